@@ -1,0 +1,21 @@
+// Package audio decodes, resamples, cuts and adds noise to recordings.
+package audio
+
+import "time"
+
+// Recording is decoded sound. Full scale is 1, and all channels have one length.
+type Recording struct {
+	Rate     int // samples a second
+	Channels [][]float32
+}
+
+// Signal is one channel of sound. Its samples may be shared, so they are read-only.
+type Signal struct {
+	Rate    int
+	Samples []float32
+}
+
+// Duration is how long the signal lasts.
+func (s Signal) Duration() time.Duration {
+	return time.Duration(len(s.Samples)) * time.Second / time.Duration(s.Rate)
+}

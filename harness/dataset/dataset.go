@@ -1,0 +1,60 @@
+// Package dataset says who made which take in which session, and where its inputs are.
+package dataset
+
+import (
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"earmark/harness/audio"
+)
+
+// Dataset is a list of takes in natural order of user, session and take.
+type Dataset struct {
+	Name      string // for people: a catalogue name, a folder or "simulated skulls"
+	Takes     []Take
+	Columns   []string // the names of each take's Values
+	Simulated bool     // embedded, or written by the simulator and read back
+	Probe     Source   // the stimulus that was played, where it is known
+	Credit    string   // citation and licence of public data
+	Excluded  int      // files and rows that the settings leave out
+	Warnings  []string
+}
+
+// Take is one recording of one user. No two have the same user, session and take.
+type Take struct {
+	User, Session, Take string
+	Labels              map[string]string // all further labels
+	Path                string            // with slashes, relative to the dataset; "FILE:LINE" for a table's row
+	Start, End          time.Duration     // its place in a longer file; both 0 for a whole file
+	Audio               Source            // nil where there is only a table
+	Values              []float32         // its row of the table, or nil
+}
+
+// Label returns the label of that name, be it user, session, take or a further one.
+func (t Take) Label(name string) (value string, ok bool) {
+	switch name {
+	case "user":
+		return t.User, true
+	case "session":
+		return t.Session, true
+	case "take":
+		return t.Take, true
+	}
+	value, ok = t.Labels[name]
+	return value, ok
+}
+
+// Source yields a take's sound on demand, so that memory never holds it all.
+// It is safe for concurrent use, and its errors name the file.
+type Source interface {
+	// Digest changes whenever Load's result would, and costs far less.
+	Digest() (xxh3.Uint128, error)
+	// Load fails if the file has changed since Digest read it.
+	Load() (audio.Recording, error)
+}
+
+// Rendered is a [Source] made from an impulse response, on which leaks are judged.
+type Rendered interface {
+	Response() Source
+}

@@ -1,0 +1,23 @@
+package feature
+
+// Matrix holds a take's features: Width values for each of its frames. It is stored
+// column by column, so that SIMD lanes run along time. With one frame, Data is
+// simply the take's vector. A matrix without frames is a failure to acquire.
+type Matrix struct {
+	Frames, Width int
+	Data          []float32
+}
+
+// NewMatrix returns a matrix of zeros.
+func NewMatrix(frames, width int) Matrix {
+	return Matrix{frames, width, make([]float32, frames*width)}
+}
+
+// Vector returns a matrix of one frame that shares the values.
+func Vector(values []float32) Matrix { return Matrix{1, len(values), values} }
+
+// Column returns one value's course over the frames. It shares the matrix's memory.
+func (m Matrix) Column(i int) []float32 { return m.Data[i*m.Frames : (i+1)*m.Frames] }
+
+// At returns value i of a frame.
+func (m Matrix) At(frame, i int) float32 { return m.Data[i*m.Frames+frame] }

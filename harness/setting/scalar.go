@@ -1,0 +1,115 @@
+package setting
+
+import (
+	"cmp"
+	"encoding"
+	"fmt"
+	"math"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+
+// parseScalar reads text as typed, so that 010 is ten and the label "no" stays text.
+func parseScalar(text string, into reflect.Value) error {
+	if isText(into.Type()) {
+		return into.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text))
+	}
+	if into.Type() == durationType {
+		duration, err := ParseDuration(text)
+		into.SetInt(int64(duration))
+		return err
+	}
+	switch into.Kind() {
+	case reflect.Bool:
+		word := strings.ToLower(text)
+		if !slices.Contains([]string{"true", "yes", "on", "false", "no", "off"}, word) {
+			return fmt.Errorf("%q is neither true nor false", text)
+		}
+		into.SetBool(word == "true" || word == "yes" || word == "on")
+	case reflect.Int:
+		number, err := ParseNumber(text)
+		if err != nil || number != math.Trunc(number) || math.Abs(number) > 1<<53 {
+			return fmt.Errorf("%q is not a whole number", text)
+		}
+		into.SetInt(int64(number))
+	case reflect.Float64:
+		number, err := ParseNumber(text)
+		into.SetFloat(number)
+		return err
+	default:
+		into.SetString(text)
+	}
+	return nil
+}
+
+// ParseNumber reads a finite decimal number; 25% is 0.25.
+func ParseNumber(text string) (float64, error) {
+	digits, percent := strings.CutSuffix(text, "%")
+	digits = strings.TrimSpace(digits)
+	number, err := strconv.ParseFloat(digits, 64)
+	if err != nil || !decimal.MatchString(digits) {
+		return 0, fmt.Errorf("%q is not a number such as 12, 0.25 or 25%%", text)
+	}
+	if percent {
+		number /= 100
+	}
+	return number, nil
+}
+
+// ParseDuration reads a time with its unit, such as 500ms or 1.5 s.
+func ParseDuration(text string) (time.Duration, error) {
+	duration, err := time.ParseDuration(strings.NewReplacer(" ", "", "min", "m", "sec", "s").Replace(text))
+	if err != nil {
+		return 0, fmt.Errorf("%q is not a time with its unit, such as 500ms or 1.5s", text)
+	}
+	return duration, nil
+}
+
+// formatScalar is the inverse of parseScalar.
+func formatScalar(value reflect.Value) string {
+	switch v := value.Interface().(type) {
+	case encoding.TextMarshaler:
+		text, err := v.MarshalText()
+		if err != nil {
+			panic(fmt.Sprintf("setting: %T cannot write what it read: %v", v, err))
+		}
+		return string(text)
+	default:
+		return fmt.Sprint(v)
+	}
+}
+
+// checkBounds holds a parsed value to its field's oneof, min and max.
+func checkBounds(text string, value reflect.Value, f field) error {
+	if words := f.oneOf(); len(words) > 0 && !slices.Contains(words, text) {
+		return fmt.Errorf("unknown value %q; %s", text, Suggest(text, words))
+	}
+	for _, bound := range []struct {
+		tag, words string
+		outside    int
+	}{{"min", "below the least", -1}, {"max", "above the most", 1}} {
+		limit := f.Tag.Get(bound.tag)
+		if limit == "" {
+			continue
+		}
+		edge := reflect.New(value.Type()).Elem()
+		mustParse(limit, edge, f)
+		if cmp.Compare(asNumber(value), asNumber(edge)) == bound.outside {
+			return fmt.Errorf("%s is %s allowed, %s", text, bound.words, strings.TrimSpace(limit+" "+f.Tag.Get("unit")))
+		}
+	}
+	return nil
+}
+
+func asNumber(value reflect.Value) float64 {
+	if value.CanInt() {
+		return float64(value.Int())
+	}
+	return value.Float()
+}

@@ -1,0 +1,61 @@
+// Package setting turns one declaration of a setting into its validation, its
+// canonical form, its JSON Schema and its line in the manual.
+//
+// A setting is a tagged struct field:
+//
+//	K int `key:"k" default:"1" min:"1" max:"1000" help:"Neighbours to average."`
+//
+// The tags are key, help, default (YAML), unit, min and max (inclusive, written
+// like a value), oneof (words parted by spaces) and required:"true". On a list,
+// min, max and oneof apply to each element.
+//
+// A field is a bool, int, float64, string, [time.Duration] or [Path]; a type with
+// MarshalText and UnmarshalText; a struct of settings; a [Choice] or a [Map]; a
+// slice of these; or a pointer to one, which stays nil when the key is left out.
+// An embedded struct lends its keys to the outer one.
+package setting
+
+import (
+	"fmt"
+	"reflect"
+)
+
+// Path names a file or folder. Decoding makes it relative to the file that gave it.
+type Path string
+
+// Map is a mapping from the user's own names to values, in the order typed.
+type Map[T any] []Entry[T]
+
+// Entry is one pair of a [Map].
+type Entry[T any] struct {
+	Name  string
+	Value T
+}
+
+func (Map[T]) isMap() {}
+
+// Checker is a struct of settings with rules that span several keys. Check runs
+// once every key is valid by itself; it returns [Errorf] values, joined by errors.Join.
+type Checker interface {
+	Check() error
+}
+
+// KeyError blames one key, so that the message can point at its line.
+type KeyError struct {
+	Key     string // dotted, relative to the struct that was checked
+	Message string
+}
+
+func (e *KeyError) Error() string { return e.Key + ": " + e.Message }
+
+// Errorf returns a [KeyError].
+func Errorf(key, format string, args ...any) error {
+	return &KeyError{key, fmt.Sprintf(format, args...)}
+}
+
+// New returns a struct of settings that holds its defaults.
+func New[T any]() *T {
+	settings := new(T)
+	setDefaults(reflect.ValueOf(settings).Elem())
+	return settings
+}

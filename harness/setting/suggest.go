@@ -1,0 +1,25 @@
+package setting
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Suggest words the help for a mistyped word: the nearest valid one and, where that
+// is far off, the others too.
+func Suggest(typed string, valid []string) string {
+	const longestTyped, mostListed = 100, 40
+	if len(valid) == 0 {
+		return "there is none to choose from"
+	}
+	typed = strings.ToLower(typed[:min(len(typed), longestTyped)])
+	distance := func(word string) int { return levenshtein.ComputeDistance(typed, strings.ToLower(word)) }
+	nearest := slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
+	if distance(nearest) <= max(1, (len(nearest)+1)/3) || len(valid) == 1 || len(valid) > mostListed {
+		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	return fmt.Sprintf("the nearest is %q, of: %s", nearest, strings.Join(valid, ", "))
+}
