@@ -1,0 +1,41 @@
+// Package kernel holds the hot loops, each in three versions: AVX-512 and AVX2
+// assembly, which the program in generate emits, and portable Go. The best one that
+// the processor has is chosen at start-up.
+//
+// A family of kernels is written in generate/FAMILY.go. Its FAMILY.go here holds the
+// exported functions, which check every bound: the assembly checks none.
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+// Path names a version of the kernels. Paths differ in their rounding.
+type Path string
+
+const (
+	avx512   Path = "avx512"
+	avx2     Path = "avx2"
+	portable Path = "portable"
+)
+
+var active = Paths()[0]
+
+// Name returns the name of the path in use: avx512, avx2 or portable.
+func Name() string { return string(active) }
+
+// Paths returns the paths that this processor can run, fastest first.
+func Paths() []Path {
+	switch x86 := &cpu.X86; {
+	case !x86.HasAVX2 || !x86.HasFMA:
+		return []Path{portable}
+	case !x86.HasAVX512F || !x86.HasAVX512DQ:
+		return []Path{avx2, portable}
+	}
+	return []Path{avx512, avx2, portable}
+}
+
+// Use switches to one of [Paths] and returns the one that it replaces. It is for
+// tests: no kernel may be running.
+func Use(path Path) (previous Path) {
+	previous, active = active, path
+	return previous
+}
