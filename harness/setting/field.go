@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -17,8 +18,26 @@ type field struct {
 	key string
 }
 
-func (f field) oneOf() []string { return strings.Fields(f.Tag.Get("oneof")) }
-func (f field) required() bool  { return f.Tag.Get("required") == "true" }
+func (f field) required() bool { return f.Tag.Get("required") == "true" }
+
+// oneOf lists the words that the field takes, if it takes only some.
+func (f field) oneOf() []string {
+	if f.Type == nil || shapeOf(f.Type) != choice {
+		return strings.Fields(f.Tag.Get("oneof"))
+	}
+	var names []string
+	for _, v := range f.variants() {
+		names = append(names, v.name)
+	}
+	return names
+}
+
+func (f field) choices() string {
+	if words := f.oneOf(); len(words) > 0 {
+		return "; it is one of: " + strings.Join(words, ", ")
+	}
+	return ""
+}
 
 // variants lists what a Choice field can name.
 func (f field) variants() []variant { return variants[f.Type.Field(1).Type] }
@@ -39,6 +58,23 @@ func fieldsOf(settings reflect.Type) []field {
 	return fields
 }
 
+// variantKeys lists the keys of every variant that a section can choose.
+func variantKeys(settings reflect.Type) []string {
+	var keys []string
+	for _, f := range fieldsOf(settings) {
+		if shapeOf(f.Type) != choice {
+			continue
+		}
+		for _, v := range f.variants() {
+			for _, inner := range fieldsOf(v.defaults.Type().Elem()) {
+				keys = append(keys, inner.key)
+			}
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
 // shape is how a Go type is written in YAML.
 type shape int
 
@@ -48,6 +84,8 @@ const (
 	list
 	named
 	choice
+	patch
+	raw
 	section
 )
 
@@ -62,6 +100,8 @@ func isText(t reflect.Type) bool {
 
 func shapeOf(t reflect.Type) shape {
 	switch {
+	case t == reflect.TypeFor[*Node]():
+		return raw
 	case t.Kind() == reflect.Pointer:
 		return optional
 	case isText(t):
@@ -70,12 +110,20 @@ func shapeOf(t reflect.Type) shape {
 		return named
 	case t.Implements(reflect.TypeFor[interface{ isChoice() }]()):
 		return choice
+	case t.Implements(reflect.TypeFor[interface{ isPatch() }]()):
+		return patch
 	case t.Kind() == reflect.Slice:
 		return list
 	case t.Kind() == reflect.Struct:
 		return section
 	}
 	return scalar
+}
+
+func defaultsOf(settings reflect.Type) reflect.Value {
+	defaults := reflect.New(settings).Elem()
+	setDefaults(defaults)
+	return defaults
 }
 
 func setDefaults(settings reflect.Value) {

@@ -10,8 +10,9 @@
 // min, max and oneof apply to each element.
 //
 // A field is a bool, int, float64, string, [time.Duration] or [Path]; a type with
-// MarshalText and UnmarshalText; a struct of settings; a [Choice] or a [Map]; a
-// slice of these; or a pointer to one, which stays nil when the key is left out.
+// MarshalText and UnmarshalText; a struct of settings; a [Choice], [Map] or [Patch];
+// a slice of these; or a pointer to one, which stays nil when the key is left out.
+// A *[Node] takes any YAML.
 // An embedded struct lends its keys to the outer one.
 package setting
 

@@ -1,0 +1,245 @@
+package setting
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Decoder fills structs of settings from nodes, and collects every mistake.
+type Decoder struct {
+	Problems
+	Paths map[*Node]string // where each node that was read as a Path leads
+}
+
+// Decode returns the defaults of T, overridden by the node, which stands under the dotted key.
+func Decode[T any](d *Decoder, node *Node, key string) *T {
+	settings := New[T]()
+	d.value(node, reflect.ValueOf(settings).Elem(), field{}, key)
+	return settings
+}
+
+// Read parses and decodes YAML that the user did not type, such as a stored system.
+func Read[T any](text string, source Source) (*T, error) {
+	node, problems := Parse([]byte(text), source)
+	if len(problems) > 0 {
+		return nil, problems.Err()
+	}
+	var d Decoder
+	settings := Decode[T](&d, node, "")
+	return settings, d.Err()
+}
+
+func (d *Decoder) fail(at Position, key, message string) {
+	if key != "" {
+		message = key + ": " + message
+	}
+	d.Problems = append(d.Problems, Problem{at, message})
+}
+
+func join(outer, key string) string { return strings.Trim(outer+"."+key, ".") }
+
+func (d *Decoder) value(n *Node, into reflect.Value, f field, key string) {
+	switch shape := shapeOf(into.Type()); {
+	case shape == raw:
+		into.Set(reflect.ValueOf(n))
+	case shape == optional:
+		target := reflect.New(into.Type().Elem())
+		if !into.IsNil() {
+			target.Elem().Set(into.Elem())
+		} else if shapeOf(target.Elem().Type()) == section {
+			setDefaults(target.Elem())
+		}
+		d.value(n, target.Elem(), f, key)
+		into.Set(target)
+	case shape == scalar:
+		d.scalar(n, into, f, key)
+	case shape == list:
+		d.list(n, into, f, key)
+	case n.Kind == Scalar || n.Kind == List:
+		d.fail(n.Position, key, "expected keys and values"+example(into.Type(), n))
+	case shape == named:
+		d.named(n, into, f, key)
+	case shape == patch:
+		setDefaults(into.Field(0))
+		d.keys(n, into.Field(0), key)
+		for _, given := range n.Keys {
+			into.Field(1).Set(reflect.Append(into.Field(1), reflect.ValueOf(given.Text)))
+		}
+	default:
+		d.section(n, into, key)
+	}
+}
+
+// example shows how a section starts, for someone who typed "classifier: knn".
+func example(t reflect.Type, typed *Node) string {
+	if shapeOf(t) != section || typed.Kind != Scalar || len(fieldsOf(t)) == 0 {
+		return ""
+	}
+	return ", such as {" + fieldsOf(t)[0].key + ": " + typed.Text + "}"
+}
+
+func (d *Decoder) scalar(n *Node, into reflect.Value, f field, key string) {
+	var err error
+	switch n.Kind {
+	case Null:
+		err = errors.New("has no value")
+	case List:
+		err = errors.New("expected one value; a list of them belongs under sweep")
+	case Mapping:
+		err = errors.New("expected one value; text that starts with { needs quotes around it")
+	default:
+		if err = parseScalar(n.Text, into); err == nil {
+			err = checkBounds(n.Text, into, f)
+		}
+	}
+	if err != nil {
+		d.fail(n.Position, key, err.Error())
+	} else if into.Type() == pathType && n.Text != "" {
+		into.SetString(d.resolve(n))
+	}
+}
+
+func (d *Decoder) resolve(n *Node) string {
+	path := filepath.FromSlash(strings.ReplaceAll(n.Text, `\`, "/"))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(n.Dir, path)
+	}
+	if d.Paths == nil {
+		d.Paths = map[*Node]string{}
+	}
+	d.Paths[n] = path
+	return path
+}
+
+// list takes a lone value for a list of one.
+func (d *Decoder) list(n *Node, into reflect.Value, f field, key string) {
+	items := []*Node{n}
+	if n.Kind == List {
+		items = n.Values
+	}
+	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	for i, item := range items {
+		d.element(item, into.Index(i), f, key)
+	}
+}
+
+func (d *Decoder) named(n *Node, into reflect.Value, f field, key string) {
+	into.Set(reflect.MakeSlice(into.Type(), len(n.Keys), len(n.Keys)))
+	for i, name := range n.Keys {
+		into.Index(i).Field(0).SetString(name.Text)
+		d.element(n.Values[i], into.Index(i).Field(1), f, join(key, name.Text))
+	}
+}
+
+func (d *Decoder) element(n *Node, into reflect.Value, f field, key string) {
+	if shapeOf(into.Type()) == section {
+		setDefaults(into)
+	}
+	d.value(n, into, f, key)
+}
+
+// section reads the keys, then applies the rules that span them.
+func (d *Decoder) section(n *Node, into reflect.Value, key string) {
+	before := len(d.Problems)
+	parts := d.keys(n, into, key)
+	for _, part := range parts {
+		for _, f := range fieldsOf(part.Type()) {
+			if f.required() && n.Get(f.key) == nil {
+				d.fail(n.Position, join(key, f.key), "is missing"+f.choices())
+			}
+		}
+	}
+	if len(d.Problems) > before {
+		return
+	}
+	for _, part := range parts {
+		if checker, ok := part.Addr().Interface().(Checker); ok {
+			d.Blame(n, key, checker.Check())
+		}
+	}
+}
+
+// keys reads a mapping into a struct and into the variants that it chooses, and returns them all.
+func (d *Decoder) keys(n *Node, into reflect.Value, key string) []reflect.Value {
+	parts := []reflect.Value{into}
+	var valid []string
+	undecided := false
+	for i := 0; i < len(parts); i++ {
+		for _, f := range fieldsOf(parts[i].Type()) {
+			valid = append(valid, f.key)
+			given, target := n.Get(f.key), parts[i].FieldByIndex(f.Index)
+			switch {
+			case shapeOf(f.Type) != choice && given != nil:
+				d.value(given, target, f, join(key, f.key))
+			case shapeOf(f.Type) != choice:
+			case given == nil:
+				undecided = f.required()
+			case d.choose(given, target, f, join(key, f.key)):
+				parts = append(parts, target.Field(1).Elem().Elem())
+			default:
+				undecided = true
+			}
+		}
+	}
+	if undecided {
+		valid = append(valid, variantKeys(into.Type())...)
+	}
+	for _, given := range n.Keys {
+		if !slices.Contains(valid, given.Text) {
+			d.fail(given.Position, key, unknownKey(given.Text, valid, into))
+		}
+	}
+	return parts
+}
+
+func unknownKey(typed string, valid []string, section reflect.Value) string {
+	if !slices.Contains(variantKeys(section.Type()), typed) {
+		return "unknown key " + strconv.Quote(typed) + "; " + Suggest(typed, valid)
+	}
+	fields := fieldsOf(section.Type())
+	f := fields[slices.IndexFunc(fields, func(f field) bool { return shapeOf(f.Type) == choice })]
+	chosen := cmp.Or(section.FieldByIndex(f.Index).Field(0).String(), "(none)")
+	return strconv.Quote(typed) + " does not apply to " + f.key + " " + chosen + "; " + Suggest(typed, valid)
+}
+
+func (d *Decoder) choose(n *Node, into reflect.Value, f field, key string) bool {
+	for _, v := range f.variants() {
+		if v.name == n.Text {
+			settings := reflect.New(v.defaults.Type().Elem())
+			settings.Elem().Set(v.defaults.Elem())
+			into.Field(0).SetString(v.name)
+			into.Field(1).Set(settings)
+			return true
+		}
+	}
+	d.fail(n.Position, key, "unknown value "+strconv.Quote(n.String())+"; "+Suggest(n.Text, f.oneOf()))
+	return false
+}
+
+// Blame reports a [Checker]'s errors, each at the deepest part of its key that was typed.
+func (d *Decoder) Blame(n *Node, key string, err error) {
+	var joined interface{ Unwrap() []error }
+	var blamed *KeyError
+	switch {
+	case err == nil:
+	case errors.As(err, &joined):
+		for _, each := range joined.Unwrap() {
+			d.Blame(n, key, each)
+		}
+	case errors.As(err, &blamed):
+		for step := range strings.SplitSeq(blamed.Key, ".") {
+			if n.Get(step) == nil {
+				break
+			}
+			n = n.Get(step)
+		}
+		d.fail(n.Position, join(key, blamed.Key), blamed.Message)
+	default:
+		d.fail(n.Position, key, err.Error())
+	}
+}

@@ -1,0 +1,144 @@
+package setting
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// Limits on one YAML document.
+const (
+	MaxBytes = 1 << 20
+	MaxDepth = 32
+	MaxNodes = 100_000 // after aliases are expanded
+)
+
+// Parse reads one YAML document and expands its aliases and merges. The tree is
+// nil only if the problems leave nothing to check further.
+func Parse(text []byte, source Source) (*Node, Problems) {
+	p := parser{source: source}
+	start := Position{source, 1, 1}
+	if len(text) > MaxBytes {
+		p.Add(start, "larger than the limit of %d KB", MaxBytes>>10)
+		return nil, p.Problems
+	}
+	root := &Node{Position: start}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return root, p.Problems
+		case err != nil:
+			p.syntax(err, text)
+			return nil, p.Problems
+		}
+		switch node := p.convert(document.Content[0], 0); {
+		case p.overLimit:
+			return nil, p.Problems
+		case root.Kind == Null:
+			root = node
+		case node.Kind != Null:
+			p.Add(p.position(&document), "a second YAML document; a file holds one experiment")
+			return root, p.Problems
+		}
+	}
+}
+
+type parser struct {
+	Problems
+	source    Source
+	nodes     int
+	overLimit bool
+}
+
+func (p *parser) position(n *yaml.Node) Position { return Position{p.source, n.Line, n.Column} }
+
+var (
+	syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	tabIndent   = regexp.MustCompile(`(?m)^ *\t\s*[^#\s]`)
+	bareBrace   = regexp.MustCompile(`(?m): +(\{\w+\}[^\s,}]|\*[./])`)
+)
+
+// syntax reports the library's complaint or, where that would puzzle, the usual cause.
+func (p *parser) syntax(err error, text []byte) {
+	for pattern, cause := range map[*regexp.Regexp]string{
+		tabIndent: "indented with a tab; YAML needs spaces",
+		bareBrace: "a value that starts with { or * needs quotes around it",
+	} {
+		if at := pattern.FindIndex(text); at != nil {
+			before := text[:at[0]]
+			p.Add(Position{p.source, 1 + bytes.Count(before, []byte("\n")), len(before) - bytes.LastIndexByte(before, '\n')}, "%s", cause)
+		}
+	}
+	at, message := Position{Source: p.source}, err.Error()
+	if match := syntaxError.FindStringSubmatch(message); match != nil {
+		at.Line, _ = strconv.Atoi(match[1])
+		message = message[len(match[0]):]
+	}
+	if strings.Contains(message, "UTF-8") {
+		message += "; save the file as UTF-8"
+	}
+	p.Add(at, "not valid YAML: %s", message)
+}
+
+func (p *parser) convert(n *yaml.Node, depth int) *Node {
+	node := &Node{Position: p.position(n)}
+	if p.nodes++; !p.overLimit && (p.nodes > MaxNodes || depth > MaxDepth) {
+		p.overLimit = true
+		p.Add(node.Position, "past the limit of %d levels or %d values, with aliases expanded", MaxDepth, MaxNodes)
+	}
+	switch {
+	case p.overLimit:
+	case n.Kind == yaml.AliasNode:
+		return p.convert(n.Alias, depth+1)
+	case n.Kind == yaml.SequenceNode:
+		node.Kind = List
+		for _, item := range n.Content {
+			node.Values = append(node.Values, p.convert(item, depth+1))
+		}
+	case n.Kind == yaml.MappingNode:
+		node.Kind = Mapping
+		p.fill(node, n.Content, depth+1)
+	case n.ShortTag() != "!!null":
+		node.Kind, node.Text = Scalar, n.Value
+	}
+	return node
+}
+
+func (p *parser) fill(mapping *Node, pairs []*yaml.Node, depth int) {
+	var merged []*Node
+	lines := map[string]int{}
+	for i := 0; i < len(pairs) && !p.overLimit; i += 2 {
+		key, value := p.convert(pairs[i], depth), p.convert(pairs[i+1], depth)
+		switch first, seen := lines[key.Text]; {
+		case pairs[i].ShortTag() == "!!merge" && value.Kind == List:
+			merged = append(merged, value.Values...)
+		case pairs[i].ShortTag() == "!!merge":
+			merged = append(merged, value)
+		case key.Kind != Scalar:
+			p.Add(key.Position, "a key must be plain text; a value that holds {braces} needs quotes around it")
+		case seen:
+			p.Add(key.Position, "%q is given twice, first on line %d", key.Text, first)
+		default:
+			lines[key.Text] = key.Line
+			mapping.add(key, value)
+		}
+	}
+	for _, other := range merged {
+		if other.Kind != Mapping {
+			p.Add(other.Position, "<< merges only mappings")
+		}
+		for i, key := range other.Keys {
+			if _, seen := lines[key.Text]; !seen {
+				lines[key.Text] = key.Line
+				mapping.add(key, other.Values[i])
+			}
+		}
+	}
+}

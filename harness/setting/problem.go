@@ -1,0 +1,67 @@
+package setting
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Source is where YAML came from.
+type Source struct {
+	Name string // a file, or a flag as typed
+	Dir  string // what its relative paths start from
+}
+
+// Position is a place in a [Source]. Lines and columns count from 1; 0 is unknown.
+type Position struct {
+	Source
+	Line, Column int
+}
+
+func (p Position) String() string {
+	switch {
+	case p.Line == 0:
+		return p.Name
+	case p.Column == 0:
+		return fmt.Sprintf("%s:%d", p.Name, p.Line)
+	}
+	return fmt.Sprintf("%s:%d:%d", p.Name, p.Line, p.Column)
+}
+
+// Problem is one mistake.
+type Problem struct {
+	Position
+	Message string
+}
+
+// Problems collects mistakes, so that all are reported at once.
+type Problems []Problem
+
+// Add notes a mistake.
+func (p *Problems) Add(at Position, format string, args ...any) {
+	*p = append(*p, Problem{at, fmt.Sprintf(format, args...)})
+}
+
+// Err returns the distinct mistakes in the order typed, or nil if there are none.
+func (p Problems) Err() error {
+	if len(p) == 0 {
+		return nil
+	}
+	sorted := slices.SortedFunc(slices.Values(p), func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Message, b.Message))
+	})
+	return Problems(slices.Compact(sorted))
+}
+
+func (p Problems) Error() string {
+	const mostShown, longestLine = 100, 600
+	var lines []string
+	for _, problem := range p[:min(len(p), mostShown)] {
+		lines = append(lines, fmt.Sprintf("%v: %.*s", problem.Position, longestLine, problem.Message))
+	}
+	if len(p) > mostShown {
+		lines = append(lines, fmt.Sprintf("and %d more", len(p)-mostShown))
+	}
+	return strings.Join(lines, "\n")
+}

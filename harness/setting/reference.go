@@ -1,0 +1,139 @@
+package setting
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Reference describes the settings T in Markdown, with a table for each section.
+func Reference[T any]() string {
+	r := reference{homes: map[reflect.Type]string{}}
+	r.section(reflect.TypeFor[T](), "")
+	return r.String()
+}
+
+type reference struct {
+	strings.Builder
+	homes map[reflect.Type]string // the key under which each section is described
+}
+
+func (r *reference) section(t reflect.Type, key string) {
+	if key != "" {
+		fmt.Fprintf(r, "\n## `%s`\n", key)
+	}
+	r.table(key, []variant{{name: "Default", defaults: defaultsOf(t).Addr()}})
+	for _, f := range fieldsOf(t) {
+		if shapeOf(f.Type) == choice {
+			r.variants(key, f)
+		}
+	}
+	r.subsections(t, key)
+}
+
+func (r *reference) subsections(t reflect.Type, key string) {
+	for _, f := range fieldsOf(t) {
+		if inner := sectionIn(f.Type); inner != nil && r.homes[inner] == join(key, f.key) {
+			r.section(inner, join(key, f.key))
+		}
+	}
+}
+
+// variants gives the variants of one type a table in common, with a column of defaults for each.
+func (r *reference) variants(key string, f field) {
+	rest := slices.Clone(f.variants())
+	for len(rest) > 0 {
+		t := rest[0].defaults.Type()
+		var alike []variant
+		var names, help []string
+		rest = slices.DeleteFunc(rest, func(v variant) bool {
+			if v.defaults.Type() == t {
+				alike, names = append(alike, v), append(names, v.name)
+				help = append(help, fmt.Sprintf("- `%s`: %s\n", v.name, v.help))
+			}
+			return v.defaults.Type() == t
+		})
+		if len(alike) == 1 {
+			help, alike[0].name = []string{alike[0].help + "\n"}, "Default"
+		}
+		fmt.Fprintf(r, "\n### `%s: %s`\n\n%s", f.key, strings.Join(names, "`, `"), strings.Join(help, ""))
+		r.table(key, alike)
+		r.subsections(t.Elem(), key)
+	}
+}
+
+func (r *reference) table(key string, columns []variant) {
+	fields := fieldsOf(columns[0].defaults.Type().Elem())
+	if len(fields) == 0 {
+		return
+	}
+	head := []string{"Key", "Values"}
+	for _, column := range columns {
+		head = append(head, column.name)
+	}
+	fmt.Fprintf(r, "\n| %s | Meaning |\n%s|\n", strings.Join(head, " | "), strings.Repeat("|---", len(head)+1))
+	for _, f := range fields {
+		cells := []string{"`" + f.key + "`", r.values(f.Type, f, join(key, f.key))}
+		for _, column := range columns {
+			cell := ""
+			if value := defaultOf(column.defaults.Elem(), f); value != nil {
+				cell = "`" + value.String() + "`"
+			} else if f.required() {
+				cell = "required"
+			}
+			cells = append(cells, cell)
+		}
+		help := strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`).Replace(f.Tag.Get("help"))
+		fmt.Fprintf(r, "| %s | %s |\n", strings.Join(cells, " | "), help)
+	}
+}
+
+func (r *reference) values(t reflect.Type, f field, key string) string {
+	switch shapeOf(t) {
+	case raw:
+		return "any YAML"
+	case optional:
+		return r.values(t.Elem(), f, key)
+	case patch:
+		return r.values(t.Field(0).Type, f, key)
+	case list:
+		return "list of: " + r.values(t.Elem(), f, key)
+	case named:
+		return "map of: " + r.values(t.Elem().Field(1).Type, f, key)
+	case section:
+		if r.homes[t] == "" {
+			r.homes[t] = key
+		}
+		return fmt.Sprintf("[`%s`](#%s)", r.homes[t], strings.ReplaceAll(r.homes[t], ".", ""))
+	}
+	if words := f.oneOf(); len(words) > 0 {
+		return "`" + strings.Join(words, "`, `") + "`"
+	}
+	kind := map[reflect.Kind]string{reflect.Bool: "`true`, `false`", reflect.Int: "whole number", reflect.Int64: "time", reflect.Float64: "number"}[t.Kind()]
+	switch {
+	case t == pathType:
+		kind = "path"
+	case kind == "" || isText(t):
+		kind = "text"
+	}
+	for _, bound := range [][2]string{{"min", " from "}, {"max", " to "}, {"unit", " "}} {
+		if text := f.Tag.Get(bound[0]); text != "" {
+			kind += bound[1] + text
+		}
+	}
+	return kind
+}
+
+// sectionIn returns the struct of settings that a field holds, however wrapped, or nil.
+func sectionIn(t reflect.Type) reflect.Type {
+	switch shapeOf(t) {
+	case section:
+		return t
+	case optional, list:
+		return sectionIn(t.Elem())
+	case named:
+		return sectionIn(t.Elem().Field(1).Type)
+	}
+	return nil
+}
