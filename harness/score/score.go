@@ -11,6 +11,9 @@ type Set struct {
 	Takes  []Take
 	Tables []Table
 	Pruned bool // only each test's winner can be trusted
+	// Listed holds another tool's scores where they fill no table. Users is empty
+	// if they came without names.
+	Listed Trials
 }
 
 // Take is what scores need to know of a recording.

@@ -1,0 +1,207 @@
+package metric
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"earmark/harness/score"
+)
+
+// CMC returns the accuracy at rank 1, 2 and so on, up to the number of enrolled users.
+// It is empty where there is no accuracy, or the search was pruned.
+func (a *Analysis) CMC() []float64 {
+	id := a.identification()
+	if a.set.Pruned {
+		return nil
+	}
+	cmc := make([]float64, id.largestGallery())
+	for i := range id.known {
+		k := &id.known[i]
+		for n := max(k.better, 1); n <= min(k.better+k.tied+1, len(cmc)); n++ {
+			cmc[n-1] += k.right(n) - k.right(n-1)
+		}
+	}
+	sum := 0.0
+	for n := range cmc {
+		sum += cmc[n]
+		cmc[n] = min(sum/id.sample.total, 1)
+	}
+	return cmc
+}
+
+// Confusion counts, for each user's tests, whose model scored best: [user][winner], both
+// indexing Set.Users. Ties are shared, and a test that failed has no winner. It is nil
+// where there is no accuracy.
+func (a *Analysis) Confusion() [][]float64 {
+	id, users := a.identification(), len(a.set.Users)
+	if len(id.known) == 0 {
+		return nil
+	}
+	matrix := slices.Collect(slices.Chunk(make([]float64, users*users), users))
+	id.winners(func(user, winner int, tests float64) { matrix[user][winner] += tests })
+	return matrix
+}
+
+// Pair is one user's tests that were taken for another's.
+type Pair struct {
+	User, TakenFor string
+	Errors, Tests  float64
+}
+
+// Confused returns up to n pairs, the most often confused first.
+func (a *Analysis) Confused(n int) []Pair {
+	id, errors := a.identification(), map[[2]int]float64{}
+	id.winners(func(user, winner int, tests float64) {
+		if winner != user {
+			errors[[2]int{user, winner}] += tests
+		}
+	})
+	keys := slices.SortedFunc(maps.Keys(errors), func(p, q [2]int) int {
+		return cmp.Or(cmp.Compare(errors[q], errors[p]), slices.Compare(p[:], q[:]))
+	})
+	var pairs []Pair
+	for _, key := range keys[:min(n, len(keys))] {
+		pairs = append(pairs, Pair{a.set.Users[key[0]], a.set.Users[key[1]], errors[key], id.sample.byUser[key[0]]})
+	}
+	return pairs
+}
+
+// winners reports who wins each known test, and in how many folds.
+func (id *identification) winners(report func(user, winner int, tests float64)) {
+	for i := range id.known {
+		k := &id.known[i]
+		share := func(winners []int, folds float64) {
+			for _, winner := range winners {
+				report(int(k.user), winner, folds/float64(len(winners)))
+			}
+		}
+		folds, best := k.folds, k.best(-1)
+		for _, rival := range best {
+			if rival != int(k.user) && slices.Contains(k.table.LeftOut, rival) {
+				share(k.best(rival), 1)
+				folds--
+			}
+		}
+		if folds > 0 {
+			share(best, folds)
+		}
+	}
+}
+
+// best returns the users with the top score, leaving one out.
+func (k *knownTest) best(without int) []int {
+	var users []int
+	top := lowest
+	for m, value := range k.row {
+		if user := k.table.Models[m].User; value >= top && user != without {
+			if value > top {
+				top, users = value, users[:0]
+			}
+			users = append(users, user)
+		}
+	}
+	return users
+}
+
+// Share is some errors among some trials.
+type Share struct{ Errors, Trials float64 }
+
+// Rate is NaN without trials.
+func (s Share) Rate() float64 { return s.Errors / s.Trials }
+
+func (s *Share) add(wrong bool) {
+	s.Trials++
+	if wrong {
+		s.Errors++
+	}
+}
+
+// Errors are those of one user, or of one session's takes. Claims are judged at the
+// threshold of the pooled EER.
+type Errors struct {
+	Name          string
+	Misidentified Share   // their tests that met every model
+	Rejected      Share   // their genuine claims
+	Accepted      Share   // their claims to be someone else
+	Impersonated  Share   // others' claims to be this user; empty for a session
+	EER           float64 // of the claims to be this user; NaN for a session
+}
+
+// ByUser returns the errors of each user who took part, in the order of Set.Users.
+func (a *Analysis) ByUser() []Errors {
+	all := newErrors(a.set.Users)
+	a.misidentified(func(take int) *Errors { return &all[a.set.Takes[take].User] })
+	if threshold, ok := a.eerThreshold(); ok && len(all) > 0 {
+		for _, s := range a.verification().sides() {
+			for _, trial := range s.trials {
+				all[trial.User].judge(trial, threshold)
+				if trial.User != trial.Model {
+					all[trial.Model].Impersonated.add(trial.Score >= threshold)
+				}
+			}
+		}
+	}
+	for _, u := range a.userEERs() {
+		all[u.user].EER = u.eer
+	}
+	return slices.DeleteFunc(all, Errors.empty)
+}
+
+// BySession returns the errors of each tested session, in the order of Set.Takes.
+func (a *Analysis) BySession() []Errors {
+	var names []string
+	place, session := map[string]int{}, make([]int, len(a.set.Takes))
+	for i, take := range a.set.Takes {
+		if _, ok := place[take.Session]; !ok {
+			place[take.Session], names = len(names), append(names, take.Session)
+		}
+		session[i] = place[take.Session]
+	}
+	all := newErrors(names)
+	a.misidentified(func(take int) *Errors { return &all[session[take]] })
+	if threshold, ok := a.eerThreshold(); ok {
+		for cell := range a.set.Cells() {
+			all[session[cell.Take]].judge(cell.Trial, threshold)
+		}
+	}
+	return slices.DeleteFunc(all, func(e Errors) bool { return e.empty() || e.Name == "" })
+}
+
+func newErrors(names []string) []Errors {
+	all := make([]Errors, len(names))
+	for i, name := range names {
+		all[i] = Errors{Name: name, EER: math.NaN()}
+	}
+	return all
+}
+
+func (e Errors) empty() bool {
+	return e.Misidentified.Trials+e.Rejected.Trials+e.Accepted.Trials+e.Impersonated.Trials == 0
+}
+
+func (e *Errors) judge(trial score.Trial, threshold float64) {
+	if trial.User == trial.Model {
+		e.Rejected.add(trial.Score < threshold)
+	} else {
+		e.Accepted.add(trial.Score >= threshold)
+	}
+}
+
+func (a *Analysis) misidentified(owner func(take int) *Errors) {
+	for _, k := range a.identification().known {
+		share := &owner(k.take).Misidentified
+		share.Errors += k.folds - k.right(1)
+		share.Trials += k.folds
+	}
+}
+
+func (a *Analysis) eerThreshold() (float64, bool) {
+	c := a.verification()
+	if c == nil {
+		return 0, false
+	}
+	x, _ := c.cross()
+	return x.nearest().Threshold, true
+}

@@ -1,0 +1,223 @@
+package metric
+
+import (
+	"math"
+
+	"earmark/harness/score"
+)
+
+// identification holds the tests that choose among all of a table's models.
+type identification struct {
+	set       *score.Set
+	known     []knownTest
+	strangers []strangerTest
+	sample    sample // of the known tests
+}
+
+// knownTest is an enrolled user's test, in all the folds that its table stands for.
+type knownTest struct {
+	table      *score.Table
+	row        []float64
+	take       int
+	user       int32
+	own        float64 // -Inf if it failed or was pruned
+	folds      float64
+	gallery    float64 // the sum, over those folds, of the models that it meets
+	chance     float64 // the sum of their reciprocals
+	better     int     // other models that score higher
+	tied       int     // and the same
+	betterGone float64 // folds that leave out one of the former
+	tiedGone   float64 // or of the latter
+}
+
+// strangerTest is a test whose user has no model. Scores of -Inf have no rival.
+type strangerTest struct {
+	take         int
+	user, rival  int32 // whose model scores best
+	best, second float64
+}
+
+// identify finds the known tests, and the strangers of leave-one-user-out folds. With
+// allStrangers it takes the tables as they are, and also tries every test as a stranger's.
+func identify(set *score.Set, allStrangers bool) *identification {
+	id := &identification{set: set}
+	leftOut, column := make([]bool, len(set.Users)), make([]int, len(set.Users))
+	for t := range set.Tables {
+		table := set.Tables[t]
+		if allStrangers {
+			table.LeftOut = nil
+		}
+		f := newFolds(&table, leftOut, column)
+		for i, test := range table.Tests {
+			user, row := set.Takes[test.Take].User, table.Row(i)
+			if test.Against == score.Self || (!set.Pruned && !f.complete(row, test, user)) {
+				continue
+			}
+			if known := f.known(row, test, user); known.folds > 0 {
+				id.known = append(id.known, known)
+			}
+			if !set.Pruned && (allStrangers || leftOut[user]) {
+				id.strangers = append(id.strangers, f.stranger(row, test, user))
+			}
+		}
+	}
+	id.sample = sampleTakes(set, len(id.known), func(i int) (int, float64) { return id.known[i].take, id.known[i].folds })
+	return id
+}
+
+// sampleTakes describes n tests, each given as its take and its weight.
+func sampleTakes(set *score.Set, n int, test func(i int) (take int, weight float64)) sample {
+	s, seen := sample{count: newCount(len(set.Users))}, make([]bool, len(set.Takes))
+	for i := range n {
+		take, weight := test(i)
+		user := int32(set.Takes[take].User)
+		if s.byUser[user] == 0 {
+			s.clusters++
+		}
+		if !seen[take] {
+			seen[take] = true
+			s.distinct++
+		}
+		s.add(user, user, weight)
+	}
+	return s
+}
+
+// folds reads a table's rows for all its folds at once.
+type folds struct {
+	table      *score.Table
+	leftOut    []bool // by user
+	column     []int  // by user, from 1
+	withColumn int    // left-out users who have a model
+}
+
+func newFolds(table *score.Table, leftOut []bool, column []int) folds {
+	f := folds{table: table, leftOut: leftOut, column: column}
+	clear(leftOut)
+	clear(column)
+	for m, model := range table.Models {
+		column[model.User] = m + 1
+	}
+	for _, user := range table.LeftOut {
+		leftOut[user] = true
+		if column[user] > 0 {
+			f.withColumn++
+		}
+	}
+	return f
+}
+
+// complete reports whether a test was scored by every model that it should meet.
+func (f folds) complete(row []float64, test score.Test, user int) bool {
+	for m, value := range row {
+		if math.IsNaN(value) && test.Against.Meets(user, f.table.Models[m].User) {
+			return false
+		}
+	}
+	return true
+}
+
+// known has no folds if the test is not an enrolled user's, or has no choice to make.
+func (f folds) known(row []float64, test score.Test, user int) knownTest {
+	k := knownTest{table: f.table, row: row, take: test.Take, user: int32(user), own: math.Inf(-1)}
+	own := f.column[user] - 1
+	if own < 0 || test.Against != score.Everyone || len(row)+len(f.table.LeftOut) < 2 {
+		return k
+	}
+	smaller, whole := float64(f.withColumn), float64(len(f.table.LeftOut)-f.withColumn)
+	if f.leftOut[user] {
+		smaller--
+	} else if len(f.table.LeftOut) == 0 {
+		whole = 1
+	}
+	models := float64(len(row))
+	k.folds, k.gallery, k.chance = smaller+whole, smaller*(models-1)+whole*models, smaller/max(models-1, 1)+whole/models
+	if !math.IsNaN(row[own]) {
+		k.own = row[own]
+	}
+	for m, value := range row {
+		if !(value >= k.own) || m == own {
+			continue
+		}
+		rivals, gone := &k.better, &k.betterGone
+		if value == k.own {
+			rivals, gone = &k.tied, &k.tiedGone
+		}
+		*rivals++
+		if f.leftOut[f.table.Models[m].User] {
+			*gone++
+		}
+	}
+	return k
+}
+
+func (f folds) stranger(row []float64, test score.Test, user int) strangerTest {
+	s := strangerTest{take: test.Take, user: int32(user), best: math.Inf(-1), second: math.Inf(-1)}
+	for m, value := range row {
+		if rival := f.table.Models[m].User; value > s.second && rival != user {
+			if s.second = value; value > s.best {
+				s.best, s.second, s.rival = value, s.best, int32(rival)
+			}
+		}
+	}
+	return s
+}
+
+// right counts the folds in which the test's user is among the n best. A tie is shared.
+func (k *knownTest) right(n int) float64 {
+	if k.own < lowest {
+		return 0
+	}
+	credit := func(better, tied int) float64 { return min(max(float64(n-better)/float64(max(tied+1, 1)), 0), 1) }
+	return k.betterGone*credit(k.better-1, k.tied) + k.tiedGone*credit(k.better, k.tied-1) +
+		(k.folds-k.betterGone-k.tiedGone)*credit(k.better, k.tied)
+}
+
+// errors counts the known tests that are rejected, or whose user is not among the n best.
+// An error goes with its own user, and with any rival whose deletion would mend it.
+func (id *identification) errors(n int, threshold float64) count {
+	errors := newCount(len(id.set.Users))
+	for i := range id.known {
+		k := &id.known[i]
+		if k.own < threshold {
+			errors.add(k.user, k.user, k.folds)
+			continue
+		}
+		wrong := k.folds - k.right(n)
+		errors.add(k.user, k.user, wrong)
+		if k.better != n {
+			continue
+		}
+		for m, value := range k.row {
+			if value > k.own {
+				errors.byUser[k.table.Models[m].User] += wrong
+			}
+		}
+	}
+	return errors
+}
+
+// rank is the share of known tests whose user is among the n best.
+func (id *identification) rank(n int) *figure {
+	if len(id.known) == 0 || (n > 1 && (id.set.Pruned || n >= id.largestGallery())) {
+		return nil
+	}
+	return id.sample.rate(id.errors(n, lowest)).complement()
+}
+
+func (id *identification) largestGallery() int {
+	largest := 0.0
+	for i := range id.known {
+		largest = max(largest, id.known[i].gallery/id.known[i].folds)
+	}
+	return int(math.Ceil(largest))
+}
+
+// choice returns the mean number of models that a test meets, and the accuracy of guessing.
+func (id *identification) choice() (enrolled, chance float64) {
+	for i := range id.known {
+		enrolled += id.known[i].gallery
+		chance += id.known[i].chance
+	}
+	return enrolled / max(id.sample.total, 1), chance / max(id.sample.total, 1)
+}

@@ -1,0 +1,125 @@
+package metric
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// The figures here are read off a curve at a threshold that the same trials chose. Each
+// moves as a weighted sum of the FAR and the FRR at that threshold, held fixed; the
+// weights come from the curve's slope. A nil curve gives nil.
+
+func (c *curve) rates(threshold float64) (far, frr *figure) {
+	accepts, rejects := c.errors(threshold)
+	return c.impostor.rate(accepts), c.genuine.rate(rejects)
+}
+
+func (c *curve) eer() *figure {
+	if c == nil {
+		return nil
+	}
+	x, ok := c.cross()
+	if !ok {
+		return notReached(int(math.Round(c.genuine.total + c.impostor.total)))
+	}
+	accepts, rejects := c.errors(x.from.Threshold)
+	nextAccepts, nextRejects := c.errors(x.to.Threshold)
+	far := c.impostor.rate(accepts.towards(nextAccepts, x.fraction))
+	frr := c.genuine.rate(rejects.towards(nextRejects, x.fraction))
+	share := c.farShare(x)
+	f := mix(share, far, 1-share, frr)
+	f.value = x.rate()
+	return f
+}
+
+// farShare is how much of a change in the FAR reaches the EER. The rest is the FRR's.
+func (c *curve) farShare(x crossing) float64 {
+	slope := c.probitSlope(x.to)
+	return slope / (1 + slope)
+}
+
+func (c *curve) frrAt(target float64) *figure {
+	if c == nil {
+		return nil
+	}
+	p := c.atFAR(target)
+	far, frr := c.rates(p.Threshold)
+	f := mix(c.slope(p), far, 1, frr)
+	f.value = p.FRR
+	if target < c.impostor.leastRate() {
+		f.note = TooFewTrials
+	}
+	return f
+}
+
+func (c *curve) farAt(target float64) *figure {
+	if c == nil {
+		return nil
+	}
+	p, ok := c.atTAR(target)
+	if !ok {
+		return notReached(int(math.Round(c.genuine.total + c.impostor.total)))
+	}
+	far, frr := c.rates(p.Threshold)
+	f := mix(1, far, 1/c.slope(p), frr)
+	f.value = p.FAR
+	if 1-target < 3/float64(c.genuine.distinct) {
+		f.note = TooFewTrials
+	}
+	return f
+}
+
+// minDCF is the least expected cost, over that of always giving the cheaper answer.
+func (c *curve) minDCF(o Options) *figure {
+	if c == nil {
+		return nil
+	}
+	perFAR, perFRR := o.FalseAcceptCost*(1-o.Prior), o.FalseRejectCost*o.Prior
+	perFAR, perFRR = perFAR/min(perFAR, perFRR), perFRR/min(perFAR, perFRR)
+	threshold, least := math.Inf(1), perFRR
+	impostor := 0
+	// Only a genuine score can be the best threshold; of equal ones, the first costs least.
+	for i := c.genuine.index(lowest); i < len(c.genuine.trials); i++ {
+		value := c.genuine.trials[i].Score
+		for impostor < len(c.impostor.trials) && c.impostor.trials[impostor].Score < value {
+			impostor++
+		}
+		if p := c.point(value, i, impostor); perFAR*p.FAR+perFRR*p.FRR < least {
+			threshold, least = value, perFAR*p.FAR+perFRR*p.FRR
+		}
+	}
+	far, frr := c.rates(threshold)
+	return mix(perFAR, far, perFRR, frr)
+}
+
+// slope is how much FRR one unit of FAR buys, near a point.
+func (c *curve) slope(p Point) float64 {
+	far, frr := c.probits(p)
+	return c.probitSlope(p) * distuv.UnitNormal.Prob(frr) / distuv.UnitNormal.Prob(far)
+}
+
+// probitSlope is the slope of a chord of the DET curve, which is nearly straight.
+func (c *curve) probitSlope(p Point) float64 {
+	const (
+		reach = 0.7  // how far along the curve the chord goes each way, in probits
+		prior = 0.05 // keeps a flat or upright stretch from giving 0 or infinity
+	)
+	along := func(p Point) float64 {
+		far, frr := c.probits(p)
+		return frr - far
+	}
+	centre := along(p)
+	fromFAR, fromFRR := c.probits(c.first(func(q Point) bool { return along(q) >= centre-reach }))
+	toFAR, toFRR := c.probits(c.first(func(q Point) bool { return along(q) >= centre+reach }))
+	return (toFRR - fromFRR + prior) / (fromFAR - toFAR + prior)
+}
+
+// probits adds half an error and half a success, to stay finite.
+func (c *curve) probits(p Point) (far, frr float64) {
+	probit := func(rate float64, s *side) float64 {
+		n := float64(s.distinct)
+		return distuv.UnitNormal.Quantile((rate*n + 0.5) / (n + 1))
+	}
+	return probit(p.FAR, &c.impostor), probit(p.FRR, &c.genuine)
+}

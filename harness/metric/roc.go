@@ -1,0 +1,118 @@
+package metric
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// ROC is a curve to draw or tabulate.
+type ROC struct {
+	Genuine, Impostor float64 // the denominators of FRR and FAR
+	curve             *curve
+}
+
+func newROC(c *curve) *ROC {
+	if c == nil {
+		return nil
+	}
+	return &ROC{c.genuine.total, c.impostor.total, c}
+}
+
+// ROC returns the curve of one-to-one verification, or nil if the trials give none.
+func (a *Analysis) ROC() *ROC { return newROC(a.verification()) }
+
+// OpenSetROC returns the curve of leave-one-user-out, or nil under other protocols.
+func (a *Analysis) OpenSetROC() *ROC { return newROC(a.openSet()) }
+
+// Points returns the curve from the strictest threshold, +Inf, to the most lenient. It
+// leaves out points while no FAR or FRR has moved by more than step, in probits, since the
+// last one kept. A step of 0 keeps all; [PlotStep] suits a figure with either kind of axis.
+func (r *ROC) Points(step float64) []Point {
+	c := r.curve
+	p := c.first(func(Point) bool { return true })
+	points := []Point{p}
+	for !math.IsInf(p.Threshold, 1) {
+		from := p
+		leastFAR := distuv.UnitNormal.CDF(distuv.UnitNormal.Quantile(p.FAR) - step)
+		mostFRR := distuv.UnitNormal.CDF(distuv.UnitNormal.Quantile(p.FRR) + step)
+		p = c.first(func(q Point) bool {
+			return q.Threshold > from.Threshold && (step == 0 || q.FAR < leastFAR || q.FRR > mostFRR)
+		})
+		// Keeping the foot of a long step keeps its corner.
+		foot, _ := c.before(p)
+		if foot.Threshold > from.Threshold && (p.FAR != foot.FAR && foot.FRR != from.FRR || p.FRR != foot.FRR && foot.FAR != from.FAR) {
+			points = append(points, foot)
+		}
+		points = append(points, p)
+	}
+	slices.Reverse(points)
+	return points
+}
+
+// PlotStep keeps a curve within 0.8 % of its true place, in about a thousand points at most.
+const PlotStep = 0.02
+
+// Row is a line of a threshold table.
+type Row struct {
+	Aim string // what the threshold was chosen for, such as "FAR 1 %" or "EER"
+	Point
+}
+
+// Table returns the thresholds for the options' FARs and TARs and for the EER, strictest
+// first. Those that the curve does not reach are absent.
+func (r *ROC) Table(options Options) []Row {
+	var rows []Row
+	for _, far := range options.FAR {
+		rows = append(rows, Row{"FAR " + percent(far) + " %", r.curve.atFAR(far)})
+	}
+	if x, ok := r.curve.cross(); ok {
+		rows = append(rows, Row{"EER", x.nearest()})
+	}
+	for _, tar := range options.TAR {
+		if p, ok := r.curve.atTAR(tar); ok {
+			rows = append(rows, Row{"TAR " + percent(tar) + " %", p})
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(b.Threshold, a.Threshold) })
+	return rows
+}
+
+// Histogram counts scores in bins of equal width. It leaves out failed trials.
+type Histogram struct {
+	Edges             []float64 // one more than there are bins
+	Genuine, Impostor []float64
+}
+
+// Histogram spans all but the outer thousandth of either side's scores, which it counts
+// in the end bins, so that an outlier cannot squeeze the rest. It is empty if all trials failed.
+func (r *ROC) Histogram(bins int) Histogram {
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, s := range r.curve.sides() {
+		if finite := s.trials[s.index(lowest):s.index(math.MaxFloat64)]; len(finite) > 0 {
+			outer := len(finite) / 1000
+			low, high = min(low, finite[outer].Score), max(high, finite[len(finite)-1-outer].Score)
+		}
+	}
+	if low > high {
+		return Histogram{}
+	}
+	if low == high {
+		low, high = low-0.5, high+0.5
+	}
+	edges := floats.Span(make([]float64, bins+1), low, high)
+	return Histogram{edges, r.curve.genuine.bin(edges), r.curve.impostor.bin(edges)}
+}
+
+func (s *side) bin(edges []float64) []float64 {
+	var counts []float64
+	below := s.weightBefore(s.index(lowest))
+	for _, edge := range edges[1 : len(edges)-1] {
+		next := s.weightBefore(s.index(edge))
+		counts, below = append(counts, next-below), next
+	}
+	return append(counts, s.total-below)
+}
