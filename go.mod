@@ -48,6 +48,7 @@ require (
 	github.com/nlpodyssey/gopickle v0.3.0 // indirect
 	github.com/pmezard/go-difflib v1.0.0 // indirect
 	github.com/spf13/pflag v1.0.9 // indirect
+	github.com/tphakala/go-flac v0.4.0
 	github.com/vbauerster/cupwriter v0.0.6 // indirect
 	golang.org/x/image v0.30.0 // indirect
 	golang.org/x/tools v0.54.0 // indirect

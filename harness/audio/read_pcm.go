@@ -1,0 +1,136 @@
+package audio
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+	"unsafe"
+
+	"github.com/tphakala/simd/f32"
+)
+
+type numberKind int
+
+const (
+	signedPCM numberKind = iota
+	unsignedPCM
+	floatPCM
+	aLaw
+	muLaw
+)
+
+// encoding is how one sample is stored.
+type encoding struct {
+	kind      numberKind
+	width     int // bytes
+	spare     int // bits above an integer that carry nothing
+	bigEndian bool
+}
+
+func (e encoding) String() string {
+	suffix := [...]string{floatPCM: " float", aLaw: " A-law", muLaw: " µ-law"}
+	return strconv.Itoa(8*e.width-e.spare) + "-bit" + suffix[e.kind]
+}
+
+// decode writes a block of interleaved samples to the channels, from an index on.
+func (e encoding) decode(channels [][]float32, at int, stored []byte, s *scratch) error {
+	n := len(stored) / e.width
+	samples := s.floats[:n]
+	if len(channels) == 1 {
+		samples = channels[0][at : at+n]
+	}
+	if e.bigEndian {
+		stored = swapBytes(stored, e.width)
+	}
+	e.convert(samples, stored, s.integers[:n])
+	// A NaN or an infinity spreads to the sum, as does a value whose power would overflow later.
+	const mostEnergy = 1e28
+	if e.kind == floatPCM && !(f32.DotProduct(samples, samples) < mostEnergy) {
+		return errors.New("it holds samples that are NaN, infinite or far beyond full scale; export it again")
+	}
+	if len(channels) > 1 {
+		parts := make([][]float32, len(channels))
+		for c, channel := range channels {
+			parts[c] = channel[at : at+n/len(channels)]
+		}
+		f32.DeinterleaveN(parts, samples)
+	}
+	return nil
+}
+
+func (e encoding) convert(samples []float32, stored []byte, integers []int32) {
+	switch {
+	case e.kind == floatPCM && e.width == 4:
+		copy(samples, view[float32](stored))
+	case e.kind == floatPCM:
+		for i, value := range view[float64](stored) {
+			samples[i] = float32(value)
+		}
+	case e.width == 1:
+		for i, code := range stored {
+			samples[i] = byteValues[e.kind][code]
+		}
+		if e.spare > 0 {
+			f32.Scale(samples, samples, e.scale()*128)
+		}
+	case e.width == 2:
+		f32.Int16ToFloat32Scale(samples, view[int16](stored), e.scale())
+	case e.width == 3:
+		widen24(integers, stored)
+		f32.Int32ToFloat32Scale(samples, integers, e.scale()/256)
+	default:
+		for i, value := range view[int32](stored) {
+			integers[i] = value << (e.spare & 31)
+		}
+		f32.Int32ToFloat32Scale(samples, integers, 1.0/(1<<31))
+	}
+}
+
+// scale is the value of an integer's lowest bit.
+func (e encoding) scale() float32 { return float32(math.Ldexp(1, 1-8*e.width+e.spare)) }
+
+// view reads bytes as numbers in place. Every supported processor is little-endian.
+func view[T int16 | int32 | float32 | float64](bytes []byte) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(bytes))), len(bytes)/int(unsafe.Sizeof(T(0))))
+}
+
+// widen24 moves 3-byte integers to the top of 4-byte ones.
+func widen24(to []int32, from []byte) {
+	for ; len(to) >= 4 && len(from) >= 12; to, from = to[4:], from[12:] {
+		to[0] = int32(binary.LittleEndian.Uint32(from) << 8)
+		to[1] = int32(binary.LittleEndian.Uint32(from[3:]) << 8)
+		to[2] = int32(binary.LittleEndian.Uint32(from[6:]) << 8)
+		to[3] = int32(binary.LittleEndian.Uint32(from[8:]) &^ 0xFF)
+	}
+	for i := range to {
+		to[i] = int32(from[3*i])<<8 | int32(from[3*i+1])<<16 | int32(from[3*i+2])<<24
+	}
+}
+
+func swapBytes(stored []byte, width int) []byte {
+	swapped := slices.Clone(stored)
+	for sample := range slices.Chunk(swapped, width) {
+		slices.Reverse(sample)
+	}
+	return swapped
+}
+
+// byteValues holds what each one-byte sample means. The two laws are those of ITU-T G.711.
+var byteValues = func() (values [muLaw + 1][256]float32) {
+	for code := range 256 {
+		values[signedPCM][code] = float32(int8(code)) / 128
+		values[unsignedPCM][code] = float32(code-128) / 128
+
+		sign := float32(code>>7*2-1) / 32768
+		a, mu := code^0x55, ^code
+		size := a&15<<4 + 8
+		if segment := a >> 4 & 7; segment > 0 {
+			size = (size + 256) << (segment - 1)
+		}
+		values[aLaw][code] = sign * float32(size)
+		values[muLaw][code] = sign * float32((mu&15<<3+132)<<(mu>>4&7)-132)
+	}
+	return values
+}()
