@@ -2,6 +2,8 @@
 package result
 
 import (
+	"encoding/json"
+
 	"earmark/harness/audio"
 	"earmark/harness/feature"
 	"earmark/harness/metric"
@@ -26,6 +28,9 @@ type Run struct {
 	Published   []Published
 	Warnings    []string
 	Sounds      *Sounds // nil without audio
+
+	Resolved json.RawMessage   // Experiment again, for run.json
+	Setups   []json.RawMessage // each point's settings in full
 }
 
 // Simulated reports whether any figure comes from simulated data.

@@ -173,16 +173,16 @@ func (d *Decoder) keys(n *Node, into reflect.Value, key string) []reflect.Value 
 		for _, f := range fieldsOf(parts[i].Type()) {
 			valid = append(valid, f.key)
 			given, target := n.Get(f.key), parts[i].FieldByIndex(f.Index)
-			switch {
-			case shapeOf(f.Type) != choice && given != nil:
+			switch isChoice := shapeOf(f.Type) == choice; {
+			case given != nil && !isChoice:
 				d.value(given, target, f, join(key, f.key))
-			case shapeOf(f.Type) != choice:
-			case given == nil:
-				undecided = f.required()
-			case d.choose(given, target, f, join(key, f.key)):
-				parts = append(parts, target.Field(1).Elem().Elem())
-			default:
+			case given != nil && !f.choose(given.Text, target):
+				d.fail(given.Position, join(key, f.key), "unknown value "+strconv.Quote(given.String())+"; "+Suggest(given.Text, f.oneOf()))
 				undecided = true
+			case isChoice && target.IsZero():
+				undecided = f.required()
+			case isChoice:
+				parts = append(parts, target.Field(1).Elem().Elem())
 			}
 		}
 	}
@@ -205,20 +205,6 @@ func unknownKey(typed string, valid []string, section reflect.Value) string {
 	f := fields[slices.IndexFunc(fields, func(f field) bool { return shapeOf(f.Type) == choice })]
 	chosen := cmp.Or(section.FieldByIndex(f.Index).Field(0).String(), "(none)")
 	return strconv.Quote(typed) + " does not apply to " + f.key + " " + chosen + "; " + Suggest(typed, valid)
-}
-
-func (d *Decoder) choose(n *Node, into reflect.Value, f field, key string) bool {
-	for _, v := range f.variants() {
-		if v.name == n.Text {
-			settings := reflect.New(v.defaults.Type().Elem())
-			settings.Elem().Set(v.defaults.Elem())
-			into.Field(0).SetString(v.name)
-			into.Field(1).Set(settings)
-			return true
-		}
-	}
-	d.fail(n.Position, key, "unknown value "+strconv.Quote(n.String())+"; "+Suggest(n.Text, f.oneOf()))
-	return false
 }
 
 // Blame reports a [Checker]'s errors, each at the deepest part of its key that was typed.

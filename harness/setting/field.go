@@ -42,6 +42,20 @@ func (f field) choices() string {
 // variants lists what a Choice field can name.
 func (f field) variants() []variant { return variants[f.Type.Field(1).Type] }
 
+// choose sets a Choice to a fresh copy of the variant of that name, if there is one.
+func (f field) choose(name string, into reflect.Value) bool {
+	i := slices.Index(f.oneOf(), name)
+	if i < 0 {
+		return false
+	}
+	defaults := f.variants()[i].defaults.Elem()
+	settings := reflect.New(defaults.Type())
+	settings.Elem().Set(defaults)
+	into.Field(0).SetString(name)
+	into.Field(1).Set(settings)
+	return true
+}
+
 var knownFields sync.Map // reflect.Type to []field
 
 func fieldsOf(settings reflect.Type) []field {
@@ -134,6 +148,8 @@ func setDefaults(settings reflect.Value) {
 			setDefaults(value)
 		case text != "" && shape == scalar:
 			mustParse(text, value, f)
+		case text != "" && shape == choice:
+			f.choose(text, value)
 		case text != "" && shape == list:
 			var items []string
 			if err := yaml.Unmarshal([]byte(text), &items); err != nil {

@@ -23,3 +23,8 @@ func (p Patch[T]) Over(base T) T {
 	}
 	return base
 }
+
+// Then returns the patch that has the effect of p followed by later.
+func (p Patch[T]) Then(later Patch[T]) Patch[T] {
+	return Patch[T]{later.Over(p.Value), slices.Concat(p.Keys, later.Keys)}
+}

@@ -85,11 +85,11 @@ func (s schemer) object(defaults reflect.Value) *jsonschema.Schema {
 			continue
 		}
 		for _, v := range f.variants() {
-			chosen := map[string]*jsonschema.Schema{f.key: {Enum: []any{v.name}}}
-			object.AllOf = append(object.AllOf, &jsonschema.Schema{
-				If:   &jsonschema.Schema{Properties: chosen, Required: []string{f.key}},
-				Then: s.properties(v.defaults.Elem()),
-			})
+			chosen := &jsonschema.Schema{Properties: map[string]*jsonschema.Schema{f.key: {Enum: []any{v.name}}}}
+			if v.name != f.Tag.Get("default") {
+				chosen.Required = []string{f.key}
+			}
+			object.AllOf = append(object.AllOf, &jsonschema.Schema{If: chosen, Then: s.properties(v.defaults.Elem())})
 		}
 	}
 	return object
@@ -111,6 +111,9 @@ func (s schemer) properties(defaults reflect.Value) *jsonschema.Schema {
 // defaultOf returns a plain setting's default, or nil where it has none.
 func defaultOf(defaults reflect.Value, f field) *Node {
 	value, shape := defaults.FieldByIndex(f.Index), shapeOf(f.Type)
+	if shape == choice && !value.IsZero() {
+		return encode(value.Field(0))
+	}
 	unset := value.IsZero() && f.Tag.Get("default") == "" && f.Type.Kind() != reflect.Bool
 	if unset || shape != scalar && shape != list {
 		return nil
