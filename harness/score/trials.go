@@ -21,8 +21,8 @@ type Trials struct {
 // Cell is a trial and its place in a set.
 type Cell struct {
 	Trial
-	Table *Table
-	Take  int
+	Table        *Table
+	Take, Column int
 }
 
 // Where returns the set with only some of its tables. It shares their memory.
@@ -50,7 +50,7 @@ func (s *Set) Cells() iter.Seq[Cell] {
 					if math.IsNaN(value) || !test.Against.Meets(user, model) || !met[m].add(test.Take) {
 						continue
 					}
-					if !yield(Cell{Trial{value, int32(user), int32(model)}, table, test.Take}) {
+					if !yield(Cell{Trial{value, int32(user), int32(model)}, table, test.Take, m}) {
 						return
 					}
 				}

@@ -1,0 +1,167 @@
+package exchange
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxLineBytes bounds a line of a score file.
+const MaxLineBytes = 1 << 16
+
+// file is a score file that is read once, from start to end, so that it may be a pipe.
+type file struct {
+	name      string
+	text      *bufio.Reader
+	distances bool
+	line      int // the one being read, from 1
+	failed    int // scores read as failed trials
+	warnings  []string
+}
+
+func newFile(name string, r io.Reader, distances bool) *file {
+	text := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	return &file{name: name, text: bufio.NewReaderSize(text, MaxLineBytes), distances: distances}
+}
+
+func (f *file) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %s", f.name, f.line, fmt.Sprintf(format, args...))
+}
+
+func (f *file) warnf(format string, args ...any) {
+	f.warnings = append(f.warnings, f.name+": "+fmt.Sprintf(format, args...))
+}
+
+// opening returns the start of the file without using it up. An error comes again on reading.
+func (f *file) opening() []byte {
+	start, _ := f.text.Peek(MaxLineBytes)
+	return start
+}
+
+// sample returns the fields of one of the first lines: the second if there is one, since
+// the first may be a header.
+func (f *file) sample() [][]byte {
+	var sample [][]byte
+	for line := range bytes.FieldsFuncSeq(f.opening(), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if fields := splitFields(nil, line); len(fields) > 0 {
+			if sample != nil {
+				return fields
+			}
+			sample = fields
+		}
+	}
+	return sample
+}
+
+// eachLine calls read with the fields of every line but blank ones and comments. The
+// fields are valid only during the call. A first line that holds no data is a header.
+func (f *file) eachLine(isData func(field []byte) bool, read func(fields [][]byte) error) error {
+	scanner := bufio.NewScanner(f.text)
+	scanner.Buffer(make([]byte, MaxLineBytes), MaxLineBytes)
+	scanner.Split(scanLines)
+	var fields [][]byte
+	for first := true; scanner.Scan(); {
+		f.line++
+		if fields = splitFields(fields[:0], scanner.Bytes()); len(fields) == 0 {
+			continue
+		}
+		if first {
+			if first = false; !slices.ContainsFunc(fields, isData) {
+				f.warnf("line %d was taken for a header", f.line)
+				continue
+			}
+		}
+		if err := read(fields); err != nil {
+			return err
+		}
+	}
+	if f.line++; errors.Is(scanner.Err(), bufio.ErrTooLong) {
+		return f.errorf("the line is longer than %d bytes; a score file is text with one trial on each line", MaxLineBytes)
+	}
+	return scanner.Err()
+}
+
+// scanLines ends a line at LF, CRLF or CR.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	for i, b := range data {
+		switch {
+		case b > '\r':
+		case b == '\n':
+			return i + 1, data[:i], nil
+		case b == '\r' && i+1 < len(data) && data[i+1] == '\n':
+			return i + 2, data[:i], nil
+		case b == '\r' && (i+1 < len(data) || atEOF):
+			return i + 1, data[:i], nil
+		}
+	}
+	if atEOF && len(data) > 0 {
+		return len(data), data, nil
+	}
+	return 0, nil, nil
+}
+
+// splitFields appends a line's fields, which blanks separate. A comment has none.
+func splitFields(fields [][]byte, line []byte) [][]byte {
+	for i := 0; i < len(line); i++ {
+		start := i
+		for i < len(line) && line[i] > ' ' {
+			i++
+		}
+		if i > start {
+			fields = append(fields, line[start:i])
+		}
+	}
+	if len(fields) > 0 && fields[0][0] == '#' {
+		return fields[:0]
+	}
+	return fields
+}
+
+func isNumber(field []byte) bool {
+	_, err := strconv.ParseFloat(string(field), 64)
+	return err == nil
+}
+
+// score reads a field so that larger means more alike. NaN is a failed trial, as in Bob.
+func (f *file) score(field string) (float64, error) {
+	value, err := strconv.ParseFloat(field, 64)
+	if err != nil {
+		return 0, f.errorf("%.40q is not a score; write it like -12.5 or 3e-4, with a decimal point and after a space", strings.Clone(field))
+	}
+	if f.distances {
+		value = 0 - value // not -0
+	}
+	if math.IsInf(value, 1) {
+		return 0, f.errorf("%q is an infinitely good score, which no threshold refuses; if these are distances, pass --distances",
+			strings.Clone(field))
+	}
+	if math.IsNaN(value) || math.IsInf(value, -1) {
+		f.failed++
+		return math.Inf(-1), nil
+	}
+	return value, nil
+}
+
+// list gathers millions of values in blocks, which saves copying them as they grow.
+type list[T any] struct {
+	full [][]T
+	last []T
+}
+
+func (l *list[T]) add(value T) {
+	if len(l.last) == cap(l.last) {
+		l.full, l.last = append(l.full, l.last), make([]T, 0, min(2*len(l.last)+16, 1<<16))
+	}
+	l.last = append(l.last, value)
+}
+
+func (l *list[T]) all() []T { return slices.Concat(append(l.full, l.last)...) }
