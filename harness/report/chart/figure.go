@@ -1,0 +1,218 @@
+// Package chart draws figures fit to print, with gonum/plot, as PNG, SVG and PDF.
+// The same figure always gives the same bytes.
+package chart
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// The widths of a paper's page and of one of its two columns.
+const (
+	Page   = 6.5 * vg.Inch
+	Column = Page / 2
+)
+
+const (
+	margin     vg.Length = 4
+	lineHeight vg.Length = 12
+	// axisRoom is a guess at what an axis takes, made before its ticks are chosen.
+	axisRoom vg.Length = 36
+)
+
+// Figure is a grid of panels, with one legend beneath them, where it covers nothing.
+type Figure struct {
+	Width, RowHeight vg.Length
+	Columns          int // 0 puts all panels in one row
+	Panels           []Panel
+	Shared           bool     // the panels have the same axes, which are labelled once
+	LegendTitle      string   // what the names of the series are values of
+	Stamps           []string // words of caution in the corner
+}
+
+// Panel is one pair of axes.
+type Panel struct {
+	Title  string
+	X, Y   Axis
+	Heat   *Heat
+	Series []Series
+}
+
+// Transpose swaps the panel's x and y.
+func (panel *Panel) Transpose() {
+	panel.X, panel.Y = panel.Y, panel.X
+	for i := range panel.Series {
+		s := &panel.Series[i]
+		s.Shift = vg.Point{X: s.Shift.Y, Y: -s.Shift.X}
+		for j, point := range s.Points {
+			s.Points[j] = XY{point.Y, point.X}
+		}
+		for j, bar := range s.Bars {
+			s.Bars[j] = [2]XY{{bar[0].Y, bar[0].X}, {bar[1].Y, bar[1].X}}
+		}
+	}
+}
+
+// GridColumns lays n panels out so that up to a hundred fit a page.
+func GridColumns(n int) int {
+	switch {
+	case n <= 3:
+		return n
+	case n == 4:
+		return 2
+	case n <= 6 || n == 9:
+		return 3
+	case n == 10:
+		return 5
+	case n <= 16:
+		return 4
+	}
+	return int(math.Ceil(math.Sqrt(float64(n))))
+}
+
+// GridRowHeight suits a page-wide figure of that many columns.
+func GridRowHeight(columns int) vg.Length {
+	return min(160, 16+0.75*Page/vg.Length(columns))
+}
+
+func (f *Figure) grid() (columns, rows int) {
+	columns = cmp.Or(f.Columns, len(f.Panels))
+	return columns, (len(f.Panels) + columns - 1) / columns
+}
+
+// bands returns the heights of what lies above and below the panels.
+func (f *Figure) bands(pen pen) (above, below vg.Length) {
+	above, below = margin, margin+f.legend(pen).height()
+	if len(f.Stamps) > 0 {
+		above += lineHeight
+	}
+	if f.heat() != nil {
+		below += colourBarHeight
+	}
+	if f.Shared {
+		below += lineHeight
+	}
+	return above, below
+}
+
+func (f *Figure) height(pen pen) vg.Length {
+	_, rows := f.grid()
+	above, below := f.bands(pen)
+	return above + vg.Length(rows)*f.RowHeight + below
+}
+
+func (f *Figure) heat() *Heat { return f.Panels[len(f.Panels)-1].Heat }
+
+func (f *Figure) draw(c draw.Canvas, pen pen) {
+	c.FillPolygon(white, corners(c.Rectangle))
+	above, below := f.bands(pen)
+	area := draw.Crop(c, margin, -margin, below, -above)
+	if len(f.Stamps) > 0 {
+		stamp := pen.style(small, text.XRight, text.YTop)
+		stamp.Color = caution
+		c.FillText(stamp, vg.Point{X: area.Max.X, Y: c.Max.Y - margin/2}, strings.Join(f.Stamps, "; "))
+	}
+	floor := area.Min.Y
+	if f.Shared {
+		area.Min.X += lineHeight
+	}
+	data := f.drawPanels(area, pen)
+	middle := data.Min.Add(data.Size().Scale(0.5))
+	if f.Shared {
+		label := pen.style(normal, text.XCenter, text.YTop)
+		c.FillText(label, vg.Point{X: middle.X, Y: floor}, pen.cut(f.Panels[0].X.Label, normal, data.Size().X))
+		label.Rotation = math.Pi / 2
+		c.FillText(label, vg.Point{X: margin / 2, Y: middle.Y}, f.Panels[0].Y.Label)
+		floor -= lineHeight
+	}
+	if heat := f.heat(); heat != nil {
+		heat.drawColourBar(c, pen, vg.Point{X: middle.X, Y: floor})
+		floor -= colourBarHeight
+	}
+	f.legend(pen).draw(c, floor)
+}
+
+// drawPanels gives every panel's data an area of one size, and returns the box around them all.
+func (f *Figure) drawPanels(c draw.Canvas, pen pen) vg.Rectangle {
+	columns, rows := f.grid()
+	tiles := draw.Tiles{Cols: columns, Rows: rows, PadX: 8, PadY: 3}
+	if f.Shared && columns > 5 {
+		tiles.PadX, tiles.PadY = 2, 0
+	}
+	size := tiles.At(c, 0, 0).Size()
+	plots := make([][]*plot.Plot, rows)
+	for row := range plots {
+		plots[row] = make([]*plot.Plot, columns)
+	}
+	for i, panel := range f.fitted() {
+		p := panel.plot(pen, size, f.Shared)
+		if (f.Shared || panel.Y.Names != nil) && i%columns > 0 {
+			hideLabels(&p.Y)
+		}
+		if f.Shared && i+columns < len(f.Panels) {
+			hideLabels(&p.X)
+		}
+		plots[i/columns][i%columns] = p
+	}
+	places := plot.Align(plots, tiles, c)
+	box := vg.Rectangle{Min: c.Max, Max: c.Min}
+	for i := range f.Panels {
+		p, place := plots[i/columns][i%columns], places[i/columns][i%columns]
+		p.Draw(place)
+		data := p.DataCanvas(place)
+		box.Min = vg.Point{X: min(box.Min.X, data.Min.X), Y: min(box.Min.Y, data.Min.Y)}
+		box.Max = vg.Point{X: max(box.Max.X, data.Max.X), Y: max(box.Max.Y, data.Max.Y)}
+	}
+	return box
+}
+
+// fitted returns the panels with every axis given its range.
+func (f *Figure) fitted() []Panel {
+	panels := make([]Panel, len(f.Panels))
+	allX, allY := extents(f.Panels...)
+	for i, panel := range f.Panels {
+		x, y := allX, allY
+		if !f.Shared {
+			x, y = extents(panel)
+		}
+		panel.X, panel.Y = panel.X.fit(x), panel.Y.fit(y)
+		panels[i] = panel
+	}
+	return panels
+}
+
+func (panel Panel) plot(pen pen, size vg.Point, shared bool) *plot.Plot {
+	p := plot.New()
+	p.BackgroundColor = nil
+	p.Title.TextStyle = pen.style(normal, text.XCenter, text.YTop)
+	room := size.Sub(vg.Point{X: axisRoom, Y: axisRoom})
+	if shared {
+		panel.X.Label, panel.Y.Label = "", ""
+		room = size.Scale(0.8)
+	}
+	if size.X < vg.Inch*1.5 {
+		p.Title.TextStyle.Font.Size = small
+	}
+	p.Title.Text, p.Title.Padding = pen.cut(panel.Title, p.Title.TextStyle.Font.Size, room.X), 2
+	panel.X.apply(&p.X, pen, room.X, true)
+	panel.Y.apply(&p.Y, pen, room.Y, false)
+	if panel.Heat != nil {
+		p.Add(panel.Heat)
+	} else {
+		p.Add(grid{vertical: panel.X.Names == nil})
+	}
+	for _, series := range panel.Series {
+		p.Add(series)
+	}
+	return p
+}
+
+func corners(r vg.Rectangle) []vg.Point {
+	return []vg.Point{r.Min, {X: r.Max.X, Y: r.Min.Y}, r.Max, {X: r.Min.X, Y: r.Max.Y}}
+}

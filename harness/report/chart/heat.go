@@ -1,0 +1,131 @@
+package chart
+
+import (
+	"image"
+	"image/color"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+const (
+	colourBarHeight vg.Length = 28
+	shades                    = 255
+)
+
+// Heat is a grid of values that fills its panel. A figure's colour bar is its last panel's.
+type Heat struct {
+	Rows     [][]float64 // top down; NaN is left white
+	Texts    [][]string  // for each cell, shown if they all fit
+	Min, Max float64
+	Label    string
+	Palette  Palette
+}
+
+// Palette is colours from the least value to the most.
+type Palette []uint32
+
+// ColorBrewer's scales, which the colour-blind can read.
+var (
+	Sequential = Palette{0xEFF6FC, 0xC6DBEF, 0x6BAED6, 0x2171B5, 0x08306B}
+	Diverging  = Palette{0x2166AC, 0x67A9CF, 0xD1E5F0, 0xF7F7F7, 0xFDDBC7, 0xEF8A62, 0xB2182B}
+)
+
+// colours has the shades, then white.
+func (p Palette) colours() color.Palette {
+	all := make(color.Palette, shades, shades+1)
+	for i := range all {
+		position := float64(i) / shades * float64(len(p)-1)
+		from, to := rgb(p[int(position)]), rgb(p[int(position)+1])
+		mix := func(a, b uint8) uint8 {
+			return uint8(float64(a) + (float64(b)-float64(a))*(position-float64(int(position))))
+		}
+		all[i] = color.NRGBA{R: mix(from.R, to.R), G: mix(from.G, to.G), B: mix(from.B, to.B), A: 0xFF}
+	}
+	return append(all, white)
+}
+
+func (h *Heat) shade(value float64) uint8 {
+	switch {
+	case !finite(value):
+		return shades
+	case h.Max <= h.Min:
+		return shades / 2
+	}
+	return uint8(min(max((value-h.Min)/(h.Max-h.Min), 0), 1) * (shades - 1))
+}
+
+// picture gives each cell many pixels, since viewers blur a picture that they enlarge.
+func (h *Heat) picture(size vg.Point) *image.Paletted {
+	const pixelsToAPoint = 2
+	across := max(1, int(size.X*pixelsToAPoint)/len(h.Rows[0]))
+	down := max(1, int(size.Y*pixelsToAPoint)/len(h.Rows))
+	picture := image.NewPaletted(image.Rect(0, 0, across*len(h.Rows[0]), down*len(h.Rows)), h.Palette.colours())
+	line := make([]uint8, picture.Stride)
+	for r, row := range h.Rows {
+		for x := range line {
+			line[x] = h.shade(row[x/across])
+		}
+		for y := range down {
+			copy(picture.Pix[(r*down+y)*picture.Stride:], line)
+		}
+	}
+	return picture
+}
+
+// Plot implements [plot.Plotter].
+func (h *Heat) Plot(c draw.Canvas, p *plot.Plot) {
+	c.DrawImage(c.Rectangle, h.picture(c.Size()))
+	cell := vg.Point{X: c.Size().X / vg.Length(len(h.Rows[0])), Y: c.Size().Y / vg.Length(len(h.Rows))}
+	style := p.Y.Tick.Label
+	style.XAlign = text.XCenter
+	if !h.textsFit(style, cell) {
+		return
+	}
+	colours := h.Palette.colours()
+	for r, row := range h.Texts {
+		for i, words := range row {
+			style.Color = ink
+			if color.GrayModel.Convert(colours[h.shade(h.Rows[r][i])]).(color.Gray).Y < 0x88 {
+				style.Color = white
+			}
+			c.FillText(style, vg.Point{X: c.Min.X + (vg.Length(i)+0.5)*cell.X, Y: c.Max.Y - (vg.Length(r)+0.5)*cell.Y + 0.8}, words)
+		}
+	}
+}
+
+func (h *Heat) textsFit(style text.Style, cell vg.Point) bool {
+	for _, row := range h.Texts {
+		for _, words := range row {
+			if cell.Y < small || style.Width(words)+1 > cell.X {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// drawColourBar hangs the scale from the middle of its top.
+func (h *Heat) drawColourBar(c draw.Canvas, pen pen, top vg.Point) {
+	const width vg.Length = 110
+	label := pen.cut(h.Label, small, c.Size().X-width-4*margin)
+	labelWidth := pen.width(label, small) + 2*margin
+	left := min(max(top.X+(labelWidth-width)/2, labelWidth+margin), c.Max.X-width-2*margin)
+	bar := vg.Rectangle{Min: vg.Point{X: left, Y: top.Y - 14}, Max: vg.Point{X: left + width, Y: top.Y - 7}}
+	c.FillText(pen.style(small, text.XRight, text.YCenter), vg.Point{X: left - 2*margin, Y: top.Y - 10}, label)
+
+	ramp := Heat{Rows: [][]float64{make([]float64, shades)}, Max: shades - 1, Palette: h.Palette}
+	for i := range ramp.Rows[0] {
+		ramp.Rows[0][i] = float64(i)
+	}
+	c.DrawImage(bar, ramp.picture(bar.Size()))
+	scale := Axis{Min: h.Min, Max: h.Max}.fit(extent{h.Min, h.Max})
+	room := func(label string) vg.Length { return pen.width(label, small) + 3 }
+	for _, tick := range scale.thin(scale.ticks(pen, width, true), width, room) {
+		x := left + width*vg.Length(Linear.Normalize(scale.Min, scale.Max, tick.Value))
+		c.StrokeLine2(axisLine, x, bar.Min.Y, x, bar.Min.Y-2)
+		c.FillText(pen.style(small, text.XCenter, text.YTop), vg.Point{X: x, Y: bar.Min.Y - 2}, tick.Label)
+	}
+}

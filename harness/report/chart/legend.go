@@ -1,0 +1,115 @@
+package chart
+
+import (
+	"slices"
+
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+const (
+	swatchWidth vg.Length = 20
+	entryGap    vg.Length = 9
+	legendRow   vg.Length = 10.5
+)
+
+// legend is rows of entries, each row centred.
+type legend struct {
+	pen  pen
+	rows [][]entry
+}
+
+// entry is a series' name and swatch. The legend's title has no style.
+type entry struct {
+	name  string
+	style *Style
+	width vg.Length
+}
+
+func (f *Figure) legend(pen pen) legend {
+	room := f.Width - 2*margin
+	l := legend{pen: pen}
+	used := room
+	for _, e := range f.entries() {
+		e.name = pen.cut(e.name, small, room-swatchWidth-entryGap)
+		e.width = e.indent() + pen.width(e.name, small) + entryGap
+		if used+e.width > room+entryGap || l.rows == nil {
+			l.rows, used = append(l.rows, nil), 0
+		}
+		l.rows[len(l.rows)-1] = append(l.rows[len(l.rows)-1], e)
+		used += e.width
+	}
+	return l
+}
+
+// entries has each name once, annotations last.
+func (f *Figure) entries() []entry {
+	var named, annotations []entry
+	seen := map[string]bool{"": true}
+	for _, panel := range f.Panels {
+		for _, series := range panel.Series {
+			if seen[series.Name] || len(series.Points) == 0 {
+				continue
+			}
+			seen[series.Name] = true
+			e := entry{name: series.Name, style: &series.Style}
+			if colour := series.Style.Colour; colour == ink || colour == Reference.Colour {
+				annotations = append(annotations, e)
+			} else {
+				named = append(named, e)
+			}
+		}
+	}
+	if f.LegendTitle != "" && named != nil {
+		named = slices.Insert(named, 0, entry{name: f.LegendTitle + ":"})
+	}
+	return append(named, annotations...)
+}
+
+func (e entry) indent() vg.Length {
+	switch {
+	case e.style == nil:
+		return 0
+	case e.style.Width == 0:
+		return swatchWidth/2 + 3
+	}
+	return swatchWidth + 3
+}
+
+func (l legend) height() vg.Length {
+	if l.rows == nil {
+		return 0
+	}
+	return margin + vg.Length(len(l.rows))*legendRow
+}
+
+func (l legend) draw(c draw.Canvas, top vg.Length) {
+	for i, row := range l.rows {
+		at := vg.Point{X: c.Center().X + entryGap/2, Y: top - margin - (vg.Length(i)+0.5)*legendRow}
+		for _, e := range row {
+			at.X -= e.width / 2
+		}
+		for _, e := range row {
+			if e.style != nil {
+				e.style.drawSwatch(c, at, e.indent()-3)
+			}
+			c.FillText(l.pen.style(small, text.XLeft, text.YCenter), at.Add(vg.Point{X: e.indent(), Y: 0.8}), e.name)
+			at.X += e.width
+		}
+	}
+}
+
+func (s Style) drawSwatch(c draw.Canvas, left vg.Point, width vg.Length) {
+	from, to := left, left.Add(vg.Point{X: width})
+	if s.Filled {
+		from.Y, to.Y = from.Y+3, to.Y+3
+		c.FillPolygon(s.tint(), corners(vg.Rectangle{Min: left.Sub(vg.Point{Y: 3}), Max: to}))
+	}
+	if s.Width > 0 {
+		c.StrokeLines(s.line(), []vg.Point{from, to})
+	}
+	if s.Marker != 0 {
+		s.drawMarker(c, left.Add(vg.Point{X: width / 2}))
+	}
+}

@@ -1,0 +1,103 @@
+package chart
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Series is points that belong together. Those that are not finite are left out.
+type Series struct {
+	Name   string // in the legend, unless empty
+	Style  Style
+	Points []XY
+	Bars   [][2]XY  // error bars, from end to end
+	Shift  vg.Point // sets it apart from series that would cover it
+}
+
+// XY is a point, in the units of the axes.
+type XY struct{ X, Y float64 }
+
+// Add appends a point.
+func (s *Series) Add(x, y float64) { s.Points = append(s.Points, XY{x, y}) }
+
+func extents(panels ...Panel) (x, y extent) {
+	x, y = noExtent(), noExtent()
+	for _, panel := range panels {
+		for _, series := range panel.Series {
+			for _, point := range series.Points {
+				x.include(point.X)
+				if panel.X.Min == panel.X.Max || (point.X >= panel.X.Min && point.X <= panel.X.Max) {
+					y.include(point.Y)
+				}
+			}
+			for _, bar := range series.Bars {
+				x.include(bar[0].X, bar[1].X)
+				y.include(bar[0].Y, bar[1].Y)
+			}
+		}
+	}
+	return x, y
+}
+
+// Plot implements [plot.Plotter].
+func (s Series) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	place := func(points ...XY) []vg.Point {
+		placed := make([]vg.Point, 0, len(points))
+		for _, point := range points {
+			if finite(point.X) && finite(point.Y) {
+				placed = append(placed, vg.Point{X: x(point.X), Y: y(point.Y)}.Add(s.Shift))
+			}
+		}
+		return placed
+	}
+	points := place(s.Points...)
+	if s.Style.Width > 0 && len(points) > 1 {
+		line := simplify(points)
+		if s.Style.Filled {
+			feet := []vg.Point{{X: line[len(line)-1].X, Y: c.Min.Y}, {X: line[0].X, Y: c.Min.Y}}
+			c.FillPolygon(s.Style.tint(), c.ClipPolygonXY(slices.Concat(line, feet)))
+		}
+		c.StrokeLines(s.Style.line(), c.ClipLinesXY(line)...)
+	}
+	for _, bar := range s.Bars {
+		c.StrokeLines(draw.LineStyle{Color: s.Style.Colour, Width: 0.7}, c.ClipLinesXY(place(bar[:]...))...)
+	}
+	for _, point := range points {
+		if s.Style.Marker != 0 && c.Contains(point) {
+			s.Style.drawMarker(c, point)
+		}
+	}
+}
+
+// simplify drops the points that move a line by less than a printer can show. From the last
+// point kept, it goes on as long as one straight stroke passes near every point on the way.
+func simplify(points []vg.Point) []vg.Point {
+	const tolerance = 0.08
+	kept := []vg.Point{points[0]}
+	var aim vg.Point
+	var reach, left, right float64 // the fan of strokes that would do, as angles from aim
+	for i := 1; i < len(points); i++ {
+		step := points[i].Sub(kept[len(kept)-1])
+		length := math.Sqrt(float64(step.Dot(step)))
+		if reach == 0 {
+			if length <= tolerance {
+				continue
+			}
+			aim, left, right = step, -math.Pi, math.Pi
+		}
+		angle := math.Atan2(float64(aim.X*step.Y-aim.Y*step.X), float64(aim.Dot(step)))
+		if angle < left || angle > right || length < reach-tolerance {
+			kept, reach = append(kept, points[i-1]), 0
+			i--
+			continue
+		}
+		reach = max(reach, length)
+		left, right = max(left, angle-tolerance/length), min(right, angle+tolerance/length)
+	}
+	return append(kept, points[len(points)-1])
+}

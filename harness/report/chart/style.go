@@ -1,0 +1,127 @@
+package chart
+
+import (
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+func rgb(hex uint32) color.NRGBA {
+	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xFF}
+}
+
+// Colours is how many series can differ in colour.
+const Colours = 10
+
+var (
+	white    = rgb(0xFFFFFF)
+	ink      = rgb(0x1F2328)
+	caution  = rgb(0xA84300)
+	axisLine = draw.LineStyle{Color: rgb(0x57606A), Width: 0.5}
+	gridLine = draw.LineStyle{Color: rgb(0xE3E6EA), Width: 0.4}
+
+	// Okabe and Ito's colours for the colour-blind, less their yellow, then three of Tol's.
+	colours = [Colours]uint32{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9, 0x000000, 0x882255, 0x999933, 0x332288}
+	dashes  = [][]vg.Length{nil, {4, 1.5}, {1.2, 1.2}, {5, 1.3, 1.2, 1.3}, {8, 2}, {2.5, 2.5}, {4, 1.2, 1.2, 1.2, 1.2, 1.2}}
+	markers = []Marker{Circle, Square, Triangle, Diamond, Wedge}
+)
+
+// Style is how a series looks.
+type Style struct {
+	Colour color.NRGBA
+	Width  vg.Length // of its line; 0 for none
+	Dashes []vg.Length
+	Marker Marker
+	Filled bool // the area beneath the line is tinted
+}
+
+// Styles for what is not one of several equals.
+var (
+	Reference = Style{Colour: rgb(0x8C959F), Width: 0.6, Dashes: []vg.Length{2, 2}}
+	Crowd     = Style{Colour: color.NRGBA{G: 0x72, B: 0xB2, A: 0x50}, Width: 0.4}
+	Strong    = Style{Colour: ink, Width: 0.6}
+	Circled   = Style{Colour: ink, Marker: Ring}
+	Framed    = Style{Colour: rgb(0xE69F00), Width: 1.6}
+	Crossed   = Style{Colour: ink, Marker: Cross}
+)
+
+// Curve is the i-th of a set of lines that differ in both colour and dashes.
+func Curve(i int) Style {
+	return Style{Colour: rgb(colours[i%len(colours)]), Width: 1.2, Dashes: dashes[i%len(dashes)]}
+}
+
+// Dotted is [Curve] with a marker at each point.
+func Dotted(i int) Style {
+	style := Curve(i)
+	style.Width, style.Marker = 1, markers[i%len(markers)]
+	return style
+}
+
+// Dots is [Dotted] without the line.
+func Dots(i int) Style {
+	style := Dotted(i)
+	style.Width = 0
+	return style
+}
+
+// Area is [Curve] with a tint beneath it.
+func Area(i int) Style {
+	style := Curve(i)
+	style.Width, style.Filled = 0.9, true
+	return style
+}
+
+// Fine is [Curve] for lines too ragged, or too many, for dashes.
+func Fine(i int) Style { return Style{Colour: Curve(i).Colour, Width: 0.6} }
+
+// Marker is the shape at each point of a series.
+type Marker uint8
+
+const (
+	Circle Marker = iota + 1
+	Square
+	Triangle
+	Diamond
+	Wedge
+	Ring
+	Cross
+)
+
+// Shapes are regular polygons, since gonum/plot's arcs come out wrong in PDF.
+var shapes = map[Marker]struct {
+	sides  int
+	radius vg.Length
+	turn   float64 // of the first corner
+}{
+	Circle: {16, 2.2, 0}, Square: {4, 2.7, 0.125}, Triangle: {3, 3, 0.25}, Diamond: {4, 2.8, 0},
+	Wedge: {3, 3, 0.75}, Ring: {24, 4.8, 0}, Cross: {4, 3.4, 0.125},
+}
+
+func (s Style) line() draw.LineStyle {
+	return draw.LineStyle{Color: s.Colour, Width: s.Width, Dashes: s.Dashes}
+}
+
+func (s Style) tint() color.NRGBA {
+	s.Colour.A = 0x40
+	return s.Colour
+}
+
+func (s Style) drawMarker(c draw.Canvas, at vg.Point) {
+	shape := shapes[s.Marker]
+	points := make([]vg.Point, shape.sides)
+	for i := range points {
+		sin, cos := math.Sincos(2 * math.Pi * (shape.turn + float64(i)/float64(shape.sides)))
+		points[i] = at.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(shape.radius))
+	}
+	outline := draw.LineStyle{Color: s.Colour, Width: 0.8}
+	switch s.Marker {
+	case Ring:
+		c.StrokeLines(outline, append(points, points[0], points[1]))
+	case Cross:
+		c.StrokeLines(outline, []vg.Point{points[0], points[2]}, []vg.Point{points[1], points[3]})
+	default:
+		c.FillPolygon(s.Colour, points)
+	}
+}

@@ -1,0 +1,164 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/plot/vg"
+
+	"earmark/harness/report/chart"
+	"earmark/harness/result"
+)
+
+const (
+	frequencyLabel = "Frequency (kHz)"
+	densityLabel   = "PSD (dBFS/Hz)"
+	// sessionsUpTo is where the panels of sessions end, as in SkullConduct's Figure 5.
+	sessionsUpTo = 8000 // Hz
+	// visibleDecibels keeps a filter's stop band from flattening the rest.
+	visibleDecibels = 80
+	// mostBands is as many frequencies as a page's width can show.
+	mostBands = 400
+)
+
+// userSpectra is the sessions of one user.
+type userSpectra []result.Spectrum
+
+func byUser(spectra []result.Spectrum) []userSpectra {
+	var users []userSpectra
+	index := map[string]int{}
+	for _, spectrum := range spectra {
+		if _, seen := index[spectrum.User]; !seen {
+			index[spectrum.User], users = len(users), append(users, nil)
+		}
+		users[index[spectrum.User]] = append(users[index[spectrum.User]], spectrum)
+	}
+	return users
+}
+
+func (u userSpectra) mean() []float64 {
+	mean := make([]float64, len(u[0].Density))
+	for _, session := range u {
+		floats.AddScaled(mean, 1/float64(len(u)), session.Density)
+	}
+	return mean
+}
+
+// banded averages neighbours until at most n values are left.
+func banded(values []float64, n int) []float64 {
+	var bands []float64
+	for band := range slices.Chunk(values, max(1, (len(values)+n-1)/n)) {
+		bands = append(bands, stat.Mean(band, nil))
+	}
+	return bands
+}
+
+func decibels(density float64) float64 { return 10 * math.Log10(density) }
+
+// spectrum draws a density as far as hz goes, in at most n bands.
+func spectrum(name string, style chart.Style, hz, density []float64, n int) chart.Series {
+	series := chart.Series{Name: name, Style: style}
+	levels := banded(density[:len(hz)], n)
+	for i, centre := range banded(hz, n) {
+		series.Add(centre/1000, decibels(levels[i]))
+	}
+	return series
+}
+
+// spectraFigure gives panels of spectra their common axes.
+func spectraFigure(panels []chart.Panel, upTo float64) *chart.Figure {
+	peak := math.Inf(-1)
+	for i, panel := range panels {
+		panels[i].X, panels[i].Y = chart.Axis{Label: frequencyLabel, Max: upTo / 1000}, chart.Axis{Label: densityLabel}
+		for _, series := range panel.Series {
+			for _, point := range series.Points {
+				peak = max(peak, point.Y)
+			}
+		}
+	}
+	for _, panel := range panels {
+		for _, series := range panel.Series {
+			for i, point := range series.Points {
+				series.Points[i].Y = max(point.Y, peak-visibleDecibels)
+			}
+		}
+	}
+	return &chart.Figure{Width: chart.Page, Panels: panels, Shared: true}
+}
+
+func (r *report) soundSection() section {
+	s := section{ID: "sounds", Title: "The sounds"}
+	if r.Sounds == nil {
+		return s
+	}
+	if len(r.Points) > 1 {
+		s.Text = []string{"These figures show the audio under the settings of the first point, " + r.fullName(0) + "."}
+	}
+	if users := byUser(r.Sounds.Spectra); len(users) > 0 && len(r.Sounds.Hz) > 1 {
+		shown, which := users, "every user"
+		if len(users) > mostUsers {
+			shown, which = users[:mostUsers], fmt.Sprintf("the first %d of %s", mostUsers, count(len(users), "user"))
+		}
+		s.add(r.densities(shown, which), r.sessionPanels(shown, which), r.separation(users))
+	}
+	s.add(r.example())
+	return s
+}
+
+func (r *report) densities(users []userSpectra, which string) *exhibit {
+	hz := r.Sounds.Hz
+	panels := []chart.Panel{{Title: "Users"}}
+	for i, user := range users {
+		name, style := user[0].User, chart.Fine(i)
+		if len(users) > chart.Colours {
+			name, style = "one line each", chart.Crowd
+		}
+		panels[0].Series = append(panels[0].Series, spectrum(name, style, hz, user.mean(), mostBands))
+	}
+	caption := "Welch's estimate for " + which + ", averaged over their sessions"
+	if r.Sounds.Probe != nil {
+		probe := spectrum("", chart.Strong, hz, r.Sounds.Probe, mostBands)
+		panels = append(panels, chart.Panel{Title: "Probe", Series: []chart.Series{probe}})
+		caption += ", and for the probe that was played"
+	}
+	figure := spectraFigure(panels, hz[len(hz)-1])
+	figure.Columns, figure.RowHeight, figure.LegendTitle = 1, vg.Length(80+100/len(panels)), "Users"
+	return &exhibit{Name: "psd", Title: "Power spectral density", Caption: caption + ".", Figure: figure}
+}
+
+func (r *report) sessionPanels(users []userSpectra, which string) *exhibit {
+	upTo := min(sessionsUpTo, r.Sounds.Hz[len(r.Sounds.Hz)-1])
+	end, _ := slices.BinarySearch(r.Sounds.Hz, upTo)
+	hz := r.Sounds.Hz[:end+1]
+	columns := chart.GridColumns(len(users))
+	var sessions []string
+	panels := make([]chart.Panel, len(users))
+	for i, user := range users {
+		panels[i].Title = user[0].User
+		for _, session := range user[:min(len(user), chart.Colours)] {
+			if !slices.Contains(sessions, session.Session) {
+				sessions = append(sessions, session.Session)
+			}
+			style := chart.Fine(slices.Index(sessions, session.Session))
+			panels[i].Series = append(panels[i].Series, spectrum(session.Session, style, hz, session.Density, 2*mostBands/columns))
+		}
+	}
+	caption := fmt.Sprintf("The sessions of %s, overlaid, up to %g kHz.", which, upTo/1000)
+	if slices.ContainsFunc(users, func(u userSpectra) bool { return len(u) > chart.Colours }) {
+		caption += fmt.Sprintf(" Only a user's first %d sessions are drawn.", chart.Colours)
+	}
+	if len(sessions) > chart.Colours { // colours repeat, so a legend would mislead
+		for _, panel := range panels {
+			for i := range panel.Series {
+				panel.Series[i].Name, panel.Series[i].Style = "", chart.Fine(i)
+			}
+		}
+	}
+	figure := spectraFigure(panels, upTo)
+	figure.Columns, figure.RowHeight, figure.LegendTitle = columns, chart.GridRowHeight(columns), "Session"
+	caption += " A useful spectrum differs between panels and not within one."
+	return &exhibit{Name: "psd-sessions", Title: "Spectra by user and session", Caption: caption, Figure: figure}
+}

@@ -1,0 +1,108 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	rowsOnAPage = 36
+	// charactersAcross is about how many of \footnotesize fill an article's line.
+	charactersAcross = 92
+)
+
+// LaTeX writes floats that need no package but booktabs, and hold only ASCII. A table too
+// long or too wide for a page continues in further floats.
+func (t *Table) LaTeX() []byte {
+	var out bytes.Buffer
+	out.WriteString("% Needs \\usepackage{booktabs}.\n")
+	caption := t.Caption()
+	for first := 0; first == 0 || first < len(t.Rows); first += rowsOnAPage {
+		if first > 0 {
+			out.WriteString("\\clearpage\n") // LaTeX can hold only so many floats back
+		}
+		for _, block := range t.Blocks(charactersAcross) {
+			t.writeFloat(&out, caption, block, t.Rows[first:min(first+rowsOnAPage, len(t.Rows))])
+			caption = t.Caption() + ", continued"
+		}
+	}
+	return out.Bytes()
+}
+
+func (t *Table) writeFloat(out *bytes.Buffer, caption string, block []int, rows [][]Cell) {
+	var alignment string
+	var heads []string
+	for _, i := range block {
+		side := "r"
+		if t.Columns[i].Kind == Words {
+			side = "l"
+		}
+		alignment += side
+		upper, lower := t.head(i)
+		if upper == "" {
+			heads = append(heads, latex(lower))
+		} else {
+			heads = append(heads, fmt.Sprintf(`\begin{tabular}[b]{@{}%s@{}}%s\\%s\end{tabular}`, side, latex(upper), latex(lower)))
+		}
+	}
+	fmt.Fprintf(out, "\\begin{table}[htbp]\n\\centering\n\\caption{%s}\n", latex(caption))
+	fmt.Fprintf(out, "\\smallskip\\footnotesize\\setlength{\\tabcolsep}{4pt}\n\\begin{tabular}{@{}%s@{}}\n", alignment)
+	fmt.Fprintf(out, "\\toprule\n%s \\\\\n\\midrule\n", strings.Join(heads, " & "))
+	for _, row := range rows {
+		var cells []string
+		for _, i := range block {
+			cells = append(cells, latex(row[i].whole(t.Columns[i].Kind)))
+		}
+		fmt.Fprintf(out, "%s \\\\\n", strings.Join(cells, " & "))
+	}
+	out.WriteString("\\bottomrule\n\\end{tabular}\n")
+	for _, note := range t.Notes() {
+		fmt.Fprintf(out, "\\par\\smallskip\\parbox{\\linewidth}{%s}\n", latex(note))
+	}
+	out.WriteString("\\end{table}\n")
+}
+
+var latexSymbols = map[rune]string{
+	'#': `\#`, '$': `\$`, '%': `\%`, '&': `\&`, '_': `\_`, '{': `\{`, '}': `\}`,
+	'\\': `\textbackslash{}`, '^': `\textasciicircum{}`, '~': `\textasciitilde{}`,
+	'<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`, '"': `\texttt{"}`, '`': "{`}",
+	'–': `\textendash{}`, '—': `\textemdash{}`, '…': `\dots{}`, '†': `\dag{}`, '‡': `\ddag{}`, '§': `\S{}`, '¶': `\P{}`,
+	'×': `$\times$`, '±': `$\pm$`, 'µ': `$\mu$`, '’': `'`,
+	'ß': `\ss{}`, 'æ': `\ae{}`, 'Æ': `\AE{}`, 'œ': `\oe{}`, 'Œ': `\OE{}`,
+	'ø': `\o{}`, 'Ø': `\O{}`, 'ł': `\l{}`, 'Ł': `\L{}`, 'ı': `\i{}`,
+}
+
+var latexAccents = map[rune]string{
+	'\u0300': "\\`", '\u0301': `\'`, '\u0302': `\^`, '\u0303': `\~`, '\u0304': `\=`, '\u0306': `\u`, '\u0307': `\.`,
+	'\u0308': `\"`, '\u030A': `\r`, '\u030B': `\H`, '\u030C': `\v`, '\u0323': `\d`, '\u0327': `\c`,
+}
+
+// latex gives a character that pdflatex's own fonts lack by its code point.
+func latex(text string) string {
+	var out strings.Builder
+	if strings.HasPrefix(text, "[") || strings.HasPrefix(text, "*") {
+		out.WriteString("{}") // or the \\ before would take it for an option
+	}
+	previous := ' '
+	for _, r := range norm.NFC.String(Printable(text)) {
+		parts := []rune(norm.NFD.String(string(r)))
+		switch {
+		case latexSymbols[r] != "":
+			out.WriteString(latexSymbols[r])
+		case r == '-' && previous == '-':
+			out.WriteString("{}-")
+		case r <= unicode.MaxASCII:
+			out.WriteRune(r)
+		case len(parts) == 2 && parts[0] <= unicode.MaxASCII && latexAccents[parts[1]] != "":
+			fmt.Fprintf(&out, "%s{%c}", latexAccents[parts[1]], parts[0])
+		default:
+			fmt.Fprintf(&out, "(%U)", r)
+		}
+		previous = r
+	}
+	return out.String()
+}

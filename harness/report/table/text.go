@@ -1,0 +1,138 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+)
+
+const gap = "  "
+
+// ruler measures text alike under every locale.
+var ruler = &runewidth.Condition{}
+
+// Text lays the table out for a terminal, without its notes. Columns that would pass the width continue
+// below, beside the keys once more.
+func (t *Table) Text(width int) string {
+	var out strings.Builder
+	out.WriteString(Wrap(t.Caption(), width, ""))
+	for _, block := range t.Blocks(width) {
+		columns := make([][]string, len(block))
+		for i, column := range block {
+			columns[i] = t.textColumn(column)
+		}
+		out.WriteString("\n" + joinColumns(columns))
+	}
+	return out.String()
+}
+
+// Blocks divides the columns into groups that fit the width and start with the keys.
+func (t *Table) Blocks(width int) [][]int {
+	var blocks [][]int
+	var keys []int
+	var keysWidth, used int
+	for i := range t.Columns {
+		needed := len(gap) + ruler.StringWidth(t.textColumn(i)[0])
+		if i < t.Keys {
+			keys, keysWidth = append(keys, i), keysWidth+needed
+			continue
+		}
+		if len(blocks) == 0 || used+needed > width+len(gap) {
+			blocks, used = append(blocks, slices.Clone(keys)), keysWidth
+		}
+		blocks[len(blocks)-1] = append(blocks[len(blocks)-1], i)
+		used += needed
+	}
+	return blocks
+}
+
+// textColumn returns two lines of heading, a rule and the cells, all of one width.
+func (t *Table) textColumn(i int) []string {
+	upper, lower := t.head(i)
+	lines := append([]string{upper, lower, ""}, t.textCells(i)...)
+	width := widest(lines)
+	lines[2] = strings.Repeat("-", width)
+	for row, line := range lines {
+		if t.Columns[i].Kind == Words {
+			lines[row] = ruler.FillRight(line, width)
+		} else {
+			lines[row] = ruler.FillLeft(line, width)
+		}
+	}
+	return lines
+}
+
+// textCells pads what follows a column's numbers, so that they line up when set flush right.
+func (t *Table) textCells(i int) []string {
+	values, tails := make([]string, len(t.Rows)), make([]string, len(t.Rows))
+	kind := t.Columns[i].Kind
+	for r, row := range t.Rows {
+		values[r] = row[i].Shown(kind)
+		tails[r] = strings.TrimRight(" "+row[i].Bracket(kind), " ") + row[i].Signs()
+	}
+	width := widest(tails)
+	for r := range values {
+		values[r] += ruler.FillRight(tails[r], width)
+	}
+	return values
+}
+
+// head breaks a heading that is wider than its cells into two even lines.
+func (t *Table) head(i int) (upper, lower string) {
+	head := Printable(t.Columns[i].Head)
+	lower = head
+	if ruler.StringWidth(head) <= widest(t.textCells(i)) {
+		return "", head
+	}
+	for at, r := range head {
+		if (r != ' ' && r != '.') || strings.IndexAny(head[at+1:], "%0123456789") == 0 {
+			continue
+		}
+		a, b := strings.TrimSpace(head[:at+1]), head[at+1:]
+		if widest([]string{a, b}) < widest([]string{upper, lower}) {
+			upper, lower = a, b
+		}
+	}
+	return upper, lower
+}
+
+func widest(lines []string) int {
+	width := 0
+	for _, line := range lines {
+		width = max(width, ruler.StringWidth(line))
+	}
+	return width
+}
+
+func joinColumns(block [][]string) string {
+	var out strings.Builder
+	for row := range block[0] {
+		cells := make([]string, len(block))
+		for i, column := range block {
+			cells[i] = column[row]
+		}
+		if line := strings.TrimRight(strings.Join(cells, gap), " "); line != "" {
+			out.WriteString(line + "\n")
+		}
+	}
+	return out.String()
+}
+
+// Wrap breaks a paragraph into printable lines, indenting all but the first.
+func Wrap(paragraph string, width int, indent string) string {
+	var out strings.Builder
+	line := ""
+	for i, word := range strings.Fields(Printable(paragraph)) {
+		switch {
+		case i == 0:
+			line = word
+		case ruler.StringWidth(line+" "+word) > width && !strings.HasPrefix(word, "%"):
+			out.WriteString(line + "\n")
+			line = indent + word
+		default:
+			line += " " + word
+		}
+	}
+	return out.String() + line + "\n"
+}

@@ -1,0 +1,50 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"earmark/harness/report/table"
+	"earmark/harness/result"
+)
+
+const terminalWidth = 100
+
+// Text returns the answer for a terminal: the headline table, published figures, comparisons,
+// choices and failures. It holds no control codes, and leaves the run's warnings to the caller.
+func Text(run *result.Run) string {
+	r := newReport(run)
+	parts := []string{table.Wrap(r.heading(), terminalWidth, "")}
+	for _, data := range r.Data {
+		parts[0] += table.Wrap(describe(data), terminalWidth, "  ")
+	}
+	told := map[string]bool{} // a footnote is given once
+	for _, e := range r.answer() {
+		parts = append(parts, e.Table.Text(terminalWidth))
+		var notes string
+		for _, note := range append(e.Lead, e.Table.Notes()...) {
+			if !told[note] {
+				told[note], notes = true, notes+table.Wrap(note, terminalWidth, "")
+			}
+		}
+		if notes != "" {
+			parts = append(parts, notes)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+func (r *report) heading() string { return cmp.Or(r.Title, r.Name, "Results") }
+
+func describe(data result.Data) string {
+	kind := "Data"
+	if data.Simulated {
+		kind = "Data (simulated)"
+	}
+	text := fmt.Sprintf("%s: %s; %s, %s, %s", kind, data.Name, count(data.Users, "user"), count(data.Sessions, "session"), count(data.Takes, "take"))
+	if data.Excluded > 0 {
+		text += fmt.Sprintf("; %d excluded", data.Excluded)
+	}
+	return text + "."
+}

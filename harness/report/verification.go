@@ -1,0 +1,159 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+
+	"earmark/harness/metric"
+	"earmark/harness/report/chart"
+	"earmark/harness/report/table"
+)
+
+const (
+	farLabel = "False acceptance rate (%)"
+	eerLine  = "FAR = FRR"
+)
+
+func (a *analysis) verificationSection() section {
+	s := section{ID: "verification", Title: "Accepting and rejecting", Text: a.whyDetail()}
+	s.add(
+		a.roc("roc-open-set", "Open-set ROC", "A take is accepted if its best score over all enrolled users passes the threshold. "+
+			"A true acceptance also names the right user, so a curve ends at the accuracy; a false one admits the user who was left out.",
+			metric.OpenSetEER, func(c curves) []metric.Point { return c.openSet }),
+		a.roc("roc", "ROC", "Each take is set against each user that it could claim to be.",
+			metric.EER, func(c curves) []metric.Point { return c.oneToOne }),
+		a.det(), a.histograms(),
+		a.thresholds("thresholds-open-set", "Open-set thresholds", a.detailed.OpenSetROC()),
+		a.thresholds("thresholds", "Thresholds", a.detailed.ROC()))
+	return s
+}
+
+func (a *analysis) roc(file, title, caption, eer string, of func(curves) []metric.Point) *exhibit {
+	figure := a.overlay(chart.Axis{Label: farLabel, Max: 100}, chart.Axis{Label: "True acceptance rate (%)", Max: 100}, chart.Curve,
+		func(c curves) (line []chart.XY) {
+			for _, p := range of(c) {
+				line = append(line, chart.XY{X: 100 * p.FAR, Y: 100 * (1 - p.FRR)})
+			}
+			return line
+		})
+	if figure == nil {
+		return nil
+	}
+	all := &figure.Panels[0]
+	all.Series = slices.Insert(all.Series, 0, chart.Series{Name: eerLine, Style: chart.Reference, Points: []chart.XY{{Y: 100}, {X: 100}}})
+	if corner := a.corner(eer); corner > 0 {
+		zoom := *all
+		zoom.X.Max, zoom.Y.Min = corner, 100-corner
+		all.Title, zoom.Title = "Whole curve", "Upper left corner"
+		figure.Width, figure.Panels = chart.Page, append(figure.Panels, zoom)
+	}
+	return &exhibit{Name: file, Title: title, Caption: caption + " The EER lies where a curve meets the grey diagonal.", Figure: figure}
+}
+
+// corner is the side, in percent, of a zoom that shows the EERs of the better half of the curves.
+// It is 0 if they do not crowd the corner, or if they all run along its very edges.
+func (a *analysis) corner(eer string) float64 {
+	var rates []float64
+	for _, c := range a.curves {
+		if rate := a.estimate(c.point, eer).Value; rate > 0 {
+			rates = append(rates, 100*rate)
+		}
+	}
+	slices.Sort(rates)
+	for _, side := range []float64{0.5, 1, 2, 5, 10, 20, 30, 40} {
+		if len(rates) > 0 && side >= 2.5*rates[(len(rates)-1)/2] {
+			return side
+		}
+	}
+	return 0
+}
+
+func (a *analysis) det() *exhibit {
+	x, y := a.detAxes()
+	figure := a.overlay(x, y, chart.Curve, func(c curves) (line []chart.XY) {
+		for _, p := range c.oneToOne { // a probit axis has no place for 0 and 100
+			line = append(line, chart.XY{X: min(max(100*p.FAR, x.Min), 99.99), Y: min(max(100*p.FRR, y.Min), 99.99)})
+		}
+		return line
+	})
+	if figure == nil {
+		return nil
+	}
+	panel := &figure.Panels[0]
+	panel.Series = slices.Insert(panel.Series, 0, chart.Series{Name: eerLine, Style: chart.Reference,
+		Points: []chart.XY{{X: x.Min, Y: x.Min}, {X: x.Max, Y: x.Max}}})
+	return &exhibit{Name: "det", Title: "DET", Figure: figure,
+		Caption: "The ROC's two errors on probit axes. Rates too low for the axes, zero among them, are drawn along the edges."}
+}
+
+// detAxes reach down to the least rate that the trials can show, and up past every EER.
+func (a *analysis) detAxes() (x, y chart.Axis) {
+	impostor, genuine, most := 100, 100, 60.0
+	for _, c := range a.curves {
+		summary := a.Points[c.point].Summary
+		impostor, genuine = max(impostor, summary.Impostor), max(genuine, summary.Genuine)
+		if a.estimate(c.point, metric.EER).Value > 0.35 {
+			most = 95
+		}
+	}
+	axis := func(label string, trials int) chart.Axis {
+		least := 100 * math.Pow(10, -min(math.Ceil(math.Log10(float64(trials))), 4))
+		return chart.Axis{Label: label, Scale: chart.Probit, Min: least, Max: most}
+	}
+	return axis(farLabel, impostor), axis("False rejection rate (%)", genuine)
+}
+
+func (a *analysis) histograms() *exhibit {
+	roc := a.detailed.ROC()
+	if roc == nil {
+		return nil
+	}
+	histogram := roc.Histogram(int(min(max(3*math.Sqrt(roc.Genuine), 20), 80)))
+	if len(histogram.Edges) == 0 {
+		return nil
+	}
+	panel := chart.Panel{
+		X: chart.Axis{Label: "Score"}, Y: chart.Axis{Label: "Share of their trials (%)", FromZero: true},
+		Series: []chart.Series{
+			steps("impostor", chart.Area(1), histogram.Edges, histogram.Impostor),
+			steps("genuine", chart.Area(0), histogram.Edges, histogram.Genuine),
+		},
+	}
+	return &exhibit{Name: "scores", Title: "Scores", Figure: a.detailFigure(chart.Column, squareHeight, panel),
+		Caption: "Larger means more alike. Of " + count(int(roc.Genuine), "genuine trial") + " and " + count(int(roc.Impostor), "impostor trial") +
+			", failed ones are left out, and the outermost thousandth is counted in the end bins."}
+}
+
+func steps(name string, style chart.Style, edges, counts []float64) chart.Series {
+	series := chart.Series{Name: name, Style: style}
+	total := cmp.Or(floats.Sum(counts), 1)
+	series.Add(edges[0], 0)
+	for i, n := range counts {
+		series.Add(edges[i], 100*n/total)
+		series.Add(edges[i+1], 100*n/total)
+	}
+	series.Add(edges[len(counts)], 0)
+	return series
+}
+
+func (a *analysis) thresholds(file, title string, roc *metric.ROC) *exhibit {
+	if roc == nil {
+		return nil
+	}
+	t := a.detailTable(title, "A score at or above the threshold is accepted. These thresholds were set on the tests, "+
+		"so new users will fare worse.", 1, table.Column{Head: "Aim"})
+	t.Columns = append(t.Columns, numbers("Threshold", "FAR (%)", "False accepts", "FRR (%)", "False rejects")...)
+	for _, row := range roc.Table(a.options) {
+		threshold := strconv.FormatFloat(row.Threshold, 'g', 6, 64)
+		if math.IsInf(row.Threshold, 1) {
+			threshold = "above all scores"
+		}
+		t.Add(words(row.Aim), words(threshold), words(percent(row.FAR)), outOf(row.FalseAccepts, roc.Impostor),
+			words(percent(row.FRR)), outOf(row.FalseRejects, roc.Genuine))
+	}
+	return tabled(file, t)
+}
