@@ -1,0 +1,73 @@
+package gmm
+
+import (
+	"earmark/harness/feature"
+	"earmark/harness/internal/kernel"
+)
+
+// Frames holds training frames in tiles, both ways round, as the kernels want them.
+type Frames struct {
+	width, stride int
+	places        []int32        // of each frame, counted through the takes
+	columns       []kernel.Lanes // width for each tile
+	rows          []float32      // stride values for each frame: its own, a 1, and padding
+}
+
+func newFrames(width int, places []int32) *Frames {
+	f := &Frames{width: width, stride: kernel.Stride(width + 1), places: places}
+	f.columns, f.rows = make([]kernel.Lanes, f.tiles()*width), make([]float32, f.tiles()*kernel.Tile*f.stride)
+	return f
+}
+
+// NewFrames joins the frames of the takes. Columns beyond the width are ignored.
+func NewFrames(takes []feature.Matrix, width int) *Frames {
+	n := 0
+	for _, take := range takes {
+		n += take.Frames
+	}
+	f := newFrames(width, countTo(nil, n))
+	at := 0
+	for _, take := range takes {
+		for t := range take.Frames {
+			row := f.row(at)
+			for i := range width {
+				row[i] = take.At(t, i)
+			}
+			row[width] = 1
+			f.transpose(at)
+			at++
+		}
+	}
+	return f
+}
+
+// pick copies some frames of what [NewFrames] returned.
+func (f *Frames) pick(places []int32) *Frames {
+	picked := newFrames(f.width, places)
+	for at, place := range places {
+		copy(picked.row(at), f.row(int(place)))
+	}
+	for at := range places {
+		picked.transpose(at)
+	}
+	return picked
+}
+
+// Len returns the number of frames.
+func (f *Frames) Len() int { return len(f.places) }
+
+func (f *Frames) tiles() int { return (f.Len() + kernel.Tile - 1) / kernel.Tile }
+
+func (f *Frames) row(at int) []float32 { return f.rows[at*f.stride:][:f.stride] }
+
+func (f *Frames) transpose(at int) {
+	tile := f.columns[at/kernel.Tile*f.width:][:f.width]
+	for i, x := range f.row(at)[:len(tile)] {
+		tile[i][uint(at)%kernel.Tile] = x
+	}
+}
+
+// placesIn returns the places of a tile's frames.
+func placesIn(places []int32, tile int) []int32 {
+	return places[tile*kernel.Tile : min((tile+1)*kernel.Tile, len(places))]
+}

@@ -1,0 +1,142 @@
+// Package hmm scores and trains fully connected hidden Markov models whose states are
+// mixtures of diagonal Gaussians. A take may end in any state.
+package hmm
+
+import (
+	"math"
+	"slices"
+
+	"earmark/harness/feature"
+	"earmark/harness/internal/gmm"
+	"earmark/harness/internal/kernel"
+
+	"github.com/tphakala/simd/f32"
+)
+
+// Model is a trained HMM. Its fields are part of the model file's format.
+type Model struct {
+	Markov  Markov
+	States  []kernel.Gaussians
+	Starved int // Gaussians that are missing, or were dropped and split anew
+}
+
+// Emissions returns the log-likelihood of the frames from first up to end, a column for each state.
+func (m Model) Emissions(take feature.Matrix, first, end int) feature.Matrix {
+	return gmm.Score(m.States, take, first, end)
+}
+
+// Markov holds the probabilities of moving between states: a row for each state, and
+// a last row for the start of a take. None is 0.
+type Markov [][]float64
+
+func newMarkov(states int, value float64) Markov {
+	return slices.Collect(slices.Chunk(slices.Repeat([]float64{value}, (states+1)*states), states))
+}
+
+func (m Markov) states() int { return len(m) - 1 }
+
+// Viterbi returns the log-probability of the likeliest path through the emissions
+// from frame first up to end. Unless path is nil, it writes that path's states there.
+func (m Markov) Viterbi(path []int, emissions feature.Matrix, first, end int) float64 {
+	n := m.states()
+	logs := make([]float64, (n+3)*n)
+	for i := range (n + 1) * n {
+		logs[i] = math.Log(m[i%(n+1)][i/(n+1)]) // a row for each destination
+	}
+	now, before := logs[(n+1)*n:][:n], logs[(n+2)*n:]
+	var history []float64
+	for t := first; t < end; t++ {
+		now, before = before, now
+		for to := range now {
+			into, best := logs[to*(n+1):][:n+1], math.Inf(-1)
+			for from, score := range before {
+				best = max(best, score+into[from])
+			}
+			if t == first {
+				best = into[n]
+			}
+			now[to] = best + float64(emissions.At(t, to))
+		}
+		if path != nil {
+			history = append(history, now...)
+		}
+	}
+	for t := len(path) - 1; t >= 0; t-- {
+		scores := history[t*n:][:n]
+		for from := 0; from < n && t+1 < len(path); from++ {
+			scores[from] += logs[path[t+1]*(n+1)+from]
+		}
+		path[t] = slices.Index(scores, slices.Max(scores))
+	}
+	return slices.Max(now)
+}
+
+// toRatios turns log-likelihoods into likelihoods relative to each frame's best state.
+func toRatios(emissions feature.Matrix) {
+	best := slices.Clone(emissions.Column(0))
+	for s := 1; s < emissions.Width; s++ {
+		for t, x := range emissions.Column(s) {
+			best[t] = max(best[t], x)
+		}
+	}
+	for s := range emissions.Width {
+		f32.Sub(emissions.Column(s), emissions.Column(s), best)
+	}
+	f32.Clamp(emissions.Data, emissions.Data, -50, 0) // well clear of denormal numbers
+	f32.ExpInPlace(emissions.Data)
+}
+
+// forward returns each frame's state probabilities given the frames so far, and the
+// likelihood of each frame given those before it.
+func (m Markov) forward(ratios feature.Matrix, first, end int) (alpha, likelihoods []float64) {
+	n := m.states()
+	alpha, likelihoods = make([]float64, (end-first)*n), make([]float64, end-first)
+	before, rows := []float64{1}, m[n:]
+	for t := range likelihoods {
+		now, sum := alpha[t*n:][:n], 0.0
+		for to := range now {
+			p := 0.0
+			for from, a := range before {
+				p += a * rows[from][to]
+			}
+			now[to] = p * float64(ratios.At(first+t, to))
+			sum += now[to]
+		}
+		scale := 1 / sum
+		for to := range now {
+			now[to] *= scale
+		}
+		likelihoods[t], before, rows = sum, now, m
+	}
+	return alpha, likelihoods
+}
+
+// smooth runs the forward-backward algorithm on the frames from first up to end. It replaces
+// their ratios by the states' posteriors, and adds the expected moves to counts.
+func (m Markov) smooth(counts Markov, ratios feature.Matrix, first, end int) {
+	n := m.states()
+	alpha, likelihoods := m.forward(ratios, first, end)
+	beta, ahead := slices.Repeat([]float64{1}, n), make([]float64, n)
+	for t := end - first - 1; t >= 0; t-- {
+		scale := 1 / likelihoods[t]
+		for s, a := range alpha[t*n:][:n] {
+			cell := &ratios.Data[s*ratios.Frames+first+t]
+			ahead[s] = beta[s] * float64(*cell) * scale
+			*cell = float32(a * beta[s])
+		}
+		if t == 0 {
+			break
+		}
+		for from, a := range alpha[(t-1)*n:][:n] {
+			sum, row, moves := 0.0, m[from][:n], counts[from][:n]
+			for to, p := range ahead {
+				sum += p * row[to]
+				moves[to] += p * row[to] * a
+			}
+			beta[from] = sum
+		}
+	}
+	for s := range n {
+		counts[n][s] += float64(ratios.At(first, s))
+	}
+}

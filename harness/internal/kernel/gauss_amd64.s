@@ -1,0 +1,1245 @@
+// Code generated from generate/gauss.go. DO NOT EDIT.
+
+#include "textflag.h"
+
+// func densitiesAVX2(out *float32, top *float32, tile *float32, frames int, width int, gaussians *float32, list *int32, count int)
+// Requires: AVX, FMA3
+TEXT ·densitiesAVX2(SB), $0-64
+	MOVQ out+0(FP), AX
+	MOVQ list+48(FP), CX
+	MOVQ count+56(FP), DX
+
+l1:
+	CMPQ    DX, $+3
+	JLE     l2
+	MOVQ    width+32(FP), BX
+	MOVQ    gaussians+40(FP), SI
+	LEAQ    1(BX)(BX*1), DI
+	LEAQ    (SI)(BX*8), SI
+	MOVLQSX (CX), BX
+	IMULQ   DI, BX
+	LEAQ    (SI)(BX*4), BX
+	MOVLQSX 4(CX), R8
+	IMULQ   DI, R8
+	LEAQ    (SI)(R8*4), R8
+	MOVLQSX 8(CX), R9
+	IMULQ   DI, R9
+	LEAQ    (SI)(R9*4), R9
+	MOVLQSX 12(CX), R10
+	IMULQ   DI, R10
+	LEAQ    (SI)(R10*4), R10
+	XORQ    SI, SI
+	MOVQ    frames+24(FP), DI
+
+l3:
+	CMPQ         DI, $+8
+	JLE          l4
+	VBROADCASTSS (BX), Y0
+	VBROADCASTSS (BX), Y1
+	VBROADCASTSS (R8), Y2
+	VBROADCASTSS (R8), Y3
+	VBROADCASTSS (R9), Y4
+	VBROADCASTSS (R9), Y5
+	VBROADCASTSS (R10), Y6
+	VBROADCASTSS (R10), Y7
+	MOVQ         tile+16(FP), R11
+	MOVQ         width+32(FP), R12
+	LEAQ         (R11)(SI*4), R11
+	NEGQ         R12
+
+l5:
+	VMOVUPS      (R11), Y8
+	VMOVUPS      32(R11), Y9
+	VBROADCASTSS (BX)(R12*8), Y10
+	VBROADCASTSS 4(BX)(R12*8), Y11
+	VMOVUPS      Y11, Y12
+	VFMADD231PS  Y10, Y8, Y12
+	VFNMADD231PS Y12, Y12, Y0
+	VFMADD231PS  Y10, Y9, Y11
+	VFNMADD231PS Y11, Y11, Y1
+	VBROADCASTSS (R8)(R12*8), Y10
+	VBROADCASTSS 4(R8)(R12*8), Y11
+	VMOVUPS      Y11, Y12
+	VFMADD231PS  Y10, Y8, Y12
+	VFNMADD231PS Y12, Y12, Y2
+	VFMADD231PS  Y10, Y9, Y11
+	VFNMADD231PS Y11, Y11, Y3
+	VBROADCASTSS (R9)(R12*8), Y10
+	VBROADCASTSS 4(R9)(R12*8), Y11
+	VMOVUPS      Y11, Y12
+	VFMADD231PS  Y10, Y8, Y12
+	VFNMADD231PS Y12, Y12, Y4
+	VFMADD231PS  Y10, Y9, Y11
+	VFNMADD231PS Y11, Y11, Y5
+	VBROADCASTSS (R10)(R12*8), Y10
+	VBROADCASTSS 4(R10)(R12*8), Y11
+	VMOVUPS      Y11, Y12
+	VFMADD231PS  Y10, Y8, Y12
+	VFNMADD231PS Y12, Y12, Y6
+	VFMADD231PS  Y10, Y9, Y11
+	VFNMADD231PS Y11, Y11, Y7
+	ADDQ         $+128, R11
+	INCQ         R12
+	JNZ          l5
+	MOVQ         top+8(FP), R11
+	VMOVUPS      (R11)(SI*4), Y8
+	VMOVUPS      Y0, (AX)(SI*4)
+	VMAXPS       Y8, Y0, Y8
+	VMOVUPS      Y2, 128(AX)(SI*4)
+	VMAXPS       Y8, Y2, Y8
+	VMOVUPS      Y4, 256(AX)(SI*4)
+	VMAXPS       Y8, Y4, Y8
+	VMOVUPS      Y6, 384(AX)(SI*4)
+	VMAXPS       Y8, Y6, Y8
+	VMOVUPS      Y8, (R11)(SI*4)
+	VMOVUPS      32(R11)(SI*4), Y0
+	VMOVUPS      Y1, 32(AX)(SI*4)
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y3, 160(AX)(SI*4)
+	VMAXPS       Y0, Y3, Y0
+	VMOVUPS      Y5, 288(AX)(SI*4)
+	VMAXPS       Y0, Y5, Y0
+	VMOVUPS      Y7, 416(AX)(SI*4)
+	VMAXPS       Y0, Y7, Y0
+	VMOVUPS      Y0, 32(R11)(SI*4)
+	ADDQ         $+16, SI
+	SUBQ         $+16, DI
+	JMP          l3
+
+l4:
+l6:
+	CMPQ         DI, $+0
+	JLE          l7
+	VBROADCASTSS (BX), Y0
+	VBROADCASTSS (R8), Y1
+	VBROADCASTSS (R9), Y2
+	VBROADCASTSS (R10), Y3
+	MOVQ         tile+16(FP), R11
+	MOVQ         width+32(FP), R12
+	LEAQ         (R11)(SI*4), R11
+	NEGQ         R12
+
+l8:
+	VMOVUPS      (R11), Y4
+	VBROADCASTSS (BX)(R12*8), Y5
+	VBROADCASTSS 4(BX)(R12*8), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VFNMADD231PS Y6, Y6, Y0
+	VBROADCASTSS (R8)(R12*8), Y5
+	VBROADCASTSS 4(R8)(R12*8), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VFNMADD231PS Y6, Y6, Y1
+	VBROADCASTSS (R9)(R12*8), Y5
+	VBROADCASTSS 4(R9)(R12*8), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VFNMADD231PS Y6, Y6, Y2
+	VBROADCASTSS (R10)(R12*8), Y5
+	VBROADCASTSS 4(R10)(R12*8), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VFNMADD231PS Y6, Y6, Y3
+	ADDQ         $+128, R11
+	INCQ         R12
+	JNZ          l8
+	MOVQ         top+8(FP), R11
+	VMOVUPS      (R11)(SI*4), Y4
+	VMOVUPS      Y0, (AX)(SI*4)
+	VMAXPS       Y4, Y0, Y4
+	VMOVUPS      Y1, 128(AX)(SI*4)
+	VMAXPS       Y4, Y1, Y4
+	VMOVUPS      Y2, 256(AX)(SI*4)
+	VMAXPS       Y4, Y2, Y4
+	VMOVUPS      Y3, 384(AX)(SI*4)
+	VMAXPS       Y4, Y3, Y4
+	VMOVUPS      Y4, (R11)(SI*4)
+	ADDQ         $+8, SI
+	SUBQ         $+8, DI
+	JMP          l6
+
+l7:
+	ADDQ $+16, CX
+	ADDQ $+512, AX
+	SUBQ $+4, DX
+	JMP  l1
+
+l2:
+l9:
+	CMPQ    DX, $+0
+	JLE     l10
+	MOVQ    width+32(FP), BX
+	MOVQ    gaussians+40(FP), SI
+	LEAQ    1(BX)(BX*1), DI
+	LEAQ    (SI)(BX*8), SI
+	MOVLQSX (CX), BX
+	IMULQ   DI, BX
+	LEAQ    (SI)(BX*4), BX
+	XORQ    SI, SI
+	MOVQ    frames+24(FP), DI
+
+l11:
+	CMPQ         DI, $+8
+	JLE          l12
+	VBROADCASTSS (BX), Y0
+	VBROADCASTSS (BX), Y1
+	MOVQ         tile+16(FP), R8
+	MOVQ         width+32(FP), R9
+	LEAQ         (R8)(SI*4), R8
+	NEGQ         R9
+
+l13:
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	VBROADCASTSS (BX)(R9*8), Y4
+	VBROADCASTSS 4(BX)(R9*8), Y5
+	VMOVUPS      Y5, Y6
+	VFMADD231PS  Y4, Y2, Y6
+	VFNMADD231PS Y6, Y6, Y0
+	VFMADD231PS  Y4, Y3, Y5
+	VFNMADD231PS Y5, Y5, Y1
+	ADDQ         $+128, R8
+	INCQ         R9
+	JNZ          l13
+	MOVQ         top+8(FP), R8
+	VMOVUPS      (R8)(SI*4), Y2
+	VMOVUPS      Y0, (AX)(SI*4)
+	VMAXPS       Y2, Y0, Y2
+	VMOVUPS      Y2, (R8)(SI*4)
+	VMOVUPS      32(R8)(SI*4), Y0
+	VMOVUPS      Y1, 32(AX)(SI*4)
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(R8)(SI*4)
+	ADDQ         $+16, SI
+	SUBQ         $+16, DI
+	JMP          l11
+
+l12:
+l14:
+	CMPQ         DI, $+0
+	JLE          l15
+	VBROADCASTSS (BX), Y0
+	MOVQ         tile+16(FP), R8
+	MOVQ         width+32(FP), R9
+	LEAQ         (R8)(SI*4), R8
+	NEGQ         R9
+
+l16:
+	VMOVUPS      (R8), Y1
+	VBROADCASTSS (BX)(R9*8), Y2
+	VBROADCASTSS 4(BX)(R9*8), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VFNMADD231PS Y3, Y3, Y0
+	ADDQ         $+128, R8
+	INCQ         R9
+	JNZ          l16
+	MOVQ         top+8(FP), R8
+	VMOVUPS      (R8)(SI*4), Y1
+	VMOVUPS      Y0, (AX)(SI*4)
+	VMAXPS       Y1, Y0, Y1
+	VMOVUPS      Y1, (R8)(SI*4)
+	ADDQ         $+8, SI
+	SUBQ         $+8, DI
+	JMP          l14
+
+l15:
+	ADDQ $+4, CX
+	ADDQ $+128, AX
+	SUBQ $+1, DX
+	JMP  l9
+
+l10:
+	VZEROUPPER
+	RET
+
+// func densitiesAVX512(out *float32, top *float32, tile *float32, frames int, width int, gaussians *float32, list *int32, count int)
+// Requires: AVX, AVX512F
+TEXT ·densitiesAVX512(SB), $0-64
+	MOVQ out+0(FP), AX
+	MOVQ list+48(FP), CX
+	MOVQ count+56(FP), DX
+
+l1:
+	CMPQ    DX, $+3
+	JLE     l2
+	MOVQ    width+32(FP), BX
+	MOVQ    gaussians+40(FP), SI
+	LEAQ    1(BX)(BX*1), DI
+	LEAQ    (SI)(BX*8), SI
+	MOVLQSX (CX), BX
+	IMULQ   DI, BX
+	LEAQ    (SI)(BX*4), BX
+	MOVLQSX 4(CX), R8
+	IMULQ   DI, R8
+	LEAQ    (SI)(R8*4), R8
+	MOVLQSX 8(CX), R9
+	IMULQ   DI, R9
+	LEAQ    (SI)(R9*4), R9
+	MOVLQSX 12(CX), R10
+	IMULQ   DI, R10
+	LEAQ    (SI)(R10*4), R10
+	XORQ    SI, SI
+	MOVQ    frames+24(FP), DI
+
+l3:
+	CMPQ         DI, $+16
+	JLE          l4
+	VBROADCASTSS (BX), Z0
+	VBROADCASTSS (BX), Z1
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS (R8), Z3
+	VBROADCASTSS (R9), Z4
+	VBROADCASTSS (R9), Z5
+	VBROADCASTSS (R10), Z6
+	VBROADCASTSS (R10), Z7
+	MOVQ         tile+16(FP), R11
+	MOVQ         width+32(FP), R12
+	LEAQ         (R11)(SI*4), R11
+	NEGQ         R12
+
+l5:
+	VMOVUPS      (R11), Z8
+	VMOVUPS      64(R11), Z9
+	VBROADCASTSS (BX)(R12*8), Z10
+	VBROADCASTSS 4(BX)(R12*8), Z11
+	VMOVUPS      Z11, Z12
+	VFMADD231PS  Z10, Z8, Z12
+	VFNMADD231PS Z12, Z12, Z0
+	VFMADD231PS  Z10, Z9, Z11
+	VFNMADD231PS Z11, Z11, Z1
+	VBROADCASTSS (R8)(R12*8), Z10
+	VBROADCASTSS 4(R8)(R12*8), Z11
+	VMOVUPS      Z11, Z12
+	VFMADD231PS  Z10, Z8, Z12
+	VFNMADD231PS Z12, Z12, Z2
+	VFMADD231PS  Z10, Z9, Z11
+	VFNMADD231PS Z11, Z11, Z3
+	VBROADCASTSS (R9)(R12*8), Z10
+	VBROADCASTSS 4(R9)(R12*8), Z11
+	VMOVUPS      Z11, Z12
+	VFMADD231PS  Z10, Z8, Z12
+	VFNMADD231PS Z12, Z12, Z4
+	VFMADD231PS  Z10, Z9, Z11
+	VFNMADD231PS Z11, Z11, Z5
+	VBROADCASTSS (R10)(R12*8), Z10
+	VBROADCASTSS 4(R10)(R12*8), Z11
+	VMOVUPS      Z11, Z12
+	VFMADD231PS  Z10, Z8, Z12
+	VFNMADD231PS Z12, Z12, Z6
+	VFMADD231PS  Z10, Z9, Z11
+	VFNMADD231PS Z11, Z11, Z7
+	ADDQ         $+128, R11
+	INCQ         R12
+	JNZ          l5
+	MOVQ         top+8(FP), R11
+	VMOVUPS      (R11)(SI*4), Z8
+	VMOVUPS      Z0, (AX)(SI*4)
+	VMAXPS       Z8, Z0, Z8
+	VMOVUPS      Z2, 128(AX)(SI*4)
+	VMAXPS       Z8, Z2, Z8
+	VMOVUPS      Z4, 256(AX)(SI*4)
+	VMAXPS       Z8, Z4, Z8
+	VMOVUPS      Z6, 384(AX)(SI*4)
+	VMAXPS       Z8, Z6, Z8
+	VMOVUPS      Z8, (R11)(SI*4)
+	VMOVUPS      64(R11)(SI*4), Z0
+	VMOVUPS      Z1, 64(AX)(SI*4)
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z3, 192(AX)(SI*4)
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z5, 320(AX)(SI*4)
+	VMAXPS       Z0, Z5, Z0
+	VMOVUPS      Z7, 448(AX)(SI*4)
+	VMAXPS       Z0, Z7, Z0
+	VMOVUPS      Z0, 64(R11)(SI*4)
+	ADDQ         $+32, SI
+	SUBQ         $+32, DI
+	JMP          l3
+
+l4:
+l6:
+	CMPQ         DI, $+0
+	JLE          l7
+	VBROADCASTSS (BX), Z0
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS (R9), Z2
+	VBROADCASTSS (R10), Z3
+	MOVQ         tile+16(FP), R11
+	MOVQ         width+32(FP), R12
+	LEAQ         (R11)(SI*4), R11
+	NEGQ         R12
+
+l8:
+	VMOVUPS      (R11), Z4
+	VBROADCASTSS (BX)(R12*8), Z5
+	VBROADCASTSS 4(BX)(R12*8), Z6
+	VFMADD231PS  Z5, Z4, Z6
+	VFNMADD231PS Z6, Z6, Z0
+	VBROADCASTSS (R8)(R12*8), Z5
+	VBROADCASTSS 4(R8)(R12*8), Z6
+	VFMADD231PS  Z5, Z4, Z6
+	VFNMADD231PS Z6, Z6, Z1
+	VBROADCASTSS (R9)(R12*8), Z5
+	VBROADCASTSS 4(R9)(R12*8), Z6
+	VFMADD231PS  Z5, Z4, Z6
+	VFNMADD231PS Z6, Z6, Z2
+	VBROADCASTSS (R10)(R12*8), Z5
+	VBROADCASTSS 4(R10)(R12*8), Z6
+	VFMADD231PS  Z5, Z4, Z6
+	VFNMADD231PS Z6, Z6, Z3
+	ADDQ         $+128, R11
+	INCQ         R12
+	JNZ          l8
+	MOVQ         top+8(FP), R11
+	VMOVUPS      (R11)(SI*4), Z4
+	VMOVUPS      Z0, (AX)(SI*4)
+	VMAXPS       Z4, Z0, Z4
+	VMOVUPS      Z1, 128(AX)(SI*4)
+	VMAXPS       Z4, Z1, Z4
+	VMOVUPS      Z2, 256(AX)(SI*4)
+	VMAXPS       Z4, Z2, Z4
+	VMOVUPS      Z3, 384(AX)(SI*4)
+	VMAXPS       Z4, Z3, Z4
+	VMOVUPS      Z4, (R11)(SI*4)
+	ADDQ         $+16, SI
+	SUBQ         $+16, DI
+	JMP          l6
+
+l7:
+	ADDQ $+16, CX
+	ADDQ $+512, AX
+	SUBQ $+4, DX
+	JMP  l1
+
+l2:
+l9:
+	CMPQ    DX, $+0
+	JLE     l10
+	MOVQ    width+32(FP), BX
+	MOVQ    gaussians+40(FP), SI
+	LEAQ    1(BX)(BX*1), DI
+	LEAQ    (SI)(BX*8), SI
+	MOVLQSX (CX), BX
+	IMULQ   DI, BX
+	LEAQ    (SI)(BX*4), BX
+	XORQ    SI, SI
+	MOVQ    frames+24(FP), DI
+
+l11:
+	CMPQ         DI, $+16
+	JLE          l12
+	VBROADCASTSS (BX), Z0
+	VBROADCASTSS (BX), Z1
+	MOVQ         tile+16(FP), R8
+	MOVQ         width+32(FP), R9
+	LEAQ         (R8)(SI*4), R8
+	NEGQ         R9
+
+l13:
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (BX)(R9*8), Z4
+	VBROADCASTSS 4(BX)(R9*8), Z5
+	VMOVUPS      Z5, Z6
+	VFMADD231PS  Z4, Z2, Z6
+	VFNMADD231PS Z6, Z6, Z0
+	VFMADD231PS  Z4, Z3, Z5
+	VFNMADD231PS Z5, Z5, Z1
+	ADDQ         $+128, R8
+	INCQ         R9
+	JNZ          l13
+	MOVQ         top+8(FP), R8
+	VMOVUPS      (R8)(SI*4), Z2
+	VMOVUPS      Z0, (AX)(SI*4)
+	VMAXPS       Z2, Z0, Z2
+	VMOVUPS      Z2, (R8)(SI*4)
+	VMOVUPS      64(R8)(SI*4), Z0
+	VMOVUPS      Z1, 64(AX)(SI*4)
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 64(R8)(SI*4)
+	ADDQ         $+32, SI
+	SUBQ         $+32, DI
+	JMP          l11
+
+l12:
+l14:
+	CMPQ         DI, $+0
+	JLE          l15
+	VBROADCASTSS (BX), Z0
+	MOVQ         tile+16(FP), R8
+	MOVQ         width+32(FP), R9
+	LEAQ         (R8)(SI*4), R8
+	NEGQ         R9
+
+l16:
+	VMOVUPS      (R8), Z1
+	VBROADCASTSS (BX)(R9*8), Z2
+	VBROADCASTSS 4(BX)(R9*8), Z3
+	VFMADD231PS  Z2, Z1, Z3
+	VFNMADD231PS Z3, Z3, Z0
+	ADDQ         $+128, R8
+	INCQ         R9
+	JNZ          l16
+	MOVQ         top+8(FP), R8
+	VMOVUPS      (R8)(SI*4), Z1
+	VMOVUPS      Z0, (AX)(SI*4)
+	VMAXPS       Z1, Z0, Z1
+	VMOVUPS      Z1, (R8)(SI*4)
+	ADDQ         $+16, SI
+	SUBQ         $+16, DI
+	JMP          l14
+
+l15:
+	ADDQ $+4, CX
+	ADDQ $+128, AX
+	SUBQ $+1, DX
+	JMP  l9
+
+l10:
+	VZEROUPPER
+	RET
+
+// func exponentiateAVX2(shares *float32, top *float32, total *float32, frames int, count int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·exponentiateAVX2(SB), $0-40
+	MOVQ shares+0(FP), AX
+	MOVQ top+8(FP), CX
+	MOVQ total+16(FP), DX
+	MOVQ frames+24(FP), BX
+
+l1:
+	CMPQ    BX, $+8
+	JLE     l2
+	VMOVUPS (CX), Y0
+	VXORPS  Y1, Y1, Y1
+	VMOVUPS 32(CX), Y2
+	VXORPS  Y3, Y3, Y3
+	MOVQ    AX, SI
+	VMOVUPS xc2700000<>+0(SB), Y4
+	MOVQ    count+32(FP), DI
+
+l3:
+	VMOVUPS     (SI), Y5
+	VSUBPS      Y0, Y5, Y5
+	VMAXPS      Y4, Y5, Y5
+	VADDPS      x4b400000<>+0(SB), Y5, Y6
+	VSUBPS      x4b400000<>+0(SB), Y6, Y7
+	VSUBPS      Y7, Y5, Y5
+	VPSLLD      $0x17, Y6, Y6
+	VMOVUPS     x3aaddd0a<>+0(SB), Y7
+	VFMADD213PS x3c1e7544<>+0(SB), Y5, Y7
+	VFMADD213PS x3d635ba9<>+0(SB), Y5, Y7
+	VFMADD213PS x3e75fcde<>+0(SB), Y5, Y7
+	VFMADD213PS x3f317215<>+0(SB), Y5, Y7
+	VFMADD213PS x3f800000<>+0(SB), Y5, Y7
+	VPADDD      Y6, Y7, Y5
+	VMOVUPS     Y5, (SI)
+	VADDPS      Y5, Y1, Y1
+	VMOVUPS     32(SI), Y5
+	VSUBPS      Y2, Y5, Y5
+	VMAXPS      Y4, Y5, Y5
+	VADDPS      x4b400000<>+0(SB), Y5, Y6
+	VSUBPS      x4b400000<>+0(SB), Y6, Y7
+	VSUBPS      Y7, Y5, Y5
+	VPSLLD      $0x17, Y6, Y6
+	VMOVUPS     x3aaddd0a<>+0(SB), Y7
+	VFMADD213PS x3c1e7544<>+0(SB), Y5, Y7
+	VFMADD213PS x3d635ba9<>+0(SB), Y5, Y7
+	VFMADD213PS x3e75fcde<>+0(SB), Y5, Y7
+	VFMADD213PS x3f317215<>+0(SB), Y5, Y7
+	VFMADD213PS x3f800000<>+0(SB), Y5, Y7
+	VPADDD      Y6, Y7, Y5
+	VMOVUPS     Y5, 32(SI)
+	VADDPS      Y5, Y3, Y3
+	ADDQ        $+128, SI
+	SUBQ        $+1, DI
+	JG          l3
+	VMOVUPS     Y1, (DX)
+	VPSUBD      x3f3504f3<>+0(SB), Y1, Y4
+	VPSRAD      $0x17, Y4, Y4
+	VPSLLD      $0x17, Y4, Y5
+	VPSUBD      Y5, Y1, Y1
+	VCVTDQ2PS   Y4, Y4
+	VADDPS      x3f800000<>+0(SB), Y1, Y5
+	VSUBPS      x3f800000<>+0(SB), Y1, Y1
+	VDIVPS      Y5, Y1, Y1
+	VMULPS      Y1, Y1, Y5
+	VMOVUPS     x3e638e39<>+0(SB), Y6
+	VFMADD213PS x3e924925<>+0(SB), Y5, Y6
+	VFMADD213PS x3ecccccd<>+0(SB), Y5, Y6
+	VFMADD213PS x3f2aaaab<>+0(SB), Y5, Y6
+	VFMADD213PS x40000000<>+0(SB), Y5, Y6
+	VMULPS      Y6, Y1, Y1
+	VFMADD231PS x3f317218<>+0(SB), Y4, Y1
+	VFMADD231PS x3f317218<>+0(SB), Y0, Y1
+	VMOVUPS     Y1, (CX)
+	VMOVUPS     Y3, 32(DX)
+	VPSUBD      x3f3504f3<>+0(SB), Y3, Y0
+	VPSRAD      $0x17, Y0, Y0
+	VPSLLD      $0x17, Y0, Y1
+	VPSUBD      Y1, Y3, Y3
+	VCVTDQ2PS   Y0, Y0
+	VADDPS      x3f800000<>+0(SB), Y3, Y1
+	VSUBPS      x3f800000<>+0(SB), Y3, Y3
+	VDIVPS      Y1, Y3, Y3
+	VMULPS      Y3, Y3, Y1
+	VMOVUPS     x3e638e39<>+0(SB), Y4
+	VFMADD213PS x3e924925<>+0(SB), Y1, Y4
+	VFMADD213PS x3ecccccd<>+0(SB), Y1, Y4
+	VFMADD213PS x3f2aaaab<>+0(SB), Y1, Y4
+	VFMADD213PS x40000000<>+0(SB), Y1, Y4
+	VMULPS      Y4, Y3, Y3
+	VFMADD231PS x3f317218<>+0(SB), Y0, Y3
+	VFMADD231PS x3f317218<>+0(SB), Y2, Y3
+	VMOVUPS     Y3, 32(CX)
+	ADDQ        $+64, AX
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	SUBQ        $+16, BX
+	JMP         l1
+
+l2:
+l4:
+	CMPQ    BX, $+0
+	JLE     l5
+	VMOVUPS (CX), Y0
+	VXORPS  Y1, Y1, Y1
+	MOVQ    AX, SI
+	VMOVUPS xc2700000<>+0(SB), Y2
+	MOVQ    count+32(FP), DI
+
+l6:
+	VMOVUPS     (SI), Y3
+	VSUBPS      Y0, Y3, Y3
+	VMAXPS      Y2, Y3, Y3
+	VADDPS      x4b400000<>+0(SB), Y3, Y4
+	VSUBPS      x4b400000<>+0(SB), Y4, Y5
+	VSUBPS      Y5, Y3, Y3
+	VPSLLD      $0x17, Y4, Y4
+	VMOVUPS     x3aaddd0a<>+0(SB), Y5
+	VFMADD213PS x3c1e7544<>+0(SB), Y3, Y5
+	VFMADD213PS x3d635ba9<>+0(SB), Y3, Y5
+	VFMADD213PS x3e75fcde<>+0(SB), Y3, Y5
+	VFMADD213PS x3f317215<>+0(SB), Y3, Y5
+	VFMADD213PS x3f800000<>+0(SB), Y3, Y5
+	VPADDD      Y4, Y5, Y3
+	VMOVUPS     Y3, (SI)
+	VADDPS      Y3, Y1, Y1
+	ADDQ        $+128, SI
+	SUBQ        $+1, DI
+	JG          l6
+	VMOVUPS     Y1, (DX)
+	VPSUBD      x3f3504f3<>+0(SB), Y1, Y2
+	VPSRAD      $0x17, Y2, Y2
+	VPSLLD      $0x17, Y2, Y3
+	VPSUBD      Y3, Y1, Y1
+	VCVTDQ2PS   Y2, Y2
+	VADDPS      x3f800000<>+0(SB), Y1, Y3
+	VSUBPS      x3f800000<>+0(SB), Y1, Y1
+	VDIVPS      Y3, Y1, Y1
+	VMULPS      Y1, Y1, Y3
+	VMOVUPS     x3e638e39<>+0(SB), Y4
+	VFMADD213PS x3e924925<>+0(SB), Y3, Y4
+	VFMADD213PS x3ecccccd<>+0(SB), Y3, Y4
+	VFMADD213PS x3f2aaaab<>+0(SB), Y3, Y4
+	VFMADD213PS x40000000<>+0(SB), Y3, Y4
+	VMULPS      Y4, Y1, Y1
+	VFMADD231PS x3f317218<>+0(SB), Y2, Y1
+	VFMADD231PS x3f317218<>+0(SB), Y0, Y1
+	VMOVUPS     Y1, (CX)
+	ADDQ        $+32, AX
+	ADDQ        $+32, CX
+	ADDQ        $+32, DX
+	SUBQ        $+8, BX
+	JMP         l4
+
+l5:
+	VZEROUPPER
+	RET
+
+DATA xc2700000<>+0(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+8(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+16(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+24(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+32(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+40(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+48(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+56(SB)/8, $0xc2700000c2700000
+GLOBL xc2700000<>(SB), RODATA|NOPTR, $64
+
+DATA x4b400000<>+0(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+8(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+16(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+24(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+32(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+40(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+48(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+56(SB)/8, $0x4b4000004b400000
+GLOBL x4b400000<>(SB), RODATA|NOPTR, $64
+
+DATA x3aaddd0a<>+0(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+8(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+16(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+24(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+32(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+40(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+48(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+56(SB)/8, $0x3aaddd0a3aaddd0a
+GLOBL x3aaddd0a<>(SB), RODATA|NOPTR, $64
+
+DATA x3c1e7544<>+0(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+8(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+16(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+24(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+32(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+40(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+48(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+56(SB)/8, $0x3c1e75443c1e7544
+GLOBL x3c1e7544<>(SB), RODATA|NOPTR, $64
+
+DATA x3d635ba9<>+0(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+8(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+16(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+24(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+32(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+40(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+48(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+56(SB)/8, $0x3d635ba93d635ba9
+GLOBL x3d635ba9<>(SB), RODATA|NOPTR, $64
+
+DATA x3e75fcde<>+0(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+8(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+16(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+24(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+32(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+40(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+48(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+56(SB)/8, $0x3e75fcde3e75fcde
+GLOBL x3e75fcde<>(SB), RODATA|NOPTR, $64
+
+DATA x3f317215<>+0(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+8(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+16(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+24(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+32(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+40(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+48(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+56(SB)/8, $0x3f3172153f317215
+GLOBL x3f317215<>(SB), RODATA|NOPTR, $64
+
+DATA x3f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+24(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+32(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+40(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+48(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+56(SB)/8, $0x3f8000003f800000
+GLOBL x3f800000<>(SB), RODATA|NOPTR, $64
+
+DATA x3f3504f3<>+0(SB)/8, $0x3f3504f33f3504f3
+DATA x3f3504f3<>+8(SB)/8, $0x3f3504f33f3504f3
+DATA x3f3504f3<>+16(SB)/8, $0x3f3504f33f3504f3
+DATA x3f3504f3<>+24(SB)/8, $0x3f3504f33f3504f3
+DATA x3f3504f3<>+32(SB)/8, $0x3f3504f33f3504f3
+DATA x3f3504f3<>+40(SB)/8, $0x3f3504f33f3504f3
+DATA x3f3504f3<>+48(SB)/8, $0x3f3504f33f3504f3
+DATA x3f3504f3<>+56(SB)/8, $0x3f3504f33f3504f3
+GLOBL x3f3504f3<>(SB), RODATA|NOPTR, $64
+
+DATA x3e638e39<>+0(SB)/8, $0x3e638e393e638e39
+DATA x3e638e39<>+8(SB)/8, $0x3e638e393e638e39
+DATA x3e638e39<>+16(SB)/8, $0x3e638e393e638e39
+DATA x3e638e39<>+24(SB)/8, $0x3e638e393e638e39
+DATA x3e638e39<>+32(SB)/8, $0x3e638e393e638e39
+DATA x3e638e39<>+40(SB)/8, $0x3e638e393e638e39
+DATA x3e638e39<>+48(SB)/8, $0x3e638e393e638e39
+DATA x3e638e39<>+56(SB)/8, $0x3e638e393e638e39
+GLOBL x3e638e39<>(SB), RODATA|NOPTR, $64
+
+DATA x3e924925<>+0(SB)/8, $0x3e9249253e924925
+DATA x3e924925<>+8(SB)/8, $0x3e9249253e924925
+DATA x3e924925<>+16(SB)/8, $0x3e9249253e924925
+DATA x3e924925<>+24(SB)/8, $0x3e9249253e924925
+DATA x3e924925<>+32(SB)/8, $0x3e9249253e924925
+DATA x3e924925<>+40(SB)/8, $0x3e9249253e924925
+DATA x3e924925<>+48(SB)/8, $0x3e9249253e924925
+DATA x3e924925<>+56(SB)/8, $0x3e9249253e924925
+GLOBL x3e924925<>(SB), RODATA|NOPTR, $64
+
+DATA x3ecccccd<>+0(SB)/8, $0x3ecccccd3ecccccd
+DATA x3ecccccd<>+8(SB)/8, $0x3ecccccd3ecccccd
+DATA x3ecccccd<>+16(SB)/8, $0x3ecccccd3ecccccd
+DATA x3ecccccd<>+24(SB)/8, $0x3ecccccd3ecccccd
+DATA x3ecccccd<>+32(SB)/8, $0x3ecccccd3ecccccd
+DATA x3ecccccd<>+40(SB)/8, $0x3ecccccd3ecccccd
+DATA x3ecccccd<>+48(SB)/8, $0x3ecccccd3ecccccd
+DATA x3ecccccd<>+56(SB)/8, $0x3ecccccd3ecccccd
+GLOBL x3ecccccd<>(SB), RODATA|NOPTR, $64
+
+DATA x3f2aaaab<>+0(SB)/8, $0x3f2aaaab3f2aaaab
+DATA x3f2aaaab<>+8(SB)/8, $0x3f2aaaab3f2aaaab
+DATA x3f2aaaab<>+16(SB)/8, $0x3f2aaaab3f2aaaab
+DATA x3f2aaaab<>+24(SB)/8, $0x3f2aaaab3f2aaaab
+DATA x3f2aaaab<>+32(SB)/8, $0x3f2aaaab3f2aaaab
+DATA x3f2aaaab<>+40(SB)/8, $0x3f2aaaab3f2aaaab
+DATA x3f2aaaab<>+48(SB)/8, $0x3f2aaaab3f2aaaab
+DATA x3f2aaaab<>+56(SB)/8, $0x3f2aaaab3f2aaaab
+GLOBL x3f2aaaab<>(SB), RODATA|NOPTR, $64
+
+DATA x40000000<>+0(SB)/8, $0x4000000040000000
+DATA x40000000<>+8(SB)/8, $0x4000000040000000
+DATA x40000000<>+16(SB)/8, $0x4000000040000000
+DATA x40000000<>+24(SB)/8, $0x4000000040000000
+DATA x40000000<>+32(SB)/8, $0x4000000040000000
+DATA x40000000<>+40(SB)/8, $0x4000000040000000
+DATA x40000000<>+48(SB)/8, $0x4000000040000000
+DATA x40000000<>+56(SB)/8, $0x4000000040000000
+GLOBL x40000000<>(SB), RODATA|NOPTR, $64
+
+DATA x3f317218<>+0(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+8(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+16(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+24(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+32(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+40(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+48(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+56(SB)/8, $0x3f3172183f317218
+GLOBL x3f317218<>(SB), RODATA|NOPTR, $64
+
+// func exponentiateAVX512(shares *float32, top *float32, total *float32, frames int, count int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·exponentiateAVX512(SB), $0-40
+	MOVQ shares+0(FP), AX
+	MOVQ top+8(FP), CX
+	MOVQ total+16(FP), DX
+	MOVQ frames+24(FP), BX
+
+l1:
+	CMPQ    BX, $+16
+	JLE     l2
+	VMOVUPS (CX), Z0
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS 64(CX), Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    AX, SI
+	VMOVUPS xc2700000<>+0(SB), Z4
+	MOVQ    count+32(FP), DI
+
+l3:
+	VMOVUPS     (SI), Z5
+	VSUBPS      Z0, Z5, Z5
+	VMAXPS      Z4, Z5, Z5
+	VADDPS      x4b400000<>+0(SB), Z5, Z6
+	VSUBPS      x4b400000<>+0(SB), Z6, Z7
+	VSUBPS      Z7, Z5, Z5
+	VPSLLD      $0x17, Z6, Z6
+	VMOVUPS     x3aaddd0a<>+0(SB), Z7
+	VFMADD213PS x3c1e7544<>+0(SB), Z5, Z7
+	VFMADD213PS x3d635ba9<>+0(SB), Z5, Z7
+	VFMADD213PS x3e75fcde<>+0(SB), Z5, Z7
+	VFMADD213PS x3f317215<>+0(SB), Z5, Z7
+	VFMADD213PS x3f800000<>+0(SB), Z5, Z7
+	VPADDD      Z6, Z7, Z5
+	VMOVUPS     Z5, (SI)
+	VADDPS      Z5, Z1, Z1
+	VMOVUPS     64(SI), Z5
+	VSUBPS      Z2, Z5, Z5
+	VMAXPS      Z4, Z5, Z5
+	VADDPS      x4b400000<>+0(SB), Z5, Z6
+	VSUBPS      x4b400000<>+0(SB), Z6, Z7
+	VSUBPS      Z7, Z5, Z5
+	VPSLLD      $0x17, Z6, Z6
+	VMOVUPS     x3aaddd0a<>+0(SB), Z7
+	VFMADD213PS x3c1e7544<>+0(SB), Z5, Z7
+	VFMADD213PS x3d635ba9<>+0(SB), Z5, Z7
+	VFMADD213PS x3e75fcde<>+0(SB), Z5, Z7
+	VFMADD213PS x3f317215<>+0(SB), Z5, Z7
+	VFMADD213PS x3f800000<>+0(SB), Z5, Z7
+	VPADDD      Z6, Z7, Z5
+	VMOVUPS     Z5, 64(SI)
+	VADDPS      Z5, Z3, Z3
+	ADDQ        $+128, SI
+	SUBQ        $+1, DI
+	JG          l3
+	VMOVUPS     Z1, (DX)
+	VPSUBD      x3f3504f3<>+0(SB), Z1, Z4
+	VPSRAD      $0x17, Z4, Z4
+	VPSLLD      $0x17, Z4, Z5
+	VPSUBD      Z5, Z1, Z1
+	VCVTDQ2PS   Z4, Z4
+	VADDPS      x3f800000<>+0(SB), Z1, Z5
+	VSUBPS      x3f800000<>+0(SB), Z1, Z1
+	VDIVPS      Z5, Z1, Z1
+	VMULPS      Z1, Z1, Z5
+	VMOVUPS     x3e638e39<>+0(SB), Z6
+	VFMADD213PS x3e924925<>+0(SB), Z5, Z6
+	VFMADD213PS x3ecccccd<>+0(SB), Z5, Z6
+	VFMADD213PS x3f2aaaab<>+0(SB), Z5, Z6
+	VFMADD213PS x40000000<>+0(SB), Z5, Z6
+	VMULPS      Z6, Z1, Z1
+	VFMADD231PS x3f317218<>+0(SB), Z4, Z1
+	VFMADD231PS x3f317218<>+0(SB), Z0, Z1
+	VMOVUPS     Z1, (CX)
+	VMOVUPS     Z3, 64(DX)
+	VPSUBD      x3f3504f3<>+0(SB), Z3, Z0
+	VPSRAD      $0x17, Z0, Z0
+	VPSLLD      $0x17, Z0, Z1
+	VPSUBD      Z1, Z3, Z3
+	VCVTDQ2PS   Z0, Z0
+	VADDPS      x3f800000<>+0(SB), Z3, Z1
+	VSUBPS      x3f800000<>+0(SB), Z3, Z3
+	VDIVPS      Z1, Z3, Z3
+	VMULPS      Z3, Z3, Z1
+	VMOVUPS     x3e638e39<>+0(SB), Z4
+	VFMADD213PS x3e924925<>+0(SB), Z1, Z4
+	VFMADD213PS x3ecccccd<>+0(SB), Z1, Z4
+	VFMADD213PS x3f2aaaab<>+0(SB), Z1, Z4
+	VFMADD213PS x40000000<>+0(SB), Z1, Z4
+	VMULPS      Z4, Z3, Z3
+	VFMADD231PS x3f317218<>+0(SB), Z0, Z3
+	VFMADD231PS x3f317218<>+0(SB), Z2, Z3
+	VMOVUPS     Z3, 64(CX)
+	ADDQ        $+128, AX
+	ADDQ        $+128, CX
+	ADDQ        $+128, DX
+	SUBQ        $+32, BX
+	JMP         l1
+
+l2:
+l4:
+	CMPQ    BX, $+0
+	JLE     l5
+	VMOVUPS (CX), Z0
+	VXORPS  Z1, Z1, Z1
+	MOVQ    AX, SI
+	VMOVUPS xc2700000<>+0(SB), Z2
+	MOVQ    count+32(FP), DI
+
+l6:
+	VMOVUPS     (SI), Z3
+	VSUBPS      Z0, Z3, Z3
+	VMAXPS      Z2, Z3, Z3
+	VADDPS      x4b400000<>+0(SB), Z3, Z4
+	VSUBPS      x4b400000<>+0(SB), Z4, Z5
+	VSUBPS      Z5, Z3, Z3
+	VPSLLD      $0x17, Z4, Z4
+	VMOVUPS     x3aaddd0a<>+0(SB), Z5
+	VFMADD213PS x3c1e7544<>+0(SB), Z3, Z5
+	VFMADD213PS x3d635ba9<>+0(SB), Z3, Z5
+	VFMADD213PS x3e75fcde<>+0(SB), Z3, Z5
+	VFMADD213PS x3f317215<>+0(SB), Z3, Z5
+	VFMADD213PS x3f800000<>+0(SB), Z3, Z5
+	VPADDD      Z4, Z5, Z3
+	VMOVUPS     Z3, (SI)
+	VADDPS      Z3, Z1, Z1
+	ADDQ        $+128, SI
+	SUBQ        $+1, DI
+	JG          l6
+	VMOVUPS     Z1, (DX)
+	VPSUBD      x3f3504f3<>+0(SB), Z1, Z2
+	VPSRAD      $0x17, Z2, Z2
+	VPSLLD      $0x17, Z2, Z3
+	VPSUBD      Z3, Z1, Z1
+	VCVTDQ2PS   Z2, Z2
+	VADDPS      x3f800000<>+0(SB), Z1, Z3
+	VSUBPS      x3f800000<>+0(SB), Z1, Z1
+	VDIVPS      Z3, Z1, Z1
+	VMULPS      Z1, Z1, Z3
+	VMOVUPS     x3e638e39<>+0(SB), Z4
+	VFMADD213PS x3e924925<>+0(SB), Z3, Z4
+	VFMADD213PS x3ecccccd<>+0(SB), Z3, Z4
+	VFMADD213PS x3f2aaaab<>+0(SB), Z3, Z4
+	VFMADD213PS x40000000<>+0(SB), Z3, Z4
+	VMULPS      Z4, Z1, Z1
+	VFMADD231PS x3f317218<>+0(SB), Z2, Z1
+	VFMADD231PS x3f317218<>+0(SB), Z0, Z1
+	VMOVUPS     Z1, (CX)
+	ADDQ        $+64, AX
+	ADDQ        $+64, CX
+	ADDQ        $+64, DX
+	SUBQ        $+16, BX
+	JMP         l4
+
+l5:
+	VZEROUPPER
+	RET
+
+// func accumulateAVX2(sums *float32, centres *float32, rows *float32, columns int, stride int, shares *float32, scale *float32, least float32, list *int32, masks *uint32, count int)
+// Requires: AVX, AVX2, BMI, FMA3, SSE
+TEXT ·accumulateAVX2(SB), $128-88
+	MOVQ         shares+40(FP), AX
+	MOVQ         list+64(FP), CX
+	MOVQ         masks+72(FP), DX
+	MOVSS        least+56(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         count+80(FP), BX
+
+l1:
+	MOVQ      scale+48(FP), SI
+	XORQ      DI, DI
+	VMOVUPS   (AX), Y1
+	VMULPS    (SI), Y1, Y1
+	VMOVUPS   Y1, (SP)
+	VCMPPS    $0x1e, Y0, Y1, Y1
+	VMOVMSKPS Y1, R8
+	SHLQ      $0x00, R8
+	ORQ       R8, DI
+	VMOVUPS   32(AX), Y1
+	VMULPS    32(SI), Y1, Y1
+	VMOVUPS   Y1, 32(SP)
+	VCMPPS    $0x1e, Y0, Y1, Y1
+	VMOVMSKPS Y1, R8
+	SHLQ      $0x08, R8
+	ORQ       R8, DI
+	VMOVUPS   64(AX), Y1
+	VMULPS    64(SI), Y1, Y1
+	VMOVUPS   Y1, 64(SP)
+	VCMPPS    $0x1e, Y0, Y1, Y1
+	VMOVMSKPS Y1, R8
+	SHLQ      $0x10, R8
+	ORQ       R8, DI
+	VMOVUPS   96(AX), Y1
+	VMULPS    96(SI), Y1, Y1
+	VMOVUPS   Y1, 96(SP)
+	VCMPPS    $0x1e, Y0, Y1, Y1
+	VMOVMSKPS Y1, SI
+	SHLQ      $0x18, SI
+	ORQ       SI, DI
+	MOVL      DI, (DX)
+	TESTQ     DI, DI
+	JZ        l2
+	MOVQ      stride+32(FP), SI
+	MOVLQSX   (CX), R8
+	IMULQ     SI, R8
+	MOVQ      sums+0(FP), R9
+	MOVQ      centres+8(FP), R10
+	LEAQ      (R9)(R8*8), R9
+	LEAQ      (R10)(R8*4), R10
+	MOVQ      rows+16(FP), R8
+	MOVQ      columns+24(FP), R11
+
+l3:
+	CMPQ    R11, $+32
+	JLE     l4
+	VMOVUPS (R9), Y1
+	VMOVUPS (R9)(SI*4), Y2
+	VMOVUPS 32(R9), Y3
+	VMOVUPS 32(R9)(SI*4), Y4
+	VMOVUPS 64(R9), Y5
+	VMOVUPS 64(R9)(SI*4), Y6
+	VMOVUPS 96(R9), Y7
+	VMOVUPS 96(R9)(SI*4), Y8
+	VMOVUPS 128(R9), Y9
+	VMOVUPS 128(R9)(SI*4), Y10
+	MOVQ    DI, R12
+
+l5:
+	TZCNTQ       R12, R13
+	VBROADCASTSS (SP)(R13*4), Y11
+	IMULQ        SI, R13
+	LEAQ         (R8)(R13*4), R13
+	VMOVUPS      (R13), Y12
+	VSUBPS       (R10), Y12, Y12
+	VMULPS       Y11, Y12, Y13
+	VADDPS       Y13, Y1, Y1
+	VFMADD231PS  Y13, Y12, Y2
+	VMOVUPS      32(R13), Y12
+	VSUBPS       32(R10), Y12, Y12
+	VMULPS       Y11, Y12, Y13
+	VADDPS       Y13, Y3, Y3
+	VFMADD231PS  Y13, Y12, Y4
+	VMOVUPS      64(R13), Y12
+	VSUBPS       64(R10), Y12, Y12
+	VMULPS       Y11, Y12, Y13
+	VADDPS       Y13, Y5, Y5
+	VFMADD231PS  Y13, Y12, Y6
+	VMOVUPS      96(R13), Y12
+	VSUBPS       96(R10), Y12, Y12
+	VMULPS       Y11, Y12, Y13
+	VADDPS       Y13, Y7, Y7
+	VFMADD231PS  Y13, Y12, Y8
+	VMOVUPS      128(R13), Y12
+	VSUBPS       128(R10), Y12, Y12
+	VMULPS       Y11, Y12, Y11
+	VADDPS       Y11, Y9, Y9
+	VFMADD231PS  Y11, Y12, Y10
+	LEAQ         -1(R12), R13
+	ANDQ         R13, R12
+	JNZ          l5
+	VMOVUPS      Y1, (R9)
+	VMOVUPS      Y2, (R9)(SI*4)
+	VMOVUPS      Y3, 32(R9)
+	VMOVUPS      Y4, 32(R9)(SI*4)
+	VMOVUPS      Y5, 64(R9)
+	VMOVUPS      Y6, 64(R9)(SI*4)
+	VMOVUPS      Y7, 96(R9)
+	VMOVUPS      Y8, 96(R9)(SI*4)
+	VMOVUPS      Y9, 128(R9)
+	VMOVUPS      Y10, 128(R9)(SI*4)
+	ADDQ         $+160, R9
+	ADDQ         $+160, R10
+	ADDQ         $+160, R8
+	SUBQ         $+40, R11
+	JMP          l3
+
+l4:
+l6:
+	CMPQ    R11, $+0
+	JLE     l7
+	VMOVUPS (R9), Y1
+	VMOVUPS (R9)(SI*4), Y2
+	MOVQ    DI, R12
+
+l8:
+	TZCNTQ       R12, R13
+	VBROADCASTSS (SP)(R13*4), Y3
+	IMULQ        SI, R13
+	LEAQ         (R8)(R13*4), R13
+	VMOVUPS      (R13), Y4
+	VSUBPS       (R10), Y4, Y4
+	VMULPS       Y3, Y4, Y3
+	VADDPS       Y3, Y1, Y1
+	VFMADD231PS  Y3, Y4, Y2
+	LEAQ         -1(R12), R13
+	ANDQ         R13, R12
+	JNZ          l8
+	VMOVUPS      Y1, (R9)
+	VMOVUPS      Y2, (R9)(SI*4)
+	ADDQ         $+32, R9
+	ADDQ         $+32, R10
+	ADDQ         $+32, R8
+	SUBQ         $+8, R11
+	JMP          l6
+
+l7:
+l2:
+	ADDQ $+128, AX
+	ADDQ $+4, CX
+	ADDQ $+4, DX
+	SUBQ $+1, BX
+	JG   l1
+	VZEROUPPER
+	RET
+
+// func accumulateAVX512(sums *float32, centres *float32, rows *float32, columns int, stride int, shares *float32, scale *float32, least float32, list *int32, masks *uint32, count int)
+// Requires: AVX, AVX512F, BMI, SSE
+TEXT ·accumulateAVX512(SB), $128-88
+	MOVQ         shares+40(FP), AX
+	MOVQ         list+64(FP), CX
+	MOVQ         masks+72(FP), DX
+	MOVSS        least+56(FP), X0
+	VBROADCASTSS X0, Z0
+	MOVQ         count+80(FP), BX
+
+l1:
+	MOVQ    scale+48(FP), SI
+	XORQ    DI, DI
+	VMOVUPS (AX), Z1
+	VMULPS  (SI), Z1, Z1
+	VMOVUPS Z1, (SP)
+	VCMPPS  $0x1e, Z0, Z1, K1
+	KMOVW   K1, R8
+	SHLQ    $0x00, R8
+	ORQ     R8, DI
+	VMOVUPS 64(AX), Z1
+	VMULPS  64(SI), Z1, Z1
+	VMOVUPS Z1, 64(SP)
+	VCMPPS  $0x1e, Z0, Z1, K1
+	KMOVW   K1, SI
+	SHLQ    $0x10, SI
+	ORQ     SI, DI
+	MOVL    DI, (DX)
+	TESTQ   DI, DI
+	JZ      l2
+	MOVQ    stride+32(FP), SI
+	MOVLQSX (CX), R8
+	IMULQ   SI, R8
+	MOVQ    sums+0(FP), R9
+	MOVQ    centres+8(FP), R10
+	LEAQ    (R9)(R8*8), R9
+	LEAQ    (R10)(R8*4), R10
+	MOVQ    rows+16(FP), R8
+	MOVQ    columns+24(FP), R11
+
+l3:
+	CMPQ    R11, $+32
+	JLE     l4
+	VMOVUPS (R9), Z1
+	VMOVUPS (R9)(SI*4), Z2
+	VMOVUPS 64(R9), Z3
+	VMOVUPS 64(R9)(SI*4), Z4
+	VMOVUPS 128(R9), Z5
+	VMOVUPS 128(R9)(SI*4), Z6
+	MOVQ    DI, R12
+
+l5:
+	TZCNTQ       R12, R13
+	VBROADCASTSS (SP)(R13*4), Z7
+	IMULQ        SI, R13
+	LEAQ         (R8)(R13*4), R13
+	VMOVUPS      (R13), Z8
+	VSUBPS       (R10), Z8, Z8
+	VMULPS       Z7, Z8, Z9
+	VADDPS       Z9, Z1, Z1
+	VFMADD231PS  Z9, Z8, Z2
+	VMOVUPS      64(R13), Z8
+	VSUBPS       64(R10), Z8, Z8
+	VMULPS       Z7, Z8, Z9
+	VADDPS       Z9, Z3, Z3
+	VFMADD231PS  Z9, Z8, Z4
+	VMOVUPS      128(R13), Z8
+	VSUBPS       128(R10), Z8, Z8
+	VMULPS       Z7, Z8, Z7
+	VADDPS       Z7, Z5, Z5
+	VFMADD231PS  Z7, Z8, Z6
+	LEAQ         -1(R12), R13
+	ANDQ         R13, R12
+	JNZ          l5
+	VMOVUPS      Z1, (R9)
+	VMOVUPS      Z2, (R9)(SI*4)
+	VMOVUPS      Z3, 64(R9)
+	VMOVUPS      Z4, 64(R9)(SI*4)
+	VMOVUPS      Z5, 128(R9)
+	VMOVUPS      Z6, 128(R9)(SI*4)
+	ADDQ         $+192, R9
+	ADDQ         $+192, R10
+	ADDQ         $+192, R8
+	SUBQ         $+48, R11
+	JMP          l3
+
+l4:
+l6:
+	CMPQ    R11, $+0
+	JLE     l7
+	VMOVUPS (R9), Z1
+	VMOVUPS (R9)(SI*4), Z2
+	MOVQ    DI, R12
+
+l8:
+	TZCNTQ       R12, R13
+	VBROADCASTSS (SP)(R13*4), Z3
+	IMULQ        SI, R13
+	LEAQ         (R8)(R13*4), R13
+	VMOVUPS      (R13), Z4
+	VSUBPS       (R10), Z4, Z4
+	VMULPS       Z3, Z4, Z3
+	VADDPS       Z3, Z1, Z1
+	VFMADD231PS  Z3, Z4, Z2
+	LEAQ         -1(R12), R13
+	ANDQ         R13, R12
+	JNZ          l8
+	VMOVUPS      Z1, (R9)
+	VMOVUPS      Z2, (R9)(SI*4)
+	ADDQ         $+64, R9
+	ADDQ         $+64, R10
+	ADDQ         $+64, R8
+	SUBQ         $+16, R11
+	JMP          l6
+
+l7:
+l2:
+	ADDQ $+128, AX
+	ADDQ $+4, CX
+	ADDQ $+4, DX
+	SUBQ $+1, BX
+	JG   l1
+	VZEROUPPER
+	RET
