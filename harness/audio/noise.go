@@ -1,0 +1,71 @@
+package audio
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/tphakala/simd/f32"
+	"github.com/zeebo/xxh3"
+
+	"earmark/harness/internal/synth"
+	"earmark/harness/setting"
+)
+
+// Noise is what the last audio step adds.
+type Noise struct {
+	Type string       `key:"type" default:"white" oneof:"white pink" help:"The colour of the noise. Pink falls by 3 dB an octave from 20 Hz."`
+	File setting.Path `key:"file" help:"A recording to use in place of type. Each take gets a random stretch of it, looped if need be."`
+	SNR  float64      `key:"snr" required:"true" min:"-100" max:"200" unit:"dB" help:"How far the noise lies below the level of the cut."`
+}
+
+// Check refuses a colour beside a file.
+func (n Noise) Check() error {
+	if n.File != "" && n.Type == "pink" {
+		return setting.Errorf("file", "give either type or file, not both")
+	}
+	return nil
+}
+
+// NoiseSource adds one kind of noise. It is safe for concurrent use.
+type NoiseSource struct {
+	noise Noise
+	file  *Loop
+}
+
+// Prepare reads the noise's file, if it has one.
+func (n Noise) Prepare() (*NoiseSource, error) {
+	if n.File == "" {
+		return &NoiseSource{noise: n}, nil
+	}
+	file, err := ReadLoop(string(n.File))
+	if err != nil {
+		return nil, fmt.Errorf("noise file: %w", err)
+	}
+	return &NoiseSource{n, file}, nil
+}
+
+// Add returns a copy of the signal with noise whose level lies exactly the SNR below its own.
+func (s *NoiseSource) Add(sig Signal, random *rand.Rand) Signal {
+	noisy := s.draw(len(sig.Samples), sig.Rate, random)
+	SetLevel(noisy, Level(sig.Samples)*synth.Gain(-s.noise.SNR))
+	f32.Add(noisy, noisy, sig.Samples)
+	return Signal{sig.Rate, noisy}
+}
+
+func (s *NoiseSource) draw(n, rate int, random *rand.Rand) []float32 {
+	switch {
+	case s.file != nil:
+		return s.file.Play(rate, random.Int(), n)
+	case s.noise.Type == "pink":
+		return synth.Pink(n, rate, random)
+	}
+	return synth.White(n, random)
+}
+
+// Digest covers the settings and the file's sound, but not its name.
+func (s *NoiseSource) Digest() xxh3.Uint128 {
+	if s.file != nil {
+		return xxh3.Hash128(fmt.Append(nil, s.file.Digest(), s.noise.SNR))
+	}
+	return xxh3.Hash128(fmt.Append(nil, s.noise))
+}

@@ -1,0 +1,103 @@
+package audio
+
+import (
+	"math"
+	"time"
+
+	"github.com/tphakala/simd/f32"
+)
+
+const (
+	onsetBlock    = 10 * time.Millisecond
+	onsetRange    = 100 // a block with this many times less power than the loudest is never the onset
+	onsetContrast = 10  // the loudest block has this many times the power of the silence, if there is any
+	denseBlocks   = 400 // the search for the loudest block sees all of these,
+	sparseStep    = 8   // and then one in so many
+)
+
+// Onset returns the sample at which a signal's sound begins: 0 where it sounds from the
+// start. Only digital silence has no onset. Zeros put before a signal move its onset by
+// just their number, and neither its level nor a constant offset matters.
+func Onset(s Signal) (sample int, found bool) {
+	zeros := leadingZeros(s.Samples)
+	if zeros == len(s.Samples) {
+		return 0, false
+	}
+	return zeros + blocks{s.Samples[zeros:], max(2, Samples(onsetBlock, s.Rate))}.onset(), true
+}
+
+func leadingZeros(samples []float32) int {
+	const stretch = 1 << 10
+	n := 0
+	for n+stretch <= len(samples) && f32.MaxAbs(samples[n:n+stretch]) == 0 {
+		n += stretch
+	}
+	for n < len(samples) && samples[n] == 0 {
+		n++
+	}
+	return n
+}
+
+// blocks views samples as whole blocks of one size.
+type blocks struct {
+	samples []float32
+	size    int
+}
+
+func (b blocks) block(i int) []float32 { return b.samples[i*b.size : (i+1)*b.size] }
+func (b blocks) power(i int) float64   { return float64(f32.Variance(b.block(i))) }
+
+func (b blocks) onset() int {
+	loudest, quietest := b.extremes()
+	if loudest == 0 {
+		return 0
+	}
+	threshold := max(loudest/onsetRange, math.Sqrt(loudest*quietest))
+	first, energy := 0, 0.0
+	for ; b.power(first) < threshold; first++ {
+		energy += b.power(first)
+	}
+	if first == 0 || loudest < onsetContrast*energy/float64(first) {
+		return 0
+	}
+	return b.rise(first)
+}
+
+// extremes returns the power of the loudest block, and of the quietest up to it.
+func (b blocks) extremes() (loudest, quietest float64) {
+	least := math.Inf(1)
+	for i := 0; i < len(b.samples)/b.size; i++ {
+		power := b.power(i)
+		least = min(least, power)
+		if power > loudest {
+			loudest, quietest = power, least
+		}
+		if i >= denseBlocks {
+			i += sparseStep - 1
+		}
+	}
+	return loudest, quietest
+}
+
+// rise returns the likeliest sample, in the first loud block or the one before it, at
+// which Gaussian noise would have stepped from the silence's power to that block's.
+func (b blocks) rise(first int) int {
+	silence := first - 1
+	if silence > 0 && b.power(silence-1) < b.power(silence) {
+		silence--
+	}
+	loud := b.power(first)
+	quiet := max(b.power(silence), loud*1e-9)
+	offset := float64(f32.Mean(b.block(silence)))
+	evenOdds := math.Log(loud/quiet) / (1/quiet - 1/loud)
+
+	from := (first - 1) * b.size
+	best, sum, least := from, 0.0, 0.0
+	for i := from; i < from+2*b.size-1; i++ {
+		x := float64(b.samples[i]) - offset
+		if sum += x*x - evenOdds; sum < least {
+			best, least = i+1, sum
+		}
+	}
+	return best
+}

@@ -1,0 +1,172 @@
+package audio
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/tphakala/simd/f32"
+
+	"earmark/harness/setting"
+)
+
+// Settings is the audio section of an experiment. Its steps run in the order of its fields.
+type Settings struct {
+	Channel Channel       `key:"channel" default:"mean" help:"Which channel to use: the mean of all, left, right, or a number from 1."`
+	Rate    int           `key:"rate" min:"0" max:"768000" unit:"Hz" help:"Resample to this rate. 0 keeps the recorded rate, which must then be the same in every take."`
+	Start   Mark          `key:"start" default:"0s" help:"Where the cut begins: a time into the take, or onset for where its sound begins."`
+	End     Mark          `key:"end" default:"0s" help:"Where the cut ends: a time into the take, or onset to keep only the silence before the sound. 0s is the take's end."`
+	Length  time.Duration `key:"length" min:"0s" max:"24h" help:"Keep at most this much of the cut. 0s keeps it all."`
+	Noise   *Noise        `key:"noise" help:"Noise to add to the cut."`
+}
+
+// lowestRate catches a rate that was typed in kHz.
+const lowestRate = 1000
+
+// Check refuses settings that would leave nothing of any take.
+func (s Settings) Check() error {
+	switch {
+	case s.Rate > 0 && s.Rate < lowestRate:
+		return setting.Errorf("rate", "%d Hz is below the least allowed, %d Hz; a rate is written like 16000", s.Rate, lowestRate)
+	case s.End.Onset && s.Start.Onset, s.End.Time > 0 && s.End.Time <= s.Start.Time:
+		return setting.Errorf("end", "the cut would be empty: it starts at %s and ends at %s", s.Start, s.End)
+	}
+	return nil
+}
+
+// onsetGuard is left out before an onset that ends a cut, as a sound's attack starts below the noise.
+const onsetGuard = 10 * time.Millisecond
+
+// Trim returns the part of the signal between start and end. It shares the samples.
+func (s Settings) Trim(sig Signal) Signal {
+	start, end := Samples(s.Start.Time, sig.Rate), len(sig.Samples)
+	if s.End.Time > 0 {
+		end = min(end, Samples(s.End.Time, sig.Rate))
+	}
+	if s.Start.Onset {
+		start, _ = Onset(sig)
+	}
+	if s.End.Onset {
+		if onset, found := Onset(sig); found {
+			end = max(0, onset-Samples(onsetGuard, sig.Rate))
+		}
+	}
+	return Signal{sig.Rate, sig.Samples[min(start, end):end]}
+}
+
+// Keep returns how many samples of a trimmed signal the length keeps.
+func (s Settings) Keep(sig Signal) int {
+	if s.Length == 0 {
+		return len(sig.Samples)
+	}
+	return min(len(sig.Samples), Samples(s.Length, sig.Rate))
+}
+
+// Samples returns the whole number of samples that comes nearest to a duration.
+func Samples(duration time.Duration, rate int) int {
+	return int(math.Round(duration.Seconds() * float64(rate)))
+}
+
+// Mark is a place in a take: its onset, or else a time from its first sample.
+type Mark struct {
+	Onset bool
+	Time  time.Duration
+}
+
+func (m Mark) String() string {
+	if m.Onset {
+		return "onset"
+	}
+	return m.Time.String()
+}
+
+func (m Mark) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
+
+func (m *Mark) UnmarshalText(text []byte) error {
+	if string(text) == "onset" {
+		*m = Mark{Onset: true}
+		return nil
+	}
+	at, err := setting.ParseDuration(string(text))
+	if err != nil || at < 0 {
+		return fmt.Errorf("%q is neither onset nor a time into the take, such as 500ms or 1.5s", text)
+	}
+	*m = Mark{Time: at}
+	return nil
+}
+
+// Channel is one channel of a recording, counted from 1, or the mean of all.
+type Channel int
+
+const (
+	Mean Channel = iota
+	Left
+	Right
+)
+
+var channelNames = []string{Mean: "mean", Left: "left", Right: "right"}
+
+func (c Channel) String() string {
+	if c <= Right {
+		return channelNames[c]
+	}
+	return strconv.Itoa(int(c))
+}
+
+func (c Channel) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
+
+func (c *Channel) UnmarshalText(text []byte) error {
+	for channel, name := range channelNames {
+		if name == string(text) {
+			*c = Channel(channel)
+			return nil
+		}
+	}
+	number, err := strconv.Atoi(string(text))
+	if err != nil || number < 1 {
+		return fmt.Errorf("%q is not mean, left, right or a channel's number, counted from 1", text)
+	}
+	*c = Channel(number)
+	return nil
+}
+
+// Pick returns one channel, sharing its samples, or the mean of all.
+func (r Recording) Pick(c Channel) (Signal, error) {
+	if c == Mean {
+		return r.Mono(), nil
+	}
+	if int(c) > len(r.Channels) {
+		return Signal{}, fmt.Errorf("audio.channel is %s, but the recording has only %d; choose mean or a lower number", c, len(r.Channels))
+	}
+	return Signal{r.Rate, r.Channels[c-1]}, nil
+}
+
+// Mono returns the mean of the channels. A single channel is shared, not copied.
+func (r Recording) Mono() Signal {
+	if len(r.Channels) == 1 {
+		return Signal{r.Rate, r.Channels[0]}
+	}
+	mean := make([]float32, len(r.Channels[0]))
+	for _, channel := range r.Channels {
+		f32.AddScaled(mean, 1/float32(len(r.Channels)), channel)
+	}
+	return Signal{r.Rate, mean}
+}
+
+// Level returns the root mean square of the samples, and 0 for none.
+func Level(samples []float32) float64 {
+	const stretch = 1 << 12 // short enough for a float32 sum
+	var energy float64
+	for at := 0; at < len(samples); at += stretch {
+		energy += float64(f32.SumOfSquares(samples[at:min(at+stretch, len(samples))]))
+	}
+	return math.Sqrt(energy / float64(max(1, len(samples))))
+}
+
+// SetLevel scales samples in place to that root mean square. Silence stays silent.
+func SetLevel(samples []float32, level float64) {
+	if now := Level(samples); now > 0 {
+		f32.Scale(samples, samples, float32(level/now))
+	}
+}

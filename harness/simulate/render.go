@@ -1,0 +1,138 @@
+package simulate
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/tphakala/simd/c64"
+	"github.com/tphakala/simd/f32"
+	"github.com/zeebo/xxh3"
+
+	"earmark/harness/audio"
+	"earmark/harness/internal/seed"
+	"earmark/harness/internal/synth"
+	"earmark/harness/setting"
+)
+
+// MaxResponse is the longest impulse response that is rendered.
+const MaxResponse = 20 * time.Second
+
+// Rendering says how impulse responses become recordings.
+type Rendering struct {
+	Probe     string        `key:"probe" default:"white" oneof:"white chirp jingle" help:"The sound that is played: white noise, an exponential sweep, or four plucked notes."`
+	ProbeFile setting.Path  `key:"probe_file" help:"A recording to play in place of probe, looped if it is shorter than the take."`
+	Length    time.Duration `key:"length" default:"1s" min:"1ms" max:"10m" help:"How long each take lasts."`
+	SNR       float64       `key:"snr" default:"40" min:"-100" max:"200" unit:"dB" help:"How far the microphone's white noise lies below the take."`
+	Delay     time.Duration `key:"delay" default:"0s" min:"0s" max:"1m" help:"The most by which playback latency shifts a take within the probe. With 0s, all takes hold the same stretch."`
+	Takes     int           `key:"takes" default:"1" min:"1" max:"1000" help:"Takes to render from each response. They differ only in noise and delay."`
+}
+
+// Check refuses a built-in probe beside a file.
+func (r Rendering) Check() error {
+	if r.ProbeFile != "" && r.Probe != "white" {
+		return setting.Errorf("probe_file", "give either probe or probe_file, not both")
+	}
+	return nil
+}
+
+// Renderer plays a probe through impulse responses. It is safe for concurrent use.
+type Renderer struct {
+	settings Rendering
+	seed     int
+	probe    *audio.Loop
+}
+
+// NewRenderer reads the probe's file, if there is one.
+func NewRenderer(r Rendering, seed int) (*Renderer, error) {
+	if r.ProbeFile == "" {
+		return &Renderer{r, seed, builtInProbe(r.Probe, r.Length+r.Delay, seed)}, nil
+	}
+	probe, err := audio.ReadLoop(string(r.ProbeFile))
+	if err != nil {
+		return nil, fmt.Errorf("probe file: %w", err)
+	}
+	return &Renderer{r, seed, probe}, nil
+}
+
+// Probe returns what is played: enough for a take's length and the longest delay.
+func (r *Renderer) Probe(rate int) audio.Signal {
+	return audio.Signal{Rate: rate, Samples: r.probe.Play(rate, 0, audio.Samples(r.settings.Length+r.settings.Delay, rate))}
+}
+
+// Digest covers the settings, the seed and the probe file's sound, but not its name.
+func (r *Renderer) Digest() xxh3.Uint128 {
+	settings := r.settings
+	settings.ProbeFile = ""
+	return xxh3.Hash128(fmt.Append(nil, settings, r.seed, r.probe.Digest()))
+}
+
+// Render returns what a microphone would hear once the probe has filled the response. Each
+// channel is aligned on its first arrival and brought to one level, so the delay and gain of
+// the equipment are lost. The identity names the take, and decides its noise and delay.
+func (r *Renderer) Render(response audio.Recording, identity string) (audio.Recording, error) {
+	rate := response.Rate
+	n := audio.Samples(r.settings.Length, rate)
+	delay := seed.For(r.seed, "render delay", identity).IntN(audio.Samples(r.settings.Delay, rate) + 1)
+	rendered := audio.Recording{Rate: rate, Channels: make([][]float32, len(response.Channels))}
+	for c, taps := range response.Channels {
+		if len(taps) == 0 || len(taps) > audio.Samples(MaxResponse, rate) {
+			return audio.Recording{}, fmt.Errorf("an impulse response has from one sample to %s, and this lasts %s; if it is a recording, leave out render",
+				MaxResponse, audio.Signal{Rate: rate, Samples: taps}.Duration())
+		}
+		history := len(taps) - 1
+		heard, err := convolve(r.probe.Play(rate, delay+arrival(taps)-history, history+n), taps)
+		if err != nil {
+			return audio.Recording{}, err
+		}
+		audio.SetLevel(heard, probeLevel)
+		synth.AddWhite(heard, audio.Level(heard)*synth.Gain(-r.settings.SNR), seed.For(r.seed, "render noise", identity, strconv.Itoa(c)))
+		rendered.Channels[c] = heard
+	}
+	return rendered, nil
+}
+
+// arrival is the first tap that reaches half the peak.
+func arrival(taps []float32) int {
+	half := float64(f32.MaxAbs(taps)) / 2
+	return slices.IndexFunc(taps, func(tap float32) bool { return math.Abs(float64(tap)) >= half })
+}
+
+// convolver holds an FFT and its scratch space.
+type convolver struct {
+	*f32.STFTPlan
+	response, spectrum []complex64
+	block              []float32
+}
+
+// convolvers are kept by the logarithm of their size.
+var convolvers [bits.UintSize]sync.Pool
+
+// convolve returns the outputs at which every tap meets the signal, by overlap and save.
+func convolve(signal, taps []float32) ([]float32, error) {
+	order := max(10, bits.Len(uint(len(taps)))+2)
+	c, _ := convolvers[order].Get().(*convolver)
+	if c == nil {
+		plan, err := f32.NewSTFTPlan(1 << order)
+		if err != nil {
+			return nil, err
+		}
+		c = &convolver{plan, make([]complex64, plan.NumBins()), make([]complex64, plan.NumBins()), make([]float32, 1<<order)}
+	}
+	defer convolvers[order].Put(c)
+
+	c.RFFT(c.response, taps, nil)
+	history := len(taps) - 1
+	out := make([]float32, len(signal)-history)
+	for done := 0; done < len(out); {
+		c.RFFT(c.spectrum, signal[done:], nil)
+		c64.Mul(c.spectrum, c.spectrum, c.response)
+		c.IRFFT(c.block, c.spectrum)
+		done += copy(out[done:], c.block[history:])
+	}
+	return out, nil
+}
