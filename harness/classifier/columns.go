@@ -1,0 +1,100 @@
+package classifier
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tphakala/simd/f32"
+	"gonum.org/v1/gonum/stat"
+
+	"earmark/harness/feature"
+)
+
+// needVectors refuses takes of several frames on behalf of the named classifier.
+func needVectors(name string, takes []feature.Matrix) error {
+	for _, take := range takes {
+		if take.Frames > 1 {
+			return fmt.Errorf("%s needs one vector for each take, but a take has %d frames; add pool: mean to the features", name, take.Frames)
+		}
+	}
+	return nil
+}
+
+// asVector pools a test that has frames although the training takes were too short for two.
+func asVector(take feature.Matrix) feature.Matrix {
+	if take.Frames == 1 {
+		return take
+	}
+	pooled := feature.NewMatrix(1, take.Width)
+	for i := range pooled.Data {
+		pooled.Data[i] = f32.Mean(take.Column(i))
+	}
+	return pooled
+}
+
+// columnsOf returns each feature's values over all frames of the takes.
+func columnsOf(takes []feature.Matrix) [][]float64 {
+	frames := 0
+	for _, take := range takes {
+		frames += take.Frames
+	}
+	columns := make([][]float64, takes[0].Width)
+	for i := range columns {
+		columns[i] = make([]float64, 0, frames)
+		for _, take := range takes {
+			for _, value := range take.Column(i) {
+				columns[i] = append(columns[i], float64(value))
+			}
+		}
+	}
+	return columns
+}
+
+func each(columns [][]float64, statistic func([]float64) float64) []float64 {
+	results := make([]float64, len(columns))
+	for i, column := range columns {
+		results[i] = statistic(column)
+	}
+	return results
+}
+
+func mean(values []float64) float64 { return stat.Mean(values, nil) }
+
+// deviation is the sample standard deviation, and 0 for one value.
+func deviation(values []float64) float64 {
+	if len(values) < 2 {
+		return 0
+	}
+	return stat.StdDev(values, nil)
+}
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// reciprocals turns spreads into gains. A feature that never varied is given the mean
+// spread of all, so that it neither divides by zero nor outweighs the rest.
+func reciprocals(spreads []float64) []float32 {
+	const negligible = 1e-30
+	usual := mean(spreads)
+	if usual < negligible {
+		usual = 1
+	}
+	gains := make([]float32, len(spreads))
+	for i, spread := range spreads {
+		if spread < negligible {
+			spread = usual
+		}
+		gains[i] = float32(1 / spread)
+	}
+	return gains
+}
+
+func narrow(values []float64) []float32 {
+	narrowed := make([]float32, len(values))
+	for i, value := range values {
+		narrowed[i] = float32(value)
+	}
+	return narrowed
+}

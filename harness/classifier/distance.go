@@ -1,0 +1,108 @@
+package classifier
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/tphakala/simd/f32"
+
+	"earmark/harness/feature"
+	"earmark/harness/internal/kernel"
+)
+
+// distance is stored in model files, so a new one goes at the end.
+type distance int
+
+const (
+	manhattan distance = iota
+	euclidean
+	cosine
+	normed // this and the rest compare only vectors
+	outliers
+	cauchy
+)
+
+func distanceNamed(name string) distance {
+	return distance(slices.Index([]string{"manhattan", "euclidean", "cosine", "normed", "outliers", "cauchy"}, name))
+}
+
+// outlierLimit has 5 % of a normal distribution beyond it.
+const outlierLimit = 1.96
+
+// between returns the mean distance of the frames that both takes have.
+func (d distance) between(a, b feature.Matrix) float64 {
+	if a.Frames > 1 || b.Frames > 1 {
+		return d.betweenFrames(a, b)
+	}
+	switch d {
+	case manhattan:
+		return float64(kernel.Manhattan(a.Data, b.Data))
+	case euclidean:
+		return float64(f32.EuclideanDistance(a.Data, b.Data))
+	case cosine:
+		return 1 - float64(f32.DotProduct(a.Data, b.Data))/lengths(f32.SumOfSquares(a.Data), f32.SumOfSquares(b.Data))
+	case normed:
+		apart := float64(f32.EuclideanDistance(a.Data, b.Data))
+		return apart * apart / lengths(f32.SumOfSquares(a.Data), f32.SumOfSquares(b.Data))
+	}
+	var sum float64
+	for i, value := range a.Data {
+		switch z := float64(value - b.Data[i]); {
+		case d == cauchy:
+			sum += math.Log1p(z * z)
+		case math.Abs(z) > outlierLimit:
+			sum++
+		}
+	}
+	return sum
+}
+
+// lengths multiplies two vectors' lengths, given their squares. It is never 0.
+func lengths(a, b float32) float64 {
+	return max(math.Sqrt(float64(a)*float64(b)), math.SmallestNonzeroFloat32)
+}
+
+var frameScratch = sync.Pool{New: func() any { return new([]float32) }}
+
+func (d distance) betweenFrames(a, b feature.Matrix) float64 {
+	n := min(a.Frames, b.Frames)
+	scratch := frameScratch.Get().(*[]float32)
+	defer frameScratch.Put(scratch)
+	*scratch = append((*scratch)[:0], make([]float32, 3*n)...)
+	xy, xx, yy := (*scratch)[:n], (*scratch)[n:2*n], (*scratch)[2*n:]
+
+	var sum float64
+	for i := range a.Width {
+		x, y := a.Column(i)[:n], b.Column(i)[:n]
+		switch d {
+		case manhattan:
+			sum += float64(kernel.Manhattan(x, y))
+		case euclidean:
+			f32.Sub(xy, x, y)
+			f32.MulAdd(xx, xy, xy)
+		default:
+			f32.MulAdd(xy, x, y)
+			f32.MulAdd(xx, x, x)
+			f32.MulAdd(yy, y, y)
+		}
+	}
+	switch d {
+	case euclidean:
+		f32.Sqrt(xx, xx)
+		sum = float64(f32.Sum(xx))
+	case cosine:
+		for t, dot := range xy {
+			sum += 1 - float64(dot)/lengths(xx[t], yy[t])
+		}
+	}
+	return sum / float64(n)
+}
+
+// finite turns an overflow into the worst score.
+func finite(score float64) float64 {
+	if math.Abs(score) <= math.MaxFloat32 {
+		return score
+	}
+	return -math.MaxFloat32
+}

@@ -1,0 +1,97 @@
+package classifier
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"earmark/harness/feature"
+	"earmark/harness/setting"
+)
+
+func init() {
+	Register("knn", "The negated mean distance to the user's k nearest training takes. Takes of several frames are compared frame by frame, over as many as the shorter has.", setting.New[KNN]())
+	RegisterStored("neighbours", &neighbours{})
+}
+
+// KNN is the nearest-neighbour classifier.
+type KNN struct {
+	K           int    `key:"k" default:"1" min:"1" max:"10000" help:"Nearest training takes to average. A user who has fewer is scored on them all."`
+	Distance    string `key:"distance" default:"manhattan" oneof:"manhattan euclidean cosine mahalanobis" help:"The distance between two frames. Mahalanobis uses the pseudo-inverse of each user's own covariance."`
+	Standardise bool   `key:"standardise" default:"false" help:"First give each feature mean 0 and standard deviation 1 over the training takes of all enrolled users."`
+}
+
+// LearnsFrom implements [Learner].
+func (c *KNN) LearnsFrom() Population {
+	if c.Standardise {
+		return Enrolled
+	}
+	return Nobody
+}
+
+// Learn implements [Learner].
+func (c *KNN) Learn(_ context.Context, users [][]feature.Matrix) (Transform, Classifier, error) {
+	if !c.Standardise || len(users) == 0 {
+		return nil, c, nil
+	}
+	columns := columnsOf(slices.Concat(users...))
+	return &scaling{narrow(each(columns, mean)), reciprocals(each(columns, deviation))}, c, nil
+}
+
+// Train implements [Classifier].
+func (c *KNN) Train(_ context.Context, takes []feature.Matrix) (Model, error) {
+	if c.Distance != "mahalanobis" {
+		return &neighbours{Takes: takes, K: min(c.K, len(takes)), Distance: distanceNamed(c.Distance)}, nil
+	}
+	space, err := mahalanobisSpace(takes)
+	if err != nil {
+		return nil, fmt.Errorf("knn: %w", err)
+	}
+	return &neighbours{space, applyAll(space, takes), min(c.K, len(takes)), euclidean}, nil
+}
+
+// callCost is what comparing two vectors costs beyond its arithmetic, in the units of [Coster].
+const callCost = 100
+
+// Cost implements [Coster].
+func (c *KNN) Cost(width, trainingFrames, users int) (train, score float64) {
+	const mostTakes = 200 // a test's frame meets one frame of each training take
+	score = float64(users * min(trainingFrames, mostTakes) * (2*width + callCost))
+	if c.Distance == "mahalanobis" {
+		return covarianceCost(width, trainingFrames), score + float64(users*width*(width+callCost))
+	}
+	return 0, score
+}
+
+// neighbours is a model that keeps its training takes.
+type neighbours struct {
+	Space    Transform // of this user alone, already applied to Takes; may be nil
+	Takes    []feature.Matrix
+	K        int
+	Distance distance
+}
+
+func (m *neighbours) Score(test feature.Matrix) float64 {
+	if m.Space != nil {
+		test = m.Space.Apply(test)
+	}
+	nearest := make([]float64, 0, 8) // ascending
+	for _, take := range m.Takes {
+		d := m.Distance.between(test, take)
+		if len(nearest) == m.K {
+			if d >= nearest[m.K-1] {
+				continue
+			}
+			nearest = nearest[:m.K-1]
+		}
+		nearest = append(nearest, d)
+		for i := len(nearest) - 1; i > 0 && d < nearest[i-1]; i-- {
+			nearest[i], nearest[i-1] = nearest[i-1], d
+		}
+	}
+	var sum float64
+	for _, d := range nearest {
+		sum += d
+	}
+	return finite(-sum / float64(m.K))
+}

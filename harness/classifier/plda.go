@@ -1,0 +1,129 @@
+package classifier
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tphakala/simd/f32"
+
+	"earmark/harness/feature"
+	"earmark/harness/setting"
+)
+
+func init() {
+	Register("plda", "Two-covariance probabilistic LDA, learnt from the background users: the log-likelihood ratio of the same user against another. It needs one vector for each take.", setting.New[PLDA]())
+	RegisterStored("plda", &pldaModel{})
+	RegisterStored("plda space", &pldaSpace{})
+}
+
+// PLDA takes a vector to be its user's point plus noise, both Gaussian.
+type PLDA struct {
+	Shrinkage       float64 `key:"shrinkage" default:"0.01" min:"0" max:"1" help:"How far each covariance is moved towards a sphere. Raise it where the background has few takes for its number of features."`
+	NormaliseLength bool    `key:"normalise_length" default:"true" help:"First whiten the vectors and give them one length, which tames outlying takes."`
+}
+
+var errNoBackground = errors.New("this classifier learns from background users first; set protocol.user_folds")
+
+// LearnsFrom implements [Learner].
+func (c *PLDA) LearnsFrom() Population { return Background }
+
+// Train fails: only the classifier that Learn returns can train.
+func (c *PLDA) Train(context.Context, []feature.Matrix) (Model, error) { return nil, errNoBackground }
+
+// Learn implements [Learner].
+func (c *PLDA) Learn(_ context.Context, users [][]feature.Matrix) (Transform, Classifier, error) {
+	if err := needVectors("plda", slices.Concat(users...)); err != nil {
+		return nil, nil, err
+	}
+	space, between, err := c.diagonalise(users)
+	if err != nil {
+		return nil, nil, fmt.Errorf("plda: %w", err)
+	}
+	return space, between, nil
+}
+
+func (c *PLDA) diagonalise(users [][]feature.Matrix) (*pldaSpace, pldaVariances, error) {
+	s, err := backgroundScatter(users, true)
+	if err != nil {
+		return nil, nil, err
+	}
+	space := new(pldaSpace)
+	if c.NormaliseLength {
+		axes, err := whitening(shrunk(s.total(), c.Shrinkage))
+		if err != nil {
+			return nil, nil, err
+		}
+		space.Sphere = newAffine(s.mean, axes)
+		onSphere := make([][]feature.Matrix, len(users))
+		for u, takes := range users {
+			onSphere[u] = applyAll(space, takes)
+		}
+		if s, err = scatterOf(onSphere); err != nil {
+			return nil, nil, err
+		}
+	}
+	// Each user's mean has used up one degree of freedom.
+	s.within.ScaleSym(float64(s.frames)/float64(s.frames-s.users), s.within)
+	between, axes, err := discriminants(shrunk(s.within, c.Shrinkage), shrunk(s.between, c.Shrinkage))
+	if err != nil {
+		return nil, nil, err
+	}
+	space.Diagonal = newAffine(s.mean, axes)
+	return space, between, nil
+}
+
+// Cost implements [Coster].
+func (c *PLDA) Cost(width, trainingFrames, users int) (train, score float64) {
+	return float64(width * width * trainingFrames), float64(2*width*width + users*(20*width+callCost))
+}
+
+// pldaSpace is where a user's takes vary by 1 in every direction, independently. Either step may be nil.
+type pldaSpace struct{ Sphere, Diagonal *affine }
+
+func (s *pldaSpace) Apply(take feature.Matrix) feature.Matrix {
+	take = asVector(take)
+	if s.Sphere != nil {
+		take = s.Sphere.Apply(take)
+		f32.Normalize(take.Data, take.Data)
+	}
+	if s.Diagonal != nil {
+		take = s.Diagonal.Apply(take)
+	}
+	return take
+}
+
+// pldaVariances are those of users' points along each axis of a [pldaSpace].
+type pldaVariances []float64
+
+func (between pldaVariances) Train(_ context.Context, takes []feature.Matrix) (Model, error) {
+	n := float64(len(takes))
+	model := &pldaModel{Square: make([]float32, len(between)), Linear: make([]float32, len(between))}
+	for i, average := range each(columnsOf(takes), mean) {
+		prior := max(0, between[i])
+		posterior := prior / (1 + n*prior)
+		// A test is drawn from N(expected, same) if it is this user's, and from N(0, other) if not.
+		expected, same, other := n*posterior*average, 1+posterior, 1+prior
+		model.Square[i] = float32((1/other - 1/same) / 2)
+		model.Linear[i] = float32(expected / same)
+		model.Constant += (math.Log(other/same) - expected*expected/same) / 2
+	}
+	return model, nil
+}
+
+// pldaModel is the log-likelihood ratio as a polynomial in the test's values.
+type pldaModel struct {
+	Square, Linear []float32
+	Constant       float64
+}
+
+func (m *pldaModel) Score(test feature.Matrix) float64 {
+	square, linear := m.Square[:len(test.Data)], m.Linear[:len(test.Data)]
+	sum := m.Constant
+	for i, x := range test.Data {
+		sum += float64((square[i]*x + linear[i]) * x)
+	}
+	return finite(sum)
+}

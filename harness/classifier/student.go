@@ -1,0 +1,187 @@
+package classifier
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"earmark/harness/feature"
+	"earmark/harness/setting"
+)
+
+func init() {
+	Register("student-t", "A robust log-likelihood ratio for timings: each feature has a Student-t distribution for the user and one for the background users. It needs one vector for each take.", setting.New[StudentT]())
+	RegisterStored("student-t", &studentModel{})
+	RegisterStored("student-t space", &studentSpace{})
+}
+
+// StudentT treats features as independent and heavy-tailed, so that one hesitation costs a take little.
+type StudentT struct {
+	Freedom  float64 `key:"freedom" default:"4" min:"1" max:"1000" help:"Degrees of freedom. Fewer make heavier tails; many make a Gaussian."`
+	Compress bool    `key:"compress" default:"true" help:"First replace x by asinh(x/m), where m is the background's median size of that feature: a logarithm that allows negative timings."`
+	HalfLife float64 `key:"half_life" default:"0" min:"0" unit:"takes" help:"Follow a user who changes with practice: a training take counts half as much as the one this many later, in order of session and take. 0 weighs all alike."`
+}
+
+const (
+	studentPasses = 10 // of expectation and maximisation
+	// priorTakes is the weight, in a user's spread, of what is usual among the background users.
+	priorTakes = 2
+	// leastSquaredScale, against the background's, keeps a feature that no user varies finite.
+	leastSquaredScale = 1e-4
+	// rounding is the share of a value below which a spread is only arithmetic error.
+	rounding = 1e-9
+)
+
+// LearnsFrom implements [Learner].
+func (c *StudentT) LearnsFrom() Population { return Background }
+
+// Train fails: only the classifier that Learn returns can train.
+func (c *StudentT) Train(context.Context, []feature.Matrix) (Model, error) {
+	return nil, errNoBackground
+}
+
+// Learn implements [Learner].
+func (c *StudentT) Learn(_ context.Context, users [][]feature.Matrix) (Transform, Classifier, error) {
+	takes := slices.Concat(users...)
+	if len(takes) < 2 {
+		return nil, nil, errors.New("student-t needs at least 2 background takes; raise protocol.user_folds or add users")
+	}
+	if err := needVectors("student-t", takes); err != nil {
+		return nil, nil, err
+	}
+	space := new(studentSpace)
+	if c.Compress {
+		space.Units = reciprocals(each(columnsOf(takes), medianSize))
+		takes = applyAll(space, takes)
+	}
+	columns := columnsOf(takes)
+	centres, scales := make([]float64, len(columns)), make([]float64, len(columns))
+	for i, column := range columns {
+		centres[i], scales[i] = c.fit(column, nil, 0)
+	}
+	space.Standard = &scaling{narrow(centres), reciprocals(scales)}
+	trainer := &studentTrainer{c, make([]float64, len(columns))}
+	for i, column := range columns {
+		trainer.usual[i] = max(leastSquaredScale, c.usualSquaredScale(column, users, float64(space.Standard.Gain[i])))
+	}
+	return space, trainer, nil
+}
+
+func medianSize(values []float64) float64 {
+	sizes := make([]float64, len(values))
+	for i, value := range values {
+		sizes[i] = math.Abs(value)
+	}
+	return median(sizes)
+}
+
+// usualSquaredScale is the median over the users, whose takes fill the column in turn, after that gain.
+func (c *StudentT) usualSquaredScale(column []float64, users [][]feature.Matrix, gain float64) float64 {
+	var scales []float64
+	for _, takes := range users {
+		if len(takes) > 1 {
+			_, scale := c.fit(column[:len(takes)], nil, 0)
+			scales = append(scales, scale*gain)
+		}
+		column = column[len(takes):]
+	}
+	if len(scales) == 0 {
+		return 1
+	}
+	return math.Pow(median(scales), 2)
+}
+
+// fit returns the likeliest centre and scale of weighted values; nil weighs each 1. A
+// positive prior is a squared scale that counts as priorTakes further values.
+func (c *StudentT) fit(values, weights []float64, prior float64) (centre, scale float64) {
+	if weights == nil {
+		weights = slices.Repeat([]float64{1}, len(values))
+	}
+	trust := slices.Clone(weights)
+	for range studentPasses {
+		centre = stat.Mean(values, trust)
+		squares, count := 0.0, floats.Sum(trust)
+		if prior > 0 {
+			squares, count = priorTakes*prior, count+priorTakes
+		}
+		for i, value := range values {
+			squares += trust[i] * (value - centre) * (value - centre)
+		}
+		if scale = math.Sqrt(squares / count); scale <= rounding*math.Abs(centre) {
+			return centre, 0
+		}
+		for i, value := range values {
+			z := (value - centre) / scale
+			trust[i] = weights[i] * (c.Freedom + 1) / (c.Freedom + z*z)
+		}
+	}
+	return centre, scale
+}
+
+// Cost implements [Coster].
+func (c *StudentT) Cost(width, trainingFrames, users int) (train, score float64) {
+	const division = 60
+	return float64(2 * division * studentPasses * width * trainingFrames), float64(division * width * (users + 10))
+}
+
+// studentSpace is where each of the background's features has centre 0 and scale 1. Either step may be nil.
+type studentSpace struct {
+	Units    []float32 // each feature's gain before compression
+	Standard *scaling
+}
+
+func (s *studentSpace) Apply(take feature.Matrix) feature.Matrix {
+	take = feature.Vector(slices.Clone(asVector(take).Data))
+	for i, unit := range s.Units {
+		take.Data[i] = float32(math.Asinh(float64(take.Data[i]) * float64(unit)))
+	}
+	if s.Standard != nil {
+		take = s.Standard.Apply(take)
+	}
+	return take
+}
+
+type studentTrainer struct {
+	settings *StudentT
+	usual    []float64 // each feature's squared scale within a background user
+}
+
+func (t *studentTrainer) Train(_ context.Context, takes []feature.Matrix) (Model, error) {
+	weights := slices.Repeat([]float64{1}, len(takes))
+	if t.settings.HalfLife > 0 {
+		for i := range weights {
+			weights[i] = math.Exp2(float64(i+1-len(takes)) / t.settings.HalfLife)
+		}
+	}
+	model := &studentModel{Freedom: t.settings.Freedom}
+	for i, column := range columnsOf(takes) {
+		centre, scale := t.settings.fit(column, weights, t.usual[i])
+		scale = max(scale, math.Sqrt(leastSquaredScale))
+		model.Centre, model.Gain = append(model.Centre, centre), append(model.Gain, 1/scale)
+		model.Constant -= math.Log(scale)
+	}
+	return model, nil
+}
+
+type studentModel struct {
+	Centre, Gain      []float64
+	Freedom, Constant float64
+}
+
+func (m *studentModel) Score(test feature.Matrix) float64 {
+	// Multiplying the densities' ratios saves a logarithm for each feature.
+	const roomy = 1e100
+	sum, product := 0.0, 1.0
+	for i, value := range test.Data {
+		x := float64(value)
+		z := (x - m.Centre[i]) * m.Gain[i]
+		if product *= (m.Freedom + x*x) / (m.Freedom + z*z); product > roomy || product < 1/roomy {
+			sum, product = sum+math.Log(product), 1
+		}
+	}
+	return finite(m.Constant + (m.Freedom+1)/2*(sum+math.Log(product)))
+}

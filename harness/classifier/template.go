@@ -1,0 +1,87 @@
+package classifier
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"earmark/harness/feature"
+	"earmark/harness/setting"
+)
+
+func init() {
+	Register("template", "The negated distance to the centre of the user's training takes. It needs one vector for each take.", setting.New[Template]())
+	RegisterStored("template", &templateModel{})
+}
+
+// Template is the distance-to-template classifier.
+type Template struct {
+	Centre   string `key:"centre" default:"mean" oneof:"mean median filtered" help:"Each feature's typical value. filtered is the mean without the values that lie over 3 standard deviations above it."`
+	Scale    string `key:"scale" default:"none" oneof:"none mad sd" help:"Divide each feature by the user's mean absolute deviation from the centre, or by their sample standard deviation."`
+	Distance string `key:"distance" default:"manhattan" oneof:"manhattan euclidean cosine mahalanobis normed outliers cauchy" help:"normed is the squared Euclidean distance over the product of the two lengths. outliers counts scaled differences z beyond 1.96, and cauchy sums ln(1 + z²)."`
+}
+
+// Check refuses a scale that does not suit the distance.
+func (c *Template) Check() error {
+	switch {
+	case c.Distance == "mahalanobis" && c.Scale != "none":
+		return setting.Errorf("scale", "mahalanobis scales the features itself; leave scale out")
+	case c.Scale == "none" && (c.Distance == "outliers" || c.Distance == "cauchy"):
+		return setting.Errorf("distance", "%s measures in units of each feature's spread; add scale: sd or scale: mad", c.Distance)
+	}
+	return nil
+}
+
+// Train implements [Classifier].
+func (c *Template) Train(_ context.Context, takes []feature.Matrix) (Model, error) {
+	if err := needVectors("template", takes); err != nil {
+		return nil, err
+	}
+	columns := columnsOf(takes)
+	centre := feature.Vector(narrow(each(columns, c.centreOf)))
+	model := neighbours{K: 1, Distance: distanceNamed(c.Distance)}
+	var err error
+	switch {
+	case c.Distance == "mahalanobis":
+		model.Distance = euclidean
+		model.Space, err = mahalanobisSpace(takes)
+	case c.Scale != "none" && len(takes) < 2:
+		err = errors.New("one training take has no spread to scale by; train on more takes, or set scale: none")
+	case c.Scale != "none":
+		model.Space = &scaling{make([]float32, centre.Width), reciprocals(each(columns, c.spreadOf))}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("template: %w", err)
+	}
+	model.Takes = applyAll(model.Space, []feature.Matrix{centre})
+	return &templateModel{model}, nil
+}
+
+func (c *Template) centreOf(values []float64) float64 {
+	switch c.Centre {
+	case "median":
+		return median(values)
+	case "filtered":
+		limit := mean(values) + 3*deviation(values)
+		return mean(slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v > limit }))
+	}
+	return mean(values)
+}
+
+func (c *Template) spreadOf(values []float64) float64 {
+	if c.Scale == "sd" {
+		return deviation(values)
+	}
+	centre, sum := c.centreOf(values), 0.0
+	for _, value := range values {
+		sum += math.Abs(value - centre)
+	}
+	return sum / float64(len(values))
+}
+
+// templateModel has the centre as its only neighbour.
+type templateModel struct{ Centre neighbours }
+
+func (m *templateModel) Score(test feature.Matrix) float64 { return m.Centre.Score(asVector(test)) }

@@ -1,0 +1,83 @@
+package classifier
+
+import (
+	"github.com/tphakala/simd/f32"
+	"gonum.org/v1/gonum/mat"
+
+	"earmark/harness/feature"
+)
+
+func init() {
+	RegisterStored("scaling", &scaling{})
+	RegisterStored("affine", &affine{})
+}
+
+// applyAll passes takes through a transform, which may be nil.
+func applyAll(transform Transform, takes []feature.Matrix) []feature.Matrix {
+	if transform == nil {
+		return takes
+	}
+	moved := make([]feature.Matrix, len(takes))
+	for i, take := range takes {
+		moved[i] = transform.Apply(take)
+	}
+	return moved
+}
+
+// scaling subtracts each feature's centre and multiplies by its gain.
+type scaling struct{ Centre, Gain []float32 }
+
+func (s *scaling) Apply(take feature.Matrix) feature.Matrix {
+	scaled := centred(take, s.Centre)
+	if take.Frames == 1 {
+		f32.Mul(scaled.Data, scaled.Data, s.Gain)
+		return scaled
+	}
+	for i, gain := range s.Gain {
+		f32.Scale(scaled.Column(i), scaled.Column(i), gain)
+	}
+	return scaled
+}
+
+func centred(take feature.Matrix, centre []float32) feature.Matrix {
+	moved := feature.NewMatrix(take.Frames, take.Width)
+	if take.Frames == 1 {
+		f32.Sub(moved.Data, take.Data, centre)
+		return moved
+	}
+	for i, value := range centre {
+		f32.AddScalar(moved.Column(i), take.Column(i), -value)
+	}
+	return moved
+}
+
+// affine subtracts a centre from each frame and projects it on some axes.
+type affine struct {
+	Centre []float32
+	Axes   [][]float32
+}
+
+// newAffine takes the axes from the columns of a matrix.
+func newAffine(centre []float64, axes mat.Matrix) *affine {
+	_, count := axes.Dims()
+	a := &affine{narrow(centre), make([][]float32, count)}
+	for j := range a.Axes {
+		a.Axes[j] = narrow(mat.Col(nil, j, axes))
+	}
+	return a
+}
+
+func (a *affine) Apply(take feature.Matrix) feature.Matrix {
+	take = centred(take, a.Centre)
+	projected := feature.NewMatrix(take.Frames, len(a.Axes))
+	if take.Frames == 1 {
+		f32.DotProductBatch(projected.Data, a.Axes, take.Data)
+		return projected
+	}
+	for j, axis := range a.Axes {
+		for i, weight := range axis {
+			f32.AddScaled(projected.Column(j), weight, take.Column(i))
+		}
+	}
+	return projected
+}
