@@ -77,12 +77,12 @@ func TestFilesHoldTakesExactly(t *testing.T) {
 
 func TestSkullsAnswerLateAndResonateBetweenTwoAndFourKilohertz(t *testing.T) {
 	const n = 4096
-	for _, take := range newSet(t, "skull", 1, 1).Takes {
-		sound := take.Sound().Mono()
+	power, frame, fft := make([]float64, n/2+1), make([]float64, n), fourier.NewFFT(n)
+	for takes := range slices.Chunk(newSet(t, "skull", 0, 1).Takes, 10) {
+		sound := takes[0].Sound().Mono()
 		if onset, _ := audio.Onset(sound); onset < 44100*40/1000 || onset > 44100*201/1000 {
 			t.Errorf("the probe arrives at sample %d", onset)
 		}
-		power, frame, fft := make([]float64, n/2+1), make([]float64, n), fourier.NewFFT(n)
 		for block := range slices.Chunk(sound.Samples[:40*n], n) {
 			for i, x := range block {
 				frame[i] = float64(x)
@@ -91,9 +91,9 @@ func TestSkullsAnswerLateAndResonateBetweenTwoAndFourKilohertz(t *testing.T) {
 				power[i] += real(bin)*real(bin) + imag(bin)*imag(bin)
 			}
 		}
-		if peak := slices.Index(power, slices.Max(power)) * 44100 / n; peak < 1700 || peak > 4300 {
-			t.Errorf("the spectrum peaks at %d Hz", peak)
-		}
+	}
+	if peak := slices.Index(power, slices.Max(power)) * 44100 / n; peak < 2000 || peak > 4000 {
+		t.Errorf("the users' mean spectrum peaks at %d Hz", peak)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/tphakala/simd/f32"
+
 	"earmark/harness/audio"
 	"earmark/harness/internal/seed"
 	"earmark/harness/internal/synth"
@@ -18,10 +20,13 @@ const (
 	skullSeconds    = 23
 
 	skullProbeLevel = 0.1
-	pathLoss        = -8  // dB from the probe to the microphone, away from resonances
-	skullNoise      = -62 // dB of the microphone's hiss against full scale
-	leastLatency    = 0.04
-	mostLatency     = 0.2 // seconds
+	pathLoss        = -14 // dB from the probe to the microphone, away from resonances
+	skullNoise      = -68 // dB of the microphone's hiss against full scale
+
+	leastLatency = 0.04 // seconds, as are the rest
+	mostLatency  = 0.2
+	mostWaking   = 0.03 // of the probe that is lost while the amplifier wakes
+	swaySeconds  = 0.4  // between small movements of head and jaw
 )
 
 // resonance is a peak, or with a negative gain a notch.
@@ -47,9 +52,10 @@ type variation struct {
 }
 
 var (
-	betweenSkulls     = variation{hertz: 0.08, q: 0.2, contact: 0.1, share: 0.25, decibels: 1.5}
+	betweenSkulls     = variation{hertz: 0.12, q: 0.25, contact: 0.12, share: 0.35, decibels: 1.5}
 	betweenPlacements = variation{hertz: 0.02, q: 0.08, contact: 0.06, share: 0.1, decibels: 1.5}
 	betweenTakes      = variation{hertz: 0.006, q: 0.03, contact: 0.025, share: 0.04, decibels: 0.3}
+	betweenMoments    = variation{hertz: 0.02, q: 0.08, contact: 0.08, share: 0.12, decibels: 0.3}
 )
 
 func (h head) vary(by variation, d dice) head {
@@ -90,14 +96,20 @@ func skulls(users, seedValue int) *Set {
 func (h head) listen(probe []float32, d dice) audio.Recording {
 	samples := make([]float32, len(probe))
 	latency := samplesIn(d.between(leastLatency, mostLatency))
-	h.vary(betweenTakes, d).filter().Run(samples[latency:], probe)
+	probe = probe[samplesIn(d.between(0, mostWaking)):]
+	h = h.vary(betweenTakes, d)
+	state := make([]float32, 4*len(h.filter())/5)
+	for moment := range slices.Chunk(samples[latency:], samplesIn(swaySeconds)) {
+		f32.BiquadCascade(moment, probe, h.vary(betweenMoments, d).filter(), state)
+		probe = probe[len(moment):]
+	}
 	synth.AddWhite(samples, synth.Gain(skullNoise+d.normal(1)), d.Rand)
 	return record(samples)
 }
 
-// filter joins the speaker's high-pass, the contact's low-pass and the resonances.
-// All are bilinear transforms of second-order analogue sections.
-func (h head) filter() synth.Filter {
+// filter is a cascade of biquads that joins the speaker's high-pass, the contact's low-pass
+// and the resonances. All are bilinear transforms of second-order analogue sections.
+func (h head) filter() []float32 {
 	const speakerCorner, flat = 400, math.Sqrt2
 	filter := slices.Concat(
 		section(speakerCorner, [3]float64{synth.Gain(h.decibels), 0, 0}, flat),
@@ -110,11 +122,11 @@ func (h head) filter() synth.Filter {
 }
 
 // section is the biquad of (top[0] s² + top[1] s + top[2]) / (s² + damping s + 1), where s is i at hertz.
-func section(hertz float64, top [3]float64, damping float64) synth.Filter {
+func section(hertz float64, top [3]float64, damping float64) []float32 {
 	k := math.Tan(math.Pi * hertz / rate)
 	digital := func(p [3]float64) [3]float64 {
 		return [3]float64{p[0] + p[1]*k + p[2]*k*k, 2 * (p[2]*k*k - p[0]), p[0] - p[1]*k + p[2]*k*k}
 	}
 	b, a := digital(top), digital([3]float64{1, damping, 1})
-	return synth.Filter{float32(b[0] / a[0]), float32(b[1] / a[0]), float32(b[2] / a[0]), float32(a[1] / a[0]), float32(a[2] / a[0])}
+	return []float32{float32(b[0] / a[0]), float32(b[1] / a[0]), float32(b[2] / a[0]), float32(a[1] / a[0]), float32(a[2] / a[0])}
 }

@@ -51,22 +51,14 @@ func White(n int, random *rand.Rand) []float32 {
 func Pink(n, rate int, random *rand.Rand) []float32 {
 	// Poles and zeros that alternate by octaves average half a pole's slope.
 	root := func(hertz float64) float32 { return float32(math.Exp(-2 * math.Pi * hertz / float64(rate))) }
-	filter := Filter{1, 0.12, 0, 0, 0} // keeps the slope up to half the rate, within 0.4 dB
+	filter := []float32{1, 0.12, 0, 0, 0} // keeps the slope up to half the rate, within 0.4 dB
 	for pole := float64(pinkCorner); pole < float64(rate)/2; pole *= 4 {
 		filter = append(filter, 1, -root(2*pole), 0, -root(pole), 0)
 	}
 	settling := rate / pinkCorner
 	noise := White(settling+n, random)
-	filter.Run(noise, noise)
+	f32.BiquadCascade(noise, noise, filter, make([]float32, 4*len(filter)/5))
 	return noise[settling:]
-}
-
-// Filter is a cascade of biquads, each given as b0, b1, b2, a1 and a2.
-type Filter []float32
-
-// Run filters as much of src as dst holds, from rest. The two may be the same.
-func (f Filter) Run(dst, src []float32) {
-	f32.BiquadCascade(dst, src, f, make([]float32, len(f)/5*4))
 }
 
 // Gain converts decibels to a ratio of amplitudes.
