@@ -90,7 +90,9 @@ func (c *curve) minDCF(o Options) *figure {
 		}
 	}
 	far, frr := c.rates(threshold)
-	return mix(perFAR, far, perFRR, frr)
+	f := mix(perFAR, far, perFRR, frr)
+	f.optimism = perFAR * math.Sqrt(far.variance()+far.unseen*far.unseen) / 2 // the best threshold dodges false accepts
+	return f
 }
 
 // slope is how much FRR one unit of FAR buys, near a point.

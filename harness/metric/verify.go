@@ -154,6 +154,10 @@ func byModel(trials []score.Trial, users int) [][]score.Trial {
 	return lists
 }
 
+// stepBias is how much of one step of a coarse curve an EER can fall short by, on average.
+// A mean over many users does not shrink it.
+const stepBias = 0.1
+
 // meanUserEER loses a term when a user is deleted, and every other term loses an impostor.
 func (a *Analysis) meanUserEER() *figure {
 	all := a.userEERs()
@@ -169,6 +173,7 @@ func (a *Analysis) meanUserEER() *figure {
 	for _, u := range all {
 		f.value += u.eer
 		f.trials += len(u.genuine.trials) + len(u.impostor.trials)
+		f.optimism += stepBias / min(u.genuine.total, u.impostor.total) / n
 	}
 	f.value /= n
 	asImpostor := make([]float64, len(f.changes))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"earmark/harness/score"
@@ -14,9 +15,11 @@ import (
 
 // Imported is what other tools' files hold.
 type Imported struct {
-	Set      *score.Set
-	Format   string // for people, such as "Bob's CSV"
-	Warnings []string
+	Set       *score.Set
+	Format    string // for people, such as "Bob's CSV"
+	Digest    string // of the files' bytes
+	Simulated bool   // the files are earmark's exports of simulated data
+	Warnings  []string
 }
 
 // Import reads one file of Bob's or Kaldi's, Kaldi's trials and scores in either order, or
@@ -39,13 +42,16 @@ func read(files []*file) (*Imported, error) {
 	if err != nil {
 		return nil, err
 	}
+	marked := bytes.Contains(files[0].opening(), []byte(simulated+"/"))
 	set, err := parse()
 	if err != nil {
 		return nil, err
 	}
-	imported := &Imported{Set: set, Format: format}
+	imported := &Imported{Set: set, Format: format, Simulated: marked}
 	var names []string
 	for _, f := range files {
+		imported.Digest += fmt.Sprintf("%016x", f.hash.Sum64())
+		imported.Simulated = imported.Simulated || strings.HasPrefix(filepath.Base(f.name), simulated+"-")
 		if f.failed > 0 {
 			f.warnf("%d of the scores are NaN or infinitely bad; they count as failed trials, which are always rejected", f.failed)
 		}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zeebo/xxh3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -22,6 +23,7 @@ const MaxLineBytes = 1 << 16
 type file struct {
 	name      string
 	text      *bufio.Reader
+	hash      *xxh3.Hasher // of what has been read
 	distances bool
 	line      int // the one being read, from 1
 	failed    int // scores read as failed trials
@@ -29,8 +31,9 @@ type file struct {
 }
 
 func newFile(name string, r io.Reader, distances bool) *file {
-	text := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	return &file{name: name, text: bufio.NewReaderSize(text, MaxLineBytes), distances: distances}
+	hash := xxh3.New()
+	text := transform.NewReader(io.TeeReader(r, hash), unicode.BOMOverride(transform.Nop))
+	return &file{name: name, text: bufio.NewReaderSize(text, MaxLineBytes), hash: hash, distances: distances}
 }
 
 func (f *file) errorf(format string, args ...any) error {

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"earmark/harness/report"
+	"earmark/harness/result"
+	"earmark/harness/score/exchange"
+)
+
+func scoresCommand() *cobra.Command {
+	var asJSON, distances bool
+	var out string
+	command := &cobra.Command{
+		Use:   "scores FILE...",
+		Short: "Evaluate scores from other tools",
+		Long: `Evaluate scores from other tools. The format is recognised from the content:
+
+  PyEER   two files, genuine then impostor, with the score last on each line
+  Kaldi   one file of "SCORE target|nontarget", or a trials file and a scores file
+  Bob     its CSV, or one file of "CLAIMED REAL LABEL SCORE"
+
+Only Bob's formats name the users. Without users, the intervals assume independent trials.`,
+		Example: `  earmark scores genuine.txt impostor.txt
+  earmark scores trials scores --json
+  earmark scores scores-dev.csv --distances --out results/dev`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) < 1 || len(args) > 2 {
+				return usageError{errors.New("give one score file or two; see `earmark scores --help`")}
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			run, err := exchange.Evaluate(args, distances)
+			if err != nil {
+				return err
+			}
+			for _, warning := range run.Warnings {
+				fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
+			}
+			if out != "" {
+				if err := saveScoresReport(cmd.Context(), out, run); err != nil {
+					return err
+				}
+				defer fmt.Fprintln(cmd.ErrOrStderr(), "Report:", filepath.Join(out, "report.html"))
+			}
+			text := report.Text(run)
+			if asJSON {
+				if text, err = exchange.JSON(run); err != nil {
+					return err
+				}
+			}
+			_, err = fmt.Fprint(cmd.OutOrStdout(), text)
+			return err
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print the metrics as JSON, with rates as fractions")
+	command.Flags().BoolVar(&distances, "distances", false, "the scores are distances: smaller means more alike")
+	command.Flags().StringVar(&out, "out", "", "also write metrics.csv, tables, plots and a report to this `folder`")
+	return command
+}
+
+func saveScoresReport(ctx context.Context, folder string, run *result.Run) error {
+	files, err := report.Files(ctx, run)
+	if err != nil {
+		return err
+	}
+	return result.Save(folder, run, append(files, report.Metrics(run)))
+}
