@@ -31,7 +31,7 @@ func distanceNamed(name string) distance {
 const outlierLimit = 1.96
 
 // between returns the mean distance of the frames that both takes have.
-func (d distance) between(a, b feature.Matrix) float64 {
+func (d distance) between(a, b *feature.Matrix) float64 {
 	if a.Frames > 1 || b.Frames > 1 {
 		return d.betweenFrames(a, b)
 	}
@@ -65,7 +65,7 @@ func lengths(a, b float32) float64 {
 
 var frameScratch = sync.Pool{New: func() any { return new([]float32) }}
 
-func (d distance) betweenFrames(a, b feature.Matrix) float64 {
+func (d distance) betweenFrames(a, b *feature.Matrix) float64 {
 	n := min(a.Frames, b.Frames)
 	scratch := frameScratch.Get().(*[]float32)
 	defer frameScratch.Put(scratch)

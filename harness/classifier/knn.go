@@ -76,8 +76,8 @@ func (m *neighbours) Score(test feature.Matrix) float64 {
 		test = m.Space.Apply(test)
 	}
 	nearest := make([]float64, 0, 8) // ascending
-	for _, take := range m.Takes {
-		d := m.Distance.between(test, take)
+	for i := range m.Takes {
+		d := m.Distance.between(&test, &m.Takes[i])
 		if len(nearest) == m.K {
 			if d >= nearest[m.K-1] {
 				continue
@@ -85,8 +85,8 @@ func (m *neighbours) Score(test feature.Matrix) float64 {
 			nearest = nearest[:m.K-1]
 		}
 		nearest = append(nearest, d)
-		for i := len(nearest) - 1; i > 0 && d < nearest[i-1]; i-- {
-			nearest[i], nearest[i-1] = nearest[i-1], d
+		for at := len(nearest) - 1; at > 0 && d < nearest[at-1]; at-- {
+			nearest[at], nearest[at-1] = nearest[at-1], d
 		}
 	}
 	var sum float64
