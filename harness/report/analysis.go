@@ -126,7 +126,7 @@ func (a *analysis) detailTable(title, note string, keys int, columns ...table.Co
 
 // detailFigure is a figure of one panel about the detailed point.
 func (a *analysis) detailFigure(width, height vg.Length, panel chart.Panel) *chart.Figure {
-	panel.Title = capitalised(a.name(a.detail))
+	panel.Title = a.name(a.detail)
 	return &chart.Figure{Width: width, RowHeight: height, Panels: []chart.Panel{panel}, Stamps: a.stamps(a.detail)}
 }
 

@@ -120,25 +120,24 @@ func (r *report) otherMetrics() *exhibit {
 }
 
 func (r *report) published() *exhibit {
-	t := r.pointTable("Published figures", table.Column{Head: "Metric"},
+	t := r.pointTable("Published figures", table.Column{Head: "Fold"}, table.Column{Head: "Metric"},
 		table.Column{Head: "Published", Kind: table.Numbers}, table.Column{Head: "Tolerance", Kind: table.Numbers},
 		table.Column{Head: "Measured", Kind: table.Intervals}, table.Column{Head: "Verdict"})
-	t.Keys++
+	t.Keys += 2
 	verdicts := map[result.Verdict]int{}
 	for _, p := range r.Published {
 		if r.Simulated() {
 			p.Verdict = ""
 		}
 		verdicts[p.Verdict]++
-		name := head(p.Measured.Name)
-		if p.Fold != "" {
-			name += ", fold " + p.Fold
-		}
-		t.Add(r.pointCells(p.Point, words(name), words(asPublished(p.Measured.Name, p.Value)), words(asPublished(p.Measured.Name, p.Tolerance)),
+		t.Add(r.pointCells(p.Point, words(cmp.Or(p.Fold, "all")), words(head(p.Measured.Name)), words(asPublished(p.Measured.Name, p.Value)), words(asPublished(p.Measured.Name, p.Tolerance)),
 			measured(p.Measured), words(cmp.Or(string(p.Verdict), "for reference")))...)
 	}
 	if verdicts[""] == len(r.Published) { // a tolerance means nothing without a verdict
 		t.Drop(t.Keys + 1)
+	}
+	if !slices.ContainsFunc(r.Published, func(p result.Published) bool { return p.Fold != "" }) {
+		t.Drop(len(r.Keys))
 	}
 	if r.Source != "" {
 		t.Note = "Source: " + strings.TrimSuffix(r.Source, ".") + "."

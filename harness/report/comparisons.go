@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"earmark/harness/metric"
 	"earmark/harness/report/table"
 	"earmark/harness/result"
 )
@@ -42,6 +43,13 @@ func (r *report) comparisons() *exhibit {
 			metrics = append(metrics, c.Name)
 			lead = append(lead, r.conclusions(c.Name))
 		}
+	}
+	if len(metrics) == 1 {
+		t.Columns[3].Head = "Difference in " + inSentence(metrics[0])
+		if metric.IsPercentage(metrics[0]) {
+			t.Columns[3].Head += " (points)"
+		}
+		t.Drop(2)
 	}
 	return tabled("comparisons", t, lead...)
 }

@@ -24,13 +24,13 @@ var errorKinds = []struct {
 	head, note string
 	share      func(metric.Errors) metric.Share
 }{
-	{"Misidentified", "Misidentified: tests that another user's model won.",
+	{"Misidentified", "Misidentified: tests that the right model did not win.",
 		func(e metric.Errors) metric.Share { return e.Misidentified }},
-	{"Rejected", "At the threshold of the pooled EER, rejected: genuine claims;",
+	{"Rejected", "Rejected: true claims that failed at the threshold of the pooled EER.",
 		func(e metric.Errors) metric.Share { return e.Rejected }},
-	{"Accepted as another", "accepted as another: claims to be someone else.",
+	{"Accepted as another", "Accepted as another: claims to be someone else that passed it.",
 		func(e metric.Errors) metric.Share { return e.Accepted }},
-	{"Impersonated", "Impersonated: others' claims to be this user that were accepted.",
+	{"Impersonated", "Impersonated: others' claims to be this user that passed it.",
 		func(e metric.Errors) metric.Share { return e.Impersonated }},
 }
 

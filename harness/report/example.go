@@ -33,20 +33,19 @@ func (r *report) example() *exhibit {
 	return &exhibit{Name: "take", Title: "One take", Caption: caption + ".", Figure: figure}
 }
 
-// waveform runs between the extremes of short stretches, which looks like all the samples.
+// waveform outlines the extremes of short stretches, which looks like all the samples.
 func waveform(signal audio.Signal) chart.Panel {
-	const stretches = 700
-	series := chart.Series{Style: chart.Fine(0)}
+	const stretches = 500
+	series := chart.Series{Style: chart.Solid}
+	var troughs []chart.XY
 	start, rate := 0, float64(signal.Rate)
 	for stretch := range slices.Chunk(signal.Samples, len(signal.Samples)/stretches+1) {
-		first, second := slices.Min(stretch), slices.Max(stretch)
-		if slices.Index(stretch, first) > slices.Index(stretch, second) {
-			first, second = second, first
-		}
-		series.Add(float64(start)/rate, float64(first))
-		series.Add((float64(start)+float64(len(stretch)-1)/2)/rate, float64(second))
+		series.Add(float64(start)/rate, float64(slices.Max(stretch)))
+		troughs = append(troughs, chart.XY{X: float64(start) / rate, Y: float64(slices.Min(stretch))})
 		start += len(stretch)
 	}
+	slices.Reverse(troughs)
+	series.Points = append(series.Points, troughs...)
 	return chart.Panel{
 		X:      chart.Axis{Label: "Time (s)", Max: float64(start) / rate},
 		Y:      chart.Axis{Label: "Amplitude (full scale)"},

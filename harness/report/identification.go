@@ -109,7 +109,7 @@ func mostConfused(counts [][]float64, users []int) []int {
 }
 
 func (a *analysis) confusedPairs() *exhibit {
-	t := a.detailTable("Most confused pairs", "A test counts once for each fold that it is in.", 2, table.Column{Head: "User"}, table.Column{Head: "Taken for"})
+	t := a.detailTable("Most confused pairs", "Tests of one user that another's model won."+onceAFold, 2, table.Column{Head: "User"}, table.Column{Head: "Taken for"})
 	t.Columns = append(t.Columns, numbers("Tests", "Share (%)")...)
 	for _, pair := range a.detailed.Confused(10) {
 		t.Add(words(pair.User), words(pair.TakenFor), outOf(pair.Errors, pair.Tests), words(percent(pair.Errors/pair.Tests)))

@@ -41,7 +41,8 @@ func layOut(axes []axis, wish result.Layout) layout {
 	for _, source := range []*[]axis{&free, &panels, &lines} { // a plot needs its x, whatever was wished
 		if x == nil && len(*source) > 0 {
 			i := max(0, slices.IndexFunc(*source, func(a axis) bool { return a.scale() != nil }))
-			x, *source = []axis{(*source)[i]}, slices.Delete(*source, i, i+1)
+			x = []axis{(*source)[i]}
+			*source = slices.Delete(*source, i, i+1)
 		}
 	}
 	for _, a := range free {

@@ -138,7 +138,6 @@ func (r *report) render(ctx context.Context, figures []*exhibit) ([]result.File,
 	formats := []chart.Format{chart.PNG, chart.SVG, chart.PDF}
 	if r.Simulated() {
 		for _, e := range figures {
-			e.Title += " (simulated data)"
 			e.Figure.Stamps = slices.Insert(e.Figure.Stamps, 0, "simulated data")
 		}
 	}

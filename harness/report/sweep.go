@@ -184,16 +184,17 @@ func (s sweep) heatMap(name string, points []int) chart.Panel {
 		heat.Texts = append(heat.Texts, make([]string, len(columns)))
 	}
 	for _, point := range s.points {
-		value := s.estimate(point, name).Value
+		e := s.estimate(point, name)
+		value := inUnits(name, e.Value)
 		if math.IsNaN(value) {
 			continue
 		}
-		heat.Min, heat.Max = min(heat.Min, inUnits(name, value)), max(heat.Max, inUnits(name, value))
+		heat.Min, heat.Max = min(heat.Min, value), max(heat.Max, value)
 		if !slices.Contains(points, point) {
 			continue
 		}
 		row, column := indexOf(rows, point), indexOf(columns, point)
-		heat.Rows[row][column], heat.Texts[row][column] = inUnits(name, value), format(name, value)
+		heat.Rows[row][column], heat.Texts[row][column] = value, measured(e).Value
 		if point == s.Best && name == s.Metric {
 			panel.Series = append(panel.Series, frame(float64(column), float64(row)))
 		}

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	farLabel = "False acceptance rate (%)"
-	eerLine  = "FAR = FRR"
+	farLabel  = "False acceptance rate (%)"
+	onceAFold = " A test counts once for each fold that it is in."
+	eerLine   = "FAR = FRR"
 )
 
 func (a *analysis) verificationSection() section {
@@ -27,8 +28,8 @@ func (a *analysis) verificationSection() section {
 		a.roc("roc", "ROC", "Each take is set against each user that it could claim to be.",
 			metric.EER, func(c curves) []metric.Point { return c.oneToOne }),
 		a.det(), a.histograms(),
-		a.thresholds("thresholds-open-set", "Open-set thresholds", a.detailed.OpenSetROC()),
-		a.thresholds("thresholds", "Thresholds", a.detailed.ROC()))
+		a.thresholds("thresholds-open-set", "Open-set thresholds", onceAFold, a.detailed.OpenSetROC()),
+		a.thresholds("thresholds", "Thresholds", "", a.detailed.ROC()))
 	return s
 }
 
@@ -73,10 +74,12 @@ func (a *analysis) corner(eer string) float64 {
 }
 
 func (a *analysis) det() *exhibit {
-	x, y := a.detAxes()
+	x := a.detAxis()
+	y := x
+	y.Label = "False rejection rate (%)"
 	figure := a.overlay(x, y, chart.Curve, func(c curves) (line []chart.XY) {
-		for _, p := range c.oneToOne { // a probit axis has no place for 0 and 100
-			line = append(line, chart.XY{X: min(max(100*p.FAR, x.Min), 99.99), Y: min(max(100*p.FRR, y.Min), 99.99)})
+		for _, p := range c.oneToOne {
+			line = append(line, chart.XY{X: 100 * p.FAR, Y: 100 * p.FRR})
 		}
 		return line
 	})
@@ -87,24 +90,21 @@ func (a *analysis) det() *exhibit {
 	panel.Series = slices.Insert(panel.Series, 0, chart.Series{Name: eerLine, Style: chart.Reference,
 		Points: []chart.XY{{X: x.Min, Y: x.Min}, {X: x.Max, Y: x.Max}}})
 	return &exhibit{Name: "det", Title: "DET", Figure: figure,
-		Caption: "The ROC's two errors on probit axes. Rates too low for the axes, zero among them, are drawn along the edges."}
+		Caption: "The ROC's two errors on probit axes, which have no place for zero: a system without errors leaves no curve."}
 }
 
-// detAxes reach down to the least rate that the trials can show, and up past every EER.
-func (a *analysis) detAxes() (x, y chart.Axis) {
-	impostor, genuine, most := 100, 100, 60.0
+// detAxis reaches below the least FRR that the trials can show, and up past every EER.
+func (a *analysis) detAxis() chart.Axis {
+	axis := chart.Axis{Label: farLabel, Scale: chart.Probit, Min: 0.1, Max: 60}
 	for _, c := range a.curves {
-		summary := a.Points[c.point].Summary
-		impostor, genuine = max(impostor, summary.Impostor), max(genuine, summary.Genuine)
+		if a.Points[c.point].Summary.Genuine > 2000 {
+			axis.Min = 0.01
+		}
 		if a.estimate(c.point, metric.EER).Value > 0.35 {
-			most = 95
+			axis.Max = 95
 		}
 	}
-	axis := func(label string, trials int) chart.Axis {
-		least := 100 * math.Pow(10, -min(math.Ceil(math.Log10(float64(trials))), 4))
-		return chart.Axis{Label: label, Scale: chart.Probit, Min: least, Max: most}
-	}
-	return axis(farLabel, impostor), axis("False rejection rate (%)", genuine)
+	return axis
 }
 
 func (a *analysis) histograms() *exhibit {
@@ -140,12 +140,12 @@ func steps(name string, style chart.Style, edges, counts []float64) chart.Series
 	return series
 }
 
-func (a *analysis) thresholds(file, title string, roc *metric.ROC) *exhibit {
+func (a *analysis) thresholds(file, title, note string, roc *metric.ROC) *exhibit {
 	if roc == nil {
 		return nil
 	}
 	t := a.detailTable(title, "A score at or above the threshold is accepted. These thresholds were set on the tests, "+
-		"so new users will fare worse.", 1, table.Column{Head: "Aim"})
+		"so expect more errors from new users."+note, 1, table.Column{Head: "Aim"})
 	t.Columns = append(t.Columns, numbers("Threshold", "FAR (%)", "False accepts", "FRR (%)", "False rejects")...)
 	for _, row := range roc.Table(a.options) {
 		threshold := strconv.FormatFloat(row.Threshold, 'g', 6, 64)

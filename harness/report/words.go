@@ -34,7 +34,7 @@ func fixed(value float64, decimals int) string {
 func percent(rate float64) string { return fixed(100*rate, decimalsFor(rate)) }
 
 func decimalsFor(rate float64) int {
-	near := min(math.Abs(rate), math.Abs(1-rate))
+	near := min(rate, 1-rate)
 	if near > 1e-9 && near < 0.001 {
 		return int(math.Ceil(-math.Log10(100 * near)))
 	}
@@ -53,16 +53,18 @@ func inUnits(name string, value float64) float64 {
 	return value
 }
 
-func format(name string, value float64) string {
-	if metric.IsPercentage(name) {
-		return percent(value)
-	}
-	return fixed(value, 3)
-}
-
 // measured is an estimate for people, with its note as a footnote.
 func measured(e metric.Estimate) table.Cell {
-	cell := table.Cell{Value: format(e.Name, e.Value), Aside: [2]string{format(e.Name, e.Low), format(e.Name, e.High)}}
+	decimals := 3
+	if metric.IsPercentage(e.Name) {
+		inner := e.High // an interval that reaches from none, or all, must show its width
+		if e.Value > 0.5 {
+			inner = e.Low
+		}
+		decimals = max(decimalsFor(e.Value), decimalsFor(inner))
+	}
+	format := func(value float64) string { return fixed(inUnits(e.Name, value), decimals) }
+	cell := table.Cell{Value: format(e.Value), Aside: [2]string{format(e.Low), format(e.High)}}
 	switch {
 	case e.Note == "":
 	case e.Note == metric.NotReached:

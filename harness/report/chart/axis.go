@@ -125,7 +125,11 @@ func (a Axis) apply(axis *plot.Axis, pen pen, length vg.Length, horizontal bool)
 	case horizontal && a.Names != nil && widest(pen, ticks)+3 > length/vg.Length(len(ticks)):
 		axis.Tick.Label.Rotation = math.Pi / 2
 		axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = text.XRight, text.YCenter
+		for i := range ticks {
+			ticks[i].Label += " " // off the tick
+		}
 	case horizontal:
+		axis.Tick.Label.YAlign, axis.Label.Padding = text.YTop-0.2, 3
 		room = func(label string) vg.Length { return pen.width(label, small) + 3 }
 	case a.Names != nil:
 		axis.Scale = plot.InvertedScale{Normalizer: a.Scale}
@@ -161,7 +165,10 @@ func (a Axis) ticks(pen pen, length vg.Length, horizontal bool) []plot.Tick {
 	}
 	spacing := vg.Length(16)
 	if horizontal {
-		spacing = 22
+		spacing = 11 + pen.width(Number(math.Round(a.Max)), small)
+		if a.Max-a.Min < 5 { // decimals
+			spacing += 8
+		}
 	}
 	step := roundStep((a.Max - a.Min) / min(max(float64(length/spacing), 2.5), 10))
 	if a.Whole {

@@ -141,9 +141,9 @@ func (f *Figure) draw(c draw.Canvas, pen pen) {
 // drawPanels gives every panel's data an area of one size, and returns the box around them all.
 func (f *Figure) drawPanels(c draw.Canvas, pen pen) vg.Rectangle {
 	columns, rows := f.grid()
-	tiles := draw.Tiles{Cols: columns, Rows: rows, PadX: 8, PadY: 3}
+	tiles := draw.Tiles{Cols: columns, Rows: rows, PadX: 12, PadY: 7}
 	if f.Shared && columns > 5 {
-		tiles.PadX, tiles.PadY = 2, 0
+		tiles.PadX, tiles.PadY = 3, 4
 	}
 	size := tiles.At(c, 0, 0).Size()
 	plots := make([][]*plot.Plot, rows)
@@ -199,7 +199,7 @@ func (panel Panel) plot(pen pen, size vg.Point, shared bool) *plot.Plot {
 	if size.X < vg.Inch*1.5 {
 		p.Title.TextStyle.Font.Size = small
 	}
-	p.Title.Text, p.Title.Padding = pen.cut(panel.Title, p.Title.TextStyle.Font.Size, room.X), 2
+	p.Title.Text, p.Title.Padding = pen.cut(panel.Title, p.Title.TextStyle.Font.Size, room.X), 1
 	panel.X.apply(&p.X, pen, room.X, true)
 	panel.Y.apply(&p.Y, pen, room.Y, false)
 	if panel.Heat != nil {

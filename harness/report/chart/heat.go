@@ -29,7 +29,7 @@ type Palette []uint32
 
 // ColorBrewer's scales, which the colour-blind can read.
 var (
-	Sequential = Palette{0xEFF6FC, 0xC6DBEF, 0x6BAED6, 0x2171B5, 0x08306B}
+	Sequential = Palette{0xC6DBEF, 0x9ECAE1, 0x6BAED6, 0x4292C6, 0x2171B5, 0x08519C, 0x08306B}
 	Diverging  = Palette{0x2166AC, 0x67A9CF, 0xD1E5F0, 0xF7F7F7, 0xFDDBC7, 0xEF8A62, 0xB2182B}
 )
 
@@ -78,6 +78,7 @@ func (h *Heat) picture(size vg.Point) *image.Paletted {
 // Plot implements [plot.Plotter].
 func (h *Heat) Plot(c draw.Canvas, p *plot.Plot) {
 	c.DrawImage(c.Rectangle, h.picture(c.Size()))
+	c.StrokeLines(gridLine, corners(c.Rectangle)[1:])
 	cell := vg.Point{X: c.Size().X / vg.Length(len(h.Rows[0])), Y: c.Size().Y / vg.Length(len(h.Rows))}
 	style := p.Y.Tick.Label
 	style.XAlign = text.XCenter

@@ -29,18 +29,27 @@ type entry struct {
 
 func (f *Figure) legend(pen pen) legend {
 	room := f.Width - 2*margin
-	l := legend{pen: pen}
-	used := room
-	for _, e := range f.entries() {
-		e.name = pen.cut(e.name, small, room-swatchWidth-entryGap)
-		e.width = e.indent() + pen.width(e.name, small) + entryGap
-		if used+e.width > room+entryGap || l.rows == nil {
-			l.rows, used = append(l.rows, nil), 0
-		}
-		l.rows[len(l.rows)-1] = append(l.rows[len(l.rows)-1], e)
-		used += e.width
+	entries := f.entries()
+	for i, e := range entries {
+		entries[i].name = pen.cut(e.name, small, room-swatchWidth-entryGap)
+		entries[i].width = e.indent() + pen.width(entries[i].name, small) + entryGap
 	}
-	return l
+	rows := flow(entries, room+entryGap)
+	for ; room > 0 && len(flow(entries, room)) == len(rows); room -= entryGap { // even the rows out
+		rows = flow(entries, room)
+	}
+	return legend{pen, rows}
+}
+
+func flow(entries []entry, room vg.Length) (rows [][]entry) {
+	var used vg.Length
+	for _, e := range entries {
+		if rows == nil || used+e.width > room {
+			rows, used = append(rows, nil), 0
+		}
+		rows[len(rows)-1], used = append(rows[len(rows)-1], e), used+e.width
+	}
+	return rows
 }
 
 // entries has each name once, annotations last.
@@ -54,7 +63,7 @@ func (f *Figure) entries() []entry {
 			}
 			seen[series.Name] = true
 			e := entry{name: series.Name, style: &series.Style}
-			if colour := series.Style.Colour; colour == ink || colour == Reference.Colour {
+			if series.Style.annotation {
 				annotations = append(annotations, e)
 			} else {
 				named = append(named, e)
@@ -102,7 +111,7 @@ func (l legend) draw(c draw.Canvas, top vg.Length) {
 
 func (s Style) drawSwatch(c draw.Canvas, left vg.Point, width vg.Length) {
 	from, to := left, left.Add(vg.Point{X: width})
-	if s.Filled {
+	if s.Fill > 0 {
 		from.Y, to.Y = from.Y+3, to.Y+3
 		c.FillPolygon(s.tint(), corners(vg.Rectangle{Min: left.Sub(vg.Point{Y: 3}), Max: to}))
 	}

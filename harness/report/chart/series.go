@@ -58,7 +58,7 @@ func (s Series) Plot(c draw.Canvas, p *plot.Plot) {
 	points := place(s.Points...)
 	if s.Style.Width > 0 && len(points) > 1 {
 		line := simplify(points)
-		if s.Style.Filled {
+		if s.Style.Fill > 0 {
 			feet := []vg.Point{{X: line[len(line)-1].X, Y: c.Min.Y}, {X: line[0].X, Y: c.Min.Y}}
 			c.FillPolygon(s.Style.tint(), c.ClipPolygonXY(slices.Concat(line, feet)))
 		}

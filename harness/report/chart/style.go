@@ -3,6 +3,7 @@ package chart
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -34,17 +35,19 @@ type Style struct {
 	Width  vg.Length // of its line; 0 for none
 	Dashes []vg.Length
 	Marker Marker
-	Filled bool // the area beneath the line is tinted
+	Fill   uint8 // the opacity of the area beneath the line, or within a closed one
+
+	annotation bool // it goes last in a legend, and is no value of its title
 }
 
 // Styles for what is not one of several equals.
 var (
-	Reference = Style{Colour: rgb(0x8C959F), Width: 0.6, Dashes: []vg.Length{2, 2}}
+	Reference = Style{Colour: rgb(0x8C959F), Width: 0.6, Dashes: []vg.Length{2, 2}, annotation: true}
 	Crowd     = Style{Colour: color.NRGBA{G: 0x72, B: 0xB2, A: 0x50}, Width: 0.4}
 	Strong    = Style{Colour: ink, Width: 0.6}
-	Circled   = Style{Colour: ink, Marker: Ring}
-	Framed    = Style{Colour: rgb(0xE69F00), Width: 1.6}
-	Crossed   = Style{Colour: ink, Marker: Cross}
+	Solid     = Style{Colour: rgb(colours[0]), Width: 0.3, Fill: 0xFF}
+	Circled   = Style{Colour: ink, Marker: Ring, annotation: true}
+	Framed    = Style{Colour: rgb(0xE69F00), Width: 1.6, annotation: true}
 )
 
 // Curve is the i-th of a set of lines that differ in both colour and dashes.
@@ -69,12 +72,19 @@ func Dots(i int) Style {
 // Area is [Curve] with a tint beneath it.
 func Area(i int) Style {
 	style := Curve(i)
-	style.Width, style.Filled = 0.9, true
+	style.Width, style.Fill = 0.9, 0x48
 	return style
 }
 
-// Fine is [Curve] for lines too ragged, or too many, for dashes.
-func Fine(i int) Style { return Style{Colour: Curve(i).Colour, Width: 0.6} }
+// Fine is [Curve] for lines with much detail.
+func Fine(i int) Style {
+	style := Curve(i)
+	style.Width, style.Dashes = 0.7, slices.Clone(style.Dashes)
+	for i := range style.Dashes {
+		style.Dashes[i] *= 0.6
+	}
+	return style
+}
 
 // Marker is the shape at each point of a series.
 type Marker uint8
@@ -86,7 +96,6 @@ const (
 	Diamond
 	Wedge
 	Ring
-	Cross
 )
 
 // Shapes are regular polygons, since gonum/plot's arcs come out wrong in PDF.
@@ -96,7 +105,7 @@ var shapes = map[Marker]struct {
 	turn   float64 // of the first corner
 }{
 	Circle: {16, 2.2, 0}, Square: {4, 2.7, 0.125}, Triangle: {3, 3, 0.25}, Diamond: {4, 2.8, 0},
-	Wedge: {3, 3, 0.75}, Ring: {24, 4.8, 0}, Cross: {4, 3.4, 0.125},
+	Wedge: {3, 3, 0.75}, Ring: {24, 4.8, 0},
 }
 
 func (s Style) line() draw.LineStyle {
@@ -104,7 +113,7 @@ func (s Style) line() draw.LineStyle {
 }
 
 func (s Style) tint() color.NRGBA {
-	s.Colour.A = 0x40
+	s.Colour.A = s.Fill
 	return s.Colour
 }
 
@@ -115,13 +124,9 @@ func (s Style) drawMarker(c draw.Canvas, at vg.Point) {
 		sin, cos := math.Sincos(2 * math.Pi * (shape.turn + float64(i)/float64(shape.sides)))
 		points[i] = at.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(shape.radius))
 	}
-	outline := draw.LineStyle{Color: s.Colour, Width: 0.8}
-	switch s.Marker {
-	case Ring:
-		c.StrokeLines(outline, append(points, points[0], points[1]))
-	case Cross:
-		c.StrokeLines(outline, []vg.Point{points[0], points[2]}, []vg.Point{points[1], points[3]})
-	default:
+	if s.Marker == Ring {
+		c.StrokeLines(draw.LineStyle{Color: s.Colour, Width: 0.8}, append(points, points[0], points[1]))
+	} else {
 		c.FillPolygon(s.Colour, points)
 	}
 }

@@ -36,7 +36,7 @@ func (t *Table) record(row []Cell) []string {
 	for i, cell := range row {
 		fields = append(fields, cell.Value)
 		prefix := ""
-		if kind := t.Columns[i].Kind; kind == Intervals || kind == Shares {
+		if t.Columns[i].Kind.Bracketed() {
 			fields = append(fields, cell.Aside[:]...)
 			prefix = t.Columns[i].Head + ": "
 		}

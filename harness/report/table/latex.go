@@ -20,34 +20,45 @@ const (
 func (t *Table) LaTeX() []byte {
 	var out bytes.Buffer
 	out.WriteString("% Needs \\usepackage{booktabs}.\n")
-	caption := t.Caption()
+	caption, blocks, heads := t.Caption(), t.Blocks(charactersAcross), make([]latexHead, len(t.Columns))
+	for i := range heads {
+		heads[i] = t.latexHead(i)
+	}
 	for first := 0; first == 0 || first < len(t.Rows); first += rowsOnAPage {
 		if first > 0 {
 			out.WriteString("\\clearpage\n") // LaTeX can hold only so many floats back
 		}
-		for _, block := range t.Blocks(charactersAcross) {
-			t.writeFloat(&out, caption, block, t.Rows[first:min(first+rowsOnAPage, len(t.Rows))])
+		for _, block := range blocks {
+			t.writeFloat(&out, caption, heads, block, t.Rows[first:min(first+rowsOnAPage, len(t.Rows))])
 			caption = t.Caption() + ", continued"
 		}
 	}
 	return out.Bytes()
 }
 
-func (t *Table) writeFloat(out *bytes.Buffer, caption string, block []int, rows [][]Cell) {
+// latexHead is a column's specification and its heading.
+type latexHead struct{ alignment, text string }
+
+func (t *Table) latexHead(i int) latexHead {
+	kind := t.Columns[i].Kind
+	head := latexHead{alignment: [...]string{Words: "l", Numbers: "r", Intervals: "c", Shares: "c"}[kind]}
+	upper, lower := t.head(i)
+	if head.text = latex(lower); upper != "" {
+		head.text = fmt.Sprintf(`\begin{tabular}[b]{@{}%s@{}}%s\\%s\end{tabular}`, head.alignment, latex(upper), head.text)
+	}
+	if kind.Bracketed() {
+		head = latexHead{`r@{ }l`, `\multicolumn{2}{c}{` + head.text + `}`}
+	} else if widest(t.textCells(i)) >= widestWords {
+		head.alignment = `p{0.45\linewidth}`
+	}
+	return head
+}
+
+func (t *Table) writeFloat(out *bytes.Buffer, caption string, columns []latexHead, block []int, rows [][]Cell) {
 	var alignment string
 	var heads []string
 	for _, i := range block {
-		side := "r"
-		if t.Columns[i].Kind == Words {
-			side = "l"
-		}
-		alignment += side
-		upper, lower := t.head(i)
-		if upper == "" {
-			heads = append(heads, latex(lower))
-		} else {
-			heads = append(heads, fmt.Sprintf(`\begin{tabular}[b]{@{}%s@{}}%s\\%s\end{tabular}`, side, latex(upper), latex(lower)))
-		}
+		alignment, heads = alignment+columns[i].alignment, append(heads, columns[i].text)
 	}
 	fmt.Fprintf(out, "\\begin{table}[htbp]\n\\centering\n\\caption{%s}\n", latex(caption))
 	fmt.Fprintf(out, "\\smallskip\\footnotesize\\setlength{\\tabcolsep}{4pt}\n\\begin{tabular}{@{}%s@{}}\n", alignment)
@@ -55,7 +66,11 @@ func (t *Table) writeFloat(out *bytes.Buffer, caption string, block []int, rows 
 	for _, row := range rows {
 		var cells []string
 		for _, i := range block {
-			cells = append(cells, latex(row[i].whole(t.Columns[i].Kind)))
+			if cell, kind := row[i], t.Columns[i].Kind; kind.Bracketed() {
+				cells = append(cells, latexNumber(cell.Shown(kind)), latexNumber(cell.Bracket(kind)+cell.Signs()))
+			} else {
+				cells = append(cells, latex(cell.whole(kind)))
+			}
 		}
 		fmt.Fprintf(out, "%s \\\\\n", strings.Join(cells, " & "))
 	}
@@ -80,6 +95,8 @@ var latexAccents = map[rune]string{
 	'\u0300': "\\`", '\u0301': `\'`, '\u0302': `\^`, '\u0303': `\~`, '\u0304': `\=`, '\u0306': `\u`, '\u0307': `\.`,
 	'\u0308': `\"`, '\u030A': `\r`, '\u030B': `\H`, '\u030C': `\v`, '\u0323': `\d`, '\u0327': `\c`,
 }
+
+func latexNumber(text string) string { return strings.ReplaceAll(latex(text), "-", "$-$") }
 
 // latex gives a character that pdflatex's own fonts lack by its code point.
 func latex(text string) string {

@@ -34,6 +34,9 @@ const (
 	Shares    // rates with their errors and trials
 )
 
+// Bracketed reports whether the cells have an aside.
+func (k Kind) Bracketed() bool { return k == Intervals || k == Shares }
+
 // Cell is a value, already formatted. An empty one is shown as a dash among numbers.
 type Cell struct {
 	Value string
@@ -49,8 +52,11 @@ type Mark struct {
 // Add appends a row.
 func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
 
-// Drop removes a column that is not a key.
+// Drop removes a column.
 func (t *Table) Drop(column int) {
+	if column < t.Keys {
+		t.Keys--
+	}
 	t.Columns = slices.Delete(t.Columns, column, column+1)
 	for i, row := range t.Rows {
 		t.Rows[i] = slices.Delete(row, column, column+1)

@@ -7,7 +7,11 @@ import (
 	"github.com/mattn/go-runewidth"
 )
 
-const gap = "  "
+const (
+	gap = "  "
+	// widestWords is where a cell is cut short in a terminal, and wrapped on a page.
+	widestWords = 44
+)
 
 // ruler measures text alike under every locale.
 var ruler = &runewidth.Condition{}
@@ -68,14 +72,25 @@ func (t *Table) textCells(i int) []string {
 	values, tails := make([]string, len(t.Rows)), make([]string, len(t.Rows))
 	kind := t.Columns[i].Kind
 	for r, row := range t.Rows {
-		values[r] = row[i].Shown(kind)
-		tails[r] = strings.TrimRight(" "+row[i].Bracket(kind), " ") + row[i].Signs()
+		values[r], tails[r] = row[i].Shown(kind), strings.TrimRight(" "+row[i].Bracket(kind), " ")+row[i].Signs()
+		if kind == Words {
+			values[r], tails[r] = shortened(values[r])+tails[r], ""
+		}
 	}
 	width := widest(tails)
 	for r := range values {
 		values[r] += ruler.FillRight(tails[r], width)
 	}
 	return values
+}
+
+// shortened takes out the middle, as names tend to differ at their ends.
+func shortened(words string) string {
+	width := ruler.StringWidth(words)
+	if width <= widestWords {
+		return words
+	}
+	return ruler.Truncate(words, widestWords/2, "…") + ruler.TruncateLeft(words, width-widestWords/2, "")
 }
 
 // head breaks a heading that is wider than its cells into two even lines.
