@@ -1,0 +1,107 @@
+package feature
+
+import (
+	"math"
+
+	"github.com/tphakala/simd/f32"
+)
+
+// HTK's normalised energy falls by energyScale for each neper, down to silenceFloor dB.
+const (
+	energyScale  = 0.1
+	silenceFloor = 50
+)
+
+// leastEnergy keeps the logarithm of digital silence finite.
+const leastEnergy = 1e-30
+
+// cosines returns the rows of the liftered, orthonormal DCT-II, from c0 on.
+func (f *FrontEnd) cosines() [][]float32 {
+	rows, n := make([][]float32, f.Cepstra+1), float64(f.Filters)
+	for i := range rows {
+		gain := math.Sqrt(2 / n)
+		if i == 0 && !f.HTKCompatible {
+			gain /= math.Sqrt2
+		}
+		if lifter := float64(f.Lifter); lifter > 0 {
+			gain *= 1 + lifter/2*math.Sin(math.Pi*float64(i)/lifter)
+		}
+		rows[i] = make([]float32, f.Filters)
+		for j := range rows[i] {
+			rows[i][j] = float32(gain * math.Cos(math.Pi*float64(i)*(float64(j)+0.5)/n))
+		}
+	}
+	return rows
+}
+
+// logBands takes the logarithm of the filters' outputs, in place.
+func (f *finisher) logBands(bands Matrix) {
+	exponent := 2.0 // of the samples, in a filter's output
+	if f.Spectrum == "magnitude" {
+		exponent = 1
+	}
+	if f.FullScale != 1 {
+		f32.Scale(bands.Data, bands.Data, float32(math.Pow(f.FullScale, exponent)))
+	}
+	floor := float32(f.Floor)
+	if f.DynamicRange != 0 {
+		floor = max(floor, f32.Max(bands.Data)*fromDecibels(-f.DynamicRange*exponent/2))
+	}
+	f.log(bands.Data, floor, exponent)
+	if f.SubtractLevel {
+		level := make([]float32, bands.Frames)
+		for j := range bands.Width {
+			f32.AddScaled(level, 1/float32(bands.Width), bands.Column(j))
+		}
+		for j := range bands.Width {
+			f32.Sub(bands.Column(j), bands.Column(j), level)
+		}
+	}
+}
+
+func (f *finisher) log(values []float32, floor float32, exponent float64) {
+	flooredLog(values, values, floor)
+	if f.Log == "decibels" {
+		f32.Scale(values, values, float32(20/exponent/math.Ln10))
+	}
+}
+
+func flooredLog(dst, values []float32, floor float32) {
+	f32.Clamp(dst, values, floor, float32(math.Inf(1)))
+	f32.Log(dst, dst)
+}
+
+// fillStatics writes to columns that hold zeros.
+func (f *finisher) fillStatics(m, logs Matrix, energies []float32) {
+	first, last := f.columns()
+	if f.Cepstra == 0 {
+		copy(m.Data[first*m.Frames:], logs.Data)
+	} else {
+		project(m.Data[first*m.Frames:], logs, f.dct[1:])
+	}
+	switch f.Energy {
+	case "c0":
+		project(m.Column(last), logs, f.dct[:1])
+	case "log":
+		f32.Scale(m.Column(last), energies, float32(f.FullScale*f.FullScale))
+		f.log(m.Column(last), float32(f.Floor), 2)
+	case "normalised":
+		e := m.Column(last)
+		flooredLog(e, energies, max(f32.Max(energies)*fromDecibels(-silenceFloor), leastEnergy))
+		f32.AddScalar(e, e, -f32.Max(e))
+		f32.Affine(e, e, energyScale, 1)
+	}
+}
+
+// project adds to column i of dst the columns of m, weighted by rows[i].
+func project(dst []float32, m Matrix, rows [][]float32) {
+	const stretch = 256 // frames whose columns stay in the cache together
+	for from := 0; from < m.Frames; from += stretch {
+		for i, row := range rows {
+			sums := dst[i*m.Frames:][from:min(from+stretch, m.Frames)]
+			for j, weight := range row {
+				f32.AddScaled(sums, weight, m.Data[j*m.Frames+from:])
+			}
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package feature
+
+import (
+	"errors"
+	"math/bits"
+
+	"earmark/harness/internal/kernel"
+	"earmark/harness/setting"
+)
+
+const (
+	// maxFFT bounds a frame and a hop, in samples: 5.9 s at 44.1 kHz.
+	maxFFT = 1 << 18
+	// maxFramesPerSecond bounds the memory that a take's features fill.
+	maxFramesPerSecond = 4000
+)
+
+// FrontEnd is the [Preset] behind all of earmark's own. Its settings stand in the order
+// in which their stages run.
+type FrontEnd struct {
+	FullScale   float64 `key:"full_scale" default:"1" min:"1e-6" max:"1e6" help:"The value of a sample at full scale. HTK counts in 16-bit steps, so it has 32768."`
+	Frame       Span    `key:"frame" default:"25ms" help:"The length of a frame: a time (25ms), a count (2048 samples), or whole for one spectrum of the whole signal."`
+	Hop         Span    `key:"hop" default:"10ms" help:"From one frame to the next: a time (10ms), a count (512 samples) or a share of the frame (50%)."`
+	Align       string  `key:"align" default:"start" oneof:"start fft centre" help:"Where the first frame lies: at the first sample, as in HTK; in the middle of the first FFT's span, as with librosa's center=False; or centred on the first sample, with zeros beyond both ends."`
+	RemoveDC    bool    `key:"remove_dc" help:"Subtract each frame's mean from its samples."`
+	Preemphasis float64 `key:"preemphasis" min:"0" max:"1" help:"Within each frame, subtract this share of the sample before."`
+	Window      string  `key:"window" default:"hamming" oneof:"none hamming hann blackman" help:"The taper of a frame."`
+	Periodic    bool    `key:"periodic" help:"Use the periodic form of the window, as SciPy and librosa do, not the symmetric one."`
+	FFT         int     `key:"fft" min:"0" max:"262144" unit:"samples" help:"The size of the FFT, a power of two. With 0, it is the least that holds a frame."`
+	Spectrum    string  `key:"spectrum" default:"power" oneof:"power magnitude" help:"What the filters are fed."`
+
+	Filters    int     `key:"filters" default:"26" min:"1" max:"1024" help:"How many triangular filters."`
+	Scale      string  `key:"scale" default:"mel" oneof:"mel slaney erb linear" help:"The frequency scale on which the filters are evenly spaced. Mel is 1127 ln(1 + f/700); slaney is librosa's mel."`
+	Low        float64 `key:"low" min:"0" max:"1e6" unit:"Hz" help:"Where the first filter begins."`
+	High       float64 `key:"high" min:"0" max:"1e6" unit:"Hz" help:"Where the last filter ends. With 0, at half the sample rate."`
+	Slopes     string  `key:"slopes" default:"scale" oneof:"scale hz" help:"Whether a triangle's sides are straight on the scale or in Hz."`
+	FilterGain string  `key:"filter_gain" default:"height" oneof:"height area" help:"Whether each triangle has a height of 1 or an area of 1 Hz."`
+	Average    bool    `key:"average" help:"Average the frames before the logarithm, as Welch's method does. That leaves one vector."`
+
+	Floor         float64 `key:"floor" default:"1e-30" min:"1e-30" max:"1e30" help:"Filter outputs are raised to this before the logarithm."`
+	Log           string  `key:"log" default:"natural" oneof:"natural decibels" help:"The logarithm of the filter outputs."`
+	DynamicRange  float64 `key:"dynamic_range" min:"0" max:"300" unit:"dB" help:"Raise filter outputs to no less than this far under the take's highest. With 0, none is raised."`
+	SubtractLevel bool    `key:"subtract_level" help:"Subtract from each frame's log bands their mean, so that the recording's gain does not count."`
+	Cepstra       int     `key:"cepstra" default:"12" min:"0" max:"1023" help:"How many cepstra, from c1 on. With 0, the log bands are kept."`
+	Lifter        int     `key:"lifter" min:"0" max:"1000" help:"Multiply cepstrum i by 1 + lifter/2 sin(pi i / lifter). With 0, none is changed."`
+	Energy        string  `key:"energy" default:"none" oneof:"none c0 log normalised" help:"One more value: the cepstrum c0, the log of the frame's energy, or that log as HTK normalises it, to 1 for the take's loudest frame."`
+	HTKCompatible bool    `key:"htk_compatible" help:"Follow HTK in three details: energy or c0 comes last, not first; c0 is larger by the root of 2; the filters assume a sample period cut to whole units of 100 ns."`
+
+	Deltas      int     `key:"deltas" min:"0" max:"3" help:"Orders of differences to append: 1 for deltas, 2 for accelerations too."`
+	DeltaAxis   string  `key:"delta_axis" default:"auto" oneof:"auto time coefficients" help:"Whether deltas run over time or along the coefficients. Auto means over time, unless the take is one vector."`
+	DeltaWindow int     `key:"delta_window" default:"2" min:"1" max:"50" help:"A delta is the slope of a line through this many neighbours on either side."`
+	DropQuiet   float64 `key:"drop_quiet" min:"0" max:"300" unit:"dB" help:"Drop frames whose energy is more than this far under the take's loudest. With 0, all are kept."`
+	Normalise   string  `key:"normalise" default:"none" oneof:"none mean mean-sd" help:"Over each take's frames, subtract every value's mean, or also divide by its standard deviation. It erases a fixed response, such as a skull's."`
+}
+
+func (f *FrontEnd) oneVector() bool { return f.Frame.whole() || f.Average }
+
+// Check refuses the combinations that suit no sample rate.
+func (f *FrontEnd) Check() error {
+	var problems []error
+	refuse := func(wrong bool, key, format string, args ...any) {
+		if wrong {
+			problems = append(problems, setting.Errorf(key, format, args...))
+		}
+	}
+	const needsFrames = "needs several frames, but the take becomes one vector; "
+	remedy := "set frame to a time such as 25ms"
+	if f.Average {
+		remedy = "set average: false"
+	}
+	refuse(f.Frame.Percent != 0, "frame", "cannot be a share; give a time such as 25ms, a count such as 2048 samples, or whole")
+	refuse(f.Hop.whole(), "hop", "cannot be whole; for one spectrum of the whole signal, set frame: whole")
+	refuse(f.FFT != 0 && (f.FFT < kernel.LeastFFT || bits.OnesCount(uint(f.FFT)) != 1),
+		"fft", "%d is not a power of two from %d on; use %d", f.FFT, kernel.LeastFFT, fftFor(f.FFT))
+	refuse(f.FFT != 0 && f.Frame.whole(), "fft", "follows the signal's length with frame: whole; leave it out, or set frame to a time such as 25ms")
+	refuse(f.High != 0 && f.High <= f.Low, "high", "%g Hz is not above low, %g Hz", f.High, f.Low)
+	refuse(f.Cepstra >= f.Filters, "cepstra", "%d filters give at most %d cepstra; lower cepstra or raise filters", f.Filters, f.Filters-1)
+	refuse(f.SubtractLevel && f.Filters == 1, "subtract_level", "leaves nothing of a single band; raise filters")
+	refuse(f.SubtractLevel && f.Energy == "c0", "subtract_level", "makes c0 zero; set energy: none")
+	if f.oneVector() {
+		refuse(f.Deltas > 0 && f.DeltaAxis == "time", "delta_axis", needsFrames+"use coefficients, or %s", remedy)
+		refuse(f.DropQuiet != 0, "drop_quiet", needsFrames+"%s", remedy)
+		refuse(f.Normalise != "none", "normalise", needsFrames+"%s", remedy)
+	}
+	return errors.Join(problems...)
+}
+
+// fftFor returns the least size that holds a frame.
+func fftFor(frame int) int { return 1 << bits.Len(uint(max(frame, kernel.LeastFFT)-1)) }

@@ -1,0 +1,107 @@
+package kernel
+
+import (
+	"github.com/tphakala/simd/f32"
+
+	"earmark/harness/internal/scratch"
+)
+
+//go:generate go run -C generate . polyphase
+
+const (
+	// maxPhaseWeights bounds a polyphase table. Where the ratio has more phases than
+	// fit, outputs are interpolated between the two nearest.
+	maxPhaseWeights = 1 << 18
+	// tilePeriods is how many periods the assembly computes at once.
+	tilePeriods = 8
+	// leastPeriod keeps small the share of lanes that spill into the next period.
+	leastPeriod = 48
+)
+
+// Polyphase makes up outputs of every down samples. It is safe for concurrent use.
+type Polyphase struct {
+	up, down     int
+	reach        int       // samples on either side that count for an output
+	phases       int       // up, if they fit
+	table        []float32 // 2 reach weights for each phase, from 0 to phases inclusive
+	lanes        int       // of the bands
+	bands        []float32 // for each vector of a period's outputs, a row for each sample that they read
+	rows, period int
+}
+
+// NewPolyphase samples an impulse response, a function of the distance in input samples
+// that ends at ±reach. The numbers up and down have no common factor.
+func NewPolyphase(up, down, reach int, response func(distance float64) float64) *Polyphase {
+	taps := 2 * reach
+	p := &Polyphase{up: up, down: down, reach: reach, phases: min(up, max(maxPhaseWeights/taps, 1))}
+	p.table = make([]float32, (p.phases+1)*taps)
+	for i := range (len(p.table) + 1) / 2 {
+		weight := float32(response(float64(i%taps-reach+1) - float64(i/taps)/float64(p.phases)))
+		p.table[i], p.table[len(p.table)-1-i] = weight, weight
+	}
+	if active != portable && up*taps <= maxPhaseWeights && taps*leastPeriod <= maxPhaseWeights {
+		p.layBands()
+	}
+	return p
+}
+
+// weights returns a phase's, the first of them for the sample reach-1 before the output.
+func (p *Polyphase) weights(phase int) []float32 { return p.table[2*p.reach*phase:][:2*p.reach] }
+
+// sample returns the last input that is not after an output.
+func (p *Polyphase) sample(output int) int { return output * p.down / p.up }
+
+func (p *Polyphase) layBands() {
+	p.lanes, p.period = rowLanes(), roundUp(leastPeriod, p.up)
+	p.rows = roundUp(2*p.reach+p.sample(p.lanes-1)+1, 2)
+	outputs := roundUp(p.period, p.lanes)
+	p.bands = make([]float32, outputs*p.rows)
+	for output := range outputs {
+		lane := output % p.lanes
+		band := p.bands[(output-lane)*p.rows+(p.sample(output)-p.sample(output-lane))*p.lanes:]
+		for i, weight := range p.weights(output * p.down % p.up) {
+			band[i*p.lanes+lane] = weight
+		}
+	}
+}
+
+// Apply returns the outputs that lie before the end of the samples, the first of them
+// at samples[0]. Beyond both ends it assumes zeros.
+func (p *Polyphase) Apply(samples []float32) []float32 {
+	n := (len(samples)*p.up + p.down - 1) / p.down
+	if p.lanes == rowLanes() {
+		return p.applyBands(samples, n)
+	}
+	outputs, spare := make([]float32, n), make([]float32, 2*p.reach)
+	start, fraction := 1-p.reach, 0
+	whole, part := p.down/p.up, p.down%p.up
+	for i := range outputs {
+		near := zeroExtended(spare, samples, start)
+		if p.phases == p.up {
+			outputs[i] = f32.DotProduct(near, p.weights(fraction))
+		} else {
+			phase, rest := fraction*p.phases/p.up, fraction*p.phases%p.up
+			a, b := f32.DotProduct(near, p.weights(phase)), f32.DotProduct(near, p.weights(phase+1))
+			outputs[i] = a + (b-a)*float32(rest)/float32(p.up)
+		}
+		if start, fraction = start+whole, fraction+part; fraction >= p.up {
+			start, fraction = start+1, fraction-p.up
+		}
+	}
+	return outputs
+}
+
+// applyBands lets a period's last vector spill into the next period, whose own values it repeats.
+func (p *Polyphase) applyBands(samples []float32, n int) []float32 {
+	tile, advance := tilePeriods*p.period, p.sample(p.period)
+	outputs := make([]float32, roundUp(n, tile)+p.lanes)
+	spare := scratch.Borrow(tilePeriods*advance + p.rows)
+	defer spare.Return()
+	for first := 0; first < n; first += tile {
+		near := zeroExtended(spare.Values, samples, p.sample(first)+1-p.reach)
+		for i := 0; i < p.period; i += p.lanes {
+			convolvePeriodsSIMD(&outputs[first+i], 4*p.period, &near[p.sample(i)], 4*advance, &p.bands[i*p.rows], p.rows)
+		}
+	}
+	return outputs[:n:n]
+}

@@ -1,0 +1,9 @@
+// Code generated from generate/polyphase.go. DO NOT EDIT.
+
+//go:build !amd64
+
+package kernel
+
+func convolvePeriodsSIMD(dst *float32, dstStride int, src *float32, srcStride int, weights *float32, taps int) {
+	panic("kernel: convolvePeriods needs amd64")
+}
