@@ -44,16 +44,19 @@ func IsRawName(path string) bool {
 
 // HasSoundName reports whether a file's extension is that of a sound format, readable or not.
 func HasSoundName(path string) bool {
-	return slices.Contains(ownExtensions, strings.ToLower(filepath.Ext(path))) || IsRawName(path) || foreignFormat(path, nil) != ""
+	return slices.Contains(ownExtensions, strings.ToLower(filepath.Ext(path))) || IsRawName(path) || HasForeignName(path)
 }
 
+// HasForeignName reports whether a file's extension is that of a sound format which has to be converted.
+func HasForeignName(path string) bool { return foreignFormat(path, nil) != "" }
+
 func foreignFormat(path string, magic []byte) string {
-	byName := ""
+	byName, extension := "", strings.ToLower(filepath.Ext(path))
 	for _, format := range foreignFormats {
 		if format.magic != "" && hasAt(magic, format.magicAt, format.magic) {
 			return format.name
 		}
-		if slices.Contains(format.extensions, strings.ToLower(filepath.Ext(path))) {
+		if slices.Contains(format.extensions, extension) {
 			byName = format.name
 		}
 	}

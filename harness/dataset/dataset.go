@@ -2,6 +2,7 @@
 package dataset
 
 import (
+	"strings"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -41,7 +42,9 @@ func (t Take) Label(name string) (value string, ok bool) {
 	case "take":
 		return t.Take, true
 	}
-	value, ok = t.Labels[name]
+	if value, ok = t.Labels[name]; !ok {
+		value, ok = t.Labels[strings.ToLower(name)] // as a column's name is kept
+	}
 	return value, ok
 }
 

@@ -1,0 +1,73 @@
+package dataset
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var (
+	// A time of day may follow a date, and is ignored.
+	dateParts = regexp.MustCompile(`^(?:(\d{8})|(\d+|\pL+)[-/._ ]+(\d+|\pL+)[-/._, ]+(\d+))(?:[T _-]+\d.*)?$`)
+	// Spreadsheets count days; five digits span 1927 to 2173.
+	serialDate = regexp.MustCompile(`^(\d{5})(?:[.,]\d+)?$`)
+
+	plainLayouts = []string{"20060102", "2006 1 2", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2006 Jan 2", "2 Jan 06"}
+	dateLayouts  = map[string][]string{
+		"day-first":   append([]string{"2 1 2006", "2 1 06"}, plainLayouts...),
+		"month-first": append([]string{"1 2 2006", "1 2 06"}, plainLayouts...),
+	}
+)
+
+// readDates finds the day of each text. Without an order, the texts must fit only one, or mean the same in both.
+func readDates(texts []string, order string) (days map[string]time.Time, culprit string, err error) {
+	if order != "" {
+		days = map[string]time.Time{}
+		for _, text := range texts {
+			if days[text] = readDate(text, order); days[text].IsZero() {
+				return days, text, errors.New("is not a date such as 2024-01-31")
+			}
+		}
+		return days, "", nil
+	}
+	dayFirst, dayCulprit, dayErr := readDates(texts, "day-first")
+	monthFirst, monthCulprit, monthErr := readDates(texts, "month-first")
+	switch {
+	case dayErr != nil && len(monthFirst) > len(dayFirst), dayErr != nil && monthErr == nil:
+		return monthFirst, monthCulprit, monthErr
+	case monthErr != nil:
+		return dayFirst, dayCulprit, dayErr
+	}
+	if i := slices.IndexFunc(texts, func(text string) bool { return !dayFirst[text].Equal(monthFirst[text]) }); i >= 0 {
+		return nil, texts[i], errors.New("can be read in two ways; set dataset.sessions.date_order to day-first or month-first")
+	}
+	return dayFirst, "", nil
+}
+
+// readDate returns the zero time for what is no date.
+func readDate(text, order string) time.Time {
+	if serial := serialDate.FindStringSubmatch(text); serial != nil {
+		days, _ := strconv.Atoi(serial[1])
+		return time.Date(1899, time.December, 30+days, 0, 0, 0, 0, time.UTC)
+	}
+	if parts := dateParts.FindStringSubmatch(text); parts != nil {
+		for _, layout := range dateLayouts[order] {
+			if day, err := time.Parse(layout, strings.TrimSpace(strings.Join(parts[1:], " "))); err == nil {
+				return day
+			}
+		}
+	}
+	return time.Time{}
+}
+
+// IsDate reports whether a label spells out a date.
+func IsDate(label string) bool {
+	day := readDate(label, "day-first")
+	if day.IsZero() {
+		day = readDate(label, "month-first")
+	}
+	return day.Year() >= 1970 && day.Year() < 2100 && !serialDate.MatchString(label)
+}

@@ -1,0 +1,118 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"earmark/harness/setting"
+)
+
+// Sessions says how to make each user's sessions, numbered from 1.
+type Sessions struct {
+	Takes     int    `key:"takes" min:"0" help:"Cut each user's takes into consecutive sessions of this many."`
+	Blocks    int    `key:"blocks" min:"0" help:"Cut each user's takes into this many consecutive sessions of equal size."`
+	Dates     string `key:"dates" help:"A label that holds dates, such as session. Each user's days are numbered in order."`
+	DateOrder string `key:"date_order" oneof:"day-first month-first" help:"How to read a date such as 01/02/2024, where the other dates do not settle it."`
+}
+
+// Check asks for exactly one way to make sessions.
+func (s Sessions) Check() error {
+	ways := slices.DeleteFunc([]bool{s.Takes > 0, s.Blocks > 0, s.Dates != ""}, func(given bool) bool { return !given })
+	if len(ways) != 1 {
+		return errors.New("give one of takes, blocks and dates")
+	}
+	if s.DateOrder != "" && s.Dates == "" {
+		return setting.Errorf("date_order", "applies only to dates")
+	}
+	return nil
+}
+
+func (l *loader) makeSessions() error {
+	if l.Sessions == nil {
+		return nil
+	}
+	number := l.numberBlocks
+	if l.Sessions.Dates != "" {
+		number = l.numberDays
+	}
+	err := number()
+	l.data.Takes = sorted(l.data.Takes)
+	return err
+}
+
+func (l *loader) numberBlocks() error {
+	for user := range runs(l.data.Takes, sameUser) {
+		if sessions := Distinct(user, "session"); len(sessions) > 1 {
+			return fmt.Errorf("dataset.sessions: blocks are for data without sessions, but user %q has the sessions %s",
+				user[0].User, Some(sessions))
+		}
+		// Recordings of one take by several microphones stay together.
+		takes := slices.Collect(runs(user, sameTake))
+		for i, take := range takes {
+			block := i * min(l.Sessions.Blocks, len(takes)) / len(takes)
+			if l.Sessions.Takes > 0 {
+				block = i / l.Sessions.Takes
+			}
+			for j := range take {
+				take[j].Session = strconv.Itoa(block + 1)
+			}
+		}
+	}
+	l.warn("the sessions are blocks of consecutive takes; unless the blocks were recorded apart, the results are optimistic")
+	return nil
+}
+
+func (l *loader) numberDays() error {
+	label := l.Sessions.Dates
+	texts := Distinct(l.data.Takes, label)
+	if len(texts) == 0 {
+		return l.unknownLabel("sessions.dates", label)
+	}
+	days, culprit, err := readDates(texts, l.Sessions.DateOrder)
+	dayOf := func(t Take) time.Time {
+		text, _ := t.Label(label)
+		return days[text]
+	}
+	if err != nil {
+		at := slices.IndexFunc(l.data.Takes, func(t Take) bool {
+			text, _ := t.Label(label)
+			return text == culprit
+		})
+		return fmt.Errorf("%s: the %s %q %w", l.data.Takes[at].Place(), label, culprit, err)
+	}
+	for user := range runs(l.data.Takes, sameUser) {
+		var own []time.Time
+		for _, take := range user {
+			own = append(own, dayOf(take))
+		}
+		slices.SortFunc(own, time.Time.Compare)
+		own = slices.CompactFunc(own, time.Time.Equal)
+		for i := range user {
+			rank, _ := slices.BinarySearchFunc(own, dayOf(user[i]), time.Time.Compare)
+			if label == "session" {
+				user[i].setLabel("date", user[i].Session)
+			}
+			user[i].Session = strconv.Itoa(rank + 1)
+		}
+	}
+	return nil
+}
+
+func (t *Take) setLabel(name, value string) {
+	switch name {
+	case "user":
+		t.User = value
+	case "session":
+		t.Session = value
+	case "take":
+		t.Take = value
+	default:
+		if t.Labels == nil {
+			t.Labels = map[string]string{}
+		}
+		t.Labels[name] = value
+	}
+}

@@ -1,0 +1,186 @@
+// Package sheet reads CSV files as people and spreadsheets save them.
+package sheet
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Limits on one file.
+const (
+	MaxBytes   = 1 << 30
+	MaxCells   = 100_000_000
+	MaxColumns = 100_000
+	// MaxPreamble is how many lines may stand above the header.
+	MaxPreamble = 100
+)
+
+// Sheet is a table of text. Its cells are trimmed, and each row is as long as the header.
+type Sheet struct {
+	Name      string // of the file
+	Header    Row
+	Rows      []Row // at least one
+	separator rune
+}
+
+// Row is the cells of one line.
+type Row struct {
+	Line  int
+	Cells []string
+}
+
+// Read reads a file. Its header is the first of the lines in which known finds the most column names.
+func Read(path string, known func(cells []string) int) (*Sheet, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a file", path)
+	case info.Size() > MaxBytes:
+		return nil, fmt.Errorf("%s is larger than the limit for a table, %d MiB", path, MaxBytes>>20)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, content, known)
+}
+
+// Parse is [Read] for a file's content.
+func Parse(name string, content []byte, known func(cells []string) int) (*Sheet, error) {
+	s := &Sheet{Name: name}
+	text, err := s.decode(content)
+	if err != nil {
+		return nil, err
+	}
+	body := s.findHeader(text, known)
+	switch {
+	case len(s.Header.Cells) == 0:
+		return nil, fmt.Errorf("%s is empty; it needs a line of column names, then a row for each take", name)
+	case len(s.Header.Cells) > MaxColumns:
+		return nil, s.Errorf(s.Header, "more than the limit of %d columns", MaxColumns)
+	}
+	if err := s.readRows(body); err != nil {
+		return nil, err
+	}
+	if len(s.Rows) == 0 {
+		return nil, s.Errorf(s.Header, "there are no rows below the header")
+	}
+	last := s.Rows[len(s.Rows)-1]
+	if first := last.Cells[slices.IndexFunc(last.Cells, filled)]; summary.MatchString(first) {
+		return nil, s.Errorf(last, "%q looks like a summary of the rows above; delete the row", first)
+	}
+	return s, nil
+}
+
+var summary = regexp.MustCompile(`(?i)^((grand )?totals?|sum|average|mean):?$`)
+
+// Errorf blames a row.
+func (s *Sheet) Errorf(row Row, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %s", s.Name, row.Line, fmt.Sprintf(format, args...))
+}
+
+// decode returns UTF-8 with Unix line ends.
+func (s *Sheet) decode(content []byte) (string, error) {
+	const remedy = `save it as "CSV UTF-8"`
+	if bytes.HasPrefix(content, []byte("PK\x03\x04")) || bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")) {
+		return "", fmt.Errorf("%s is a workbook or an archive, not text; %s", s.Name, remedy)
+	}
+	content, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", s.Name, err)
+	}
+	text := strings.ReplaceAll(strings.ReplaceAll(string(content), "\r\n", "\n"), "\r", "\n")
+	for _, bad := range []string{string(utf8.RuneError), "\x00"} {
+		if before, _, found := strings.Cut(text, bad); found {
+			return "", s.Errorf(Row{Line: 1 + strings.Count(before, "\n")}, "this is not UTF-8 text; %s", remedy)
+		}
+	}
+	return text, nil
+}
+
+// findHeader settles the header and the separator, and returns what lies below.
+// Among lines with as many known names, a wider one wins over a title or a note.
+func (s *Sheet) findHeader(text string, known func([]string) int) (body string) {
+	best := -1
+	for number := 1; number <= MaxPreamble+1 && text != ""; number++ {
+		var line string
+		line, text, _ = strings.Cut(text, "\n")
+		for _, separator := range ",;\t|" {
+			cells, err := newReader(line, separator).Read()
+			if cells = trim(cells); err != nil || len(cells) == 0 {
+				continue
+			}
+			names := known(cells)
+			wider := len(cells) > len(s.Header.Cells) && (names > 0 || len(s.Header.Cells) < 3)
+			if names > best || names == best && wider {
+				best, s.Header, s.separator, body = names, Row{number, cells}, separator, text
+			}
+		}
+	}
+	return body
+}
+
+var spacedQuote = regexp.MustCompile(`(?m)" +([,;\t|]|$)`)
+
+func newReader(text string, separator rune) *csv.Reader {
+	if strings.Contains(text, `" `) {
+		text = spacedQuote.ReplaceAllString(text, `"$1`)
+	}
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
+	return reader
+}
+
+func (s *Sheet) readRows(body string) error {
+	reader, width := newReader(body, s.separator), len(s.Header.Cells)
+	for {
+		cells, err := reader.Read()
+		if problem, ok := errors.AsType[*csv.ParseError](err); ok {
+			return s.Errorf(Row{Line: s.Header.Line + problem.StartLine},
+				`a quotation mark is unmatched; write one that is part of a cell as in "5"" disc"`)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		line, _ := reader.FieldPos(0)
+		isRemark := len(cells) == 1 && (strings.HasPrefix(cells[0], "#") || strings.HasPrefix(cells[0], "```"))
+		row := Row{s.Header.Line + line, trim(cells)}
+		switch {
+		case len(row.Cells) == 0, isRemark, slices.Equal(row.Cells, s.Header.Cells):
+			continue
+		case len(row.Cells) > width:
+			return s.Errorf(row, "%d cells stand under %d column names; a cell with %q in it needs quotation marks",
+				len(row.Cells), width, s.separator)
+		case (len(s.Rows)+1)*width > MaxCells:
+			return s.Errorf(row, "more than the limit of %d cells", MaxCells)
+		}
+		row.Cells = append(row.Cells, make([]string, width-len(row.Cells))...)
+		s.Rows = append(s.Rows, row)
+	}
+}
+
+func filled(cell string) bool { return cell != "" }
+
+// trim removes the spaces around cells, and empty cells from the end.
+func trim(cells []string) []string {
+	length := 0
+	for i, cell := range cells {
+		if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
+			length = i + 1
+		}
+	}
+	return cells[:length]
+}
