@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"earmark/harness/metric"
 	"earmark/harness/report/table"
@@ -77,18 +76,16 @@ func (r *report) conclusions(name string) string {
 	if len(slices.Compact(baselines)) == 1 {
 		baseline = "the baseline (" + r.name(baselines[0]) + ")"
 	}
-	var sentences []string
-	for _, side := range []string{better, worse} {
+	text := fmt.Sprintf("What the data supports about the %s, against %s.", inSentence(name), baseline)
+	for _, side := range []string{better, worse, undecided} {
 		if points[side] != nil {
-			sentences = append(sentences, fmt.Sprintf("The data supports a %s %s than that of %s for: %s.",
-				side, inSentence(name), baseline, listed(points[side], mostNamed)))
+			text += fmt.Sprintf(" %s: %s.", capitalised(side), listed(points[side], mostNamed))
 		}
 	}
 	if points[undecided] != nil {
-		sentences = append(sentences, fmt.Sprintf("The data does not show a difference in %s from %s for: %s. That is no proof that they are equal.",
-			inSentence(name), baseline, listed(points[undecided], mostNamed)))
+		text += " That does not prove them equal: more users might tell them apart."
 	}
-	return strings.Join(sentences, " ")
+	return text
 }
 
 func pValue(p float64) string {

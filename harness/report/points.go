@@ -47,7 +47,13 @@ func keyLabel(key string, keys []string) string {
 	for first > 0 && unclear(strings.Join(parts[first:], ".")) {
 		first--
 	}
-	return strings.ReplaceAll(strings.Join(parts[first:], " "), "_", " ")
+	label := strings.Fields(strings.ReplaceAll(strings.Join(parts[first:], " "), "_", " "))
+	for i, word := range label {
+		if slices.Contains([]string{"snr", "fft", "far", "tar"}, word) {
+			label[i] = strings.ToUpper(word)
+		}
+	}
+	return strings.Join(label, " ")
 }
 
 // quantity reads a value as a number with a unit. Times are in seconds.

@@ -176,8 +176,16 @@ func oddRun() *result.Run {
 	return run
 }
 
-// scoresRun is another tool's scores: no keys, data or sounds.
-func scoresRun(set *score.Set) *result.Run {
+// scoresRun is another tool's scores: no users, keys, data or sounds.
+func scoresRun(trials int) *result.Run {
+	random, set := rand.New(rand.NewPCG(1, 2)), &score.Set{}
+	for i := range trials {
+		if i%10 == 0 {
+			set.Listed.Genuine = append(set.Listed.Genuine, score.Trial{Score: 3 + random.NormFloat64()})
+		} else {
+			set.Listed.Impostor = append(set.Listed.Impostor, score.Trial{Score: random.NormFloat64()})
+		}
+	}
 	summary := metric.Summarise(set, metric.Defaults())
 	return &result.Run{Title: "scores.txt", Metric: metric.EER, Points: []result.Point{{Scores: set, Summary: summary}}, Warnings: summary.Warnings}
 }

@@ -1,0 +1,126 @@
+package chart
+
+import (
+	"bytes"
+	"image/png"
+	"math"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats/scalar"
+	"gonum.org/v1/plot/vg"
+	"pgregory.net/rapid"
+)
+
+func titled(title string) *Figure {
+	return &Figure{Width: Column, RowHeight: 100, Stamps: []string{"simulated data"}, Panels: []Panel{{
+		Title: title, Series: []Series{{Name: "line", Style: Dotted(0), Points: []XY{{1, 2}, {2, math.NaN()}, {3, 5}}}},
+	}}}
+}
+
+func render(t *testing.T, figure *Figure, format Format) []byte {
+	t.Helper()
+	data, err := figure.Render(format)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func TestPDFKeepsWesternText(t *testing.T) {
+	if _, err := exec.LookPath("pdftotext"); err != nil {
+		t.Skip("pdftotext is not installed")
+	}
+	command := exec.CommandContext(t.Context(), "pdftotext", "-enc", "UTF-8", "-", "-")
+	command.Stdin = bytes.NewReader(render(t, titled("Åsa (é) \\ 张"), PDF))
+	text, err := command.Output()
+	if err != nil || !bytes.Contains(text, []byte("Åsa (é) \\ (U+5F20)")) || !bytes.Contains(text, []byte("simulated data")) {
+		t.Errorf("got %q, %v", text, err)
+	}
+}
+
+func TestNamesNeverLookAlike(t *testing.T) {
+	for _, format := range []Format{PNG, SVG, PDF} {
+		for _, pair := range [][2]string{{"张", "伟"}, {"č", "ř"}} {
+			if bytes.Equal(render(t, titled(pair[0]), format), render(t, titled(pair[1]), format)) {
+				t.Errorf("%s draws %q alike", format, pair)
+			}
+		}
+	}
+}
+
+func TestHeatRowsRunTopDown(t *testing.T) {
+	heat := &Heat{Rows: [][]float64{{1, 0}, {math.NaN(), 0}}, Max: 1, Palette: Palette{0x0000FF, 0xFF0000}}
+	picture, err := png.Decode(bytes.NewReader(render(t, &Figure{Width: 200, RowHeight: 200, Panels: []Panel{{Heat: heat}}}, PNG)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	side := picture.Bounds().Dx()
+	for corner, want := range map[[2]int][3]bool{{1, 1}: {true, false, false}, {3, 1}: {false, false, true}, {1, 3}: {true, true, true}} {
+		r, g, b, _ := picture.At(corner[0]*side/4, corner[1]*side/4).RGBA()
+		if got := [3]bool{r > 0x8000, g > 0x8000, b > 0x8000}; got != want {
+			t.Errorf("at %v the channels are %v", corner, got)
+		}
+	}
+}
+
+// From a table of the normal distribution: 2.275 % lies two deviations below the mean, 15.866 % one.
+func TestProbit(t *testing.T) {
+	if got := Probit.Normalize(2.275, 50, 15.866); !scalar.EqualWithinAbs(got, 0.5, 1e-4) {
+		t.Errorf("got %v, want 0.5", got)
+	}
+	if low, high := Probit.Normalize(1, 50, 0), Probit.Normalize(1, 50, 100); !finite(low+high) || low >= 0 || high <= 1 {
+		t.Errorf("0 and 100 land at %v and %v", low, high)
+	}
+}
+
+func TestAnyRangeGetsTicks(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		e := noExtent()
+		values := rapid.SliceOfN(rapid.Float64Range(-1e300, 1e300), 0, 3).Draw(t, "values")
+		e.include(values...)
+		axis := Axis{}.fit(e)
+		slack := 1e-6 * (axis.Max - axis.Min)
+		if !(axis.Min < axis.Max) || slices.ContainsFunc(values, func(v float64) bool { return v < axis.Min-slack || v > axis.Max+slack }) {
+			t.Fatalf("the axis runs from %v to %v", axis.Min, axis.Max)
+		}
+		if ticks := axis.thin(axis.ticks(newPen(false), 300, false), 300, func(string) vg.Length { return small }); len(ticks) < 2 {
+			t.Fatalf("the ticks are %v", ticks)
+		}
+	})
+}
+
+func TestSimplifyMovesNoPointFar(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		points := []vg.Point{{}}
+		for i, turn := range rapid.SliceOfN(rapid.Float64Range(-4, 4), 1, 200).Draw(t, "turns") {
+			step := vg.Point{X: vg.Length(math.Cos(turn)), Y: vg.Length(math.Sin(turn))}
+			points = append(points, points[i].Add(step.Scale(vg.Length(rapid.Float64Range(0, 2).Draw(t, "step")))))
+		}
+		kept := simplify(points)
+		for _, point := range points {
+			nearest := math.Inf(1)
+			for i, to := range kept[1:] {
+				along, off := to.Sub(kept[i]), point.Sub(kept[i])
+				off = off.Sub(along.Scale(min(max(off.Dot(along)/(along.Dot(along)+1e-12), 0), 1)))
+				nearest = min(nearest, math.Sqrt(float64(off.Dot(off))))
+			}
+			if nearest > 0.2 {
+				t.Fatalf("%v is %v from the line", point, nearest)
+			}
+		}
+	})
+	if kept := simplify([]vg.Point{{}, {X: 1}, {X: 2}, {X: 3}, {X: 3, Y: 1}, {X: 3, Y: 2}}); len(kept) != 3 {
+		t.Errorf("a corner keeps %v", kept)
+	}
+}
+
+func TestCutKeepsBothEnds(t *testing.T) {
+	pen := newPen(false)
+	got := pen.cut("start "+strings.Repeat("x", 10000)+" end", small, 60)
+	if !strings.HasPrefix(got, "start") || !strings.HasSuffix(got, "end") || pen.width(got, small) > 60 {
+		t.Errorf("got %q", got)
+	}
+}

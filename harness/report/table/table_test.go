@@ -1,0 +1,115 @@
+package table
+
+import (
+	"encoding/csv"
+	"strings"
+	"testing"
+	"unicode"
+)
+
+func example() *Table {
+	best := Mark{Sign: "*", Word: "best", Meaning: "The best."}
+	return &Table{
+		Title: "Errors", Note: "A note.", Simulated: true, Keys: 1,
+		Columns: []Column{{Head: "User"}, {"EER (%)", Intervals}, {"Rejected (%)", Shares}, {"Takes", Numbers}},
+		Rows: [][]Cell{
+			{{Value: "a_b%", Marks: []Mark{best}}, {Value: "1.0", Aside: [2]string{"0.5", "12.0"}}, {Value: "25.0", Aside: [2]string{"1", "4"}}, {Value: "-5"}},
+			{{Value: "=张|"}, {Marks: []Mark{best}}, {Value: "0.0", Aside: [2]string{"0", "40"}}, {Value: "100"}},
+		},
+	}
+}
+
+func same(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestTextContinuesBelow(t *testing.T) {
+	same(t, example().Text(37), `Errors (simulated data)
+
+                           Rejected
+User           EER (%)          (%)
+-----  ---------------  -----------
+a_b%*  1.0 [0.5, 12.0]  25.0 (1/4)
+=张|     –*              0.0 (0/40)
+
+User   Takes
+-----  -----
+a_b%*     -5
+=张|     100
+`)
+}
+
+func TestCSV(t *testing.T) {
+	same(t, string(example().CSV()), `User,EER (%),EER (%) low,EER (%) high,Rejected (%),Rejected errors,Rejected trials,Takes,note
+a_b%,1.0,0.5,12.0,25.0,1,4,-5,simulated; best
+'=张|,,,,0.0,0,40,100,simulated; EER (%): best
+`)
+}
+
+func TestFormulasStayTextAndQuantitiesStayAsTheyAre(t *testing.T) {
+	for field, want := range map[string]string{
+		"=1+1": "'=1+1", "@SUM(A1)": "'@SUM(A1)", "-1+cmd|x": "'-1+cmd|x", "+A1": "'+A1", "\t=1": "'\t=1",
+		"-5": "-5", "+2.5e-3": "+2.5e-3", "-5dB": "-5dB", "-10%": "-10%", "1+2": "1+2",
+	} {
+		same(t, string(Records([][]string{{field}})), want+"\n")
+	}
+}
+
+func TestMarkdown(t *testing.T) {
+	same(t, string(example().Markdown()), `**Errors (simulated data)**
+
+| User | EER (%) | Rejected (%) | Takes |
+| :-- | --: | --: | --: |
+| a\_b%\* | 1.0 [0.5, 12.0] | 25.0 (1/4) | -5 |
+| =张\| | –\* | 0.0 (0/40) | 100 |
+
+A note.
+
+\* The best.
+`)
+	same(t, markdown("![a](b) <i>"), `![a\]\(b) \<i\>`)
+}
+
+func TestLaTeXEscapes(t *testing.T) {
+	for text, want := range map[string]string{
+		`a_b% $#&`: `a\_b\% \$\#\&`, `\input{x}`: `\textbackslash{}input\{x\}`, "[1]": "{}[1]", "a--b": "a-{}-b",
+		"Ďurčík": `\v{D}ur\v{c}\'{i}k`, "e\u0301": `\'{e}`, "Łøß": `\L{}\o{}\ss{}`, "张": "(U+5F20)", "a\n\nb": "a  b",
+	} {
+		same(t, latex(text), want)
+	}
+}
+
+func TestLongTablesContinueInLaTeX(t *testing.T) {
+	long := example()
+	for len(long.Rows) <= 2*rowsOnAPage {
+		long.Add(long.Rows[0]...)
+	}
+	source := string(long.LaTeX())
+	if floats, rows := strings.Count(source, `\begin{table}`), strings.Count(source, `a\_b`); floats != 3 || rows != len(long.Rows)-1 {
+		t.Errorf("%d floats hold %d rows", floats, rows)
+	}
+}
+
+func FuzzCells(f *testing.F) {
+	for _, seed := range []string{"<script>", "=1+1", "a|b\\", "\x1b[31m\u202e", "\xff\r\n", `"`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		table := &Table{Title: text, Columns: []Column{{Head: text}}, Rows: [][]Cell{{{Value: text}}}}
+		if records, err := csv.NewReader(strings.NewReader(string(table.CSV()))).ReadAll(); err != nil || len(records) != 2 || strings.HasPrefix(records[1][0], "=") {
+			t.Errorf("CSV reads as %q, %v", records, err)
+		}
+		if strings.ContainsFunc(table.Text(80), func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
+			t.Error("the text holds a control code")
+		}
+		if lines := strings.Count(string(table.Markdown()), "\n"); lines != 5 {
+			t.Errorf("Markdown has %d lines", lines)
+		}
+		if strings.ContainsFunc(latex(text), func(r rune) bool { return r < ' ' || r > '~' }) {
+			t.Error("LaTeX holds more than printable ASCII")
+		}
+	})
+}
