@@ -62,6 +62,11 @@ func Summarise(set *score.Set, options Options) Summary {
 // Value returns one metric without its interval. It reports false if the trials do not
 // allow that metric, or do not reach its operating point.
 func Value(set *score.Set, name string, options Options) (float64, bool) {
+	if name == EER && !set.Pruned {
+		if eer, ok := quickEER(set.Trials()); ok {
+			return eer, true
+		}
+	}
 	f := Analyse(set).measure(name, options)
 	if f == nil {
 		return math.NaN(), false

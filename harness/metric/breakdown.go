@@ -31,12 +31,15 @@ func (a *Analysis) CMC() []float64 {
 	return cmc
 }
 
+// MaxConfusionUsers bounds the confusion matrix, which grows as the square.
+const MaxConfusionUsers = 5000
+
 // Confusion counts, for each user's tests, whose model scored best: [user][winner], both
 // indexing Set.Users. Ties are shared, and a test that failed has no winner. It is nil
-// where there is no accuracy.
+// where there is no accuracy, and beyond [MaxConfusionUsers].
 func (a *Analysis) Confusion() [][]float64 {
 	id, users := a.identification(), len(a.set.Users)
-	if len(id.known) == 0 {
+	if len(id.known) == 0 || users > MaxConfusionUsers {
 		return nil
 	}
 	matrix := slices.Collect(slices.Chunk(make([]float64, users*users), users))

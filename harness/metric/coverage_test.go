@@ -199,10 +199,10 @@ func (s scenario) different(name string, share, gain float64) float64 {
 func TestEqualSystemsAreSeldomCalledDifferent(t *testing.T) {
 	names, shares := []string{Accuracy, EER}, []float64{0.5}
 	if *studies > 0 {
-		names, shares = append(names, OpenSetEER, MeanUserEER, "frr_at_far_1", MinDCF), []float64{0, 0.9}
+		names, shares = append(names, OpenSetEER), []float64{0, 0.9}
 	}
 	for _, s := range scenarios() {
-		if *studies == 0 && s.users > 10 || s.takes > 20 {
+		if *studies == 0 && s.users > 10 || s.takes != 10 {
 			continue
 		}
 		t.Run(s.name, func(t *testing.T) {

@@ -19,6 +19,7 @@ type side struct {
 	sample
 	trials []score.Trial // in ascending order of score
 	below  []float64     // the weight before each trial, then the total; nil if all weigh 1
+	under  int           // further trials, which score below all of these
 }
 
 // index returns how many trials score below the threshold.
@@ -31,7 +32,7 @@ func (s *side) index(threshold float64) int {
 
 func (s *side) weightBefore(i int) float64 {
 	if s.below == nil {
-		return float64(i)
+		return float64(s.under + i)
 	}
 	return s.below[i]
 }

@@ -46,7 +46,7 @@ func (c *curve) frrAt(target float64) *figure {
 	p := c.atFAR(target)
 	far, frr := c.rates(p.Threshold)
 	f := mix(c.slope(p), far, 1, frr)
-	f.value = p.FRR
+	f.value, f.doubtful = p.FRR, c.atFAR(far.estimate("").Low).FRR
 	if target < c.impostor.leastRate() {
 		f.note = TooFewTrials
 	}
@@ -63,7 +63,10 @@ func (c *curve) farAt(target float64) *figure {
 	}
 	far, frr := c.rates(p.Threshold)
 	f := mix(1, far, 1/c.slope(p), frr)
-	f.value = p.FAR
+	f.value, f.doubtful = p.FAR, 1
+	if lenient, ok := c.atTAR(1 - frr.estimate("").Low); ok {
+		f.doubtful = lenient.FAR
+	}
 	if 1-target < 3/float64(c.genuine.distinct) {
 		f.note = TooFewTrials
 	}
@@ -78,9 +81,10 @@ func (c *curve) minDCF(o Options) *figure {
 	perFAR, perFRR := o.FalseAcceptCost*(1-o.Prior), o.FalseRejectCost*o.Prior
 	perFAR, perFRR = perFAR/min(perFAR, perFRR), perFRR/min(perFAR, perFRR)
 	threshold, least := math.Inf(1), perFRR
-	impostor := 0
+	start := c.atFAR(perFRR / perFAR).Threshold // below it, false accepts alone cost more
+	impostor := c.impostor.index(start)
 	// Only a genuine score can be the best threshold; of equal ones, the first costs least.
-	for i := c.genuine.index(lowest); i < len(c.genuine.trials); i++ {
+	for i := c.genuine.index(start); i < len(c.genuine.trials) && perFRR*float64(i) < least*c.genuine.total; i++ {
 		value := c.genuine.trials[i].Score
 		for impostor < len(c.impostor.trials) && c.impostor.trials[impostor].Score < value {
 			impostor++

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	maxBuckets    = 1024 // whose write positions stay in the processor's cache
+	cachedTrials  = 1 << 16 // up to this many stay in the processor's cache, and get a bucket each
+	fewBuckets    = 1024    // for more, so that the places being written stay there
 	insertionSize = 24
 	maxDepth      = 6 // scores that are still clumped by then get a comparison sort
 )
@@ -24,13 +25,16 @@ func sortTrials(trials []score.Trial) []score.Trial {
 
 // sorter keeps the scratch space of each depth.
 type sorter struct {
-	ends    [maxDepth][maxBuckets + 1]int
+	ends    [maxDepth][]int32
 	scratch [maxDepth][]score.Trial
 }
 
 func (s *sorter) into(sorted, trials []score.Trial, depth int) {
 	low, high := finiteRange(trials)
-	buckets := min(len(trials), maxBuckets)
+	buckets := len(trials)
+	if buckets > cachedTrials {
+		buckets = fewBuckets
+	}
 	scale := float64(buckets-1) / (high - low)
 	if depth == maxDepth || !(scale > 0 && scale <= math.MaxFloat64) {
 		copy(sorted, trials)
@@ -47,12 +51,12 @@ func (s *sorter) into(sorted, trials []score.Trial, depth int) {
 		return 1 + int((value-low)*scale)
 	}
 
-	ends := s.ends[depth][:buckets+1]
-	clear(ends)
+	ends := append(s.ends[depth][:0], make([]int32, buckets+1)...)
+	s.ends[depth] = ends
 	for _, trial := range trials {
 		ends[bucket(trial.Score)]++
 	}
-	start := 0
+	var start int32
 	for b, size := range ends {
 		ends[b], start = start, start+size
 	}
@@ -65,8 +69,8 @@ func (s *sorter) into(sorted, trials []score.Trial, depth int) {
 }
 
 // finish sorts within each bucket.
-func (s *sorter) finish(sorted []score.Trial, ends []int, depth int) {
-	start := 0
+func (s *sorter) finish(sorted []score.Trial, ends []int32, depth int) {
+	var start int32
 	for _, end := range ends {
 		if part := sorted[start:end]; len(part) > insertionSize {
 			s.scratch[depth] = append(s.scratch[depth][:0], part...)

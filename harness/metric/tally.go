@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"earmark/harness/score"
 )
 
 // correlation is what is assumed of errors within one user, or one pair of users, where
@@ -26,11 +28,18 @@ func newCount(users int) count {
 
 // add counts a trial between two users, who may be the same.
 func (c *count) add(user, model int32, weight float64) {
-	c.total += weight
-	if c.byUser != nil {
-		c.byUser[user] += weight
-		if model != user {
-			c.byUser[model] += weight
+	c.addAll([]score.Trial{{User: user, Model: model}}, weight)
+}
+
+func (c *count) addAll(trials []score.Trial, weight float64) {
+	c.total += weight * float64(len(trials))
+	if c.byUser == nil {
+		return
+	}
+	for _, trial := range trials {
+		c.byUser[trial.User] += weight
+		if trial.Model != trial.User {
+			c.byUser[trial.Model] += weight
 		}
 	}
 }

@@ -31,13 +31,8 @@ func newSide(trials []score.Trial, users int) side {
 }
 
 func countTrials(trials []score.Trial, users int) count {
-	if users == 0 {
-		return count{total: float64(len(trials))}
-	}
 	c := newCount(users)
-	for _, trial := range trials {
-		c.add(trial.User, trial.Model, 1)
-	}
+	c.addAll(trials, 1)
 	return c
 }
 
@@ -69,33 +64,42 @@ func (a *Analysis) auc() *figure {
 	}
 	// Both are the same share of pairs, seen from either side.
 	failed := float64(c.genuine.index(lowest))
-	far := c.impostor.placement(&c.genuine, func(below, equal float64) float64 { return max(below+equal/2, failed) })
-	frr := c.genuine.placement(&c.impostor, nil)
+	far := c.impostor.placement(&c.genuine, func(_, beaten float64) float64 { return max(beaten, failed) })
+	frr := c.genuine.placement(&c.impostor, func(value, beaten float64) float64 {
+		if value < lowest {
+			return c.impostor.total
+		}
+		return c.impostor.total - beaten
+	})
 	f := mix(1, far, 1, frr)
 	f.value, f.unseen = far.value, f.unseen/2
 	return f.complement()
 }
 
-// placement is the mean, over a side's trials, of the share of the other side that is in
-// the wrong order with it.
-func (s *side) placement(other *side, wrong func(below, equal float64) float64) *figure {
-	errors, squares := newCount(len(s.byUser)), 0.0
-	below, upTo := 0, 0
-	for _, trial := range s.trials {
-		for below < len(other.trials) && other.trials[below].Score < trial.Score {
+// placement is the mean share of the other side that is in the wrong order with a trial.
+// The function wrong counts those from the trial's score and from how many it beats.
+func (s *side) placement(other *side, wrong func(value, beaten float64) float64) *figure {
+	errors, squares, scale := newCount(len(s.byUser)), 0.0, 1/other.total
+	below, others := 0, other.trials
+	for rest := s.trials; len(rest) > 0; {
+		value := rest[0].Score
+		for below < len(others) && others[below].Score < value {
 			below++
 		}
-		for upTo = max(upTo, below); upTo < len(other.trials) && other.trials[upTo].Score == trial.Score; {
+		upTo := below
+		for upTo < len(others) && others[upTo].Score == value {
 			upTo++
 		}
-		share := 1.0
-		if wrong != nil {
-			share = wrong(float64(below), float64(upTo-below)) / other.total
-		} else if trial.Score >= lowest {
-			share = 1 - float64(below+upTo)/2/other.total
+		// The trials up to the other side's next score share one place.
+		run := 1
+		for run < len(rest) && (rest[run].Score == value || upTo == below && value >= lowest &&
+			(upTo == len(others) || rest[run].Score < others[upTo].Score)) {
+			run++
 		}
-		errors.add(trial.User, trial.Model, share)
-		squares += share * share
+		share := wrong(value, float64(below+upTo)/2) * scale
+		errors.addAll(rest[:run], share)
+		squares += share * share * float64(run)
+		below, rest = upTo, rest[run:]
 	}
 	f := s.rate(errors)
 	f.binomial = max(squares/s.total-f.value*f.value, 0) / s.total
