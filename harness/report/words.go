@@ -56,12 +56,15 @@ func inUnits(name string, value float64) float64 {
 // measured is an estimate for people, with its note as a footnote.
 func measured(e metric.Estimate) table.Cell {
 	decimals := 3
+	if e.High-e.Low < 0.005 { // so many trials earn another digit
+		decimals++
+	}
 	if metric.IsPercentage(e.Name) {
 		inner := e.High // an interval that reaches from none, or all, must show its width
 		if e.Value > 0.5 {
 			inner = e.Low
 		}
-		decimals = max(decimalsFor(e.Value), decimalsFor(inner))
+		decimals = max(decimals-2, decimalsFor(e.Value), decimalsFor(inner))
 	}
 	format := func(value float64) string { return fixed(inUnits(e.Name, value), decimals) }
 	cell := table.Cell{Value: format(e.Value), Aside: [2]string{format(e.Low), format(e.High)}}
@@ -86,7 +89,7 @@ func head(name string) string {
 // inSentence is a metric's title without the capital, unless it starts with an abbreviation.
 func inSentence(name string) string {
 	title := metric.Title(name)
-	if title[1:2] == strings.ToUpper(title[1:2]) {
+	if len(title) < 2 || title[1:2] == strings.ToUpper(title[1:2]) {
 		return title
 	}
 	return strings.ToLower(title[:1]) + title[1:]

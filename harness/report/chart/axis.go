@@ -21,6 +21,8 @@ type Axis struct {
 	Names    []string    // of categories, at 0, 1 and so on: left to right, or top down
 	FromZero bool        // a fitted range reaches zero
 	Whole    bool        // ticks fall on whole numbers
+
+	nameRoom vg.Length
 }
 
 // Scale is how an axis spaces its values.
@@ -117,19 +119,18 @@ func (a Axis) apply(axis *plot.Axis, pen pen, length vg.Length, horizontal bool)
 	axis.LineStyle, axis.Tick.LineStyle, axis.Tick.Length = axisLine, axisLine, 2.5
 	axis.Label.Text, axis.Label.Padding = pen.cut(a.Label, normal, length+axisRoom), 1
 	axis.Label.TextStyle = pen.style(normal, text.XCenter, text.YBottom)
-	axis.Tick.Label = pen.style(small, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign)
+	axis.Tick.Label = pen.style(small, text.XRight, text.YCenter)
 
 	ticks := a.ticks(pen, length, horizontal)
 	room := func(label string) vg.Length { return small }
 	switch {
 	case horizontal && a.Names != nil && widest(pen, ticks)+3 > length/vg.Length(len(ticks)):
 		axis.Tick.Label.Rotation = math.Pi / 2
-		axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = text.XRight, text.YCenter
 		for i := range ticks {
 			ticks[i].Label += " " // off the tick
 		}
 	case horizontal:
-		axis.Tick.Label.YAlign, axis.Label.Padding = text.YTop-0.2, 3
+		axis.Tick.Label, axis.Label.Padding = pen.style(small, text.XCenter, text.YTop-0.2), 3
 		room = func(label string) vg.Length { return pen.width(label, small) + 3 }
 	case a.Names != nil:
 		axis.Scale = plot.InvertedScale{Normalizer: a.Scale}
@@ -140,9 +141,9 @@ func (a Axis) apply(axis *plot.Axis, pen pen, length vg.Length, horizontal bool)
 func (a Axis) ticks(pen pen, length vg.Length, horizontal bool) []plot.Tick {
 	switch {
 	case a.Names != nil:
-		room := 2.2 * vg.Inch
+		room := a.nameRoom
 		if horizontal {
-			room = max(0.8*vg.Inch, length/vg.Length(len(a.Names))-3)
+			room = max(room, length/vg.Length(len(a.Names))-3)
 		}
 		ticks := make([]plot.Tick, len(a.Names))
 		for i, name := range a.Names {

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"bytes"
+	"image"
 	"image/png"
 	"math"
 	"os/exec"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/plot/vg"
 	"pgregory.net/rapid"
@@ -30,14 +32,9 @@ func render(t *testing.T, figure *Figure, format Format) []byte {
 }
 
 func TestPDFKeepsWesternText(t *testing.T) {
-	if _, err := exec.LookPath("pdftotext"); err != nil {
-		t.Skip("pdftotext is not installed")
-	}
-	command := exec.CommandContext(t.Context(), "pdftotext", "-enc", "UTF-8", "-", "-")
-	command.Stdin = bytes.NewReader(render(t, titled("Åsa (é) \\ 张"), PDF))
-	text, err := command.Output()
-	if err != nil || !bytes.Contains(text, []byte("Åsa (é) \\ (U+5F20)")) || !bytes.Contains(text, []byte("simulated data")) {
-		t.Errorf("got %q, %v", text, err)
+	text := poppler(t, render(t, titled("Åsa (é) \\ 张"), PDF), "pdftotext", "-enc", "UTF-8", "-", "-")
+	if !bytes.Contains(text, []byte("Åsa (é) \\ (U+5F20)")) || !bytes.Contains(text, []byte("simulated data")) {
+		t.Errorf("got %q", text)
 	}
 }
 
@@ -51,17 +48,59 @@ func TestNamesNeverLookAlike(t *testing.T) {
 	}
 }
 
-func TestHeatRowsRunTopDown(t *testing.T) {
-	heat := &Heat{Rows: [][]float64{{1, 0}, {math.NaN(), 0}}, Max: 1, Palette: Palette{0x0000FF, 0xFF0000}}
-	picture, err := png.Decode(bytes.NewReader(render(t, &Figure{Width: 200, RowHeight: 200, Panels: []Panel{{Heat: heat}}}, PNG)))
+// raster is the figure as a picture: a PDF as pdftoppm shows it.
+func raster(t *testing.T, figure *Figure, format Format) image.Image {
+	t.Helper()
+	data := render(t, figure, format)
+	if format == PDF {
+		data = poppler(t, data, "pdftoppm", "-png", "-r", "50", "-")
+	}
+	picture, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
 		t.Fatal(err)
 	}
-	side := picture.Bounds().Dx()
-	for corner, want := range map[[2]int][3]bool{{1, 1}: {true, false, false}, {3, 1}: {false, false, true}, {1, 3}: {true, true, true}} {
-		r, g, b, _ := picture.At(corner[0]*side/4, corner[1]*side/4).RGBA()
-		if got := [3]bool{r > 0x8000, g > 0x8000, b > 0x8000}; got != want {
-			t.Errorf("at %v the channels are %v", corner, got)
+	return picture
+}
+
+func poppler(t *testing.T, pdf []byte, program string, args ...string) []byte {
+	t.Helper()
+	if _, err := exec.LookPath(program); err != nil {
+		t.Skip(program, "is not installed")
+	}
+	command := exec.CommandContext(t.Context(), program, args...)
+	command.Stdin = bytes.NewReader(pdf)
+	out, err := command.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out
+}
+
+func TestHeatRunsTopDownAndTintsStayLight(t *testing.T) {
+	heat := &Heat{Rows: [][]float64{{1, 0}, {math.NaN(), math.NaN()}}, Max: 1, Palette: Palette{0x0000FF, 0xFF0000}}
+	tint := Series{Style: Style{Colour: rgb(0x00FF00), Width: 1, Fill: 0x40}, Points: []XY{{0.5, 0.5}, {1, 0.5}}}
+	figure := &Figure{Width: 200, RowHeight: 200, Panels: []Panel{{X: Axis{Max: 1}, Y: Axis{Max: 1}, Heat: heat, Series: []Series{tint}}}}
+	for _, format := range []Format{PNG, PDF} {
+		picture := raster(t, figure, format)
+		side := picture.Bounds().Dx()
+		for quarters, want := range map[[2]int][]float64{{1, 1}: {255, 0, 0}, {3, 1}: {0, 0, 255}, {1, 3}: {255, 255, 255}, {3, 3}: {191, 255, 191}} {
+			r, g, b, _ := picture.At(quarters[0]*side/4, quarters[1]*side/4).RGBA()
+			if got := []float64{float64(r >> 8), float64(g >> 8), float64(b >> 8)}; floats.Distance(got, want, 1) > 6 {
+				t.Errorf("%s at %v: got %v, want %v", format, quarters, got, want)
+			}
+		}
+	}
+}
+
+func TestPDFOfSeveralPicturesIsTheSameEachTime(t *testing.T) {
+	figure := &Figure{Width: Page, RowHeight: 50}
+	for i := range 6 {
+		figure.Panels = append(figure.Panels, Panel{Heat: &Heat{Rows: [][]float64{{float64(i)}}, Max: 6, Palette: Sequential}})
+	}
+	first := render(t, figure, PDF)
+	for range 3 {
+		if !bytes.Equal(render(t, figure, PDF), first) {
+			t.Fatal("the bytes differ")
 		}
 	}
 }

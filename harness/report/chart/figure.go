@@ -182,6 +182,10 @@ func (f *Figure) fitted() []Panel {
 			x, y = extents(panel)
 		}
 		panel.X, panel.Y = panel.X.fit(x), panel.Y.fit(y)
+		panel.X.nameRoom, panel.Y.nameRoom = 0.8*vg.Inch, f.Width/3
+		if panel.X.Names != nil {
+			panel.Y.nameRoom = f.Width / 5
+		}
 		panels[i] = panel
 	}
 	return panels
@@ -200,8 +204,15 @@ func (panel Panel) plot(pen pen, size vg.Point, shared bool) *plot.Plot {
 		p.Title.TextStyle.Font.Size = small
 	}
 	p.Title.Text, p.Title.Padding = pen.cut(panel.Title, p.Title.TextStyle.Font.Size, room.X), 1
-	panel.X.apply(&p.X, pen, room.X, true)
-	panel.Y.apply(&p.Y, pen, room.Y, false)
+	dress := func(room vg.Point) {
+		panel.X.apply(&p.X, pen, room.X, true)
+		panel.Y.apply(&p.Y, pen, room.Y, false)
+	}
+	dress(room)
+	if panel.X.Names != nil && !shared { // names take more room than was guessed
+		data := p.DataCanvas(draw.Canvas{Rectangle: vg.Rectangle{Max: size}})
+		dress(data.Size())
+	}
 	if panel.Heat != nil {
 		p.Add(panel.Heat)
 	} else {
