@@ -67,7 +67,7 @@ func (r *report) headline() *exhibit {
 			continue
 		}
 		columns = append(columns,
-			r.numberColumn("Users", func(p result.Point) string { return enrolled(p) }),
+			r.numberColumn("Users", enrolled),
 			r.numberColumn("Chance (%)", func(p result.Point) string { return percent(chance(p)) }))
 		note += " Users is how many enrolled users a test chooses between."
 		if slices.ContainsFunc(r.Points, func(p result.Point) bool { return p.Control != nil }) {

@@ -130,7 +130,7 @@ func (s recipe) sounds(random *rand.Rand) *result.Sounds {
 		for _, session := range numbered("", s.sessions) {
 			spectrum := result.Spectrum{User: user, Session: session}
 			for _, hz := range sounds.Hz {
-				spectrum.Density = append(spectrum.Density, 1e-6*(1+random.Float64()/5)/(1+math.Pow((hz-peak)/300, 2)))
+				spectrum.Density = append(spectrum.Density, 1e-6*(1+random.Float64()/5)/(1+(hz-peak)*(hz-peak)/9e4))
 			}
 			sounds.Spectra = append(sounds.Spectra, spectrum)
 		}

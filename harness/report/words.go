@@ -68,9 +68,9 @@ func measured(e metric.Estimate) table.Cell {
 	}
 	format := func(value float64) string { return fixed(inUnits(e.Name, value), decimals) }
 	cell := table.Cell{Value: format(e.Value), Aside: [2]string{format(e.Low), format(e.High)}}
-	switch {
-	case e.Note == "":
-	case e.Note == metric.NotReached:
+	switch e.Note {
+	case "":
+	case metric.NotReached:
 		cell.Marks = []table.Mark{{Sign: "¶", Word: e.Note, Meaning: "Not reached at any threshold."}}
 	default:
 		cell.Marks = []table.Mark{{Sign: "‡", Word: e.Note, Meaning: capitalised(e.Note) + "."}}

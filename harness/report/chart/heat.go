@@ -10,10 +10,9 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-const (
-	colourBarHeight vg.Length = 28
-	shades                    = 255
-)
+const colourBarHeight vg.Length = 28
+
+const shades = 255
 
 // Heat is a grid of values that fills its panel. A figure's colour bar is its last panel's.
 type Heat struct {
