@@ -4,9 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
-
+	"earmark/harness/dataset"
 	"earmark/harness/score"
 )
 
@@ -27,8 +25,7 @@ func (c *claims) add(user, model, test []byte, value float64) {
 
 // set holds a table if the trials fill one, which gives identification too, and else a list.
 func (c *claims) set() *score.Set {
-	set := &score.Set{Users: slices.Clone(c.users.words)}
-	collate.New(language.Und, collate.Numeric, collate.Force).SortStrings(set.Users)
+	set := &score.Set{Users: slices.SortedFunc(slices.Values(c.users.words), dataset.Compare)}
 	place := make([]int32, len(set.Users))
 	for i, user := range set.Users {
 		place[c.users.number[user]] = int32(i)

@@ -32,7 +32,7 @@ type file struct {
 
 func newFile(name string, r io.Reader, distances bool) *file {
 	hash := xxh3.New()
-	text := transform.NewReader(io.TeeReader(r, hash), unicode.BOMOverride(transform.Nop))
+	text := &newlines{Reader: transform.NewReader(bufio.NewReaderSize(io.TeeReader(r, hash), MaxLineBytes), unicode.BOMOverride(transform.Nop))}
 	return &file{name: name, text: bufio.NewReaderSize(text, MaxLineBytes), hash: hash, distances: distances}
 }
 
@@ -54,7 +54,7 @@ func (f *file) opening() []byte {
 // the first may be a header.
 func (f *file) sample() [][]byte {
 	var sample [][]byte
-	for line := range bytes.FieldsFuncSeq(f.opening(), func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for line := range bytes.Lines(f.opening()) {
 		if fields := splitFields(nil, line); len(fields) > 0 {
 			if sample != nil {
 				return fields
@@ -70,7 +70,6 @@ func (f *file) sample() [][]byte {
 func (f *file) eachLine(isData func(field []byte) bool, read func(fields [][]byte) error) error {
 	scanner := bufio.NewScanner(f.text)
 	scanner.Buffer(make([]byte, MaxLineBytes), MaxLineBytes)
-	scanner.Split(scanLines)
 	var fields [][]byte
 	for first := true; scanner.Scan(); {
 		f.line++
@@ -93,23 +92,27 @@ func (f *file) eachLine(isData func(field []byte) bool, read func(fields [][]byt
 	return scanner.Err()
 }
 
-// scanLines ends a line at LF, CRLF or CR.
-func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	for i, b := range data {
-		switch {
-		case b > '\r':
-		case b == '\n':
-			return i + 1, data[:i], nil
-		case b == '\r' && i+1 < len(data) && data[i+1] == '\n':
-			return i + 2, data[:i], nil
-		case b == '\r' && (i+1 < len(data) || atEOF):
-			return i + 1, data[:i], nil
+// newlines turns CRLF and CR into LF.
+type newlines struct {
+	io.Reader
+	afterCR bool
+}
+
+func (r *newlines) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if !r.afterCR && bytes.IndexByte(p[:n], '\r') < 0 {
+		return n, err
+	}
+	kept := p[:0]
+	for _, b := range p[:n] {
+		if b == '\r' {
+			kept = append(kept, '\n')
+		} else if b != '\n' || !r.afterCR {
+			kept = append(kept, b)
 		}
+		r.afterCR = b == '\r'
 	}
-	if atEOF && len(data) > 0 {
-		return len(data), data, nil
-	}
-	return 0, nil, nil
+	return len(kept), err
 }
 
 // splitFields appends a line's fields, which blanks separate. A comment has none.
@@ -129,9 +132,10 @@ func splitFields(fields [][]byte, line []byte) [][]byte {
 	return fields
 }
 
+// isNumber also holds for a number that is badly written, which must not pass for a header.
 func isNumber(field []byte) bool {
 	_, err := strconv.ParseFloat(string(field), 64)
-	return err == nil
+	return err == nil || len(bytes.Trim(field, `0123456789+-.,;%"eE`)) == 0
 }
 
 // score reads a field so that larger means more alike. NaN is a failed trial, as in Bob.
