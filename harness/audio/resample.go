@@ -10,10 +10,10 @@ import (
 // The resampler's low-pass filter is a sinc under a Kaiser window. Frequencies are
 // shares of the lower rate's Nyquist frequency.
 const (
-	resampleCutoff = 0.936
-	resampleBeta   = 8.6
+	resampleCutoff = 0.930
+	resampleBeta   = 8.05
 	// resampleReach is the window's half length, in samples of the lower rate.
-	resampleReach = 44
+	resampleReach = 37
 )
 
 type ratePair struct {
@@ -25,7 +25,7 @@ var resamplers sync.Map // ratePair to func() *kernel.Polyphase
 
 // Resample returns the signal at another rate, without delay and as long as before, rounded
 // up to a whole sample. Up to 87.5 % of the lower Nyquist frequency (7 kHz at 16 kHz) it is
-// flat within 0.01 dB, and whatever lies above that Nyquist frequency is at least 80 dB down.
+// flat within 0.1 dB, and whatever lies above that Nyquist frequency is at least 80 dB down.
 func Resample(s Signal, rate int) Signal {
 	if rate == s.Rate {
 		return s

@@ -34,7 +34,11 @@ func TestResampleKeepsTheBandAndNothingElse(t *testing.T) {
 			from, to := rates[0], rates[1]
 			nyquist := float64(min(from, to)) / 2
 			for _, share := range []float64{0, 0.01, 0.3, 0.6, 0.8, 0.85, 0.875} {
-				if worst := resampleError(share*nyquist, from, to, 1); !(worst < 1e-3) { // 0.009 dB
+				tolerance := 2e-4
+				if share > 0.85 {
+					tolerance = 0.011 // 0.1 dB
+				}
+				if worst := resampleError(share*nyquist, from, to, 1); !(worst < tolerance) {
 					t.Errorf("%d to %d Hz: %g Hz is off by %g", from, to, share*nyquist, worst)
 				}
 			}

@@ -114,6 +114,19 @@ func TestMFCCsMatchHTKAndLibrosa(t *testing.T) {
 	})
 }
 
+func TestVectorsMatchSciPy(t *testing.T) {
+	kerneltest.EachPath(t, func(t *testing.T) {
+		take := recording("noise44k")
+		_, cuts := readTable("testdata/skullconduct.csv")
+		for _, row := range cuts {
+			cut := audio.Signal{Rate: take.Rate, Samples: take.Samples[:int(row[0])]}
+			checkRows(t, extract("skullconduct", cut), [][]float64{row[1:]}, 1e-4)
+		}
+		_, want := readTable("testdata/bands.csv")
+		checkRows(t, extract("bands, high: 20000", take), want, 1e-4)
+	})
+}
+
 func TestDeltasMatchLibrosa(t *testing.T) {
 	for _, name := range recordings {
 		_, statics := readTable(reference + "librosa/" + name + ".mfcc_25ms.csv")

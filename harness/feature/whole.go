@@ -10,8 +10,8 @@ import (
 )
 
 // A long signal's spectrum has too many bins to keep a weight for each. Over a run of
-// 1/pieceShare of its frequency, a triangle's side is straight to 8 millionths of a unit
-// of log frequency, so the run's sum and first moment are all that the filters need.
+// bins that spans 1/pieceShare of its frequency, a triangle's side is all but straight,
+// so the run's sum and first moment are all that the filters need.
 const (
 	pieceShare = 128
 	maxPiece   = 1024

@@ -9,9 +9,10 @@ import (
 //go:generate go run -C generate . polyphase
 
 const (
-	// maxPhaseWeights bounds a polyphase table. Where the ratio has more phases than
-	// fit, outputs are interpolated between the two nearest.
+	// maxPhaseWeights bounds a table of every phase. Where the ratio has more, outputs are
+	// interpolated between the two nearest of a table of fewPhaseWeights, which stays in the cache.
 	maxPhaseWeights = 1 << 18
+	fewPhaseWeights = 1 << 15
 	// tilePeriods is how many periods the assembly computes at once.
 	tilePeriods = 8
 	// leastPeriod keeps small the share of lanes that spill into the next period.
@@ -29,17 +30,20 @@ type Polyphase struct {
 	rows, period int
 }
 
-// NewPolyphase samples an impulse response, a function of the distance in input samples
-// that ends at ±reach. The numbers up and down have no common factor.
+// NewPolyphase samples an impulse response, an even function of the distance in input
+// samples that ends at ±reach. The numbers up and down have no common factor.
 func NewPolyphase(up, down, reach int, response func(distance float64) float64) *Polyphase {
 	taps := 2 * reach
-	p := &Polyphase{up: up, down: down, reach: reach, phases: min(up, max(maxPhaseWeights/taps, 1))}
+	p := &Polyphase{up: up, down: down, reach: reach, phases: up}
+	if up*taps > maxPhaseWeights {
+		p.phases = max(fewPhaseWeights/taps, 1)
+	}
 	p.table = make([]float32, (p.phases+1)*taps)
 	for i := range (len(p.table) + 1) / 2 {
 		weight := float32(response(float64(i%taps-reach+1) - float64(i/taps)/float64(p.phases)))
 		p.table[i], p.table[len(p.table)-1-i] = weight, weight
 	}
-	if active != portable && up*taps <= maxPhaseWeights && taps*leastPeriod <= maxPhaseWeights {
+	if active != portable && max(up, leastPeriod)*taps <= maxPhaseWeights {
 		p.layBands()
 	}
 	return p
