@@ -89,7 +89,7 @@ type Part struct {
 	Summary
 }
 
-// ByFold summarises each table of a set, or each run of them that share a name.
+// ByFold summarises the tables of each name by themselves.
 func ByFold(set *score.Set, options Options) []Part {
 	var parts []Part
 	done := map[string]bool{}

@@ -17,7 +17,7 @@ func Compare(system, baseline *score.Set, name string, options Options) (Differe
 	if f == nil || g == nil {
 		return Difference{}, fmt.Errorf("cannot compare by %s: the trials of the system and of its baseline must both give it", name)
 	}
-	if f.changes == nil && len(system.Users) == 0 || g.changes == nil && len(baseline.Users) == 0 {
+	if len(system.Users) == 0 || len(baseline.Users) == 0 {
 		return Difference{}, fmt.Errorf("cannot compare by %s: the scores name no users to pair", name)
 	}
 	value, trials, users := f.value-g.value, min(f.trials, g.trials), min(f.users, g.users)

@@ -138,6 +138,14 @@ func quantileOfImpostors(set *score.Set, far float64) float64 {
 	return impostor[len(impostor)-1-int(far*float64(len(impostor)))].Score
 }
 
+// widest allows more where a study sees only a handful of errors.
+func (s scenario) widest() float64 {
+	if s.users == 10 && s.separation > 4 {
+		return 2.5
+	}
+	return 1.4
+}
+
 func TestIntervalsCover(t *testing.T) {
 	for _, s := range scenarios() {
 		t.Run(s.name, func(t *testing.T) {
@@ -156,7 +164,7 @@ func TestIntervalsCover(t *testing.T) {
 				if s.users >= 10 && rec.covered < 0.9 {
 					t.Errorf("%s: %.1f %% of the intervals hold the truth", name, 100*rec.covered)
 				}
-				if headline := name == Accuracy || name == EER || name == OpenSetEER; headline && s.users >= 10 && s.role > 0 && width > 2 {
+				if headline := name == Accuracy || name == EER || name == OpenSetEER; headline && s.users >= 10 && s.role > 0 && width > s.widest() {
 					t.Errorf("%s: the intervals are %.1f times as wide as they need be", name, width)
 				}
 			}

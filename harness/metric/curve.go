@@ -119,6 +119,7 @@ func (c *curve) atFAR(far float64) Point {
 }
 
 // atTAR returns the strictest point that accepts at least that share of genuine trials.
+// If none does, it reports false and a FAR of 1.
 func (c *curve) atTAR(tar float64) (Point, bool) {
 	return c.before(c.first(func(p Point) bool { return 1-p.FRR < tar-slack }))
 }

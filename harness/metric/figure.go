@@ -28,7 +28,7 @@ type figure struct {
 	binomial float64   // its variance, were trials independent
 	unseen   float64   // how far one more user, unlike those seen, would move it
 	optimism float64   // how far too low it may be, for having been read off few trials
-	doubtful float64   // what it would be at the worst threshold that could be the right one
+	doubtful []float64 // what it would be at the outermost thresholds that could be the right one
 }
 
 func notReached(trials int) *figure {
@@ -85,7 +85,10 @@ func (f *figure) estimate(name string) Estimate {
 	if !math.IsNaN(f.value) {
 		p, variance := min(f.value, 1), f.variance()
 		e.Low = min(f.value, 1-upperBound(1-p, variance, f.unseen))
-		e.High = max(f.value, f.doubtful, min(upperBound(p, variance, f.unseen)+f.optimism, 1))
+		e.High = max(f.value, min(upperBound(p, variance, f.unseen)+f.optimism, 1))
+	}
+	for _, value := range f.doubtful {
+		e.Low, e.High = min(e.Low, value), max(e.High, value)
 	}
 	return e
 }

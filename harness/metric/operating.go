@@ -46,7 +46,8 @@ func (c *curve) frrAt(target float64) *figure {
 	p := c.atFAR(target)
 	far, frr := c.rates(p.Threshold)
 	f := mix(c.slope(p), far, 1, frr)
-	f.value, f.doubtful = p.FRR, c.atFAR(far.estimate("").Low).FRR
+	aim := far.estimate("")
+	f.value, f.doubtful = p.FRR, []float64{c.atFAR(aim.Low).FRR, c.atFAR(aim.High).FRR}
 	if target < c.impostor.leastRate() {
 		f.note = TooFewTrials
 	}
@@ -63,10 +64,10 @@ func (c *curve) farAt(target float64) *figure {
 	}
 	far, frr := c.rates(p.Threshold)
 	f := mix(1, far, 1/c.slope(p), frr)
-	f.value, f.doubtful = p.FAR, 1
-	if lenient, ok := c.atTAR(1 - frr.estimate("").Low); ok {
-		f.doubtful = lenient.FAR
-	}
+	aim := frr.estimate("")
+	lenient, _ := c.atTAR(1 - aim.Low)
+	strict, _ := c.atTAR(1 - aim.High)
+	f.value, f.doubtful = p.FAR, []float64{lenient.FAR, strict.FAR}
 	if 1-target < 3/float64(c.genuine.distinct) {
 		f.note = TooFewTrials
 	}

@@ -51,8 +51,8 @@ func (s *sorter) into(sorted, trials []score.Trial, depth int) {
 		return 1 + int((value-low)*scale)
 	}
 
-	ends := append(s.ends[depth][:0], make([]int32, buckets+1)...)
-	s.ends[depth] = ends
+	s.ends[depth] = append(s.ends[depth][:0], make([]int32, buckets+1)...)
+	ends := s.ends[depth]
 	for _, trial := range trials {
 		ends[bucket(trial.Score)]++
 	}

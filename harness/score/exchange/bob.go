@@ -129,9 +129,8 @@ func (f *file) readBobColumns() (*score.Set, error) {
 		all.add(fields[width-3], fields[0], fields[width-2], value)
 		return err
 	})
-	set := all.set()
-	set.Users = mapped(set.Users, unescape)
-	return set, err
+	all.users.words = mapped(all.users.words, unescape)
+	return all.set(), err
 }
 
 var bobOutputs = []output{

@@ -3,6 +3,10 @@ package exchange
 import (
 	"math"
 	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"earmark/harness/dataset"
 	"earmark/harness/score"
@@ -25,10 +29,12 @@ func (c *claims) add(user, model, test []byte, value float64) {
 
 // set holds a table if the trials fill one, which gives identification too, and else a list.
 func (c *claims) set() *score.Set {
-	set := &score.Set{Users: slices.SortedFunc(slices.Values(c.users.words), dataset.Compare)}
-	place := make([]int32, len(set.Users))
-	for i, user := range set.Users {
-		place[c.users.number[user]] = int32(i)
+	typed := mapped(c.users.words, norm.NFC.String)
+	set := &score.Set{Users: slices.Compact(slices.SortedFunc(slices.Values(typed), dataset.Compare))}
+	place := make([]int32, len(typed))
+	for i, user := range typed {
+		at, _ := slices.BinarySearchFunc(set.Users, user, dataset.Compare)
+		place[i] = int32(at)
 	}
 	var lists trialLists
 	trials := c.trials.all()
@@ -41,6 +47,19 @@ func (c *claims) set() *score.Set {
 		set.Listed = lists.all()
 	}
 	return set
+}
+
+// lookAlikes finds two users who may be one, typed in two ways.
+func lookAlikes(users []string) (first, second string, found bool) {
+	seen := map[string]string{}
+	for _, user := range users {
+		gist := strings.TrimFunc(strings.ToLower(norm.NFKC.String(user)), unicode.IsPunct)
+		if other, ok := seen[gist]; ok {
+			return other, user, true
+		}
+		seen[gist] = user
+	}
+	return "", "", false
 }
 
 // fillTable succeeds if every test meets every claimed user exactly once. Two users'

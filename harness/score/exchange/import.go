@@ -48,6 +48,9 @@ func read(files []*file) (*Imported, error) {
 		return nil, err
 	}
 	imported := &Imported{Set: set, Format: format, Simulated: marked}
+	if first, second, found := lookAlikes(set.Users); found {
+		files[0].warnf("%q and %q count as two users; if they are one, spell them alike", first, second)
+	}
 	var names []string
 	for _, f := range files {
 		imported.Digest += fmt.Sprintf("%016x", f.hash.Sum64())
@@ -123,6 +126,9 @@ func recogniseTwo(first, second *file) (string, parser, error) {
 		return kaldi, func() (*score.Set, error) { return readTrialsAndScores(first, second) }, nil
 	case b && !a:
 		return kaldi, func() (*score.Set, error) { return readTrialsAndScores(second, first) }, nil
+	}
+	if isNumberedTrial(first.sample(), second.sample()) {
+		return "", nil, fmt.Errorf("%s seems to list the trials of %s; label them %s and %s", first.name, second.name, target, nontarget)
 	}
 	for _, f := range []*file{first, second} {
 		if isBobCSV(f) || isLabelledScore(f.sample()) {

@@ -123,6 +123,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		"file1 holds both":                 {"a a x 3\nb a x 1\n", "a a x 3\nb a x 1\n"},
 		"file2 holds both":                 {"1\n", "1 target\n"},
 		`no score for the trial "12 3"`:    {"1 23 target\n12 3 nontarget\n", "1 23 5\n"},
+		"label them target":                {"a b 1\na c 0\n", "a b 0.7\na c 0.2\n"},
 		"two different scores":             {"a b target\n", "a b 1\na b 2\n"},
 		"file1:3: the line has 5 fields":   {"a a 1 3\nb a 1 1\nb c a 1 1\n"},
 		"file1:2: the line has 4 fields":   {header + "a,a,0,5\n"},
@@ -159,6 +160,13 @@ func TestFullMatrixGivesAccuracy(t *testing.T) {
 	}
 	if run = evaluate(t, save(t, matrix+matrix), false); !math.IsNaN(value(run, metric.Accuracy)) || run.Points[0].Summary.Genuine != 4 {
 		t.Errorf("repeated trials: %+v", run.Points[0].Summary)
+	}
+}
+
+func TestUsersTypedInTwoWays(t *testing.T) {
+	run := evaluate(t, save(t, "zo\u00eb zoe\u0308 x 5\nzo\u00eb Ann y 1\nann Ann y 4\n"), false)
+	if s := run.Points[0].Summary; s.Genuine != 1 || !warns(run, `"Ann" and "ann"`) {
+		t.Errorf("%d genuine trials, %q", s.Genuine, run.Warnings)
 	}
 }
 

@@ -16,6 +16,12 @@ func isLabel(field []byte) bool  { return isTarget(field) || bytes.EqualFold(fie
 // isTrial recognises `MODEL TEST target`.
 func isTrial(fields [][]byte) bool { return len(fields) == 3 && isLabel(fields[2]) }
 
+// isNumberedTrial recognises `MODEL TEST 1`, which would pass for a score, by the other file's line.
+func isNumberedTrial(trial, scored [][]byte) bool {
+	return len(trial) == 3 && len(scored) == 3 && slices.EqualFunc(trial[:2], scored[:2], bytes.Equal) &&
+		slices.Contains([]string{"0", "1"}, string(trial[2]))
+}
+
 // isLabelledScore recognises `SCORE target` and `MODEL TEST SCORE target`.
 func isLabelledScore(fields [][]byte) bool {
 	return (len(fields) == 2 || len(fields) == 4) && isLabel(fields[len(fields)-1])

@@ -142,7 +142,7 @@ func isNumber(field []byte) bool {
 func (f *file) score(field string) (float64, error) {
 	value, err := strconv.ParseFloat(field, 64)
 	if err != nil {
-		return 0, f.errorf("%.40q is not a score; write it like -12.5 or 3e-4, with a decimal point and after a space", strings.Clone(field))
+		return 0, f.errorf("%.40q is not a score; write it like -12.5 or 3e-4, in a field of its own, or nan if the trial failed", strings.Clone(field))
 	}
 	if f.distances {
 		value = 0 - value // not -0
