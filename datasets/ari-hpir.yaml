@@ -7,7 +7,7 @@ layout:
 download:
   address: https://sofacoustics.org/data/headphones/ari/
   form: sofa
-  digest: pending
+  digest: 46e8c6e76e5e7995c02d400d4cdd941b7a99410c126ae86249d11250dda450d9
   unconfirmed: true
   # The even-numbered listeners who wore a Sennheiser HD 580 and have no faulty channel.
   files: [

@@ -9,4 +9,4 @@ download:
   address: https://www.cs.cmu.edu/~keystroke/
   files: [DSL-StrongPasswordData.csv]
   form: plain
-  digest: pending
+  digest: 961e0e5fce172408adbbbd585157e7bd3f6371f2bc32a72133ad8f9612c767c0

@@ -9,4 +9,4 @@ download:
   files: [26eb9aaf76e81b692f806f9140c2d2777410d7a1.tar.gz]
   form: tar.gz
   folder: recordings
-  digest: pending
+  digest: 65515cc3d5eddf409cf73eaf13860b1fecada6eba84ce74066ea9340ca279167

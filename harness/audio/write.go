@@ -11,35 +11,53 @@ import (
 	"github.com/tphakala/simd/f32"
 )
 
+// The format tags of a WAV file.
+const (
+	integerTag = 1
+	floatTag   = 3
+)
+
 // WriteWAV saves a recording as 16-bit PCM, rounded and clipped to the nearest multiple
 // of 1/32768. The comment, if any, becomes a tag.
 func WriteWAV(path string, r Recording, comment string) error {
-	if len(r.Channels) == 0 || r.Rate < MinFileRate || r.Rate > MaxFileRate || len(r.Channels)*len(r.Channels[0]) > MaxSamples {
+	samples := make([]int16, len(r.Channels)*r.length())
+	f32.Float32ToInt16Scale(samples, r.interleaved(), 32768)
+	return saveWAV(path, r, integerTag, samples, comment)
+}
+
+// WriteFloatWAV is [WriteWAV] with 32-bit floats, which keep every sample as it is.
+func WriteFloatWAV(path string, r Recording, comment string) error {
+	return saveWAV(path, r, floatTag, r.interleaved(), comment)
+}
+
+func (r Recording) length() int {
+	if len(r.Channels) == 0 {
+		return 0
+	}
+	return len(r.Channels[0])
+}
+
+func (r Recording) interleaved() []float32 {
+	if len(r.Channels) == 1 {
+		return r.Channels[0]
+	}
+	samples := make([]float32, len(r.Channels)*r.length())
+	f32.InterleaveN(samples, r.Channels)
+	return samples
+}
+
+func saveWAV[T int16 | float32](path string, r Recording, tag int, samples []T, comment string) error {
+	if len(r.Channels) == 0 || r.Rate < MinFileRate || r.Rate > MaxFileRate || len(samples) >= MaxSamples {
 		return fmt.Errorf("%s: the recording's rate, channels or length do not fit a WAV file", path)
 	}
 	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(encodeWAV(file, r, comment), file.Close()); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
-}
-
-func encodeWAV(file io.WriteSeeker, r Recording, comment string) error {
-	interleaved := r.Channels[0]
-	if len(r.Channels) > 1 {
-		interleaved = make([]float32, len(r.Channels)*len(interleaved))
-		f32.InterleaveN(interleaved, r.Channels)
-	}
-	samples := make([]int16, len(interleaved))
-	f32.Float32ToInt16Scale(samples, interleaved, 32768)
-
 	// The encoder is slow in three ways, which are avoided here: it syncs an *os.File,
 	// sets aside a minute of memory for each channel, and encodes samples one by one.
-	const bits, integerPCM = 16, 1
-	encoder := wav.NewEncoder(struct{ io.WriteSeeker }{file}, r.Rate, bits, 0, integerPCM)
+	width := int(unsafe.Sizeof(T(0)))
+	encoder := wav.NewEncoder(struct{ io.WriteSeeker }{file}, r.Rate, 8*width, 0, tag)
 	encoder.NumChans = len(r.Channels)
 	if comment != "" {
 		if len(comment)%2 == 0 {
@@ -47,9 +65,9 @@ func encodeWAV(file io.WriteSeeker, r Recording, comment string) error {
 		}
 		encoder.Metadata = &wav.Metadata{Comments: comment}
 	}
-	if err := encoder.WriteFrame(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), 2*len(samples))); err != nil {
-		return err
+	if err = encoder.WriteFrame(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), width*len(samples))); err == nil {
+		encoder.NumChans = len(samples) // to size the data chunk, which was written as one frame
+		err = encoder.Close()
 	}
-	encoder.NumChans = len(samples) // to size the data chunk, which was written as one frame
-	return encoder.Close()
+	return errors.Join(err, file.Close())
 }

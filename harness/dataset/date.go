@@ -71,3 +71,9 @@ func IsDate(label string) bool {
 	}
 	return day.Year() >= 1970 && day.Year() < 2100 && !serialDate.MatchString(label)
 }
+
+// AreDates reports whether labels spell out dates that can be read in only one way.
+func AreDates(labels []string) bool {
+	_, _, err := readDates(labels, "")
+	return err == nil && !slices.ContainsFunc(labels, func(label string) bool { return !IsDate(label) })
+}

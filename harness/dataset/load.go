@@ -39,14 +39,14 @@ func Load(ctx context.Context, s Settings, seed int) (*Dataset, error) {
 		l.arrange,
 		func() error { return l.render(seed) },
 	} {
-		if err := cmp.Or(ctx.Err(), step()); err != nil {
+		if err := step(); err != nil {
 			return nil, err
 		}
 	}
 	if s.Probe != "" {
 		l.data.Probe = File(string(s.Probe), s.Raw)
 	}
-	return l.data, nil
+	return l.data, ctx.Err()
 }
 
 // consultCatalogue fills in the place and layout of a public dataset.

@@ -14,15 +14,16 @@ import (
 type Sessions struct {
 	Takes     int    `key:"takes" min:"0" help:"Cut each user's takes into consecutive sessions of this many."`
 	Blocks    int    `key:"blocks" min:"0" help:"Cut each user's takes into this many consecutive sessions of equal size."`
+	InOrder   bool   `key:"in_order" help:"Number each user's sessions in the order of their names, where users do not share those names."`
 	Dates     string `key:"dates" help:"A label that holds dates, such as session. Each user's days are numbered in order."`
 	DateOrder string `key:"date_order" oneof:"day-first month-first" help:"How to read a date such as 01/02/2024, where the other dates do not settle it."`
 }
 
 // Check asks for exactly one way to make sessions.
 func (s Sessions) Check() error {
-	ways := slices.DeleteFunc([]bool{s.Takes > 0, s.Blocks > 0, s.Dates != ""}, func(given bool) bool { return !given })
+	ways := slices.DeleteFunc([]bool{s.Takes > 0, s.Blocks > 0, s.InOrder, s.Dates != ""}, func(given bool) bool { return !given })
 	if len(ways) != 1 {
-		return errors.New("give one of takes, blocks and dates")
+		return errors.New("give one of takes, blocks, in_order and dates")
 	}
 	if s.DateOrder != "" && s.Dates == "" {
 		return setting.Errorf("date_order", "applies only to dates")
@@ -34,11 +35,15 @@ func (l *loader) makeSessions() error {
 	if l.Sessions == nil {
 		return nil
 	}
-	number := l.numberBlocks
-	if l.Sessions.Dates != "" {
-		number = l.numberDays
+	var err error
+	switch {
+	case l.Sessions.Dates != "":
+		err = l.numberDays()
+	case l.Sessions.InOrder:
+		numberSessions(l.data.Takes, func(t Take) string { return t.Session }, Compare)
+	default:
+		err = l.numberBlocks()
 	}
-	err := number()
 	l.data.Takes = sorted(l.data.Takes)
 	return err
 }
@@ -71,34 +76,38 @@ func (l *loader) numberDays() error {
 	if len(texts) == 0 {
 		return l.unknownLabel("sessions.dates", label)
 	}
-	days, culprit, err := readDates(texts, l.Sessions.DateOrder)
-	dayOf := func(t Take) time.Time {
+	date := func(t Take) string {
 		text, _ := t.Label(label)
-		return days[text]
+		return text
 	}
+	days, culprit, err := readDates(texts, l.Sessions.DateOrder)
 	if err != nil {
-		at := slices.IndexFunc(l.data.Takes, func(t Take) bool {
-			text, _ := t.Label(label)
-			return text == culprit
-		})
+		at := slices.IndexFunc(l.data.Takes, func(t Take) bool { return date(t) == culprit })
 		return fmt.Errorf("%s: the %s %q %w", l.data.Takes[at].Place(), label, culprit, err)
 	}
-	for user := range runs(l.data.Takes, sameUser) {
-		var own []time.Time
-		for _, take := range user {
-			own = append(own, dayOf(take))
+	// A day may hold several sessions as they were labelled, whose takes are told apart by this.
+	if label == "session" {
+		for i := range l.data.Takes {
+			l.data.Takes[i].setLabel("date", l.data.Takes[i].Session)
 		}
-		slices.SortFunc(own, time.Time.Compare)
-		own = slices.CompactFunc(own, time.Time.Equal)
+	}
+	numberSessions(l.data.Takes, func(t Take) time.Time { return days[date(t)] }, time.Time.Compare)
+	return nil
+}
+
+// numberSessions makes a take's session the rank of its key among those of its user.
+func numberSessions[K comparable](takes []Take, key func(Take) K, compare func(a, b K) int) {
+	for user := range runs(takes, sameUser) {
+		keys := make([]K, len(user))
+		for i, take := range user {
+			keys[i] = key(take)
+		}
+		ranked := slices.Compact(slices.SortedFunc(slices.Values(keys), compare))
 		for i := range user {
-			rank, _ := slices.BinarySearchFunc(own, dayOf(user[i]), time.Time.Compare)
-			if label == "session" {
-				user[i].setLabel("date", user[i].Session)
-			}
+			rank, _ := slices.BinarySearchFunc(ranked, keys[i], compare)
 			user[i].Session = strconv.Itoa(rank + 1)
 		}
 	}
-	return nil
 }
 
 func (t *Take) setLabel(name, value string) {

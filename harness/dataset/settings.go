@@ -69,7 +69,7 @@ func (s Settings) Check() error {
 	if _, err := datasets.Find(s.Name); s.Name != "" && err != nil {
 		refuse(true, "name", err.Error())
 	}
-	if _, err := parsePattern(cmp.Or(s.Pattern, DefaultPattern)); err != nil {
+	if err := CheckPattern(s.Pattern); err != nil {
 		refuse(true, "pattern", err.Error())
 	}
 	if _, err := parseExclusions(s.Exclude); err != nil {
@@ -79,6 +79,12 @@ func (s Settings) Check() error {
 		refuse(len(choice.Value) == 0, "select."+choice.Name, "lists no value, so it would leave no take")
 	}
 	return errors.Join(problems...)
+}
+
+// CheckPattern says what is wrong with a pattern. The empty one stands for the default.
+func CheckPattern(text string) error {
+	_, err := parsePattern(cmp.Or(text, DefaultPattern))
+	return err
 }
 
 // At returns the settings for data of the same layout that lies at path.

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"earmark/harness/dataset"
+	"earmark/harness/survey"
+)
+
+func inspectCommand() *cobra.Command {
+	var pattern string
+	command := &cobra.Command{
+		Use:   "inspect PATH",
+		Short: "Show what a dataset holds, and what is wrong with it",
+		Long: `Show a dataset's users, sessions, takes, rates, durations and onsets, then its problems:
+clipping, silence, duplicates, mixed rates, missing sessions, files that match no pattern,
+and anything besides the sound that would tell users apart.
+
+PATH is a folder of recordings, a manifest, a table of features, or an experiment file.`,
+		Example: `  earmark inspect recordings
+  earmark inspect recordings --pattern '{session}_{user}_{take}.wav'
+  earmark inspect timings.csv`,
+		Args: oneArgument("folder or file"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			found, err := takeSurvey(cmd, args[0], pattern)
+			if err == nil {
+				found.Print(cmd.OutOrStdout())
+			}
+			return err
+		},
+	}
+	command.Flags().StringVar(&pattern, "pattern", "", patternHelp)
+	return command
+}
+
+const patternHelp = "how a file's path gives its labels, such as " + dataset.DefaultPattern + " (default: a guess)"
+
+func takeSurvey(cmd *cobra.Command, path, pattern string) (*survey.Survey, error) {
+	if err := dataset.CheckPattern(pattern); err != nil {
+		return nil, usageError{fmt.Errorf("--pattern: %w", err)}
+	}
+	bar := newProgress(cmd.ErrOrStderr())
+	defer bar.Close()
+	return survey.Take(cmd.Context(), survey.Request{Path: path, Pattern: pattern, Progress: func(done, total int) {
+		bar.Update("listening", done, total)
+	}})
+}
+
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return usageError{fmt.Errorf("give one %s; see `%s --help`", what, cmd.CommandPath())}
+		}
+		return nil
+	}
+}

@@ -1,0 +1,103 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"earmark/harness/audio"
+)
+
+const (
+	fittings, ears = 5, 2
+	maxDumpBytes   = 64 << 20
+)
+
+// convertSOFA saves one listener's headphone responses, hpir_USER.sofa, as USER/USER_fitK.wav.
+func convertSOFA(ctx context.Context, download, name, dir string) error {
+	dump, err := ncdump(ctx, download)
+	if err != nil {
+		return err
+	}
+	responses, err := parseDump(dump)
+	if err != nil {
+		return err
+	}
+	user := strings.TrimSuffix(strings.TrimPrefix(name, "hpir_"), ".sofa")
+	if err := os.Mkdir(filepath.Join(dir, user), 0o777); err != nil {
+		return err
+	}
+	for i, response := range responses {
+		if err := audio.WriteFloatWAV(filepath.Join(dir, user, fmt.Sprintf("%s_fit%d.wav", user, i+1)), response, ""); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func ncdump(ctx context.Context, path string) (string, error) {
+	command := exec.CommandContext(ctx, "ncdump", "-p", "9,17", "-v", "Data.IR,Data.SamplingRate", filepath.Base(path))
+	command.Dir = filepath.Dir(path)
+	var complaint strings.Builder
+	command.Stderr = &complaint
+	output, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		return "", err
+	}
+	dump, err := io.ReadAll(io.LimitReader(output, maxDumpBytes))
+	if err := errors.Join(err, output.Close(), command.Wait()); err != nil {
+		return "", fmt.Errorf("ncdump cannot read it (%w): %s", err, strings.TrimSpace(complaint.String()))
+	}
+	return string(dump), nil
+}
+
+var lengthLine = regexp.MustCompile(`(?m)^\s*N = (\d{1,9}) ;`)
+
+// parseDump reads ncdump's text. Data.IR holds a row of both ears for each fitting, or
+// two rows: one in which the left side played, and one in which the right did.
+func parseDump(dump string) ([]audio.Recording, error) {
+	header, data, _ := strings.Cut(dump, "\ndata:")
+	samples, rate, length := variable(data, "Data.IR"), variable(data, "Data.SamplingRate"), 0
+	if found := lengthLine.FindStringSubmatch(header); found != nil {
+		length, _ = strconv.Atoi(found[1])
+	}
+	size := fittings * ears * length
+	if length == 0 || len(rate) != 1 || len(samples) != size && len(samples) != ears*size {
+		return nil, fmt.Errorf("it does not hold one rate and the responses of %d ears in %d fittings", ears, fittings)
+	}
+	rowsEach := len(samples) / size
+	responses := make([]audio.Recording, fittings)
+	for fitting := range responses {
+		responses[fitting].Rate = int(rate[0])
+		for ear := range ears {
+			row := fitting*rowsEach + ear*(rowsEach-1)
+			responses[fitting].Channels = append(responses[fitting].Channels, samples[(row*ears+ear)*length:][:length])
+		}
+	}
+	return responses, nil
+}
+
+// variable returns a variable's values, or nil unless all are numbers.
+func variable(data, name string) (values []float32) {
+	_, list, _ := strings.Cut(data, " "+name+" =")
+	list, _, _ = strings.Cut(list, ";")
+	for item := range strings.SplitSeq(list, ",") {
+		value, err := strconv.ParseFloat(strings.TrimSpace(item), 64)
+		if err != nil || !(math.Abs(value) <= math.MaxFloat32) {
+			return nil
+		}
+		values = append(values, float32(value))
+	}
+	return values
+}

@@ -1,0 +1,91 @@
+package survey
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"earmark/harness/dataset"
+	"earmark/harness/report/table"
+)
+
+const lineWidth = 110
+
+// Print writes what is there, and then what is wrong with it.
+func (s *Survey) Print(w io.Writer) {
+	for _, fact := range s.facts() {
+		if fact.value != "" {
+			fmt.Fprintf(w, "%-10s %s\n", fact.name, table.Printable(fact.value))
+		}
+	}
+	printList(w, "Guesses", s.Guesses)
+	printList(w, "Problems", s.Problems)
+	if s.Problems == nil {
+		fmt.Fprintln(w, "\nNo problems were found.")
+	}
+}
+
+func printList(w io.Writer, title string, items []string) {
+	if items != nil {
+		fmt.Fprintf(w, "\n%s\n", title)
+	}
+	for _, item := range items {
+		fmt.Fprintln(w, "- "+table.Printable(item))
+	}
+}
+
+type fact struct{ name, value string }
+
+func (s *Survey) facts() []fact {
+	takes := s.Data.Takes
+	counted := func(items []string) string {
+		if len(items) == 0 {
+			return ""
+		}
+		return fmt.Sprintf("%d: %s", len(items), dataset.Some(items))
+	}
+	perSession := map[[2]string]float64{}
+	for _, take := range takes {
+		perSession[[2]string{take.User, take.Session}]++
+	}
+	facts := []fact{
+		{"dataset", s.Data.Name},
+		{"pattern", s.Settings.Pattern},
+		{"manifest", string(s.Settings.Manifest)},
+		{"users", counted(dataset.Distinct(takes, "user"))},
+		{"sessions", counted(dataset.Distinct(takes, "session"))},
+		{"takes", fmt.Sprintf("%d; for each user and session %s", len(takes), span(slices.Collect(maps.Values(perSession)), "%.0f", ""))},
+	}
+	for _, label := range s.Data.FurtherLabels() {
+		facts = append(facts, fact{"label", label + ", with " + counted(dataset.Distinct(takes, label))})
+	}
+	if s.Data.Excluded > 0 {
+		facts = append(facts, fact{"left out", fmt.Sprint(s.Data.Excluded)})
+	}
+	listed := func(t trait[string]) string { return strings.Join(tally(gather(s.sounds, t.of)), ", ") }
+	heard := slices.DeleteFunc(slices.Clone(s.sounds), func(s sound) bool { return s.silent })
+	return append(facts, []fact{
+		{"columns", counted(s.Data.Columns)},
+		{"formats", listed(formatTrait)},
+		{"rates", listed(rateTrait)},
+		{"channels", listed(channelsTrait)},
+		{"durations", span(gather(s.sounds, durationTrait.of), "%.3f", " s")},
+		{"onsets", span(gather(heard, func(s sound) float64 { return s.onset }), "%.3f", " s")},
+		{"levels", span(gather(heard, levelTrait.of), "%.1f", " dBFS")},
+	}...)
+}
+
+// span words the range and median of some values.
+func span(values []float64, format, unit string) string {
+	if len(values) == 0 {
+		return ""
+	}
+	slices.Sort(values)
+	word := func(i int) string { return fmt.Sprintf(format, values[i]) }
+	if word(0) == word(len(values)-1) {
+		return word(0) + unit
+	}
+	return fmt.Sprintf("%s to %s%s, median %s", word(0), word(len(values)-1), unit, word(len(values)/2))
+}

@@ -1,0 +1,39 @@
+package survey
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// FileFor names the experiment for the data at a path: recordings.yaml for data/recordings.
+func FileFor(path string) string {
+	path, _ = filepath.Abs(path)
+	name := filepath.Base(path)
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		name = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	if name = strings.TrimLeft(name, `-./\`); name == "" {
+		name = "experiment"
+	}
+	return name + ".yaml"
+}
+
+// Save writes a draft to a file that must not exist yet.
+func Save(path, draft string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists already, and is left as it is; name another file with --out", path)
+	}
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(draft)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path)
+	}
+	return err
+}
