@@ -2,8 +2,11 @@ package feature
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tphakala/simd/f32"
+
+	"earmark/harness/internal/kernel"
 )
 
 // HTK's normalised energy falls by energyScale for each neper, down to silenceFloor dB.
@@ -50,9 +53,7 @@ func (f *finisher) logBands(bands Matrix) {
 	f.log(bands.Data, floor, exponent)
 	if f.SubtractLevel {
 		level := make([]float32, bands.Frames)
-		for j := range bands.Width {
-			f32.AddScaled(level, 1/float32(bands.Width), bands.Column(j))
-		}
+		kernel.Mix(level, bands.Data, bands.Frames, [][]float32{slices.Repeat([]float32{1 / float32(bands.Width)}, bands.Width)})
 		for j := range bands.Width {
 			f32.Sub(bands.Column(j), bands.Column(j), level)
 		}
@@ -71,17 +72,16 @@ func flooredLog(dst, values []float32, floor float32) {
 	f32.Log(dst, dst)
 }
 
-// fillStatics writes to columns that hold zeros.
 func (f *finisher) fillStatics(m, logs Matrix, energies []float32) {
 	first, last := f.columns()
 	if f.Cepstra == 0 {
 		copy(m.Data[first*m.Frames:], logs.Data)
 	} else {
-		project(m.Data[first*m.Frames:], logs, f.dct[1:])
+		kernel.Mix(m.Data[first*m.Frames:], logs.Data, m.Frames, f.dct[1:])
 	}
 	switch f.Energy {
 	case "c0":
-		project(m.Column(last), logs, f.dct[:1])
+		kernel.Mix(m.Column(last), logs.Data, m.Frames, f.dct[:1])
 	case "log":
 		f32.Scale(m.Column(last), energies, float32(f.FullScale*f.FullScale))
 		f.log(m.Column(last), float32(f.Floor), 2)
@@ -90,18 +90,5 @@ func (f *finisher) fillStatics(m, logs Matrix, energies []float32) {
 		flooredLog(e, energies, max(f32.Max(energies)*fromDecibels(-silenceFloor), leastEnergy))
 		f32.AddScalar(e, e, -f32.Max(e))
 		f32.Affine(e, e, energyScale, 1)
-	}
-}
-
-// project adds to column i of dst the columns of m, weighted by rows[i].
-func project(dst []float32, m Matrix, rows [][]float32) {
-	const stretch = 256 // frames whose columns stay in the cache together
-	for from := 0; from < m.Frames; from += stretch {
-		for i, row := range rows {
-			sums := dst[i*m.Frames:][from:min(from+stretch, m.Frames)]
-			for j, weight := range row {
-				f32.AddScaled(sums, weight, m.Data[j*m.Frames+from:])
-			}
-		}
 	}
 }

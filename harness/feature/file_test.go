@@ -102,7 +102,7 @@ func TestHTKFilesAreHCopys(t *testing.T) {
 	for _, name := range recordings {
 		path := reference + "htk/" + name + ".MFCC_E_D_A"
 		m := must(feature.ReadFile(path + ".mfc"))
-		_, want := readTable(path + ".csv")
+		want := readTable(path + ".csv")
 		checkRows(t, m, want, 1e-6)
 		var written bytes.Buffer
 		if err := feature.WriteHTK(&written, m, preset("htk"), recording(name).Rate); err != nil || !bytes.Equal(written.Bytes(), must(os.ReadFile(path+".mfc"))) {

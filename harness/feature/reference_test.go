@@ -52,7 +52,7 @@ func extract(keys string, s audio.Signal) feature.Matrix {
 	return must(preset(keys).ForRate(s.Rate))(s.Samples, []int{len(s.Samples)})[0]
 }
 
-func readTable(path string) (header []string, rows [][]float64) {
+func readTable(path string) (rows [][]float64) {
 	file := must(os.Open(path))
 	defer func() { _ = file.Close() }()
 	records := must(csv.NewReader(file).ReadAll())
@@ -63,7 +63,7 @@ func readTable(path string) (header []string, rows [][]float64) {
 		}
 		rows = append(rows, row)
 	}
-	return records[0], rows
+	return rows
 }
 
 func rowsOf(m feature.Matrix) [][]float64 {
@@ -106,7 +106,7 @@ func TestMFCCsMatchHTKAndLibrosa(t *testing.T) {
 		} {
 			for _, name := range recordings {
 				t.Run(name+"."+c.kind, func(t *testing.T) {
-					_, want := readTable(reference + c.tool + "/" + name + "." + c.kind + ".csv")
+					want := readTable(reference + c.tool + "/" + name + "." + c.kind + ".csv")
 					checkRows(t, extract(c.keys, recording(name)), want, 1e-3)
 				})
 			}
@@ -117,20 +117,20 @@ func TestMFCCsMatchHTKAndLibrosa(t *testing.T) {
 func TestVectorsMatchSciPy(t *testing.T) {
 	kerneltest.EachPath(t, func(t *testing.T) {
 		take := recording("noise44k")
-		_, cuts := readTable("testdata/skullconduct.csv")
+		cuts := readTable("testdata/skullconduct.csv")
 		for _, row := range cuts {
 			cut := audio.Signal{Rate: take.Rate, Samples: take.Samples[:int(row[0])]}
 			checkRows(t, extract("skullconduct", cut), [][]float64{row[1:]}, 1e-4)
 		}
-		_, want := readTable("testdata/bands.csv")
+		want := readTable("testdata/bands.csv")
 		checkRows(t, extract("bands, high: 20000", take), want, 1e-4)
 	})
 }
 
 func TestDeltasMatchLibrosa(t *testing.T) {
 	for _, name := range recordings {
-		_, statics := readTable(reference + "librosa/" + name + ".mfcc_25ms.csv")
-		_, deltas := readTable(reference + "librosa/" + name + ".delta.csv")
+		statics := readTable(reference + "librosa/" + name + ".mfcc_25ms.csv")
+		deltas := readTable(reference + "librosa/" + name + ".delta.csv")
 		var narrow, wide [][]float64
 		for frame, row := range statics {
 			narrow = append(narrow, slices.Concat(row, deltas[frame][26:]))
@@ -149,7 +149,7 @@ func TestDeltasMatchLibrosa(t *testing.T) {
 func TestWelchMatchesSciPy(t *testing.T) {
 	kerneltest.EachPath(t, func(t *testing.T) {
 		for _, name := range recordings {
-			_, want := readTable(reference + "welch/" + name + ".csv")
+			want := readTable(reference + "welch/" + name + ".csv")
 			hz, density := feature.Welch(recording(name), 2*(len(want)-1))
 			if len(hz) != len(want) {
 				t.Fatalf("%s: %d bins, want %d", name, len(hz), len(want))

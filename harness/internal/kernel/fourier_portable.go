@@ -1,6 +1,10 @@
 package kernel
 
-import "github.com/tphakala/simd/f32"
+import (
+	"sync"
+
+	"github.com/tphakala/simd/f32"
+)
 
 // portableRow is a complex row of the portable path.
 type portableRow [2 * portableLanes]float32
@@ -23,30 +27,39 @@ func crossButterfly(behind, ahead, a, b *portableRow) {
 	f32.AddSub(ahead.im(), behind.im(), a.im(), b.re())
 }
 
-func passPortable(data []float32, twiddles []complex64, radix, leg int) {
-	var roots [5]complex64
-	for k := range radix {
-		roots[k] = complex64(root(k, radix))
-	}
-	var x, t [5]portableRow
-	var y [5]*portableRow
-	for ; len(data) > 0; data, twiddles = data[radix*leg:], twiddles[radix-1:] {
-		for at := 0; at < leg; at += len(x[0]) {
-			for j := range radix {
-				y[j] = (*portableRow)(data[j*leg+at:])
-			}
-			x[0] = *y[0]
-			for j := 1; j < radix; j++ {
-				x[j].setProduct(y[j], twiddles[j-1])
-			}
-			smallDFT(&y, &x, &t, roots[:radix])
-		}
-	}
+// butterflyRows is pooled, since whatever is handed to the f32 library escapes to the heap.
+type butterflyRows struct {
+	in, work  [5]portableRow
+	even, odd portableRow
+	out       [5]*portableRow
 }
 
-// smallDFT transforms len(roots) rows of x into y, with t to work in.
-func smallDFT(y *[5]*portableRow, x, t *[5]portableRow, roots []complex64) {
-	switch n := len(roots); n {
+var butterflyPool = sync.Pool{New: func() any { return new(butterflyRows) }}
+
+var oddRoots = [...][]complex128{3: {1, root(1, 3), root(2, 3)}, 5: {1, root(1, 5), root(2, 5), root(3, 5), root(4, 5)}}
+
+func passPortable(data []float32, twiddles []complex64, radix, leg int) {
+	b := butterflyPool.Get().(*butterflyRows)
+	for ; len(data) > 0; data, twiddles = data[radix*leg:], twiddles[radix-1:] {
+		for at := 0; at < leg; at += 2 * portableLanes {
+			for j := range radix {
+				b.out[j] = (*portableRow)(data[j*leg+at:])
+			}
+			b.in[0] = *b.out[0]
+			for j := 1; j < radix; j++ {
+				b.in[j].setProduct(b.out[j], twiddles[j-1])
+			}
+			b.transform(radix)
+		}
+	}
+	clear(b.out[:])
+	butterflyPool.Put(b)
+}
+
+// transform expects out[0] to hold in[0].
+func (b *butterflyRows) transform(n int) {
+	x, t, y := &b.in, &b.work, &b.out
+	switch n {
 	case 2:
 		f32.AddSub(y[0][:], y[1][:], x[0][:], x[1][:])
 	case 4:
@@ -60,12 +73,13 @@ func smallDFT(y *[5]*portableRow, x, t *[5]portableRow, roots []complex64) {
 			f32.Add(y[0][:], y[0][:], t[j][:])
 		}
 		for k := 1; k <= n/2; k++ {
-			even, odd := x[0], portableRow{}
+			b.even, b.odd = x[0], portableRow{}
 			for j := 1; j <= n/2; j++ {
-				f32.AddScaled(even[:], real(roots[j*k%n]), t[j][:])
-				f32.AddScaled(odd[:], -imag(roots[j*k%n]), t[n-j][:])
+				w := complex64(oddRoots[n][j*k%n])
+				f32.AddScaled(b.even[:], real(w), t[j][:])
+				f32.AddScaled(b.odd[:], -imag(w), t[n-j][:])
 			}
-			crossButterfly(y[k], y[n-k], &even, &odd)
+			crossButterfly(y[k], y[n-k], &b.even, &b.odd)
 		}
 	}
 }
