@@ -36,7 +36,7 @@ Only Bob's formats name the users. Without users, the intervals assume independe
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			run, err := exchange.Evaluate(args, distances)
+			run, err := exchange.Evaluate(cmd.Context(), args, distances)
 			if err != nil {
 				return err
 			}

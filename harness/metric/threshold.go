@@ -112,6 +112,9 @@ func heldOutThresholds(impostor []score.Trial, target float64) (thresholds group
 					others += trials
 				}
 			}
+			if a != b && trialsOf[out] == 0 {
+				continue // these two groups never meet
+			}
 			if others == 0 {
 				return thresholds, false
 			}

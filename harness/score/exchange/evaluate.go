@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -12,8 +13,8 @@ import (
 )
 
 // Evaluate measures the scores that [Import] reads, as a run of one point.
-func Evaluate(paths []string, distances bool) (*result.Run, error) {
-	imported, err := Import(paths, distances)
+func Evaluate(ctx context.Context, paths []string, distances bool) (*result.Run, error) {
+	imported, err := Import(ctx, paths, distances)
 	if err != nil {
 		return nil, err
 	}

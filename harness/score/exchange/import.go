@@ -3,6 +3,8 @@ package exchange
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -24,7 +26,7 @@ type Imported struct {
 
 // Import reads one file of Bob's or Kaldi's, Kaldi's trials and scores in either order, or
 // PyEER's genuine and then impostor scores. Distances are negated.
-func Import(paths []string, distances bool) (*Imported, error) {
+func Import(ctx context.Context, paths []string, distances bool) (*Imported, error) {
 	var files []*file
 	for _, path := range paths {
 		r, err := os.Open(path)
@@ -32,9 +34,11 @@ func Import(paths []string, distances bool) (*Imported, error) {
 			return nil, err
 		}
 		defer r.Close() //nolint:errcheck // it is only read
+		defer context.AfterFunc(ctx, func() { _ = r.Close() })()
 		files = append(files, newFile(path, r, distances))
 	}
-	return read(files)
+	imported, err := read(files)
+	return imported, cmp.Or(ctx.Err(), err)
 }
 
 func read(files []*file) (*Imported, error) {

@@ -32,7 +32,7 @@ func save(t testing.TB, contents ...string) (paths []string) {
 
 func evaluate(t *testing.T, paths []string, distances bool) *result.Run {
 	t.Helper()
-	run, err := Evaluate(paths, distances)
+	run, err := Evaluate(t.Context(), paths, distances)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -130,7 +130,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		"no column bio_ref_subject_id":     {"probe_subject_id,score\n"},
 		"file2:1: the line is longer":      {"1\n", strings.Repeat("1", 2*MaxLineBytes)},
 	} {
-		if _, err := Import(save(t, contents...), false); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Import(t.Context(), save(t, contents...), false); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -241,7 +241,7 @@ func BenchmarkImportAMillion(b *testing.B) {
 		paths := save(b, contents...)
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := Import(paths, false); err != nil {
+				if _, err := Import(b.Context(), paths, false); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -16,8 +16,11 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxLineBytes bounds a line of a score file.
-const MaxLineBytes = 1 << 16
+// The limits of a score file.
+const (
+	MaxLineBytes = 1 << 16
+	MaxLines     = 500_000_000
+)
 
 // file is a score file that is read once, from start to end, so that it may be a pipe.
 type file struct {
@@ -140,6 +143,9 @@ func isNumber(field []byte) bool {
 
 // score reads a field so that larger means more alike. NaN is a failed trial, as in Bob.
 func (f *file) score(field string) (float64, error) {
+	if f.line > MaxLines {
+		return 0, f.errorf("the file has more than %d lines; keep a sample of its impostor trials", MaxLines)
+	}
 	value, err := strconv.ParseFloat(field, 64)
 	if err != nil {
 		return 0, f.errorf("%.40q is not a score; write it like -12.5 or 3e-4, in a field of its own, or nan if the trial failed", strings.Clone(field))
