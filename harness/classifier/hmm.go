@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"earmark/harness/feature"
 	"earmark/harness/internal/hmm"
@@ -26,12 +27,11 @@ type HMM struct {
 }
 
 type hmmModel struct {
-	HMM hmm.Model
+	HMM   hmm.Model
+	guide *hmm.Model // for a pruned search; shared within a chain, and not stored
 }
 
-func (m *hmmModel) Score(test feature.Matrix) float64 {
-	return m.HMM.Markov.Viterbi(nil, m.HMM.Emissions(test, 0, test.Frames), 0, test.Frames) / float64(test.Frames)
-}
+func (m *hmmModel) Score(test feature.Matrix) float64 { return m.HMM.Score(test) }
 
 func (m *hmmModel) Starved() int { return m.HMM.Starved }
 
@@ -53,31 +53,66 @@ func (h *HMM) Stem() string {
 
 // TrainChain implements [Chain].
 func (h *HMM) TrainChain(ctx context.Context, members []Classifier, takes []feature.Matrix) ([]Model, error) {
-	largest := 0
+	var sizes []int
 	for _, member := range members {
-		largest = max(largest, member.(*HMM).Mixtures)
+		sizes = append(sizes, member.(*HMM).Mixtures, member.(*HMM).guideMixtures())
+	}
+	trained, err := h.trainSizes(ctx, sizes, takes)
+	if err != nil {
+		return nil, err
 	}
 	models := make([]Model, len(members))
-	stage, err := hmm.Start(ctx, takes, h.States, h.Alignments, h.Growth)
-	for ; err == nil; stage, err = stage.Grow(ctx, 2*stage.Size()) {
-		for i, member := range members {
-			if size := member.(*HMM).Mixtures; size >= stage.Size() && size < 2*stage.Size() {
-				branch, err := stage.Grow(ctx, size)
-				if err != nil {
-					return nil, err
-				}
-				models[i] = &hmmModel{HMM: branch.Model()}
-			}
-		}
-		if 2*stage.Size() > largest {
-			return models, nil
-		}
+	for i := range models {
+		models[i] = &hmmModel{*trained[sizes[2*i]], trained[sizes[2*i+1]]}
 	}
-	return nil, err
+	return models, nil
 }
 
-// Cost implements [Coster].
+// trainSizes returns a model for each number of mixtures but 0.
+func (h *HMM) trainSizes(ctx context.Context, sizes []int, takes []feature.Matrix) (map[int]*hmm.Model, error) {
+	trunk, err := hmm.Start(ctx, takes, h.States, h.Alignments, h.Growth)
+	if err != nil {
+		return nil, err
+	}
+	trained := map[int]*hmm.Model{}
+	for _, size := range slices.Sorted(slices.Values(sizes)) {
+		if size == 0 || trained[size] != nil {
+			continue
+		}
+		if trunk, err = trunk.Grow(ctx, powerOfTwoIn(size)); err != nil {
+			return nil, err
+		}
+		branch, err := trunk.Grow(ctx, size)
+		if err != nil {
+			return nil, err
+		}
+		trained[size] = new(branch.Model())
+	}
+	return trained, nil
+}
+
+// powerOfTwoIn returns the greatest power of two that is at most n, or 0.
+func powerOfTwoIn(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
+
+// stateCost is what a state costs at each frame beyond its Gaussians, in the units of [Coster].
+const stateCost = 300
+
+// gaussianCost is two multiply-adds for each dimension, and an exponential.
+func gaussianCost(width int) int { return 2*width + 12 }
+
+// Cost implements [Coster]. Its constants were measured on speech and on simulated typing.
 func (h *HMM) Cost(width, trainingFrames, users int) (train, score float64) {
-	gaussian := float64(2*width + 16)
-	return gaussian * float64(trainingFrames*h.Passes*h.States*bits.Len(uint(h.Mixtures))*32), gaussian * float64(users*h.States*h.Mixtures)
+	const usualShortlist = 64
+	fed := max(int(float64(trainingFrames)/(2*h.MinOccupancy)), h.States) // Gaussians that do not starve
+	for size := 1; size < 2*h.Mixtures; size *= 2 {
+		met := min(h.States*size, fed)
+		if h.MinPosterior > 0 {
+			met = min(met, usualShortlist)
+		}
+		train += float64(h.Passes) * (1.4*float64(met*gaussianCost(width)) + float64(4*h.States*stateCost))
+	}
+	if h.guideMixtures() > 0 {
+		users = min(users, 3+users/8)
+	}
+	return train * float64(trainingFrames), float64(users * (min(h.States*h.Mixtures, fed)*gaussianCost(width) + h.States*stateCost))
 }

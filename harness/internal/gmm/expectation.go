@@ -33,17 +33,15 @@ func (e *Expectation) Score(logLikelihoods []float32, mixture kernel.Gaussians, 
 	}
 }
 
-// Accumulate adds the frames that were scored, each with the weight at its place, or
-// with 1 if weights is nil. It skips a Gaussian whose part of a frame is least or less.
+// Accumulate adds the frames that were scored, each with the weight at its place.
+// It skips a Gaussian whose part of a frame is least or less.
 func (e *Expectation) Accumulate(into Accumulator, weights []float32, least float64) {
 	const negligible = 1e-12 // multiplied by a share, anything smaller could be denormal
 	frames, pair := e.shortlist.frames, 0
 	for tile, list := range e.shortlist.lists {
 		var scale kernel.Lanes
 		for t, place := range placesIn(frames.places, tile) {
-			if weights == nil {
-				scale[t] = 1 / e.totals[tile][t]
-			} else if weights[place] > negligible {
+			if weights[place] > negligible {
 				scale[t] = weights[place] / e.totals[tile][t]
 			}
 		}

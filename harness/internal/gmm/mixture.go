@@ -78,50 +78,35 @@ func (m Mixture) Floor(share float64) []float32 {
 }
 
 // Heirs says which Gaussians of a new mixture stand for each one of the old: those
-// from First up to End, and at least one.
+// from First up to End. A neighbour stands for one that was dropped.
 type Heirs []struct{ First, End int32 }
 
-// Replaced counts the Gaussians beyond two for each parent: they stand in for dropped ones.
-func (h Heirs) Replaced() int {
-	n := 0
-	for _, heirs := range h {
-		n += max(int(heirs.End-heirs.First)-2, 0)
-	}
-	return n
-}
-
 // Resize drops the Gaussians that explain fewer than leastFrames, though never the
-// heaviest. Then, until there are size, it splits the heaviest of those that have
-// enough frames for two, moving the means shift standard deviations either way.
-// Heirs stay in their parent's place, so neighbours in the mixture are relatives.
+// heaviest. Then, while there are fewer than size, it splits the heaviest of those that
+// have frames enough for two, moving the means shift standard deviations either way.
+// None is split twice.
 func (m Mixture) Resize(size int, leastFrames, shift float64) (Mixture, Heirs) {
-	pieces := m.pieces(size, float32(leastFrames))
-	room := max(size, m.Len()) * m.Width
+	room := 2 * len(m.Means)
 	grown := Mixture{m.Width, nil, make([]float32, 0, room), make([]float32, 0, room)}
 	heirs := make(Heirs, m.Len())
-	for g, n := range pieces {
-		first := grown.Len()
-		if n == 0 {
-			heirs[g].First = int32(max(first-1, 0))
-		} else {
-			heirs[g].First = int32(first)
+	for g, pieces := range m.pieces(size, float32(leastFrames)) {
+		first := int32(grown.Len())
+		if pieces == 0 {
+			first = max(first-1, 0)
 		}
-		heirs[g].End = heirs[g].First + int32(max(n, 1))
-		for piece := range n {
-			// Two pieces lie at 1 and -1, and any further ones evenly between.
-			offset := shift * float64(n-1-2*piece) / float64(max(n-1, 1))
+		heirs[g].First, heirs[g].End = first, first+int32(max(pieces, 1))
+		for _, offset := range [][]float64{{}, {0}, {shift, -shift}}[pieces] {
 			for i, variance := range m.row(m.Variances, g) {
 				grown.Means = append(grown.Means, m.Means[g*m.Width+i]+float32(offset*math.Sqrt(float64(variance))))
 			}
-			grown.Counts = append(grown.Counts, m.Counts[g]/float32(n))
+			grown.Counts = append(grown.Counts, m.Counts[g]/float32(pieces))
 			grown.Variances = append(grown.Variances, m.row(m.Variances, g)...)
 		}
 	}
 	return grown, heirs
 }
 
-// pieces returns how many Gaussians each one becomes. None is split twice while
-// another could still be split once.
+// pieces returns how many Gaussians each one becomes: 0, 1 or 2.
 func (m Mixture) pieces(size int, leastFrames float32) []int {
 	pieces, kept := make([]int, m.Len()), []int{}
 	leastKept := min(leastFrames, slices.Max(m.Counts))
@@ -131,11 +116,9 @@ func (m Mixture) pieces(size int, leastFrames float32) []int {
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b int) int { return cmp.Compare(m.Counts[b], m.Counts[a]) })
-	for n, missing := 2, size-len(kept); missing > 0 && m.Counts[kept[0]] >= float32(n)*leastFrames; n++ {
-		for _, g := range kept {
-			if missing > 0 && m.Counts[g] >= float32(n)*leastFrames {
-				pieces[g], missing = n, missing-1
-			}
+	for rank, g := range kept {
+		if len(kept)+rank < size && m.Counts[g] >= 2*leastFrames {
+			pieces[g] = 2
 		}
 	}
 	return pieces

@@ -1,11 +1,8 @@
 package hmm
 
 import (
-	"sync"
-
 	"earmark/harness/feature"
 	"earmark/harness/internal/gmm"
-	"earmark/harness/internal/kernel"
 )
 
 // batchFrames bounds the densities that an E step holds at once.
@@ -18,12 +15,12 @@ type batch struct {
 }
 
 // newBatches cuts a take that is longer than a batch into several takes.
-func newBatches(takes []feature.Matrix) []batch {
+func newBatches(takes []feature.Matrix, width int) []batch {
 	var batches []batch
 	var pending []feature.Matrix
 	ends := []int{0}
 	flush := func() {
-		batches = append(batches, batch{gmm.NewFrames(pending, takes[0].Width), ends[1:]})
+		batches = append(batches, batch{gmm.NewFrames(pending, width), ends[1:]})
 		pending, ends = nil, []int{0}
 	}
 	for _, take := range takes {
@@ -90,52 +87,4 @@ func allPaths(b batch, markov, moves Markov, emissions feature.Matrix) {
 		markov.smooth(moves, emissions, first, end)
 		first = end
 	}
-}
-
-// statistics is what an E step finds.
-type statistics struct {
-	moves   Markov
-	states  []gmm.Accumulator
-	support []gmm.Support // for each state, if asked for
-}
-
-// step describes an E step.
-type step struct {
-	markov         Markov
-	mixtures       []gmm.Mixture
-	packed         []kernel.Gaussians
-	align          alignment
-	leastPosterior float64
-	wantSupport    bool
-}
-
-var expectations = sync.Pool{New: func() any { return new([]gmm.Expectation) }}
-
-func (s step) run(b batch, shortlists []gmm.Shortlist) statistics {
-	n := len(s.mixtures)
-	states := expectations.Get().(*[]gmm.Expectation)
-	defer expectations.Put(states)
-	for len(*states) < n {
-		*states = append(*states, gmm.Expectation{})
-	}
-	emissions := feature.NewMatrix(b.frames.Len(), n)
-	for i := range emissions.Data {
-		emissions.Data[i] = kernel.LeastLogLikelihood
-	}
-	for i := range n {
-		(*states)[i].Score(emissions.Column(i), s.packed[i], shortlists[i])
-	}
-	found := statistics{moves: newMarkov(n, 0)}
-	if n == 1 {
-		s.align = equalParts // the same weights, sooner
-	}
-	s.align(b, s.markov, found.moves, emissions)
-	for i, mixture := range s.mixtures {
-		found.states = append(found.states, gmm.NewAccumulator(mixture))
-		(*states)[i].Accumulate(found.states[i], emissions.Column(i), s.leastPosterior)
-		if s.wantSupport {
-			found.support = append(found.support, (*states)[i].Support())
-		}
-	}
-	return found
 }

@@ -17,12 +17,17 @@ import (
 type Model struct {
 	Markov  Markov
 	States  []kernel.Gaussians
-	Starved int // Gaussians that are missing, or were dropped and split anew
+	Starved int // Gaussians asked for, for which there were too few frames
 }
 
 // Emissions returns the log-likelihood of the frames from first up to end, a column for each state.
 func (m Model) Emissions(take feature.Matrix, first, end int) feature.Matrix {
 	return gmm.Score(m.States, take, first, end)
+}
+
+// Score returns the Viterbi log-likelihood per frame.
+func (m Model) Score(take feature.Matrix) float64 {
+	return m.Markov.Viterbi(nil, m.Emissions(take, 0, take.Frames), 0, take.Frames) / float64(take.Frames)
 }
 
 // Markov holds the probabilities of moving between states: a row for each state, and
@@ -39,6 +44,14 @@ func (m Markov) states() int { return len(m) - 1 }
 // from frame first up to end. Unless path is nil, it writes that path's states there.
 func (m Markov) Viterbi(path []int, emissions feature.Matrix, first, end int) float64 {
 	n := m.states()
+	if n == 1 {
+		clear(path)
+		sum := 0.0
+		for _, x := range emissions.Data[first:end] {
+			sum += float64(x)
+		}
+		return sum
+	}
 	logs := make([]float64, (n+3)*n)
 	for i := range (n + 1) * n {
 		logs[i] = math.Log(m[i%(n+1)][i/(n+1)]) // a row for each destination

@@ -17,13 +17,13 @@ type Growth struct {
 	Passes        int     `key:"passes" default:"4" min:"1" max:"1000" help:"Baum-Welch (EM) passes at each mixture size."`
 	SplitShift    float64 `key:"split_shift" default:"0.2" min:"0.001" max:"3" unit:"SD" help:"How far the two means move, either way, when a Gaussian is split."`
 	VarianceFloor float64 `key:"variance_floor" default:"0.01" min:"0.000001" max:"1" help:"The least variance of a Gaussian, as a share of the variance of all training frames."`
-	MinOccupancy  float64 `key:"min_occupancy" default:"3" min:"0.001" max:"100000" unit:"frames" help:"A Gaussian that explains fewer training frames is starved: it is dropped, and another is split in its place if one has frames enough."`
+	MinOccupancy  float64 `key:"min_occupancy" default:"10" min:"0.001" max:"100000" unit:"frames" help:"A Gaussian that explains fewer training frames is starved: it is dropped and counted. One with fewer than twice as many is not split."`
 	MinPosterior  float64 `key:"min_posterior" default:"0.001" min:"0" max:"0.01" help:"Training skips a Gaussian whose posterior at a frame is no greater, and in large mixtures the Gaussians later split from it. 0 skips nothing, and is slower."`
 }
 
-// DenseMixtures is the size up to which every frame meets every Gaussian of every
+// denseMixtures is the size up to which every frame meets every Gaussian of every
 // state: shortlists would save little, and frames still move between states.
-var DenseMixtures = 16
+const denseMixtures = 16
 
 // leastTransition keeps a move that training never saw possible.
 const leastTransition = 1e-4
@@ -35,7 +35,6 @@ type Stage struct {
 	markov   Markov
 	mixtures []gmm.Mixture
 	support  [][]gmm.Support // for each batch and state; nil while frames meet all Gaussians
-	replaced int
 }
 
 type training struct {
@@ -45,11 +44,11 @@ type training struct {
 }
 
 // Start trains one Gaussian for each state: on equal parts of every take, then on
-// Viterbi alignments.
+// Viterbi alignments. There is at least one take, and each has frames.
 func Start(ctx context.Context, takes []feature.Matrix, states, alignments int, growth Growth) (Stage, error) {
 	all := gmm.Fit(takes)
 	s := Stage{
-		training: &training{growth, newBatches(takes), all.Floor(growth.VarianceFloor)},
+		training: &training{growth, newBatches(takes, all.Width), all.Floor(growth.VarianceFloor)},
 		size:     1,
 		markov:   newMarkov(states, 1/float64(states)),
 		mixtures: slices.Repeat([]gmm.Mixture{all}, states),
@@ -59,9 +58,6 @@ func Start(ctx context.Context, takes []feature.Matrix, states, alignments int, 
 	}
 	return s.refine(ctx, nil, append([]alignment{equalParts}, slices.Repeat([]alignment{bestPath}, alignments)...))
 }
-
-// Size returns the number of Gaussians that each state was asked to have.
-func (s Stage) Size() int { return s.size }
 
 // Grow doubles the mixtures until they have the given size; the last step may be
 // smaller. This stage stays valid, so that sizes between doublings can branch off.
@@ -77,7 +73,6 @@ func (s Stage) split(ctx context.Context, size int) (Stage, error) {
 	s.mixtures = slices.Clone(s.mixtures)
 	for i, mixture := range s.mixtures {
 		s.mixtures[i], heirs[i] = mixture.Resize(size, s.MinOccupancy, s.SplitShift)
-		s.replaced += heirs[i].Replaced()
 	}
 	s.size = size
 	return s.refine(ctx, heirs, slices.Repeat([]alignment{allPaths}, s.Passes))
@@ -88,10 +83,8 @@ func (s Stage) refine(ctx context.Context, heirs []gmm.Heirs, passes []alignment
 	shortlists := make([][]gmm.Shortlist, len(s.batches))
 	found := make([]statistics, len(s.batches))
 	for pass, align := range passes {
-		// However flat the posteriors, a frame's likeliest Gaussian must count.
-		least := min(s.MinPosterior, 0.5/float64(s.size*len(s.mixtures)))
-		wantSupport := pass == len(passes)-1 && s.size >= DenseMixtures && least > 0
-		e := step{s.markov, s.mixtures, pack(s.mixtures), align, least, wantSupport}
+		e := newStep(s.markov, s.mixtures, align, s.MinPosterior)
+		e.wantSupport = pass == len(passes)-1 && s.size >= denseMixtures && s.MinPosterior > 0
 		err := parallel.For(ctx, len(s.batches), func(b int) error {
 			if pass == 0 {
 				shortlists[b] = s.shortlists(b, heirs)
@@ -102,7 +95,7 @@ func (s Stage) refine(ctx context.Context, heirs []gmm.Heirs, passes []alignment
 		if err != nil {
 			return Stage{}, err
 		}
-		s.markov, s.mixtures = maximise(found, s.floor)
+		s.markov, s.mixtures = maximise(total(found), s.floor)
 	}
 	s.support = nil
 	for _, batch := range found {
@@ -125,17 +118,8 @@ func (s Stage) shortlists(batch int, heirs []gmm.Heirs) []gmm.Shortlist {
 	return lists
 }
 
-// maximise is the M step. It adds the batches up in order, whichever finished first.
-func maximise(batches []statistics, floor []float32) (Markov, []gmm.Mixture) {
-	sum := batches[0]
-	for _, batch := range batches[1:] {
-		for i, row := range sum.moves {
-			floats.Add(row, batch.moves[i])
-		}
-		for i, state := range sum.states {
-			state.Add(batch.states[i])
-		}
-	}
+// maximise is the M step.
+func maximise(sum statistics, floor []float32) (Markov, []gmm.Mixture) {
 	for _, row := range sum.moves {
 		floats.AddConst(leastTransition*max(floats.Sum(row), 1), row)
 		floats.Scale(1/floats.Sum(row), row)
@@ -166,7 +150,7 @@ func (s Stage) Mixtures() []gmm.Mixture {
 
 // Model returns the model at this stage.
 func (s Stage) Model() Model {
-	m := Model{s.markov, pack(s.Mixtures()), s.replaced}
+	m := Model{Markov: s.markov, States: pack(s.Mixtures())}
 	for _, state := range m.States {
 		m.Starved += s.size - state.Len()
 	}

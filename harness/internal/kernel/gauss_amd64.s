@@ -3,7 +3,7 @@
 #include "textflag.h"
 
 // func densitiesAVX2(out *float32, top *float32, tile *float32, frames int, width int, gaussians *float32, list *int32, count int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·densitiesAVX2(SB), $0-64
 	MOVQ out+0(FP), AX
 	MOVQ list+48(FP), CX
@@ -46,8 +46,11 @@ l3:
 	MOVQ         width+32(FP), R12
 	LEAQ         (R11)(SI*4), R11
 	NEGQ         R12
+	MOVQ         R10, R13
 
 l5:
+	PREFETCHT0   1024(R13)
+	ADDQ         $+32, R13
 	VMOVUPS      (R11), Y8
 	VMOVUPS      32(R11), Y9
 	VBROADCASTSS (BX)(R12*8), Y10
@@ -118,8 +121,11 @@ l6:
 	MOVQ         width+32(FP), R12
 	LEAQ         (R11)(SI*4), R11
 	NEGQ         R12
+	MOVQ         R10, R13
 
 l8:
+	PREFETCHT0   1024(R13)
+	ADDQ         $+32, R13
 	VMOVUPS      (R11), Y4
 	VBROADCASTSS (BX)(R12*8), Y5
 	VBROADCASTSS 4(BX)(R12*8), Y6
@@ -184,8 +190,11 @@ l11:
 	MOVQ         width+32(FP), R9
 	LEAQ         (R8)(SI*4), R8
 	NEGQ         R9
+	MOVQ         BX, R10
 
 l13:
+	PREFETCHT0   1024(R10)
+	ADDQ         $+8, R10
 	VMOVUPS      (R8), Y2
 	VMOVUPS      32(R8), Y3
 	VBROADCASTSS (BX)(R9*8), Y4
@@ -220,8 +229,11 @@ l14:
 	MOVQ         width+32(FP), R9
 	LEAQ         (R8)(SI*4), R8
 	NEGQ         R9
+	MOVQ         BX, R10
 
 l16:
+	PREFETCHT0   1024(R10)
+	ADDQ         $+8, R10
 	VMOVUPS      (R8), Y1
 	VBROADCASTSS (BX)(R9*8), Y2
 	VBROADCASTSS 4(BX)(R9*8), Y3
@@ -250,7 +262,7 @@ l10:
 	RET
 
 // func densitiesAVX512(out *float32, top *float32, tile *float32, frames int, width int, gaussians *float32, list *int32, count int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·densitiesAVX512(SB), $0-64
 	MOVQ out+0(FP), AX
 	MOVQ list+48(FP), CX
@@ -293,8 +305,11 @@ l3:
 	MOVQ         width+32(FP), R12
 	LEAQ         (R11)(SI*4), R11
 	NEGQ         R12
+	MOVQ         R10, R13
 
 l5:
+	PREFETCHT0   1024(R13)
+	ADDQ         $+32, R13
 	VMOVUPS      (R11), Z8
 	VMOVUPS      64(R11), Z9
 	VBROADCASTSS (BX)(R12*8), Z10
@@ -365,8 +380,11 @@ l6:
 	MOVQ         width+32(FP), R12
 	LEAQ         (R11)(SI*4), R11
 	NEGQ         R12
+	MOVQ         R10, R13
 
 l8:
+	PREFETCHT0   1024(R13)
+	ADDQ         $+32, R13
 	VMOVUPS      (R11), Z4
 	VBROADCASTSS (BX)(R12*8), Z5
 	VBROADCASTSS 4(BX)(R12*8), Z6
@@ -431,8 +449,11 @@ l11:
 	MOVQ         width+32(FP), R9
 	LEAQ         (R8)(SI*4), R8
 	NEGQ         R9
+	MOVQ         BX, R10
 
 l13:
+	PREFETCHT0   1024(R10)
+	ADDQ         $+8, R10
 	VMOVUPS      (R8), Z2
 	VMOVUPS      64(R8), Z3
 	VBROADCASTSS (BX)(R9*8), Z4
@@ -467,8 +488,11 @@ l14:
 	MOVQ         width+32(FP), R9
 	LEAQ         (R8)(SI*4), R8
 	NEGQ         R9
+	MOVQ         BX, R10
 
 l16:
+	PREFETCHT0   1024(R10)
+	ADDQ         $+8, R10
 	VMOVUPS      (R8), Z1
 	VBROADCASTSS (BX)(R9*8), Z2
 	VBROADCASTSS 4(BX)(R9*8), Z3

@@ -1,6 +1,7 @@
 package kernel_test
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -110,6 +111,24 @@ func TestFarFramesScoreFinitely(t *testing.T) {
 				t.Errorf("got %v", score)
 			}
 		}
+	})
+}
+
+func FuzzStoredGaussians(f *testing.F) {
+	whole, _ := newGaussCase(2, 3, 1).packed.MarshalBinary()
+	for _, data := range [][]byte{whole, whole[:len(whole)-4], whole[:4], make([]byte, 8), nil} {
+		f.Add(data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var g kernel.Gaussians
+		if g.UnmarshalBinary(data) != nil {
+			return
+		}
+		if again, _ := g.MarshalBinary(); !bytes.Equal(again, data) {
+			t.Fatalf("read %v, wrote %v", data, again)
+		}
+		var logLikelihood, total kernel.Lanes
+		g.Score(&logLikelihood, &total, make([]kernel.Lanes, 1), make([]kernel.Lanes, g.Width), 1, []int32{int32(g.Len() - 1)})
 	})
 }
 

@@ -74,7 +74,11 @@ func densityBlock(v *simd, out mem, gaussians []mem, frame reg.Register, vectors
 	column, pair, next := v.pointer("tile"), v.argument("width"), v.label()
 	v.LEAQ(column.Idx(frame, 4), column.Base)
 	v.NEGQ(pair)
+	// A search meets each model for only a few frames, so fetch the Gaussians that lie ahead.
+	ahead := mem{Base: v.clone(gaussians[len(gaussians)-1].Base)}
 	v.Label(string(next))
+	v.PREFETCHT0(ahead.Offset(1024))
+	v.advance(ahead, 8*len(gaussians))
 	x := make([]vector, vectors)
 	for i := range x {
 		x[i] = v.load(column.Offset(i * v.bytes()))

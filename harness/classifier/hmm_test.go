@@ -1,0 +1,213 @@
+package classifier_test
+
+import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"pgregory.net/rapid"
+
+	"earmark/harness/audio"
+	"earmark/harness/classifier"
+	"earmark/harness/feature"
+)
+
+// hmmChain trains galleries[member][user].
+func hmmChain(t testing.TB, keys string, mixtures []int, users [][]feature.Matrix) (*classifier.HMM, [][]classifier.Model) {
+	var members []classifier.Classifier
+	for _, size := range mixtures {
+		members = append(members, mustLearnSystem(t, fmt.Sprintf("{type: hmm, mixtures: %d, %s}", size, keys), nil).classifier)
+	}
+	first, galleries := members[0].(*classifier.HMM), make([][]classifier.Model, len(members))
+	for _, takes := range users {
+		models, err := first.TrainChain(t.Context(), members, takes)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, model := range models {
+			galleries[i] = append(galleries[i], model)
+		}
+	}
+	return first, galleries
+}
+
+func TestChainMembersDoNotDependOnEachOther(t *testing.T) {
+	const keys = "states: 2, search: pruned, min_occupancy: 2"
+	users, mixtures := crowd(4, 6, 100, 3), []int{48, 1, 64, 3, 32, 48}
+	h, together := hmmChain(t, keys, mixtures, users)
+	scores := h.Search(together, users[0][0])
+	for i, size := range mixtures {
+		h, alone := hmmChain(t, keys, []int{size}, users)
+		if !reflect.DeepEqual(alone[0], together[i]) {
+			t.Errorf("%d mixtures: the models differ", size)
+		}
+		if got := h.Search(alone, users[0][0])[0]; !floats.Same(got, scores[i]) || floats.MaxIdx(got) != 0 {
+			t.Errorf("%d mixtures: %v alone, %v in the chain", size, got, scores[i])
+		}
+	}
+}
+
+func TestOnlyMixturesVaryWithinAChain(t *testing.T) {
+	stem := func(keys string) string {
+		return mustLearnSystem(t, "{type: hmm, "+keys+"}", nil).classifier.(classifier.Chain).Stem()
+	}
+	for keys, same := range map[string]bool{"mixtures: 5": true, "states: 2": false, "passes: 3": false, "search: pruned": false} {
+		if (stem(keys) == stem("mixtures: 64")) != same {
+			t.Errorf("%s: got the stem %s", keys, stem(keys))
+		}
+	}
+}
+
+func TestAdaptedMeansGiveTheHandCalculatedRatio(t *testing.T) {
+	// The background is N(0, 1). Two frames at 3 move its mean to 6 / (2 + 4) = 1.
+	s := mustLearnSystem(t, "{type: gmm-ubm, mixtures: 1, relevance: 4}", [][]feature.Matrix{vectorTakes(1, -1), vectorTakes(1, 1)})
+	test := feature.Matrix{Frames: 2, Width: 1, Data: []float32{2, 4}}
+	if got, want := s.score(t, vectorTakes(1, 3, 3), test), (1.5+3.5)/2; math.Abs(got-want) > 1e-5 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if _, err := learnSystem(t, "{type: gmm-ubm}", nil); err == nil || !strings.Contains(err.Error(), "user_folds") {
+		t.Errorf("without a background: got %v", err)
+	}
+}
+
+var mixtureSystems = []string{
+	"{type: hmm, mixtures: 1}", "{type: hmm, states: 3, mixtures: 5}", "{type: hmm, states: 2, mixtures: 64, min_occupancy: 0.001}", "{type: gmm-ubm, mixtures: 6}",
+}
+
+type mixtureFile struct {
+	Transform classifier.Transform
+	Models    []classifier.Model
+}
+
+func TestMixturesKnowUsersAndSurviveStorage(t *testing.T) {
+	for _, frames := range []int{1, 45} {
+		users := crowd(8, 21, frames, 12)
+		for _, settings := range mixtureSystems {
+			s := mustLearnSystem(t, settings, users[2:])
+			var file bytes.Buffer
+			var back mixtureFile
+			if err := gob.NewEncoder(&file).Encode(mixtureFile{s.transform, []classifier.Model{s.enrol(t, users[0][1:])}}); err != nil {
+				t.Fatal(settings, err)
+			}
+			if err := gob.NewDecoder(&file).Decode(&back); err != nil {
+				t.Fatal(settings, err)
+			}
+			tests := system{transform: back.Transform}.apply(users[0][0], users[1][0])
+			genuine, impostor := back.Models[0].Score(tests[0]), back.Models[0].Score(tests[1])
+			if fresh := s.score(t, users[0][1:], users[0][0]); !(genuine > impostor) || genuine != fresh {
+				t.Errorf("%s, %d frames: genuine %v (%v before storage), impostor %v", settings, frames, genuine, fresh, impostor)
+			}
+		}
+	}
+}
+
+func TestMixtureScoresStayFiniteOnDegenerateData(t *testing.T) {
+	// The first feature never varies, and the next two add up to the fourth.
+	value := rapid.SampledFrom([]float32{0, 0, 1, -1, 0.5, 1e-30, 1e6, -1e20, 1e38})
+	take := rapid.Custom(func(t *rapid.T) feature.Matrix {
+		m := feature.NewMatrix(rapid.IntRange(1, 40).Draw(t, "frames"), 4)
+		for frame := range m.Frames {
+			a, b := value.Draw(t, "a"), value.Draw(t, "b")
+			m.Column(0)[frame], m.Column(1)[frame], m.Column(2)[frame], m.Column(3)[frame] = 7, a, b, a+b
+		}
+		return m
+	})
+	rapid.Check(t, func(r *rapid.T) {
+		users := rapid.SliceOfN(rapid.SliceOfN(take, 1, 3), 3, 3).Draw(r, "users")
+		s, test := mustLearnSystem(t, rapid.SampledFrom(mixtureSystems).Draw(r, "system"), users[2:]), users[1][0]
+		test.Data[0] = 8
+		h, galleries := hmmChain(t, "states: 2, search: pruned", []int{4}, users)
+		found := h.Search(galleries, test)[0]
+		for _, score := range []float64{s.score(t, users[0], test), found[floats.MaxIdx(found)]} {
+			if math.IsNaN(score) || math.IsInf(score, 0) {
+				r.Fatalf("got %v", score)
+			}
+		}
+	})
+}
+
+// spokenDigits returns each speaker's takes of the digits 0 to 4, and of 5 to 9.
+func spokenDigits(t *testing.T) (low, high [][]feature.Matrix) {
+	data := os.Getenv("EARMARK_DATA")
+	if data == "" {
+		t.Skip("EARMARK_DATA is not set")
+	}
+	extract, err := feature.HTK().ForRate(8000)
+	if err != nil {
+		t.Fatal(err)
+	}
+	read := func(pattern string) (takes []feature.Matrix) {
+		paths, _ := filepath.Glob(filepath.Join(data, "fsdd", pattern))
+		for _, path := range paths {
+			r, err := audio.Read(path, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			takes = append(takes, extract(r.Channels[0], []int{len(r.Channels[0])})[0])
+		}
+		return takes
+	}
+	for _, user := range []string{"george", "jackson", "lucas", "nicolas", "theo", "yweweler"} {
+		low, high = append(low, read("[0-4]_"+user+"_*.wav")), append(high, read("[5-9]_"+user+"_*.wav"))
+	}
+	return low, high
+}
+
+func TestRealSpeakersAreKnownAsWellAsByHTK(t *testing.T) {
+	training, tests := spokenDigits(t)
+	for _, c := range []struct {
+		states   int
+		mixtures []int
+		htk      []float64 // the accuracy of HTK 3.4.1
+	}{{1, []int{1, 16, 64}, []float64{0.730, 0.854, 0.843}}, {3, []int{16}, []float64{0.858}}} {
+		h, galleries := hmmChain(t, fmt.Sprint("search: pruned, states: ", c.states), c.mixtures, training)
+		for i, gallery := range galleries {
+			right, disagreements := 0, 0
+			for user, takes := range tests {
+				for _, take := range takes {
+					exact := make([]float64, len(gallery))
+					for u, model := range gallery {
+						exact[u] = model.Score(take)
+					}
+					if floats.MaxIdx(exact) == user {
+						right++
+					}
+					if floats.MaxIdx(h.Search(galleries[i:i+1], take)[0]) != floats.MaxIdx(exact) {
+						disagreements++
+					}
+				}
+			}
+			accuracy := float64(right) / float64(len(slices.Concat(tests...)))
+			t.Logf("%d x %d: accuracy %.4f; the pruned search differs on %d tests", c.states, c.mixtures[i], accuracy, disagreements)
+			if !(accuracy >= c.htk[i]-0.02) || disagreements > 1 {
+				t.Errorf("want an accuracy near %v, and at most 1 difference", c.htk[i])
+			}
+		}
+	}
+}
+
+func BenchmarkLoadAndScoreFiftyMixtures(b *testing.B) {
+	takes := crowd(1, 200, 100, 39)[0]
+	model := mustLearnSystem(b, "{type: hmm, mixtures: 256}", nil).enrol(b, takes)
+	var file bytes.Buffer
+	if err := gob.NewEncoder(&file).Encode(mixtureFile{Models: slices.Repeat([]classifier.Model{model}, 50)}); err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		var back mixtureFile
+		if err := gob.NewDecoder(bytes.NewReader(file.Bytes())).Decode(&back); err != nil {
+			b.Fatal(err)
+		}
+		for _, model := range back.Models {
+			model.Score(takes[0])
+		}
+	}
+}

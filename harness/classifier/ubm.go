@@ -1,0 +1,95 @@
+package classifier
+
+import (
+	"context"
+	"slices"
+
+	"earmark/harness/feature"
+	"earmark/harness/internal/gmm"
+	"earmark/harness/internal/hmm"
+	"earmark/harness/internal/kernel"
+	"earmark/harness/setting"
+)
+
+func init() {
+	Register("gmm-ubm", "One Gaussian mixture of the background users, whose means are adapted to each user. "+
+		"The score is the log-likelihood ratio per frame. It needs protocol.user_folds.", setting.New[UBM]())
+	RegisterStored("gmm-ubm", &ubmModel{})
+	RegisterStored("gmm-ubm background", &ubmBackground{})
+}
+
+// UBM is the adapted Gaussian mixture of Reynolds, Quatieri and Dunn (2000).
+type UBM struct {
+	Mixtures  int     `key:"mixtures" default:"64" min:"1" max:"16384" help:"Gaussians in the background model. They double from 1; the last step may be smaller."`
+	Relevance float64 `key:"relevance" default:"16" min:"0.001" max:"1000000" unit:"frames" help:"How many of a user's frames move a Gaussian's mean halfway to theirs."`
+	hmm.Growth
+}
+
+// LearnsFrom implements [Learner].
+func (u *UBM) LearnsFrom() Population { return Background }
+
+// Train implements [Classifier]. Only the classifier that Learn returns can train.
+func (u *UBM) Train(context.Context, []feature.Matrix) (Model, error) { return nil, errNoBackground }
+
+// Learn implements [Learner].
+func (u *UBM) Learn(ctx context.Context, users [][]feature.Matrix) (Transform, Classifier, error) {
+	takes := slices.Concat(users...)
+	if len(takes) == 0 {
+		return nil, nil, errNoBackground
+	}
+	stage, err := hmm.Start(ctx, takes, 1, 0, u.Growth)
+	if err == nil {
+		stage, err = stage.Grow(ctx, u.Mixtures)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	background := stage.Mixtures()[0]
+	return &ubmBackground{background.Pack()}, &ubmAdapter{u, background}, nil
+}
+
+// Cost implements [Coster].
+func (u *UBM) Cost(width, trainingFrames, users int) (train, score float64) {
+	frame := float64(u.Mixtures*gaussianCost(width) + stateCost)
+	return 2 * frame * float64(trainingFrames), frame * float64(users+1)
+}
+
+// ubmBackground appends each frame's log-likelihood as a column, so that the background
+// is scored once for all users.
+type ubmBackground struct{ Mixture kernel.Gaussians }
+
+func (b *ubmBackground) Apply(take feature.Matrix) feature.Matrix {
+	return feature.Matrix{Frames: take.Frames, Width: take.Width + 1, Data: slices.Concat(take.Data, frameScores(b.Mixture, take))}
+}
+
+func frameScores(mixture kernel.Gaussians, take feature.Matrix) []float32 {
+	return gmm.Score([]kernel.Gaussians{mixture}, take, 0, take.Frames).Data
+}
+
+type ubmAdapter struct {
+	settings   *UBM
+	background gmm.Mixture
+}
+
+func (a *ubmAdapter) Train(ctx context.Context, takes []feature.Matrix) (Model, error) {
+	statistics, err := hmm.Accumulate(ctx, a.background, takes, a.settings.MinPosterior)
+	if err != nil {
+		return nil, err
+	}
+	return &ubmModel{statistics.MAP(a.settings.Relevance).Pack(), a.settings.Mixtures - a.background.Len()}, nil
+}
+
+type ubmModel struct {
+	Mixture kernel.Gaussians
+	Missing int
+}
+
+func (m *ubmModel) Score(test feature.Matrix) float64 {
+	sum, background := 0.0, test.Column(m.Mixture.Width)
+	for t, score := range frameScores(m.Mixture, test) {
+		sum += float64(score) - float64(background[t])
+	}
+	return sum / float64(test.Frames)
+}
+
+func (m *ubmModel) Starved() int { return m.Missing }

@@ -1,0 +1,186 @@
+package hmm
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"earmark/harness/feature"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Confidence is by how many standard errors a user must trail to be dropped.
+var Confidence = 3.0
+var Surprise = 0.25
+var Theta = 0.5
+
+// Guide holds what small models of all users make of a test. It only steers [Search]
+// and reduces its variance: a poor guide costs time, and drops nobody.
+type Guide struct {
+	scores [][]float64 // for each user and frame
+	totals []float64   // for each user
+	spread []float64   // for each frame, the SD over users
+}
+
+// NewGuide scores the test against one small model for each user.
+func NewGuide(models []Model, test feature.Matrix) Guide {
+	g := Guide{spread: make([]float64, test.Frames)}
+	mean, users := make([]float64, test.Frames), float64(len(models))
+	for _, model := range models {
+		scores := bestStates(model.Emissions(test, 0, test.Frames))
+		g.scores, g.totals = append(g.scores, scores), append(g.totals, floats.Sum(scores))
+		floats.AddScaled(mean, 1/users, scores)
+	}
+	for _, scores := range g.scores {
+		for t, x := range scores {
+			g.spread[t] += (x - mean[t]) * (x - mean[t]) / users
+		}
+	}
+	for t, variance := range g.spread {
+		g.spread[t] = math.Sqrt(variance)
+	}
+	return g
+}
+
+// bestStates returns each frame's log-likelihood in its best state. Unlike a path's
+// score, it needs no neighbouring frames.
+func bestStates(emissions feature.Matrix) []float64 {
+	best := make([]float64, emissions.Frames)
+	for s := range emissions.Width {
+		for t, x := range emissions.Column(s) {
+			if s == 0 || float64(x) > best[t] {
+				best[t] = float64(x)
+			}
+		}
+	}
+	return best
+}
+
+// Search returns each model's [Model.Score], or NaN where a sample of the frames shows
+// that it is not the best. The guide's favourite is scored in full. Each rival is then
+// scored on more and more frames, until it trails the best so far or is complete.
+// The test has more than [SampleStep] frames.
+func Search(models []Model, guide Guide, test feature.Matrix) []float64 {
+	scores := slices.Repeat([]float64{math.NaN()}, len(models))
+	favourite := floats.MaxIdx(guide.totals)
+	emissions := models[favourite].Emissions(test, 0, test.Frames)
+	best := models[favourite].Markov.Viterbi(nil, emissions, 0, test.Frames)
+	scores[favourite] = best / float64(test.Frames)
+
+	r := newRace(guide, favourite, bestStates(emissions), best, test)
+	for _, rival := range r.open(models, favourite) {
+		if r.survives(rival, best) {
+			total := rival.model.Markov.Viterbi(nil, r.inOrder(rival), 0, test.Frames)
+			scores[rival.user], best = total/float64(test.Frames), max(best, total)
+		}
+	}
+	return scores
+}
+
+// race predicts each rival's frames from the guide, and samples only what the prediction misses.
+type race struct {
+	sample
+	guide    Guide
+	shuffled feature.Matrix // the test, in the sample's order
+	shift    []float64      // added to a guide's frames to predict the full model's
+	offset   float64        // likewise for their sum, with an allowance for transitions
+	noise    float64        // the rivals' mean variance in the first round, for each unit of its spread
+}
+
+func newRace(guide Guide, favourite int, frames []float64, total float64, test feature.Matrix) *race {
+	// What the favourite gains over its guide at a frame is part the frame's doing, which
+	// all users share, and part its own. So is the cost of its transitions.
+	r := &race{guide: guide, shift: floats.SubTo(make([]float64, test.Frames), frames, guide.scores[favourite])}
+	floats.Scale(0.5, r.shift)
+	r.offset = floats.Sum(r.shift) + Theta*(total-floats.Sum(frames))
+
+	// Sample most where users differ or the guide was wrong, and every frame somewhat.
+	weights, usual := make([]float64, test.Frames), floats.Sum(r.shift)/float64(test.Frames)
+	for t := range weights {
+		weights[t] = math.Hypot(guide.spread[t], 2*Surprise*(r.shift[t]-usual))
+	}
+	floats.AddConst(max(floats.Sum(weights)/float64(2*test.Frames), 1e-9), weights)
+	r.sample, r.shuffled = newSample(weights), feature.NewMatrix(test.Frames, test.Width)
+	for i := range test.Width {
+		from, to := test.Column(i), r.shuffled.Column(i)
+		for at, t := range r.order {
+			to[at] = from[t]
+		}
+	}
+	return r
+}
+
+type rival struct {
+	user      int
+	model     Model
+	emissions []feature.Matrix // of consecutive parts of the sample
+	misses    []float64        // of the prediction, at each frame so far
+	promise   float64
+}
+
+// open runs the first round, and returns the rivals with the most promising first.
+func (r *race) open(models []Model, favourite int) []*rival {
+	var rivals []*rival
+	for user, model := range models {
+		if user != favourite {
+			rivals = append(rivals, &rival{user: user, model: model})
+		}
+	}
+	for _, rival := range rivals {
+		total, variance := r.estimate(rival, r.rounds[0])
+		rival.promise = total + r.guide.totals[rival.user]
+		r.noise += variance / r.rounds[0].spread / float64(len(rivals))
+	}
+	slices.SortStableFunc(rivals, func(a, b *rival) int { return cmp.Compare(b.promise, a.promise) })
+	return rivals
+}
+
+func (r *race) survives(rival *rival, best float64) bool {
+	// A few frames say little about their own variance, so the other rivals' counts as this many more.
+	const borrowed = 4 * SampleStep
+	for _, round := range r.rounds {
+		total, variance := r.estimate(rival, round)
+		n := float64(len(round.unseen))
+		variance = (n*variance + borrowed*r.noise*round.spread) / (n + borrowed)
+		if total+Confidence*math.Sqrt(variance) < best {
+			return false
+		}
+	}
+	r.extend(rival, len(r.order))
+	return true
+}
+
+func (r *race) estimate(rival *rival, round round) (total, variance float64) {
+	r.extend(rival, len(round.unseen))
+	missed, variance := round.estimate(rival.misses)
+	return r.guide.totals[rival.user] + r.offset + missed, variance
+}
+
+// extend scores a rival on the sample's first n frames.
+func (r *race) extend(rival *rival, n int) {
+	done := len(rival.misses)
+	if done == n {
+		return
+	}
+	emissions := rival.model.Emissions(r.shuffled, done, n)
+	rival.emissions = append(rival.emissions, emissions)
+	for i, score := range bestStates(emissions) {
+		t := r.order[done+i]
+		rival.misses = append(rival.misses, score-r.guide.scores[rival.user][t]-r.shift[t])
+	}
+}
+
+// inOrder returns a complete rival's emissions in the test's own order.
+func (r *race) inOrder(rival *rival) feature.Matrix {
+	all, order := feature.NewMatrix(len(r.order), len(rival.model.States)), r.order
+	for _, part := range rival.emissions {
+		for s := range part.Width {
+			for i, x := range part.Column(s) {
+				all.Column(s)[order[i]] = x
+			}
+		}
+		order = order[part.Frames:]
+	}
+	return all
+}
