@@ -21,7 +21,7 @@ its digest. If it is there already, it is only checked.
 The catalogue: ` + strings.Join(datasets.Names(), ", ") + ".",
 		Example: `  earmark fetch cmu-keystroke
   earmark fetch ari-hpir --mirror ~/Downloads`,
-		Args:      oneArgument("dataset of " + strings.Join(datasets.Names(), ", ")),
+		Args:      cobra.ExactArgs(1),
 		ValidArgs: datasets.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			entry, err := datasets.Find(args[0])

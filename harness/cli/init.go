@@ -25,7 +25,7 @@ PATH is a folder of recordings, a manifest or a table of features.`,
 		Example: `  earmark init recordings && earmark run recordings.yaml
   earmark init recordings --pattern '{session}_{user}_{take}.wav' --out digits.yaml
   earmark init timings.csv --out -`,
-		Args: oneArgument("folder or CSV file"),
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if survey.IsExperiment(args[0]) {
 				return usageError{errors.New("give the data, not an experiment; --out names the file to write")}

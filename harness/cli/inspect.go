@@ -22,7 +22,7 @@ PATH is a folder of recordings, a manifest, a table of features, or an experimen
 		Example: `  earmark inspect recordings
   earmark inspect recordings --pattern '{session}_{user}_{take}.wav'
   earmark inspect timings.csv`,
-		Args: oneArgument("folder or file"),
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			found, err := takeSurvey(cmd, args[0], pattern)
 			if err == nil {
@@ -46,13 +46,4 @@ func takeSurvey(cmd *cobra.Command, path, pattern string) (*survey.Survey, error
 	return survey.Take(cmd.Context(), survey.Request{Path: path, Pattern: pattern, Progress: func(done, total int) {
 		bar.Update("listening", done, total)
 	}})
-}
-
-func oneArgument(what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return usageError{fmt.Errorf("give one %s; see `%s --help`", what, cmd.CommandPath())}
-		}
-		return nil
-	}
 }

@@ -156,8 +156,11 @@ func (t *table) takes(labels []int) ([]Take, error) {
 		column, found := t.index[name]
 		for i := 0; found && i < len(takes); i++ {
 			cell := t.Rows[i].Cells[column]
-			if cell == "" || strings.ContainsFunc(cell, unicode.IsControl) {
-				return nil, t.Errorf(t.Rows[i], "the %s is %q, which is empty or holds a control character; correct the cell or delete the row", name, cell)
+			if cell == "" {
+				return nil, t.Errorf(t.Rows[i], "the %s is empty; fill it in or delete the row", name)
+			}
+			if strings.ContainsFunc(cell, unicode.IsControl) {
+				return nil, t.Errorf(t.Rows[i], "the %s %q holds a control character; remove it", name, cell)
 			}
 			takes[i].setLabel(name, norm.NFC.String(cell))
 		}

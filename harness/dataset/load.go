@@ -23,6 +23,7 @@ const MaxTakes = 5_000_000
 type loader struct {
 	Settings
 	data *Dataset
+	disk Locator
 	dir  string // the folder that holds the data, if it is on disk
 }
 

@@ -62,7 +62,7 @@ func (l *loader) listManifest(ctx context.Context, t *table) error {
 		l.data.Takes = append(l.data.Takes, take)
 	}
 	l.warnOfIdle(left)
-	if err := parallel.For(ctx, len(files), func(i int) error { return files[i].locate(l.dir, t) }); err != nil {
+	if err := parallel.For(ctx, len(files), func(i int) error { return l.locate(files[i], t) }); err != nil {
 		return err
 	}
 	return l.refuseForeign()
@@ -74,9 +74,9 @@ type listedFile struct {
 	row sheet.Row
 }
 
-func (f listedFile) locate(dir string, t *table) error {
+func (l *loader) locate(f listedFile, t *table) error {
 	typed, found := f.path, false
-	if f.path, found = Locate(dir, typed); typed == "" {
+	if f.path, found = l.disk.Find(l.dir, typed); typed == "" {
 		return t.Errorf(f.row, "the path is empty; fill it in or delete the row")
 	}
 	if !found {

@@ -102,7 +102,7 @@ func (l *loader) recogniseSimulated() error {
 		return fmt.Errorf("%s: %w", filepath.Join(l.dir, MarkerFile), err)
 	}
 	l.adopt(set, *m)
-	if _, found := Locate(l.dir, TimingsFile); found && set.Columns != nil && l.data.Columns == nil {
+	if _, found := l.disk.Find(l.dir, TimingsFile); found && set.Columns != nil && l.data.Columns == nil {
 		l.Table = cmp.Or(l.Table, TimingsFile)
 	}
 	return nil

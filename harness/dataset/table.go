@@ -115,12 +115,12 @@ func (l *loader) guessValues(t *table, columns []int) map[int]bool {
 			if values[column] = true; !fractions {
 				whole = append(whole, name)
 			}
-		case share > 0:
+		case share > 0, !slices.ContainsFunc(t.Rows, func(row sheet.Row) bool { return row.Cells[column] != "" }):
 			passed = append(passed, name)
 		}
 	}
 	if passed != nil {
-		l.warn("%s: these columns hold some numbers but count as labels, not features: %s; dataset.columns.values can choose otherwise", t.Name, Some(passed))
+		l.warn("%s: these columns are empty, only partly numbers, or named like labels, so they are not features: %s; dataset.columns.values can choose otherwise", t.Name, Some(passed))
 	}
 	if whole != nil && 2*len(whole) < len(values) {
 		l.warn("%s: these columns count as features, though unlike the rest they hold whole numbers: %s; if they are labels, list them in dataset.columns.labels",
@@ -146,7 +146,7 @@ func (l *loader) join(numbered bool) error {
 	if l.Table == "" || l.Simulate != "" {
 		return nil
 	}
-	path, found := Locate(l.dir, l.Table)
+	path, found := l.disk.Find(l.dir, l.Table)
 	if !found {
 		return fmt.Errorf("dataset.table: there is no %s; its path is relative to the dataset's folder", path)
 	}

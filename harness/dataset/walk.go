@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"earmark/harness/audio"
 	"earmark/harness/internal/stage"
 )
@@ -107,32 +105,4 @@ func (w *walker) follow(ctx context.Context, name string, trail []string) error 
 		return w.walk(ctx, name+"/", append(trail, target))
 	}
 	return nil
-}
-
-// Locate finds a file by a path typed on another system, whose accents may be stored
-// otherwise and whose case may not have mattered.
-func Locate(dir, typed string) (path string, found bool) {
-	path = filepath.FromSlash(slashed(typed))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
-	for _, form := range []func(string) string{filepath.Clean, norm.NFC.String, norm.NFD.String} {
-		if _, err := os.Stat(form(path)); err == nil {
-			return form(path), true
-		}
-	}
-	parent := filepath.Dir(path)
-	if parent == path {
-		return path, false
-	}
-	if parent, found = Locate("", parent); !found {
-		return path, false
-	}
-	entries, _ := os.ReadDir(parent)
-	name := norm.NFC.String(filepath.Base(path))
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !strings.EqualFold(norm.NFC.String(e.Name()), name) })
-	if len(entries) != 1 {
-		return path, false
-	}
-	return filepath.Join(parent, entries[0].Name()), true
 }

@@ -18,12 +18,13 @@ type layout []*field
 func guessPattern(files []string) (pattern, other string) {
 	folders, names := splitPaths(files)
 	whole := slices.Concat(folders, layout{newField(names, "", true)})
-	best := whole
+	best, name := whole, whole[len(folders)]
 	// The name is cut only as finely as it takes to find a user, or sessions.
 	for _, part := range []*regexp.Regexp{words, syllables} {
 		best.assign()
 		hasUser := best.find("user") != nil && best.find("user").distinct < len(names)
-		if hasUser && (best.find("session") != nil || part == syllables) {
+		hasSession := best.find("session") != nil && best.find("session") != name
+		if name.hint == "take" || hasUser && (hasSession || part == syllables) {
 			break
 		}
 		if parts := cutNames(names, part); len(parts) > 1 {
@@ -95,14 +96,16 @@ func (l layout) assign() {
 	}
 	give := func(role string, i int) {
 		if l.find(role) == nil && i >= 0 && i < len(open) {
-			open[i].role, open = role, slices.Delete(open, i, i+1)
+			open[i].role = role
+			open = slices.Delete(open, i, i+1)
 		}
 	}
 	give("user", open.likeliestUser())
 	if len(open) > 0 && open[len(open)-1].inName {
 		give("take", len(open)-1)
 	}
-	give("session", 0)
+	user := l.find("user")
+	give("session", slices.IndexFunc(open, func(f *field) bool { return user == nil || combinations(user, f) > user.distinct }))
 	for i, f := range open {
 		f.role = fmt.Sprint("label", i+1)
 	}
@@ -133,9 +136,11 @@ func (l layout) hasSessions() bool {
 // doubt returns two fields whose roles could as well be swapped.
 func (l layout) doubt() (a, b *field) {
 	user, session, take := l.find("user"), l.find("session"), l.find("take")
-	switch {
+	switch group := l.find("label1"); {
+	case user.hint == "" && group != nil && slices.Index(l, group) < slices.Index(l, user):
+		return user, group
 	case session == nil || session.hint != "":
-	case user.hint == "" && combinations(user, session) > session.distinct && (session.holdsNames() || !user.holdsNames()):
+	case user.hint == "" && (session.holdsNames() || !user.holdsNames() && combinations(user, session) > session.distinct):
 		return user, session
 	case take != nil && take.hint == "" && session.inName:
 		return session, take
