@@ -2,6 +2,10 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
 
 	"earmark/harness/setting"
 )
@@ -17,6 +21,33 @@ const (
 type usageError struct{ error }
 
 func (e usageError) Unwrap() error { return e.error }
+
+// errRejected ends a command whose output has already said no.
+var errRejected = errors.New("rejected")
+
+// message starts the lines about an experiment's mistakes with their file, as editors expect.
+func message(err error) string {
+	if errors.As(err, &setting.Problems{}) {
+		return printable(err.Error())
+	}
+	return "earmark: " + printable(err.Error())
+}
+
+func warn(w io.Writer, warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(w, "warning:", printable(warning))
+	}
+}
+
+// printable keeps the control codes in users' text away from the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
 
 func exitStatus(err error) int {
 	switch {

@@ -218,13 +218,7 @@ func (d *Decoder) Blame(n *Node, key string, err error) {
 			d.Blame(n, key, each)
 		}
 	case errors.As(err, &blamed):
-		for step := range strings.SplitSeq(blamed.Key, ".") {
-			if n.Get(step) == nil {
-				break
-			}
-			n = n.Get(step)
-		}
-		d.fail(n.Position, join(key, blamed.Key), blamed.Message)
+		d.fail(n.Nearest(blamed.Key).Position, join(key, blamed.Key), blamed.Message)
 	default:
 		d.fail(n.Position, key, err.Error())
 	}

@@ -1,6 +1,9 @@
 package setting
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind is the form of a [Node].
 type Kind int
@@ -39,6 +42,17 @@ func (n *Node) Get(path ...string) *Node {
 		return n.Values[i].Get(path[1:]...)
 	}
 	return nil
+}
+
+// Nearest follows a dotted key as far as it was typed.
+func (n *Node) Nearest(key string) *Node {
+	for step := range strings.SplitSeq(key, ".") {
+		if n.Get(step) == nil {
+			break
+		}
+		n = n.Get(step)
+	}
+	return n
 }
 
 // With returns a tree that has value under the path of keys, or nothing there if value

@@ -21,8 +21,16 @@ const (
 // Parse reads one YAML document and expands its aliases and merges. The tree is
 // nil only if the problems leave nothing to check further.
 func Parse(text []byte, source Source) (*Node, Problems) {
-	p := parser{source: source}
-	start := Position{source, 1, 1}
+	return parse(text, parser{source: source, hasLines: true})
+}
+
+// ParseFlag is [Parse] for a value from the command line, where lines mean nothing.
+func ParseFlag(text string, source Source) (*Node, Problems) {
+	return parse([]byte(text), parser{source: source})
+}
+
+func parse(text []byte, p parser) (*Node, Problems) {
+	start := p.at(1, 1)
 	if len(text) > MaxBytes {
 		p.Add(start, "larger than the limit of %d KB", MaxBytes>>10)
 		return nil, p.Problems
@@ -55,9 +63,17 @@ type parser struct {
 	source    Source
 	nodes     int
 	overLimit bool
+	hasLines  bool
 }
 
-func (p *parser) position(n *yaml.Node) Position { return Position{p.source, n.Line, n.Column} }
+func (p *parser) at(line, column int) Position {
+	if !p.hasLines {
+		return Position{Source: p.source}
+	}
+	return Position{p.source, line, column}
+}
+
+func (p *parser) position(n *yaml.Node) Position { return p.at(n.Line, n.Column) }
 
 var (
 	syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
@@ -73,13 +89,13 @@ func (p *parser) syntax(err error, text []byte) {
 	} {
 		if at := pattern.FindIndex(text); at != nil {
 			before := text[:at[0]]
-			p.Add(Position{p.source, 1 + bytes.Count(before, []byte("\n")), len(before) - bytes.LastIndexByte(before, '\n')}, "%s", cause)
+			p.Add(p.at(1+bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n')), "%s", cause)
 		}
 	}
 	at, message := Position{Source: p.source}, err.Error()
 	if match := syntaxError.FindStringSubmatch(message); match != nil {
-		at.Line, _ = strconv.Atoi(match[1])
-		message = message[len(match[0]):]
+		line, _ := strconv.Atoi(match[1])
+		at, message = p.at(line, 0), message[len(match[0]):]
 	}
 	if strings.Contains(message, "UTF-8") {
 		message += "; save the file as UTF-8"

@@ -19,6 +19,7 @@ package setting
 import (
 	"fmt"
 	"reflect"
+	"slices"
 )
 
 // Path names a file or folder. Decoding makes it relative to the file that gave it.
@@ -60,3 +61,15 @@ func New[T any]() *T {
 	setDefaults(reflect.ValueOf(settings).Elem())
 	return settings
 }
+
+// Keys lists the keys that a struct of settings declares.
+func Keys[T any]() []string {
+	var keys []string
+	for _, f := range fieldsOf(reflect.TypeFor[T]()) {
+		keys = append(keys, f.key)
+	}
+	return keys
+}
+
+// Has reports whether a struct of settings declares the key.
+func Has[T any](key string) bool { return slices.Contains(Keys[T](), key) }

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"earmark/datasets"
+	"earmark/experiments"
+	"earmark/harness/experiment"
+	"earmark/harness/internal/kernel"
+	"earmark/harness/result"
+	"earmark/harness/setting"
+)
+
+func listCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "list [EXPERIMENT]",
+		Short: "List the shipped experiments and datasets, or print one experiment",
+		Example: `  earmark list
+  earmark list skullconduct > mine.yaml`,
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: experiments.Names(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return list(tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0))
+			}
+			text, ok := experiments.Read(args[0])
+			if !ok {
+				return usageError{fmt.Errorf("no shipped experiment is named %q; %s", args[0], setting.Suggest(args[0], experiments.Names()))}
+			}
+			_, err := cmd.OutOrStdout().Write(text)
+			return err
+		},
+	}
+}
+
+func list(w *tabwriter.Writer) error {
+	fmt.Fprintln(w, "Experiments")
+	for _, name := range experiments.Names() {
+		text, _ := experiments.Read(name)
+		file, problems := setting.Parse(text, setting.Source{Name: name})
+		if len(problems) > 0 {
+			return problems
+		}
+		data := "simulated"
+		if catalogued := file.Get("dataset", "name"); catalogued != nil {
+			data = catalogued.Text
+		}
+		fmt.Fprintf(w, "  %s\t%s\t%s\n", name, data, file.Get("title"))
+	}
+	fmt.Fprintln(w, "\nSimulated datasets (embedded)\n  skull\tSimulated skull responses, shaped like SkullConduct's\n  keystroke\tSimulated typing sounds and key timings, shaped like Pleva et al.'s")
+	fmt.Fprintln(w, "\nPublic datasets (earmark fetch NAME)")
+	for _, entry := range datasets.All() {
+		fmt.Fprintf(w, "  %s\t%s (%s)\n", entry.Name, entry.Title, entry.Licence)
+	}
+	return w.Flush()
+}
+
+func schemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "schema",
+		Short:   "Print the JSON Schema of experiment files, for editors",
+		Example: "  earmark schema > experiment.schema.json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			encoder := json.NewEncoder(cmd.OutOrStdout())
+			encoder.SetIndent("", " ")
+			return encoder.Encode(setting.Schema[experiment.File]("An earmark experiment"))
+		},
+	}
+}
+
+func version() string {
+	return fmt.Sprintf("earmark %s (%s, %s/%s, %s kernels)", result.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, kernel.Name())
+}
+
+func versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version, and the kernels that this processor uses",
+		Example: "  earmark version",
+		Args:    cobra.NoArgs,
+		Run:     func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), version()) },
+	}
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"earmark/harness/dataset"
+	"earmark/harness/metric"
+	"earmark/harness/model"
+	"earmark/harness/run"
+	"earmark/harness/setting"
+)
+
+func enrollCommand() *cobra.Command {
+	var flags experimentFlags
+	var out, farText string
+	var users []string
+	command := &cobra.Command{
+		Use:     "enroll EXPERIMENT",
+		Aliases: []string{"enrol"},
+		Short:   "Train an experiment's system, and write a model file",
+		Long: `Train an experiment's system, and write a model file for "earmark identify".
+
+The thresholds are set on takes that the model is not trained on: the tests of
+protocol.train if the experiment names it, and otherwise each user's last session.`,
+		Example: `  earmark enroll skullconduct --data recordings --set audio.length=1s --far 5% --out office.model
+  earmark enroll ears-beyond --set system=best --users nh2,nh4,nh8,nh10`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			far, err := setting.ParseNumber(farText)
+			if err != nil || far <= 0 || far >= 1 {
+				return usageError{errors.New("--far takes a rate between 0 and 1, such as 1% or 0.01")}
+			}
+			e, err := flags.load(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			out = cmp.Or(out, e.Name+".model")
+			bar := newProgress(cmd.ErrOrStderr())
+			defer bar.Close()
+			options, err := flags.options(bar)
+			if err = errors.Join(err, model.CheckPath(out)); err != nil {
+				return err
+			}
+			enrolment, err := run.Enrol(cmd.Context(), e, users, far, options)
+			if bar.Close(); err != nil {
+				return err
+			}
+			if err := enrolment.Save(out); err != nil {
+				return err
+			}
+			describeEnrolment(cmd.OutOrStdout(), cmd.ErrOrStderr(), enrolment, out)
+			return nil
+		},
+	}
+	flags.addTo(command)
+	command.Flags().StringVar(&out, "out", "", "the model `file` (default NAME.model)")
+	command.Flags().StringVar(&farText, "far", "1%", "the false acceptance `rate` to set the thresholds for")
+	command.Flags().StringSliceVar(&users, "users", nil, "enrol only these `users`; the others are the background, or else strangers")
+	return command
+}
+
+func describeEnrolment(stdout, stderr io.Writer, e *run.Enrolment, path string) {
+	warn(stderr, e.Warnings)
+	fmt.Fprintf(stdout, "Enrolled %s on %s: %s\n", dataset.Count(len(e.Users), "user"), dataset.Count(e.Training, "take"), printable(dataset.Some(e.Users)))
+	if e.Background > 0 {
+		fmt.Fprintln(stdout, "Background:", dataset.Count(e.Background, "user"))
+	}
+	simulated := map[bool]string{true: " (simulated)"}[e.Simulated]
+	fmt.Fprintf(stdout, "Thresholds for a FAR of %.4g %%, set on %s%s:\n", 100*e.FAR, dataset.Count(e.HeldOut, "other take"), simulated)
+	rate := func(r metric.Estimate) string {
+		return fmt.Sprintf("%.1f %% (%.1f to %.1f)", 100*r.Value, 100*r.Low, 100*r.High)
+	}
+	for _, use := range []struct {
+		name string
+		metric.Threshold
+	}{{"a claimed user", e.Thresholds.Claim}, {"identification", e.Thresholds.Identify}} {
+		fmt.Fprintf(stdout, "  %s  %-10.5g FAR %s, FRR %s\n", use.name, use.Score, rate(use.FAR), rate(use.FRR))
+		if !use.Supported {
+			warn(stderr, []string{fmt.Sprintf("the data cannot support a FAR of %.4g %% for %s: so few users and takes vouch for no less than %.2g %%",
+				100*e.FAR, use.name, 100*use.LeastFAR)})
+		}
+	}
+	fmt.Fprintln(stdout, "Model:", path)
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"errors"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"earmark/experiments"
+	"earmark/harness/cache"
+	"earmark/harness/experiment"
+	"earmark/harness/internal/parallel"
+	"earmark/harness/run"
+)
+
+const maxWorkers = 4096
+
+// experimentFlags belong to every command that takes an EXPERIMENT.
+type experimentFlags struct {
+	experiment.Overrides
+	workers int
+	noCache bool
+}
+
+func (f *experimentFlags) addTo(command *cobra.Command) {
+	command.Args = cobra.ExactArgs(1)
+	command.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return experiments.Names(), cobra.ShellCompDirectiveDefault
+	}
+	flags := command.Flags()
+	flags.StringArrayVar(&f.Set, "set", nil, "change a setting, or narrow a sweep, as `KEY=VALUE` with a YAML value; may be repeated")
+	flags.StringVar(&f.Data, "data", "", "the `path` at which the data lies, in place of the experiment's")
+	flags.IntVar(&f.workers, "workers", runtime.GOMAXPROCS(0), "how many cores to use")
+	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache")
+}
+
+// load reads the experiment, and gives the command's context its workers.
+func (f *experimentFlags) load(cmd *cobra.Command, name string) (*experiment.Experiment, error) {
+	if f.workers < 1 || f.workers > maxWorkers {
+		return nil, usageError{errors.New("--workers takes a number from 1 to 4096")}
+	}
+	if cmd.Flags().Changed("data") && f.Data == "" {
+		return nil, usageError{errors.New("--data is empty")}
+	}
+	cmd.SetContext(parallel.WithWorkers(cmd.Context(), f.workers))
+	return experiment.Load(name, f.Overrides)
+}
+
+func (f *experimentFlags) options(bar *progress) (options run.Options, err error) {
+	options.Progress = bar.Update
+	if !f.noCache {
+		options.Cache, err = cache.OpenUser()
+	}
+	return options, err
+}

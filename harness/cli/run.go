@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"earmark/harness/cache"
+	"earmark/harness/experiment"
+	"earmark/harness/report"
+	"earmark/harness/result"
+	"earmark/harness/run"
+)
+
+// resultFlags say what a finished run writes, and where.
+type resultFlags struct {
+	out, work        string
+	noReport, strict bool
+}
+
+func (f *resultFlags) addTo(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.out, "out", "", "the `folder` for the results (default results/NAME)")
+	flags.BoolVar(&f.noReport, "no-report", false, "write only the scores, metrics.csv and run.json")
+	flags.BoolVar(&f.strict, "strict", false, "fail if a published figure differs")
+	flags.StringVar(&f.work, "work", "", "the `folder` in which shards leave their scores")
+}
+
+func (f *resultFlags) folder(e *experiment.Experiment) string {
+	return cmp.Or(f.out, filepath.Join("results", e.Name))
+}
+
+type runFlags struct {
+	experimentFlags
+	resultFlags
+	shard shardFlag
+}
+
+func runCommand() *cobra.Command {
+	var flags runFlags
+	command := &cobra.Command{
+		Use:   "run EXPERIMENT",
+		Short: "Run an experiment, and write its results and report",
+		Long: `Run an experiment, and write its results and report.
+
+EXPERIMENT is a YAML file, a shipped experiment's name, or the run.json of a run to repeat.
+A run that was stopped resumes from the cache.`,
+		Example: `  earmark run skullconduct
+  earmark run skullconduct --data recordings --set audio.length=[1s,5s]
+  earmark run mine.yaml --out results/try-2 --no-report
+  parallel earmark run keystroke --work work --shard {}/4 ::: 1 2 3 4
+  earmark run keystroke --work work`,
+		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
+	}
+	flags.experimentFlags.addTo(command)
+	flags.resultFlags.addTo(command)
+	command.Flags().Var(&flags.shard, "shard", "do only share I of N, and leave its scores in --work")
+	return command
+}
+
+func (f *runFlags) run(cmd *cobra.Command, name string) error {
+	if f.shard.of > 0 && f.work == "" {
+		return usageError{errors.New("--shard needs --work, the folder in which the shards leave their scores")}
+	}
+	e, err := f.load(cmd, name)
+	if err == nil && f.shard.of == 0 {
+		err = result.Check(f.folder(e))
+	}
+	if err != nil {
+		return err
+	}
+	bar := newProgress(cmd.ErrOrStderr())
+	defer bar.Close()
+	options, err := f.options(bar)
+	if err == nil && f.work != "" {
+		options.Work, err = cache.OpenWork(f.work)
+	}
+	if err != nil {
+		return err
+	}
+	plan, err := run.NewPlan(cmd.Context(), e)
+	if err != nil {
+		return err
+	}
+	if f.shard.of > 0 {
+		return plan.RunShard(cmd.Context(), f.shard.number, f.shard.of, options)
+	}
+	options.Sounds = !f.noReport
+	found, err := plan.Run(cmd.Context(), options)
+	if err != nil {
+		return err
+	}
+	bar.Update("writing", 0, 1)
+	err = saveResults(cmd.Context(), f.folder(e), found, !f.noReport)
+	bar.Close()
+	if err != nil {
+		return err
+	}
+	return f.announce(cmd, f.folder(e), found)
+}
+
+func (f *runFlags) announce(cmd *cobra.Command, folder string, found *result.Run) error {
+	warn(cmd.ErrOrStderr(), found.Warnings)
+	where := "Report: " + filepath.Join(folder, "report.html")
+	if f.noReport {
+		where = "Results: " + folder
+	}
+	if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%s\n%s\n", report.Text(found), where); err != nil {
+		return err
+	}
+	if f.strict && slices.ContainsFunc(found.Published, func(figure result.Published) bool { return figure.Verdict == result.Differs }) {
+		return errors.New("--strict: a published figure differs from the measured one")
+	}
+	if f.strict && !slices.ContainsFunc(found.Published, func(figure result.Published) bool { return figure.Verdict == result.Agrees }) {
+		warn(cmd.ErrOrStderr(), []string{"--strict had nothing to check: verdicts need published.same_data, and data that is not simulated"})
+	}
+	return nil
+}
+
+// shardFlag is I/N.
+type shardFlag struct{ number, of int }
+
+func (s *shardFlag) Type() string { return "I/N" }
+
+func (s *shardFlag) String() string {
+	if s.of == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", s.number, s.of)
+}
+
+func (s *shardFlag) Set(text string) error {
+	if _, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.number, &s.of); err != nil || s.number < 1 || s.number > s.of || s.of > run.MaxShards {
+		return fmt.Errorf("expected I/N, such as 3/8, with I from 1 to N and N at most %d", run.MaxShards)
+	}
+	return nil
+}

@@ -1,0 +1,6 @@
+// Earmark evaluates acoustic biometrics. See "earmark --help".
+package main
+
+import "earmark/harness/cli"
+
+func main() { cli.Main() }

@@ -1,0 +1,125 @@
+package experiment
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"earmark/harness/dataset"
+	"earmark/harness/setting"
+)
+
+// set applies one --set to the tree.
+func (c *checker) set(assignment, here string) {
+	at := setting.Position{Source: setting.Source{Name: "--set " + assignment, Dir: here}}
+	key, text, ok := strings.Cut(assignment, "=")
+	if key = strings.TrimSpace(key); !ok || key == "" {
+		c.Add(at, "expected KEY=VALUE, such as audio.length=1s")
+		return
+	}
+	value, problems := setting.ParseFlag(text, at.Source)
+	if c.Problems = append(c.Problems, problems...); value == nil {
+		return
+	}
+	if value.Kind == setting.Null {
+		value = nil // which removes the key
+	}
+	path := strings.Split(key, ".")
+	if len(path) > setting.MaxDepth {
+		c.Add(at, "the key is past the limit of %d levels", setting.MaxDepth)
+		return
+	}
+	if path[0] == "sweep" || path[0] == "baseline" { // their own keys are dotted
+		path = strings.SplitN(key, ".", 2)
+	}
+	c.change(path, at, func(outer *setting.Node, rest []string) *setting.Node { return c.assign(outer, rest, value, at) },
+		func(a axis) axis { return c.narrow(a, value) })
+}
+
+// change edits a key wherever its value comes from: the file, the alternatives of a
+// shorter swept key, or a sweep of the key itself.
+func (c *checker) change(path []string, at setting.Position, edit func(outer *setting.Node, rest []string) *setting.Node, swept func(axis) axis) {
+	var nearest *axis
+	for _, a := range axesOf(c.root) {
+		if len(a.path) <= len(path) && slices.Equal(a.path, path[:len(a.path)]) && (nearest == nil || len(a.path) > len(nearest.path)) {
+			nearest = &a
+		}
+	}
+	switch {
+	case nearest == nil:
+		c.root = edit(c.root, path)
+		return
+	case len(nearest.path) == len(path):
+		*nearest = swept(*nearest)
+	default:
+		nearest.values = slices.Clone(nearest.values)
+		for i, value := range nearest.values {
+			nearest.values[i] = edit(value, path[len(nearest.path):])
+		}
+	}
+	var values *setting.Node
+	if nearest.values != nil {
+		values = nearest.node()
+	}
+	c.root = c.root.With([]string{"sweep", nearest.key.Text}, values, at)
+}
+
+// narrow keeps the named values of a sweep. What names none of them is a new value.
+func (c *checker) narrow(a axis, to *setting.Node) axis {
+	narrowed := axis{key: a.key, path: a.path}
+	if to == nil {
+		return narrowed
+	}
+	wanted := []*setting.Node{to}
+	if to.Kind == setting.List {
+		wanted = to.Values
+	}
+	narrowed.values = []*setting.Node{}
+	for _, value := range wanted {
+		name := setting.Text(value.String(), value.Position)
+		if i := a.find(name.Text); i >= 0 {
+			name, value = a.names[i], a.values[i]
+		} else if value.Kind == setting.Scalar && len(a.values) > 0 && a.values[0].Kind == setting.Mapping {
+			c.Add(value.Position, "%s has no alternative %q; %s", a.key.Text, name.Text, setting.Suggest(name.Text, a.texts()))
+			return a
+		}
+		narrowed.names, narrowed.values = append(narrowed.names, name), append(narrowed.values, value)
+	}
+	return narrowed
+}
+
+// moveData applies --data to the dataset, or to each of its alternatives.
+func (c *checker) moveData(path, here string) {
+	at := setting.Position{Source: setting.Source{Name: "--data " + path, Dir: here}}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(here, path)
+	}
+	move := func(section *setting.Node) *setting.Node {
+		if section == nil {
+			section = &setting.Node{Position: at}
+		}
+		// Its mistakes are reported later, once the sweep has filled in its keys.
+		before := setting.Decode[dataset.Settings](&setting.Decoder{}, section, "")
+		old, moved := setting.Encode(*before), setting.Encode(before.At(path))
+		for _, key := range slices.Concat(old.Keys, moved.Keys) {
+			value := moved.Get(key.Text)
+			if was := old.Get(key.Text); value == nil {
+				section = section.With([]string{key.Text}, nil, at)
+			} else if was == nil || was.String() != value.String() {
+				section = section.With([]string{key.Text}, setting.Text(value.Text, at), at)
+			}
+		}
+		return section
+	}
+	c.change([]string{"dataset"}, at,
+		func(root *setting.Node, path []string) *setting.Node {
+			return root.With(path, move(root.Get(path...)), at)
+		},
+		func(a axis) axis {
+			a.values = slices.Clone(a.values)
+			for i, section := range a.values {
+				a.values[i] = move(section)
+			}
+			return a
+		})
+}

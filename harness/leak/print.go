@@ -1,0 +1,62 @@
+// Package leak finds tests whose samples also helped to train what they are scored against.
+package leak
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/tphakala/simd/f32"
+	"github.com/zeebo/xxh3"
+
+	"earmark/harness/audio"
+)
+
+// Print identifies a take's samples, whatever file they came in.
+type Print struct {
+	Whole   []uint64 // one for each channel that varies
+	Anchors []uint64 // of short stretches, which a trimmed copy has too
+}
+
+const (
+	anchorSamples = 32
+	fewestValues  = 8 // fewer different values than this recur by chance
+)
+
+// OfSound prints a recording. An anchor follows the highest sample of a block: two
+// overlapping cuts have most of those peaks in common, wherever their blocks start.
+func OfSound(recording audio.Recording) Print {
+	var p Print
+	for _, samples := range recording.Channels {
+		if !slices.ContainsFunc(samples, func(sample float32) bool { return sample != samples[0] }) {
+			continue
+		}
+		p.Whole = append(p.Whole, hash(samples))
+		size, start := min(max(len(samples)/32, 256), 8192), 0
+		for block := range slices.Chunk(samples[:max(len(samples)-anchorSamples, 0)], size) {
+			peak := start + slices.Index(block, f32.Max(block))
+			if stretch := samples[peak : peak+anchorSamples]; distinct(stretch) >= 2*fewestValues {
+				p.Anchors = append(p.Anchors, hash(stretch))
+			}
+			start += size
+		}
+	}
+	return p
+}
+
+// OfValues prints ready-made features.
+func OfValues(values []float32) Print {
+	if distinct(values[:min(len(values), 4096)]) < fewestValues {
+		return Print{}
+	}
+	return Print{Whole: []uint64{hash(values)}}
+}
+
+func distinct(values []float32) int {
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
+	return len(slices.Compact(sorted))
+}
+
+func hash(values []float32) uint64 {
+	return xxh3.Hash(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values)))
+}

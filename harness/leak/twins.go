@@ -1,0 +1,90 @@
+package leak
+
+import (
+	"cmp"
+	"slices"
+
+	"earmark/harness/dataset"
+)
+
+// Twins are takes that have samples in common.
+type Twins struct {
+	Takes []int
+	Whole bool // all of them, not only a stretch
+}
+
+const (
+	fewestAnchors = 3 // that two takes must share
+	mostSharers   = 4 // a stretch that more takes hold is a stimulus, such as a beep
+)
+
+// Find lists the copies, the takes that share a stretch, and the cuts of one file that overlap.
+func Find(takes []dataset.Take, prints []Print) []Twins {
+	var twins []Twins
+	for _, holders := range sharers(prints, func(p Print) []uint64 { return p.Whole }) {
+		twins = append(twins, Twins{holders, true})
+	}
+	shared := map[[2]int]int{}
+	for _, holders := range sharers(prints, func(p Print) []uint64 { return p.Anchors }) {
+		for i := 0; i < len(holders) && len(holders) <= mostSharers; i++ {
+			for _, other := range holders[:i] {
+				pair := [2]int{other, holders[i]}
+				if shared[pair]++; shared[pair] == fewestAnchors {
+					twins = append(twins, Twins{Takes: pair[:]})
+				}
+			}
+		}
+	}
+	return append(twins, overlaps(takes)...)
+}
+
+// sharers returns, for each hash that several takes hold, those takes in order.
+func sharers(prints []Print, hashes func(Print) []uint64) [][]int {
+	type holding struct {
+		hash uint64
+		take int
+	}
+	var all []holding
+	for take, p := range prints {
+		for _, hash := range hashes(p) {
+			all = append(all, holding{hash, take})
+		}
+	}
+	slices.SortFunc(all, func(a, b holding) int { return cmp.Or(cmp.Compare(a.hash, b.hash), a.take-b.take) })
+	all = slices.Compact(all)
+	var groups [][]int
+	for i := 1; i < len(all); i++ {
+		if all[i].hash != all[i-1].hash {
+			continue
+		}
+		if i == 1 || all[i-2].hash != all[i].hash {
+			groups = append(groups, []int{all[i-1].take})
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], all[i].take)
+	}
+	return groups
+}
+
+func overlaps(takes []dataset.Take) []Twins {
+	order := make([]int, len(takes))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(takes[a].Path, takes[b].Path), cmp.Compare(takes[a].Start, takes[b].Start))
+	})
+	var twins []Twins
+	for i, first := range order {
+		a := takes[first]
+		for _, second := range order[i+1:] {
+			b := takes[second]
+			if a.Path != b.Path || a.End != 0 && a.End <= b.Start {
+				break
+			}
+			if a.Start != b.Start || a.End != b.End { // equal cuts have equal prints
+				twins = append(twins, Twins{Takes: []int{first, second}})
+			}
+		}
+	}
+	return twins
+}

@@ -1,0 +1,138 @@
+package protocol
+
+import (
+	"slices"
+
+	"earmark/harness/score"
+)
+
+// Fold says who is enrolled with which takes, and what is tested against them. Users
+// and takes are indices into a [Roster]. With LeftOut it stands for one fold for each of
+// those users, which share their models: see [score.Table].
+type Fold struct {
+	Name       string
+	Split      string // the training sessions, such as "1+2", or the number of a repeat
+	Group      int
+	Enrolments []Enrolment
+	Tests      []score.Test // in the order of the takes
+	LeftOut    []int
+	Background []Member
+	Absent     []int // users who have no training take or no genuine test
+}
+
+// Enrolment is the takes that one user's model is trained on.
+type Enrolment struct {
+	User  int
+	Takes []int
+}
+
+// Member is one user's takes, by the part that a split gives them.
+type Member struct {
+	User        int
+	All         []int
+	Train, Test []int
+	Impostor    []int // the takes that are tried against other users
+}
+
+// NewFold enrols the members and tests them against each other.
+func NewFold(members, background []Member) Fold {
+	fold := Fold{Background: background}
+	for _, m := range members {
+		genuine := m.Test
+		if len(m.Train) == 0 {
+			genuine = nil
+		} else {
+			fold.Enrolments = append(fold.Enrolments, Enrolment{m.User, m.Train})
+		}
+		if len(genuine) == 0 {
+			fold.Absent = append(fold.Absent, m.User)
+		}
+		for _, take := range m.All {
+			_, own := slices.BinarySearch(genuine, take)
+			_, other := slices.BinarySearch(m.Impostor, take)
+			switch {
+			case own && other:
+				fold.Tests = append(fold.Tests, score.Test{Take: take, Against: score.Everyone})
+			case own:
+				fold.Tests = append(fold.Tests, score.Test{Take: take, Against: score.Self})
+			case other:
+				fold.Tests = append(fold.Tests, score.Test{Take: take, Against: score.Others})
+			}
+		}
+	}
+	return fold
+}
+
+// HasGenuine reports whether any test meets its own user's model.
+func (f Fold) HasGenuine() bool {
+	return slices.ContainsFunc(f.Tests, func(t score.Test) bool { return t.Against != score.Others })
+}
+
+// Apart spells out the leave-one-user-out folds, for systems that cannot share models between them.
+func (f Fold) Apart(r *Roster) []Fold {
+	if len(f.LeftOut) == 0 {
+		return []Fold{f}
+	}
+	folds := make([]Fold, len(f.LeftOut))
+	for i, stranger := range f.LeftOut {
+		fold := f
+		fold.LeftOut = []int{stranger}
+		fold.Enrolments = slices.DeleteFunc(slices.Clone(f.Enrolments), func(e Enrolment) bool { return e.User == stranger })
+		fold.Tests = nil
+		for _, test := range f.Tests {
+			if r.UserOf[test.Take] == stranger {
+				fold.Tests = append(fold.Tests, score.Test{Take: test.Take, Against: score.Others})
+			} else if test.Against == score.Everyone {
+				fold.Tests = append(fold.Tests, test)
+			}
+		}
+		folds[i] = fold
+	}
+	return folds
+}
+
+// Closed returns the fold with nobody left out, and only the tests that meet every model.
+func (f Fold) Closed() Fold {
+	f.LeftOut = nil
+	f.Tests = slices.DeleteFunc(slices.Clone(f.Tests), func(t score.Test) bool { return t.Against != score.Everyone })
+	return f
+}
+
+// Untested returns the enrolments less the takes that are also tried as impostors,
+// which leaves what the enrolled users' models may learn from together.
+func (f Fold) Untested() []Enrolment {
+	enrolments := make([]Enrolment, len(f.Enrolments))
+	for i, e := range f.Enrolments {
+		enrolments[i] = Enrolment{e.User, slices.DeleteFunc(slices.Clone(e.Takes), func(take int) bool {
+			_, tested := slices.BinarySearchFunc(f.Tests, take, func(t score.Test, take int) int { return t.Take - take })
+			return tested
+		})}
+	}
+	return enrolments
+}
+
+// Inner returns folds that give held-out scores without touching any of this fold's
+// tests: each half of the background with the other half as its own background or,
+// where there is none, a part of the training takes against the rest.
+func (f Fold) Inner(r *Roster) []Fold {
+	if len(f.Background) > 0 {
+		return []Fold{NewFold(group(f.Background, 0, 2)), NewFold(group(f.Background, 1, 2))}
+	}
+	var members []Member
+	for _, e := range f.Untested() {
+		members = append(members, r.HoldOut(e.User, e.Takes))
+	}
+	return []Fold{NewFold(members, nil)}
+}
+
+// group parts the members into those whose index is g modulo n, and the rest.
+func group(members []Member, g, n int) (inside, outside []Member) {
+	for i, m := range members {
+		if i%n == g {
+			inside = append(inside, m)
+		} else {
+			outside = append(outside, m)
+		}
+	}
+	return inside, outside
+}

@@ -1,0 +1,141 @@
+package protocol
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat/combin"
+
+	"earmark/harness/dataset"
+	"earmark/harness/setting"
+)
+
+func init() {
+	setting.Register[scheme]("session-split", "Train on some sessions and test on others.", setting.New[sessionSplit]())
+	setting.Register[scheme]("leave-one-user-out", "For each session split, every user in turn is a stranger: the others enrol, and all the stranger's takes are tested too.", setting.New[leaveOneUserOut]())
+}
+
+// sessions are the keys that both kinds of session split have.
+type sessions struct {
+	TrainSessions int      `key:"train_sessions" min:"1" max:"1000" help:"Train on every choice of this many sessions, and test on the rest. It is 1 unless train is given."`
+	Train         []string `key:"train" help:"The training sessions of a single split."`
+	Test          []string `key:"test" help:"The sessions that train is tested on; all the others if left out."`
+	By            string   `key:"by" default:"session" help:"The label to split by in place of the session, such as a microphone."`
+}
+
+type leaveOneUserOut struct{ sessions }
+
+type sessionSplit struct {
+	sessions
+	Impostors *impostors `key:"impostors" help:"Which takes are tried against other users' models. Left out, they are the genuine tests."`
+}
+
+type impostors struct {
+	Sessions []string `key:"sessions" help:"The sessions that they come from; the test sessions if left out."`
+	Takes    int      `key:"takes" min:"1" help:"Only this many of each user's first takes in each of those sessions."`
+}
+
+// plain is the split without what its variant adds.
+func (s *sessions) plain() *sessions { return s }
+
+func (s *sessions) Check() error {
+	switch {
+	case s.TrainSessions > 0 && s.Train != nil:
+		return setting.Errorf("train", "give either train or train_sessions, not both")
+	case s.Train != nil && len(s.Train) == 0:
+		return setting.Errorf("train", "names no session")
+	case s.Test != nil && s.Train == nil:
+		return setting.Errorf("test", "needs train beside it")
+	case s.By == "user":
+		return setting.Errorf("by", "a split by user leaves no genuine trials; see user_folds")
+	}
+	for _, session := range s.Test {
+		if slices.Contains(s.Train, session) {
+			return setting.Errorf("test", "%q is also in train, which would test on the training takes", session)
+		}
+	}
+	return nil
+}
+
+func (s *sessions) splits(r *Roster, _ int) ([]split, error) {
+	all := dataset.Distinct(r.Takes, s.By)
+	if len(all) == 0 {
+		labels := []string{"session", "take"}
+		for label := range r.Takes[0].Labels {
+			labels = append(labels, label)
+		}
+		slices.Sort(labels)
+		return nil, setting.Errorf("by", "the data has no label %q; %s", s.By, setting.Suggest(s.By, labels))
+	}
+	choices, err := s.choices(all)
+	splits := make([]split, len(choices))
+	for i, train := range choices {
+		test := s.Test
+		if test == nil {
+			test = slices.DeleteFunc(slices.Clone(all), func(session string) bool { return slices.Contains(train, session) })
+		}
+		splits[i] = split{kind: "train", label: strings.Join(train, "+")}
+		for user, takes := range r.TakesOf {
+			tests := r.with(user, s.By, test)
+			splits[i].members = append(splits[i].members, Member{user, takes, r.with(user, s.By, train), tests, tests})
+		}
+	}
+	return splits, err
+}
+
+// choices lists the sets of training sessions.
+func (s *sessions) choices(all []string) ([][]string, error) {
+	k := max(s.TrainSessions, 1)
+	switch {
+	case len(all) == 1:
+		return nil, setting.Errorf("by", "the data has only one %s; cut it into blocks of takes in the dataset section, or use type: random-split", s.By)
+	case s.Train != nil:
+		return [][]string{s.Train}, errors.Join(s.known("train", s.Train, all), s.known("test", s.Test, all))
+	case k >= len(all):
+		return nil, setting.Errorf("train_sessions", "training on %d of the data's %d leaves none to test", k, len(all))
+	case combin.LogGeneralizedBinomial(float64(len(all)), float64(k)) > math.Log(MaxSplits+0.5):
+		return nil, setting.Errorf("train_sessions", "there are over %d ways to choose %d of %d; name one split with train", MaxSplits, k, len(all))
+	}
+	var choices [][]string
+	for _, indices := range combin.Combinations(len(all), k) {
+		train := make([]string, k)
+		for i, index := range indices {
+			train[i] = all[index]
+		}
+		choices = append(choices, train)
+	}
+	return choices, nil
+}
+
+func (s *sessions) known(key string, named, all []string) error {
+	var unknown []error
+	for _, session := range named {
+		if !slices.Contains(all, session) {
+			unknown = append(unknown, setting.Errorf(key, "the data has no %s %q; %s", s.By, session, setting.Suggest(session, all)))
+		}
+	}
+	return errors.Join(unknown...)
+}
+
+func (s *sessionSplit) splits(r *Roster, seed int) ([]split, error) {
+	splits, err := s.sessions.splits(r, seed)
+	if s.Impostors == nil || err != nil {
+		return splits, err
+	}
+	for _, split := range splits {
+		for user, m := range split.members {
+			if s.Impostors.Sessions != nil {
+				m.Impostor = r.with(user, s.By, s.Impostors.Sessions)
+			}
+			seen := map[string]int{}
+			split.members[user].Impostor = slices.DeleteFunc(slices.Clone(m.Impostor), func(take int) bool {
+				session, _ := r.Takes[take].Label(s.By)
+				seen[session]++
+				return s.Impostors.Takes > 0 && seen[session] > s.Impostors.Takes
+			})
+		}
+	}
+	return splits, s.known("impostors.sessions", s.Impostors.Sessions, dataset.Distinct(r.Takes, s.By))
+}

@@ -1,0 +1,155 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"earmark/harness/experiment"
+	"earmark/harness/internal/group"
+	"earmark/harness/internal/parallel"
+	"earmark/harness/metric"
+	"earmark/harness/result"
+	"earmark/harness/score"
+)
+
+// conclude adds what spans the points: the best, the comparisons, the verdicts and the fair choices.
+func conclude(ctx context.Context, e *experiment.Experiment, run *result.Run, simulated func(point int) bool) error {
+	run.Metric = headline(e, run)
+	run.Best = best(run.Metric, indices(run.Points), func(i int) (float64, bool) {
+		estimate, ok := run.Points[i].Summary.Find(run.Metric)
+		return estimate.Value, ok
+	})
+	publish(e, run, simulated)
+	if err := compare(ctx, e, run); err != nil {
+		return err
+	}
+	return choose(ctx, e, run)
+}
+
+// headline is the metric that was asked for or, failing that, the most telling that every point has.
+func headline(e *experiment.Experiment, run *result.Run) string {
+	asked := e.Points[0].Metrics.Headline
+	for _, name := range []string{asked, "open_set_eer", "accuracy", "mean_user_eer", "eer"} {
+		lacks := func(point result.Point) bool { _, ok := point.Summary.Find(name); return !ok }
+		if !slices.ContainsFunc(run.Points, lacks) {
+			return name
+		} else if name != "" && name == asked {
+			run.Warnings = append(run.Warnings, fmt.Sprintf("metrics.headline: the trials do not give %s at every point", asked))
+		}
+	}
+	return "accuracy"
+}
+
+func indices[T any](items []T) []int {
+	all := make([]int, len(items))
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// best returns the first of the candidates that has the best value of the metric.
+func best(name string, candidates []int, value func(int) (float64, bool)) int {
+	winner, least := candidates[0], math.Inf(1)
+	for _, i := range candidates {
+		loss, ok := value(i)
+		if metric.LargerIsBetter(name) {
+			loss = -loss
+		}
+		if ok && loss < least {
+			winner, least = i, loss
+		}
+	}
+	return winner
+}
+
+// alike groups the points that differ only in those keys.
+func alike(e *experiment.Experiment, keys []string) [][]int {
+	return group.By(indices(e.Points), func(i int) string { return strings.Join(masked(e, i, keys), "\x00") })
+}
+
+func masked(e *experiment.Experiment, point int, keys []string) []string {
+	values := slices.Clone(e.Points[point].Values)
+	for _, key := range keys {
+		values[slices.Index(e.Keys, key)] = result.Selected
+	}
+	return values
+}
+
+// compare sets each point against the one that has the baseline's values and is otherwise the same.
+func compare(ctx context.Context, e *experiment.Experiment, run *result.Run) error {
+	var keys []string
+	for _, entry := range e.Baseline {
+		keys = append(keys, entry.Name)
+	}
+	var pairs []result.Comparison
+	for _, points := range alike(e, keys) {
+		base := slices.IndexFunc(points, func(i int) bool { return e.Matches(&e.Points[i], e.Baseline) })
+		for i, point := range points {
+			if base >= 0 && i != base {
+				pairs = append(pairs, result.Comparison{Point: point, Baseline: points[base]})
+			}
+		}
+	}
+	failures := make([]error, len(pairs))
+	err := parallel.For(ctx, len(pairs), func(i int) error {
+		pair := &pairs[i]
+		pair.Difference, failures[i] = metric.Compare(run.Points[pair.Point].Scores, run.Points[pair.Baseline].Scores, run.Metric, e.Points[pair.Point].Metrics)
+		return nil
+	})
+	var raw []float64
+	for i, pair := range pairs {
+		if failures[i] != nil {
+			run.Warnings = append(run.Warnings, fmt.Sprintf("%s cannot be compared with the baseline: %v", label(e.Keys, e.Points[pair.Point].Values), failures[i]))
+		} else {
+			run.Comparisons, raw = append(run.Comparisons, pair), append(raw, pair.P)
+		}
+	}
+	for i, corrected := range metric.Holm(raw) {
+		run.Comparisons[i].P = corrected
+	}
+	return err
+}
+
+// choose adds the points of select: each group's scores under the values that did best on the other groups.
+func choose(ctx context.Context, e *experiment.Experiment, run *result.Run) error {
+	if len(e.Select) == 0 {
+		return nil
+	}
+	for _, candidates := range alike(e, e.Select) {
+		first := run.Points[candidates[0]]
+		setup := &e.Points[candidates[0]].Setup
+		chosen := make([]int, setup.Protocol.UserFolds)
+		err := parallel.For(ctx, len(chosen), func(g int) error {
+			chosen[g] = best(run.Metric, candidates, func(i int) (float64, bool) {
+				return metric.Value(run.Points[i].Scores.Where(func(t *score.Table) bool { return t.Group != g }), run.Metric, setup.Metrics)
+			})
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		set := &score.Set{Users: first.Scores.Users, Takes: first.Scores.Takes}
+		for g, i := range chosen {
+			own := run.Points[i].Scores.Where(func(t *score.Table) bool { return t.Group == g })
+			set.Tables, set.Pruned = append(set.Tables, own.Tables...), set.Pruned || own.Pruned
+			run.Choices = append(run.Choices, result.Choice{Point: len(run.Points), Group: g, Chosen: i})
+		}
+		run.Points = append(run.Points, result.Point{
+			Values: masked(e, candidates[0], e.Select), Scores: set, Summary: metric.Summarise(set, setup.Metrics), Optimistic: first.Optimistic,
+		})
+	}
+	return nil
+}
+
+// label names a sweep point.
+func label(keys, values []string) string {
+	pairs := make([]string, len(keys))
+	for i, key := range keys {
+		pairs[i] = key + "=" + values[i]
+	}
+	return strings.Join(pairs, " ")
+}

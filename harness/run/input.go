@@ -1,0 +1,122 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"earmark/harness/cache"
+	"earmark/harness/dataset"
+	"earmark/harness/feature"
+	"earmark/harness/internal/parallel"
+	"earmark/harness/leak"
+	"earmark/harness/protocol"
+	"earmark/harness/setting"
+)
+
+// input is one way to read a corpus: its audio, its feature files, or else its table.
+type input struct {
+	*corpus
+	audio   bool
+	files   []string    // for each take
+	digests []cache.Key // of each take's labels and content
+	guarded [][]protocol.Fold
+	checked bool
+}
+
+var placeholder = regexp.MustCompile(`\{[\w.-]+\}`)
+
+func newInput(c *corpus, readsAudio bool, files setting.Path) (*input, error) {
+	in := &input{corpus: c, audio: readsAudio}
+	switch first := c.Takes[0]; {
+	case readsAudio && first.Audio == nil:
+		return nil, setting.Errorf("features", "%s is a table and has no audio; leave features out to use its values", c.Name)
+	case !readsAudio && files == "" && first.Values == nil:
+		return nil, setting.Errorf("features", "%s has no table of values, so the system needs features, such as {preset: htk}", c.Name)
+	case files == "":
+		return in, nil
+	}
+	owners := map[string]dataset.Take{}
+	for _, take := range c.Takes {
+		var err error
+		file := placeholder.ReplaceAllStringFunc(string(files), func(braced string) string {
+			name := strings.Trim(braced, "{}")
+			value, ok := take.Label(name)
+			if name == "path" {
+				value = strings.TrimSuffix(take.Path, path.Ext(take.Path))
+			} else if !ok {
+				err = setting.Errorf("features.files", "the takes have no label %s; there are always {path}, {user}, {session} and {take}", braced)
+			} else if !filepath.IsLocal(value) {
+				err = setting.Errorf("features.files", "the %s %q cannot be part of a file's name", name, value)
+			}
+			return filepath.FromSlash(value)
+		})
+		if other, taken := owners[file]; taken && err == nil {
+			err = setting.Errorf("features.files", "%s and %s would both be read from %s", other.Place(), take.Place(), file)
+		}
+		if err != nil {
+			return nil, err
+		}
+		owners[file], in.files = take, append(in.files, file)
+	}
+	return in, nil
+}
+
+// name says where a take of this input is.
+func (in *input) name(take int) string {
+	if in.files != nil {
+		return in.files[take]
+	}
+	return in.Takes[take].Place()
+}
+
+// values reads a take of an input that is not audio.
+func (in *input) values(take int) (feature.Matrix, error) {
+	if in.files == nil {
+		return feature.Vector(in.Takes[take].Values), nil
+	}
+	features, err := feature.ReadFile(in.files[take])
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%s has no features: %w", in.Takes[take].Place(), err)
+	}
+	return features, err
+}
+
+// digest reads every take once, without decoding audio.
+func (in *input) digest(ctx context.Context, done func()) error {
+	in.digests = make([]cache.Key, len(in.Takes))
+	return parallel.For(ctx, len(in.Takes), func(i int) (err error) {
+		defer done()
+		take, d := in.Takes[i], packer{}
+		d.texts(take.User, take.Session, take.Take)
+		if in.audio {
+			var content cache.Key
+			content, err = take.Audio.Digest()
+			d.keys(content)
+		} else {
+			var values feature.Matrix
+			values, err = in.values(i)
+			d.matrix(values)
+		}
+		in.digests[i] = d.sum()
+		return err
+	})
+}
+
+// guard adds a protocol's folds to those that are checked for leaks.
+func (in *input) guard(folds []protocol.Fold) {
+	if len(folds) > 0 && !slices.ContainsFunc(in.guarded, func(known []protocol.Fold) bool { return &known[0] == &folds[0] }) {
+		in.guarded = append(in.guarded, folds)
+	}
+}
+
+func (in *input) checkLeaks(prints []leak.Print) error {
+	in.checked = true
+	return leak.Check(in.roster, leak.Find(in.Takes, prints), slices.Concat(in.guarded...))
+}

@@ -1,0 +1,106 @@
+package run
+
+import (
+	"fmt"
+	"slices"
+
+	"earmark/harness/audio"
+	"earmark/harness/dataset"
+	"earmark/harness/frontend"
+	"earmark/harness/internal/group"
+	"earmark/harness/result"
+)
+
+// warnings says each thing once, with the points at which it holds unless that is all of them.
+func (p *Plan) warnings(run *result.Run) []string {
+	type warning struct{ text, point string }
+	var found []warning
+	for i, v := range p.evaluations {
+		for _, text := range slices.Concat(v.planWarnings(), v.cutWarnings(), resultWarnings(run.Points[i])) {
+			found = append(found, warning{text, label(run.Keys, v.point.Values)})
+		}
+	}
+	var warnings []string
+	for _, same := range group.By(found, func(w warning) string { return w.text }) {
+		var points []string
+		for _, w := range slices.Compact(same) {
+			points = append(points, w.point)
+		}
+		if len(points) < len(p.evaluations) {
+			same[0].text += " (at " + dataset.Some(points) + ")"
+		}
+		warnings = append(warnings, same[0].text)
+	}
+	for i, earlier := range p.experiment.Repeats {
+		if i < len(run.Data) && earlier.Digest != run.Data[i].Digest {
+			warnings = append(warnings, fmt.Sprintf("%s is not the data that the repeated run had: its digest differs", run.Data[i].Name))
+		}
+	}
+	return warnings
+}
+
+// planWarnings are those that the settings and the list of takes give, before any work.
+func (v *evaluation) planWarnings() []string {
+	warnings := slices.Concat(v.corpus.Warnings, v.splits.warnings)
+	if v.point.Protocol.Optimistic() {
+		warnings = append(warnings, "a random split trains and tests on the same sessions, so its figures are optimistic")
+	}
+	audioIsSet := v.point.Audio != audio.Settings{} || len(v.point.TestAudio.Keys) > 0
+	for _, each := range v.parts {
+		if audioIsSet && (each.training.files != nil || !each.ReadsAudio() && len(v.parts) == 1) {
+			warnings = append(warnings, "the audio settings did not apply to features that come from files or a table")
+		}
+	}
+	return warnings
+}
+
+func (v *evaluation) cutWarnings() (warnings []string) {
+	for _, each := range v.parts {
+		for _, cut := range []*view{each.training, each.tests} {
+			if n, example := cut.count(func(f frontend.Facts) bool { return f.Short }); n > 0 {
+				warnings = append(warnings, fmt.Sprintf("%d of %d takes are shorter than audio.length, %v: %s gives %.3g s",
+					n, len(cut.facts), cut.settings.Audio.Length, cut.name(example), cut.facts[example].Seconds))
+			}
+			if n, example := cut.count(func(f frontend.Facts) bool { return f.Silent }); n > 0 {
+				warnings = append(warnings, fmt.Sprintf("%d of %d cuts hold mostly the silence before the sound, such as that of %s; set audio: {start: onset}",
+					n, len(cut.facts), cut.name(example)))
+			}
+		}
+	}
+	return warnings
+}
+
+// count returns how many takes have a fault, and the shortest of them.
+func (v *view) count(faulty func(frontend.Facts) bool) (n, example int) {
+	for i, facts := range v.facts {
+		if faulty(facts) {
+			if n++; n == 1 || facts.Seconds < v.facts[example].Seconds {
+				example = i
+			}
+		}
+	}
+	return n, example
+}
+
+func resultWarnings(point result.Point) []string {
+	warnings := slices.Clone(point.Summary.Warnings)
+	for _, list := range []struct {
+		items []string
+		what  string
+	}{
+		{point.NotAcquired, "takes that are all zeros or leave no frame are failures to acquire, and count as errors: "},
+		{point.NotEnrolled, "users without a usable training take are failures to enrol, and count as errors: "},
+		{point.Absent, "users who lack a fold's training or test takes have no genuine trials in it: "},
+	} {
+		if len(list.items) > 0 {
+			warnings = append(warnings, list.what+dataset.Some(list.items))
+		}
+	}
+	if chance := point.Summary.Chance; point.Control != nil && point.Control.Low > chance && point.Control.Value > (1+chance)/2 {
+		warnings = append(warnings, "level and duration alone identify most users, so the room or the equipment may be what is recognised; audio: {end: onset} evaluates the silence alone")
+	}
+	if float64(point.Agreed) < 0.99*float64(point.Checked) {
+		warnings = append(warnings, "the pruned search missed the exact winner in over 1 % of the tests that were checked; confirm with search: exact")
+	}
+	return warnings
+}

@@ -1,0 +1,82 @@
+// Package slurm hands a run's shards to Slurm as a job array, and the report to a job that waits for them.
+package slurm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+
+	"earmark/harness/internal/shell"
+)
+
+// Submission is what is left to do of one run.
+type Submission struct {
+	Name       string
+	Dir, Work  string   // the working folder and the work folder, both absolute and shared with the nodes
+	Run        []string // the command that runs the experiment
+	Report     []string // further arguments for the job that writes the results
+	Shards     int
+	Unfinished []int    // from 1, ascending
+	Options    []string // for sbatch
+}
+
+// Script returns a POSIX shell script that submits the jobs.
+func (s Submission) Script() string {
+	var script strings.Builder
+	fmt.Fprintf(&script, "#!/bin/sh\nset -eu\nmkdir -p %s\n", shell.Quote(s.Work))
+	report := s.sbatch("report.log", "", words(s.Report))
+	if len(s.Unfinished) > 0 {
+		shard := fmt.Sprintf(`--shard "$SLURM_ARRAY_TASK_ID/%d"`, s.Shards)
+		fmt.Fprintf(&script, "shards=$(%s)\n", s.sbatch("shard-%a.log", "--array="+ranges(s.Unfinished), shard))
+		fmt.Fprintf(&script, "echo \"Job $shards does %d of %d shards.\"\n", len(s.Unfinished), s.Shards)
+		// On a federation, --parsable adds ";cluster" to the job's number.
+		report = s.sbatch("report.log", `--dependency="afterok:${shards%%;*}" --kill-on-invalid-dep=yes`, words(s.Report))
+	}
+	fmt.Fprintf(&script, "report=$(%s)\necho \"Job $report writes the results.\"\n", report)
+	return script.String()
+}
+
+// sbatch starts each job in the work folder, since a log's name is a pattern in which a path's % or \ would count.
+func (s Submission) sbatch(log, options, arguments string) string {
+	command := fmt.Sprintf(`cd %s && exec %s --workers "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}" %s`,
+		shell.Quote(s.Dir), words(append(s.Run, "--work", s.Work)), arguments)
+	given := append([]string{"sbatch", "--parsable", "--job-name=earmark-" + s.Name, "--chdir=" + s.Work, "--output=" + log}, s.Options...)
+	return strings.TrimSpace(words(given)+" "+options) + " \\\n  --wrap=" + shell.Quote(command)
+}
+
+func words(arguments []string) string {
+	quoted := make([]string, len(arguments))
+	for i, argument := range arguments {
+		quoted[i] = shell.Quote(argument)
+	}
+	return strings.Join(quoted, " ")
+}
+
+// ranges writes 1 2 3 5 as 1-3,5.
+func ranges(numbers []int) string {
+	var parts []string
+	for from, to := 0, 0; from < len(numbers); from = to + 1 {
+		for to = from; to+1 < len(numbers) && numbers[to+1] == numbers[to]+1; to++ {
+		}
+		if parts = append(parts, fmt.Sprint(numbers[from])); to > from {
+			parts[len(parts)-1] += fmt.Sprint("-", numbers[to])
+		}
+	}
+	return strings.Join(parts, ",")
+}
+
+// Submit runs the script.
+func (s Submission) Submit(ctx context.Context, stdout, stderr io.Writer) error {
+	if _, err := exec.LookPath("sbatch"); err != nil {
+		return errors.New("sbatch is not on the PATH; submit from a cluster's login node, or see the script with --print")
+	}
+	command := exec.CommandContext(ctx, "sh", "-c", s.Script())
+	command.Stdout, command.Stderr = stdout, stderr
+	if err := command.Run(); err != nil {
+		return fmt.Errorf("sbatch failed (%w); any logs are in %s, and the same command redoes only what is missing", err, s.Work)
+	}
+	return nil
+}
