@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"earmark/harness/internal/group"
 	"earmark/harness/internal/parallel"
 	"earmark/harness/metric"
 	"earmark/harness/report/chart"
@@ -68,21 +69,17 @@ func plotted(roc *metric.ROC) []metric.Point {
 // byFold pools the groups of users within each choice of training sessions, unless there is
 // only one such choice. It is empty if there is only one fold.
 func (a *analysis) byFold(set *score.Set) []metric.Part {
-	var splits []string
-	var parts []metric.Part
-	for _, t := range set.Tables {
-		if !slices.Contains(splits, t.Split) {
-			splits, parts = append(splits, t.Split), append(parts, metric.Part{Name: withoutGroup(t.Name)})
-		}
-	}
+	splits := group.By(set.Tables, func(t score.Table) string { return t.Split })
 	if len(splits) == 1 && slices.ContainsFunc(set.Tables, func(t score.Table) bool { return t.Name != set.Tables[0].Name }) {
 		return metric.ByFold(set, a.options)
 	}
 	if len(splits) <= 1 {
 		return nil
 	}
-	for i, split := range splits {
-		parts[i].Summary = metric.Summarise(set.Where(func(t *score.Table) bool { return t.Split == split }), a.options)
+	parts := make([]metric.Part, len(splits))
+	for i, tables := range splits {
+		fold := set.Where(func(t *score.Table) bool { return t.Split == tables[0].Split })
+		parts[i] = metric.Part{Name: withoutGroup(tables[0].Name), Summary: metric.Summarise(fold, a.options)}
 	}
 	return parts
 }

@@ -31,12 +31,12 @@ type column struct {
 }
 
 func (r *report) metricColumn(name string) column {
-	return column{table.Column{Head: head(name), Kind: table.Intervals},
+	return column{table.Column{Head: head(name), Kind: table.Intervals, Tied: name == metric.HeldOutFRR},
 		func(point int) table.Cell { return measured(r.estimate(point, name)) }}
 }
 
 func (r *report) numberColumn(heading string, value func(result.Point) string) column {
-	return column{table.Column{Head: heading, Kind: table.Numbers},
+	return column{table.Column{Head: heading, Kind: table.Numbers, Tied: true},
 		func(point int) table.Cell { return words(value(r.Points[point])) }}
 }
 
@@ -130,8 +130,8 @@ func (r *report) published() *exhibit {
 			p.Verdict = ""
 		}
 		verdicts[p.Verdict]++
-		t.Add(r.pointCells(p.Point, words(cmp.Or(p.Fold, "all")), words(head(p.Measured.Name)), words(asPublished(p.Measured.Name, p.Value)), words(asPublished(p.Measured.Name, p.Tolerance)),
-			measured(p.Measured), words(cmp.Or(string(p.Verdict), "for reference")))...)
+		t.Add(r.pointCells(p.Point, words(r.foldName(p)), words(head(p.Measured.Name)), words(asPublished(p.Measured.Name, p.Value)), words(asPublished(p.Measured.Name, p.Tolerance)),
+			estimateCell(p.Measured, p.Verdict != ""), words(cmp.Or(string(p.Verdict), "for reference")))...)
 	}
 	if verdicts[""] == len(r.Published) { // a tolerance means nothing without a verdict
 		t.Drop(t.Keys + 1)
@@ -143,6 +143,18 @@ func (r *report) published() *exhibit {
 		t.Note = "Source: " + strings.TrimSuffix(r.Source, ".") + "."
 	}
 	return tabled("published", t, r.verdictWords(verdicts[result.Agrees], verdicts[result.Differs]))
+}
+
+func (r *report) foldName(p result.Published) string {
+	if p.Fold == "" {
+		return "all"
+	}
+	for _, t := range r.Points[p.Point].Scores.Tables {
+		if t.Split == p.Fold {
+			return withoutGroup(t.Name)
+		}
+	}
+	return p.Fold
 }
 
 // asPublished keeps every digit that a paper gave.
@@ -159,11 +171,11 @@ func (r *report) verdictWords(agree, differ int) string {
 	case r.Simulated():
 		return "The published figures are for reference only: simulated data cannot reproduce them."
 	case agree+differ == 0:
-		return "The published figures are for reference only: this is not the paper's own data."
+		return "The published figures are for reference only: the data is not declared to be the source's own."
 	case differ == 0:
 		return "Every measured figure agrees with the published one, within its tolerance."
 	}
-	return fmt.Sprintf("The measurement differs from the paper, by more than the tolerance, on %d of %s.", differ, count(agree+differ, "figure"))
+	return fmt.Sprintf("The measurement differs from the published figure, by more than the tolerance, in %d of %s.", differ, count(agree+differ, "case"))
 }
 
 func (r *report) choices() *exhibit {

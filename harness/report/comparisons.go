@@ -36,7 +36,7 @@ func (r *report) comparisons() *exhibit {
 		"the 95 % intervals are not, so one may exclude zero where no difference is shown."
 	var metrics, lead []string
 	for _, c := range r.Comparisons {
-		t.Add(words(r.name(c.Point), r.marks(c.Point)...), words(r.baselineName(c)), words(head(c.Name)),
+		t.Add(words(r.name(c.Point), r.marks(c.Point)...), words(r.name(c.Baseline)), words(head(c.Name)),
 			measured(c.Estimate), words(pValue(c.P)), words(finding(c)))
 		if !slices.Contains(metrics, c.Name) {
 			metrics = append(metrics, c.Name)
@@ -50,15 +50,11 @@ func (r *report) comparisons() *exhibit {
 		}
 		t.Drop(2)
 	}
+	if len(t.Rows) > 0 && !slices.ContainsFunc(t.Rows, func(row []table.Cell) bool { return row[1].Value != t.Rows[0][1].Value }) {
+		t.Title += ": " + t.Rows[0][1].Value
+		t.Drop(1)
+	}
 	return tabled("comparisons", t, lead...)
-}
-
-// baselineName gives only what sets the baseline apart from the point.
-func (r *report) baselineName(c result.Comparison) string {
-	differing := slices.DeleteFunc(slices.Clone(r.axes), func(a axis) bool {
-		return r.Points[c.Point].Values[a.column] == r.Points[c.Baseline].Values[a.column]
-	})
-	return r.nameOn(differing, c.Baseline, true)
 }
 
 // conclusions says in plain words which differences in one metric the data supports.
@@ -72,18 +68,18 @@ func (r *report) conclusions(name string) string {
 			baselines = append(baselines, c.Baseline)
 		}
 	}
-	baseline := "their baselines"
+	text := "Each point has its own baseline."
 	if len(slices.Compact(baselines)) == 1 {
-		baseline = "the baseline (" + r.name(baselines[0]) + ")"
+		text = "The baseline is " + r.name(baselines[0]) + "."
 	}
-	text := fmt.Sprintf("What the data supports about the %s, against %s.", inSentence(name), baseline)
-	for _, side := range []string{better, worse, undecided} {
+	for _, side := range []string{better, worse} {
 		if points[side] != nil {
-			text += fmt.Sprintf(" %s: %s.", capitalised(side), listed(points[side], mostNamed))
+			text += fmt.Sprintf(" The data supports a %s %s for: %s.", side, inSentence(name), listed(points[side], mostNamed))
 		}
 	}
 	if points[undecided] != nil {
-		text += " That does not prove them equal: more users might tell them apart."
+		text += fmt.Sprintf(" The data shows no difference in %s for: %s. That does not prove them equal; more users might tell them apart.",
+			inSentence(name), listed(points[undecided], mostNamed))
 	}
 	return text
 }

@@ -41,6 +41,9 @@ func (r *report) failures() *exhibit {
 	t.Rows = slices.DeleteFunc(t.Rows, func(row []table.Cell) bool {
 		return !slices.ContainsFunc(row[t.Keys:], func(cell table.Cell) bool { return cell.Value != "0" })
 	})
+	if lead == nil {
+		t.Title = "Starved Gaussians"
+	}
 	if starved {
 		t.Note = "A starved Gaussian had too few training frames, and was dropped or split anew."
 	}

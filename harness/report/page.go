@@ -12,7 +12,7 @@ import (
 
 const (
 	// pageCharacters is about how many characters of a table fit across the page.
-	pageCharacters = 118
+	pageCharacters = 124
 	// mostRows of a table are on the page; its files hold them all.
 	mostRows = 1000
 )

@@ -172,7 +172,7 @@ func (r *report) metrics() []string {
 
 // headlineMetrics is those that belong in the first table, with the run's own at the front.
 func (r *report) headlineMetrics() []string {
-	order := []string{r.Metric, metric.Accuracy, metric.OpenSetEER, metric.EER}
+	order := []string{r.Metric, metric.OpenSetEER, metric.EER, metric.Accuracy}
 	rank := func(name string) int { return slices.Index(order, name) }
 	names := slices.DeleteFunc(r.metrics(), func(name string) bool { return rank(name) < 0 })
 	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot/vg"
 
+	"earmark/harness/internal/group"
 	"earmark/harness/report/chart"
 	"earmark/harness/result"
 )
@@ -18,8 +19,6 @@ const (
 	densityLabel   = "PSD (dBFS/Hz)"
 	// sessionsUpTo is where the panels of sessions end, as in SkullConduct's Figure 5.
 	sessionsUpTo = 8000 // Hz
-	// visibleDecibels keeps a filter's stop band from flattening the rest.
-	visibleDecibels = 80
 	// mostBands is as many frequencies as a page's width can show.
 	mostBands = 400
 )
@@ -29,12 +28,8 @@ type userSpectra []result.Spectrum
 
 func byUser(spectra []result.Spectrum) []userSpectra {
 	var users []userSpectra
-	index := map[string]int{}
-	for _, spectrum := range spectra {
-		if _, seen := index[spectrum.User]; !seen {
-			index[spectrum.User], users = len(users), append(users, nil)
-		}
-		users[index[spectrum.User]] = append(users[index[spectrum.User]], spectrum)
+	for _, user := range group.By(spectra, func(s result.Spectrum) string { return s.User }) {
+		users = append(users, user)
 	}
 	return users
 }
@@ -68,23 +63,27 @@ func spectrum(name string, style chart.Style, hz, density []float64, n int) char
 	return series
 }
 
-// spectraFigure gives panels of spectra their common axes.
+// spectraFigure gives panels of spectra their common axes. Deep notches and a filter's stop band
+// run off the bottom, where they cannot flatten the rest.
 func spectraFigure(panels []chart.Panel, upTo float64) *chart.Figure {
-	peak := math.Inf(-1)
-	for i, panel := range panels {
-		panels[i].X, panels[i].Y = chart.Axis{Label: frequencyLabel, Max: upTo / 1000}, chart.Axis{Label: densityLabel}
+	var levels []float64
+	for _, panel := range panels {
 		for _, series := range panel.Series {
 			for _, point := range series.Points {
-				peak = max(peak, point.Y)
+				if !math.IsInf(point.Y, 0) {
+					levels = append(levels, point.Y)
+				}
 			}
 		}
 	}
-	for _, panel := range panels {
-		for _, series := range panel.Series {
-			for i, point := range series.Points {
-				series.Points[i].Y = max(point.Y, peak-visibleDecibels)
-			}
-		}
+	y := chart.Axis{Label: densityLabel}
+	if len(levels) > 0 {
+		slices.Sort(levels)
+		y.Max = 5*math.Floor(levels[len(levels)-1]/5) + 5
+		y.Min = 5 * math.Floor(max(levels[0], levels[len(levels)/10]-15)/5)
+	}
+	for i := range panels {
+		panels[i].X, panels[i].Y = chart.Axis{Label: frequencyLabel, Max: upTo / 1000}, y
 	}
 	return &chart.Figure{Width: chart.Page, Panels: panels, Shared: true}
 }
@@ -95,7 +94,7 @@ func (r *report) soundSection() section {
 		return s
 	}
 	if len(r.Points) > 1 {
-		s.Text = []string{"These figures show the audio under the settings of the first point, " + r.fullName(0) + "."}
+		s.Text = []string{"These figures use the settings of the sweep's first point that reads audio."}
 	}
 	if users := byUser(r.Sounds.Spectra); len(users) > 0 && len(r.Sounds.Hz) > 1 {
 		shown, which := users, "every user"
@@ -134,31 +133,37 @@ func (r *report) sessionPanels(users []userSpectra, which string) *exhibit {
 	end, _ := slices.BinarySearch(r.Sounds.Hz, upTo)
 	hz := r.Sounds.Hz[:end+1]
 	columns := chart.GridColumns(len(users))
-	var sessions []string
+	sessions, caption := sessionsOf(users), fmt.Sprintf("The sessions of %s, overlaid, up to %g kHz.", which, upTo/1000)
+	named := len(sessions) <= chart.Colours // or else colours repeat, and a legend would mislead
+	if !named {
+		caption += fmt.Sprintf(" At most %d of a user's sessions are drawn.", chart.Colours)
+	}
 	panels := make([]chart.Panel, len(users))
-	for i, user := range users {
-		panels[i].Title = user[0].User
-		for _, session := range user[:min(len(user), chart.Colours)] {
-			if !slices.Contains(sessions, session.Session) {
-				sessions = append(sessions, session.Session)
+	for u, user := range users {
+		panels[u].Title = user[0].User
+		for i, session := range user[:min(len(user), chart.Colours)] {
+			name, style := "", chart.Fine(i)
+			if named {
+				name, style = session.Session, chart.Fine(slices.Index(sessions, session.Session))
 			}
-			style := chart.Fine(slices.Index(sessions, session.Session))
-			panels[i].Series = append(panels[i].Series, spectrum(session.Session, style, hz, session.Density, 2*mostBands/columns))
-		}
-	}
-	caption := fmt.Sprintf("The sessions of %s, overlaid, up to %g kHz.", which, upTo/1000)
-	if slices.ContainsFunc(users, func(u userSpectra) bool { return len(u) > chart.Colours }) {
-		caption += fmt.Sprintf(" Only a user's first %d sessions are drawn.", chart.Colours)
-	}
-	if len(sessions) > chart.Colours { // colours repeat, so a legend would mislead
-		for _, panel := range panels {
-			for i := range panel.Series {
-				panel.Series[i].Name, panel.Series[i].Style = "", chart.Fine(i)
+			if columns > 5 {
+				style.Width *= 0.6
 			}
+			panels[u].Series = append(panels[u].Series, spectrum(name, style, hz, session.Density, 2*mostBands/columns))
 		}
 	}
 	figure := spectraFigure(panels, upTo)
 	figure.Columns, figure.RowHeight, figure.LegendTitle = columns, chart.GridRowHeight(columns), "Session"
 	caption += " A useful spectrum differs between panels and not within one."
 	return &exhibit{Name: "psd-sessions", Title: "Spectra by user and session", Caption: caption, Figure: figure}
+}
+
+func sessionsOf(users []userSpectra) []string {
+	var sessions []string
+	for _, spectrum := range slices.Concat(users...) {
+		if !slices.Contains(sessions, spectrum.Session) {
+			sessions = append(sessions, spectrum.Session)
+		}
+	}
+	return sessions
 }

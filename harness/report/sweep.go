@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"earmark/harness/internal/group"
 	"earmark/harness/report/chart"
 	"earmark/harness/result"
 )
@@ -23,8 +24,8 @@ type sweep struct {
 	points []int       // those that have a place in the plot
 }
 
-// group is the points that share their values on some axes.
-type group struct {
+// subset is the points that share their values on some axes.
+type subset struct {
 	name   string
 	points []int
 }
@@ -60,20 +61,15 @@ func (r *report) sweepSection() section {
 }
 
 // groups keeps the sweep's order, and names a group as optimistic if only some points are.
-func (s sweep) groups(axes []axis, labelled bool) []group {
-	var groups []group
-	for _, point := range s.points {
-		name := s.nameOn(axes, point, labelled)
-		i := slices.IndexFunc(groups, func(g group) bool { return g.name == name })
-		if i < 0 {
-			i, groups = len(groups), append(groups, group{name: name})
+func (s sweep) groups(axes []axis, labelled bool) []subset {
+	var groups []subset
+	nameOf := func(point int) string { return s.nameOn(axes, point, labelled) }
+	for _, points := range group.By(s.points, nameOf) {
+		name := nameOf(points[0])
+		if s.optimistic(points...) && !s.optimistic(s.points...) {
+			name += " (optimistic)"
 		}
-		groups[i].points = append(groups[i].points, point)
-	}
-	for i, g := range groups {
-		if s.optimistic(g.points...) && !s.optimistic(s.points...) {
-			groups[i].name += " (optimistic)"
-		}
+		groups = append(groups, subset{name, points})
 	}
 	return groups
 }
@@ -103,24 +99,31 @@ func (s sweep) exhibit(file string, metrics ...string) *exhibit {
 			figure.Panels = append(figure.Panels, panel)
 		}
 	}
-	figure.Columns = chart.GridColumns(len(figure.Panels))
-	if !figure.Shared {
-		figure.Columns = len(figure.Panels)
-	}
-	figure.RowHeight = max(chart.GridRowHeight(figure.Columns), 150*vg.Length(1/math.Sqrt(float64(len(s.groups(s.panels, true))))))
-	if names := figure.Panels[0].Y.Names; names != nil {
-		row := vg.Length(14)
-		if !s.heat {
-			row += 4 * vg.Length(cells(s.lines)-1)
-		}
-		figure.RowHeight = 36 + min(row*vg.Length(len(names)), max(9*vg.Length(min(len(names), mostUsers)), 300))
-	}
+	s.size(figure)
 	caption := "Bars are 95 % intervals."
 	if s.heat {
 		caption = "Darker is higher. The headline table has the intervals."
 	}
-	heading := fmt.Sprintf("%s by %s", capitalised(strings.Join(titles, ", ")), s.x.label)
+	heading := fmt.Sprintf("%s by %s", capitalised(strings.Join(titles, " and ")), s.x.label)
+	heading = strings.Replace(heading, " and ", ", ", max(len(titles)-2, 0))
 	return &exhibit{Name: file, Title: heading, Caption: caption, Figure: figure}
+}
+
+// size puts several metrics in one row, and lets a panel grow with the names down its side.
+func (s sweep) size(figure *chart.Figure) {
+	figure.RowHeight = 160
+	if figure.Shared {
+		figure.Columns = chart.GridColumns(len(figure.Panels))
+		figure.RowHeight = chart.GridRowHeight(figure.Columns)
+	}
+	if names := vg.Length(len(figure.Panels[0].Y.Names)); names > 0 {
+		const axis, roomyUpTo, tightRow = 36, 300, 9
+		row := vg.Length(14)
+		if !s.heat {
+			row += 7 * vg.Length(cells(s.lines)-1)
+		}
+		figure.RowHeight = axis + min(row*names, max(tightRow*min(names, mostUsers), roomyUpTo))
+	}
 }
 
 func (s sweep) panel(name string, points []int) chart.Panel {
@@ -138,7 +141,7 @@ func (s sweep) panel(name string, points []int) chart.Panel {
 		series := chart.Series{Name: line.name, Style: chart.Dotted(i)}
 		series.Shift.X = (vg.Length(i) - vg.Length(len(lines)-1)/2) * min(2, 8/vg.Length(len(lines)))
 		if s.scale == nil {
-			series.Style, series.Shift.X = chart.Dots(i), 2*series.Shift.X
+			series.Style, series.Shift.X = chart.Dots(i), 3.5*series.Shift.X
 		}
 		for _, point := range line.points {
 			if !slices.Contains(points, point) {
@@ -163,7 +166,7 @@ func (s sweep) panel(name string, points []int) chart.Panel {
 	return panel
 }
 
-func (s sweep) position(columns []group, point int) float64 {
+func (s sweep) position(columns []subset, point int) float64 {
 	if s.scale == nil {
 		return float64(indexOf(columns, point))
 	}
@@ -215,11 +218,11 @@ func frame(x, y float64) chart.Series {
 	return series
 }
 
-func indexOf(groups []group, point int) int {
-	return slices.IndexFunc(groups, func(g group) bool { return slices.Contains(g.points, point) })
+func indexOf(groups []subset, point int) int {
+	return slices.IndexFunc(groups, func(g subset) bool { return slices.Contains(g.points, point) })
 }
 
-func namesOf(groups []group) []string {
+func namesOf(groups []subset) []string {
 	names := make([]string, len(groups))
 	for i, g := range groups {
 		names[i] = g.name

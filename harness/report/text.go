@@ -39,7 +39,7 @@ func (r *report) heading() string { return cmp.Or(r.Title, r.Name, "Results") }
 
 func describe(data result.Data) string {
 	kind := "Data"
-	if data.Simulated {
+	if data.Simulated && !strings.Contains(data.Name, "simulated") {
 		kind = "Data (simulated)"
 	}
 	text := fmt.Sprintf("%s: %s; %s, %s, %s", kind, data.Name, count(data.Users, "user"), count(data.Sessions, "session"), count(data.Takes, "take"))

@@ -55,7 +55,7 @@ func (a *analysis) roc(file, title, caption, eer string, of func(curves) []metri
 	return &exhibit{Name: file, Title: title, Caption: caption + " The EER lies where a curve meets the grey diagonal.", Figure: figure}
 }
 
-// corner is the side, in percent, of a zoom that shows the EERs of the better half of the curves.
+// corner is the side, in percent, of a zoom that shows every EER but those far above the rest.
 // It is 0 if they do not crowd the corner, or if they all run along its very edges.
 func (a *analysis) corner(eer string) float64 {
 	var rates []float64
@@ -64,9 +64,13 @@ func (a *analysis) corner(eer string) float64 {
 			rates = append(rates, 100*rate)
 		}
 	}
+	if rates == nil {
+		return 0
+	}
 	slices.Sort(rates)
+	median, worst := rates[(len(rates)-1)/2], rates[len(rates)-1]
 	for _, side := range []float64{0.5, 1, 2, 5, 10, 20, 30, 40} {
-		if len(rates) > 0 && side >= 2.5*rates[(len(rates)-1)/2] {
+		if side >= max(2.5*median, min(1.1*worst, 5*median, 40)) {
 			return side
 		}
 	}
@@ -112,7 +116,7 @@ func (a *analysis) histograms() *exhibit {
 	if roc == nil {
 		return nil
 	}
-	histogram := roc.Histogram(int(min(max(3*math.Sqrt(roc.Genuine), 20), 80)))
+	histogram := roc.Histogram(int(min(max(1.5*math.Sqrt(roc.Genuine), 24), 60)))
 	if len(histogram.Edges) == 0 {
 		return nil
 	}

@@ -55,8 +55,12 @@ func inUnits(name string, value float64) float64 {
 
 // measured is an estimate for people, with its note as a footnote.
 func measured(e metric.Estimate) table.Cell {
+	return estimateCell(e, e.High-e.Low < 0.005) // so many trials earn another digit
+}
+
+func estimateCell(e metric.Estimate, fine bool) table.Cell {
 	decimals := 3
-	if e.High-e.Low < 0.005 { // so many trials earn another digit
+	if fine {
 		decimals++
 	}
 	if metric.IsPercentage(e.Name) {

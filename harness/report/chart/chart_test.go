@@ -92,6 +92,14 @@ func TestHeatRunsTopDownAndTintsStayLight(t *testing.T) {
 	}
 }
 
+func TestSVGPicturesFillTheirPanel(t *testing.T) {
+	figure := &Figure{Width: Page, RowHeight: 90, Panels: []Panel{{Heat: &Heat{Rows: [][]float64{{0}}, Palette: Sequential}}}}
+	svg := string(render(t, figure, SVG))
+	if pictures := strings.Count(svg, "<image"); pictures != 2 || strings.Count(svg, `preserveAspectRatio="none"`) != pictures {
+		t.Errorf("of the heat map and its colour bar, one keeps its own shape:\n%s", svg)
+	}
+}
+
 func TestPDFOfSeveralPicturesIsTheSameEachTime(t *testing.T) {
 	figure := &Figure{Width: Page, RowHeight: 50}
 	for i := range 6 {

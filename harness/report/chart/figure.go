@@ -78,7 +78,7 @@ func GridColumns(n int) int {
 
 // GridRowHeight suits a page-wide figure of that many columns.
 func GridRowHeight(columns int) vg.Length {
-	return min(160, 16+0.75*Page/vg.Length(columns))
+	return min(160, 14+0.95*Page/vg.Length(columns))
 }
 
 func (f *Figure) grid() (columns, rows int) {
@@ -120,7 +120,7 @@ func (f *Figure) draw(c draw.Canvas, pen pen) {
 	}
 	floor := area.Min.Y
 	if f.Shared {
-		area.Min.X += lineHeight
+		area.Min.X += lineHeight + 2
 	}
 	data := f.drawPanels(area, pen)
 	middle := data.Min.Add(data.Size().Scale(0.5))
@@ -166,6 +166,8 @@ func (f *Figure) drawPanels(c draw.Canvas, pen pen) vg.Rectangle {
 		p, place := plots[i/columns][i%columns], places[i/columns][i%columns]
 		p.Draw(place)
 		data := p.DataCanvas(place)
+		title := pen.cut(f.Panels[i].Title, p.Title.TextStyle.Font.Size, data.Size().X)
+		c.FillText(p.Title.TextStyle, vg.Point{X: data.Center().X, Y: data.Max.Y + 3}, title)
 		box.Min = vg.Point{X: min(box.Min.X, data.Min.X), Y: min(box.Min.Y, data.Min.Y)}
 		box.Max = vg.Point{X: max(box.Max.X, data.Max.X), Y: max(box.Max.Y, data.Max.Y)}
 	}
@@ -194,7 +196,7 @@ func (f *Figure) fitted() []Panel {
 func (panel Panel) plot(pen pen, size vg.Point, shared bool) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
-	p.Title.TextStyle = pen.style(normal, text.XCenter, text.YTop)
+	p.Title.TextStyle = pen.style(normal, text.XCenter, text.YBottom)
 	room := size.Sub(vg.Point{X: axisRoom, Y: axisRoom})
 	if shared {
 		panel.X.Label, panel.Y.Label = "", ""
@@ -203,7 +205,9 @@ func (panel Panel) plot(pen pen, size vg.Point, shared bool) *plot.Plot {
 	if size.X < vg.Inch*1.5 {
 		p.Title.TextStyle.Font.Size = small
 	}
-	p.Title.Text, p.Title.Padding = pen.cut(panel.Title, p.Title.TextStyle.Font.Size, room.X), 1
+	if panel.Title != "" {
+		p.Title.Text = " " // room for a title that is centred on the data, not on the data and its axis
+	}
 	dress := func(room vg.Point) {
 		panel.X.apply(&p.X, pen, room.X, true)
 		panel.Y.apply(&p.Y, pen, room.Y, false)

@@ -56,12 +56,12 @@ func (f *Figure) Render(format Format) (data []byte, err error) {
 	return out.Bytes(), err
 }
 
-// svgRepairs names fonts with Liberation's widths for those who lack it, and the true type of
-// pictures. Each pattern holds a quotation mark, which users' text cannot.
+// svgRepairs names fonts with Liberation's widths for those who lack it, and gives pictures their
+// true type and the whole of their place. Each pattern holds a quotation mark, which users' text cannot.
 var svgRepairs = strings.NewReplacer(
 	`"font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;`,
 	`"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`,
-	`"data:image/jpg;`, `"data:image/png;`,
+	`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`,
 )
 
 // pngCanvas copies pictures without the blur, and the cost, of interpolation.

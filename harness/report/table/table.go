@@ -22,6 +22,7 @@ type Table struct {
 type Column struct {
 	Head string
 	Kind Kind
+	Tied bool // it is read with the column before, and never parted from it
 }
 
 // Kind decides how a column is aligned, and how many fields it takes in CSV.

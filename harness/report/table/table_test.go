@@ -2,6 +2,7 @@ package table
 
 import (
 	"encoding/csv"
+	"fmt"
 	"strings"
 	"testing"
 	"unicode"
@@ -11,7 +12,7 @@ func example() *Table {
 	best := Mark{Sign: "*", Word: "best", Meaning: "The best."}
 	return &Table{
 		Title: "Errors", Note: "A note.", Simulated: true, Keys: 1,
-		Columns: []Column{{Head: "User"}, {"EER (%)", Intervals}, {"Rejected (%)", Shares}, {"Takes", Numbers}},
+		Columns: []Column{{Head: "User"}, {Head: "EER (%)", Kind: Intervals}, {Head: "Rejected (%)", Kind: Shares}, {Head: "Takes", Kind: Numbers}},
 		Rows: [][]Cell{
 			{{Value: "a_b%", Marks: []Mark{best}}, {Value: "1.0", Aside: [2]string{"0.5", "12.0"}}, {Value: "25.0", Aside: [2]string{"1", "4"}}, {Value: "-5"}},
 			{{Value: "=张|"}, {Marks: []Mark{best}}, {Value: "0.0", Aside: [2]string{"0", "40"}}, {Value: "100"}},
@@ -40,6 +41,12 @@ User   Takes
 a_b%*     -5
 =张|     100
 `)
+}
+
+func TestTiedColumnsStayTogether(t *testing.T) {
+	tied := example()
+	tied.Columns[3].Tied = true
+	same(t, fmt.Sprint(tied.Blocks(37)), "[[0 1] [0 2 3]]")
 }
 
 func TestCSV(t *testing.T) {

@@ -33,22 +33,35 @@ func (t *Table) Text(width int) string {
 
 // Blocks divides the columns into groups that fit the width and start with the keys.
 func (t *Table) Blocks(width int) [][]int {
-	var blocks [][]int
+	var runs, blocks [][]int // a run is a column and those tied to it
 	var keys []int
-	var keysWidth, used int
-	for i := range t.Columns {
-		needed := len(gap) + ruler.StringWidth(t.textColumn(i)[0])
-		if i < t.Keys {
-			keys, keysWidth = append(keys, i), keysWidth+needed
-			continue
+	for i, column := range t.Columns {
+		switch {
+		case i < t.Keys:
+			keys = append(keys, i)
+		case column.Tied && runs != nil:
+			runs[len(runs)-1] = append(runs[len(runs)-1], i)
+		default:
+			runs = append(runs, []int{i})
 		}
-		if len(blocks) == 0 || used+needed > width+len(gap) {
-			blocks, used = append(blocks, slices.Clone(keys)), keysWidth
+	}
+	free := 0
+	for _, run := range runs {
+		needed := t.width(run)
+		if blocks == nil || needed > free {
+			blocks, free = append(blocks, slices.Clone(keys)), width+len(gap)-t.width(keys)
 		}
-		blocks[len(blocks)-1] = append(blocks[len(blocks)-1], i)
-		used += needed
+		blocks[len(blocks)-1], free = append(blocks[len(blocks)-1], run...), free-needed
 	}
 	return blocks
+}
+
+// width counts a gap for each column.
+func (t *Table) width(columns []int) (width int) {
+	for _, i := range columns {
+		width += len(gap) + ruler.StringWidth(t.textColumn(i)[0])
+	}
+	return width
 }
 
 // textColumn returns two lines of heading, a rule and the cells, all of one width.
