@@ -22,12 +22,7 @@ Their folder is RESULTS/export unless --out names another. No file is overwritte
 		Example: `  earmark export results/skullconduct --format csv > trials.csv
   earmark export results/skullconduct --format kaldi --at audio.length=1s | compute-eer -
   earmark export results/skullconduct --format pyeer --out pyeer`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return usageError{errors.New("give one results folder; see `earmark export --help`")}
-			}
-			return nil
-		},
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Results = args[0]
 			done, err := exchange.Export(cmd.Context(), request, cmd.OutOrStdout())
@@ -38,7 +33,7 @@ Their folder is RESULTS/export unless --out names another. No file is overwritte
 				return usageError{err}
 			}
 			if err == nil && done.Simulated {
-				fmt.Fprintln(cmd.ErrOrStderr(), "warning: these scores come from simulated data")
+				warn(cmd.ErrOrStderr(), []string{"these scores come from simulated data"})
 			}
 			return err
 		},

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -29,20 +28,13 @@ Only Bob's formats name the users. Without users, the intervals assume independe
 		Example: `  earmark scores genuine.txt impostor.txt
   earmark scores trials scores --json
   earmark scores scores-dev.csv --distances --out results/dev`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) < 1 || len(args) > 2 {
-				return usageError{errors.New("give one score file or two; see `earmark scores --help`")}
-			}
-			return nil
-		},
+		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			run, err := exchange.Evaluate(cmd.Context(), args, distances)
 			if err != nil {
 				return err
 			}
-			for _, warning := range run.Warnings {
-				fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
-			}
+			warn(cmd.ErrOrStderr(), run.Warnings)
 			if out != "" {
 				if err := saveScoresReport(cmd.Context(), out, run); err != nil {
 					return err
