@@ -13,15 +13,18 @@ import (
 
 // Noise is what the last audio step adds.
 type Noise struct {
-	Type string       `key:"type" default:"white" oneof:"white pink" help:"The colour of the noise. Pink falls by 3 dB an octave from 20 Hz."`
-	File setting.Path `key:"file" help:"A recording to use in place of type. Each take gets a random stretch of it, looped if need be."`
+	Type string       `key:"type" default:"white" oneof:"white pink file" help:"The kind of noise. Pink falls by 3 dB an octave from 20 Hz."`
+	File setting.Path `key:"file" help:"A recording of noise; it implies type: file. Each take gets a random stretch of it, looped if need be."`
 	SNR  float64      `key:"snr" required:"true" min:"-100" max:"200" unit:"dB" help:"How far the noise lies below the level of the cut."`
 }
 
-// Check refuses a colour beside a file.
+// Check refuses a type that contradicts the file.
 func (n Noise) Check() error {
-	if n.File != "" && n.Type == "pink" {
-		return setting.Errorf("file", "give either type or file, not both")
+	switch {
+	case n.File != "" && n.Type == "pink":
+		return setting.Errorf("file", "give either pink or a file, not both")
+	case n.File == "" && n.Type == "file":
+		return setting.Errorf("type", "name the recording with the key file")
 	}
 	return nil
 }

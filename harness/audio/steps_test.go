@@ -62,6 +62,7 @@ func TestStepsRefuseWrongSettings(t *testing.T) {
 		"{start: onset, end: onset}":             "empty",
 		"{channel: 0}":                           "counted from 1",
 		"{rate: 16}":                             "16000",
+		"{noise: {type: file, snr: 3}}":          "name the recording",
 		"{noise: {type: pink}}":                  "snr",
 		"{noise: {type: pink, file: a, snr: 3}}": "not both",
 	} {

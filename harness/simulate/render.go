@@ -24,18 +24,21 @@ const MaxResponse = 20 * time.Second
 
 // Rendering says how impulse responses become recordings.
 type Rendering struct {
-	Probe     string        `key:"probe" default:"white" oneof:"white chirp jingle" help:"The sound that is played: white noise, an exponential sweep, or four plucked notes."`
-	ProbeFile setting.Path  `key:"probe_file" help:"A recording to play in place of probe, looped if it is shorter than the take."`
+	Probe     string        `key:"probe" default:"white" oneof:"white chirp jingle file" help:"The sound that is played: white noise, an exponential sweep, four plucked notes, or probe_file."`
+	ProbeFile setting.Path  `key:"probe_file" help:"A recording to play, looped if it is shorter than the take. It implies probe: file."`
 	Length    time.Duration `key:"length" default:"1s" min:"1ms" max:"10m" help:"How long each take lasts."`
 	SNR       float64       `key:"snr" default:"40" min:"-100" max:"200" unit:"dB" help:"How far the microphone's white noise lies below the take."`
 	Delay     time.Duration `key:"delay" default:"0s" min:"0s" max:"1m" help:"The most by which playback latency shifts a take within the probe. With 0s, all takes hold the same stretch."`
 	Takes     int           `key:"takes" default:"1" min:"1" max:"1000" help:"Takes to render from each response. They differ only in noise and delay."`
 }
 
-// Check refuses a built-in probe beside a file.
+// Check refuses a probe that contradicts the file.
 func (r Rendering) Check() error {
-	if r.ProbeFile != "" && r.Probe != "white" {
-		return setting.Errorf("probe_file", "give either probe or probe_file, not both")
+	switch {
+	case r.ProbeFile != "" && r.Probe != "white" && r.Probe != "file":
+		return setting.Errorf("probe_file", "give either %s or a file, not both", r.Probe)
+	case r.ProbeFile == "" && r.Probe == "file":
+		return setting.Errorf("probe", "name the recording with the key probe_file")
 	}
 	return nil
 }

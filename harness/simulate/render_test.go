@@ -118,6 +118,14 @@ func TestAProbeFileIsLoopedAndDigested(t *testing.T) {
 	}
 }
 
+func TestTheProbeMustAgreeWithItsFile(t *testing.T) {
+	for settings, want := range map[string]string{"{probe: file}": "probe_file", "{probe: chirp, probe_file: a.wav}": "not both"} {
+		if _, err := setting.Read[simulate.Rendering](settings, setting.Source{Name: "test"}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: error %v, want one with %q", settings, err, want)
+		}
+	}
+}
+
 func TestOddResponses(t *testing.T) {
 	renderer := newRenderer(t, "{}")
 	if level := audio.Level(render(t, renderer, "a", make([]float32, 9))[0]); level != 0 {
