@@ -31,8 +31,12 @@ type column struct {
 }
 
 func (r *report) metricColumn(name string) column {
+	fine := !slices.ContainsFunc(r.Points, func(p result.Point) bool { // narrow intervals earn another digit
+		e := find(p.Summary, name)
+		return e.High-e.Low > 0.02
+	})
 	return column{table.Column{Head: head(name), Kind: table.Intervals, Tied: name == metric.HeldOutFRR},
-		func(point int) table.Cell { return measured(r.estimate(point, name)) }}
+		func(point int) table.Cell { return estimateCell(r.estimate(point, name), fine) }}
 }
 
 func (r *report) numberColumn(heading string, value func(result.Point) string) column {

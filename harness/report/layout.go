@@ -65,7 +65,7 @@ func cells(axes []axis) int {
 
 // scale is a chart's axis for quantities of one unit, with a tick at each. For names it is nil.
 func (a axis) scale() *chart.Axis {
-	scale := &chart.Axis{Label: capitalised(a.label)}
+	scale := &chart.Axis{Label: a.heading()}
 	var units []string
 	for _, value := range a.values {
 		number, unit, ok := quantity(value)

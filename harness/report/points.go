@@ -56,6 +56,19 @@ func keyLabel(key string, keys []string) string {
 	return strings.Join(label, " ")
 }
 
+// withUnit gives a label the unit that its key's bare numbers are in.
+func withUnit(label, key, value string) string {
+	units := map[string]string{"snr": "dB", "drop_quiet": "dB", "dynamic_range": "dB", "rate": "Hz", "low": "Hz", "high": "Hz"}
+	unit := units[key[strings.LastIndex(key, ".")+1:]]
+	if _, typed, ok := quantity(value); ok && typed == "" && unit != "" {
+		label += " (" + unit + ")"
+	}
+	return capitalised(label)
+}
+
+// heading is the axis's label for a figure.
+func (a axis) heading() string { return withUnit(a.label, a.key, a.values[0]) }
+
 // quantity reads a value as a number with a unit. Times are in seconds.
 func quantity(value string) (number float64, unit string, ok bool) {
 	if number, err := setting.ParseNumber(value); err == nil && !strings.HasSuffix(value, "%") {
@@ -79,7 +92,7 @@ func (r *report) nameOn(axes []axis, point int, labelled bool) string {
 	for _, a := range axes {
 		value := r.Points[point].Values[a.column]
 		if _, _, ok := quantity(value); (ok || value == result.Selected) && (labelled || len(axes) > 1) {
-			value = a.label + " " + value
+			value = a.label + " = " + value
 		}
 		parts = append(parts, value)
 	}
@@ -103,14 +116,14 @@ func labelOf(axes []axis) string {
 	if len(axes) != 1 {
 		return ""
 	}
-	return capitalised(axes[0].label)
+	return axes[0].heading()
 }
 
 // pointTable starts a table whose rows begin with [report.pointCells].
 func (r *report) pointTable(title string, columns ...table.Column) *table.Table {
 	t := r.newTable(title, len(r.Keys))
-	for _, key := range r.Keys {
-		t.Columns = append(t.Columns, table.Column{Head: capitalised(keyLabel(key, r.Keys))})
+	for column, key := range r.Keys {
+		t.Columns = append(t.Columns, table.Column{Head: withUnit(keyLabel(key, r.Keys), key, r.Points[0].Values[column])})
 	}
 	t.Columns = append(t.Columns, columns...)
 	return t

@@ -131,7 +131,7 @@ func (s sweep) panel(name string, points []int) chart.Panel {
 		return s.heatMap(name, points)
 	}
 	columns := s.groups([]axis{s.x}, false)
-	panel := chart.Panel{X: chart.Axis{Label: capitalised(s.x.label), Names: namesOf(columns)}, Y: chart.Axis{Label: head(name)}}
+	panel := chart.Panel{X: chart.Axis{Label: s.x.heading(), Names: namesOf(columns)}, Y: chart.Axis{Label: head(name)}}
 	if s.scale != nil {
 		panel.X = *s.scale
 	}
@@ -178,7 +178,7 @@ func (s sweep) heatMap(name string, points []int) chart.Panel {
 	columns, rows := s.groups([]axis{s.x}, false), s.groups(s.lines, false)
 	heat := &chart.Heat{Min: math.Inf(1), Max: math.Inf(-1), Label: head(name), Palette: chart.Sequential}
 	panel := chart.Panel{
-		X:    chart.Axis{Label: capitalised(s.x.label), Names: namesOf(columns)},
+		X:    chart.Axis{Label: s.x.heading(), Names: namesOf(columns)},
 		Y:    chart.Axis{Label: labelOf(s.lines), Names: namesOf(rows)},
 		Heat: heat,
 	}

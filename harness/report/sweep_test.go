@@ -58,6 +58,16 @@ func TestScales(t *testing.T) {
 	}
 }
 
+func TestKeysAreLabelled(t *testing.T) {
+	keys := []string{"test_audio.noise.snr", "system.classifier.type", "audio.length", "test_audio.length", "protocol.train_sessions"}
+	want := []string{"SNR (dB)", "Classifier type", "Audio length", "Test audio length", "Train sessions"}
+	for i, key := range keys {
+		if got := withUnit(keyLabel(key, keys), key, "10"); got != want[i] {
+			t.Errorf("got %q, want %q", got, want[i])
+		}
+	}
+}
+
 func TestGridIsDrawnAsFourPanels(t *testing.T) {
 	run := gridRun()
 	_, all := exhibits(t, run)

@@ -42,7 +42,12 @@ func describe(data result.Data) string {
 	if data.Simulated && !strings.Contains(data.Name, "simulated") {
 		kind = "Data (simulated)"
 	}
-	text := fmt.Sprintf("%s: %s; %s, %s, %s", kind, data.Name, count(data.Users, "user"), count(data.Sessions, "session"), count(data.Takes, "take"))
+	text, separator := kind+": "+data.Name, "; "
+	for i, n := range []int{data.Users, data.Sessions, data.Takes} {
+		if n > 0 { // other tools' scores do not tell
+			text, separator = text+separator+count(n, []string{"user", "session", "take"}[i]), ", "
+		}
+	}
 	if data.Excluded > 0 {
 		text += fmt.Sprintf("; %d excluded", data.Excluded)
 	}

@@ -61,7 +61,7 @@ func TestText(t *testing.T) {
 	wantPhrases(t, smallRun(),
 		"20dB* 97.0 [90.0, 99.5] 10 10.0 12.5", "=1+1† 96.0", "chosen on the tests", "† Optimistic",
 		"90.62 0.5 97.00 [90.00, 99.50] differs", "in 1 of 1 case",
-		"-47.0 [-70.0, -20.0] <0.001 worse", "supports a worse accuracy for: SNR -5dB.", "no difference in accuracy for: =1+1.")
+		"-47.0 [-70.0, -20.0] <0.001 worse", "supports a worse accuracy for: SNR = -5dB.", "no difference in accuracy for: =1+1.")
 }
 
 func TestSimulatedDataGetsNoVerdict(t *testing.T) {
@@ -78,7 +78,7 @@ func TestALowerErrorIsBetter(t *testing.T) {
 	for i := range run.Comparisons {
 		run.Comparisons[i].Name = metric.EER
 	}
-	wantPhrases(t, run, "supports a better EER for: SNR -5dB.")
+	wantPhrases(t, run, "supports a better EER for: SNR = -5dB.")
 }
 
 func TestTextOfChoicesFailuresAndPruning(t *testing.T) {
@@ -86,7 +86,7 @@ func TestTextOfChoicesFailuresAndPruning(t *testing.T) {
 	run.Points[2].Values, run.Choices = []string{result.Selected}, []result.Choice{{Point: 2, Chosen: 1}, {Point: 2, Group: 1}}
 	run.Points[1].NotAcquired, run.Points[1].NotEnrolled = []string{"ann/1/1.wav", "ann/1/2.wav"}, []string{"ann (train 1)"}
 	run.Points[0].Checked, run.Points[0].Agreed, run.Points[1].Checked, run.Points[1].Agreed = 100, 100, 100, 98
-	wantPhrases(t, run, "1 SNR -5dB", "2 SNR 20dB", "-5dB 2 1", "ann/1/1.wav; ann/1/2.wav", "ann (train 1)", "200 198 99.0 98.0")
+	wantPhrases(t, run, "1 SNR = -5dB", "2 SNR = 20dB", "-5dB 2 1", "ann/1/1.wav; ann/1/2.wav", "ann (train 1)", "200 198 99.0 98.0")
 }
 
 func TestTextFitsATerminal(t *testing.T) {

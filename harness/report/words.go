@@ -54,10 +54,9 @@ func inUnits(name string, value float64) float64 {
 }
 
 // measured is an estimate for people, with its note as a footnote.
-func measured(e metric.Estimate) table.Cell {
-	return estimateCell(e, e.High-e.Low < 0.005) // so many trials earn another digit
-}
+func measured(e metric.Estimate) table.Cell { return estimateCell(e, false) }
 
+// estimateCell gives a fine estimate one more digit.
 func estimateCell(e metric.Estimate, fine bool) table.Cell {
 	decimals := 3
 	if fine {
@@ -84,10 +83,14 @@ func estimateCell(e metric.Estimate, fine bool) table.Cell {
 
 // head is a metric's title with its unit.
 func head(name string) string {
-	if metric.IsPercentage(name) {
-		return metric.Title(name) + " (%)"
+	if !metric.IsPercentage(name) {
+		return metric.Title(name)
 	}
-	return metric.Title(name)
+	rate, condition, found := strings.Cut(metric.Title(name), " at ")
+	if found {
+		return rate + " (%) at " + condition
+	}
+	return rate + " (%)"
 }
 
 // inSentence is a metric's title without the capital, unless it starts with an abbreviation.
