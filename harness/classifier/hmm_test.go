@@ -124,7 +124,7 @@ func TestMixtureScoresStayFiniteOnDegenerateData(t *testing.T) {
 		users := rapid.SliceOfN(rapid.SliceOfN(take, 1, 3), 3, 3).Draw(r, "users")
 		s, test := mustLearnSystem(t, rapid.SampledFrom(mixtureSystems).Draw(r, "system"), users[2:]), users[1][0]
 		test.Data[0] = 8
-		h, galleries := hmmChain(t, "states: 2, search: pruned", []int{4}, users)
+		h, galleries := hmmChain(t, "states: 2, search: pruned", []int{32}, users)
 		found := h.Search(galleries, test)[0]
 		for _, score := range []float64{s.score(t, users[0], test), found[floats.MaxIdx(found)]} {
 			if math.IsNaN(score) || math.IsInf(score, 0) {

@@ -5,9 +5,9 @@ import (
 	"earmark/harness/internal/hmm"
 )
 
-// GuideGaussians bounds a guide's Gaussians, over all its states. A larger guide costs
-// about as much as it saves.
-var GuideGaussians = 64
+// guideGaussians bounds a guide's Gaussians, over all its states: a larger guide costs
+// more than it saves. A model no larger than that is quickest scored in full.
+const guideGaussians = 32
 
 // Prunes implements [Pruner].
 func (h *HMM) Prunes() bool { return h.Strategy == "pruned" }
@@ -15,10 +15,10 @@ func (h *HMM) Prunes() bool { return h.Strategy == "pruned" }
 // guideMixtures returns the size, earlier in the same chain, that guides the search for
 // this one. It is 0 where every user is scored in full.
 func (h *HMM) guideMixtures() int {
-	if !h.Prunes() {
+	if !h.Prunes() || h.States*h.Mixtures <= guideGaussians {
 		return 0
 	}
-	return powerOfTwoIn(min(h.Mixtures/4, max(GuideGaussians/h.States, 1)))
+	return powerOfTwoIn(min(h.Mixtures/4, max(guideGaussians/h.States, 1)))
 }
 
 // Search implements [Pruner]. Every score that it gives is the model's own, not an estimate.

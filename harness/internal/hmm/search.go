@@ -10,13 +10,15 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Confidence is by how many standard errors a user must trail to be dropped.
-var Confidence = 3.0
-var Surprise = 0.25
-var Theta = 0.5
+// confidence is by how many standard errors a user must trail to be dropped.
+const confidence = 3
+
+// shared is how much of what the favourite gains over its guide at a frame, or pays for
+// transitions, is expected of a rival too: part is the frame's doing, and part the model's.
+const shared = 0.5
 
 // Guide holds what small models of all users make of a test. It only steers [Search]
-// and reduces its variance: a poor guide costs time, and drops nobody.
+// and reduces its variance: nobody is dropped on its word.
 type Guide struct {
 	scores [][]float64 // for each user and frame
 	totals []float64   // for each user
@@ -89,16 +91,14 @@ type race struct {
 }
 
 func newRace(guide Guide, favourite int, frames []float64, total float64, test feature.Matrix) *race {
-	// What the favourite gains over its guide at a frame is part the frame's doing, which
-	// all users share, and part its own. So is the cost of its transitions.
 	r := &race{guide: guide, shift: floats.SubTo(make([]float64, test.Frames), frames, guide.scores[favourite])}
-	floats.Scale(0.5, r.shift)
-	r.offset = floats.Sum(r.shift) + Theta*(total-floats.Sum(frames))
+	floats.Scale(shared, r.shift)
+	r.offset = floats.Sum(r.shift) + shared*(total-floats.Sum(frames))
 
 	// Sample most where users differ or the guide was wrong, and every frame somewhat.
 	weights, usual := make([]float64, test.Frames), floats.Sum(r.shift)/float64(test.Frames)
 	for t := range weights {
-		weights[t] = math.Hypot(guide.spread[t], 2*Surprise*(r.shift[t]-usual))
+		weights[t] = math.Hypot(guide.spread[t], r.shift[t]-usual)
 	}
 	floats.AddConst(max(floats.Sum(weights)/float64(2*test.Frames), 1e-9), weights)
 	r.sample, r.shuffled = newSample(weights), feature.NewMatrix(test.Frames, test.Width)
@@ -116,7 +116,7 @@ type rival struct {
 	model     Model
 	emissions []feature.Matrix // of consecutive parts of the sample
 	misses    []float64        // of the prediction, at each frame so far
-	promise   float64
+	promise   float64 // orders the rivals, so that the best score rises early
 }
 
 // open runs the first round, and returns the rivals with the most promising first.
@@ -143,7 +143,7 @@ func (r *race) survives(rival *rival, best float64) bool {
 		total, variance := r.estimate(rival, round)
 		n := float64(len(round.unseen))
 		variance = (n*variance + borrowed*r.noise*round.spread) / (n + borrowed)
-		if total+Confidence*math.Sqrt(variance) < best {
+		if total+confidence*math.Sqrt(variance) < best {
 			return false
 		}
 	}

@@ -18,7 +18,7 @@ type Growth struct {
 	SplitShift    float64 `key:"split_shift" default:"0.2" min:"0.001" max:"3" unit:"SD" help:"How far the two means move, either way, when a Gaussian is split."`
 	VarianceFloor float64 `key:"variance_floor" default:"0.01" min:"0.000001" max:"1" help:"The least variance of a Gaussian, as a share of the variance of all training frames."`
 	MinOccupancy  float64 `key:"min_occupancy" default:"10" min:"0.001" max:"100000" unit:"frames" help:"A Gaussian that explains fewer training frames is starved: it is dropped and counted. One with fewer than twice as many is not split."`
-	MinPosterior  float64 `key:"min_posterior" default:"0.001" min:"0" max:"0.01" help:"Training skips a Gaussian whose posterior at a frame is no greater, and in large mixtures the Gaussians later split from it. 0 skips nothing, and is slower."`
+	MinPosterior  float64 `key:"min_posterior" default:"0.001" min:"0" max:"0.01" help:"Training may skip a Gaussian whose posterior at a frame is no greater, and with it the Gaussians later split from it. 0 skips nothing, and is slower."`
 }
 
 // denseMixtures is the size up to which every frame meets every Gaussian of every

@@ -74,7 +74,7 @@ func assembly(kernels []kernel) string {
 	c := build.NewContext()
 	constants := map[string]bool{}
 	for _, k := range kernels {
-		for _, v := range []*simd{{c, "AVX2", 8, 16, constants, 0}, {c, "AVX512", 16, 32, constants, 0}} {
+		for _, v := range []*simd{{c, "AVX2", 8, constants, 0}, {c, "AVX512", 16, constants, 0}} {
 			v.Function(k.name + v.name)
 			v.SignatureExpr("func(" + k.params + ")")
 			k.emit(v)

@@ -17,12 +17,11 @@ type (
 
 // simd emits code for one instruction set. Instructions that both sets spell alike,
 // such as v.VADDPS, come straight from avo, in Go's order: the destination is last.
-// The AVX-512 path may use only the F and DQ extensions.
+// At most 16 vectors may be live at once, and AVX-512 is limited to its F and DQ parts.
 type simd struct {
 	*build.Context
 	name      string
 	lanes     int // float32 values in a vector
-	registers int // vectors that may be live at once
 	constants map[string]bool
 	labels    int
 }
