@@ -70,6 +70,8 @@ func TestDoubtfulSheets(t *testing.T) {
 	for _, c := range []struct{ text, keys, want string }{
 		{"", "", "error: …t.csv is empty…"},
 		{"user,x\n", "", "error: …t.csv:1: there are no rows…"},
+		{strings.Repeat(",", 5<<20), "", "error: …t.csv:1: the line is longer than the limit…"},
+		{"user" + strings.Repeat(",x", 20_000) + strings.Repeat("\na", 6000), "", "error: …more than the limit of…cells"},
 		{"PK\x03\x04", "", "error: …workbook…"},
 		{"user,x\nJos\xe9,1\n", "", `error: …t.csv:2: this is not UTF-8 text; save it as "CSV UTF-8"`},
 		{"user,x,note\na,1,\"oops\nb,2,\n", "", "error: …t.csv:2: a quotation mark…"},
@@ -99,7 +101,7 @@ func TestDoubtfulSheets(t *testing.T) {
 		{"user,path\na,a.wav\nb,gone.wav\n", "exclude: gone.wav", "a/1/1 less 1"},
 	} {
 		put(t, dir, "t.csv", c.text)
-		expect(t, c.text, outline(load(t, dir, "path: t.csv, "+c.keys)), c.want)
+		expect(t, c.want, outline(load(t, dir, "path: t.csv, "+c.keys)), c.want)
 	}
 }
 

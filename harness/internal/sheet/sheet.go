@@ -19,9 +19,10 @@ import (
 
 // Limits on one file.
 const (
-	MaxBytes   = 1 << 30
-	MaxCells   = 100_000_000
-	MaxColumns = 100_000
+	MaxBytes     = 1 << 30
+	MaxCells     = 100_000_000
+	MaxColumns   = 100_000
+	MaxLineBytes = 4 << 20
 	// MaxPreamble is how many lines may stand above the header.
 	MaxPreamble = 100
 )
@@ -71,6 +72,8 @@ func Parse(name string, content []byte, known func(cells []string) int) (*Sheet,
 		return nil, fmt.Errorf("%s is empty; it needs a line of column names, then a row for each take", name)
 	case len(s.Header.Cells) > MaxColumns:
 		return nil, s.Errorf(s.Header, "more than the limit of %d columns", MaxColumns)
+	case len(s.Header.Cells)*strings.Count(body, "\n") > MaxCells:
+		return nil, fmt.Errorf("%s has more than the limit of %d cells", name, MaxCells)
 	}
 	if err := s.readRows(body); err != nil {
 		return nil, err
@@ -103,9 +106,13 @@ func (s *Sheet) decode(content []byte) (string, error) {
 		return "", fmt.Errorf("%s: %w", s.Name, err)
 	}
 	text := strings.ReplaceAll(strings.ReplaceAll(string(content), "\r\n", "\n"), "\r", "\n")
-	for _, bad := range []string{string(utf8.RuneError), "\x00"} {
-		if before, _, found := strings.Cut(text, bad); found {
-			return "", s.Errorf(Row{Line: 1 + strings.Count(before, "\n")}, "this is not UTF-8 text; %s", remedy)
+	var row Row
+	for line := range strings.Lines(text) {
+		switch row.Line++; {
+		case strings.Contains(line, string(utf8.RuneError)), strings.Contains(line, "\x00"):
+			return "", s.Errorf(row, "this is not UTF-8 text; %s", remedy)
+		case len(line) > MaxLineBytes:
+			return "", s.Errorf(row, "the line is longer than the limit of %d MiB", MaxLineBytes>>20)
 		}
 	}
 	return text, nil
@@ -164,8 +171,6 @@ func (s *Sheet) readRows(body string) error {
 		case len(row.Cells) > width:
 			return s.Errorf(row, "%d cells stand under %d column names; a cell with %q in it needs quotation marks",
 				len(row.Cells), width, s.separator)
-		case (len(s.Rows)+1)*width > MaxCells:
-			return s.Errorf(row, "more than the limit of %d cells", MaxCells)
 		}
 		row.Cells = append(row.Cells, make([]string, width-len(row.Cells))...)
 		s.Rows = append(s.Rows, row)
