@@ -78,7 +78,7 @@ func (r *report) conclusions(name string) string {
 		}
 	}
 	if points[undecided] != nil {
-		text += fmt.Sprintf(" The data shows no difference in %s for: %s. That does not prove them equal; more users might tell them apart.",
+		text += fmt.Sprintf(" The data does not establish a difference in %s for: %s. That does not prove them equal; more users might tell them apart.",
 			inSentence(name), listed(points[undecided], mostNamed))
 	}
 	return text

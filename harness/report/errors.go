@@ -24,7 +24,7 @@ var errorKinds = []struct {
 	head, note string
 	share      func(metric.Errors) metric.Share
 }{
-	{"Misidentified", "Misidentified: tests that the right model did not win.",
+	{"Misidentified", "Misidentified: tests that the right model did not win, counted in each of their folds.",
 		func(e metric.Errors) metric.Share { return e.Misidentified }},
 	{"Rejected", "Rejected: true claims that failed at the threshold of the pooled EER.",
 		func(e metric.Errors) metric.Share { return e.Rejected }},

@@ -61,7 +61,7 @@ func TestText(t *testing.T) {
 	wantPhrases(t, smallRun(),
 		"20dB* 97.0 [90.0, 99.5] 10 10.0 12.5", "=1+1† 96.0", "chosen on the tests", "† Optimistic",
 		"90.62 0.5 97.00 [90.00, 99.50] differs", "in 1 of 1 case",
-		"-47.0 [-70.0, -20.0] <0.001 worse", "supports a worse accuracy for: SNR = -5dB.", "no difference in accuracy for: =1+1.")
+		"-47.0 [-70.0, -20.0] <0.001 worse", "supports a worse accuracy for: SNR = -5dB.", "does not establish a difference in accuracy for: =1+1.")
 }
 
 func TestSimulatedDataGetsNoVerdict(t *testing.T) {
