@@ -10,8 +10,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// confidence is by how many standard errors a user must trail to be dropped.
-const confidence = 3
+// confidence returns by how many standard errors a user must trail to be dropped, given
+// how many users the guide ranks higher. Only a true winner can be dropped wrongly, and
+// that is likeliest to be one of the first, so the tolerated risk grows as the rank squared.
+func confidence(rank int) float64 {
+	const most, least = 4.25, 2.75
+	return math.Sqrt(max(most*most-4*math.Log(float64(max(rank, 1))), least*least))
+}
 
 // shared is how much of what the favourite gains over its guide at a frame, or pays for
 // transitions, is expected of a rival too: part is the frame's doing, and part the model's.
@@ -43,6 +48,10 @@ func NewGuide(models []Model, test feature.Matrix) Guide {
 		g.spread[t] = math.Sqrt(variance)
 	}
 	return g
+}
+
+func (g Guide) rank(user int) int {
+	return floats.Count(func(total float64) bool { return total > g.totals[user] }, g.totals)
 }
 
 // bestStates returns each frame's log-likelihood in its best state. Unlike a path's
@@ -139,11 +148,12 @@ func (r *race) open(models []Model, favourite int) []*rival {
 func (r *race) survives(rival *rival, best float64) bool {
 	// A few frames say little about their own variance, so the other rivals' counts as this many more.
 	const borrowed = 4 * SampleStep
+	errors := confidence(r.guide.rank(rival.user))
 	for _, round := range r.rounds {
 		total, variance := r.estimate(rival, round)
 		n := float64(len(round.unseen))
 		variance = (n*variance + borrowed*r.noise*round.spread) / (n + borrowed)
-		if total+confidence*math.Sqrt(variance) < best {
+		if total+errors*math.Sqrt(variance) < best {
 			return false
 		}
 	}
