@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "earmark/harness/internal/seeded"
 )
 
 func packed(values ...any) string {

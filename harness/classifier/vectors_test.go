@@ -16,6 +16,7 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
+	_ "earmark/harness/internal/seeded"
 	"earmark/harness/setting"
 )
 

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "earmark/harness/internal/seeded"
 )
 
 func TestFolders(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/feature"
 	"earmark/harness/internal/kernel/kerneltest"
+	_ "earmark/harness/internal/seeded"
 )
 
 func scaled(s audio.Signal, gain func(i int) float64) audio.Signal {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
+	_ "earmark/harness/internal/seeded"
 	"earmark/harness/score"
 )
 

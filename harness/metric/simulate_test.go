@@ -1,22 +1,12 @@
 package metric
 
 import (
-	"flag"
 	"math"
 	"math/rand/v2"
 	"strconv"
-	"testing"
 
 	"earmark/harness/score"
 )
-
-// TestMain seeds the property tests; -rapid.seed=0 makes them random.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
 
 // population draws scores whose true error rates are known. An impostor's score is a
 // standard normal: the sum of effects of the test's user, of the claimed user, of the pair,

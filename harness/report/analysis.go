@@ -19,7 +19,6 @@ import (
 type analysis struct {
 	*report
 	curves   []curves // of every point if they are few, or else of the detailed one
-	options  metric.Options
 	detailed *metric.Analysis
 	users    []metric.Errors
 	sessions []metric.Errors
@@ -34,7 +33,7 @@ type curves struct {
 }
 
 func (r *report) analyse(ctx context.Context) (*analysis, error) {
-	a := &analysis{report: r, options: metric.Defaults(), detailed: metric.Analyse(r.Points[r.detail].Scores)}
+	a := &analysis{report: r, detailed: metric.Analyse(r.Points[r.detail].Scores)}
 	for point := range r.Points {
 		if len(r.Points) <= chart.Colours || point == r.detail {
 			a.curves = append(a.curves, curves{point: point})
@@ -71,7 +70,7 @@ func plotted(roc *metric.ROC) []metric.Point {
 func (a *analysis) byFold(set *score.Set) []metric.Part {
 	splits := group.By(set.Tables, func(t score.Table) string { return t.Split })
 	if len(splits) == 1 && slices.ContainsFunc(set.Tables, func(t score.Table) bool { return t.Name != set.Tables[0].Name }) {
-		return metric.ByFold(set, a.options)
+		return metric.ByFold(set, a.Options)
 	}
 	if len(splits) <= 1 {
 		return nil
@@ -79,7 +78,7 @@ func (a *analysis) byFold(set *score.Set) []metric.Part {
 	parts := make([]metric.Part, len(splits))
 	for i, tables := range splits {
 		fold := set.Where(func(t *score.Table) bool { return t.Split == tables[0].Split })
-		parts[i] = metric.Part{Name: withoutGroup(tables[0].Name), Summary: metric.Summarise(fold, a.options)}
+		parts[i] = metric.Part{Name: withoutGroup(tables[0].Name), Summary: metric.Summarise(fold, a.Options)}
 	}
 	return parts
 }

@@ -81,7 +81,8 @@ func (s recipe) scores(separation float64, random *rand.Rand) *score.Set {
 func (s recipe) run() *result.Run {
 	random := rand.New(rand.NewPCG(1, 2))
 	run := &result.Run{
-		Name: "made-up", Title: "A made-up run", Version: "v0", Keys: s.keys, Metric: metric.Accuracy,
+		Options: metric.Defaults(),
+		Name:    "made-up", Title: "A made-up run", Version: "v0", Keys: s.keys, Metric: metric.Accuracy,
 		Experiment: "dataset:\n  simulate: skull\n", Methods: "Scores were drawn at random.",
 		Data: []result.Data{{Name: "random", Digest: "0123abcd", Simulated: true, Users: len(s.users), Sessions: s.sessions, Takes: len(s.users) * s.sessions * s.takes}},
 	}
@@ -187,7 +188,7 @@ func scoresRun(trials int) *result.Run {
 		}
 	}
 	summary := metric.Summarise(set, metric.Defaults())
-	return &result.Run{Title: "scores.txt", Metric: metric.EER, Points: []result.Point{{Scores: set, Summary: summary}}, Warnings: summary.Warnings}
+	return &result.Run{Title: "scores.txt", Options: metric.Defaults(), Metric: metric.EER, Points: []result.Point{{Scores: set, Summary: summary}}, Warnings: summary.Warnings}
 }
 
 func crowdRun(users int) *result.Run {

@@ -151,7 +151,7 @@ func (a *analysis) thresholds(file, title, note string, roc *metric.ROC) *exhibi
 	t := a.detailTable(title, "A score at or above the threshold is accepted. These thresholds were set on the tests, "+
 		"so expect more errors from new users."+note, 1, table.Column{Head: "Aim"})
 	t.Columns = append(t.Columns, numbers("Threshold", "FAR (%)", "False accepts", "FRR (%)", "False rejects")...)
-	for _, row := range roc.Table(a.options) {
+	for _, row := range roc.Table(a.Options) {
 		threshold := strconv.FormatFloat(row.Threshold, 'g', 6, 64)
 		if math.IsInf(row.Threshold, 1) {
 			threshold = "above all scores"

@@ -13,14 +13,15 @@ import (
 // Run is everything that tables, figures and the report are made from.
 type Run struct {
 	Name, Title string
-	Version     string   // earmark's
-	Experiment  string   // the resolved experiment, as YAML that runs
-	Methods     string   // a paragraph written from the settings
-	Data        []Data   // one, unless the dataset is swept
-	Keys        []string // the sweep's dotted keys
-	Points      []Point  // the last key varies fastest; skipped combinations are absent
-	Metric      string   // the headline metric, by which points are ranked
-	Best        int      // the point that is best on the tests, and so flattered by them
+	Version     string         // earmark's
+	Experiment  string         // the resolved experiment, as YAML that runs
+	Methods     string         // a paragraph written from the settings
+	Data        []Data         // one, unless the dataset is swept
+	Keys        []string       // the sweep's dotted keys
+	Points      []Point        // the last key varies fastest; skipped combinations are absent
+	Metric      string         // the headline metric, by which points are ranked
+	Options     metric.Options // the first point's operating points
+	Best        int            // the point that is best on the tests, and so flattered by them
 	Layout      Layout
 	Comparisons []Comparison
 	Choices     []Choice

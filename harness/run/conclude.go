@@ -12,7 +12,6 @@ import (
 	"earmark/harness/internal/parallel"
 	"earmark/harness/metric"
 	"earmark/harness/result"
-	"earmark/harness/score"
 )
 
 // conclude adds what spans the points: the best, the comparisons, the verdicts and the fair choices.
@@ -112,37 +111,6 @@ func compare(ctx context.Context, e *experiment.Experiment, run *result.Run) err
 		run.Comparisons[i].P = corrected
 	}
 	return err
-}
-
-// choose adds the points of select: each group's scores under the values that did best on the other groups.
-func choose(ctx context.Context, e *experiment.Experiment, run *result.Run) error {
-	if len(e.Select) == 0 {
-		return nil
-	}
-	for _, candidates := range alike(e, e.Select) {
-		first := run.Points[candidates[0]]
-		setup := &e.Points[candidates[0]].Setup
-		chosen := make([]int, setup.Protocol.UserFolds)
-		err := parallel.For(ctx, len(chosen), func(g int) error {
-			chosen[g] = best(run.Metric, candidates, func(i int) (float64, bool) {
-				return metric.Value(run.Points[i].Scores.Where(func(t *score.Table) bool { return t.Group != g }), run.Metric, setup.Metrics)
-			})
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		set := &score.Set{Users: first.Scores.Users, Takes: first.Scores.Takes}
-		for g, i := range chosen {
-			own := run.Points[i].Scores.Where(func(t *score.Table) bool { return t.Group == g })
-			set.Tables, set.Pruned = append(set.Tables, own.Tables...), set.Pruned || own.Pruned
-			run.Choices = append(run.Choices, result.Choice{Point: len(run.Points), Group: g, Chosen: i})
-		}
-		run.Points = append(run.Points, result.Point{
-			Values: masked(e, candidates[0], e.Select), Scores: set, Summary: metric.Summarise(set, setup.Metrics), Optimistic: first.Optimistic,
-		})
-	}
-	return nil
 }
 
 // label names a sweep point.

@@ -42,6 +42,7 @@ func newInput(c *corpus, readsAudio bool, files setting.Path) (*input, error) {
 	case files == "":
 		return in, nil
 	}
+	var locator dataset.Locator
 	owners := map[string]dataset.Take{}
 	for _, take := range c.Takes {
 		var err error
@@ -57,6 +58,7 @@ func newInput(c *corpus, readsAudio bool, files setting.Path) (*input, error) {
 			}
 			return filepath.FromSlash(value)
 		})
+		file, _ = locator.Find("", file) // one that is missing is reported when it is read
 		if other, taken := owners[file]; taken && err == nil {
 			err = setting.Errorf("features.files", "%s and %s would both be read from %s", other.Place(), take.Place(), file)
 		}

@@ -191,7 +191,7 @@ func (p *Plan) round(parts []part, fold protocol.Fold, inner []round) round {
 }
 
 func (p *Plan) view(point *experiment.Point, c *corpus, each system.Part, steps audio.Settings) (*view, error) {
-	settings := frontend.Settings{}
+	settings := *setting.New[frontend.Settings]()
 	if each.Features != nil {
 		settings.Features = *each.Features
 	}

@@ -43,7 +43,7 @@ func (p *Plan) describe() (*result.Run, error) {
 	e := p.experiment
 	run := &result.Run{
 		Name: e.Name, Title: e.Title, Version: result.Version(), Experiment: e.Resolved.YAML(), Methods: p.methods(),
-		Keys: e.Keys, Layout: e.Plot, Source: e.Published.Source,
+		Keys: e.Keys, Options: e.Points[0].Metrics, Layout: e.Plot, Source: e.Published.Source,
 	}
 	for _, c := range p.corpora.all {
 		run.Data = append(run.Data, result.Data{

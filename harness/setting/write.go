@@ -3,6 +3,7 @@ package setting
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -85,16 +86,25 @@ func (n *Node) MarshalJSON() ([]byte, error) {
 	case n.Kind == Scalar && jsonLiteral.MatchString(n.Text):
 		return []byte(n.Text), nil
 	case n.Kind == Scalar:
-		return json.Marshal(n.Text)
+		return quote(n.Text), nil
 	}
 	pairs := make([][]byte, len(n.Keys))
 	for i, key := range n.Keys {
-		name, _ := json.Marshal(key.Text) // a string always marshals
 		value, err := n.Values[i].MarshalJSON()
 		if err != nil {
 			return nil, err
 		}
-		pairs[i] = slices.Concat(name, []byte(":"), value)
+		pairs[i] = slices.Concat(quote(key.Text), []byte(":"), value)
 	}
 	return slices.Concat([]byte("{"), bytes.Join(pairs, []byte(",")), []byte("}")), nil
+}
+
+// unsafeInYAML are the characters that JSON leaves bare, and that YAML refuses or takes for a line break.
+var unsafeInYAML = regexp.MustCompile(`[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
+
+func quote(text string) []byte {
+	quoted, _ := json.Marshal(text) // a string always marshals
+	return unsafeInYAML.ReplaceAllFunc(quoted, func(character []byte) []byte {
+		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(character)[0])
+	})
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-var plain = regexp.MustCompile(`^[\pL\pN_./:+,@-]+$`)
+var plain = regexp.MustCompile(`^[\pL\pN_./:+,@=-]+$`)
 
 // Quote makes text one word of a POSIX shell.
 func Quote(text string) string {

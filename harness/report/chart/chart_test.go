@@ -14,6 +14,8 @@ import (
 	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/plot/vg"
 	"pgregory.net/rapid"
+
+	_ "earmark/harness/internal/seeded"
 )
 
 func titled(title string) *Figure {

@@ -23,7 +23,7 @@ func Evaluate(ctx context.Context, paths []string, distances bool) (*result.Run,
 	set, name := imported.Set, strings.Join(mapped(paths, filepath.Base), " and ")
 	summary := metric.Summarise(set, options)
 	run := &result.Run{
-		Name: "scores", Title: "Scores from " + name, Version: result.Version(), Metric: options.Headline,
+		Name: "scores", Title: "Scores from " + name, Version: result.Version(), Metric: options.Headline, Options: options,
 		Methods: fmt.Sprintf("The scores were made by another tool, and were read as %s.", imported.Format),
 		Data: []result.Data{{
 			Name: name, Digest: imported.Digest, Simulated: imported.Simulated, Users: len(set.Users), Takes: len(set.Takes),

@@ -1,0 +1,85 @@
+package run_test
+
+import (
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"earmark/harness/model"
+	"earmark/harness/run"
+)
+
+// enrol passes the model through its file.
+func enrol(t *testing.T, dir, yaml string, users []string, set ...string) *model.Model {
+	t.Helper()
+	enrolment, err := run.Enrol(t.Context(), parse(t, dir, yaml, set...), users, 0.1, run.Options{})
+	must(t, err)
+	path := filepath.Join(t.TempDir(), "m.model")
+	must(t, enrolment.Save(path))
+	m, err := model.Open(path)
+	must(t, err)
+	return m
+}
+
+func decide(t *testing.T, m *model.Model, claim string, files ...string) []model.Decision {
+	t.Helper()
+	takes, err := m.Takes(files)
+	must(t, err)
+	decisions, err := m.Decide(t.Context(), takes, claim)
+	must(t, err)
+	return decisions
+}
+
+func TestAModelGivesTheEvaluationsScoresOnSound(t *testing.T) {
+	dir := writeSounds(t, voice)
+	for _, system := range []string{
+		"{features: {preset: skullconduct}, classifier: {type: knn}}",
+		"{audio: {rate: 6000}, features: {preset: htk}, classifier: {type: hmm, states: 2, mixtures: 2}}",
+		"{fuse: {a: {features: {preset: htk, pool: mean}, classifier: {type: knn}}, b: {features: {preset: bands}, classifier: {type: template}}}}",
+	} {
+		const yaml = onSound + "audio: {start: 50ms, length: 400ms}\nprotocol: {train: [1]}"
+		m, set := enrol(t, dir, yaml, nil, "system="+system), evaluate(t, dir, yaml, "system="+system).Points[0].Scores
+		for row, test := range set.Tables[0].Tests {
+			file, want := filepath.Join(dir, set.Takes[test.Take].Path), set.Tables[0].Row(row)
+			if best, claimed := decide(t, m, "", file)[0], decide(t, m, "u2", file)[0]; *best.Score != slices.Max(want) || *claimed.Score != want[2] {
+				t.Fatalf("%s, %s: %v and %v are not of %v", system, file, *best.Score, *claimed.Score, want)
+			}
+		}
+	}
+}
+
+func TestEverySystemCanBeEnrolled(t *testing.T) {
+	dir := writeTable(t, 18, 2, 6, 1, 0.3, 1)
+	for _, point := range evaluate(t, dir, everySystem).Points {
+		firstGroup, users := point.Scores.Tables[0], []string{"u0", "u3", "u6", "u9", "u12", "u15"}
+		decisions := decide(t, enrol(t, dir, everySystem, users, "system="+point.Values[0]), "", filepath.Join(dir, "table.csv"))
+		for row, test := range firstGroup.Tests {
+			if got, want := *decisions[test.Take].Score, slices.Max(firstGroup.Row(row)); got != want {
+				t.Fatalf("%v, take %d: the model gives %v and the evaluation %v", point.Values, test.Take, got, want)
+			}
+		}
+	}
+}
+
+func TestSilenceAndShortTakesAreNeverAccepted(t *testing.T) {
+	dir, random := writeSounds(t, voice), rand.New(rand.NewPCG(5, 5))
+	m := enrol(t, dir, onSound, nil)
+	m.Claim, m.Identify = -1e300, -1e300
+	for want, samples := range map[string][]float32{
+		"":               voice(1, random),
+		"silence":        make([]float32, rate),
+		"silence, a DC":  slices.Repeat([]float32{0.25}, rate),
+		"silence, a hum": scaled(voice(1, random), 0.01),
+		"too short":      voice(1, random)[:rate/10],
+	} {
+		writeSound(t, dir, "take.wav", rate, samples)
+		reason, _, _ := strings.Cut(want, ",")
+		for _, claim := range []string{"", "u1"} {
+			if d := decide(t, m, claim, filepath.Join(dir, "take.wav"))[0]; d.Reason != reason || d.Accepted != (reason == "") || d.Accepted != (d.User == "u1") {
+				t.Errorf("%q: %+v", want, d)
+			}
+		}
+	}
+}
