@@ -75,7 +75,7 @@ type Pruner interface {
 
 // Starver is a [Model] that may have had too little data for its size.
 type Starver interface {
-	// Starved counts the Gaussians that training dropped or split anew.
+	// Starved counts the Gaussians that training dropped or left unsplit.
 	Starved() int
 }
 

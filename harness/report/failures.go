@@ -45,7 +45,7 @@ func (r *report) failures() *exhibit {
 		t.Title = "Starved Gaussians"
 	}
 	if starved {
-		t.Note = "A starved Gaussian had too few training frames, and was dropped or split anew."
+		t.Note = "A starved Gaussian had too few training frames, and was dropped or left unsplit."
 	}
 	return tabled("failures", t, lead...)
 }

@@ -69,7 +69,7 @@ type Point struct {
 	NotAcquired []string         // paths of the takes that gave no features
 	NotEnrolled []string         // users, with their fold, who had no usable training take
 	Absent      []string         // users, with their fold, who lack its training or test sessions
-	Starved     int              // Gaussians dropped or split anew, over all models
+	Starved     int              // Gaussians dropped or left unsplit, over all models
 	Checked     int              // tests of a pruned search that were also scored exactly
 	Agreed      int              // those of them with the same winner
 }
