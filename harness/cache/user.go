@@ -78,7 +78,9 @@ func (s *Store) Trim() {
 	s.written.Store(0)
 	var kept int64
 	for _, entry := range s.entries() {
-		if kept += entry.Size(); kept > s.limit {
+		if kept+entry.Size() <= s.limit {
+			kept += entry.Size()
+		} else {
 			_ = os.Remove(filepath.Join(s.dir, entry.Name())) // another run may have been quicker
 		}
 	}

@@ -15,12 +15,17 @@ import (
 func (c *checker) decode(point *Point, axes []axis) {
 	before := len(c.Problems)
 	point.Setup = *setting.Decode[Setup](&c.Decoder, point.node, "")
-	if len(c.Problems) > before || slices.ContainsFunc(point.System.Parts(), system.Part.ReadsAudio) {
+	if len(c.Problems) > before {
 		return
 	}
+	listeners := slices.DeleteFunc(point.System.Parts(), func(part system.Part) bool { return !part.ReadsAudio() })
 	for _, a := range axes {
-		if a.path[0] == "audio" || a.path[0] == "test_audio" {
+		reached := func(part system.Part) bool { return len(a.path) == 1 || !slices.Contains(part.Audio.Keys, a.path[1]) }
+		switch {
+		case len(listeners) == 0 && (a.path[0] == "audio" || a.path[0] == "test_audio"):
 			c.Add(a.key.Position, "sweep: %s does not apply: audio settings cannot reach features from files or a table", a.key.Text)
+		case a.path[0] == "audio" && !slices.ContainsFunc(listeners, reached):
+			c.Add(a.key.Position, "sweep: %s does not apply: the system's own audio overrides it", a.key.Text)
 		}
 	}
 }
@@ -61,8 +66,8 @@ func (c *checker) checkReferences(e *Experiment, axes []axis) {
 	if !r.stands(c.root.Get("baseline"), "baseline") {
 		e.Baseline, c.root = nil, c.root.With([]string{"baseline"}, nil, setting.Position{})
 	}
-	r.keep("skip", func(where *setting.Node) bool { return r.stands(where, "skip") })
-	r.keep("select", func(key *setting.Node) bool { return r.axis(key, "select") != nil })
+	c.keep(func(where *setting.Node) bool { return r.stands(where, "skip") }, "skip")
+	c.keep(func(key *setting.Node) bool { return r.axis(key, "select") != nil }, "select")
 	e.Select = slices.DeleteFunc(e.Select, func(key string) bool { return !slices.Contains(e.Keys, key) })
 	for role, key := range map[string]*string{"x": &e.Plot.X, "lines": &e.Plot.Lines, "panels": &e.Plot.Panels} {
 		if *key != "" && r.axis(c.root.Get("plot", role), "plot."+role) == nil {
@@ -114,8 +119,8 @@ func (r references) stands(where *setting.Node, section string) bool {
 }
 
 // keep filters one of the file's lists.
-func (r references) keep(key string, stands func(*setting.Node) bool) {
-	list := r.root.Get(key)
+func (c *checker) keep(stands func(*setting.Node) bool, path ...string) {
+	list := c.root.Get(path...)
 	if list == nil {
 		return
 	}
@@ -124,7 +129,7 @@ func (r references) keep(key string, stands func(*setting.Node) bool) {
 		items = slices.Clone(list.Values)
 	}
 	items = slices.DeleteFunc(items, func(item *setting.Node) bool { return !stands(item) })
-	r.root = r.root.With([]string{key}, &setting.Node{Kind: setting.List, Values: items, Position: list.Position}, list.Position)
+	c.root = c.root.With(path, &setting.Node{Kind: setting.List, Values: items, Position: list.Position}, list.Position)
 }
 
 // checkFigures checks what can be checked only against the points.
@@ -141,20 +146,24 @@ func (c *checker) checkFigures(e *Experiment) {
 	if len(e.Select) > 0 && slices.ContainsFunc(e.Points, func(p Point) bool { return p.Protocol.UserFolds == 0 }) {
 		c.Add(c.root.Get("select").Position, "select: chooses for each group of users from the other groups; set protocol.user_folds")
 	}
-	figures := c.root.Get("published", "figures")
-	for i, figure := range e.Published.Figures {
-		node := figures
-		if figures.Kind == setting.List {
-			node = figures.Values[i]
-		}
-		if names := metric.Names(e.Points[0].Metrics); !slices.Contains(names, figure.Metric) {
-			c.Add(node.Get("metric").Position, "published: unknown metric %q; %s", figure.Metric, setting.Suggest(figure.Metric, names))
-		}
-		for j, at := range figure.At {
-			valid := append(slices.Clone(e.Keys), foldKey)
-			if !slices.Contains(valid, at.Name) && findAxis(axesOf(c.typed), at.Name) == nil && e.Points[0].node.Get(strings.Split(at.Name, ".")...) == nil {
-				c.Add(node.Get("at").Keys[j].Position, "published: %q is neither swept nor set; %s", at.Name, setting.Suggest(at.Name, valid))
-			}
-		}
+	c.keep(func(figure *setting.Node) bool { return c.figureStands(e, figure) }, "published", "figures")
+}
+
+func (c *checker) figureStands(e *Experiment, figure *setting.Node) bool {
+	if name, names := figure.Get("metric"), metric.Names(e.Points[0].Metrics); !slices.Contains(names, name.Text) {
+		c.Add(name.Position, "published: unknown metric %q; %s", name.Text, setting.Suggest(name.Text, names))
 	}
+	if figure.Get("at") == nil {
+		return true
+	}
+	valid := append(slices.Clone(e.Keys), foldKey)
+	for _, key := range figure.Get("at").Keys {
+		if path := strings.Split(key.Text, "."); slices.Contains(valid, key.Text) || e.Points[0].node.Get(path...) != nil {
+			continue
+		} else if findAxis(axesOf(c.typed), key.Text) == nil && c.typed.Get(path...) == nil {
+			c.Add(key.Position, "published: %q is neither swept nor set; %s", key.Text, setting.Suggest(key.Text, valid))
+		}
+		return false
+	}
+	return true
 }

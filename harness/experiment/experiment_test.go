@@ -155,6 +155,7 @@ func TestRefusals(t *testing.T) {
 	for addition, want := range map[string]string{
 		"sweep: {seed: [1, ~, 2]}":                                        "e.yaml:5:19: sweep: seed: an empty value",
 		"sweep: {seed: [1, 1]}":                                           "1 is given twice",
+		"sweep: {audio.length: [1s], system.audio.length: [2s]}":          "own audio overrides it",
 		"sweep: {seed: []}":                                               "has no values",
 		"sweep: {title: [a]}":                                             "no key that can be swept",
 		"sweep: {system.classifier.k: [1]}":                               `e.yaml:5:9: system.classifier: "k" does not apply to type hmm`,
@@ -214,6 +215,22 @@ func TestShippedExperimentsResolveToThemselves(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestASweepOfPathsKeepsItsNamesWhenRepeated(t *testing.T) {
+	e := mustParse(t, base+"sweep: {dataset.path: [a, b]}\nbaseline: {dataset.path: a}", "dataset.simulate=")
+	if again := mustParse(t, e.Resolved.YAML()); values(again) != "[[a] [b]]" || !slices.Equal(setups(again), setups(e)) {
+		t.Errorf("it resolves to\n%s", e.Resolved.YAML())
+	}
+	if _, err := parse(e.Resolved.YAML(), experiment.Overrides{Data: "c"}); err == nil {
+		t.Error("--data was ignored")
+	}
+}
+
+func TestSetPicksAValueThatIsAList(t *testing.T) {
+	if got := values(mustParse(t, base+"sweep: {protocol.train: [[1], [1, 2]]}", "protocol.train=[1,2]")); got != "[[[1, 2]]]" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -107,10 +107,19 @@ func Parse(name string, text []byte, source setting.Source, overrides Overrides)
 	if err := c.Err(); err != nil {
 		return nil, err
 	}
-	e.Resolved = c.root.Rewrite(func(scalar *setting.Node) string {
-		return cmp.Or(filepath.ToSlash(c.Paths[scalar]), scalar.Text)
-	})
+	e.Resolved = c.resolved()
 	return e, nil
+}
+
+// resolved is the experiment with absolute paths, so that it runs from anywhere. A swept path keeps its name.
+func (c *checker) resolved() *setting.Node {
+	root := c.root.Rewrite(func(scalar *setting.Node) string { return cmp.Or(filepath.ToSlash(c.Paths[scalar]), scalar.Text) })
+	typed := axesOf(c.root)
+	for i, a := range axesOf(root) {
+		a.names = typed[i].names
+		root = root.With([]string{"sweep", a.key.Text}, a.node(), a.key.Position)
+	}
+	return root
 }
 
 // checker gathers every mistake of one experiment.

@@ -71,7 +71,7 @@ func (c *checker) narrow(a axis, to *setting.Node) axis {
 		return narrowed
 	}
 	wanted := []*setting.Node{to}
-	if to.Kind == setting.List {
+	if to.Kind == setting.List && a.find(to.String()) < 0 {
 		wanted = to.Values
 	}
 	narrowed.values = []*setting.Node{}
@@ -93,6 +93,12 @@ func (c *checker) moveData(path, here string) {
 	at := setting.Position{Source: setting.Source{Name: "--data " + path, Dir: here}}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(here, path)
+	}
+	for _, a := range axesOf(c.root) {
+		if slices.Contains([]string{"dataset.path", "dataset.simulate", "dataset.manifest"}, a.key.Text) {
+			c.Add(at, "does not apply, since %s is swept", a.key.Text)
+			return
+		}
 	}
 	move := func(section *setting.Node) *setting.Node {
 		if section == nil {

@@ -13,7 +13,7 @@ import (
 
 // Print identifies a take's samples, whatever file they came in.
 type Print struct {
-	Whole   []uint64 // one for each channel that varies
+	Whole   uint64   // of the different channels that vary; 0 if there are none
 	Anchors []uint64 // of short stretches, which a trimmed copy has too
 }
 
@@ -26,11 +26,16 @@ const (
 // overlapping cuts have most of those peaks in common, wherever their blocks start.
 func OfSound(recording audio.Recording) Print {
 	var p Print
+	var seen []uint64
 	for _, samples := range recording.Channels {
-		if !slices.ContainsFunc(samples, func(sample float32) bool { return sample != samples[0] }) {
+		channel := hash(samples)
+		if slices.Contains(seen, channel) || !slices.ContainsFunc(samples, func(sample float32) bool { return sample != samples[0] }) {
 			continue
 		}
-		p.Whole = append(p.Whole, hash(samples))
+		seen, p.Whole = append(seen, channel), p.Whole+channel
+		for i := range uint64(fewestAnchors) { // so that a whole channel in common counts, however short
+			p.Anchors = append(p.Anchors, channel+i)
+		}
 		size, start := min(max(len(samples)/32, 256), 8192), 0
 		for block := range slices.Chunk(samples[:max(len(samples)-anchorSamples, 0)], size) {
 			peak := start + slices.Index(block, f32.Max(block))
@@ -48,7 +53,7 @@ func OfValues(values []float32) Print {
 	if distinct(values[:min(len(values), 4096)]) < fewestValues {
 		return Print{}
 	}
-	return Print{Whole: []uint64{hash(values)}}
+	return Print{Whole: hash(values)}
 }
 
 func distinct(values []float32) int {

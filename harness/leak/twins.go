@@ -15,21 +15,27 @@ type Twins struct {
 
 const (
 	fewestAnchors = 3 // that two takes must share
-	mostSharers   = 4 // a stretch that more takes hold is a stimulus, such as a beep
+	mostSharers   = 4 // a stretch that more takes hold, of several users, is a stimulus such as a beep
+	neighbours    = 8 // of the takes that share an anchor, each is paired with this many before it
 )
 
 // Find lists the copies, the takes that share a stretch, and the cuts of one file that overlap.
 func Find(takes []dataset.Take, prints []Print) []Twins {
 	var twins []Twins
-	for _, holders := range sharers(prints, func(p Print) []uint64 { return p.Whole }) {
-		twins = append(twins, Twins{holders, true})
+	for _, holders := range sharers(prints, func(p Print) []uint64 { return []uint64{p.Whole} }) {
+		if prints[holders[0]].Whole != 0 {
+			twins = append(twins, Twins{holders, true})
+		}
 	}
 	shared := map[[2]int]int{}
 	for _, holders := range sharers(prints, func(p Print) []uint64 { return p.Anchors }) {
-		for i := 0; i < len(holders) && len(holders) <= mostSharers; i++ {
-			for _, other := range holders[:i] {
-				pair := [2]int{other, holders[i]}
-				if shared[pair]++; shared[pair] == fewestAnchors {
+		if len(holders) > mostSharers && takes[holders[0]].User != takes[holders[len(holders)-1]].User {
+			continue
+		}
+		for i, take := range holders {
+			for _, other := range holders[max(i-neighbours, 0):i] {
+				pair := [2]int{other, take}
+				if shared[pair]++; shared[pair] == fewestAnchors && prints[other].Whole != prints[take].Whole {
 					twins = append(twins, Twins{Takes: pair[:]})
 				}
 			}

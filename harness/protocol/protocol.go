@@ -9,8 +9,11 @@ import (
 	"earmark/harness/setting"
 )
 
-// MaxSplits bounds the ways in which one protocol may split the takes.
-const MaxSplits = 2000
+// Limits on one protocol.
+const (
+	MaxSplits     = 2000
+	MaxSplitTakes = 20_000_000 // its splits times the takes
+)
 
 // Settings is the protocol section of an experiment.
 type Settings struct {

@@ -19,6 +19,9 @@ type randomSplit struct {
 }
 
 func (s *randomSplit) splits(r *Roster, experimentSeed int) ([]split, error) {
+	if s.Repeats > r.mostSplits() {
+		return nil, setting.Errorf("repeats", "is more than the limit for this data, %d", r.mostSplits())
+	}
 	splits := make([]split, s.Repeats)
 	for i := range splits {
 		splits[i] = split{kind: "repeat", label: strconv.Itoa(i + 1)}

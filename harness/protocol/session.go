@@ -69,7 +69,7 @@ func (s *sessions) splits(r *Roster, _ int) ([]split, error) {
 		slices.Sort(labels)
 		return nil, setting.Errorf("by", "the data has no label %q; %s", s.By, setting.Suggest(s.By, labels))
 	}
-	choices, err := s.choices(all)
+	choices, err := s.choices(all, r.mostSplits())
 	splits := make([]split, len(choices))
 	for i, train := range choices {
 		test := s.Test
@@ -77,16 +77,17 @@ func (s *sessions) splits(r *Roster, _ int) ([]split, error) {
 			test = slices.DeleteFunc(slices.Clone(all), func(session string) bool { return slices.Contains(train, session) })
 		}
 		splits[i] = split{kind: "train", label: strings.Join(train, "+")}
+		training, tested := setOf(train), setOf(test)
 		for user, takes := range r.TakesOf {
-			tests := r.with(user, s.By, test)
-			splits[i].members = append(splits[i].members, Member{user, takes, r.with(user, s.By, train), tests, tests})
+			tests := r.with(user, s.By, tested)
+			splits[i].members = append(splits[i].members, Member{user, takes, r.with(user, s.By, training), tests, tests})
 		}
 	}
 	return splits, err
 }
 
 // choices lists the sets of training sessions.
-func (s *sessions) choices(all []string) ([][]string, error) {
+func (s *sessions) choices(all []string, most int) ([][]string, error) {
 	k := max(s.TrainSessions, 1)
 	switch {
 	case len(all) == 1:
@@ -95,8 +96,8 @@ func (s *sessions) choices(all []string) ([][]string, error) {
 		return [][]string{s.Train}, errors.Join(s.known("train", s.Train, all), s.known("test", s.Test, all))
 	case k >= len(all):
 		return nil, setting.Errorf("train_sessions", "training on %d of the data's %d leaves none to test", k, len(all))
-	case combin.LogGeneralizedBinomial(float64(len(all)), float64(k)) > math.Log(MaxSplits+0.5):
-		return nil, setting.Errorf("train_sessions", "there are over %d ways to choose %d of %d; name one split with train", MaxSplits, k, len(all))
+	case combin.LogGeneralizedBinomial(float64(len(all)), float64(k)) > math.Log(float64(most)+0.5):
+		return nil, setting.Errorf("train_sessions", "there are more ways to choose %[2]d of %[3]d than the limit for this data, %[1]d; name one split with train", most, k, len(all))
 	}
 	var choices [][]string
 	for _, indices := range combin.Combinations(len(all), k) {
@@ -127,7 +128,7 @@ func (s *sessionSplit) splits(r *Roster, seed int) ([]split, error) {
 	for _, split := range splits {
 		for user, m := range split.members {
 			if s.Impostors.Sessions != nil {
-				m.Impostor = r.with(user, s.By, s.Impostors.Sessions)
+				m.Impostor = r.with(user, s.By, setOf(s.Impostors.Sessions))
 			}
 			seen := map[string]int{}
 			split.members[user].Impostor = slices.DeleteFunc(slices.Clone(m.Impostor), func(take int) bool {

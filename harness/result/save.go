@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,7 +20,7 @@ type File struct {
 	Data []byte
 }
 
-const stagingPattern = ".earmark-staging-*"
+const stagingPattern, stagedFolder = ".earmark-staging-*", "results"
 
 // Check says, before any work is done, whether [Save] would refuse the folder.
 func Check(dir string) error {
@@ -74,7 +75,7 @@ func save(dir string, record Record, files []File, earlier []string) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(staging) }()
-	staged := filepath.Join(staging, "results")
+	staged := filepath.Join(staging, stagedFolder)
 	for _, file := range append(files, record.file()) {
 		path := filepath.Join(staged, file.Name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, file.Data, 0o666)); err != nil {
@@ -84,12 +85,12 @@ func save(dir string, record Record, files []File, earlier []string) error {
 	if home != dir {
 		return os.Rename(staged, dir)
 	}
-	return replace(dir, filepath.Join(filepath.Base(staging), "results"), record, earlier)
+	return replace(dir, filepath.Base(staging), record, earlier)
 }
 
-// replace moves the staged files in. Meanwhile run.json claims both the old and the
-// new ones, so that the next run can tidy up after a crash.
-func replace(dir, staged string, record Record, earlier []string) error {
+// replace moves the earlier files out and the staged ones in, and undoes that if a move fails.
+// Meanwhile run.json claims both, so that the next run can tidy up after a crash.
+func replace(dir, staging string, record Record, earlier []string) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
@@ -97,18 +98,39 @@ func replace(dir, staged string, record Record, earlier []string) error {
 	defer func() { _ = root.Close() }()
 	interim := record
 	interim.Incomplete, interim.Files = true, slices.Concat(record.Files, earlier)
-	if err := safefile.Write(filepath.Join(dir, RecordName), interim.file().Data); err != nil {
+	if err := root.WriteFile(filepath.Join(staging, RecordName), interim.file().Data, 0o666); err != nil {
 		return err
 	}
-	for _, name := range earlier {
-		if name != RecordName && root.Remove(name) == nil && filepath.Dir(name) != "." {
-			_ = root.Remove(filepath.Dir(name)) // only if that left it empty
+
+	type move struct{ from, to string }
+	var moves []move
+	retire := func(name string) {
+		if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && !info.IsDir() && filepath.IsLocal(name) {
+			moves = append(moves, move{name, filepath.Join(staging, "earlier", name)})
 		}
 	}
-	last := slices.Index(record.Files, RecordName)
-	for _, name := range slices.Concat(record.Files[:last], record.Files[last+1:], []string{RecordName}) {
-		if err := errors.Join(root.MkdirAll(filepath.Dir(name), 0o777), root.Rename(filepath.Join(staged, name), name)); err != nil {
-			return err
+	others := func(names []string) []string {
+		return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == RecordName })
+	}
+	retire(RecordName)
+	moves = append(moves, move{filepath.Join(staging, RecordName), RecordName})
+	for _, name := range others(earlier) {
+		retire(name)
+	}
+	for _, name := range append(others(record.Files), RecordName) {
+		moves = append(moves, move{filepath.Join(staging, stagedFolder, name), name})
+	}
+	for done, m := range moves {
+		if err := cmp.Or(root.MkdirAll(filepath.Dir(m.to), 0o777), root.Rename(m.from, m.to)); err != nil {
+			for _, m := range slices.Backward(moves[:done]) {
+				_ = root.Rename(m.to, m.from) // it has just been moved the other way
+			}
+			return fmt.Errorf("%s: %w", filepath.Base(m.to), safefile.Cause(err))
+		}
+	}
+	for _, name := range earlier {
+		if folder := filepath.Dir(name); folder != "." {
+			_ = root.Remove(folder) // only if it is now empty
 		}
 	}
 	return nil

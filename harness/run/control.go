@@ -12,6 +12,7 @@ import (
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
 	"earmark/harness/protocol"
+	"earmark/harness/score"
 	"earmark/harness/setting"
 	"earmark/harness/system"
 )
@@ -28,7 +29,7 @@ func (p *Plan) control(of *evaluation) (*evaluation, error) {
 	return p.controls.get(key, func() (*evaluation, error) {
 		var closed []protocol.Fold
 		for _, fold := range of.splits.folds {
-			closed = append(closed, fold.Closed())
+			closed = append(closed, thinned(fold.Closed()))
 		}
 		return p.evaluate(of.point, &system.Settings{
 			Audio:      of.parts[i].Audio,
@@ -36,6 +37,17 @@ func (p *Plan) control(of *evaluation) (*evaluation, error) {
 			Classifier: &classifier.Settings{Type: setting.Choice[classifier.Classifier]{Name: "(nearest mean)", Value: &nearestMean{}}},
 		}, of.corpus, splits{folds: closed})
 	})
+}
+
+// thinned keeps an even sample of a very large fold's tests, which is plenty for one accuracy.
+func thinned(fold protocol.Fold) protocol.Fold {
+	const mostScores, fewestTests = 2_000_000, 2000
+	all := fold.Tests
+	fold.Tests = make([]score.Test, min(len(all), max(mostScores/len(fold.Enrolments), fewestTests)))
+	for i := range fold.Tests {
+		fold.Tests[i] = all[i*len(all)/len(fold.Tests)]
+	}
+	return fold
 }
 
 var controlFeatures = feature.Settings{Preset: setting.Choice[feature.Preset]{Name: "(level and duration)", Value: &levelAndDuration{}}, Pool: "none"}
@@ -76,12 +88,13 @@ func (c nearestMean) Train(_ context.Context, takes []feature.Matrix) (classifie
 
 type meanModel struct{ precision, mean [2]float64 }
 
-func (m meanModel) Score(test feature.Matrix) (score float64) {
+func (m meanModel) Score(test feature.Matrix) float64 {
+	var distance float64
 	for i, mean := range m.mean {
 		difference := float64(test.Data[i]) - mean
-		score -= m.precision[i] * difference * difference
+		distance += m.precision[i] * difference * difference
 	}
-	return score
+	return -distance
 }
 
 func column(takes []feature.Matrix, i int) []float64 {

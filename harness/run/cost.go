@@ -1,7 +1,9 @@
 package run
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -18,28 +20,42 @@ const (
 	rankCost  = 2500 // of taking one score through the metrics
 )
 
+// mostTakes are sampled for an estimate, or to find one that gives features.
+const mostTakes = 8
+
 // sample cuts a few takes for every view. That refuses unsuitable settings before any
 // long work, and tells how large features are and how long they take.
 func (p *Plan) sample(ctx context.Context, takes int) (time.Duration, error) {
 	var all time.Duration
 	for _, views := range byInput(p.views.all) {
-		n := len(views[0].Takes)
+		n, sampled := len(views[0].Takes), 0
 		frames, started := make([]int, len(views)), time.Now()
-		for i := range takes {
-			cuts, _, err := cut(views, (2*i+1)*n/(2*takes))
+		for ; sampled < takes || sampled < mostTakes && slices.Contains(frames, 0); sampled++ {
+			cuts, _, err := cut(views, n*(2*sampled+1)/(2*mostTakes))
 			if err != nil {
 				return 0, err
 			}
 			for j, c := range cuts {
-				frames[j], views[j].width = frames[j]+max(c.Features.Frames, 1), max(views[j].width, c.Features.Width)
+				frames[j], views[j].width = frames[j]+c.Features.Frames, max(views[j].width, c.Features.Width)
 			}
 		}
 		for j, v := range views {
-			v.frames = float64(frames[j]) / float64(takes)
+			v.frames = max(float64(frames[j])/float64(sampled), 1)
 		}
-		all += time.Since(started) * time.Duration(n) / time.Duration(takes)
+		all += time.Since(started) * time.Duration(n) / time.Duration(sampled)
 	}
-	return all, ctx.Err()
+	return all, cmp.Or(ctx.Err(), p.checkShapes())
+}
+
+func (p *Plan) checkShapes() error {
+	for _, v := range p.evaluations {
+		for _, each := range v.parts {
+			if _, vectors := each.Classifier.Type.Value.(classifier.OfVectors); vectors && max(each.training.frames, each.tests.frames) > 1 {
+				return v.point.Blame("system.classifier", fmt.Errorf("%s needs one vector for each take, and these features have many frames; add pool: mean to them", each.Classifier.Type.Name))
+			}
+		}
+	}
+	return nil
 }
 
 // unitCosts are those of training one of the output's models, and of scoring one test frame against them all.
@@ -84,8 +100,7 @@ func (j *job) cost(outputs []*output) float64 {
 
 // Estimate is the processor time that the plan takes with a cold cache and no report.
 func (p *Plan) Estimate(ctx context.Context) (time.Duration, error) {
-	const sampledTakes = 8
-	features, err := p.sample(ctx, sampledTakes)
+	features, err := p.sample(ctx, mostTakes)
 	if err != nil {
 		return 0, err
 	}

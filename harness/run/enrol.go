@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,6 +76,17 @@ func onePoint(e *experiment.Experiment) (*experiment.Point, error) {
 	if len(e.Points) > 1 { // only the protocol is swept, so none of them is the one to enrol by
 		point.Protocol.Type = setting.New[protocol.Settings]().Type
 	}
+	var files setting.Path
+	for _, part := range point.System.Parts() {
+		if hmm, ok := part.Classifier.Type.Value.(*classifier.HMM); ok {
+			hmm.Strategy = "exact" // thresholds need every score
+		}
+		if part.Features != nil && part.Features.Files != "" {
+			if files = cmp.Or(files, part.Features.Files); files != part.Features.Files {
+				return nil, point.Blame("system", errors.New("a model takes one feature file for each take, so it cannot fuse two sets of files"))
+			}
+		}
+	}
 	point.TestAudio.Value.Noise, point.TestAudio.Keys = nil, append(slices.Clone(point.TestAudio.Keys), "noise")
 	return &point, nil
 }
@@ -83,7 +95,9 @@ func enrolmentFold(point *experiment.Point, c *corpus, named []string) (s splits
 	users := c.roster.Users
 	for _, name := range named {
 		if !slices.Contains(users, name) {
-			return s, fmt.Errorf("--users: the data has no user %q; %s", name, setting.Suggest(name, users))
+			var mistake setting.Problems
+			mistake.Add(setting.Position{Source: setting.Source{Name: "--users"}}, "the data has no user %q; %s", name, setting.Suggest(name, users))
+			return s, mistake
 		}
 	}
 	needsBackground := slices.ContainsFunc(point.System.Parts(), func(p system.Part) bool { return p.LearnsFrom(classifier.Background) })

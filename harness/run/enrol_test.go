@@ -50,6 +50,14 @@ func TestAModelGivesTheEvaluationsScoresOnSound(t *testing.T) {
 	}
 }
 
+func TestAPrunedSystemEnrolsAsAnExactOne(t *testing.T) {
+	dir := writeSounds(t, voice)
+	const system = "system={features: {preset: htk}, classifier: {type: hmm}}"
+	if exact, pruned := enrol(t, dir, onSound, nil, system), enrol(t, dir, onSound, nil, system, "system.classifier.search=pruned"); exact.Claim != pruned.Claim {
+		t.Errorf("thresholds %v and %v", exact.Claim, pruned.Claim)
+	}
+}
+
 func TestEverySystemCanBeEnrolled(t *testing.T) {
 	dir := writeTable(t, 18, 2, 6, 1, 0.3, 1)
 	for _, point := range evaluate(t, dir, everySystem).Points {

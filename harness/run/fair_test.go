@@ -1,6 +1,8 @@
 package run_test
 
 import (
+	"fmt"
+	"io/fs"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -54,6 +56,26 @@ func TestAStimulusInEveryTakeIsNoLeak(t *testing.T) {
 	if got := value(t, evaluate(t, dir, onSound).Points[0], "accuracy"); got != 1 {
 		t.Errorf("accuracy %v", got)
 	}
+}
+
+func TestAProbeOnTheOtherChannelIsNoLeak(t *testing.T) {
+	dir, probe := writeSounds(t, voice), voice(9, rand.New(rand.NewPCG(1, 1)))
+	names, _ := fs.Glob(os.DirFS(dir), "*/*/*.wav")
+	for _, name := range names {
+		writeSound(t, dir, name, rate, readSound(t, dir, name), probe)
+	}
+	evaluate(t, dir, onSound+"audio: {channel: left}")
+	writeSound(t, dir, "u0/2/1.wav", rate, readSound(t, dir, "u0/1/1.wav"))
+	wantError(t, dir, onSound, "u0/2/1.wav", "u0/1/1.wav")
+}
+
+func TestSlidingWindowsAreRefused(t *testing.T) {
+	dir := writeSounds(t, voice)
+	long := readSound(t, dir, "u0/1/1.wav")
+	for i := range 6 {
+		writeSound(t, dir, fmt.Sprintf("u0/%d/%d.wav", i/3+1, i%3+1), rate, long[10*i:][:3900])
+	}
+	wantError(t, dir, onSound, "overlaps")
 }
 
 func scaled(samples []float32, gain float64) []float32 {

@@ -86,29 +86,40 @@ func (in *input) values(take int) (feature.Matrix, error) {
 	features, err := feature.ReadFile(in.files[take])
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%s has no features: %w", in.Takes[take].Place(), err)
+	} else if err == nil && in.digests != nil && in.digestOfValues(take, features) != in.digests[take] {
+		err = fmt.Errorf("%s changed during the run; run it again", in.files[take])
 	}
 	return features, err
 }
 
 // digest reads every take once, without decoding audio.
 func (in *input) digest(ctx context.Context, done func()) error {
-	in.digests = make([]cache.Key, len(in.Takes))
-	return parallel.For(ctx, len(in.Takes), func(i int) (err error) {
+	digests := make([]cache.Key, len(in.Takes))
+	defer func() { in.digests = digests }()
+	return parallel.For(ctx, len(in.Takes), func(i int) error {
 		defer done()
-		take, d := in.Takes[i], packer{}
-		d.texts(take.User, take.Session, take.Take)
-		if in.audio {
-			var content cache.Key
-			content, err = take.Audio.Digest()
-			d.keys(content)
-		} else {
-			var values feature.Matrix
-			values, err = in.values(i)
-			d.matrix(values)
+		if !in.audio {
+			values, err := in.values(i)
+			digests[i] = in.digestOfValues(i, values)
+			return err
 		}
-		in.digests[i] = d.sum()
+		content, err := in.Takes[i].Audio.Digest()
+		p := in.identity(i)
+		p.keys(content)
+		digests[i] = p.sum()
 		return err
 	})
+}
+
+func (in *input) identity(i int) (p packer) {
+	p.texts(in.Takes[i].User, in.Takes[i].Session, in.Takes[i].Take)
+	return p
+}
+
+func (in *input) digestOfValues(i int, values feature.Matrix) cache.Key {
+	p := in.identity(i)
+	p.matrix(values)
+	return p.sum()
 }
 
 // guard adds a protocol's folds to those that are checked for leaks.

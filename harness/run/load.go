@@ -146,7 +146,7 @@ func (v *view) unpack(entry packer, from, to int) {
 
 func packPrints(prints []leak.Print) (entry packer) {
 	for _, p := range prints {
-		pack(&entry, p.Whole...)
+		pack(&entry, p.Whole)
 		pack(&entry, p.Anchors...)
 	}
 	return entry
@@ -154,6 +154,6 @@ func packPrints(prints []leak.Print) (entry packer) {
 
 func unpackPrints(entry packer, prints []leak.Print) {
 	for i := range prints {
-		prints[i] = leak.Print{Whole: unpack[uint64](&entry), Anchors: unpack[uint64](&entry)}
+		prints[i] = leak.Print{Whole: unpack[uint64](&entry)[0], Anchors: unpack[uint64](&entry)}
 	}
 }

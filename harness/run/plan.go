@@ -121,6 +121,11 @@ func (p *Plan) corpus(ctx context.Context, point *experiment.Point) (*corpus, er
 		} else if err != nil {
 			return nil, err
 		}
+		if data.Probe != nil { // which only the report reads, after all the work
+			if _, err := data.Probe.Digest(); err != nil {
+				return nil, err
+			}
+		}
 		c := &corpus{Dataset: data, roster: protocol.NewRoster(data.Takes), modelIDs: map[string]int{}}
 		for i, take := range data.Takes {
 			c.scored = append(c.scored, score.Take{Path: take.Place(), User: c.roster.UserOf[i], Session: take.Session})
@@ -163,7 +168,7 @@ func (p *Plan) evaluate(point *experiment.Point, s *system.Settings, c *corpus, 
 		var inner []round
 		if s.LearnsWeights() {
 			for _, fold := range shared.Inner(c.roster) {
-				inner = append(inner, p.round(v.parts, fold, nil))
+				inner = append(inner, p.round(v.parts, fold, fold, nil))
 			}
 		}
 		folds := []protocol.Fold{shared}
@@ -173,7 +178,7 @@ func (p *Plan) evaluate(point *experiment.Point, s *system.Settings, c *corpus, 
 			folds = shared.Apart(c.roster)
 		}
 		for _, fold := range folds {
-			v.rounds = append(v.rounds, p.round(v.parts, fold, inner))
+			v.rounds = append(v.rounds, p.round(v.parts, fold, shared, inner))
 		}
 		if p.scores > MaxScores {
 			return nil, point.Blame("protocol", fmt.Errorf("the run would hold more scores than the limit of %d; use user_folds, fewer splits or a smaller sweep", MaxScores))
@@ -182,10 +187,15 @@ func (p *Plan) evaluate(point *experiment.Point, s *system.Settings, c *corpus, 
 	return v, nil
 }
 
-func (p *Plan) round(parts []part, fold protocol.Fold, inner []round) round {
+// round plans a fold. Parts that can do so work on the shared fold that it was taken from.
+func (p *Plan) round(parts []part, fold, shared protocol.Fold, inner []round) round {
 	r := round{fold: fold, inner: inner}
 	for _, each := range parts {
-		r.outputs = append(r.outputs, p.output(each, fold))
+		if each.LearnsFrom(classifier.Enrolled) {
+			r.outputs = append(r.outputs, p.output(each, fold))
+		} else {
+			r.outputs = append(r.outputs, p.output(each, shared))
+		}
 	}
 	return r
 }

@@ -62,6 +62,11 @@ func (p *Plan) describe() (*result.Run, error) {
 // digest covers the labels and the content of all that was read from a corpus.
 func (p *Plan) digest(c *corpus) string {
 	var all packer
+	for _, label := range c.FurtherLabels() {
+		for _, take := range c.Takes {
+			all.texts(label, take.Labels[label])
+		}
+	}
 	for _, in := range p.inputs.all {
 		if in.corpus == c {
 			all.keys(in.digests...)
@@ -128,9 +133,13 @@ func (v *evaluation) tally() result.Point {
 			point.NotAcquired = append(point.NotAcquired, v.corpus.Takes[take].Place())
 		}
 	}
+	counted := map[*output]bool{}
 	for _, r := range v.rounds {
 		for _, o := range r.outputs {
-			point.Starved, point.Checked, point.Agreed = point.Starved+o.starved, point.Checked+o.checked, point.Agreed+o.agreed
+			if !counted[o] {
+				point.Starved, point.Checked, point.Agreed = point.Starved+o.starved, point.Checked+o.checked, point.Agreed+o.agreed
+			}
+			counted[o] = true
 		}
 	}
 	return point

@@ -28,7 +28,27 @@ func (v *evaluation) scores() (*score.Set, error) {
 func (r round) scores() [][]float64 {
 	scores := make([][]float64, len(r.outputs))
 	for i, o := range r.outputs {
-		scores[i] = o.scores
+		scores[i] = o.within(r.fold)
+	}
+	return scores
+}
+
+// within returns the scores of a fold that may have only some of the output's tests and models.
+func (o *output) within(fold protocol.Fold) []float64 {
+	models := o.job.fold.Enrolments
+	if len(fold.Tests) == len(o.trials) && len(fold.Enrolments) == len(models) {
+		return o.scores
+	}
+	scores, row := make([]float64, 0, len(fold.Tests)*len(fold.Enrolments)), 0
+	for _, test := range fold.Tests {
+		for o.trials[row].Take != test.Take {
+			row++
+		}
+		for column, model := range models {
+			if model.User != fold.LeftOut[0] {
+				scores = append(scores, o.scores[row*len(models)+column])
+			}
+		}
 	}
 	return scores
 }

@@ -3,6 +3,7 @@ package run_test
 import (
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -38,6 +39,27 @@ func TestWorkIsDoneOnce(t *testing.T) {
 		counts()
 		if evaluate(t, dir, onCounted+yaml); counts() != want {
 			t.Errorf("%s: more work than %v", yaml, want)
+		}
+	}
+}
+
+func TestAFusedPartIsTrainedOnceBesideOneThatCannotBe(t *testing.T) {
+	dir := writeSounds(t, voice)
+	const yaml = `dataset: {path: .}
+protocol: {type: leave-one-user-out, train: [1]}
+sweep:
+  system:
+    a: &a {features: {preset: counted}, classifier: {type: counted}}
+    b: &b {features: {preset: counted}, classifier: {type: knn, standardise: true}}
+    fused: {fuse: {a: {<<: *a, weight: 1}, b: {<<: *b, weight: 1e-9}}}`
+	counts()
+	found := evaluate(t, dir, yaml)
+	if got := counts()[1]; got != 4 {
+		t.Errorf("%d trainings for 4 users", got)
+	}
+	for _, name := range []string{"accuracy", "open_set_eer", "eer"} {
+		if alone, fused := value(t, found.Points[0], name), value(t, found.Points[2], name); math.Abs(alone-fused) > 1e-9 {
+			t.Errorf("%s is %v alone and %v with a negligible second part", name, alone, fused)
 		}
 	}
 }

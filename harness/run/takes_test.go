@@ -74,6 +74,13 @@ func TestUnsuitableFeaturesAreRefusedByThePlan(t *testing.T) {
 	}
 }
 
+func TestFramesForAClassifierOfVectorsAreRefusedByThePlan(t *testing.T) {
+	_, err := run.NewPlan(t.Context(), parse(t, writeSounds(t, voice), onSound, "system={features: {preset: htk}, classifier: {type: template}}"))
+	if err == nil || !strings.Contains(err.Error(), "pool: mean") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAFileThatVanishesMidRunIsNamed(t *testing.T) {
 	dir := writeSounds(t, voice)
 	_, err := try(t.Context(), parse(t, dir, onSound), run.Options{Progress: func(stage string, _, _ int) {

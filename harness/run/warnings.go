@@ -6,6 +6,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
+	"earmark/harness/experiment"
 	"earmark/harness/frontend"
 	"earmark/harness/internal/group"
 	"earmark/harness/result"
@@ -13,23 +14,28 @@ import (
 
 // warnings says each thing once, with the points at which it holds unless that is all of them.
 func (p *Plan) warnings(run *result.Run) []string {
-	type warning struct{ text, point string }
+	type warning struct {
+		text  string
+		point int
+	}
 	var found []warning
+	var checked, agreed int
 	for i, v := range p.evaluations {
+		checked, agreed = checked+run.Points[i].Checked, agreed+run.Points[i].Agreed
 		for _, text := range slices.Concat(v.planWarnings(), v.cutWarnings(), resultWarnings(run.Points[i])) {
-			found = append(found, warning{text, label(run.Keys, v.point.Values)})
+			found = append(found, warning{text, i})
 		}
 	}
 	var warnings []string
 	for _, same := range group.By(found, func(w warning) string { return w.text }) {
-		var points []string
+		var points []experiment.Point
 		for _, w := range slices.Compact(same) {
-			points = append(points, w.point)
+			points = append(points, p.experiment.Points[w.point])
 		}
-		if len(points) < len(p.evaluations) {
-			same[0].text += " (at " + dataset.Some(points) + ")"
-		}
-		warnings = append(warnings, same[0].text)
+		warnings = append(warnings, same[0].text+where(p.experiment, points))
+	}
+	if 1000*(checked-agreed) > checked {
+		warnings = append(warnings, fmt.Sprintf("the pruned search missed the exact winner in %d of the %d tests that were checked; confirm with search: exact", checked-agreed, checked))
 	}
 	for i, earlier := range p.experiment.Repeats {
 		if i < len(run.Data) && earlier.Digest != run.Data[i].Digest {
@@ -37,6 +43,25 @@ func (p *Plan) warnings(run *result.Run) []string {
 		}
 	}
 	return warnings
+}
+
+// where names some points by the one value that sets them apart, or else one by one.
+func where(e *experiment.Experiment, points []experiment.Point) string {
+	if len(points) == len(e.Points) {
+		return ""
+	}
+	for k, key := range e.Keys {
+		value := points[0].Values[k]
+		other := func(p experiment.Point) bool { return p.Values[k] != value }
+		if !slices.ContainsFunc(points, other) && len(slices.DeleteFunc(slices.Clone(e.Points), other)) == len(points) {
+			return " (at " + key + "=" + value + ")"
+		}
+	}
+	labels := make([]string, len(points))
+	for i, point := range points {
+		labels[i] = label(e.Keys, point.Values)
+	}
+	return " (at " + dataset.Some(labels) + ")"
 }
 
 // planWarnings are those that the settings and the list of takes give, before any work.
@@ -98,9 +123,6 @@ func resultWarnings(point result.Point) []string {
 	}
 	if chance := point.Summary.Chance; point.Control != nil && point.Control.Low > chance && point.Control.Value > (1+chance)/2 {
 		warnings = append(warnings, "level and duration alone identify most users, so the room or the equipment may be what is recognised; audio: {end: onset} evaluates the silence alone")
-	}
-	if float64(point.Agreed) < 0.99*float64(point.Checked) {
-		warnings = append(warnings, "the pruned search missed the exact winner in over 1 % of the tests that were checked; confirm with search: exact")
 	}
 	return warnings
 }
