@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/dataset"
+	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 	"earmark/harness/model"
 	"earmark/harness/run"
@@ -65,12 +65,12 @@ protocol.train if the experiment names it, and otherwise each user's last sessio
 
 func describeEnrolment(stdout, stderr io.Writer, e *run.Enrolment, path string) {
 	warn(stderr, e.Warnings)
-	fmt.Fprintf(stdout, "Enrolled %s on %s: %s\n", dataset.Count(len(e.Users), "user"), dataset.Count(e.Training, "take"), printable(dataset.Some(e.Users)))
+	fmt.Fprintf(stdout, "Enrolled %s on %s: %s\n", wording.Count(len(e.Users), "user"), wording.Count(e.Training, "take"), printable(wording.Some(e.Users)))
 	if e.Background > 0 {
-		fmt.Fprintln(stdout, "Background:", dataset.Count(e.Background, "user"))
+		fmt.Fprintln(stdout, "Background:", wording.Count(e.Background, "user"))
 	}
 	simulated := map[bool]string{true: " (simulated)"}[e.Simulated]
-	fmt.Fprintf(stdout, "Thresholds for a FAR of %.4g %%, set on %s%s:\n", 100*e.FAR, dataset.Count(e.HeldOut, "other take"), simulated)
+	fmt.Fprintf(stdout, "Thresholds for a FAR of %.4g %%, set on %s%s:\n", 100*e.FAR, wording.Count(e.HeldOut, "other take"), simulated)
 	rate := func(r metric.Estimate) string {
 		return fmt.Sprintf("%.1f %% (%.1f to %.1f)", 100*r.Value, 100*r.Low, 100*r.High)
 	}

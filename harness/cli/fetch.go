@@ -36,7 +36,7 @@ The catalogue: ` + strings.Join(datasets.Names(), ", ") + ".",
 				return err
 			}
 			if outcome.Warning != "" {
-				fmt.Fprintln(cmd.ErrOrStderr(), "warning:", outcome.Warning)
+				warn(cmd.ErrOrStderr(), []string{outcome.Warning})
 			}
 			if outcome.Present {
 				fmt.Fprintln(cmd.ErrOrStderr(), entry.Name, "was there already.")

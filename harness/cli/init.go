@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"earmark/harness/internal/shell"
-	"earmark/harness/report/table"
+	"earmark/harness/internal/wording"
 	"earmark/harness/survey"
 )
 
@@ -35,7 +35,7 @@ PATH is a folder of recordings, a manifest or a table of features.`,
 				return err
 			}
 			for _, warning := range append(found.Guesses, found.Problems...) {
-				fmt.Fprintln(cmd.ErrOrStderr(), "warning:", table.Printable(warning))
+				fmt.Fprintln(cmd.ErrOrStderr(), "warning:", wording.Printable(warning))
 			}
 			return writeDraft(cmd, found, cmp.Or(out, survey.FileFor(args[0])))
 		},

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/dataset"
+	"earmark/harness/internal/wording"
 	"earmark/harness/run"
 )
 
@@ -33,7 +33,7 @@ func planCommand() *cobra.Command {
 			outline, warnings := plan.Outline()
 			warn(cmd.ErrOrStderr(), warnings)
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\nExpected time: about %s with %s, a cold cache and no report\n",
-				printable(outline), roughly(work/time.Duration(flags.workers)), dataset.Count(flags.workers, "worker"))
+				printable(outline), roughly(work/time.Duration(flags.workers)), wording.Count(flags.workers, "worker"))
 			return err
 		},
 	}

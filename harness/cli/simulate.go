@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/wording"
 )
 
 func simulateCommand() *cobra.Command {
@@ -36,7 +37,7 @@ Running on those files gives the same numbers as running in memory, and is label
 				bar.Update("simulating", done, total)
 			})
 			if bar.Close(); err == nil {
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s to %s\n", dataset.Count(takes, "simulated take"), dir)
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s to %s\n", wording.Count(takes, "simulated take"), dir)
 			}
 			return err
 		},

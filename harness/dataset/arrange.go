@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"earmark/harness/internal/wording"
 	"earmark/harness/setting"
 )
 
@@ -139,6 +140,6 @@ func (l *loader) warnOfLookalikes(label string) {
 		seen[gist] = value
 	}
 	if pairs != nil {
-		l.warn("these %ss look alike but are spelt differently, so they count as two: %s", label, Some(pairs))
+		l.warn("these %ss look alike but are spelt differently, so they count as two: %s", label, wording.Some(pairs))
 	}
 }

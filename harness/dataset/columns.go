@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"earmark/harness/internal/sheet"
+	"earmark/harness/internal/wording"
 	"earmark/harness/setting"
 )
 
@@ -122,7 +123,7 @@ func (t *table) noColumn(key, name string) error {
 }
 
 func (t *table) missing(role string) error {
-	return t.Errorf(t.Header, "there is no column %q among %s; name the one that holds it in dataset.columns.%[1]s", role, Some(t.Header.Cells))
+	return t.Errorf(t.Header, "there is no column %q among %s; name the one that holds it in dataset.columns.%[1]s", role, wording.Some(t.Header.Cells))
 }
 
 // others returns the named columns that have none of these roles. A column without a name is a row number or a remark.

@@ -13,6 +13,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/internal/shell"
+	"earmark/harness/internal/wording"
 )
 
 func (l *loader) listFolder(ctx context.Context) error {
@@ -56,13 +57,13 @@ func (l *loader) listFolder(ctx context.Context) error {
 	}
 	if unmatched != nil {
 		l.warn("the pattern %s does not match %s, left out: %s; change dataset.pattern, or list them under dataset.exclude",
-			l.Pattern, Count(len(unmatched), "sound file"), Some(unmatched))
+			l.Pattern, wording.Count(len(unmatched), "sound file"), wording.Some(unmatched))
 	}
 	if doubtful != nil {
-		l.warn("the pattern reads %s in two ways: %s; a regular expression can settle it", Count(len(doubtful), "file"), doubtful[0])
+		l.warn("the pattern reads %s in two ways: %s; a regular expression can settle it", wording.Count(len(doubtful), "file"), doubtful[0])
 	}
 	if broken := slices.DeleteFunc(listing.Broken, left.cover); len(broken) > 0 {
-		l.warn("these links lead nowhere: %s", Some(broken))
+		l.warn("these links lead nowhere: %s", wording.Some(broken))
 	}
 	l.warnOfIdle(left)
 	return l.chooseFormats(cmp.Or(p.extension, ".wav"))
@@ -73,7 +74,7 @@ func (l *loader) nothingMatches(unmatched []string) error {
 		return fmt.Errorf("%s holds no sound files that fit %s; for a table or a manifest, name the CSV file itself", l.dir, l.Pattern)
 	}
 	return fmt.Errorf("no file in %s matches the pattern %s; it holds %s. `earmark init %s` proposes a pattern",
-		l.dir, l.Pattern, Some(unmatched), shell.Path(l.dir))
+		l.dir, l.Pattern, wording.Some(unmatched), shell.Path(l.dir))
 }
 
 // chooseFormats keeps one of the files that differ only in extension, as a conversion
@@ -107,7 +108,7 @@ func (l *loader) chooseFormats(preferred string) error {
 		passed = append(passed, take.Path)
 	}
 	if l.data.Excluded += len(passed); passed != nil {
-		l.warn("left out, as a file of the same name in another format is used: %s", Some(passed))
+		l.warn("left out, as a file of the same name in another format is used: %s", wording.Some(passed))
 	}
 	return l.refuseForeign()
 }

@@ -8,8 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 
 	"earmark/datasets"
 	"earmark/harness/audio"
@@ -115,21 +113,4 @@ func (l *loader) list(ctx context.Context, seed int) error {
 
 func (l *loader) warn(format string, args ...any) {
 	l.data.Warnings = append(l.data.Warnings, fmt.Sprintf(format, args...))
-}
-
-// Some shows the start of a list, and how long the rest is.
-func Some(items []string) string {
-	const shown = 5
-	if len(items) <= shown {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
-}
-
-// Count puts a number before a noun whose plural ends in s.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"earmark/harness/internal/wording"
 	"earmark/harness/setting"
 )
 
@@ -52,7 +53,7 @@ func (l *loader) numberBlocks() error {
 	for user := range runs(l.data.Takes, sameUser) {
 		if sessions := Distinct(user, "session"); len(sessions) > 1 {
 			return fmt.Errorf("dataset.sessions: blocks are for data without sessions, but user %q has the sessions %s",
-				user[0].User, Some(sessions))
+				user[0].User, wording.Some(sessions))
 		}
 		// Recordings of one take by several microphones stay together.
 		takes := slices.Collect(runs(user, sameTake))

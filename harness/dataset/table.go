@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"earmark/harness/internal/sheet"
+	"earmark/harness/internal/wording"
 )
 
 func (l *loader) listTable(t *table) (err error) {
@@ -120,11 +121,11 @@ func (l *loader) guessValues(t *table, columns []int) map[int]bool {
 		}
 	}
 	if passed != nil {
-		l.warn("%s: these columns are empty, only partly numbers, or named like labels, so they are not features: %s; dataset.columns.values can choose otherwise", t.Name, Some(passed))
+		l.warn("%s: these columns are empty, only partly numbers, or named like labels, so they are not features: %s; dataset.columns.values can choose otherwise", t.Name, wording.Some(passed))
 	}
 	if whole != nil && 2*len(whole) < len(values) {
 		l.warn("%s: these columns count as features, though unlike the rest they hold whole numbers: %s; if they are labels, list them in dataset.columns.labels",
-			t.Name, Some(whole))
+			t.Name, wording.Some(whole))
 	}
 	return values
 }
@@ -190,7 +191,7 @@ func (l *loader) pair(rows []Take, path string) error {
 		}
 	}
 	if spare != nil {
-		l.warn("the table has %s without a recording, left out: %s", Count(len(spare), "row"), Some(spare))
+		l.warn("the table has %s without a recording, left out: %s", wording.Count(len(spare), "row"), wording.Some(spare))
 	}
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/internal/stage"
+	"earmark/harness/internal/wording"
 )
 
 // Fetcher gets datasets. Make one with [New].
@@ -75,7 +76,7 @@ func withAdvice(ctx context.Context, err error, entry datasets.Entry, dir string
 		return ctx.Err()
 	}
 	return fmt.Errorf("%w\nTo get it by hand, save %s from %s in a folder, and run `earmark fetch %s --mirror FOLDER`. "+
-		"Or put the unpacked dataset in %s", err, dataset.Some(entry.Download.Files), entry.Download.Address, entry.Name, dir)
+		"Or put the unpacked dataset in %s", err, wording.Some(entry.Download.Files), entry.Download.Address, entry.Name, dir)
 }
 
 func verify(ctx context.Context, entry datasets.Entry, dir string) (warning string, err error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 	"earmark/harness/report/table"
 	"earmark/harness/result"
@@ -179,7 +180,7 @@ func (r *report) verdictWords(agree, differ int) string {
 	case differ == 0:
 		return "Every measured figure agrees with the published one, within its tolerance."
 	}
-	return fmt.Sprintf("The measurement differs from the published figure, by more than the tolerance, in %d of %s.", differ, count(agree+differ, "case"))
+	return fmt.Sprintf("The measurement differs from the published figure, by more than the tolerance, in %d of %s.", differ, wording.Count(agree+differ, "case"))
 }
 
 func (r *report) choices() *exhibit {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 	"earmark/harness/report/table"
 	"earmark/harness/result"
@@ -74,12 +75,12 @@ func (r *report) conclusions(name string) string {
 	}
 	for _, side := range []string{better, worse} {
 		if points[side] != nil {
-			text += fmt.Sprintf(" The data supports a %s %s for: %s.", side, inSentence(name), listed(points[side], mostNamed))
+			text += fmt.Sprintf(" The data supports a %s %s for: %s.", side, inSentence(name), wording.Listed(points[side], mostNamed))
 		}
 	}
 	if points[undecided] != nil {
 		text += fmt.Sprintf(" The data does not establish a difference in %s for: %s. That does not prove them equal; more users might tell them apart.",
-			inSentence(name), listed(points[undecided], mostNamed))
+			inSentence(name), wording.Listed(points[undecided], mostNamed))
 	}
 	return text
 }

@@ -7,6 +7,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/feature"
+	"earmark/harness/internal/wording"
 	"earmark/harness/report/chart"
 )
 
@@ -23,10 +24,10 @@ func (r *report) example() *exhibit {
 	switch frames := take.Features.Frames; {
 	case frames == 1:
 		panels = append(panels, featureVector(take.Features))
-		caption += ", and the one vector of " + count(take.Features.Width, "feature") + " made from it"
+		caption += ", and the one vector of " + wording.Count(take.Features.Width, "feature") + " made from it"
 	case frames > 1:
 		panels = append(panels, featurePicture(take.Features))
-		caption += ", and its " + count(frames, "frame") + " of " + count(take.Features.Width, "feature") +
+		caption += ", and its " + wording.Count(frames, "frame") + " of " + wording.Count(take.Features.Width, "feature") +
 			". Each feature is drawn against its own mean and standard deviation over the take"
 	}
 	figure := &chart.Figure{Width: chart.Page, RowHeight: 120, Columns: 1, Panels: panels}

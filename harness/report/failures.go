@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"earmark/harness/internal/wording"
 	"earmark/harness/report/table"
 	"earmark/harness/result"
 )
@@ -30,7 +31,7 @@ func (r *report) failures() *exhibit {
 	for _, mishap := range mishaps {
 		if names := r.distinct(mishap.of); names != nil {
 			columns = append(columns, r.numberColumn(mishap.head, func(p result.Point) string { return strconv.Itoa(len(mishap.of(p))) }))
-			lead = append(lead, mishap.head+". "+mishap.meaning+": "+listed(names, mostNamed)+".")
+			lead = append(lead, mishap.head+". "+mishap.meaning+": "+wording.Listed(names, mostNamed)+".")
 		}
 	}
 	starved := slices.ContainsFunc(r.Points, func(p result.Point) bool { return p.Starved > 0 })
@@ -76,7 +77,7 @@ func (r *report) failureList() *exhibit {
 			}
 		}
 		for _, name := range r.distinct(mishap.of) {
-			where := listed(at[name], 2)
+			where := wording.Listed(at[name], 2)
 			if len(at[name]) >= len(r.Points) {
 				where = "every point"
 			}

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"earmark/harness/internal/wording"
 	"earmark/harness/report/chart"
 	"earmark/harness/report/table"
 )
@@ -51,7 +52,7 @@ func (a *analysis) confusion() *exhibit {
 	caption := "Each row shares out one user's tests by whose model scored best. White is none."
 	users := involved(counts)
 	if len(users) > mostUsers {
-		caption += fmt.Sprintf(" These are the %d most confused of %s.", mostUsers, count(len(users), "user"))
+		caption += fmt.Sprintf(" These are the %d most confused of %s.", mostUsers, wording.Count(len(users), "user"))
 		users = mostConfused(counts, users)
 	}
 	if len(users) == 0 {

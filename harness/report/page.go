@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"strings"
 
+	"earmark/harness/internal/wording"
 	"earmark/harness/report/chart"
 	"earmark/harness/report/table"
 )
@@ -25,7 +26,7 @@ var (
 
 	pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{
 		"describe":  describe,
-		"printable": table.Printable,
+		"printable": wording.Printable,
 		"lines":     printableLines,
 		"words":     func(c table.Column) bool { return c.Kind == table.Words },
 		"blocks":    func(t *table.Table) [][]int { return t.Blocks(pageCharacters) },
@@ -49,7 +50,7 @@ func (r *report) page(sections []section) ([]byte, error) {
 func printableLines(text string) string {
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	for i, line := range lines {
-		lines[i] = table.Printable(line)
+		lines[i] = wording.Printable(line)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"earmark/harness/internal/group"
+	"earmark/harness/internal/wording"
 	"earmark/harness/report/chart"
 	"earmark/harness/result"
 )
@@ -99,7 +100,7 @@ func (r *report) soundSection() section {
 	if users := byUser(r.Sounds.Spectra); len(users) > 0 && len(r.Sounds.Hz) > 1 {
 		shown, which := users, "every user"
 		if len(users) > mostUsers {
-			shown, which = users[:mostUsers], fmt.Sprintf("the first %d of %s", mostUsers, count(len(users), "user"))
+			shown, which = users[:mostUsers], fmt.Sprintf("the first %d of %s", mostUsers, wording.Count(len(users), "user"))
 		}
 		s.add(r.densities(shown, which), r.sessionPanels(shown, which), r.separation(users))
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"earmark/harness/report/table"
+	"earmark/harness/internal/wording"
 	"earmark/harness/result"
 )
 
@@ -15,9 +15,9 @@ const terminalWidth = 100
 // choices and failures. It holds no control codes, and leaves the run's warnings to the caller.
 func Text(run *result.Run) string {
 	r := newReport(run)
-	parts := []string{table.Wrap(r.heading(), terminalWidth, "")}
+	parts := []string{wording.Wrap(r.heading(), terminalWidth, "")}
 	for _, data := range r.Data {
-		parts[0] += table.Wrap(describe(data), terminalWidth, "  ")
+		parts[0] += wording.Wrap(describe(data), terminalWidth, "  ")
 	}
 	told := map[string]bool{} // a footnote is given once
 	for _, e := range r.answer() {
@@ -25,7 +25,7 @@ func Text(run *result.Run) string {
 		var notes string
 		for _, note := range append(e.Lead, e.Table.Notes()...) {
 			if !told[note] {
-				told[note], notes = true, notes+table.Wrap(note, terminalWidth, "")
+				told[note], notes = true, notes+wording.Wrap(note, terminalWidth, "")
 			}
 		}
 		if notes != "" {
@@ -45,7 +45,7 @@ func describe(data result.Data) string {
 	text, separator := kind+": "+data.Name, "; "
 	for i, n := range []int{data.Users, data.Sessions, data.Takes} {
 		if n > 0 { // other tools' scores do not tell
-			text, separator = text+separator+count(n, []string{"user", "session", "take"}[i]), ", "
+			text, separator = text+separator+wording.Count(n, []string{"user", "session", "take"}[i]), ", "
 		}
 	}
 	if data.Excluded > 0 {

@@ -114,3 +114,14 @@ func TestRareErrorsAreNotRoundedAway(t *testing.T) {
 		}
 	}
 }
+
+func TestDataLineLeavesOutUnknownCounts(t *testing.T) {
+	for want, data := range map[string]result.Data{
+		"Data: a.txt.":                  {Name: "a.txt"},
+		"Data: a.txt; 2 users, 1 take.": {Name: "a.txt", Users: 2, Takes: 1},
+	} {
+		if got := describe(data); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 	"earmark/harness/report/chart"
 	"earmark/harness/report/table"
@@ -128,7 +129,7 @@ func (a *analysis) histograms() *exhibit {
 		},
 	}
 	return &exhibit{Name: "scores", Title: "Scores", Figure: a.detailFigure(chart.Column, squareHeight, panel),
-		Caption: "Larger means more alike. Of " + count(int(roc.Genuine), "genuine trial") + " and " + count(int(roc.Impostor), "impostor trial") +
+		Caption: "Larger means more alike. Of " + wording.Count(int(roc.Genuine), "genuine trial") + " and " + wording.Count(int(roc.Impostor), "impostor trial") +
 			", failed ones are left out, and the outermost thousandth is counted in the end bins."}
 }
 

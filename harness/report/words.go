@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -112,22 +111,6 @@ func capitalised(text string) string {
 		return string(unicode.ToUpper(r)) + text[i+len(string(r)):]
 	}
 	return text
-}
-
-// count is a number with its noun, as in "1 user" and "2 users".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
-// listed names the first few items, and counts the rest.
-func listed(items []string, most int) string {
-	if len(items) > most {
-		return fmt.Sprintf("%s; and %d more", strings.Join(items[:most], "; "), len(items)-most)
-	}
-	return strings.Join(items, "; ")
 }
 
 // amount formats a count, which ties can make fractional.

@@ -7,6 +7,7 @@ import (
 
 	"earmark/harness/dataset"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/wording"
 	"earmark/harness/result"
 	"earmark/harness/setting"
 )
@@ -33,8 +34,8 @@ func (p *Plan) methods() string {
 }
 
 func (c *corpus) size() string {
-	return fmt.Sprintf("%s by %s in %s", dataset.Count(len(c.Takes), "take"), dataset.Count(len(c.roster.Users), "user"),
-		dataset.Count(len(dataset.Distinct(c.Takes, "session")), "session"))
+	return fmt.Sprintf("%s by %s in %s", wording.Count(len(c.Takes), "take"), wording.Count(len(c.roster.Users), "user"),
+		wording.Count(len(dataset.Distinct(c.Takes, "session")), "session"))
 }
 
 func (c *corpus) sentence() string {
@@ -59,7 +60,7 @@ func (each part) sentences(point *experiment.Point) (sentences []string) {
 		add("The audio was prepared with %s.", setting.Encode(each.training.settings.Audio))
 		add("For the tests alone it had %s.", setting.Encode(point.TestAudio))
 	} else if each.training.files == nil {
-		sentences = append(sentences, fmt.Sprintf("Each take was a row of %s.", dataset.Count(len(each.training.Columns), "value")))
+		sentences = append(sentences, fmt.Sprintf("Each take was a row of %s.", wording.Count(len(each.training.Columns), "value")))
 	}
 	add("The features had %s.", setting.Encode(each.Features))
 	add("They were projected as learnt from the background users (%s).", setting.Encode(each.Project))
@@ -93,7 +94,7 @@ func (s splits) count() int {
 }
 
 func protocolSentence(v *evaluation) string {
-	sentence := fmt.Sprintf("The protocol (%s) gave %s.", spell(setting.Encode(v.point.Protocol)), dataset.Count(v.splits.count(), "fold"))
+	sentence := fmt.Sprintf("The protocol (%s) gave %s.", spell(setting.Encode(v.point.Protocol)), wording.Count(v.splits.count(), "fold"))
 	if v.point.Protocol.UserFolds > 0 {
 		sentence += " It ran within each group of users, with the other groups as the background."
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"earmark/harness/dataset"
+	"earmark/harness/internal/wording"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 )
@@ -36,7 +36,7 @@ func (p *Plan) Outline() (text string, warnings []string) {
 	for _, v := range p.evaluations {
 		if first := &v.splits.folds[0]; !slices.Contains(outlined, first) {
 			outlined = append(outlined, first)
-			fmt.Fprintf(w, "\nProtocol: %s, %s\n", v.point.Protocol.Type.Name, dataset.Count(v.splits.count(), "fold"))
+			fmt.Fprintf(w, "\nProtocol: %s, %s\n", v.point.Protocol.Type.Name, wording.Count(v.splits.count(), "fold"))
 			listSome(w, len(v.splits.folds), func(i int) string { return outlineFold(v.splits.folds[i], v.corpus.roster) })
 		}
 		for _, warning := range v.planWarnings() {
@@ -46,7 +46,7 @@ func (p *Plan) Outline() (text string, warnings []string) {
 		}
 	}
 	if e := p.experiment; len(e.Keys) > 0 {
-		fmt.Fprintf(w, "\nSweep: %s\n  %s\n", dataset.Count(len(e.Points), "point"), strings.Join(e.Keys, "\t"))
+		fmt.Fprintf(w, "\nSweep: %s\n  %s\n", wording.Count(len(e.Points), "point"), strings.Join(e.Keys, "\t"))
 		listSome(w, len(e.Points), func(i int) string { return strings.Join(e.Points[i].Values, "\t") })
 	}
 	_ = w.Flush() // a strings.Builder takes everything
@@ -79,7 +79,7 @@ func outlineFold(fold protocol.Fold, r *protocol.Roster) string {
 			impostorsOnly++
 		}
 	}
-	line := fmt.Sprintf("%s\t%s enrolled\t%d training takes\t%d test takes", name, dataset.Count(len(fold.Enrolments), "user"), training, len(fold.Tests))
+	line := fmt.Sprintf("%s\t%s enrolled\t%d training takes\t%d test takes", name, wording.Count(len(fold.Enrolments), "user"), training, len(fold.Tests))
 	if impostorsOnly > 0 {
 		line += fmt.Sprintf(", %d only as impostors", impostorsOnly)
 	}

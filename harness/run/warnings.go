@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"earmark/harness/audio"
-	"earmark/harness/dataset"
 	"earmark/harness/experiment"
 	"earmark/harness/frontend"
 	"earmark/harness/internal/group"
+	"earmark/harness/internal/wording"
 	"earmark/harness/result"
 )
 
@@ -61,7 +61,7 @@ func where(e *experiment.Experiment, points []experiment.Point) string {
 	for i, point := range points {
 		labels[i] = label(e.Keys, point.Values)
 	}
-	return " (at " + dataset.Some(labels) + ")"
+	return " (at " + wording.Some(labels) + ")"
 }
 
 // planWarnings are those that the settings and the list of takes give, before any work.
@@ -118,7 +118,7 @@ func resultWarnings(point result.Point) []string {
 		{point.Absent, "users who lack a fold's training or test takes have no genuine trials in it: "},
 	} {
 		if len(list.items) > 0 {
-			warnings = append(warnings, list.what+dataset.Some(list.items))
+			warnings = append(warnings, list.what+wording.Some(list.items))
 		}
 	}
 	if chance := point.Summary.Chance; point.Control != nil && point.Control.Low > chance && point.Control.Value > (1+chance)/2 {

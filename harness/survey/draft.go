@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"earmark/harness/dataset"
-	"earmark/harness/report/table"
+	"earmark/harness/internal/wording"
 )
 
 // draft is an experiment file in the making.
@@ -29,7 +29,7 @@ func (s *Survey) Draft(ctx context.Context, dir string) (string, error) {
 		return "", err
 	}
 	for _, guess := range s.Guesses {
-		fmt.Fprintln(d, "# "+table.Wrap("Check this: "+guess+".", lineWidth, "# "))
+		fmt.Fprintln(d, "# "+wording.Wrap("Check this: "+guess+".", lineWidth, "# "))
 	}
 	d.line("title: "+quote(s.Data.Name), "")
 	if err := d.dataset(ctx, dir); err != nil {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"earmark/harness/dataset"
-	"earmark/harness/report/table"
+	"earmark/harness/internal/wording"
 )
 
 const lineWidth = 110
@@ -17,7 +17,7 @@ const lineWidth = 110
 func (s *Survey) Print(w io.Writer) {
 	for _, fact := range s.facts() {
 		if fact.value != "" {
-			fmt.Fprintf(w, "%-10s %s\n", fact.name, table.Printable(fact.value))
+			fmt.Fprintf(w, "%-10s %s\n", fact.name, wording.Printable(fact.value))
 		}
 	}
 	printList(w, "Guesses", s.Guesses)
@@ -32,7 +32,7 @@ func printList(w io.Writer, title string, items []string) {
 		fmt.Fprintf(w, "\n%s\n", title)
 	}
 	for _, item := range items {
-		fmt.Fprintln(w, "- "+table.Printable(item))
+		fmt.Fprintln(w, "- "+wording.Printable(item))
 	}
 }
 
@@ -44,7 +44,7 @@ func (s *Survey) facts() []fact {
 		if len(items) == 0 {
 			return ""
 		}
-		return fmt.Sprintf("%d: %s", len(items), dataset.Some(items))
+		return fmt.Sprintf("%d: %s", len(items), wording.Some(items))
 	}
 	perSession := map[[2]string]float64{}
 	for _, take := range takes {

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/wording"
 )
 
 // lateOnset, in seconds, is enough silence to spoil a short cut.
@@ -23,7 +24,7 @@ func (s *Survey) problem(format string, args ...any) {
 
 func (s *Survey) list(kind, noun string, items []string) {
 	if items != nil {
-		s.problem("%s, in %s: %s", kind, dataset.Count(len(items), noun), dataset.Some(items))
+		s.problem("%s, in %s: %s", kind, wording.Count(len(items), noun), wording.Some(items))
 	}
 }
 
@@ -47,7 +48,7 @@ func (s *Survey) findProblems() {
 	s.list("silence (no samples, or only zeros)", "take", places(s.sounds, func(s sound) bool { return s.silent }))
 	s.findDuplicates()
 	if rates := tally(gather(s.sounds, rateTrait.of)); len(rates) > 1 {
-		s.problem("mixed rates: %s; set audio.rate to the lowest", dataset.Some(rates))
+		s.problem("mixed rates: %s; set audio.rate to the lowest", wording.Some(rates))
 	}
 	for _, t := range []trait[string]{rateTrait, formatTrait, channelsTrait} {
 		if example := goesWithUser(s.sounds, t); example != "" {
@@ -95,7 +96,7 @@ func (s *Survey) checkSessions() {
 		own := sessions[user]
 		if shared && len(own) < len(all) {
 			missing := slices.DeleteFunc(slices.Clone(all), func(session string) bool { return slices.Contains(own, session) })
-			lacking = append(lacking, fmt.Sprintf("%s (lacks %s)", user, dataset.Some(missing)))
+			lacking = append(lacking, fmt.Sprintf("%s (lacks %s)", user, wording.Some(missing)))
 		} else if len(own) == 1 {
 			lacking = append(lacking, user+" (has only one)")
 		}
@@ -124,7 +125,7 @@ func tally(values []string) []string {
 	}
 	distinct := slices.SortedFunc(maps.Keys(counts), dataset.Compare)
 	for i := 0; len(distinct) > 1 && i < len(distinct); i++ {
-		distinct[i] += " (" + dataset.Count(counts[distinct[i]], "take") + ")"
+		distinct[i] += " (" + wording.Count(counts[distinct[i]], "take") + ")"
 	}
 	return distinct
 }

@@ -14,6 +14,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
+	"earmark/harness/internal/wording"
 	"earmark/harness/setting"
 )
 
@@ -202,7 +203,7 @@ func (s *Survey) openSounds(ctx context.Context, sounds []string) error {
 		return err
 	}
 	s.foreign = err
-	s.problem("%s must be converted: %v", dataset.Count(len(settings.Exclude), "file"), err)
+	s.problem("%s must be converted: %v", wording.Count(len(settings.Exclude), "file"), err)
 	return nil
 }
 

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 
-	"earmark/harness/report/table"
+	"earmark/harness/internal/wording"
 )
 
 // Two sizes of type are enough, and each costs the PDFs a conversion of the font.
@@ -36,7 +36,7 @@ func (p pen) style(size vg.Length, x text.XAlignment, y text.YAlignment) text.St
 }
 
 func (p pen) spell(words string) string {
-	words = norm.NFC.String(table.Printable(words))
+	words = norm.NFC.String(wording.Printable(words))
 	if p.anyScript {
 		return words
 	}

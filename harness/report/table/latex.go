@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"earmark/harness/internal/wording"
 )
 
 const (
@@ -105,7 +107,7 @@ func latex(text string) string {
 		out.WriteString("{}") // or the \\ before would take it for an option
 	}
 	previous := ' '
-	for _, r := range norm.NFC.String(Printable(text)) {
+	for _, r := range norm.NFC.String(wording.Printable(text)) {
 		parts := []rune(norm.NFD.String(string(r)))
 		switch {
 		case latexSymbols[r] != "":

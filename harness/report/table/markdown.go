@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"earmark/harness/internal/wording"
 )
 
 var markdownSyntax = regexp.MustCompile("[\\\\`*_<>|&~$]|\\]\\(")
@@ -36,7 +38,7 @@ func (t *Table) Markdown() []byte {
 }
 
 func markdown(text string) string {
-	return markdownSyntax.ReplaceAllStringFunc(Printable(text), func(syntax string) string {
+	return markdownSyntax.ReplaceAllStringFunc(wording.Printable(text), func(syntax string) string {
 		return `\` + strings.Replace(syntax, "(", `\(`, 1)
 	})
 }

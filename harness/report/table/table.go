@@ -5,7 +5,8 @@ package table
 import (
 	"slices"
 	"strings"
-	"unicode"
+
+	"earmark/harness/internal/wording"
 )
 
 // Table is a titled grid. Every row has one cell for each column.
@@ -115,24 +116,10 @@ func (c Cell) Shown(kind Kind) string {
 	if c.Value == "" && kind != Words {
 		return "–"
 	}
-	return Printable(c.Value)
+	return wording.Printable(c.Value)
 }
 
 // whole is the cell with its bracket and signs.
 func (c Cell) whole(kind Kind) string {
 	return strings.TrimSpace(c.Shown(kind)+" "+c.Bracket(kind)) + c.Signs()
-}
-
-// Printable keeps text on one line, and out of a terminal's control: line breaks become
-// spaces, and whatever else is no character to look at becomes U+FFFD.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Noncharacter_Code_Point):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
+	"earmark/harness/internal/wording"
 )
 
 const (
@@ -13,14 +13,11 @@ const (
 	widestWords = 44
 )
 
-// ruler measures text alike under every locale.
-var ruler = &runewidth.Condition{}
-
 // Text lays the table out for a terminal, without its notes. Columns that would pass the width continue
 // below, beside the keys once more.
 func (t *Table) Text(width int) string {
 	var out strings.Builder
-	out.WriteString(Wrap(t.Caption(), width, ""))
+	out.WriteString(wording.Wrap(t.Caption(), width, ""))
 	for _, block := range t.Blocks(width) {
 		columns := make([][]string, len(block))
 		for i, column := range block {
@@ -59,7 +56,7 @@ func (t *Table) Blocks(width int) [][]int {
 // width counts a gap for each column.
 func (t *Table) width(columns []int) (width int) {
 	for _, i := range columns {
-		width += len(gap) + ruler.StringWidth(t.textColumn(i)[0])
+		width += len(gap) + wording.Ruler.StringWidth(t.textColumn(i)[0])
 	}
 	return width
 }
@@ -72,9 +69,9 @@ func (t *Table) textColumn(i int) []string {
 	lines[2] = strings.Repeat("-", width)
 	for row, line := range lines {
 		if t.Columns[i].Kind == Words {
-			lines[row] = ruler.FillRight(line, width)
+			lines[row] = wording.Ruler.FillRight(line, width)
 		} else {
-			lines[row] = ruler.FillLeft(line, width)
+			lines[row] = wording.Ruler.FillLeft(line, width)
 		}
 	}
 	return lines
@@ -92,25 +89,25 @@ func (t *Table) textCells(i int) []string {
 	}
 	width := widest(tails)
 	for r := range values {
-		values[r] += ruler.FillRight(tails[r], width)
+		values[r] += wording.Ruler.FillRight(tails[r], width)
 	}
 	return values
 }
 
 // shortened takes out the middle, as names tend to differ at their ends.
 func shortened(words string) string {
-	width := ruler.StringWidth(words)
+	width := wording.Ruler.StringWidth(words)
 	if width <= widestWords {
 		return words
 	}
-	return ruler.Truncate(words, widestWords/2, "…") + ruler.TruncateLeft(words, width-widestWords/2, "")
+	return wording.Ruler.Truncate(words, widestWords/2, "…") + wording.Ruler.TruncateLeft(words, width-widestWords/2, "")
 }
 
 // head breaks a heading that is wider than its cells into two even lines.
 func (t *Table) head(i int) (upper, lower string) {
-	head := Printable(t.Columns[i].Head)
+	head := wording.Printable(t.Columns[i].Head)
 	lower = head
-	if ruler.StringWidth(head) <= widest(t.textCells(i)) {
+	if wording.Ruler.StringWidth(head) <= widest(t.textCells(i)) {
 		return "", head
 	}
 	for at, r := range head {
@@ -128,7 +125,7 @@ func (t *Table) head(i int) (upper, lower string) {
 func widest(lines []string) int {
 	width := 0
 	for _, line := range lines {
-		width = max(width, ruler.StringWidth(line))
+		width = max(width, wording.Ruler.StringWidth(line))
 	}
 	return width
 }
@@ -145,22 +142,4 @@ func joinColumns(block [][]string) string {
 		}
 	}
 	return out.String()
-}
-
-// Wrap breaks a paragraph into printable lines, indenting all but the first.
-func Wrap(paragraph string, width int, indent string) string {
-	var out strings.Builder
-	line := ""
-	for i, word := range strings.Fields(Printable(paragraph)) {
-		switch {
-		case i == 0:
-			line = word
-		case ruler.StringWidth(line+" "+word) > width && !strings.HasPrefix(word, "%"):
-			out.WriteString(line + "\n")
-			line = indent + word
-		default:
-			line += " " + word
-		}
-	}
-	return out.String() + line + "\n"
 }
