@@ -50,14 +50,6 @@ func columnsOf(takes []feature.Matrix) [][]float64 {
 	return columns
 }
 
-func each(columns [][]float64, statistic func([]float64) float64) []float64 {
-	results := make([]float64, len(columns))
-	for i, column := range columns {
-		results[i] = statistic(column)
-	}
-	return results
-}
-
 func mean(values []float64) float64 { return stat.Mean(values, nil) }
 
 // deviation is the sample standard deviation, and 0 for one value.

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/slice"
 )
 
 const (
@@ -36,7 +37,7 @@ func scatterOf(users [][]feature.Matrix) (scatter, error) {
 	means, counts := make([][]float64, len(users)), make([]float64, len(users))
 	for u, takes := range users {
 		columns := columnsOf(takes)
-		means[u], counts[u] = each(columns, mean), float64(len(columns[0]))
+		means[u], counts[u] = slice.Map(columns, mean), float64(len(columns[0]))
 		for i, column := range columns {
 			floats.AddConst(-means[u][i], column)
 			for j, other := range columns[:i+1] {

@@ -3,12 +3,12 @@ package classifier
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/tphakala/simd/f32"
 
 	"earmark/harness/feature"
 	"earmark/harness/internal/kernel"
+	"earmark/harness/internal/scratch"
 )
 
 // distance is stored in model files, so a new one goes at the end.
@@ -63,14 +63,12 @@ func lengths(a, b float32) float64 {
 	return max(math.Sqrt(float64(a)*float64(b)), math.SmallestNonzeroFloat32)
 }
 
-var frameScratch = sync.Pool{New: func() any { return new([]float32) }}
-
 func (d distance) betweenFrames(a, b *feature.Matrix) float64 {
 	n := min(a.Frames, b.Frames)
-	scratch := frameScratch.Get().(*[]float32)
-	defer frameScratch.Put(scratch)
-	*scratch = append((*scratch)[:0], make([]float32, 3*n)...)
-	xy, xx, yy := (*scratch)[:n], (*scratch)[n:2*n], (*scratch)[2*n:]
+	sums := scratch.Borrow(3 * n)
+	defer sums.Return()
+	clear(sums.Values)
+	xy, xx, yy := sums.Values[:n], sums.Values[n:2*n], sums.Values[2*n:]
 
 	var sum float64
 	for i := range a.Width {

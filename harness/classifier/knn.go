@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/slice"
 	"earmark/harness/setting"
 )
 
@@ -35,7 +36,7 @@ func (c *KNN) Learn(_ context.Context, users [][]feature.Matrix) (Transform, Cla
 		return nil, c, nil
 	}
 	columns := columnsOf(slices.Concat(users...))
-	return &scaling{narrow(each(columns, mean)), reciprocals(each(columns, deviation))}, c, nil
+	return &scaling{narrow(slice.Map(columns, mean)), reciprocals(slice.Map(columns, deviation))}, c, nil
 }
 
 // Train implements [Classifier].

@@ -10,6 +10,7 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/slice"
 	"earmark/harness/setting"
 )
 
@@ -101,7 +102,7 @@ type pldaVariances []float64
 func (between pldaVariances) Train(_ context.Context, takes []feature.Matrix) (Model, error) {
 	n := float64(len(takes))
 	model := &pldaModel{Square: make([]float32, len(between)), Linear: make([]float32, len(between))}
-	for i, average := range each(columnsOf(takes), mean) {
+	for i, average := range slice.Map(columnsOf(takes), mean) {
 		prior := max(0, between[i])
 		posterior := prior / (1 + n*prior)
 		// A test is drawn from N(expected, same) if it is this user's, and from N(0, other) if not.

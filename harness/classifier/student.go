@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/slice"
 	"earmark/harness/setting"
 )
 
@@ -55,7 +56,7 @@ func (c *StudentT) Learn(_ context.Context, users [][]feature.Matrix) (Transform
 	}
 	space := new(studentSpace)
 	if c.Compress {
-		space.Units = reciprocals(each(columnsOf(takes), medianSize))
+		space.Units = reciprocals(slice.Map(columnsOf(takes), medianSize))
 		takes = applyAll(space, takes)
 	}
 	columns := columnsOf(takes)
@@ -72,11 +73,7 @@ func (c *StudentT) Learn(_ context.Context, users [][]feature.Matrix) (Transform
 }
 
 func medianSize(values []float64) float64 {
-	sizes := make([]float64, len(values))
-	for i, value := range values {
-		sizes[i] = math.Abs(value)
-	}
-	return median(sizes)
+	return median(slice.Map(values, math.Abs))
 }
 
 // usualSquaredScale is the median over the users, whose takes fill the column in turn, after that gain.

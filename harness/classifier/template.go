@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/slice"
 	"earmark/harness/setting"
 )
 
@@ -40,7 +41,7 @@ func (c *Template) Train(_ context.Context, takes []feature.Matrix) (Model, erro
 		return nil, err
 	}
 	columns := columnsOf(takes)
-	centre := feature.Vector(narrow(each(columns, c.centreOf)))
+	centre := feature.Vector(narrow(slice.Map(columns, c.centreOf)))
 	model := neighbours{K: 1, Distance: distanceNamed(c.Distance)}
 	var err error
 	switch {
@@ -50,7 +51,7 @@ func (c *Template) Train(_ context.Context, takes []feature.Matrix) (Model, erro
 	case c.Scale != "none" && len(takes) < 2:
 		err = errors.New("one training take has no spread to scale by; train on more takes, or set scale: none")
 	case c.Scale != "none":
-		model.Space = &scaling{make([]float32, centre.Width), reciprocals(each(columns, c.spreadOf))}
+		model.Space = &scaling{make([]float32, centre.Width), reciprocals(slice.Map(columns, c.spreadOf))}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("template: %w", err)

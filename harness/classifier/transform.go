@@ -5,6 +5,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/slice"
 )
 
 func init() {
@@ -17,11 +18,7 @@ func applyAll(transform Transform, takes []feature.Matrix) []feature.Matrix {
 	if transform == nil {
 		return takes
 	}
-	moved := make([]feature.Matrix, len(takes))
-	for i, take := range takes {
-		moved[i] = transform.Apply(take)
-	}
-	return moved
+	return slice.Map(takes, transform.Apply)
 }
 
 // scaling subtracts each feature's centre and multiplies by its gain.

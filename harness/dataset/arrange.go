@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"earmark/harness/internal/natural"
 	"earmark/harness/internal/wording"
 	"earmark/harness/setting"
 )
@@ -65,7 +66,7 @@ func (l *loader) keepSelected(bySession bool) error {
 		wanted := map[string]bool{}
 		for _, value := range choice.Value {
 			value = norm.NFC.String(value)
-			if _, found := slices.BinarySearchFunc(values, value, Compare); !found {
+			if _, found := slices.BinarySearchFunc(values, value, natural.Compare); !found {
 				return fmt.Errorf("dataset.select: no take has the %s %q; %s", choice.Name, value, setting.Suggest(value, values))
 			}
 			wanted[value] = true

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"earmark/harness/internal/sheet"
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 	"earmark/harness/setting"
 )
@@ -66,14 +67,6 @@ func (r role) find(gists []string) (columns []int) {
 	return columns
 }
 
-func gists(names []string) []string {
-	result := make([]string, len(names))
-	for i, name := range names {
-		result[i] = gist(name)
-	}
-	return result
-}
-
 // table is a sheet whose columns have been given their roles.
 type table struct {
 	*sheet.Sheet
@@ -92,7 +85,7 @@ type NoUserColumn struct {
 func readTable(path string, c Columns) (*table, error) {
 	roles := c.roles()
 	s, err := sheet.Read(path, func(cells []string) (known int) {
-		names := gists(cells)
+		names := slice.Map(cells, gist)
 		for _, r := range roles {
 			known += min(1, len(r.find(names)))
 		}
@@ -103,7 +96,7 @@ func readTable(path string, c Columns) (*table, error) {
 	}
 	t, header := &table{s, c, map[string]int{}}, s.Header.Cells
 	for _, r := range roles {
-		switch found := r.find(gists(header)); {
+		switch found := r.find(slice.Map(header, gist)); {
 		case len(found) == 1:
 			t.index[r.name] = found[0]
 		case len(found) > 1:

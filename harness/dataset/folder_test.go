@@ -4,11 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	_ "earmark/harness/internal/seeded"
 )
@@ -110,21 +107,6 @@ func TestCatalogueLayouts(t *testing.T) {
 	} {
 		expect(t, keys, outline(load(t, "", keys)), want)
 	}
-}
-
-func TestCompareIsATotalOrder(t *testing.T) {
-	label := rapid.StringMatching(`[0-2a.]{0,5}`)
-	rapid.Check(t, func(t *rapid.T) {
-		labels := rapid.SliceOfDistinct(label, rapid.ID).Draw(t, "labels")
-		slices.SortFunc(labels, Compare)
-		for i, a := range labels {
-			for _, b := range labels[i+1:] {
-				if Compare(a, b) >= 0 || Compare(b, a) <= 0 {
-					t.Fatalf("%q and %q", a, b)
-				}
-			}
-		}
-	})
 }
 
 func TestTangledPatternIsRefused(t *testing.T) {

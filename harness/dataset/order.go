@@ -2,59 +2,23 @@ package dataset
 
 import (
 	"cmp"
+	"iter"
 	"slices"
-	"strings"
+
+	"earmark/harness/internal/natural"
 )
 
-// Compare orders labels naturally: runs of digits go by their value, so s2 comes before s10.
-// It returns 0 only for equal text.
-func Compare(a, b string) int {
-	if a == b {
-		return 0
-	}
-	x, y := a, b
-	for x != "" && y != "" {
-		if !isDigit(x[0]) || !isDigit(y[0]) {
-			if x[0] != y[0] {
-				return cmp.Compare(x[0], y[0])
-			}
-			x, y = x[1:], y[1:]
-			continue
-		}
-		var m, n string
-		m, x = cutNumber(x)
-		n, y = cutNumber(y)
-		if m != n {
-			return cmp.Or(len(m)-len(n), strings.Compare(m, n))
-		}
-	}
-	return cmp.Or(len(x)-len(y), strings.Compare(a, b))
-}
-
-func isDigit(b byte) bool { return '0' <= b && b <= '9' }
-
-// cutNumber splits off the leading digits, less their leading zeros.
-func cutNumber(text string) (number, rest string) {
-	start, end := 0, 0
-	for ; end < len(text) && isDigit(text[end]); end++ {
-		if start == end && text[end] == '0' {
-			start++
-		}
-	}
-	return text[start:end], text[end:]
-}
-
 func compareTakes(a, b *Take) int {
-	if order := Compare(a.User, b.User); order != 0 {
+	if order := natural.Compare(a.User, b.User); order != 0 {
 		return order
 	}
-	if order := Compare(a.Session, b.Session); order != 0 {
+	if order := natural.Compare(a.Session, b.Session); order != 0 {
 		return order
 	}
-	if order := Compare(a.Take, b.Take); order != 0 {
+	if order := natural.Compare(a.Take, b.Take); order != 0 {
 		return order
 	}
-	return cmp.Or(Compare(a.Path, b.Path), cmp.Compare(a.Start, b.Start))
+	return cmp.Or(natural.Compare(a.Path, b.Path), cmp.Compare(a.Start, b.Start))
 }
 
 // sorted returns the takes in natural order. It sorts pointers, as takes are large.
@@ -75,7 +39,7 @@ func sorted(takes []Take) []Take {
 }
 
 // runs splits takes wherever two neighbours are not alike.
-func runs(takes []Take, alike func(a, b *Take) bool) func(yield func([]Take) bool) {
+func runs(takes []Take, alike func(a, b *Take) bool) iter.Seq[[]Take] {
 	return func(yield func([]Take) bool) {
 		for start, end := 0, 1; start < len(takes); end++ {
 			if end == len(takes) || !alike(&takes[start], &takes[end]) {
@@ -101,6 +65,6 @@ func Distinct(takes []Take, label string) []string {
 			seen[value], values = true, append(values, value)
 		}
 	}
-	slices.SortFunc(values, Compare)
+	slices.SortFunc(values, natural.Compare)
 	return values
 }

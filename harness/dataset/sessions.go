@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"earmark/harness/internal/natural"
 	"earmark/harness/internal/wording"
 	"earmark/harness/setting"
 )
@@ -41,7 +42,7 @@ func (l *loader) makeSessions() error {
 	case l.Sessions.Dates != "":
 		err = l.numberDays()
 	case l.Sessions.InOrder:
-		numberSessions(l.data.Takes, func(t Take) string { return t.Session }, Compare)
+		numberSessions(l.data.Takes, func(t Take) string { return t.Session }, natural.Compare)
 	default:
 		err = l.numberBlocks()
 	}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"earmark/harness/internal/natural"
 	"earmark/harness/internal/sheet"
 	"earmark/harness/internal/wording"
 )
@@ -54,7 +55,7 @@ func (l *loader) readVectors(t *table) (takes []Take, names []string, err error)
 }
 
 func compareColumns(a, b string) int {
-	return cmp.Or(Compare(strings.ToLower(a), strings.ToLower(b)), Compare(a, b))
+	return cmp.Or(natural.Compare(strings.ToLower(a), strings.ToLower(b)), natural.Compare(a, b))
 }
 
 // splitColumns parts the feature vector's columns from the further labels.

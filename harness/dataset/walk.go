@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"earmark/harness/audio"
+	"earmark/harness/internal/natural"
 	"earmark/harness/internal/stage"
 )
 
@@ -66,7 +67,7 @@ func (w *walker) walk(ctx context.Context, prefix string, trail []string) error 
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return Compare(a.Name(), b.Name()) })
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return natural.Compare(a.Name(), b.Name()) })
 	for _, entry := range entries {
 		name := prefix + entry.Name()
 		switch {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/score"
 )
 
@@ -92,13 +93,9 @@ type Part struct {
 // ByFold summarises the tables of each name by themselves.
 func ByFold(set *score.Set, options Options) []Part {
 	var parts []Part
-	done := map[string]bool{}
-	for _, table := range set.Tables {
-		if !done[table.Name] {
-			done[table.Name] = true
-			fold := set.Where(func(t *score.Table) bool { return t.Name == table.Name })
-			parts = append(parts, Part{table.Name, Summarise(fold, options)})
-		}
+	for _, name := range slice.Distinct(slice.Map(set.Tables, func(t score.Table) string { return t.Name })) {
+		fold := set.Where(func(t *score.Table) bool { return t.Name == name })
+		parts = append(parts, Part{name, Summarise(fold, options)})
 	}
 	return parts
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 	"earmark/harness/report/table"
 	"earmark/harness/result"
@@ -53,16 +54,7 @@ func (r *report) failures() *exhibit {
 
 // distinct is what any point lists, each once.
 func (r *report) distinct(of func(result.Point) []string) []string {
-	var names []string
-	seen := map[string]bool{}
-	for _, point := range r.Points {
-		for _, name := range of(point) {
-			if !seen[name] {
-				seen[name], names = true, append(names, name)
-			}
-		}
-	}
-	return names
+	return slice.Distinct(slices.Concat(slice.Map(r.Points, of)...))
 }
 
 // failureList names every take and user that dropped out.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 	"earmark/harness/report/table"
 	"earmark/harness/result"
@@ -23,14 +24,9 @@ type axis struct {
 func axesOf(run *result.Run) []axis {
 	var axes []axis
 	for column, key := range run.Keys {
-		a := axis{key: key, column: column, label: keyLabel(key, run.Keys)}
-		for _, point := range run.Points {
-			if !slices.Contains(a.values, point.Values[column]) {
-				a.values = append(a.values, point.Values[column])
-			}
-		}
-		if len(a.values) > 1 {
-			axes = append(axes, a)
+		values := slice.Distinct(slice.Map(run.Points, func(p result.Point) string { return p.Values[column] }))
+		if len(values) > 1 {
+			axes = append(axes, axis{key, column, keyLabel(key, run.Keys), values})
 		}
 	}
 	return axes
@@ -172,15 +168,9 @@ func (r *report) beats(point, other int) bool {
 
 // metrics is the names of all that any point has.
 func (r *report) metrics() []string {
-	var names []string
-	for _, point := range r.Points {
-		for _, estimate := range point.Summary.Estimates {
-			if !slices.Contains(names, estimate.Name) {
-				names = append(names, estimate.Name)
-			}
-		}
-	}
-	return names
+	return r.distinct(func(p result.Point) []string {
+		return slice.Map(p.Summary.Estimates, func(e metric.Estimate) string { return e.Name })
+	})
 }
 
 // headlineMetrics is those that belong in the first table, with the run's own at the front.

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"earmark/harness/internal/group"
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 	"earmark/harness/report/chart"
 	"earmark/harness/result"
@@ -160,11 +161,5 @@ func (r *report) sessionPanels(users []userSpectra, which string) *exhibit {
 }
 
 func sessionsOf(users []userSpectra) []string {
-	var sessions []string
-	for _, spectrum := range slices.Concat(users...) {
-		if !slices.Contains(sessions, spectrum.Session) {
-			sessions = append(sessions, spectrum.Session)
-		}
-	}
-	return sessions
+	return slice.Distinct(slice.Map(slices.Concat(users...), func(s result.Spectrum) string { return s.Session }))
 }

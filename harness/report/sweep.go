@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"earmark/harness/internal/group"
+	"earmark/harness/internal/slice"
 	"earmark/harness/report/chart"
 	"earmark/harness/result"
 )
@@ -223,9 +224,5 @@ func indexOf(groups []subset, point int) int {
 }
 
 func namesOf(groups []subset) []string {
-	names := make([]string, len(groups))
-	for i, g := range groups {
-		names[i] = g.name
-	}
-	return names
+	return slice.Map(groups, func(g subset) string { return g.name })
 }

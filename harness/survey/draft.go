@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 )
 
@@ -72,13 +73,7 @@ func quote(text string) string {
 	return strconv.Quote(text)
 }
 
-func quoteAll(texts []string) string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = quote(text)
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
-}
+func quoteAll(texts []string) string { return "[" + strings.Join(slice.Map(texts, quote), ", ") + "]" }
 
 func relative(path, dir string) string {
 	path, _ = filepath.Abs(path)
@@ -159,7 +154,7 @@ func (s *Survey) holdsResponses() bool {
 }
 
 func (d *draft) audio() {
-	rates := gather(d.sounds, func(s sound) int { return s.Rate })
+	rates := slice.Map(d.sounds, func(s sound) int { return s.Rate })
 	mixed := len(rates) > 0 && slices.Min(rates) != slices.Max(rates)
 	late := 10*len(places(d.sounds, func(s sound) bool { return s.onset > lateOnset })) > len(d.sounds) && !d.holdsResponses()
 	if mixed || late {

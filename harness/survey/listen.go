@@ -118,15 +118,6 @@ func isSteady(s audio.Signal) bool {
 	return len(levels) >= fewestBlocks && levels[len(levels)-1] < spread*levels[len(levels)/4]
 }
 
-// gather returns one property of each sound.
-func gather[T any](sounds []sound, property func(sound) T) []T {
-	values := make([]T, len(sounds))
-	for i, s := range sounds {
-		values[i] = property(s)
-	}
-	return values
-}
-
 // places says where the sounds lie that pass a test.
 func places(sounds []sound, test func(sound) bool) (found []string) {
 	for _, s := range sounds {
@@ -139,4 +130,9 @@ func places(sounds []sound, test func(sound) bool) (found []string) {
 
 func (s *Survey) mostly(test func(sound) bool) bool {
 	return 10*len(places(s.sounds, test)) > 9*len(s.sounds)
+}
+
+// heard leaves out the silent takes.
+func (s *Survey) heard() []sound {
+	return slices.DeleteFunc(slices.Clone(s.sounds), func(one sound) bool { return one.silent })
 }

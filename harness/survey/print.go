@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 )
 
@@ -64,16 +65,16 @@ func (s *Survey) facts() []fact {
 	if s.Data.Excluded > 0 {
 		facts = append(facts, fact{"left out", fmt.Sprint(s.Data.Excluded)})
 	}
-	listed := func(t trait[string]) string { return strings.Join(tally(gather(s.sounds, t.of)), ", ") }
-	heard := slices.DeleteFunc(slices.Clone(s.sounds), func(s sound) bool { return s.silent })
+	listed := func(t trait[string]) string { return strings.Join(tally(slice.Map(s.sounds, t.of)), ", ") }
+	heard := s.heard()
 	return append(facts, []fact{
 		{"columns", counted(s.Data.Columns)},
 		{"formats", listed(formatTrait)},
 		{"rates", listed(rateTrait)},
 		{"channels", listed(channelsTrait)},
-		{"durations", span(gather(s.sounds, durationTrait.of), "%.3f", " s")},
-		{"onsets", span(gather(heard, func(s sound) float64 { return s.onset }), "%.3f", " s")},
-		{"levels", span(gather(heard, levelTrait.of), "%.1f", " dBFS")},
+		{"durations", span(slice.Map(s.sounds, durationTrait.of), "%.3f", " s")},
+		{"onsets", span(slice.Map(heard, func(s sound) float64 { return s.onset }), "%.3f", " s")},
+		{"levels", span(slice.Map(heard, levelTrait.of), "%.1f", " dBFS")},
 	}...)
 }
 

@@ -12,6 +12,9 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/group"
+	"earmark/harness/internal/natural"
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 )
 
@@ -47,7 +50,7 @@ func (s *Survey) findProblems() {
 	s.list("clipping", "take", places(s.sounds, func(s sound) bool { return s.clipped }))
 	s.list("silence (no samples, or only zeros)", "take", places(s.sounds, func(s sound) bool { return s.silent }))
 	s.findDuplicates()
-	if rates := tally(gather(s.sounds, rateTrait.of)); len(rates) > 1 {
+	if rates := tally(slice.Map(s.sounds, rateTrait.of)); len(rates) > 1 {
 		s.problem("mixed rates: %s; set audio.rate to the lowest", wording.Some(rates))
 	}
 	for _, t := range []trait[string]{rateTrait, formatTrait, channelsTrait} {
@@ -55,9 +58,10 @@ func (s *Survey) findProblems() {
 			s.problem("the %s alone would tell users apart (%s), so a system may learn the recorder, not the user", t.name, example)
 		}
 	}
-	heard := slices.DeleteFunc(slices.Clone(s.sounds), func(s sound) bool { return s.silent })
+	heard := byUser(s.heard())
 	for _, t := range []trait[float64]{durationTrait, levelTrait} {
-		if share := explainedByUser(byUser(heard, t.of)); share >= 0.5 {
+		values := slice.Map(heard, func(own []sound) []float64 { return slice.Map(own, t.of) })
+		if share := explainedByUser(values); share >= 0.5 {
 			s.problem("the %s alone would tell users apart: they account for %.0f %% of its variance", t.name, 100*share)
 		}
 	}
@@ -123,29 +127,22 @@ func tally(values []string) []string {
 	for _, value := range values {
 		counts[value]++
 	}
-	distinct := slices.SortedFunc(maps.Keys(counts), dataset.Compare)
+	distinct := slices.SortedFunc(maps.Keys(counts), natural.Compare)
 	for i := 0; len(distinct) > 1 && i < len(distinct); i++ {
 		distinct[i] += " (" + wording.Count(counts[distinct[i]], "take") + ")"
 	}
 	return distinct
 }
 
-// byUser groups a property of the sounds, which are in order of user.
-func byUser[T any](sounds []sound, property func(sound) T) (groups [][]T) {
-	for i, s := range sounds {
-		if i == 0 || s.User != sounds[i-1].User {
-			groups = append(groups, nil)
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], property(s))
-	}
-	return groups
+func byUser(sounds []sound) [][]sound {
+	return group.By(sounds, func(s sound) string { return s.User })
 }
 
 // goesWithUser gives an example of two users who each keep to another value of the trait, if there are such.
 func goesWithUser(sounds []sound, t trait[string]) string {
 	var firstUser, firstValue string
-	for _, own := range byUser(sounds, func(s sound) sound { return s }) {
-		switch value, count := commonest(gather(own, t.of)); {
+	for _, own := range byUser(sounds) {
+		switch value, count := commonest(slice.Map(own, t.of)); {
 		case 4*count < 3*len(own):
 		case firstValue == "":
 			firstUser, firstValue = own[0].User, value
@@ -165,8 +162,8 @@ func explainedByUser(groups [][]float64) float64 {
 		return 0
 	}
 	variance, residual := stat.Variance(all, nil), 0.0
-	for _, group := range groups {
-		residual += stat.PopVariance(group, nil) * float64(len(group))
+	for _, values := range groups {
+		residual += stat.PopVariance(values, nil) * float64(len(values))
 	}
 	f := (variance*(between+within) - residual) / between / (residual / within)
 	if !math.IsInf(f, 1) && (!(f > 1) || distuv.F{D1: between, D2: within}.Survival(f) > 0.001) {

@@ -3,9 +3,9 @@ package gmm
 import (
 	"slices"
 
-	"earmark/harness/internal/kernel"
-
 	"github.com/tphakala/simd/f32"
+
+	"earmark/harness/internal/kernel"
 )
 
 // Accumulator holds the statistics of frames under a mixture. Each frame ends in an

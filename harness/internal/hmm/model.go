@@ -6,11 +6,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tphakala/simd/f32"
+
 	"earmark/harness/feature"
 	"earmark/harness/internal/gmm"
 	"earmark/harness/internal/kernel"
-
-	"github.com/tphakala/simd/f32"
 )
 
 // Model is a trained HMM. Its fields are part of the model file's format.

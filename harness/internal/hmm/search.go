@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"earmark/harness/feature"
-
 	"gonum.org/v1/gonum/floats"
+
+	"earmark/harness/feature"
 )
 
 // confidence returns by how many standard errors a user must trail to be dropped, given
@@ -125,7 +125,7 @@ type rival struct {
 	model     Model
 	emissions []feature.Matrix // of consecutive parts of the sample
 	misses    []float64        // of the prediction, at each frame so far
-	promise   float64 // orders the rivals, so that the best score rises early
+	promise   float64          // orders the rivals, so that the best score rises early
 }
 
 // open runs the first round, and returns the rivals with the most promising first.

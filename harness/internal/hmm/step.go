@@ -4,12 +4,12 @@ import (
 	"context"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"earmark/harness/feature"
 	"earmark/harness/internal/gmm"
 	"earmark/harness/internal/kernel"
 	"earmark/harness/internal/parallel"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // statistics is what an E step finds.

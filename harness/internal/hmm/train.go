@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"earmark/harness/feature"
 	"earmark/harness/internal/gmm"
 	"earmark/harness/internal/kernel"
 	"earmark/harness/internal/parallel"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // Growth holds the settings by which mixtures grow from one Gaussian.

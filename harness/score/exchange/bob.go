@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/score"
 )
 
@@ -129,14 +130,14 @@ func (f *file) readBobColumns() (*score.Set, error) {
 		all.add(fields[width-3], fields[0], fields[width-2], value)
 		return err
 	})
-	all.users.words = mapped(all.users.words, unescape)
+	all.users.words = slice.Map(all.users.words, unescape)
 	return all.set(), err
 }
 
 var bobOutputs = []output{
 	{"csv", func(e *export) {
 		e.line(',', bobTemplate, bobKey, bobUser, bobModel, bobScore)
-		users, keys := mapped(e.set.Users, csvField), mapped(e.takeNames, csvField)
+		users, keys := slice.Map(e.set.Users, csvField), slice.Map(e.takeNames, csvField)
 		template := e.testNamer(csvField)
 		e.eachTrial(true, true, func(c score.Cell) {
 			e.line(',', template(c), keys[c.Take], users[c.User], users[c.Model], number(c.Score))

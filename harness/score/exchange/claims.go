@@ -8,7 +8,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"earmark/harness/dataset"
+	"earmark/harness/internal/natural"
+	"earmark/harness/internal/slice"
 	"earmark/harness/score"
 )
 
@@ -29,11 +30,11 @@ func (c *claims) add(user, model, test []byte, value float64) {
 
 // set holds a table if the trials fill one, which gives identification too, and else a list.
 func (c *claims) set() *score.Set {
-	typed := mapped(c.users.words, norm.NFC.String)
-	set := &score.Set{Users: slices.Compact(slices.SortedFunc(slices.Values(typed), dataset.Compare))}
+	typed := slice.Map(c.users.words, norm.NFC.String)
+	set := &score.Set{Users: slices.Compact(slices.SortedFunc(slices.Values(typed), natural.Compare))}
 	place := make([]int32, len(typed))
 	for i, user := range typed {
-		at, _ := slices.BinarySearchFunc(set.Users, user, dataset.Compare)
+		at, _ := slices.BinarySearchFunc(set.Users, user, natural.Compare)
 		place[i] = int32(at)
 	}
 	var lists trialLists

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 	"earmark/harness/result"
 )
@@ -20,7 +21,7 @@ func Evaluate(ctx context.Context, paths []string, distances bool) (*result.Run,
 	}
 	options := metric.Defaults()
 	options.Headline = metric.EER
-	set, name := imported.Set, strings.Join(mapped(paths, filepath.Base), " and ")
+	set, name := imported.Set, strings.Join(slice.Map(paths, filepath.Base), " and ")
 	summary := metric.Summarise(set, options)
 	run := &result.Run{
 		Name: "scores", Title: "Scores from " + name, Version: result.Version(), Metric: options.Headline, Options: options,

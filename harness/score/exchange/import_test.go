@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"earmark/harness/internal/seed"
+	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 	"earmark/harness/result"
 )
@@ -92,7 +93,7 @@ func TestFormatsAsPeopleSaveThem(t *testing.T) {
 	} {
 		for name, contents := range samples {
 			t.Run(name+", "+form, func(t *testing.T) {
-				run := evaluate(t, save(t, mapped(contents, change)...), false)
+				run := evaluate(t, save(t, slice.Map(contents, change)...), false)
 				if s := run.Points[0].Summary; value(run, metric.EER) != 0.25 || s.Genuine != 4 || s.Impostor != 3 {
 					t.Errorf("got %+v", s)
 				}

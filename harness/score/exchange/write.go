@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/report/table"
 	"earmark/harness/score"
 )
@@ -39,16 +40,8 @@ func newExport(w *bufio.Writer, point score.Labelled) *export {
 		}
 		e.takeNames = append(e.takeNames, name)
 	}
-	e.takeWords, e.userWords = mapped(e.takeNames, escape), mapped(e.set.Users, escape)
+	e.takeWords, e.userWords = slice.Map(e.takeNames, escape), slice.Map(e.set.Users, escape)
 	return e
-}
-
-func mapped(texts []string, change func(string) string) []string {
-	changed := slices.Clone(texts)
-	for i, text := range texts {
-		changed[i] = change(text)
-	}
-	return changed
 }
 
 func (e *export) eachTrial(genuine, impostor bool, write func(score.Cell)) {
@@ -134,7 +127,7 @@ var csvOutputs = []output{{"csv", func(e *export) {
 		heads := []string{"fold", "path", "session", "user", "claimed", "genuine", "score", simulated}
 		e.line(',', fields(slices.Concat(e.point.Keys, heads)...))
 	}
-	users := mapped(e.set.Users, func(user string) string { return fields(user) })
+	users := slice.Map(e.set.Users, func(user string) string { return fields(user) })
 	test := oncePerTest(func(c score.Cell) string {
 		take := e.set.Takes[c.Take]
 		return fields(slices.Concat(e.point.Values, []string{c.Table.Name, take.Path, take.Session, e.set.Users[c.User]})...)

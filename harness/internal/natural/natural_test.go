@@ -1,0 +1,25 @@
+package natural
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+import _ "earmark/harness/internal/seeded"
+
+func TestCompareIsATotalOrder(t *testing.T) {
+	label := rapid.StringMatching(`[0-2a.]{0,5}`)
+	rapid.Check(t, func(t *rapid.T) {
+		labels := rapid.SliceOfDistinct(label, rapid.ID).Draw(t, "labels")
+		slices.SortFunc(labels, Compare)
+		for i, a := range labels {
+			for _, b := range labels[i+1:] {
+				if Compare(a, b) >= 0 || Compare(b, a) <= 0 {
+					t.Fatalf("%q and %q", a, b)
+				}
+			}
+		}
+	})
+}

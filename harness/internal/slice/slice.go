@@ -1,0 +1,23 @@
+// Package slice holds what the standard slices package lacks.
+package slice
+
+// Map returns the result of a function for each item.
+func Map[T, U any](items []T, of func(T) U) []U {
+	results := make([]U, len(items))
+	for i, item := range items {
+		results[i] = of(item)
+	}
+	return results
+}
+
+// Distinct returns each item once, where it first appears. It is nil without items.
+func Distinct[T comparable](items []T) []T {
+	var distinct []T
+	seen := map[T]bool{}
+	for _, item := range items {
+		if !seen[item] {
+			seen[item], distinct = true, append(distinct, item)
+		}
+	}
+	return distinct
+}
