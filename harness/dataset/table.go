@@ -39,19 +39,12 @@ func (l *loader) readVectors(t *table) (takes []Take, names []string, err error)
 	if takes, err = t.takes(labels); err != nil {
 		return nil, nil, err
 	}
-	all, file := make([]float32, 0, len(takes)*len(values)), filepath.Base(t.Name)+":"
-	for i, row := range t.Rows {
-		for _, column := range values {
-			value, ok := sheet.Number(row.Cells[column])
-			if !ok {
-				return nil, nil, t.Errorf(row, "the column %q holds %q, not a number; correct it, delete the row, or choose other columns in dataset.columns.values",
-					t.Header.Cells[column], row.Cells[column])
-			}
-			all = append(all, float32(value))
-		}
-		takes[i].Path, takes[i].Values = file+strconv.Itoa(row.Line), slices.Clip(all[i*len(values):])
+	vectors, err := t.Vectors(values, "correct it, delete the row, or choose other columns in dataset.columns.values")
+	file := filepath.Base(t.Name) + ":"
+	for i, vector := range vectors {
+		takes[i].Path, takes[i].Values = file+strconv.Itoa(t.Rows[i].Line), vector
 	}
-	return takes, names, t.CheckCommas(values)
+	return takes, names, err
 }
 
 func compareColumns(a, b string) int {

@@ -26,16 +26,13 @@ func ReadVectors(path string, names []string) ([]Take, error) {
 			return nil, s.Errorf(s.Header, "there is no column %q", name)
 		}
 	}
-	takes := make([]Take, len(s.Rows))
-	for i, row := range s.Rows {
-		takes[i].Path = path + ":" + strconv.Itoa(row.Line)
-		for _, column := range columns {
-			value, ok := sheet.Number(row.Cells[column])
-			if !ok {
-				return nil, s.Errorf(row, "the column %q holds %q, not a number", s.Header.Cells[column], row.Cells[column])
-			}
-			takes[i].Values = append(takes[i].Values, float32(value))
-		}
+	vectors, err := s.Vectors(columns, "correct it, or delete the row")
+	if err != nil {
+		return nil, err
 	}
-	return takes, s.CheckCommas(columns)
+	takes := make([]Take, len(vectors))
+	for i, vector := range vectors {
+		takes[i] = Take{Path: path + ":" + strconv.Itoa(s.Rows[i].Line), Values: vector}
+	}
+	return takes, nil
 }

@@ -1,9 +1,7 @@
 package dataset
 
 import (
-	"bytes"
 	"context"
-	"encoding/csv"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +11,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/sheet"
 	"earmark/harness/internal/stage"
 	"earmark/harness/setting"
 	"earmark/harness/simulate"
@@ -65,7 +64,5 @@ func timings(set *simulate.Set) []byte {
 		}
 		rows = append(rows, row)
 	}
-	var text bytes.Buffer
-	_ = csv.NewWriter(&text).WriteAll(rows) // memory does not fail
-	return text.Bytes()
+	return sheet.Encode(rows)
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"earmark/harness/internal/sheet"
 	"earmark/harness/metric"
-	"earmark/harness/report/table"
 	"earmark/harness/result"
 )
 
@@ -28,7 +28,7 @@ func Metrics(run *result.Run) result.File {
 				beside, []string{simulated, strconv.FormatBool(point.Optimistic), e.Note}))
 		}
 	}
-	return result.File{Name: "metrics.csv", Data: table.Records(records)}
+	return result.File{Name: "metrics.csv", Data: sheet.Encode(records)}
 }
 
 func exact(value float64) string {

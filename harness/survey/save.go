@@ -3,10 +3,13 @@ package survey
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"earmark/harness/internal/stage"
 )
 
 // FileFor names the experiment for the data at a path: recordings.yaml for data/recordings.
@@ -24,16 +27,12 @@ func FileFor(path string) string {
 
 // Save writes a draft to a file that must not exist yet.
 func Save(path, draft string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	err := stage.File(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, draft)
+		return err
+	})
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists already, and is left as it is; name another file with --out", path)
-	}
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(draft)
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(path)
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package sheet
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,6 +15,22 @@ func Number(cell string) (value float64, ok bool) {
 		value, err = strconv.ParseFloat(strings.Replace(strings.Replace(cell, ",", ".", 1), "−", "-", 2), 64)
 	}
 	return value, err == nil && math.Abs(value) <= math.MaxFloat32 && strings.IndexByte(cell, '_') < 0
+}
+
+// Vectors returns the numbers in these columns, row by row. The remedy is for a cell that holds none.
+func (s *Sheet) Vectors(columns []int, remedy string) ([][]float32, error) {
+	vectors, all := make([][]float32, len(s.Rows)), make([]float32, 0, len(s.Rows)*len(columns))
+	for i, row := range s.Rows {
+		for _, column := range columns {
+			value, ok := Number(row.Cells[column])
+			if !ok {
+				return nil, s.Errorf(row, "the column %q holds %q, not a number; %s", s.Header.Cells[column], row.Cells[column], remedy)
+			}
+			all = append(all, float32(value))
+		}
+		vectors[i] = slices.Clip(all[i*len(columns):])
+	}
+	return vectors, s.CheckCommas(columns)
 }
 
 var couldBeThousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)

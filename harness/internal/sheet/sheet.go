@@ -1,4 +1,4 @@
-// Package sheet reads CSV files as people and spreadsheets save them.
+// Package sheet reads CSV files as people and spreadsheets save them, and writes CSV that is safe to open.
 package sheet
 
 import (
@@ -56,11 +56,11 @@ func Read(path string, known func(cells []string) int) (*Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(path, content, known)
+	return parse(path, content, known)
 }
 
-// Parse is [Read] for a file's content.
-func Parse(name string, content []byte, known func(cells []string) int) (*Sheet, error) {
+// parse is [Read] for a file's content.
+func parse(name string, content []byte, known func(cells []string) int) (*Sheet, error) {
 	s := &Sheet{Name: name}
 	text, err := s.decode(content)
 	if err != nil {

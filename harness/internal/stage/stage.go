@@ -1,4 +1,4 @@
-// Package stage makes a new folder appear whole or not at all.
+// Package stage makes new folders and files. It overwrites nothing, and a failure leaves nothing behind.
 package stage
 
 import (

@@ -1,11 +1,9 @@
 package table
 
 import (
-	"bytes"
-	"encoding/csv"
-	"regexp"
-	"slices"
 	"strings"
+
+	"earmark/harness/internal/sheet"
 )
 
 // CSV gives the two numbers of an aside fields of their own. The marks of a row go into a
@@ -25,7 +23,7 @@ func (t *Table) CSV() []byte {
 	for _, row := range t.Rows {
 		records = append(records, t.record(row))
 	}
-	return Records(records)
+	return sheet.Encode(records)
 }
 
 func (t *Table) record(row []Cell) []string {
@@ -45,27 +43,4 @@ func (t *Table) record(row []Cell) []string {
 		}
 	}
 	return append(fields, strings.Join(notes, "; "))
-}
-
-var (
-	formula  = regexp.MustCompile(`^\s*[-+=@]`)
-	quantity = regexp.MustCompile(`^[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)? ?(%|[A-Za-z]*)$`)
-)
-
-// Records writes CSV in which no field is a spreadsheet's formula: such a one gets a
-// leading apostrophe. Quantities such as -5 and -5dB stay as they are.
-func Records(records [][]string) []byte {
-	var out bytes.Buffer
-	writer := csv.NewWriter(&out)
-	for _, record := range records {
-		record = slices.Clone(record)
-		for i, field := range record {
-			if formula.MatchString(field) && !quantity.MatchString(field) {
-				record[i] = "'" + field
-			}
-		}
-		_ = writer.Write(record) // a buffer takes everything
-	}
-	writer.Flush()
-	return out.Bytes()
 }

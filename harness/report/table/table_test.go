@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+
+	"earmark/harness/internal/sheet"
 )
 
 func example() *Table {
@@ -61,7 +63,7 @@ func TestFormulasStayTextAndQuantitiesStayAsTheyAre(t *testing.T) {
 		"=1+1": "'=1+1", "@SUM(A1)": "'@SUM(A1)", "-1+cmd|x": "'-1+cmd|x", "+A1": "'+A1", "\t=1": "'\t=1",
 		"-5": "-5", "+2.5e-3": "+2.5e-3", "-5dB": "-5dB", "-10%": "-10%", "1+2": "1+2",
 	} {
-		same(t, string(Records([][]string{{field}})), want+"\n")
+		same(t, string(sheet.Encode([][]string{{field}})), want+"\n")
 	}
 }
 

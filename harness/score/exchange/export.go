@@ -16,6 +16,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"earmark/harness/internal/stage"
 	"earmark/harness/score"
 )
 
@@ -192,18 +193,13 @@ func (x exporter) stem(formatName string, points []int) string {
 	return name
 }
 
-// create writes a new file, whole or not at all. One that already has that content will do.
+// create writes a new file. One that already has that content will do.
 func create(path string, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	err := stage.File(path, write)
 	if errors.Is(err, fs.ErrExist) {
 		return checkSame(path, write)
-	} else if err != nil {
-		return err
 	}
-	if err = errors.Join(write(file), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
-	return nil
+	return err
 }
 
 func checkSame(path string, write func(io.Writer) error) error {

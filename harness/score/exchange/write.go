@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"earmark/harness/internal/sheet"
 	"earmark/harness/internal/slice"
-	"earmark/harness/report/table"
 	"earmark/harness/score"
 )
 
@@ -121,7 +121,7 @@ func unescape(word string) string {
 // The plain CSV is for spreadsheets too, so no name in it may be a formula.
 var csvOutputs = []output{{"csv", func(e *export) {
 	fields := func(texts ...string) string {
-		return strings.TrimSuffix(string(table.Records([][]string{texts})), "\n")
+		return strings.TrimSuffix(string(sheet.Encode([][]string{texts})), "\n")
 	}
 	if !e.continued {
 		heads := []string{"fold", "path", "session", "user", "claimed", "genuine", "score", simulated}
