@@ -1,7 +1,6 @@
 package audio
 
 import (
-	"encoding/binary"
 	"fmt"
 	"sync"
 
@@ -29,9 +28,8 @@ func ReadLoop(path string) (*Loop, error) {
 		return nil, fmt.Errorf("%s is silent; choose a file that holds sound", path)
 	}
 	loop := NewLoop(func(rate int) []float32 { return Resample(sound, rate).Samples })
-	content, err := binary.Append(nil, binary.LittleEndian, sound.Samples)
-	loop.digest = xxh3.Hash128Seed(content, uint64(sound.Rate))
-	return loop, err
+	loop.digest = xxh3.Hash128Seed(bytesOf(sound.Samples), uint64(sound.Rate))
+	return loop, nil
 }
 
 // Digest stands for the sound of the file that was read, and is zero without one.

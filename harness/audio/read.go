@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"time"
+
+	"earmark/harness/internal/safefile"
 )
 
 // Limits on what is read. A longer recording can still be cut into takes.
@@ -94,12 +96,7 @@ func (f *File) Read(from, to int) (Recording, error) {
 
 func (f *File) seconds(samples int) float64 { return float64(samples) / float64(f.Rate) }
 
-func (f *File) blame(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return fmt.Errorf("%s: %w", f.path, err)
-}
+func (f *File) blame(err error) error { return fmt.Errorf("%s: %w", f.path, safefile.Cause(err)) }
 
 func (f *File) readHeader(raw *RawFormat) error {
 	start := f.afterID3()

@@ -96,6 +96,11 @@ func view[T int16 | int32 | float32 | float64](bytes []byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(bytes))), len(bytes)/int(unsafe.Sizeof(T(0))))
 }
 
+// bytesOf is the reverse of [view].
+func bytesOf[T int16 | float32](samples []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), len(samples)*int(unsafe.Sizeof(T(0))))
+}
+
 // widen24 moves 3-byte integers to the top of 4-byte ones.
 func widen24(to []int32, from []byte) {
 	for ; len(to) >= 4 && len(from) >= 12; to, from = to[4:], from[12:] {

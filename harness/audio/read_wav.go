@@ -19,6 +19,10 @@ func isWAV(magic []byte) bool {
 }
 
 // riff finds a WAV file's format and samples. It ignores the outer size, which editors often leave wrong.
+//
+// github.com/tphakala/go-wav cannot do this job. It hides the slots' width and where the
+// samples begin, takes the tags that end a piped file for sound, and refuses big-endian
+// files and those whose fmt chunk comes last. Making up for that would take this same walk.
 type riff struct {
 	*window
 	order      binary.ByteOrder

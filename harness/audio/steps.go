@@ -3,10 +3,7 @@ package audio
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"time"
-
-	"github.com/tphakala/simd/f32"
 
 	"earmark/harness/setting"
 )
@@ -94,79 +91,4 @@ func (m *Mark) UnmarshalText(text []byte) error {
 	}
 	*m = Mark{Time: at}
 	return nil
-}
-
-// Channel is one channel of a recording, counted from 1, or the mean of all.
-type Channel int
-
-const (
-	Mean Channel = iota
-	Left
-	Right
-)
-
-var channelNames = []string{Mean: "mean", Left: "left", Right: "right"}
-
-func (c Channel) String() string {
-	if c <= Right {
-		return channelNames[c]
-	}
-	return strconv.Itoa(int(c))
-}
-
-func (c Channel) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
-
-func (c *Channel) UnmarshalText(text []byte) error {
-	for channel, name := range channelNames {
-		if name == string(text) {
-			*c = Channel(channel)
-			return nil
-		}
-	}
-	number, err := strconv.Atoi(string(text))
-	if err != nil || number < 1 {
-		return fmt.Errorf("%q is not mean, left, right or a channel's number, counted from 1", text)
-	}
-	*c = Channel(number)
-	return nil
-}
-
-// Pick returns one channel, sharing its samples, or the mean of all.
-func (r Recording) Pick(c Channel) (Signal, error) {
-	if c == Mean {
-		return r.Mono(), nil
-	}
-	if int(c) > len(r.Channels) {
-		return Signal{}, fmt.Errorf("audio.channel is %s, but the recording has only %d; choose mean or a lower number", c, len(r.Channels))
-	}
-	return Signal{r.Rate, r.Channels[c-1]}, nil
-}
-
-// Mono returns the mean of the channels. A single channel is shared, not copied.
-func (r Recording) Mono() Signal {
-	if len(r.Channels) == 1 {
-		return Signal{r.Rate, r.Channels[0]}
-	}
-	mean := make([]float32, len(r.Channels[0]))
-	for _, channel := range r.Channels {
-		f32.AddScaled(mean, 1/float32(len(r.Channels)), channel)
-	}
-	return Signal{r.Rate, mean}
-}
-
-// Level returns the root mean square of the samples, and 0 for none.
-func Level(samples []float32) float64 {
-	const stretch = 1 << 12 // short enough for a float32 sum
-	var energy float64
-	for at := 0; at < len(samples); at += stretch {
-		energy += float64(f32.SumOfSquares(samples[at:min(at+stretch, len(samples))]))
-	}
-	return math.Sqrt(energy / float64(max(1, len(samples))))
-}
-
-// SetLevel scales samples in place to that root mean square. Silence stays silent.
-func SetLevel(samples []float32, level float64) {
-	if now := Level(samples); now > 0 {
-		f32.Scale(samples, samples, float32(level/now))
-	}
 }

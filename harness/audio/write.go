@@ -1,11 +1,11 @@
 package audio
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"unsafe"
 
 	"github.com/go-audio/wav"
 	"github.com/tphakala/simd/f32"
@@ -56,8 +56,7 @@ func saveWAV[T int16 | float32](path string, r Recording, tag int, samples []T, 
 	}
 	// The encoder is slow in three ways, which are avoided here: it syncs an *os.File,
 	// sets aside a minute of memory for each channel, and encodes samples one by one.
-	width := int(unsafe.Sizeof(T(0)))
-	encoder := wav.NewEncoder(struct{ io.WriteSeeker }{file}, r.Rate, 8*width, 0, tag)
+	encoder := wav.NewEncoder(struct{ io.WriteSeeker }{file}, r.Rate, 8*binary.Size(T(0)), 0, tag)
 	encoder.NumChans = len(r.Channels)
 	if comment != "" {
 		if len(comment)%2 == 0 {
@@ -65,7 +64,7 @@ func saveWAV[T int16 | float32](path string, r Recording, tag int, samples []T, 
 		}
 		encoder.Metadata = &wav.Metadata{Comments: comment}
 	}
-	if err = encoder.WriteFrame(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), width*len(samples))); err == nil {
+	if err = encoder.WriteFrame(bytesOf(samples)); err == nil {
 		encoder.NumChans = len(samples) // to size the data chunk, which was written as one frame
 		err = encoder.Close()
 	}

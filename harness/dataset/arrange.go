@@ -3,7 +3,6 @@ package dataset
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -86,9 +85,6 @@ func (l *loader) unknownLabel(key, name string) error {
 		setting.Suggest(name, slices.Concat(identifying, l.data.FurtherLabels())))
 }
 
-// FurtherLabels names the labels beyond user, session and take.
-func (d *Dataset) FurtherLabels() []string { return slices.Sorted(maps.Keys(d.Takes[0].Labels)) }
-
 // tellApart gives takes that differ only in a further label, such as the microphone, names of their own.
 func (l *loader) tellApart() error {
 	labels := l.data.FurtherLabels()
@@ -113,18 +109,6 @@ func refuseTwins(takes []Take) error {
 		}
 	}
 	return nil
-}
-
-func (t Take) identity() string {
-	return fmt.Sprintf("take %q of user %q in session %q", t.Take, t.User, t.Session)
-}
-
-// Place says where the take lies, for messages.
-func (t Take) Place() string {
-	if t.End == 0 {
-		return t.Path
-	}
-	return fmt.Sprintf("%s (%v to %v)", t.Path, t.Start, t.End)
 }
 
 var strayEnding = regexp.MustCompile(`(\.0*|\s+)$`)

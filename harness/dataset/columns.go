@@ -161,5 +161,3 @@ func (t *table) takes(labels []int) ([]Take, error) {
 	}
 	return takes, nil
 }
-
-var identifying = []string{"user", "session", "take"}

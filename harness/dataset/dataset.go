@@ -2,7 +2,7 @@
 package dataset
 
 import (
-	"strings"
+	"fmt"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -32,20 +32,16 @@ type Take struct {
 	Values              []float32         // its row of the table, or nil
 }
 
-// Label returns the label of that name, be it user, session, take or a further one.
-func (t Take) Label(name string) (value string, ok bool) {
-	switch name {
-	case "user":
-		return t.User, true
-	case "session":
-		return t.Session, true
-	case "take":
-		return t.Take, true
+// Place says where the take lies, for messages.
+func (t Take) Place() string {
+	if t.End == 0 {
+		return t.Path
 	}
-	if value, ok = t.Labels[name]; !ok {
-		value, ok = t.Labels[strings.ToLower(name)] // as a column's name is kept
-	}
-	return value, ok
+	return fmt.Sprintf("%s (%v to %v)", t.Path, t.Start, t.End)
+}
+
+func (t Take) identity() string {
+	return fmt.Sprintf("take %q of user %q in session %q", t.Take, t.User, t.Session)
 }
 
 // Source yields a take's sound on demand, so that memory never holds it all.

@@ -55,16 +55,3 @@ func runs(takes []Take, alike func(a, b *Take) bool) iter.Seq[[]Take] {
 func sameUser(a, b *Take) bool    { return a.User == b.User }
 func sameSession(a, b *Take) bool { return sameUser(a, b) && a.Session == b.Session }
 func sameTake(a, b *Take) bool    { return sameSession(a, b) && a.Take == b.Take }
-
-// Distinct returns the values that a label has in these takes, in natural order.
-func Distinct(takes []Take, label string) []string {
-	var values []string
-	seen := map[string]bool{}
-	for i := range takes {
-		if value, ok := takes[i].Label(label); ok && !seen[value] {
-			seen[value], values = true, append(values, value)
-		}
-	}
-	slices.SortFunc(values, natural.Compare)
-	return values
-}

@@ -111,19 +111,3 @@ func numberSessions[K comparable](takes []Take, key func(Take) K, compare func(a
 		}
 	}
 }
-
-func (t *Take) setLabel(name, value string) {
-	switch name {
-	case "user":
-		t.User = value
-	case "session":
-		t.Session = value
-	case "take":
-		t.Take = value
-	default:
-		if t.Labels == nil {
-			t.Labels = map[string]string{}
-		}
-		t.Labels[name] = value
-	}
-}

@@ -21,8 +21,8 @@ import (
 
 // The files that lie beside simulated recordings.
 const (
-	MarkerFile  = "simulated.yaml"
-	TimingsFile = "timings.csv"
+	markerFile  = "simulated.yaml"
+	timingsFile = "timings.csv"
 )
 
 // marker says how a folder's data was simulated.
@@ -34,7 +34,7 @@ type marker struct {
 
 // readMarker returns nil for a folder of real data.
 func readMarker(dir string) (*marker, error) {
-	name := filepath.Join(dir, MarkerFile)
+	name := filepath.Join(dir, markerFile)
 	text, err := os.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -51,7 +51,7 @@ func simulatedPath(t simulate.Take) string { return path.Join(t.User, t.Session,
 func (l *loader) adopt(set *simulate.Set, m marker) func(name string, sound func() audio.Recording) Source {
 	// One take's samples stand for the simulator's version.
 	origin := sync.OnceValue(func() xxh3.Uint128 {
-		return derive(Fingerprint(set.Takes[0].Sound()), m.Kind, strconv.Itoa(m.Seed))
+		return derive(set.Takes[0].Sound().Fingerprint(), m.Kind, strconv.Itoa(m.Seed))
 	})
 	source := func(name string, sound func() audio.Recording) Source { return &simulatedSound{origin, name, sound} }
 	l.data.Name, l.data.Simulated = set.Name, true
@@ -99,11 +99,11 @@ func (l *loader) recogniseSimulated() error {
 	}
 	set, err := simulate.New(m.Kind, 1, m.Seed)
 	if err != nil {
-		return fmt.Errorf("%s: %w", filepath.Join(l.dir, MarkerFile), err)
+		return fmt.Errorf("%s: %w", filepath.Join(l.dir, markerFile), err)
 	}
 	l.adopt(set, *m)
-	if _, found := l.disk.Find(l.dir, TimingsFile); found && set.Columns != nil && l.data.Columns == nil {
-		l.Table = cmp.Or(l.Table, TimingsFile)
+	if _, found := l.disk.Find(l.dir, timingsFile); found && set.Columns != nil && l.data.Columns == nil {
+		l.Table = cmp.Or(l.Table, timingsFile)
 	}
 	return nil
 }

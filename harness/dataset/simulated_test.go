@@ -13,7 +13,7 @@ func sameSound(t *testing.T, a, b Source) bool {
 	x, errX := a.Load()
 	y, errY := b.Load()
 	must(t, errors.Join(errX, errY))
-	return Fingerprint(x) == Fingerprint(y)
+	return x.Fingerprint() == y.Fingerprint()
 }
 
 func TestWrittenEqualsInMemory(t *testing.T) {

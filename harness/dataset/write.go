@@ -27,11 +27,11 @@ func WriteSimulated(ctx context.Context, kind string, users, seed int, dir strin
 	}
 	return stage.Folder(dir, func(dir string) error {
 		note := "# This data is simulated. As long as this file lies here, earmark's results say so.\n"
-		if err := os.WriteFile(filepath.Join(dir, MarkerFile), []byte(note+setting.Encode(marker{kind, users, seed}).YAML()), 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, markerFile), []byte(note+setting.Encode(marker{kind, users, seed}).YAML()), 0o666); err != nil {
 			return err
 		}
 		if set.Columns != nil {
-			if err := os.WriteFile(filepath.Join(dir, TimingsFile), timings(set), 0o666); err != nil {
+			if err := os.WriteFile(filepath.Join(dir, timingsFile), timings(set), 0o666); err != nil {
 				return err
 			}
 		}

@@ -112,7 +112,7 @@ func Digest(ctx context.Context, dir string) (string, error) {
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return "", err
 		}
-		dataset.WriteContent(hash, sound)
+		sound.WriteContent(hash)
 		hash.Write(content)
 	}
 	return hex.EncodeToString(hash.Sum(nil)), nil

@@ -69,7 +69,7 @@ func measure(take *dataset.Take) sound {
 	if s.err != nil {
 		return s
 	}
-	s.fingerprint, s.clipped = dataset.Fingerprint(recording), slices.ContainsFunc(recording.Channels, isClipped)
+	s.fingerprint, s.clipped = recording.Fingerprint(), slices.ContainsFunc(recording.Channels, isClipped)
 	signal := recording.Mono()
 	onset, sounds := audio.Onset(signal)
 	s.duration, s.onset = float64(len(signal.Samples))/float64(s.Rate), float64(onset)/float64(s.Rate)

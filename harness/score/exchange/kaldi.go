@@ -27,21 +27,6 @@ func isLabelledScore(fields [][]byte) bool {
 	return (len(fields) == 2 || len(fields) == 4) && isLabel(fields[len(fields)-1])
 }
 
-// trialLists gathers trials of both kinds.
-type trialLists struct{ genuine, impostor list[score.Trial] }
-
-func (l *trialLists) add(genuine bool, trial score.Trial) {
-	if genuine {
-		l.genuine.add(trial)
-	} else {
-		l.impostor.add(trial)
-	}
-}
-
-func (l *trialLists) all() score.Trials {
-	return score.Trials{Genuine: l.genuine.all(), Impostor: l.impostor.all()}
-}
-
 func (f *file) readLabelledScores() (*score.Set, error) {
 	var trials trialLists
 	isData := func(field []byte) bool { return isLabel(field) || isNumber(field) }
@@ -55,27 +40,6 @@ func (f *file) readLabelledScores() (*score.Set, error) {
 	})
 	return &score.Set{Listed: trials.all()}, err
 }
-
-// names numbers the words of a file in order of appearance.
-type names struct {
-	words  []string
-	number map[string]int32
-}
-
-func (n *names) of(word []byte) int32 {
-	number, ok := n.number[string(word)]
-	if !ok {
-		if n.number == nil {
-			n.number = map[string]int32{}
-		}
-		number, n.words = int32(len(n.words)), append(n.words, string(word))
-		n.number[n.words[number]] = number
-	}
-	return number
-}
-
-// pair is a model and a test. Their names are never joined, so `1 23` is not `12 3`.
-type pair [2]int32
 
 // kaldiFiles is what a trials file and a scores file hold.
 type kaldiFiles struct {

@@ -163,18 +163,3 @@ func (f *file) score(field string) (float64, error) {
 	}
 	return value, nil
 }
-
-// list gathers millions of values in blocks, which saves copying them as they grow.
-type list[T any] struct {
-	full [][]T
-	last []T
-}
-
-func (l *list[T]) add(value T) {
-	if len(l.last) == cap(l.last) {
-		l.full, l.last = append(l.full, l.last), make([]T, 0, min(2*len(l.last)+16, 1<<16))
-	}
-	l.last = append(l.last, value)
-}
-
-func (l *list[T]) all() []T { return slices.Concat(append(l.full, l.last)...) }
