@@ -46,7 +46,7 @@ func (s *Survey) checkEnough() error {
 	users := len(dataset.Distinct(s.Data.Takes, "user"))
 	switch {
 	case s.Data.Takes[0].Audio != nil && len(s.sounds) == 0:
-		return errors.New("no recording can be read; " + s.Problems[len(s.Data.Warnings)])
+		return errors.New("no recording can be read; unreadable: " + s.unreadable[0])
 	case users < 2:
 		return errors.New("an experiment needs two users or more, and only one was found; say where their names stand with --pattern")
 	case users == len(s.Data.Takes):

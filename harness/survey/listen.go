@@ -43,18 +43,17 @@ func (s *Survey) listen(ctx context.Context, progress func(done, total int)) err
 		}
 		return nil
 	})
-	var unreadable []string
 	for _, one := range sounds {
 		if one.err != nil {
-			unreadable, s.spoilt = append(unreadable, one.err.Error()), append(s.spoilt, one.Take)
+			s.unreadable, s.spoilt = append(s.unreadable, one.err.Error()), append(s.spoilt, one.Take)
 		}
 	}
 	const mostShown = 5
-	for _, message := range unreadable[:min(mostShown, len(unreadable))] {
+	for _, message := range s.unreadable[:min(mostShown, len(s.unreadable))] {
 		s.problem("unreadable: %s", message)
 	}
-	if len(unreadable) > mostShown {
-		s.problem("unreadable: %d more", len(unreadable)-mostShown)
+	if len(s.unreadable) > mostShown {
+		s.problem("unreadable: %d more", len(s.unreadable)-mostShown)
 	}
 	s.sounds = slices.DeleteFunc(sounds, func(one sound) bool { return one.err != nil })
 	return err

@@ -25,9 +25,10 @@ type Survey struct {
 	Guesses  []string // what was assumed, and may be wrong
 	Problems []string
 
-	sounds  []sound // one for each take that could be read
-	spoilt  []*dataset.Take
-	foreign error // the format that has to be converted before any run
+	sounds     []sound  // one for each take that could be read
+	unreadable []string // what is wrong with each of the others
+	spoilt     []*dataset.Take
+	foreign    error // the format that has to be converted before any run
 }
 
 // Request says what to survey.

@@ -202,3 +202,14 @@ func TestDraftsFromSheets(t *testing.T) {
 	holds(t, drafted(t, dir), "manifest: data/list.csv", "sessions: {dates: date}")
 	holds(t, drafted(t, sheet(dir+".csv", "typist,session,x", "N,S,0.I")), "columns: {user: typist}", "type: knn")
 }
+
+func TestDraftNamesAnUnreadableRecording(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range append(paths("N_S_T.wav"), "notes.csv") {
+		must(t, os.WriteFile(filepath.Join(dir, name), nil, 0o666))
+	}
+	found, err := Take(t.Context(), Request{Path: dir})
+	must(t, err)
+	_, err = found.Draft(t.Context(), dir)
+	holds(t, fmt.Sprint(err), "no recording can be read", "al_1_1.wav: the file is empty")
+}
