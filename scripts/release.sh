@@ -12,7 +12,7 @@ for system in linux darwin windows; do
   for processor in amd64 arm64; do
     name=earmark-$version-$system-$processor
     mkdir -p "$scratch/$name/results"
-    CGO_ENABLED=0 GOOS=$system GOARCH=$processor go build -trimpath -ldflags='-s -w' -o "$scratch/$name/" ./harness/cmd/earmark
+    CGO_ENABLED=0 GOOS=$system GOARCH=$processor go build -buildvcs=true -trimpath -ldflags='-s -w' -o "$scratch/$name/" ./harness/cmd/earmark
     cp -R README.md CHANGELOG.md docs "$scratch/$name"
     cp -R results/published "$scratch/$name/results"
     if [ $system = windows ]; then

@@ -47,7 +47,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	switch {
 	case err == nil, errors.Is(err, errRejected):
 	case ctx.Err() != nil:
-		fmt.Fprintln(stderr, "earmark: interrupted; earlier results are untouched")
+		fmt.Fprintln(stderr, "earmark: interrupted; earlier results are untouched, and the same run resumes from the cache")
 	case !started:
 		err = usageError{err}
 		fmt.Fprintf(stderr, "earmark: %v\nUsage: %s\nSee \"%s --help\".\n", err, command.UseLine(), command.CommandPath())

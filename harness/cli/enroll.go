@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -49,6 +50,9 @@ protocol.train if the experiment names it, and otherwise each user's last sessio
 			if bar.Close(); err != nil {
 				return err
 			}
+			if _, err := os.Stat(out); err == nil {
+				enrolment.Warnings = append(enrolment.Warnings, "this replaces the earlier model in "+out)
+			}
 			if err := enrolment.Save(out); err != nil {
 				return err
 			}
@@ -57,7 +61,7 @@ protocol.train if the experiment names it, and otherwise each user's last sessio
 		},
 	}
 	flags.addTo(command)
-	command.Flags().StringVar(&out, "out", "", "the model `file` (default NAME.model)")
+	command.Flags().StringVar(&out, "out", "", "the model `file` (default NAME.model); it replaces an earlier model, and no other file")
 	command.Flags().StringVar(&farText, "far", "1%", "the false acceptance `rate` to set the thresholds for")
 	command.Flags().StringSliceVar(&users, "users", nil, "enrol only these `users`; the others are the background, or else strangers")
 	return command

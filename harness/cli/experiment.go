@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"runtime"
 
 	"github.com/spf13/cobra"
@@ -23,7 +24,12 @@ type experimentFlags struct {
 }
 
 func (f *experimentFlags) addTo(command *cobra.Command) {
-	command.Args = cobra.ExactArgs(1)
+	command.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 1 {
+			return fmt.Errorf("expected one EXPERIMENT, but got %q; a value with spaces needs quotes, as in --set 'audio.length=[1s, 2s]'", args)
+		}
+		return cobra.ExactArgs(1)(cmd, args)
+	}
 	command.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		if len(args) > 0 {
 			return nil, cobra.ShellCompDirectiveNoFileComp

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -71,7 +72,7 @@ func printDecisions(w io.Writer, decisions []model.Decision, asJSON bool) error 
 			score = fmt.Sprintf("score %.5g", *d.Score)
 		}
 		simulated := map[bool]string{true: "\t(simulated model)"}[d.Simulated]
-		fmt.Fprintf(table, "%s\t%s\t%s\tthreshold %.5g%s\n", printable(d.File), printable(answer), score, d.Threshold, simulated)
+		fmt.Fprintf(table, "%s\t%s\t%s\tthreshold %.5g%s\n", printable(strings.Join(append([]string{d.File}, d.With...), " + ")), printable(answer), score, d.Threshold, simulated)
 	}
 	return table.Flush()
 }

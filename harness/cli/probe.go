@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,6 +26,9 @@ func probeCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path := append(args, "probe.wav")[0]
+			if !strings.EqualFold(filepath.Ext(path), ".wav") {
+				return usageError{fmt.Errorf("a probe is written as WAV, so %s should end in .wav", path)}
+			}
 			rendering, err := fromFlags[simulate.Rendering]("probe="+kind, fmt.Sprint("length=", length))
 			if err != nil {
 				return err

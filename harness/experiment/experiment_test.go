@@ -156,6 +156,7 @@ func TestRefusals(t *testing.T) {
 		"sweep: {seed: [1, ~, 2]}":                                        "e.yaml:5:19: sweep: seed: an empty value",
 		"sweep: {seed: [1, 1]}":                                           "1 is given twice",
 		"sweep: {audio.length: [1s], system.audio.length: [2s]}":          "own audio overrides it",
+		"sweep: {audio: {length: [1s, 2s]}}":                              "write audio.length",
 		"sweep: {seed: []}":                                               "has no values",
 		"sweep: {title: [a]}":                                             "no key that can be swept",
 		"sweep: {system.classifier.k: [1]}":                               `e.yaml:5:9: system.classifier: "k" does not apply to type hmm`,
@@ -225,6 +226,13 @@ func TestASweepOfPathsKeepsItsNamesWhenRepeated(t *testing.T) {
 	}
 	if _, err := parse(e.Resolved.YAML(), experiment.Overrides{Data: "c"}); err == nil {
 		t.Error("--data was ignored")
+	}
+}
+
+func TestSetTakesAPatternWithoutQuotes(t *testing.T) {
+	const pattern = "{user}_{take}.wav"
+	if got := mustParse(t, base, "dataset={path: here}", "dataset.pattern="+pattern).Points[0].Dataset.Pattern; got != pattern {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -44,7 +44,8 @@ func Load(nameOrPath string, overrides Overrides) (*Experiment, error) {
 	text, err := readAtMost(nameOrPath, setting.MaxBytes+1)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, problem(source, "no such file, and no shipped experiment of that name; "+setting.Suggest(nameOrPath, experiments.Names()))
+		local, _ := filepath.Glob("*.y*ml")
+		return nil, problem(source, "no such file, and no shipped experiment of that name; "+setting.Suggest(nameOrPath, append(local, experiments.Names()...)))
 	case info != nil && info.IsDir():
 		return nil, problem(source, "is a folder, not an experiment file; \"earmark init\" writes one for a folder of recordings")
 	case err != nil:

@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -91,9 +90,7 @@ func (c *checker) narrow(a axis, to *setting.Node) axis {
 // moveData applies --data to the dataset, or to each of its alternatives.
 func (c *checker) moveData(path, here string) {
 	at := setting.Position{Source: setting.Source{Name: "--data " + path, Dir: here}}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(here, path)
-	}
+	path = at.Resolve(path)
 	for _, a := range axesOf(c.root) {
 		if slices.Contains([]string{"dataset.path", "dataset.simulate", "dataset.manifest"}, a.key.Text) {
 			c.Add(at, "does not apply, since %s is swept", a.key.Text)

@@ -79,7 +79,10 @@ func (c *checker) axes(root *setting.Node) []axis {
 		}
 		switch {
 		case !setting.Has[Setup](a.path[0]):
-			c.Add(a.key.Position, "sweep: %q is no key that can be swept; %s", a.path[0], setting.Suggest(a.path[0], setting.Keys[Setup]()))
+			c.Add(a.key.Position, "sweep: %q is no key that can be swept; they start with one of %s, as audio.length does",
+				a.path[0], strings.Join(setting.Keys[Setup](), ", "))
+		case len(a.path) == 1 && len(a.values) > 0 && a.values[0].Kind == setting.List && a.names[0].Text != a.values[0].String():
+			c.Add(a.names[0].Position, "sweep: keys are dotted here, not nested; write %s.%s", a.key.Text, a.names[0].Text)
 		case len(a.values) == 0:
 			c.Add(a.key.Position, "sweep: %s has no values", a.key.Text)
 		case len(a.path) > setting.MaxDepth:

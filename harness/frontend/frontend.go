@@ -72,12 +72,16 @@ func (f *Front) extractor(rate int) (feature.Extractor, error) {
 
 // Facts describe the stretch of sound that features were computed from.
 type Facts struct {
-	Rate    int32
-	Seconds float32
-	Swing   float32 // from the lowest sample to the highest
-	Short   bool    // the take is shorter than audio.length
-	Silent  bool    // most of the cut lies before the onset
+	Recorded Format
+	Rate     int32
+	Seconds  float32
+	Swing    float32 // from the lowest sample to the highest
+	Short    bool    // the take is shorter than audio.length
+	Silent   bool    // most of the cut lies before the onset
 }
+
+// Format is how a take was recorded.
+type Format struct{ Rate, Channels int32 }
 
 // Cut is what one front makes of one recording.
 type Cut struct {
@@ -112,6 +116,9 @@ func Extract(recording audio.Recording, fronts []*Front, random Random) ([]Cut, 
 				}
 			}
 		}
+	}
+	for i := range cuts {
+		cuts[i].Recorded = Format{int32(recording.Rate), int32(len(recording.Channels))}
 	}
 	return cuts, nil
 }

@@ -68,7 +68,7 @@ func TestFacts(t *testing.T) {
 		"start: 1s, end: 2s, length: 1s": {Rate: 8000, Seconds: 1, Swing: 1.5},
 	} {
 		cuts, err := frontend.Extract(audio.Recording{Rate: 8000, Channels: [][]float32{late}}, []*frontend.Front{front(t, "audio: {"+steps+"}\nfeatures: {preset: htk}")}, nil)
-		if err != nil || cuts[0].Facts != want {
+		if want.Recorded = (frontend.Format{Rate: 8000, Channels: 1}); err != nil || cuts[0].Facts != want {
 			t.Errorf("%q: got %+v, %v; want %+v", steps, cuts[0].Facts, err, want)
 		}
 	}

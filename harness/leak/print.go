@@ -29,7 +29,7 @@ func OfSound(recording audio.Recording) Print {
 	var seen []uint64
 	for _, samples := range recording.Channels {
 		channel := hash(samples)
-		if slices.Contains(seen, channel) || !slices.ContainsFunc(samples, func(sample float32) bool { return sample != samples[0] }) {
+		if slices.Contains(seen, channel) || !varied(samples, 2) {
 			continue
 		}
 		seen, p.Whole = append(seen, channel), p.Whole+channel
@@ -39,7 +39,7 @@ func OfSound(recording audio.Recording) Print {
 		size, start := min(max(len(samples)/32, 256), 8192), 0
 		for block := range slices.Chunk(samples[:max(len(samples)-anchorSamples, 0)], size) {
 			peak := start + slices.Index(block, f32.Max(block))
-			if stretch := samples[peak : peak+anchorSamples]; distinct(stretch) >= 2*fewestValues {
+			if stretch := samples[peak : peak+anchorSamples]; varied(stretch, 2*fewestValues) {
 				p.Anchors = append(p.Anchors, hash(stretch))
 			}
 			start += size
@@ -50,16 +50,23 @@ func OfSound(recording audio.Recording) Print {
 
 // OfValues prints ready-made features.
 func OfValues(values []float32) Print {
-	if distinct(values[:min(len(values), 4096)]) < fewestValues {
+	if !varied(values, fewestValues) {
 		return Print{}
 	}
 	return Print{Whole: hash(values)}
 }
 
-func distinct(values []float32) int {
-	sorted := slices.Clone(values)
-	slices.Sort(sorted)
-	return len(slices.Compact(sorted))
+// varied reports whether there are at least n different values.
+func varied(values []float32, n int) bool {
+	seen := make([]float32, 0, anchorSamples)
+	for _, value := range values {
+		if !slices.Contains(seen, value) {
+			if seen = append(seen, value); len(seen) == n {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func hash(values []float32) uint64 {

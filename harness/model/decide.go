@@ -19,7 +19,8 @@ const Unknown = "unknown"
 // Decision is a model's answer on one take.
 type Decision struct {
 	File      string   `json:"file"`
-	User      string   `json:"user"` // Unknown unless Accepted
+	With      []string `json:"with,omitempty"` // the take's other inputs
+	User      string   `json:"user"`           // Unknown unless Accepted
 	Claim     string   `json:"claim,omitempty"`
 	Accepted  bool     `json:"accepted"`
 	Score     *float64 `json:"score"` // the claimed user's or else the best; nil where there is a Reason
@@ -49,7 +50,7 @@ func (m *Model) Decide(ctx context.Context, takes []Take, claim string) ([]Decis
 	decisions := make([]Decision, len(takes))
 	return decisions, parallel.For(ctx, len(takes), func(t int) error {
 		d := &decisions[t]
-		*d = Decision{File: takes[t].Name, User: Unknown, Claim: claim, Threshold: m.Identify, Simulated: m.Simulated}
+		*d = Decision{File: takes[t].Name, With: takes[t].With, User: Unknown, Claim: claim, Threshold: m.Identify, Simulated: m.Simulated}
 		if claim != "" {
 			d.Threshold = m.Claim
 		}

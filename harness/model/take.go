@@ -13,7 +13,8 @@ import (
 
 // Take is what is presented to a model: one item for each input that its parts have.
 type Take struct {
-	Name  string
+	Name  string   // of its first item
+	With  []string // the others
 	items map[Input]item
 }
 
@@ -30,7 +31,9 @@ func (m *Model) Takes(files []string) ([]Take, error) {
 	items := map[Input][]item{}
 	for _, file := range files {
 		input := m.inputOf(file)
-		if input != Table {
+		if input != Audio && audio.HasSoundName(file) {
+			return nil, fmt.Errorf("%s is a recording, but this model takes %s", file, wanted[input])
+		} else if input != Table {
 			items[input] = append(items[input], item{name: file})
 			continue
 		}
@@ -48,7 +51,9 @@ func (m *Model) Takes(files []string) ([]Take, error) {
 		}
 		for i, each := range items[part.Input] {
 			if takes[i].items == nil {
-				takes[i] = Take{each.name, map[Input]item{}}
+				takes[i] = Take{Name: each.name, items: map[Input]item{}}
+			} else if _, known := takes[i].items[part.Input]; !known {
+				takes[i].With = append(takes[i].With, each.name)
 			}
 			takes[i].items[part.Input] = each
 		}

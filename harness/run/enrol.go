@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"earmark/harness/audio"
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
 	"earmark/harness/internal/shell"
@@ -87,7 +88,9 @@ func onePoint(e *experiment.Experiment) (*experiment.Point, error) {
 			}
 		}
 	}
-	point.TestAudio.Value.Noise, point.TestAudio.Keys = nil, append(slices.Clone(point.TestAudio.Keys), "noise")
+	if slices.ContainsFunc(point.System.Parts(), system.Part.ReadsAudio) {
+		point.TestAudio = point.TestAudio.Then(setting.Patch[audio.Settings]{Keys: []string{"noise"}})
+	}
 	return &point, nil
 }
 

@@ -49,11 +49,12 @@ func newInput(c *corpus, readsAudio bool, files setting.Path) (*input, error) {
 		file := placeholder.ReplaceAllStringFunc(string(files), func(braced string) string {
 			name := strings.Trim(braced, "{}")
 			value, ok := take.Label(name)
-			if name == "path" {
+			switch {
+			case name == "path":
 				value = strings.TrimSuffix(take.Path, path.Ext(take.Path))
-			} else if !ok {
+			case !ok:
 				err = setting.Errorf("features.files", "the takes have no label %s; there are always {path}, {user}, {session} and {take}", braced)
-			} else if !filepath.IsLocal(value) {
+			case !filepath.IsLocal(value):
 				err = setting.Errorf("features.files", "the %s %q cannot be part of a file's name", name, value)
 			}
 			return filepath.FromSlash(value)

@@ -3,6 +3,7 @@ package run_test
 import (
 	"encoding/binary"
 	"fmt"
+	"io/fs"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -65,6 +66,17 @@ func TestMixedRatesNeedARate(t *testing.T) {
 	writeSound(t, dir, "u0/1/1.wav", 2*rate, readSound(t, dir, "u0/1/1.wav"))
 	wantError(t, dir, onSound, "u0/1/1.wav is at 16000 Hz", "audio.rate")
 	evaluate(t, dir, onSound+"audio: {rate: 8000}")
+}
+
+func TestAUserWithARecorderOfTheirOwnIsWarnedOf(t *testing.T) {
+	dir := writeSounds(t, voice)
+	names, _ := fs.Glob(os.DirFS(dir), "u2/*/*.wav")
+	for i, name := range names {
+		writeSound(t, dir, name, 2*rate, readSound(t, dir, name))
+		if found := evaluate(t, dir, onSound+"audio: {rate: 8000}"); warned(found, "u0 and u2 never share") != (i == len(names)-1) {
+			t.Errorf("with %d takes at another rate: %q", i+1, found.Warnings)
+		}
+	}
 }
 
 func TestUnsuitableFeaturesAreRefusedByThePlan(t *testing.T) {

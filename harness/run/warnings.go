@@ -81,6 +81,9 @@ func (v *evaluation) planWarnings() []string {
 
 func (v *evaluation) cutWarnings() (warnings []string) {
 	for _, each := range v.parts {
+		if a, b, found := each.training.recordedApart(); found {
+			warnings = append(warnings, fmt.Sprintf("%s and %s never share a sample rate and number of channels, so the recorder may be what tells users apart; \"earmark inspect\" says more", a, b))
+		}
 		for _, cut := range []*view{each.training, each.tests} {
 			if n, example := cut.count(func(f frontend.Facts) bool { return f.Short }); n > 0 {
 				warnings = append(warnings, fmt.Sprintf("%d of %d takes are shorter than audio.length, %v: %s gives %.3g s",
@@ -93,6 +96,24 @@ func (v *evaluation) cutWarnings() (warnings []string) {
 		}
 	}
 	return warnings
+}
+
+// recordedApart finds two users who have no recording format in common.
+func (v *view) recordedApart() (a, b string, found bool) {
+	formats := make([][]frontend.Format, len(v.roster.Users))
+	for take, facts := range v.facts {
+		if own := &formats[v.roster.UserOf[take]]; !slices.Contains(*own, facts.Recorded) {
+			*own = append(*own, facts.Recorded)
+		}
+	}
+	for user, own := range formats {
+		for other := range user {
+			if !slices.ContainsFunc(own, func(f frontend.Format) bool { return slices.Contains(formats[other], f) }) {
+				return v.roster.Users[other], v.roster.Users[user], true
+			}
+		}
+	}
+	return "", "", false
 }
 
 // count returns how many takes have a fault, and the shortest of them.

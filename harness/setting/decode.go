@@ -3,7 +3,6 @@ package setting
 import (
 	"cmp"
 	"errors"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
@@ -80,7 +79,11 @@ func example(t reflect.Type, typed *Node) string {
 	if shapeOf(t) != section || typed.Kind != Scalar || len(fieldsOf(t)) == 0 {
 		return ""
 	}
-	return ", such as {" + fieldsOf(t)[0].key + ": " + typed.Text + "}"
+	first := fieldsOf(t)[0]
+	if words := first.oneOf(); len(words) > 0 && !slices.Contains(words, typed.Text) {
+		return ", such as {" + first.key + ": " + strings.Join(words, " or ") + "}"
+	}
+	return ", such as {" + first.key + ": " + typed.Text + "}"
 }
 
 func (d *Decoder) scalar(n *Node, into reflect.Value, f field, key string) {
@@ -89,7 +92,7 @@ func (d *Decoder) scalar(n *Node, into reflect.Value, f field, key string) {
 	case Null:
 		err = errors.New("has no value")
 	case List:
-		err = errors.New("expected one value; a list of them belongs under sweep")
+		err = errors.New("expected one value; a list of them belongs under sweep, as in --set sweep." + key + "=[...]")
 	case Mapping:
 		err = errors.New("expected one value; text that starts with { needs quotes around it")
 	default:
@@ -105,10 +108,7 @@ func (d *Decoder) scalar(n *Node, into reflect.Value, f field, key string) {
 }
 
 func (d *Decoder) resolve(n *Node) string {
-	path := filepath.FromSlash(strings.ReplaceAll(n.Text, `\`, "/"))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(n.Dir, path)
-	}
+	path := n.Resolve(n.Text)
 	if d.Paths == nil {
 		d.Paths = map[*Node]string{}
 	}

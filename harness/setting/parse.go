@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
-	"strconv"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 )
@@ -26,6 +23,9 @@ func Parse(text []byte, source Source) (*Node, Problems) {
 
 // ParseFlag is [Parse] for a value from the command line, where lines mean nothing.
 func ParseFlag(text string, source Source) (*Node, Problems) {
+	if barePattern.MatchString(text) { // the shell has used up the quotes
+		return Text(text, Position{Source: source}), nil
+	}
 	return parse([]byte(text), parser{source: source})
 }
 
@@ -75,34 +75,6 @@ func (p *parser) at(line, column int) Position {
 
 func (p *parser) position(n *yaml.Node) Position { return p.at(n.Line, n.Column) }
 
-var (
-	syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-	tabIndent   = regexp.MustCompile(`(?m)^ *\t\s*[^#\s]`)
-	bareBrace   = regexp.MustCompile(`(?m): +(\{\w+\}[^\s,}]|\*[./])`)
-)
-
-// syntax reports the library's complaint or, where that would puzzle, the usual cause.
-func (p *parser) syntax(err error, text []byte) {
-	for pattern, cause := range map[*regexp.Regexp]string{
-		tabIndent: "indented with a tab; YAML needs spaces",
-		bareBrace: "a value that starts with { or * needs quotes around it",
-	} {
-		if at := pattern.FindIndex(text); at != nil {
-			before := text[:at[0]]
-			p.Add(p.at(1+bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n')), "%s", cause)
-		}
-	}
-	at, message := Position{Source: p.source}, err.Error()
-	if match := syntaxError.FindStringSubmatch(message); match != nil {
-		line, _ := strconv.Atoi(match[1])
-		at, message = p.at(line, 0), message[len(match[0]):]
-	}
-	if strings.Contains(message, "UTF-8") {
-		message += "; save the file as UTF-8"
-	}
-	p.Add(at, "not valid YAML: %s", message)
-}
-
 func (p *parser) convert(n *yaml.Node, depth int) *Node {
 	node := &Node{Position: p.position(n)}
 	if p.nodes++; !p.overLimit && (p.nodes > MaxNodes || depth > MaxDepth) {
@@ -115,6 +87,7 @@ func (p *parser) convert(n *yaml.Node, depth int) *Node {
 		return p.convert(n.Alias, depth+1)
 	case n.Kind == yaml.SequenceNode:
 		node.Kind = List
+		p.checkCommas(n.Content)
 		for _, item := range n.Content {
 			node.Values = append(node.Values, p.convert(item, depth+1))
 		}

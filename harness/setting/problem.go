@@ -3,6 +3,8 @@ package setting
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -11,6 +13,17 @@ import (
 type Source struct {
 	Name string // a file, or a flag as typed
 	Dir  string // what its relative paths start from
+}
+
+// Resolve makes a typed path start from the source's folder, or from the home folder if it begins with ~/.
+func (s Source) Resolve(typed string) string {
+	typed = strings.ReplaceAll(typed, `\`, "/")
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(typed, "~/") {
+		return filepath.Join(home, typed[1:])
+	} else if filepath.IsAbs(typed) {
+		return filepath.FromSlash(typed)
+	}
+	return filepath.Join(s.Dir, typed)
 }
 
 // Position is a place in a [Source]. Lines and columns count from 1; 0 is unknown.

@@ -70,6 +70,7 @@ func TestValuesAreReadAsTyped(t *testing.T) {
 	got, err := setting.Read[drawing](`
 count: 010
 share: 1e-3
+sizes: [0,1,2]
 wait: 1.5 s
 filled: No
 labels: [008, 010, no]
@@ -79,7 +80,7 @@ change: {colour: red}
 pens: {z: {<<: *thick, colour: red}, a: }
 figure: {type: big}`, source)
 	want := &drawing{
-		Count: 10, Share: 0.001, Wait: 1500 * time.Millisecond, Labels: []string{"008", "010", "no"}, Sizes: []int{1, 2},
+		Count: 10, Share: 0.001, Wait: 1500 * time.Millisecond, Labels: []string{"008", "010", "no"}, Sizes: []int{0, 1, 2},
 		File: setting.Path(filepath.Join("home", "a", "b.wav")), Pen: pen{4, "black"},
 		Change: setting.Patch[pen]{Value: pen{1, "red"}, Keys: []string{"colour"}},
 		Pens:   setting.Map[pen]{{"z", pen{4, "red"}}, {"a", pen{1, "black"}}},
@@ -113,6 +114,11 @@ func TestMistakesHavePlaceAndRemedy(t *testing.T) {
 		"figure: {type: circle}":            `d.yaml:1:9: figure.radius: is missing`,
 		"figure: {radius: 1}":               `d.yaml:1:10: figure: "radius" does not apply to type square`,
 		"figure: {type: cirlce, radius: 1}": `d.yaml:1:16: figure.type: unknown value "cirlce"; did you mean "circle"?`,
+		"sizes: [1s, 0,5s]":                 `d.yaml:1:13: 0,5s would be two values`,
+		"sizes: [0,1, 0,5]":                 `d.yaml:1:9: 0,1 would be two values`,
+		"file: Test: one":                   `d.yaml:1:1: a value that holds a colon needs quotes`,
+		`file: "C:\Users"`:                  `d.yaml:1:5: between double quotes a backslash`,
+		"count:\u00a01\nshare: 1":           `d.yaml:1:1: holds a no-break space`,
 		"count: [1, 2]":                     `d.yaml:1:8: count: expected one value`,
 		"a: &a [*a]":                        `past the limit`,
 		"labels: " + strings.Repeat("[", 40) + strings.Repeat("]", 40): `past the limit`,

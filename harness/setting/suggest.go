@@ -18,6 +18,9 @@ func Suggest(typed string, valid []string) string {
 	typed = strings.ToLower(typed[:min(len(typed), longestTyped)])
 	distance := func(word string) int { return levenshtein.ComputeDistance(typed, strings.ToLower(word)) }
 	nearest := slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
+	if i := slices.IndexFunc(valid, func(word string) bool { return strings.HasPrefix(strings.ToLower(word), typed+".") }); i >= 0 {
+		return fmt.Sprintf("did you mean %q?", valid[i])
+	}
 	if distance(nearest) <= max(1, (len(nearest)+1)/3) || len(valid) == 1 || len(valid) > mostListed {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}

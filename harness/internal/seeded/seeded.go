@@ -1,4 +1,4 @@
-// Package seeded, imported by a test for its effect, fixes the seed of its property tests.
+// Package seeded fixes the seed of the property tests of any test that imports it.
 // With -rapid.seed=0 they are random again.
 package seeded
 
