@@ -12,6 +12,8 @@ protocol:
 system:
   features: {preset: bands, filters: 40}
   classifier: {type: plda, shrinkage: 1%}
+metrics:
+  headline: eer
 sweep:
   system.features.low: [0, 1000, 4000, 8000]
   system.features.high: [2000, 4000, 8000, 16000, 24000]

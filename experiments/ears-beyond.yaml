@@ -11,6 +11,8 @@ protocol:
   type: session-split
   train_sessions: 1
   user_folds: 5
+metrics:
+  headline: eer
 sweep:
   system:
     paper:

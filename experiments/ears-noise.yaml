@@ -10,6 +10,8 @@ protocol:
   type: session-split
   train_sessions: 1
   user_folds: 5
+metrics:
+  headline: eer
 sweep:
   test_audio.noise.snr: [40, 30, 20, 10, 0]
   test_audio.noise.type: [white, pink]

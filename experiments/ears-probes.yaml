@@ -10,6 +10,8 @@ protocol:
   type: session-split
   train_sessions: 1
   user_folds: 5
+metrics:
+  headline: eer
 sweep:
   dataset.render.probe: [white, chirp, jingle]
   dataset.render.delay: [0s, 100ms]

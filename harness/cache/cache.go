@@ -13,7 +13,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"earmark/harness/internal/safefile"
+	"earmark/harness/internal/stage"
 )
 
 // Key is the digest of everything that an entry depends on.
@@ -84,12 +84,12 @@ func (s *Store) Put(key Key, data []byte) error {
 	sum := checksum(key, data)
 	err := os.MkdirAll(s.dir, 0o777)
 	if err == nil {
-		err = safefile.Write(s.path(key), sum[:], data)
+		err = stage.Replace(s.path(key), sum[:], data)
 	}
 	if os.IsNotExist(err) {
 		return nil // another process cleared the folder meanwhile
 	} else if err != nil {
-		return fmt.Errorf("cannot write to %s: %w; %s", s.dir, safefile.Cause(err), s.advice)
+		return fmt.Errorf("cannot write to %s: %w; %s", s.dir, stage.Cause(err), s.advice)
 	}
 	if s.limit > 0 && s.written.Add(int64(len(data))) > s.limit/8 {
 		s.Trim()

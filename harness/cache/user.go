@@ -13,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"earmark/harness/internal/kernel"
+	"earmark/harness/internal/stage"
 )
 
 // LimitVariable names the environment variable that sets the cache's size.
@@ -62,7 +63,7 @@ func (s *Store) entries() []fs.FileInfo {
 	var entries []fs.FileInfo
 	for _, item := range listing {
 		info, err := item.Info()
-		if err == nil && (strings.HasSuffix(item.Name(), entrySuffix) || strings.HasPrefix(item.Name(), ".partial-") && time.Since(info.ModTime()) > time.Minute) {
+		if err == nil && (strings.HasSuffix(item.Name(), entrySuffix) || stage.IsPartial(item.Name()) && time.Since(info.ModTime()) > time.Minute) {
 			entries = append(entries, info)
 		}
 	}

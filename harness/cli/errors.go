@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/wording"
 	"earmark/harness/setting"
 )
 
@@ -41,12 +42,7 @@ func warn(w io.Writer, warnings []string) {
 
 // printable keeps the control codes in users' text away from the terminal.
 func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
+	return strings.Join(slice.Map(strings.Split(text, "\n"), wording.Printable), "\n")
 }
 
 func exitStatus(err error) int {

@@ -14,7 +14,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/feature"
-	"earmark/harness/internal/group"
+	"earmark/harness/internal/slice"
 	"earmark/harness/setting"
 )
 
@@ -100,17 +100,17 @@ func Extract(recording audio.Recording, fronts []*Front, random Random) ([]Cut, 
 	for i, front := range fronts {
 		jobs[i] = job{front, &cuts[i]}
 	}
-	for _, jobs := range group.By(jobs, func(j job) audio.Channel { return j.Audio.Channel }) {
+	for _, jobs := range slice.GroupBy(jobs, func(j job) audio.Channel { return j.Audio.Channel }) {
 		channel, err := recording.Pick(jobs[0].Audio.Channel)
 		if err != nil {
 			return nil, err
 		}
-		for _, jobs := range group.By(jobs, func(j job) int { return j.Audio.Rate }) {
+		for _, jobs := range slice.GroupBy(jobs, func(j job) int { return j.Audio.Rate }) {
 			whole := channel
 			if rate := jobs[0].Audio.Rate; rate != 0 {
 				whole = audio.Resample(channel, rate)
 			}
-			for _, jobs := range group.By(jobs, func(j job) [2]audio.Mark { return [2]audio.Mark{j.Audio.Start, j.Audio.End} }) {
+			for _, jobs := range slice.GroupBy(jobs, func(j job) [2]audio.Mark { return [2]audio.Mark{j.Audio.Start, j.Audio.End} }) {
 				if err := extract(whole, jobs, random); err != nil {
 					return nil, err
 				}
@@ -136,7 +136,7 @@ func extract(whole audio.Signal, jobs []job, random Random) error {
 	jobs = slices.DeleteFunc(jobs, func(j job) bool {
 		return !slices.ContainsFunc(j.cut.Sound.Samples, func(sample float32) bool { return sample != 0 })
 	})
-	for _, jobs := range group.By(jobs, func(j job) string {
+	for _, jobs := range slice.GroupBy(jobs, func(j job) string {
 		if j.noise != nil {
 			return j.Key // its level follows the cut's, so lengths share nothing
 		}

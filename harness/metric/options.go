@@ -10,7 +10,7 @@ import (
 
 // Options is an experiment's metrics section.
 type Options struct {
-	Headline        string    `key:"headline" help:"The metric that ranks sweep points and that comparisons use. By default, accuracy where the protocol gives one, and otherwise eer."`
+	Headline        string    `key:"headline" help:"The metric that ranks sweep points and that comparisons use. By default, the first of open_set_eer, accuracy, mean_user_eer and eer that every point has."`
 	TAR             []float64 `key:"tar" default:"[97%]" min:"0.0001" max:"1" help:"True acceptance rates at which to give the FAR."`
 	FAR             []float64 `key:"far" default:"[10%, 1%, 0.1%]" min:"0.000000001" max:"0.9999" help:"False acceptance rates at which to give the FRR."`
 	Ranks           []int     `key:"ranks" default:"[5]" min:"2" max:"1000000" help:"Each N for which to give the share of tests whose user is among the N best."`

@@ -15,7 +15,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/safefile"
+	"earmark/harness/internal/stage"
 )
 
 // A model file is the magic line, the format and an XXH3 of the rest, both as big-endian
@@ -59,8 +59,8 @@ func (m *Model) Save(path string) error {
 	if err := CheckPath(path); err != nil {
 		return err
 	}
-	if err := safefile.Write(path, header(content.Bytes()), content.Bytes()); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, safefile.Cause(err))
+	if err := stage.Replace(path, header(content.Bytes()), content.Bytes()); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, stage.Cause(err))
 	}
 	return nil
 }

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"earmark/harness/internal/group"
 	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 	"earmark/harness/report/chart"
 	"earmark/harness/report/table"
@@ -68,7 +68,7 @@ func plotted(roc *metric.ROC) []metric.Point {
 // byFold pools the groups of users within each choice of training sessions, unless there is
 // only one such choice. It is empty if there is only one fold.
 func (a *analysis) byFold(set *score.Set) []metric.Part {
-	splits := group.By(set.Tables, func(t score.Table) string { return t.Split })
+	splits := slice.GroupBy(set.Tables, func(t score.Table) string { return t.Split })
 	if len(splits) == 1 && slices.ContainsFunc(set.Tables, func(t score.Table) bool { return t.Name != set.Tables[0].Name }) {
 		return metric.ByFold(set, a.Options)
 	}

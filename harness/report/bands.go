@@ -32,7 +32,7 @@ func (r *report) separation(users []userSpectra) *exhibit {
 		Name: "bands", Title: "Which frequencies separate users",
 		Caption: fmt.Sprintf("In each band, the variance of the level in decibels between users, over its variance between "+
 			"one user's sessions. Each session's overall level is taken out first. The ratio is highest near %.2g kHz. "+
-			"It rests on all takes, so a band chosen from it has seen the tests.", centres[floats.MaxIdx(ratios)]/1000),
+			"It rests on takes of every session, so a band chosen from it has seen the tests.", centres[floats.MaxIdx(ratios)]/1000),
 		Figure: &chart.Figure{Width: chart.Page, RowHeight: 140, Panels: []chart.Panel{panel}},
 	}
 }

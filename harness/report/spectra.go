@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot/vg"
 
-	"earmark/harness/internal/group"
 	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 	"earmark/harness/report/chart"
@@ -30,7 +29,7 @@ type userSpectra []result.Spectrum
 
 func byUser(spectra []result.Spectrum) []userSpectra {
 	var users []userSpectra
-	for _, user := range group.By(spectra, func(s result.Spectrum) string { return s.User }) {
+	for _, user := range slice.GroupBy(spectra, func(s result.Spectrum) string { return s.User }) {
 		users = append(users, user)
 	}
 	return users

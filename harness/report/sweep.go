@@ -9,7 +9,6 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"earmark/harness/internal/group"
 	"earmark/harness/internal/slice"
 	"earmark/harness/report/chart"
 	"earmark/harness/result"
@@ -65,7 +64,7 @@ func (r *report) sweepSection() section {
 func (s sweep) groups(axes []axis, labelled bool) []subset {
 	var groups []subset
 	nameOf := func(point int) string { return s.nameOn(axes, point, labelled) }
-	for _, points := range group.By(s.points, nameOf) {
+	for _, points := range slice.GroupBy(s.points, nameOf) {
 		name := nameOf(points[0])
 		if s.optimistic(points...) && !s.optimistic(s.points...) {
 			name += " (optimistic)"

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/safefile"
+	"earmark/harness/internal/stage"
 )
 
 // File is one file of a results folder.
@@ -20,7 +20,7 @@ type File struct {
 	Data []byte
 }
 
-const stagingPattern, stagedFolder = ".earmark-staging-*", "results"
+const stagedFolder = "results"
 
 // Check says, before any work is done, whether [Save] would refuse the folder.
 func Check(dir string) error {
@@ -30,9 +30,9 @@ func Check(dir string) error {
 	existing := dir
 	for ; !exists(existing) && existing != filepath.Dir(existing); existing = filepath.Dir(existing) {
 	}
-	trial, err := os.MkdirTemp(existing, stagingPattern)
+	trial, err := stage.Hidden(existing)
 	if err != nil {
-		return fmt.Errorf("cannot write results to %s: %w", dir, safefile.Cause(err))
+		return fmt.Errorf("cannot write results to %s: %w", dir, stage.Cause(err))
 	}
 	return os.Remove(trial)
 }
@@ -57,83 +57,33 @@ func Save(dir string, run *Run, files []File) error {
 	record.Files = append(record.Files, RecordName)
 	slices.Sort(record.Files)
 	if err := save(dir, record, files, earlier); err != nil {
-		return fmt.Errorf("cannot write results to %s: %w", dir, safefile.Cause(err))
+		return fmt.Errorf("cannot write results to %s: %w", dir, stage.Cause(err))
 	}
 	return nil
 }
 
 func save(dir string, record Record, files []File, earlier []string) error {
-	home := dir
+	fill := func(folder string) error {
+		for _, file := range append(files, record.file()) {
+			path := filepath.Join(folder, file.Name)
+			if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, file.Data, 0o666)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	if !exists(dir) {
-		home = filepath.Dir(filepath.Clean(dir))
+		return stage.Folder(dir, fill)
 	}
-	if err := os.MkdirAll(home, 0o777); err != nil {
-		return err
-	}
-	staging, err := os.MkdirTemp(home, stagingPattern)
+	staging, err := stage.Hidden(dir)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(staging) }()
-	staged := filepath.Join(staging, stagedFolder)
-	for _, file := range append(files, record.file()) {
-		path := filepath.Join(staged, file.Name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, file.Data, 0o666)); err != nil {
-			return err
-		}
-	}
-	if home != dir {
-		return os.Rename(staged, dir)
+	if err := fill(filepath.Join(staging, stagedFolder)); err != nil {
+		return err
 	}
 	return replace(dir, filepath.Base(staging), record, earlier)
-}
-
-// replace moves the earlier files out and the staged ones in, and undoes that if a move fails.
-// Meanwhile run.json claims both, so that the next run can tidy up after a crash.
-func replace(dir, staging string, record Record, earlier []string) error {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = root.Close() }()
-	interim := record
-	interim.Incomplete, interim.Files = true, slices.Concat(record.Files, earlier)
-	if err := root.WriteFile(filepath.Join(staging, RecordName), interim.file().Data, 0o666); err != nil {
-		return err
-	}
-
-	type move struct{ from, to string }
-	var moves []move
-	retire := func(name string) {
-		if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && !info.IsDir() && filepath.IsLocal(name) {
-			moves = append(moves, move{name, filepath.Join(staging, "earlier", name)})
-		}
-	}
-	others := func(names []string) []string {
-		return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == RecordName })
-	}
-	retire(RecordName)
-	moves = append(moves, move{filepath.Join(staging, RecordName), RecordName})
-	for _, name := range others(earlier) {
-		retire(name)
-	}
-	for _, name := range append(others(record.Files), RecordName) {
-		moves = append(moves, move{filepath.Join(staging, stagedFolder, name), name})
-	}
-	for done, m := range moves {
-		if err := cmp.Or(root.MkdirAll(filepath.Dir(m.to), 0o777), root.Rename(m.from, m.to)); err != nil {
-			for _, m := range slices.Backward(moves[:done]) {
-				_ = root.Rename(m.to, m.from) // it has just been moved the other way
-			}
-			return fmt.Errorf("%s: %w", filepath.Base(m.to), safefile.Cause(err))
-		}
-	}
-	for _, name := range earlier {
-		if folder := filepath.Dir(name); folder != "." {
-			_ = root.Remove(folder) // only if it is now empty
-		}
-	}
-	return nil
 }
 
 func (r Record) file() File {
@@ -151,7 +101,7 @@ func earlierFiles(dir string) ([]string, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case err != nil:
-		return nil, fmt.Errorf("cannot write results to %s: %w", dir, safefile.Cause(err))
+		return nil, fmt.Errorf("cannot write results to %s: %w", dir, stage.Cause(err))
 	case exists(filepath.Join(dir, RecordName)):
 		record, err := ReadRecord(filepath.Join(dir, RecordName))
 		if err != nil {

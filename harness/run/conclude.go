@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"earmark/harness/experiment"
-	"earmark/harness/internal/group"
 	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 	"earmark/harness/result"
 )
@@ -67,7 +67,7 @@ func best(name string, candidates []int, value func(int) (float64, bool)) int {
 
 // alike groups the points that differ only in those keys.
 func alike(e *experiment.Experiment, keys []string) [][]int {
-	return group.By(indices(e.Points), func(i int) string { return strings.Join(masked(e, i, keys), "\x00") })
+	return slice.GroupBy(indices(e.Points), func(i int) string { return strings.Join(masked(e, i, keys), "\x00") })
 }
 
 func masked(e *experiment.Experiment, point int, keys []string) []string {

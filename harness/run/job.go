@@ -6,6 +6,7 @@ import (
 
 	"earmark/harness/cache"
 	"earmark/harness/classifier"
+	"earmark/harness/internal/slice"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 	"earmark/harness/system"
@@ -114,11 +115,5 @@ func (j *job) pending() []*output {
 }
 
 func (j *job) views() []*view {
-	views := []*view{j.view}
-	for _, o := range j.outputs.all {
-		if !slices.Contains(views, o.tests) {
-			views = append(views, o.tests)
-		}
-	}
-	return views
+	return slice.Distinct(append([]*view{j.view}, slice.Map(j.outputs.all, func(o *output) *view { return o.tests })...))
 }

@@ -1,14 +1,12 @@
 package run
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"earmark/harness/cache"
-	"earmark/harness/internal/group"
 	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/slice"
 	"earmark/harness/system"
 )
 
@@ -86,7 +84,7 @@ func (p *Plan) restore(ctx context.Context, jobs []*job, progress Progress, stor
 // batches groups jobs whose features fit in memory together, so that one pass over the audio serves each group.
 func batches(jobs []*job) [][]*job {
 	var all [][]*job
-	var held map[*view]bool
+	held := map[*view]bool{}
 	var bytes float64
 	add := func(j *job) (more float64) {
 		for _, v := range j.views() {
@@ -96,8 +94,7 @@ func batches(jobs []*job) [][]*job {
 		}
 		return more
 	}
-	held = map[*view]bool{}
-	for _, j := range slices.Concat(group.By(jobs, func(j *job) *view { return j.view })...) {
+	for _, j := range slices.Concat(slice.GroupBy(jobs, func(j *job) *view { return j.view })...) {
 		// A small view, such as a control's, is not worth another pass.
 		if more := add(j); len(all) > 0 && (bytes+more <= batchBytes || more < batchBytes/1000) {
 			all[len(all)-1], bytes = append(all[len(all)-1], j), bytes+more
@@ -110,60 +107,5 @@ func batches(jobs []*job) [][]*job {
 }
 
 func viewsOf(jobs []*job) []*view {
-	var views []*view
-	seen := map[*view]bool{}
-	for _, j := range jobs {
-		for _, v := range j.views() {
-			if !seen[v] {
-				seen[v], views = true, append(views, v)
-			}
-		}
-	}
-	return views
+	return slice.Distinct(slices.Concat(slice.Map(jobs, (*job).views)...))
 }
-
-// shards deals the jobs, costliest first, to whichever of n shards has least to do.
-// It depends only on the experiment and the data, so every process agrees on it.
-func (p *Plan) shards(n int) [][]*job {
-	costs := map[*job]float64{}
-	for _, j := range p.jobs.all {
-		costs[j] = j.cost(j.outputs.all)
-	}
-	shards, loads := make([][]*job, n), make([]float64, n)
-	for _, j := range slices.SortedStableFunc(slices.Values(p.jobs.all), func(a, b *job) int { return cmp.Compare(costs[b], costs[a]) }) {
-		idlest := slices.Index(loads, slices.Min(loads))
-		shards[idlest], loads[idlest] = append(shards[idlest], j), loads[idlest]+costs[j]
-	}
-	return shards
-}
-
-// MaxShards bounds the shares into which a plan is dealt.
-const MaxShards = 10_000
-
-// RunShard does the i-th of n shares of the work, from 1, and leaves its scores in Options.Work.
-func (p *Plan) RunShard(ctx context.Context, i, n int, o Options) error {
-	if o.Work == nil {
-		return errors.New("a shard needs a work folder")
-	}
-	jobs := p.shards(n)[i-1]
-	if err := p.restore(ctx, jobs, o.Progress, o.Work); err != nil {
-		return err
-	}
-	return p.execute(ctx, slices.DeleteFunc(jobs, (*job).done), o.Work, o)
-}
-
-// Unfinished lists the shards, from 1, whose scores are not all in the work folder.
-func (p *Plan) Unfinished(ctx context.Context, n int, work *cache.Store) ([]int, error) {
-	if err := p.restore(ctx, p.jobs.all, nil, work); err != nil {
-		return nil, err
-	}
-	var unfinished []int
-	for i, jobs := range p.shards(n) {
-		if len(slices.DeleteFunc(jobs, (*job).done)) > 0 {
-			unfinished = append(unfinished, i+1)
-		}
-	}
-	return unfinished, nil
-}
-
-func (j *job) done() bool { return len(j.pending()) == 0 }

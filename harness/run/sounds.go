@@ -10,8 +10,8 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/feature"
 	"earmark/harness/frontend"
-	"earmark/harness/internal/group"
 	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/slice"
 	"earmark/harness/result"
 )
 
@@ -37,7 +37,7 @@ func (p *Plan) sounds(ctx context.Context, progress Progress) (*result.Sounds, e
 	segment := 1 << bits.Len(uint(min(rate/40, len(example.Signal.Samples)/2))) // 25 to 50 ms
 	sounds.Hz, _ = feature.Welch(example.Signal, segment)
 
-	sessions := group.By(usable, func(i int) [2]string { return [2]string{v.Takes[i].User, v.Takes[i].Session} })
+	sessions := slice.GroupBy(usable, func(i int) [2]string { return [2]string{v.Takes[i].User, v.Takes[i].Session} })
 	each := max(min(int(spectrumSeconds/seconds), spectrumTakes)/len(sessions), 1)
 	sounds.Spectra = make([]result.Spectrum, len(sessions))
 	m := newMeter(progress, "spectra", float64(len(sessions)))

@@ -10,8 +10,8 @@ import (
 	"earmark/harness/experiment"
 	"earmark/harness/feature"
 	"earmark/harness/frontend"
-	"earmark/harness/internal/group"
 	"earmark/harness/internal/seed"
+	"earmark/harness/internal/slice"
 	"earmark/harness/setting"
 )
 
@@ -110,5 +110,5 @@ func oddOne(n int, value func(int) int) (odd, usual int, found bool) {
 }
 
 func byInput(views []*view) [][]*view {
-	return group.By(views, func(v *view) *input { return v.input })
+	return slice.GroupBy(views, func(v *view) *input { return v.input })
 }

@@ -7,7 +7,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/experiment"
 	"earmark/harness/frontend"
-	"earmark/harness/internal/group"
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 	"earmark/harness/result"
 )
@@ -27,7 +27,7 @@ func (p *Plan) warnings(run *result.Run) []string {
 		}
 	}
 	var warnings []string
-	for _, same := range group.By(found, func(w warning) string { return w.text }) {
+	for _, same := range slice.GroupBy(found, func(w warning) string { return w.text }) {
 		var points []experiment.Point
 		for _, w := range slices.Compact(same) {
 			points = append(points, p.experiment.Points[w.point])

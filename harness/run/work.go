@@ -3,14 +3,11 @@ package run
 import (
 	"context"
 	"fmt"
-	"math"
-	"slices"
-	"sync/atomic"
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
-	"earmark/harness/internal/group"
 	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/slice"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 	"earmark/harness/system"
@@ -24,7 +21,7 @@ func (j *job) do(ctx context.Context, m *meter, finished func(*output, *system.R
 	}
 	var parts []system.Part
 	index := map[*output]int{}
-	for i, alike := range group.By(pending, (*output).Key) {
+	for i, alike := range slice.GroupBy(pending, (*output).Key) {
 		parts = append(parts, alike[0].Part)
 		for _, o := range alike {
 			index[o] = i
@@ -35,7 +32,7 @@ func (j *job) do(ctx context.Context, m *meter, finished func(*output, *system.R
 	if err != nil {
 		return err
 	}
-	for _, sitting := range group.By(pending, func(o *output) string { return o.sitting }) {
+	for _, sitting := range slice.GroupBy(pending, func(o *output) string { return o.sitting }) {
 		recognisers := make([]*system.Recogniser, len(sitting))
 		for i, o := range sitting {
 			recognisers[i] = trained[index[o]]
@@ -112,40 +109,4 @@ func (j *job) rows(o *output, test score.Test, recognisers []*system.Recogniser)
 		})
 	}
 	return rows
-}
-
-// auditTests is how many of a pruned output's tests are also scored exactly: a twentieth,
-// or fewer where that would cost more than the search saves.
-func (o *output) auditTests() int {
-	const frameBudget = 150_000 // frames times models
-	affordable := frameBudget / max(o.tests.frames*float64(len(o.job.fold.Enrolments)), 1)
-	return min(max(min(int(affordable), len(o.trials)/20), 5), len(o.trials))
-}
-
-// audit counts how often the pruned search names the exact winner.
-func (o *output) audit(ctx context.Context, r *system.Recogniser) error {
-	var checked, agreed atomic.Int64
-	n, models := o.auditTests(), len(r.Models)
-	err := parallel.For(ctx, n, func(i int) error {
-		t := (2*i + 1) * len(o.trials) / (2 * n)
-		if test := o.trials[t]; test.Against == score.Everyone && !o.tests.failed[test.Take] {
-			exact := r.Score(o.tests.features[test.Take], func(int) bool { return true })
-			if checked.Add(1); exact[winner(o.scores[t*models:(t+1)*models])] == slices.Max(exact) {
-				agreed.Add(1)
-			}
-		}
-		return nil
-	})
-	o.checked, o.agreed = int(checked.Load()), int(agreed.Load())
-	return err
-}
-
-func winner(row []float64) int {
-	best := 0
-	for i, value := range row {
-		if value > row[best] || math.IsNaN(row[best]) {
-			best = i
-		}
-	}
-	return best
 }

@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"earmark/harness/dataset"
-	"earmark/harness/internal/group"
 	"earmark/harness/internal/natural"
 	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
@@ -135,7 +134,7 @@ func tally(values []string) []string {
 }
 
 func byUser(sounds []sound) [][]sound {
-	return group.By(sounds, func(s sound) string { return s.User })
+	return slice.GroupBy(sounds, func(s sound) string { return s.User })
 }
 
 // goesWithUser gives an example of two users who each keep to another value of the trait, if there are such.

@@ -1,4 +1,4 @@
-// Package stage makes new folders and files. It overwrites nothing, and a failure leaves nothing behind.
+// Package stage writes folders and files whole or not at all. Only [Replace] overwrites.
 package stage
 
 import (
@@ -14,8 +14,11 @@ import (
 // prefix begins the name of a folder that is still being filled.
 const prefix = ".earmark-partial-"
 
-// IsPartial reports whether a folder of this name is being filled, or was left by a killed process.
+// IsPartial reports whether a file or folder of this name is being filled, or was left by a killed process.
 func IsPartial(name string) bool { return strings.HasPrefix(name, prefix) }
+
+// Hidden makes a folder for partial work within another. The caller removes it.
+func Hidden(within string) (string, error) { return os.MkdirTemp(within, prefix) }
 
 // Folder has fill write into a hidden folder, and moves the result to dir, which must be new or empty.
 func Folder(dir string, fill func(partial string) error) error {
@@ -36,7 +39,7 @@ func Folder(dir string, fill func(partial string) error) error {
 	if err := os.MkdirAll(home, 0o777); err != nil {
 		return err
 	}
-	hidden, err := os.MkdirTemp(home, prefix)
+	hidden, err := Hidden(home)
 	if err != nil {
 		return fmt.Errorf("cannot write to %s: %w", home, errors.Unwrap(err))
 	}
