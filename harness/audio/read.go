@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"time"
 
-	"earmark/harness/internal/safefile"
+	"earmark/harness/internal/stage"
 )
 
 // Limits on what is read. A longer recording can still be cut into takes.
@@ -96,7 +96,7 @@ func (f *File) Read(from, to int) (Recording, error) {
 
 func (f *File) seconds(samples int) float64 { return float64(samples) / float64(f.Rate) }
 
-func (f *File) blame(err error) error { return fmt.Errorf("%s: %w", f.path, safefile.Cause(err)) }
+func (f *File) blame(err error) error { return fmt.Errorf("%s: %w", f.path, stage.Cause(err)) }
 
 func (f *File) readHeader(raw *RawFormat) error {
 	start := f.afterID3()
