@@ -72,6 +72,7 @@ type table struct {
 	*sheet.Sheet
 	Columns
 	index map[string]int // the column of each role that has one
+	found Columns        // those known by their cells alone
 }
 
 // NoUserColumn is the error for a table that does not say whose rows it holds.
@@ -94,7 +95,7 @@ func readTable(path string, c Columns) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, header := &table{s, c, map[string]int{}}, s.Header.Cells
+	t, header := &table{Sheet: s, Columns: c, index: map[string]int{}}, s.Header.Cells
 	for _, r := range roles {
 		switch found := r.find(slice.Map(header, gist)); {
 		case len(found) == 1:
@@ -108,6 +109,7 @@ func readTable(path string, c Columns) (*table, error) {
 			return nil, &NoUserColumn{t.missing("user"), header}
 		}
 	}
+	t.findSounds()
 	return t, nil
 }
 

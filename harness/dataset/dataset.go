@@ -20,6 +20,9 @@ type Dataset struct {
 	Credit    string   // citation and licence of public data
 	Excluded  int      // files and rows that the settings leave out
 	Warnings  []string
+
+	Proposed Columns  // what the cells of a manifest suggest, where its header does not say
+	Unplaced []string // its columns that may hold a session, start or end, but count as further labels
 }
 
 // Take is one recording of one user. No two have the same user, session and take.

@@ -1,12 +1,15 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"earmark/harness/internal/slice"
 )
 
 var (
@@ -21,6 +24,8 @@ var (
 		"month-first": append([]string{"1 2 2006", "1 2 06"}, plainLayouts...),
 	}
 )
+
+var errTwoWays = errors.New("can be read in two ways; set dataset.sessions.date_order to day-first or month-first")
 
 // readDates finds the day of each text. Without an order, the texts must fit only one, or mean the same in both.
 func readDates(texts []string, order string) (days map[string]time.Time, culprit string, err error) {
@@ -42,7 +47,7 @@ func readDates(texts []string, order string) (days map[string]time.Time, culprit
 		return dayFirst, dayCulprit, dayErr
 	}
 	if i := slices.IndexFunc(texts, func(text string) bool { return !dayFirst[text].Equal(monthFirst[text]) }); i >= 0 {
-		return nil, texts[i], errors.New("can be read in two ways; set dataset.sessions.date_order to day-first or month-first")
+		return nil, texts[i], errTwoWays
 	}
 	return dayFirst, "", nil
 }
@@ -72,8 +77,34 @@ func IsDate(label string) bool {
 	return day.Year() >= 1970 && day.Year() < 2100 && !serialDate.MatchString(label)
 }
 
-// AreDates reports whether labels spell out dates that can be read in only one way.
-func AreDates(labels []string) bool {
-	_, _, err := readDates(labels, "")
-	return err == nil && !slices.ContainsFunc(labels, func(label string) bool { return !IsDate(label) })
+// AreDates reports whether labels spell out dates. If they can be read in two ways,
+// guess is the order that puts them closest together.
+func AreDates(labels []string) (ok bool, guess string) {
+	if slices.ContainsFunc(labels, func(label string) bool { return !IsDate(label) }) {
+		return false, ""
+	}
+	if _, _, err := readDates(labels, ""); !errors.Is(err, errTwoWays) {
+		return err == nil, ""
+	}
+	span := func(order string) time.Duration {
+		days := slice.Map(labels, func(label string) time.Time { return readDate(label, order) })
+		return slices.MaxFunc(days, time.Time.Compare).Sub(slices.MinFunc(days, time.Time.Compare))
+	}
+	if span("month-first") < span("day-first") {
+		return true, "month-first"
+	}
+	return true, "day-first"
+}
+
+var dateWithin = regexp.MustCompile(`\d{4}[-/._]\d\d?[-/._]\d\d?|\d\d?[-/._]\d\d?[-/._]\d{4}`)
+
+// mayPrecede reports whether two labels hold dates, of which the first is the earlier by some reading.
+func mayPrecede(a, b string) bool {
+	a, b = cmp.Or(dateWithin.FindString(a), a), cmp.Or(dateWithin.FindString(b), b)
+	for order := range dateLayouts {
+		if day := readDate(a, order); IsDate(a) && IsDate(b) && !day.IsZero() && day.Before(readDate(b, order)) {
+			return true
+		}
+	}
+	return false
 }

@@ -42,6 +42,9 @@ func (l *loader) listManifest(ctx context.Context, t *table) error {
 	if err := t.readTimes(takes); err != nil {
 		return err
 	}
+	if err := l.noteUnplaced(t); err != nil {
+		return err
+	}
 	left, _ := parseExclusions(l.Exclude) // Check has seen it
 	var files []listedFile
 	byPath := map[string]*file{}

@@ -42,12 +42,26 @@ func (l *loader) makeSessions() error {
 	case l.Sessions.Dates != "":
 		err = l.numberDays()
 	case l.Sessions.InOrder:
+		l.warnOfDatesOutOfOrder()
 		numberSessions(l.data.Takes, func(t Take) string { return t.Session }, natural.Compare)
 	default:
 		err = l.numberBlocks()
 	}
 	l.data.Takes = sorted(l.data.Takes)
 	return err
+}
+
+func (l *loader) warnOfDatesOutOfOrder() {
+	for user := range runs(l.data.Takes, sameUser) {
+		sessions := Distinct(user, "session")
+		for i, session := range sessions[1:] {
+			if mayPrecede(session, sessions[i]) {
+				l.warn("dataset.sessions: in_order goes by name, so it puts %q before %q, which may be the earlier date; "+
+					"for the order of time, write sessions: {dates: session}, with a date_order if need be", sessions[i], session)
+				return
+			}
+		}
+	}
 }
 
 func (l *loader) numberBlocks() error {

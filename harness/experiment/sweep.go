@@ -46,7 +46,7 @@ func (a axis) find(name string) int {
 	if exact := slices.IndexFunc(a.names, func(n *setting.Node) bool { return n.Text == name }); exact >= 0 {
 		return exact
 	}
-	return slices.IndexFunc(a.names, func(n *setting.Node) bool { return sameValue(n.Text, name) })
+	return slices.IndexFunc(a.names, func(n *setting.Node) bool { return setting.SameValue(n.Text, name) })
 }
 
 func (a axis) texts() []string {
@@ -147,24 +147,14 @@ func (c *checker) assign(root *setting.Node, path []string, value *setting.Node,
 	return root.With(path, value, at)
 }
 
-// sameValue takes 1s for 1000ms, and 25% for 0.25.
-func sameValue(a, b string) bool {
-	x, errA := setting.ParseNumber(a)
-	y, errB := setting.ParseNumber(b)
-	s, errS := setting.ParseDuration(a)
-	t, errT := setting.ParseDuration(b)
-	padded := func(text string) bool { return len(text) > 1 && text[0] == '0' && text[1] != '.' } // a label, as 007
-	return a == b || errA == nil && errB == nil && x == y && !padded(a) && !padded(b) || errS == nil && errT == nil && s == t
-}
-
 // Matches reports whether the point has those values. A key that is not swept is looked up in its settings.
 func (e *Experiment) Matches(point *Point, where Where) bool {
 	for _, want := range where {
 		if i := slices.Index(e.Keys, want.Name); i >= 0 {
-			if !sameValue(point.Values[i], want.Value) {
+			if !setting.SameValue(point.Values[i], want.Value) {
 				return false
 			}
-		} else if fixed := point.node.Get(strings.Split(want.Name, ".")...); want.Name != foldKey && (fixed == nil || !sameValue(fixed.String(), want.Value)) {
+		} else if fixed := point.node.Get(strings.Split(want.Name, ".")...); want.Name != foldKey && (fixed == nil || !setting.SameValue(fixed.String(), want.Value)) {
 			return false
 		}
 	}

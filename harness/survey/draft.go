@@ -29,9 +29,6 @@ func (s *Survey) Draft(ctx context.Context, dir string) (string, error) {
 	if err := cmp.Or(s.foreign, s.checkEnough()); err != nil {
 		return "", err
 	}
-	for _, guess := range s.Guesses {
-		fmt.Fprintln(d, "# "+wording.Wrap("Check this: "+guess+".", lineWidth, "# "))
-	}
 	d.line("title: "+quote(s.Data.Name), "")
 	if err := d.dataset(ctx, dir); err != nil {
 		return "", err
@@ -39,7 +36,15 @@ func (s *Survey) Draft(ctx context.Context, dir string) (string, error) {
 	d.audio()
 	d.system()
 	d.protocol()
-	return d.String(), nil
+	if s.Data.Unplaced != nil {
+		s.guess("these columns could not be placed, and count as further labels: %s; if one holds the session, start or end, "+
+			"name it under columns, and for a session delete the line sessions", strings.Join(s.Data.Unplaced, ", "))
+	}
+	var notes strings.Builder
+	for _, guess := range s.Guesses {
+		fmt.Fprintln(&notes, "# "+wording.Wrap("Check this: "+guess+".", lineWidth, "# "))
+	}
+	return notes.String() + d.String(), nil
 }
 
 func (s *Survey) checkEnough() error {
@@ -97,9 +102,7 @@ func (d *draft) dataset(ctx context.Context, dir string) error {
 	if s.Pattern != "" {
 		d.line("  pattern: "+quote(s.Pattern), "")
 	}
-	if s.Columns.User != "" {
-		d.line("  columns: {user: "+quote(s.Columns.User)+"}", "")
-	}
+	d.columns(s.Columns)
 	if s.Raw != nil {
 		d.line(fmt.Sprintf("  raw: {rate: %d, channels: %d, encoding: %s}", s.Raw.Rate, s.Raw.Channels, s.Raw.Encoding), "")
 	}
@@ -121,26 +124,29 @@ func (d *draft) dataset(ctx context.Context, dir string) error {
 	return d.try(ctx, s)
 }
 
-// sessions chooses how to make sessions that the users share.
-func (d *draft) sessions() *dataset.Sessions {
-	varies := func(label string) bool {
-		values := map[string]string{}
-		return slices.ContainsFunc(d.Data.Takes, func(t dataset.Take) bool {
-			value, _ := t.Label(label)
-			values[t.User] = cmp.Or(values[t.User], value)
-			return values[t.User] != value
-		})
-	}
-	for _, label := range append([]string{"session"}, d.Data.FurtherLabels()...) {
-		dates := dataset.Distinct(d.Data.Takes, label)
-		if (label == "session" || !varies("session")) && varies(label) && dataset.AreDates(dates) {
-			d.line("  sessions: {dates: "+quote(label)+"}", "number each user's days from 1")
-			return &dataset.Sessions{Dates: label}
+func (d *draft) columns(c dataset.Columns) {
+	var named []string
+	for _, role := range [][2]string{{"path", c.Path}, {"user", c.User}, {"start", c.Start}, {"end", c.End}} {
+		if role[1] != "" {
+			named = append(named, role[0]+": "+quote(role[1]))
 		}
 	}
-	switch {
-	case !varies("session"):
-		d.line("  sessions: {blocks: 2}", "there are no sessions, so each user's takes are cut in two")
+	if named != nil {
+		d.line("  columns: {"+strings.Join(named, ", ")+"}", "")
+	}
+}
+
+// sessions chooses how to make sessions that the users share.
+func (d *draft) sessions() *dataset.Sessions {
+	switch days := d.days(); {
+	case days != nil && days.DateOrder != "":
+		d.line("  sessions: {dates: "+quote(days.Dates)+", date_order: "+days.DateOrder+"}", "number each user's days from 1; the order is a guess")
+		return days
+	case days != nil:
+		d.line("  sessions: {dates: "+quote(days.Dates)+"}", "number each user's days from 1")
+		return days
+	case !d.varies("session"):
+		d.line("  sessions: {blocks: 2}", "no sessions were found, so each user's takes are cut in two")
 		return &dataset.Sessions{Blocks: 2}
 	case !d.sessionsAreShared():
 		d.line("  sessions: {in_order: true}", "users do not share their sessions' names, so number them")

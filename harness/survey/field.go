@@ -47,6 +47,10 @@ func (f *field) all(test func(string) bool) bool {
 	return !slices.ContainsFunc(f.values, func(value string) bool { return !test(value) })
 }
 
+func (f *field) holds(text string) bool {
+	return slices.ContainsFunc(f.values, func(value string) bool { return strings.Contains(value, text) })
+}
+
 // holdsNames tells alice and bob from s1 and s2.
 func (f *field) holdsNames() bool {
 	letters := func(value string) string { return strings.Trim(value, "0123456789") }
@@ -64,39 +68,6 @@ func combinations(fields ...*field) int {
 		seen[key] = true
 	}
 	return len(seen)
-}
-
-// A name is cut at separators, but not within a date or between a word like "take" and its number.
-var (
-	words     = regexp.MustCompile(`(?i)\d{4}[-_.]\d\d[-_.]\d\d|\d\d[-.]\d\d[-.]\d{4}\b|(?:user|subject|sub|session|ses|take)[-_ ]\d+|[^-_. ()]+`)
-	syllables = regexp.MustCompile(`\d+|[^-_. ()\d]+`)
-)
-
-// cutNames makes fields of the names' parts, or returns nil if the names have no shape in common.
-func cutNames(names []string, part *regexp.Regexp) (fields []*field) {
-	shapes := make([]string, len(names))
-	for i, name := range names {
-		shapes[i] = part.ReplaceAllString(name, "/")
-	}
-	shape, count := commonest(shapes)
-	if count*10 < len(names)*8 || !strings.HasPrefix(shape, "/") {
-		return nil
-	}
-	separators := strings.Split(shape, "/")[1:]
-	columns := make([][]string, len(separators))
-	usual := names[slices.Index(shapes, shape)]
-	for i, name := range names {
-		if shapes[i] != shape {
-			name = usual // the odd one must not sway the guess
-		}
-		for j, value := range part.FindAllString(name, -1) {
-			columns[j] = append(columns[j], value)
-		}
-	}
-	for j, values := range columns {
-		fields = append(fields, newField(values, separators[j], true))
-	}
-	return fields
 }
 
 // commonest returns the first of the values that occur most often.

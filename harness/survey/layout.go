@@ -19,17 +19,23 @@ func guessPattern(files []string) (pattern, other string) {
 	folders, names := splitPaths(files)
 	whole := slices.Concat(folders, layout{newField(names, "", true)})
 	best, name := whole, whole[len(folders)]
-	// The name is cut only as finely as it takes to find a user, or sessions.
+	var rival layout
+	// The name is cut only as finely as it takes to find a user, sessions and takes.
 	for _, part := range []*regexp.Regexp{words, syllables} {
 		best.assign()
 		hasUser := best.find("user") != nil && best.find("user").distinct < len(names)
 		hasSession := best.find("session") != nil && best.find("session") != name
-		if name.hint == "take" || hasUser && (hasSession || part == syllables) {
+		lacksTakes := hasUser && hasSession && best.find("user") == name && name.hint == ""
+		if name.hint == "take" || hasUser && !lacksTakes && (hasSession || part == syllables) {
 			break
 		}
 		if parts := cutNames(names, part); len(parts) > 1 {
 			finer := slices.Concat(folders, parts)
-			if finer.assign(); !hasUser || finer.hasSessions() {
+			if finer.assign(); lacksTakes && finer.numbersTakes() {
+				if best = finer; finer.find("take").hint == "" {
+					rival = whole // m01 and f01 may be users
+				}
+			} else if !hasUser || !lacksTakes && finer.hasSessions() {
 				best = finer
 			}
 		}
@@ -43,6 +49,9 @@ func guessPattern(files []string) (pattern, other string) {
 	if a, b := best.doubt(); a != nil {
 		a.role, b.role = b.role, a.role
 		other = best.pattern(extension)
+	} else if rival != nil {
+		rival.assign()
+		other = rival.pattern(extension)
 	}
 	return pattern, other
 }
@@ -133,6 +142,13 @@ func (l layout) hasSessions() bool {
 		(session.hint == "session" || 2*combinations(user, session) <= len(user.values))
 }
 
+// numbersTakes reports whether what was taken for the take is credible as one: a number, of which users have several.
+func (l layout) numbersTakes() bool {
+	user, take := l.find("user"), l.find("take")
+	return user != nil && take != nil && take.all(number.MatchString) && !take.holdsNames() &&
+		2*combinations(user, take) >= 3*user.distinct
+}
+
 // doubt returns two fields whose roles could as well be swapped.
 func (l layout) doubt() (a, b *field) {
 	user, session, take := l.find("user"), l.find("session"), l.find("take")
@@ -150,17 +166,17 @@ func (l layout) doubt() (a, b *field) {
 
 var wildcards = strings.NewReplacer("{", "*", "}", "*", `\`, "*")
 
-// pattern spells the layout out. Where nothing separates two placeholders, that takes a regular expression.
+// pattern spells the layout out. Where nothing, or text that they also hold, separates two placeholders, that takes a regular expression.
 func (l layout) pattern(extension string) string {
 	var template, expression strings.Builder
 	touching := false
-	for _, f := range l {
+	for i, f := range l {
 		role := cmp.Or(f.repeats, f).role
 		if role == "" {
 			template.WriteString(wildcards.Replace(f.values[0]))
 			expression.WriteString(regexp.QuoteMeta(f.values[0]))
 		} else {
-			touching = touching || strings.HasSuffix(template.String(), "}")
+			touching = touching || strings.HasSuffix(template.String(), "}") || i > 0 && blur(l[i-1], f)
 			template.WriteString("{" + role + "}")
 			expression.WriteString(f.group())
 		}
@@ -173,13 +189,23 @@ func (l layout) pattern(extension string) string {
 	return template.String() + extension
 }
 
+// blur reports whether the text between two neighbours also occurs within one of them.
+func blur(a, b *field) bool {
+	return a.role != "" && b.role != "" && (a.holds(a.after) || b.holds(a.after))
+}
+
 func (f *field) group() string {
-	text := `[^/0-9]+`
-	switch {
+	form := func(value string) string { return number.ReplaceAllString(regexp.QuoteMeta(value), "[0-9]+") }
+	text := `[^/]+`
+	switch usual := form(f.values[0]); {
 	case !f.inName:
-		text = `[^/]+`
-	case f.all(func(value string) bool { return strings.Trim(value, "0123456789") == "" }):
-		text = `[0-9]+`
+	case f.all(func(value string) bool { return form(value) == usual }):
+		text = usual
+	case !slices.ContainsFunc(f.values, number.MatchString):
+		text = `[^/0-9]+`
+	}
+	if f.inName && strings.HasPrefix(text, "[^") && !f.holds(f.after) {
+		text += "?" // it ends at the first separator
 	}
 	if f.repeats != nil {
 		return text

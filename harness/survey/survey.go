@@ -6,14 +6,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 	"earmark/harness/setting"
 )
@@ -54,6 +57,9 @@ func Take(ctx context.Context, r Request) (*Survey, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if !IsExperiment(r.Path) {
+		s.doubtDates()
 	}
 	s.Problems = append(s.Problems, s.Data.Warnings...)
 	if err := s.listen(ctx, r.Progress); err != nil {
@@ -109,9 +115,10 @@ func (s *Survey) openSheet(ctx context.Context, file string) error {
 	settings := dataset.Settings{Path: setting.Path(file)}
 	err := s.try(ctx, settings)
 	if nameless, ok := errors.AsType[*dataset.NoUserColumn](err); ok {
-		for _, column := range nameless.Header[:min(2, len(nameless.Header))] {
+		for _, column := range nameless.Header[:min(3, len(nameless.Header))] {
 			settings.Columns.User = column
-			if s.try(ctx, settings) == nil && 2*len(dataset.Distinct(s.Data.Takes, "user")) <= len(s.Data.Takes) {
+			if s.try(ctx, settings) == nil && !audio.HasSoundName(s.Data.Takes[0].User) &&
+				2*len(dataset.Distinct(s.Data.Takes, "user")) <= len(s.Data.Takes) {
 				s.guess("no column is named user, so %q is taken for it", column)
 				err = nil
 				break
@@ -121,9 +128,24 @@ func (s *Survey) openSheet(ctx context.Context, file string) error {
 	if err == nil && s.Data.Takes[0].Audio != nil {
 		s.Settings.Path, s.Settings.Manifest = "", setting.Path(file)
 		s.guessRaw(s.Data.Takes[0].Path, &s.Settings)
-		return s.try(ctx, s.Settings)
+		return s.placeColumns(ctx)
 	}
 	return err
+}
+
+// placeColumns adopts what a manifest's cells suggest. Times must lie within the recording.
+func (s *Survey) placeColumns(ctx context.Context) error {
+	proposed := s.Data.Proposed
+	s.Settings.Columns.Path = proposed.Path
+	untimed, timed := s.Settings, s.Settings
+	timed.Columns.Start, timed.Columns.End = proposed.Start, proposed.End
+	if proposed.Start != "" && s.try(ctx, timed) == nil {
+		if _, err := s.Data.Takes[0].Audio.Load(); err == nil {
+			s.guess("the columns %q and %q hold times, so they are taken for each take's start and end", proposed.Start, proposed.End)
+			return nil
+		}
+	}
+	return s.try(ctx, untimed)
 }
 
 func (s *Survey) guessRaw(file string, settings *dataset.Settings) {
@@ -162,6 +184,7 @@ func (s *Survey) openFolder(ctx context.Context, dir string) error {
 	if err := s.openSounds(ctx, sounds); err != nil {
 		return err
 	}
+	s.doubtUsers()
 	s.joinTable(ctx, sheets)
 	return nil
 }
@@ -206,6 +229,20 @@ func (s *Survey) openSounds(ctx context.Context, sounds []string) error {
 	s.foreign = err
 	s.problem("%s must be converted: %v", wording.Count(len(settings.Exclude), "file"), err)
 	return nil
+}
+
+var stem = regexp.MustCompile(`\pL+`)
+
+// doubtUsers notes where ann_a and ann_b count as two users with one take in each session.
+func (s *Survey) doubtUsers() {
+	users := dataset.Distinct(s.Data.Takes, "user")
+	alike := slice.GroupBy(users, stem.FindString)
+	sessions := slices.Concat(slices.Collect(maps.Values(s.sessionsByUser()))...)
+	if len(sessions) == len(s.Data.Takes) && len(alike) > 1 && 2*len(alike) <= len(users) {
+		example := slices.MaxFunc(alike, func(a, b []string) int { return len(a) - len(b) })
+		s.guess("the pattern is doubtful: it leaves one take for each user and session, and counts %q and %q as two users; "+
+			"if they are one, say where the user's name stands with --pattern", example[0], example[1])
+	}
 }
 
 func (s *Survey) joinTable(ctx context.Context, sheets []string) {

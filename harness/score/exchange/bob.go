@@ -1,12 +1,8 @@
 package exchange
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/csv"
-	"errors"
-	"fmt"
-	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,24 +19,15 @@ const (
 	bobScore    = "score"
 )
 
-// bobHeader returns the first line that names the test's user, and where that line starts.
-func bobHeader(f *file) (header []byte, start int) {
-	for line := range bytes.Lines(f.opening()) {
-		if bytes.Contains(bytes.ToLower(line), []byte(bobUser)) {
-			return line, start
-		}
-		start += len(line)
-	}
-	return nil, 0
-}
-
 func isBobCSV(f *file) bool {
-	header, _ := bobHeader(f)
+	header, _ := f.header(bobHeader)
 	return header != nil
 }
 
+var bobHeader = regexp.MustCompile(`(?i)` + bobUser)
+
 // bobColumns are places in a record. Those of the test's names are -1 if absent.
-type bobColumns struct{ template, key, user, model, score, width int }
+type bobColumns struct{ template, key, user, model, score int }
 
 func (f *file) findBobColumns(header []string) (bobColumns, error) {
 	find := func(name string) int {
@@ -51,71 +38,28 @@ func (f *file) findBobColumns(header []string) (bobColumns, error) {
 			return bobColumns{}, f.errorf("the header has no column %s", name)
 		}
 	}
-	return bobColumns{find(bobTemplate), find(bobKey), find(bobUser), find(bobModel), find(bobScore), len(header)}, nil
-}
-
-// openBobCSV skips what stands above the header, and reports how many lines that is.
-func (f *file) openBobCSV() (r *csv.Reader, skipped int, err error) {
-	header, start := bobHeader(f)
-	r = csv.NewReader(f.text)
-	r.ReuseRecord, r.FieldsPerRecord = true, -1
-	r.Comma = rune(slices.MaxFunc([]byte(",;\t|"), func(a, b byte) int {
-		return bytes.Count(header, []byte{a}) - bytes.Count(header, []byte{b})
-	}))
-	r.TrimLeadingSpace = r.Comma != '\t'
-	skipped = bytes.Count(f.opening()[:start], []byte{'\n'})
-	_, err = f.text.Discard(start)
-	return r, skipped, err
+	return bobColumns{find(bobTemplate), find(bobKey), find(bobUser), find(bobModel), find(bobScore)}, nil
 }
 
 func (f *file) readBobCSV() (*score.Set, error) {
-	r, skipped, err := f.openBobCSV()
+	var all claims
+	var columns bobColumns
+	err := f.eachRecord(bobHeader, func(header []string) (err error) {
+		columns, err = f.findBobColumns(header)
+		return err
+	}, func(r record) error {
+		user, model := r.field(columns.user), r.field(columns.model)
+		if user == "" || model == "" {
+			return f.errorf("%s or %s is empty", bobUser, bobModel)
+		}
+		value, err := f.score(r.number(columns.score))
+		all.add([]byte(user), []byte(model), []byte(cmp.Or(r.field(columns.template), r.field(columns.key))), value)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	var all claims
-	var columns bobColumns
-	for {
-		record, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			return all.set(), nil
-		} else if err != nil {
-			return nil, fmt.Errorf("%s: %w", f.name, err)
-		}
-		f.line, _ = r.FieldPos(0)
-		f.line += skipped
-		switch {
-		case columns.width == 0:
-			columns, err = f.findBobColumns(record)
-		case slices.ContainsFunc(record, func(field string) bool { return strings.TrimSpace(field) != "" }):
-			err = f.addBobRecord(&all, columns, record, r.Comma)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-}
-
-func (f *file) addBobRecord(all *claims, columns bobColumns, record []string, comma rune) error {
-	if len(record) != columns.width {
-		return f.errorf("the line has %d fields, and the header %d", len(record), columns.width)
-	}
-	field := func(column int) string {
-		if column < 0 {
-			return ""
-		}
-		return strings.TrimSpace(record[column])
-	}
-	user, model, number := field(columns.user), field(columns.model), field(columns.score)
-	if user == "" || model == "" {
-		return f.errorf("%s or %s is empty", bobUser, bobModel)
-	}
-	if comma == ';' {
-		number = strings.Replace(number, ",", ".", 1) // spreadsheets choose semicolons because of decimal commas
-	}
-	value, err := f.score(cmp.Or(number, "nan"))
-	all.add([]byte(user), []byte(model), []byte(cmp.Or(field(columns.template), field(columns.key))), value)
-	return err
+	return all.set(), nil
 }
 
 // readBobColumns reads `CLAIMED REAL LABEL SCORE`, and `CLAIMED MODEL REAL LABEL SCORE`.

@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"archive/zip"
 	"bufio"
 	"cmp"
 	"context"
@@ -16,8 +17,10 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/stage"
 	"earmark/harness/score"
+	"earmark/harness/setting"
 )
 
 // format is a set of files. The first is the one that goes to a stream.
@@ -86,8 +89,12 @@ func openResults(results string) (archive *score.Archive, folder string, err err
 		path = results
 	}
 	archive, err = score.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("%s does not exist; give a folder that `earmark run` wrote, such as results/NAME", path)
+	const remedy = "name the results folder that `earmark run` wrote, such as results/NAME"
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = fmt.Errorf("%s does not exist; %s", path, remedy)
+	case errors.Is(err, zip.ErrFormat) && filepath.Ext(path) != filepath.Ext(score.FileName):
+		err = fmt.Errorf("%s holds no run's scores; %s", path, remedy)
 	}
 	return archive, filepath.Dir(path), err
 }
@@ -95,13 +102,11 @@ func openResults(results string) (archive *score.Archive, folder string, err err
 // choose returns the points that meet every condition.
 func choose(points []score.Labelled, conditions []string) ([]int, error) {
 	var chosen []int
-	var known []string
+	known := slices.Concat(slice.Map(points, settings)...)
 	for i, point := range points {
-		pairs := settings(point)
-		if !slices.ContainsFunc(conditions, func(c string) bool { return !slices.Contains(pairs, c) }) {
+		if !slices.ContainsFunc(conditions, func(c string) bool { return !meets(point, c, known) }) {
 			chosen = append(chosen, i)
 		}
-		known = append(known, pairs...)
 	}
 	if len(chosen) == 0 {
 		slices.Sort(known)
@@ -109,6 +114,16 @@ func choose(points []score.Labelled, conditions []string) ([]int, error) {
 			strings.Join(conditions, " and "), cmp.Or(strings.Join(slices.Compact(known), ", "), "no sweep"))
 	}
 	return chosen, nil
+}
+
+// meets takes 0.5s for 500ms, unless some point has the value just as it is typed.
+func meets(point score.Labelled, condition string, known []string) bool {
+	if slices.Contains(known, condition) {
+		return slices.Contains(settings(point), condition)
+	}
+	key, value, _ := strings.Cut(condition, "=")
+	i := slices.Index(point.Keys, key)
+	return i >= 0 && setting.SameValue(point.Values[i], value)
 }
 
 func settings(point score.Labelled) []string {

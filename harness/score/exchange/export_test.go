@@ -72,13 +72,15 @@ var firstPoint = []string{"audio.length=1s"}
 func TestExportsReadBackTheSame(t *testing.T) {
 	set := twoFolds(2)
 	folder, want := results(t, set), metric.Summarise(set, metric.Defaults())
-	for format, readings := range map[string][][]int{"bob": {{0}, {1}}, "kaldi": {{0}, {1, 2}}, "pyeer": {{0, 1}}} {
+	for format, readings := range map[string][][]int{"csv": {{0}}, "bob": {{0}, {1}}, "kaldi": {{0}, {1, 2}}, "pyeer": {{0, 1}}} {
 		paths, _ := mustExport(t, Request{folder, format, firstPoint, t.TempDir()})
 		for _, reading := range readings {
 			files := paths[reading[0] : reading[len(reading)-1]+1]
 			run, names := evaluate(t, files, false), []string{metric.EER, metric.AUC}
-			if format == "bob" {
+			if format == "bob" || format == "csv" {
 				names = append(names, metric.Accuracy, metric.MeanUserEER)
+			}
+			if format == "bob" {
 				if users := slices.Sorted(slices.Values(run.Points[0].Scores.Users)); !slices.Equal(users, oddUsers) {
 					t.Errorf("%s: the users are %q", files, users)
 				}
@@ -148,12 +150,16 @@ func TestExportRefusals(t *testing.T) {
 	pruned := twoFolds(2)
 	pruned.Pruned = true
 	folder, out := results(t, pruned), t.TempDir()
+	broken := t.TempDir()
+	if err := os.WriteFile(filepath.Join(broken, score.FileName), []byte("text"), 0o666); err != nil {
+		t.Fatal(err)
+	}
 	for want, request := range map[string]Request{
 		"is not a format":     {Results: folder, Format: "xml"},
 		"audio.length=1s":     {Results: folder, Format: "csv", At: []string{"audio.length=2s"}},
 		"search: exact":       {Results: folder, Format: "bob", Out: out},
 		"`earmark run` wrote": {Results: out, Format: "csv"},
-		"is damaged":          {Results: save(t, "text")[0], Format: "csv"},
+		"is damaged":          {Results: broken, Format: "csv"},
 	} {
 		if _, err := Export(t.Context(), request, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -161,5 +167,33 @@ func TestExportRefusals(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(out); len(left) > 0 {
 		t.Errorf("a refusal left %v", left)
+	}
+}
+
+func TestAtTakesAnySpellingOfAValue(t *testing.T) {
+	folder := results(t, twoFolds(2))
+	_, want := mustExport(t, Request{folder, "csv", firstPoint, ""})
+	if _, got := mustExport(t, Request{folder, "csv", []string{"audio.length=1000ms"}, ""}); got != want {
+		t.Error("1000ms chose other points than 1s")
+	}
+}
+
+func TestWrongFilesGetTheirRemedy(t *testing.T) {
+	paths, _ := mustExport(t, Request{results(t, twoFolds(2)), "csv", nil, t.TempDir()})
+	if _, err := Import(t.Context(), paths, false); err == nil || !strings.Contains(err.Error(), "--at audio.length=1s") {
+		t.Error("a whole sweep:", err)
+	}
+	if _, err := Export(t.Context(), Request{Results: paths[0], Format: "csv"}, nil); err == nil || !strings.Contains(err.Error(), "name the results folder") {
+		t.Error("not results:", err)
+	}
+}
+
+func TestGapsInAnExportAreNoted(t *testing.T) {
+	const whole = "fold,path,session,user,claimed,genuine,score,simulated\n" +
+		"1,a.wav,2,a,a,true,2,false\n1,a.wav,2,a,b,false,1,false\n2,b.wav,1,b,b,true,3,false\n"
+	for text, warnings := range map[string]int{whole: 0, whole + "1,b.wav,2,b,b,true,3,false\n": 1} {
+		if imported, err := Import(t.Context(), save(t, text), false); err != nil || len(imported.Warnings) != warnings {
+			t.Error(text, imported, err)
+		}
 	}
 }

@@ -24,7 +24,7 @@ type Imported struct {
 	Warnings  []string
 }
 
-// Import reads one file of Bob's or Kaldi's, Kaldi's trials and scores in either order, or
+// Import reads one file of earmark's, Bob's or Kaldi's, Kaldi's trials and scores in either order, or
 // PyEER's genuine and then impostor scores. Distances are negated.
 func Import(ctx context.Context, paths []string, distances bool) (*Imported, error) {
 	var files []*file
@@ -58,7 +58,7 @@ func read(files []*file) (*Imported, error) {
 	var names []string
 	for _, f := range files {
 		imported.Digest += fmt.Sprintf("%016x", f.hash.Sum64())
-		imported.Simulated = imported.Simulated || strings.HasPrefix(filepath.Base(f.name), simulated+"-")
+		imported.Simulated = imported.Simulated || f.simulated || strings.HasPrefix(filepath.Base(f.name), simulated+"-")
 		if f.failed > 0 {
 			f.warnf("%d of the scores are NaN or infinitely bad; they count as failed trials, which are always rejected", f.failed)
 		}
@@ -107,6 +107,8 @@ func recognise(files []*file) (format string, parse parser, err error) {
 func recogniseOne(f *file) (string, parser, error) {
 	sample := f.sample()
 	switch {
+	case isPlainCSV(f):
+		return "earmark's CSV", f.readPlainCSV, nil
 	case isBobCSV(f):
 		return "Bob's CSV", f.readBobCSV, nil
 	case len(sample) == 0:
@@ -135,7 +137,7 @@ func recogniseTwo(first, second *file) (string, parser, error) {
 		return "", nil, fmt.Errorf("%s seems to list the trials of %s; label them %s and %s", first.name, second.name, target, nontarget)
 	}
 	for _, f := range []*file{first, second} {
-		if isBobCSV(f) || isLabelledScore(f.sample()) {
+		if isPlainCSV(f) || isBobCSV(f) || isLabelledScore(f.sample()) {
 			return "", nil, f.standsAlone()
 		}
 	}

@@ -28,8 +28,9 @@ type file struct {
 	text      *bufio.Reader
 	hash      *xxh3.Hasher // of what has been read
 	distances bool
-	line      int // the one being read, from 1
-	failed    int // scores read as failed trials
+	line      int  // the one being read, from 1
+	failed    int  // scores read as failed trials
+	simulated bool // its rows say so
 	warnings  []string
 }
 

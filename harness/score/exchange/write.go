@@ -4,11 +4,9 @@ import (
 	"bufio"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
-	"earmark/harness/internal/sheet"
 	"earmark/harness/internal/slice"
 	"earmark/harness/score"
 )
@@ -117,22 +115,3 @@ func unescape(word string) string {
 		return text
 	})
 }
-
-// The plain CSV is for spreadsheets too, so no name in it may be a formula.
-var csvOutputs = []output{{"csv", func(e *export) {
-	fields := func(texts ...string) string {
-		return strings.TrimSuffix(string(sheet.Encode([][]string{texts})), "\n")
-	}
-	if !e.continued {
-		heads := []string{"fold", "path", "session", "user", "claimed", "genuine", "score", simulated}
-		e.line(',', fields(slices.Concat(e.point.Keys, heads)...))
-	}
-	users := slice.Map(e.set.Users, func(user string) string { return fields(user) })
-	test := oncePerTest(func(c score.Cell) string {
-		take := e.set.Takes[c.Take]
-		return fields(slices.Concat(e.point.Values, []string{c.Table.Name, take.Path, take.Session, e.set.Users[c.User]})...)
-	})
-	e.eachTrial(true, true, func(c score.Cell) {
-		e.line(',', test(c), users[c.Model], strconv.FormatBool(c.User == c.Model), number(c.Score), strconv.FormatBool(e.point.Simulated))
-	})
-}}}
