@@ -82,7 +82,7 @@ func TestAStoppedRunLosesNothingAndResumes(t *testing.T) {
 		t.Skip("needs signals")
 	}
 	t.Parallel()
-	args := strings.Fields("run keystroke --set dataset.users=3 --set system.classifier.mixtures=16 --no-report --workers 1 --out")
+	args := strings.Fields("run keystroke --set dataset.users=3 --set system.classifier.mixtures=64 --no-report --workers 1 --out")
 	unbroken := t.TempDir()
 	must(t, command(unbroken, "earmark", append(args, "out")...).Run())
 	for _, signal := range []os.Signal{os.Interrupt, os.Kill} {

@@ -20,11 +20,12 @@ func scoresCommand() *cobra.Command {
 		Short: "Evaluate scores from other tools",
 		Long: `Evaluate scores from other tools. The format is recognised from the content:
 
-  PyEER   two files, genuine then impostor, with the score last on each line
-  Kaldi   one file of "SCORE target|nontarget", or a trials file and a scores file
-  Bob     its CSV, or one file of "CLAIMED REAL LABEL SCORE"
+  PyEER    two files, genuine then impostor, with the score last on each line
+  Kaldi    one file of "SCORE target|nontarget", or a trials file and a scores file
+  Bob      its CSV, or one file of "CLAIMED REAL LABEL SCORE"
+  earmark  its own CSV export of one sweep point
 
-Only Bob's formats name the users. Without users, the intervals assume independent trials.`,
+Only the last two name the users. Without users, the intervals assume independent trials.`,
 		Example: `  earmark scores genuine.txt impostor.txt
   earmark scores trials scores --json
   earmark scores scores-dev.csv --distances --out results/dev`,
