@@ -121,7 +121,7 @@ func (c *StudentT) fit(values, weights []float64, prior float64) (centre, scale 
 
 // Cost implements [Coster].
 func (c *StudentT) Cost(width, trainingFrames, users int) (train, score float64) {
-	const division = 60
+	const division = 200 // with its share of a logarithm
 	return float64(2 * division * studentPasses * width * trainingFrames), float64(division * width * (users + 10))
 }
 

@@ -26,14 +26,14 @@ func planCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			work, err := plan.Estimate(cmd.Context())
+			work, err := plan.Estimate(cmd.Context(), flags.workers)
 			if err != nil {
 				return err
 			}
 			outline, warnings := plan.Outline()
 			warn(cmd.ErrOrStderr(), warnings)
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\nExpected time: about %s with %s, a cold cache and no report\n",
-				printable(outline), roughly(work/time.Duration(flags.workers)), wording.Count(flags.workers, "worker"))
+				printable(outline), roughly(work), wording.Count(flags.workers, "worker"))
 			return err
 		},
 	}

@@ -11,8 +11,8 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
+	"earmark/harness/internal/slice"
 	"earmark/harness/protocol"
-	"earmark/harness/score"
 	"earmark/harness/setting"
 	"earmark/harness/system"
 )
@@ -42,11 +42,7 @@ func (p *Plan) control(of *evaluation) (*evaluation, error) {
 // thinned keeps an even sample of a very large fold's tests, which is plenty for one accuracy.
 func thinned(fold protocol.Fold) protocol.Fold {
 	const mostScores, fewestTests = 2_000_000, 2000
-	all := fold.Tests
-	fold.Tests = make([]score.Test, min(len(all), max(mostScores/len(fold.Enrolments), fewestTests)))
-	for i := range fold.Tests {
-		fold.Tests[i] = all[i*len(all)/len(fold.Tests)]
-	}
+	fold.Tests = slice.Sample(fold.Tests, max(mostScores/len(fold.Enrolments), fewestTests))
 	return fold
 }
 

@@ -98,18 +98,22 @@ func (j *job) cost(outputs []*output) float64 {
 	return cost
 }
 
-// Estimate is the processor time that the plan takes with a cold cache and no report.
-func (p *Plan) Estimate(ctx context.Context) (time.Duration, error) {
+// Estimate is how long the run takes with a cold cache and no report, planning included.
+func (p *Plan) Estimate(ctx context.Context, workers int) (time.Duration, error) {
 	features, err := p.sample(ctx, mostTakes)
 	if err != nil {
 		return 0, err
 	}
 	cost := rankCost * float64(p.scores)
+	if p.experiment.Baseline != nil {
+		cost *= 3 // each point is ranked again, and the baseline with it
+	}
 	for _, j := range p.jobs.all {
 		cost += j.cost(j.outputs.all)
 	}
 	perSecond, err := speed(ctx)
-	return features*time.Duration(len(batches(p.jobs.all))+1)/2 + time.Duration(cost/perSecond*float64(time.Second)), err
+	shared := features*time.Duration(len(batches(p.jobs.all))+1)/2 + time.Duration(cost/perSecond*float64(time.Second))
+	return p.planning + shared/time.Duration(workers), err
 }
 
 // speed measures the multiply-adds that one core does in a second, by scoring a mixture.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"earmark/harness/audio"
 	"earmark/harness/classifier"
@@ -32,6 +33,7 @@ type Plan struct {
 	jobs     ordered[*job]
 	controls ordered[*evaluation]
 	scores   int
+	planning time.Duration // that it took to make
 }
 
 // ordered remembers one value for each key, in the order first asked for.
@@ -91,7 +93,7 @@ type round struct {
 
 // NewPlan lists the data, makes the folds and tries the settings on one take.
 func NewPlan(ctx context.Context, e *experiment.Experiment) (*Plan, error) {
-	p := &Plan{experiment: e}
+	p, started := &Plan{experiment: e}, time.Now()
 	for i := range e.Points {
 		point := &e.Points[i]
 		c, err := p.corpus(ctx, point)
@@ -110,6 +112,7 @@ func NewPlan(ctx context.Context, e *experiment.Experiment) (*Plan, error) {
 		}
 	}
 	_, err := p.sample(ctx, 1)
+	p.planning = time.Since(started)
 	return p, err
 }
 

@@ -11,6 +11,7 @@ import (
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
 	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/slice"
 )
 
 // Normalisation is adaptive symmetric score normalisation: the mean of two z-scores, one
@@ -36,6 +37,12 @@ type Cohort struct {
 // Spread locates a set of impostor scores.
 type Spread struct{ Mean, SD float64 }
 
+// impostorTakes is an even sample of the background's usable takes.
+func impostorTakes(background []User) []feature.Matrix {
+	all := slices.Concat(slice.Map(background, func(u User) []feature.Matrix { return u.Takes })...)
+	return slice.Sample(slices.DeleteFunc(all, func(take feature.Matrix) bool { return take.Frames == 0 }), mostImpostorTakes)
+}
+
 func (n *Normalisation) cohort(ctx context.Context, background, enrolled []classifier.Model, impostors []feature.Matrix) (*Cohort, error) {
 	background = slices.DeleteFunc(background, func(m classifier.Model) bool { return m == nil })
 	if len(background) < 2 {
@@ -44,11 +51,7 @@ func (n *Normalisation) cohort(ctx context.Context, background, enrolled []class
 	c := &Cohort{background, n.Share, make([]Spread, len(enrolled))}
 	return c, parallel.For(ctx, len(enrolled), func(i int) error {
 		if enrolled[i] != nil {
-			scores := make([]float64, min(len(impostors), mostImpostorTakes))
-			for j := range scores {
-				scores[j] = enrolled[i].Score(impostors[j*len(impostors)/len(scores)])
-			}
-			c.Spreads[i] = c.spread(scores)
+			c.Spreads[i] = c.spread(slice.Map(impostors, enrolled[i].Score))
 		}
 		return nil
 	})

@@ -50,7 +50,7 @@ func Train(ctx context.Context, parts []Part, t Training) ([]*Recogniser, error)
 	if err != nil {
 		return nil, err
 	}
-	impostors := slices.Concat(l.prepare(t.Background)...)
+	impostors := slices.Concat(l.prepare([]User{{Takes: impostorTakes(t.Background)}})...)
 	for i, r := range recognisers {
 		if r.Cohort, err = parts[0].Normalise.cohort(ctx, cohorts[i], r.Models, impostors); err != nil {
 			return nil, err

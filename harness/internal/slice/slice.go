@@ -37,3 +37,12 @@ func GroupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 	}
 	return groups
 }
+
+// Sample returns at most n of the items, evenly spread.
+func Sample[T any](items []T, n int) []T {
+	sample := make([]T, min(len(items), n))
+	for i := range sample {
+		sample[i] = items[i*len(items)/len(sample)]
+	}
+	return sample
+}
