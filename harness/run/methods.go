@@ -78,7 +78,7 @@ func spell(settings *setting.Node) string {
 			phrases = append(phrases, name+" ("+spell(value)+")")
 		case value.Text == "true":
 			phrases = append(phrases, name)
-		case value.Text != "false" && value.Text != "none":
+		case !slices.Contains([]string{"false", "none", "0s"}, value.Text):
 			phrases = append(phrases, name+" "+value.String())
 		}
 	}
