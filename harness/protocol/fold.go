@@ -113,16 +113,16 @@ func (f Fold) Untested() []Enrolment {
 
 // Inner returns folds that give held-out scores without touching any of this fold's
 // tests: each half of the background with the other half as its own background or,
-// where there is none, a part of the training takes against the rest.
+// where that leaves under two users in a half, a part of the training takes against the rest.
 func (f Fold) Inner(r *Roster) []Fold {
-	if len(f.Background) > 0 {
+	if len(f.Background) >= 4 || len(f.LeftOut) > 0 { // a stranger's training takes are tests
 		return []Fold{NewFold(group(f.Background, 0, 2)), NewFold(group(f.Background, 1, 2))}
 	}
 	var members []Member
 	for _, e := range f.Untested() {
 		members = append(members, r.HoldOut(e.User, e.Takes))
 	}
-	return []Fold{NewFold(members, nil)}
+	return []Fold{NewFold(members, f.Background)}
 }
 
 // group parts the members into those whose index is g modulo n, and the rest.

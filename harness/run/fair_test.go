@@ -164,6 +164,15 @@ func TestNoScoreDependsOnAnotherTest(t *testing.T) {
 	}
 }
 
+func TestAFusionLearnsItsWeightsWithFewBackgroundUsers(t *testing.T) {
+	found := evaluate(t, writeTable(t, 4, 2, 9, 3, 0, 1), `dataset: {path: table.csv}
+protocol: {train: [1], user_folds: 2}
+system: {fuse: {a: {classifier: {type: knn}, normalise: {}}, b: {classifier: {type: student-t}}}}`)
+	if got := value(t, found.Points[0], "accuracy"); got < 0.95 {
+		t.Errorf("accuracy %v", got)
+	}
+}
+
 func TestSelectChoosesFromTheOtherGroups(t *testing.T) {
 	found := evaluate(t, writeTable(t, 24, 2, 8, 1, 0.3, 1), onTable+`
 protocol: {train: [1], user_folds: 2}
