@@ -3,6 +3,7 @@ package run
 import (
 	"slices"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 	"earmark/harness/system"
@@ -63,13 +64,19 @@ func (v *evaluation) fusion(r round) (system.Fusion, error) {
 		for i, part := range inner.scores() {
 			scores[i] = append(scores[i], part...)
 		}
-		for _, test := range inner.fold.Tests {
-			for _, enrolment := range inner.fold.Enrolments {
-				genuine = append(genuine, v.corpus.roster.UserOf[test.Take] == enrolment.User)
-			}
-		}
+		genuine = appendGenuine(genuine, v.corpus.scored, inner.fold.Tests, slice.Map(inner.fold.Enrolments, func(e protocol.Enrolment) int { return e.User }))
 	}
 	return system.LearnFusion(scores, genuine)
+}
+
+// appendGenuine says of each test against each claimed user, test by test, whether the claim is true.
+func appendGenuine(genuine []bool, takes []score.Take, tests []score.Test, claimed []int) []bool {
+	for _, test := range tests {
+		for _, user := range claimed {
+			genuine = append(genuine, takes[test.Take].User == user)
+		}
+	}
+	return genuine
 }
 
 func (c *corpus) table(fold protocol.Fold, scores []float64) score.Table {

@@ -7,6 +7,7 @@ import (
 
 	"earmark/harness/experiment"
 	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 	"earmark/harness/result"
 	"earmark/harness/score"
@@ -76,11 +77,7 @@ func calibration(set *score.Set) func(scores []float64) []float64 {
 	var genuine []bool
 	for _, table := range set.Tables {
 		scores = append(scores, table.Scores...)
-		for _, test := range table.Tests {
-			for _, model := range table.Models {
-				genuine = append(genuine, set.Takes[test.Take].User == model.User)
-			}
-		}
+		genuine = appendGenuine(genuine, set.Takes, table.Tests, slice.Map(table.Models, func(m score.Model) int { return m.User }))
 	}
 	line, err := system.LearnFusion([][]float64{scores}, genuine)
 	if err != nil || line.Weights[0] == 0 { // the other groups say nothing of the scale

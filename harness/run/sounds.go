@@ -37,13 +37,17 @@ func (p *Plan) sounds(ctx context.Context, progress Progress) (*result.Sounds, e
 	segment := 1 << bits.Len(uint(min(rate/40, len(example.Signal.Samples)/2))) // 25 to 50 ms
 	sounds.Hz, _ = feature.Welch(example.Signal, segment)
 
+	bare, err := v.variant(func(s *frontend.Settings) { s.Features, s.Audio.Noise = controlFeatures, nil }) // only its sound is wanted
+	if err != nil {
+		return nil, err
+	}
 	sessions := slice.GroupBy(usable, func(i int) [2]string { return [2]string{v.Takes[i].User, v.Takes[i].Session} })
 	each := max(min(int(spectrumSeconds/seconds), spectrumTakes)/len(sessions), 1)
 	sounds.Spectra = make([]result.Spectrum, len(sessions))
 	m := newMeter(progress, "spectra", float64(len(sessions)))
 	err = parallel.For(ctx, len(sessions), func(s int) (err error) {
 		defer m.add(1)
-		sounds.Spectra[s], err = v.spectrum(sessions[s][:min(each, len(sessions[s]))], segment)
+		sounds.Spectra[s], err = bare.spectrum(sessions[s][:min(each, len(sessions[s]))], segment)
 		return err
 	})
 	sounds.Spectra = slices.DeleteFunc(sounds.Spectra, func(s result.Spectrum) bool { return s.Density == nil })
@@ -79,13 +83,9 @@ func (v *view) example(take int) (result.Example, error) {
 // spectrum averages the densities of one session's takes. It has none if all are shorter than the segment.
 func (v *view) spectrum(takes []int, segment int) (result.Spectrum, error) {
 	spectrum := result.Spectrum{User: v.Takes[takes[0]].User, Session: v.Takes[takes[0]].Session}
-	bare, err := v.variant(func(s *frontend.Settings) { s.Features, s.Audio.Noise = controlFeatures, nil })
-	if err != nil {
-		return spectrum, err
-	}
 	averaged := 0.0
 	for _, take := range takes {
-		cuts, _, err := cut([]*view{bare}, take)
+		cuts, _, err := cut([]*view{v}, take)
 		if err != nil {
 			return spectrum, err
 		}
