@@ -26,6 +26,7 @@ var (
 
 	pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{
 		"describe":  describe,
+		"dataLines": dataLines,
 		"printable": wording.Printable,
 		"lines":     printableLines,
 		"words":     func(c table.Column) bool { return c.Kind == table.Words },

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 	"earmark/harness/result"
 )
@@ -16,8 +17,8 @@ const terminalWidth = 100
 func Text(run *result.Run) string {
 	r := newReport(run)
 	parts := []string{wording.Wrap(r.heading(), terminalWidth, "")}
-	for _, data := range r.Data {
-		parts[0] += wording.Wrap(describe(data), terminalWidth, "  ")
+	for _, line := range dataLines(r.Data) {
+		parts[0] += wording.Wrap(line, terminalWidth, "  ")
 	}
 	told := map[string]bool{} // a footnote is given once
 	for _, e := range r.answer() {
@@ -36,6 +37,9 @@ func Text(run *result.Run) string {
 }
 
 func (r *report) heading() string { return cmp.Or(r.Title, r.Name, "Results") }
+
+// dataLines describes each dataset once, however many ways a sweep renders it.
+func dataLines(data []result.Data) []string { return slice.Distinct(slice.Map(data, describe)) }
 
 func describe(data result.Data) string {
 	kind := "Data"
