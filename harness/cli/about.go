@@ -12,7 +12,7 @@ import (
 	"earmark/experiments"
 	"earmark/harness/experiment"
 	"earmark/harness/internal/kernel"
-	"earmark/harness/result"
+	"earmark/harness/internal/store"
 	"earmark/harness/setting"
 )
 
@@ -75,7 +75,7 @@ func schemaCommand() *cobra.Command {
 }
 
 func version() string {
-	return fmt.Sprintf("earmark %s (%s, %s/%s, %s kernels)", result.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, kernel.Name())
+	return fmt.Sprintf("earmark %s (%s, %s/%s, %s kernels)", store.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, kernel.Name())
 }
 
 func versionCommand() *cobra.Command {

@@ -6,7 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"earmark/harness/cache"
+	"earmark/harness/internal/cache"
 )
 
 func cacheCommand() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"earmark/harness/internal/model"
 	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
-	"earmark/harness/model"
 	"earmark/harness/run"
 	"earmark/harness/setting"
 )

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"earmark/experiments"
-	"earmark/harness/cache"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/cache"
 	"earmark/harness/internal/parallel"
 	"earmark/harness/run"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/score/exchange"
+	"earmark/harness/internal/exchange"
 )
 
 func exportCommand() *cobra.Command {

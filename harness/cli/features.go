@@ -11,7 +11,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/feature"
-	"earmark/harness/frontend"
+	"earmark/harness/internal/frontend"
 	"earmark/harness/internal/seed"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"earmark/datasets"
-	"earmark/harness/fetch"
+	"earmark/harness/internal/fetch"
 )
 
 func fetchCommand() *cobra.Command {

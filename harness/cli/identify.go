@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/model"
+	"earmark/harness/internal/model"
 )
 
 func identifyCommand() *cobra.Command {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"earmark/harness/internal/shell"
+	"earmark/harness/internal/survey"
 	"earmark/harness/internal/wording"
-	"earmark/harness/survey"
 )
 
 func initCommand() *cobra.Command {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/dataset"
-	"earmark/harness/survey"
+	"earmark/harness/internal/source"
+	"earmark/harness/internal/survey"
 )
 
 func inspectCommand() *cobra.Command {
@@ -35,10 +35,10 @@ PATH is a folder of recordings, a manifest, a table of features, or an experimen
 	return command
 }
 
-const patternHelp = "how a file's path gives its labels, such as " + dataset.DefaultPattern + " (default: a guess)"
+const patternHelp = "how a file's path gives its labels, such as " + source.DefaultPattern + " (default: a guess)"
 
 func takeSurvey(cmd *cobra.Command, path, pattern string) (*survey.Survey, error) {
-	if err := dataset.CheckPattern(pattern); err != nil {
+	if err := source.CheckPattern(pattern); err != nil {
 		return nil, usageError{fmt.Errorf("--pattern: %w", err)}
 	}
 	bar := newProgress(cmd.ErrOrStderr())

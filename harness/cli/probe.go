@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"earmark/harness/audio"
-	"earmark/harness/simulate"
+	"earmark/harness/internal/simulate"
 )
 
 func probeCommand() *cobra.Command {

@@ -9,10 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/cache"
 	"earmark/harness/experiment"
-	"earmark/harness/report"
-	"earmark/harness/result"
+	"earmark/harness/internal/cache"
+	"earmark/harness/internal/report"
+	"earmark/harness/internal/store"
+	"earmark/harness/internal/study"
 	"earmark/harness/run"
 )
 
@@ -68,7 +69,7 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 	}
 	e, err := f.load(cmd, name)
 	if err == nil && f.shard.of == 0 {
-		err = result.Check(f.folder(e))
+		err = store.Check(f.folder(e))
 	}
 	if err != nil {
 		return err
@@ -103,7 +104,7 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 	return f.announce(cmd, f.folder(e), found)
 }
 
-func (f *runFlags) announce(cmd *cobra.Command, folder string, found *result.Run) error {
+func (f *runFlags) announce(cmd *cobra.Command, folder string, found *study.Result) error {
 	warn(cmd.ErrOrStderr(), found.Warnings)
 	where := "Report: " + filepath.Join(folder, "report.html")
 	if f.noReport {
@@ -112,10 +113,10 @@ func (f *runFlags) announce(cmd *cobra.Command, folder string, found *result.Run
 	if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%s\n%s\n", report.Text(found), where); err != nil {
 		return err
 	}
-	if f.strict && slices.ContainsFunc(found.Published, func(figure result.Published) bool { return figure.Verdict == result.Differs }) {
+	if f.strict && slices.ContainsFunc(found.Published, func(figure study.Published) bool { return figure.Verdict == study.Differs }) {
 		return errors.New("--strict: a published figure differs from the measured one")
 	}
-	if f.strict && !slices.ContainsFunc(found.Published, func(figure result.Published) bool { return figure.Verdict == result.Agrees }) {
+	if f.strict && !slices.ContainsFunc(found.Published, func(figure study.Published) bool { return figure.Verdict == study.Agrees }) {
 		warn(cmd.ErrOrStderr(), []string{"--strict had nothing to check: verdicts need published.same_data, and data that is not simulated"})
 	}
 	return nil

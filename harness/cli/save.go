@@ -4,22 +4,22 @@ import (
 	"bytes"
 	"context"
 
-	"earmark/harness/report"
-	"earmark/harness/result"
-	"earmark/harness/score"
+	"earmark/harness/internal/report"
+	"earmark/harness/internal/store"
+	"earmark/harness/internal/study"
 )
 
 // saveResults writes a results folder, with or without the report's page, tables and figures.
-func saveResults(ctx context.Context, folder string, run *result.Run, withReport bool) error {
-	var sets []score.Labelled
+func saveResults(ctx context.Context, folder string, run *study.Result, withReport bool) error {
+	var sets []store.Labelled
 	for _, point := range run.Points {
-		sets = append(sets, score.Labelled{Keys: run.Keys, Values: point.Values, Simulated: run.Simulated(), Set: point.Scores})
+		sets = append(sets, store.Labelled{Keys: run.Keys, Values: point.Values, Simulated: run.Simulated(), Set: point.Scores})
 	}
 	var scores bytes.Buffer
-	if err := score.Write(&scores, sets); err != nil {
+	if err := store.WriteScores(&scores, sets); err != nil {
 		return err
 	}
-	files := []result.File{report.Metrics(run), {Name: score.FileName, Data: scores.Bytes()}}
+	files := []store.File{report.Metrics(run), {Name: store.ScoresName, Data: scores.Bytes()}}
 	if withReport {
 		pages, err := report.Files(ctx, run)
 		if err != nil {
@@ -30,5 +30,5 @@ func saveResults(ctx context.Context, folder string, run *result.Run, withReport
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return result.Save(folder, run, files)
+	return store.Save(folder, run.Record(), files)
 }

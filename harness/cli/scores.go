@@ -7,9 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/report"
-	"earmark/harness/result"
-	"earmark/harness/score/exchange"
+	"earmark/harness/internal/exchange"
+	"earmark/harness/internal/report"
+	"earmark/harness/internal/store"
+	"earmark/harness/internal/study"
 )
 
 func scoresCommand() *cobra.Command {
@@ -58,10 +59,10 @@ Only the last two name the users. Without users, the intervals assume independen
 	return command
 }
 
-func saveScoresReport(ctx context.Context, folder string, run *result.Run) error {
+func saveScoresReport(ctx context.Context, folder string, run *study.Result) error {
 	files, err := report.Files(ctx, run)
 	if err != nil {
 		return err
 	}
-	return result.Save(folder, run, append(files, report.Metrics(run)))
+	return store.Save(folder, run.Record(), append(files, report.Metrics(run)))
 }

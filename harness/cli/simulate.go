@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/dataset"
+	"earmark/harness/internal/source"
 	"earmark/harness/internal/wording"
 )
 
@@ -27,12 +27,12 @@ Running on those files gives the same numbers as running in memory, and is label
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			kind, dir := args[0], args[1]
-			if _, err := fromFlags[dataset.Settings]("simulate="+kind, fmt.Sprint("users=", users)); err != nil {
+			if _, err := fromFlags[source.Settings]("simulate="+kind, fmt.Sprint("users=", users)); err != nil {
 				return err
 			}
 			bar := newProgress(cmd.ErrOrStderr())
 			takes := 0
-			err := dataset.WriteSimulated(cmd.Context(), kind, users, seed, dir, func(done, total int) {
+			err := source.WriteSimulated(cmd.Context(), kind, users, seed, dir, func(done, total int) {
 				takes = total
 				bar.Update("simulating", done, total)
 			})

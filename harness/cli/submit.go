@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"earmark/harness/cache"
-	"earmark/harness/result"
+	"earmark/harness/internal/cache"
+	"earmark/harness/internal/slurm"
+	"earmark/harness/internal/store"
 	"earmark/harness/run"
-	"earmark/harness/slurm"
 )
 
 type submitFlags struct {
@@ -73,7 +73,7 @@ func (f *submitFlags) submission(cmd *cobra.Command, name string, options []stri
 	out, errOut := filepath.Abs(f.folder(e))
 	workDir, errWork := filepath.Abs(cmp.Or(f.work, out+".work"))
 	work, errStore := cache.OpenWork(workDir)
-	if err := errors.Join(errProgram, errHere, errOut, errWork, errStore, result.Check(out)); err != nil {
+	if err := errors.Join(errProgram, errHere, errOut, errWork, errStore, store.Check(out)); err != nil {
 		return s, err
 	}
 	plan, err := run.NewPlan(cmd.Context(), e)

@@ -20,9 +20,6 @@ type Dataset struct {
 	Credit    string   // citation and licence of public data
 	Excluded  int      // files and rows that the settings leave out
 	Warnings  []string
-
-	Proposed Columns  // what the cells of a manifest suggest, where its header does not say
-	Unplaced []string // its columns that may hold a session, start or end, but count as further labels
 }
 
 // Take is one recording of one user. No two have the same user, session and take.
@@ -43,7 +40,8 @@ func (t Take) Place() string {
 	return fmt.Sprintf("%s (%v to %v)", t.Path, t.Start, t.End)
 }
 
-func (t Take) identity() string {
+// Identity names the take by its labels, for messages.
+func (t Take) Identity() string {
 	return fmt.Sprintf("take %q of user %q in session %q", t.Take, t.User, t.Session)
 }
 

@@ -8,8 +8,8 @@ import (
 	"earmark/harness/internal/natural"
 )
 
-// identifying are the labels that tell one take from another.
-var identifying = []string{"user", "session", "take"}
+// Identifying are the labels that tell one take from another.
+var Identifying = []string{"user", "session", "take"}
 
 // Label returns the label of that name, be it user, session, take or a further one.
 func (t Take) Label(name string) (value string, ok bool) {
@@ -27,7 +27,8 @@ func (t Take) Label(name string) (value string, ok bool) {
 	return value, ok
 }
 
-func (t *Take) setLabel(name, value string) {
+// SetLabel sets the label of that name.
+func (t *Take) SetLabel(name, value string) {
 	switch name {
 	case "user":
 		t.User = value

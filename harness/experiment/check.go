@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"earmark/harness/classifier"
+	"earmark/harness/internal/system"
 	"earmark/harness/setting"
-	"earmark/harness/system"
 )
 
 // decode reads one point, then checks the rules that span its sections.

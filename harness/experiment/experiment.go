@@ -4,12 +4,12 @@ package experiment
 
 import (
 	"earmark/harness/audio"
-	"earmark/harness/dataset"
+	"earmark/harness/internal/source"
+	"earmark/harness/internal/store"
+	"earmark/harness/internal/system"
 	"earmark/harness/metric"
 	"earmark/harness/protocol"
-	"earmark/harness/result"
 	"earmark/harness/setting"
-	"earmark/harness/system"
 )
 
 // File is all that an experiment file can say.
@@ -20,7 +20,7 @@ type File struct {
 
 // Setup is the part of an experiment that a sweep can vary.
 type Setup struct {
-	Dataset   dataset.Settings              `key:"dataset" required:"true" help:"Where the takes come from."`
+	Dataset   source.Settings               `key:"dataset" required:"true" help:"Where the takes come from."`
 	Audio     audio.Settings                `key:"audio" help:"What is done to each recording before its features are computed."`
 	TestAudio setting.Patch[audio.Settings] `key:"test_audio" help:"Overrides audio for the tests, key by key."`
 	System    system.Settings               `key:"system" required:"true" help:"The features and the classifier."`
@@ -36,7 +36,7 @@ type Study struct {
 	Skip      []Where                    `key:"skip" help:"Combinations to leave out, each as swept keys and their values."`
 	Baseline  Where                      `key:"baseline" help:"Swept keys and the values that the other values are compared with."`
 	Select    []string                   `key:"select" help:"Swept keys whose values are chosen for each group of user_folds from the other groups' trials."`
-	Plot      result.Layout              `key:"plot" help:"How the sweep is drawn."`
+	Plot      Plot                       `key:"plot" help:"How the sweep is drawn."`
 	Published Published                  `key:"published" help:"A paper's figures, to set beside the measured ones."`
 }
 
@@ -77,7 +77,7 @@ type Experiment struct {
 	Keys     []string // the swept ones, as typed
 	Points   []Point  // the last key varies fastest
 	Resolved *setting.Node
-	Repeats  []result.Data // what the run that is being repeated found, if it came from a run.json
+	Repeats  []store.Data // what the run that is being repeated found, if it came from a run.json
 }
 
 // Point is one combination of the sweep's values.
@@ -99,4 +99,11 @@ func (p *Point) Blame(section string, err error) error {
 	var d setting.Decoder
 	d.Blame(p.node.Nearest(section), section, err)
 	return d.Err()
+}
+
+// Plot says which sweep keys make a plot's x axis, lines and panels. Empty ones are chosen for it.
+type Plot struct {
+	X      string `key:"x" help:"The sweep key along the x axis."`
+	Lines  string `key:"lines" help:"The sweep key that has one line for each value."`
+	Panels string `key:"panels" help:"The sweep key that has one panel for each value."`
 }

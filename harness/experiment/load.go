@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"earmark/experiments"
-	"earmark/harness/result"
+	"earmark/harness/internal/store"
 	"earmark/harness/setting"
 )
 
@@ -38,7 +38,7 @@ func Load(nameOrPath string, overrides Overrides) (*Experiment, error) {
 		return nil, err
 	}
 	source := setting.Source{Name: nameOrPath, Dir: filepath.Dir(path)}
-	if isFile && filepath.Base(path) == result.RecordName {
+	if isFile && filepath.Base(path) == store.RecordName {
 		return repeat(source, overrides)
 	}
 	text, err := readAtMost(nameOrPath, setting.MaxBytes+1)
@@ -69,7 +69,7 @@ func readAtMost(path string, limit int64) ([]byte, error) {
 }
 
 func repeat(source setting.Source, overrides Overrides) (*Experiment, error) {
-	record, err := result.ReadRecord(source.Name)
+	record, err := store.ReadRecord(source.Name)
 	if err != nil {
 		return nil, problem(source, err.Error())
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/dataset"
+	"earmark/harness/internal/source"
 	"earmark/harness/setting"
 )
 
@@ -102,7 +102,7 @@ func (c *checker) moveData(path, here string) {
 			section = &setting.Node{Position: at}
 		}
 		// Its mistakes are reported later, once the sweep has filled in its keys.
-		before := setting.Decode[dataset.Settings](&setting.Decoder{}, section, "")
+		before := setting.Decode[source.Settings](&setting.Decoder{}, section, "")
 		old, moved := setting.Encode(*before), setting.Encode(before.At(path))
 		for _, key := range slices.Concat(old.Keys, moved.Keys) {
 			value := moved.Get(key.Text)

@@ -49,8 +49,8 @@ func identify(set *score.Set, allStrangers bool) *identification {
 		}
 		f := newFolds(&table, leftOut, column)
 		for i, test := range table.Tests {
-			user, row := set.Takes[test.Take].User, table.Row(i)
-			if test.Against == score.Self || (!set.Pruned && !f.complete(row, test, user)) {
+			user, row := test.User, table.Row(i)
+			if test.Claims == score.Own || (!set.Pruned && !f.complete(row, test, user)) {
 				continue
 			}
 			if known := f.known(row, test, user); known.folds > 0 {
@@ -110,7 +110,7 @@ func newFolds(table *score.Table, leftOut []bool, column []int) folds {
 // complete reports whether a test was scored by every model that it should meet.
 func (f folds) complete(row []float64, test score.Test, user int) bool {
 	for m, value := range row {
-		if math.IsNaN(value) && test.Against.Meets(user, f.table.Models[m].User) {
+		if math.IsNaN(value) && test.Meets(f.table.Models[m].User) {
 			return false
 		}
 	}
@@ -119,9 +119,9 @@ func (f folds) complete(row []float64, test score.Test, user int) bool {
 
 // known has no folds if the test is not an enrolled user's, or has no choice to make.
 func (f folds) known(row []float64, test score.Test, user int) knownTest {
-	k := knownTest{table: f.table, row: row, take: test.Take, user: int32(user), own: math.Inf(-1)}
+	k := knownTest{table: f.table, row: row, take: test.Takes[0], user: int32(user), own: math.Inf(-1)}
 	own := f.column[user] - 1
-	if own < 0 || test.Against != score.Everyone || len(row)+len(f.table.LeftOut) < 2 {
+	if own < 0 || test.Claims != score.Everyone || len(row)+len(f.table.LeftOut) < 2 {
 		return k
 	}
 	smaller, whole := float64(f.withColumn), float64(len(f.table.LeftOut)-f.withColumn)
@@ -152,7 +152,7 @@ func (f folds) known(row []float64, test score.Test, user int) knownTest {
 }
 
 func (f folds) stranger(row []float64, test score.Test, user int) strangerTest {
-	s := strangerTest{take: test.Take, user: int32(user), best: math.Inf(-1), second: math.Inf(-1)}
+	s := strangerTest{take: test.Takes[0], user: int32(user), best: math.Inf(-1), second: math.Inf(-1)}
 	for m, value := range row {
 		if rival := f.table.Models[m].User; value > s.second && rival != user {
 			if s.second = value; value > s.best {

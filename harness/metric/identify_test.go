@@ -18,7 +18,7 @@ func expand(set *score.Set) *score.Set {
 	for _, gone := range shared.LeftOut {
 		table := score.Table{LeftOut: []int{gone}, Models: slices.Delete(slices.Clone(shared.Models), gone, gone+1)}
 		for i, test := range shared.Tests {
-			if test.Against == score.Everyone || set.Takes[test.Take].User == gone {
+			if test.Claims == score.Everyone || test.User == gone {
 				table.Tests = append(table.Tests, test)
 				table.Scores = append(table.Scores, slices.Delete(slices.Clone(shared.Row(i)), gone, gone+1)...)
 			}
@@ -41,7 +41,7 @@ func workThrough(set *score.Set) byDefinition {
 	d := byDefinition{rightAt: map[float64]float64{}, confusion: slices.Collect(slices.Chunk(make([]float64, n*n), n))}
 	for _, table := range set.Tables {
 		for i, test := range table.Tests {
-			user, row := set.Takes[test.Take].User, table.Row(i)
+			user, row := test.User, table.Row(i)
 			best := slices.Max(row)
 			if user == table.LeftOut[0] {
 				d.strangers = append(d.strangers, best)
@@ -94,7 +94,7 @@ func drawFolds(t *rapid.T) *score.Set {
 	table.Scores = coarseScores(t, len(table.Scores))
 	table.LeftOut = rapid.SliceOfNDistinct(rapid.IntRange(0, users-1), 1, users, rapid.ID).Draw(t, "left out")
 	for user := range users { // each user's first take trained their model
-		table.Tests[3*user].Against, table.Row(3 * user)[user] = score.Others, math.NaN()
+		table.Tests[3*user].Claims, table.Row(3 * user)[user] = score.Others, math.NaN()
 	}
 	return set
 }

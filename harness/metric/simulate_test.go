@@ -59,7 +59,7 @@ func matrix(users, takes int, value func(user, model int) float64) *score.Set {
 		set.Users = append(set.Users, "u"+strconv.Itoa(user))
 		table.Models = append(table.Models, score.Model{User: user, ID: user})
 		for take := range takes {
-			table.Tests = append(table.Tests, score.Test{Take: len(set.Takes)})
+			table.Tests = append(table.Tests, score.Test{Takes: []int{len(set.Takes)}, User: user})
 			set.Takes = append(set.Takes, score.Take{User: user, Session: strconv.Itoa(take%2 + 1)})
 			for model := range users {
 				table.Scores = append(table.Scores, value(user, model))

@@ -232,7 +232,7 @@ func TestMeanUserEERWithChosenImpostors(t *testing.T) {
 	for i := range table.Tests {
 		user, kind := i/8, i%8/4
 		model := user ^ kind
-		table.Tests[i].Against = []score.Against{score.Self, score.Others}[kind]
+		table.Tests[i].Claims = []score.Claims{score.Own, score.Others}[kind]
 		table.Row(i)[model] = claims[model][kind][i%4]
 	}
 	s := Summarise(set, Defaults())

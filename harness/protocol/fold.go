@@ -52,11 +52,11 @@ func NewFold(members, background []Member) Fold {
 			_, other := slices.BinarySearch(m.Impostor, take)
 			switch {
 			case own && other:
-				fold.Tests = append(fold.Tests, score.Test{Take: take, Against: score.Everyone})
+				fold.Tests = append(fold.Tests, score.Test{Takes: []int{take}, User: m.User, Claims: score.Everyone})
 			case own:
-				fold.Tests = append(fold.Tests, score.Test{Take: take, Against: score.Self})
+				fold.Tests = append(fold.Tests, score.Test{Takes: []int{take}, User: m.User, Claims: score.Own})
 			case other:
-				fold.Tests = append(fold.Tests, score.Test{Take: take, Against: score.Others})
+				fold.Tests = append(fold.Tests, score.Test{Takes: []int{take}, User: m.User, Claims: score.Others})
 			}
 		}
 	}
@@ -65,7 +65,7 @@ func NewFold(members, background []Member) Fold {
 
 // HasGenuine reports whether any test meets its own user's model.
 func (f Fold) HasGenuine() bool {
-	return slices.ContainsFunc(f.Tests, func(t score.Test) bool { return t.Against != score.Others })
+	return slices.ContainsFunc(f.Tests, func(t score.Test) bool { return t.Claims != score.Others })
 }
 
 // Apart spells out the leave-one-user-out folds, for systems that cannot share models between them.
@@ -80,9 +80,9 @@ func (f Fold) Apart(r *Roster) []Fold {
 		fold.Enrolments = slices.DeleteFunc(slices.Clone(f.Enrolments), func(e Enrolment) bool { return e.User == stranger })
 		fold.Tests = nil
 		for _, test := range f.Tests {
-			if r.UserOf[test.Take] == stranger {
-				fold.Tests = append(fold.Tests, score.Test{Take: test.Take, Against: score.Others})
-			} else if test.Against == score.Everyone {
+			if test.User == stranger {
+				fold.Tests = append(fold.Tests, score.Test{Takes: test.Takes, User: stranger, Claims: score.Others})
+			} else if test.Claims == score.Everyone {
 				fold.Tests = append(fold.Tests, test)
 			}
 		}
@@ -94,7 +94,7 @@ func (f Fold) Apart(r *Roster) []Fold {
 // Closed returns the fold with nobody left out, and only the tests that meet every model.
 func (f Fold) Closed() Fold {
 	f.LeftOut = nil
-	f.Tests = slices.DeleteFunc(slices.Clone(f.Tests), func(t score.Test) bool { return t.Against != score.Everyone })
+	f.Tests = slices.DeleteFunc(slices.Clone(f.Tests), func(t score.Test) bool { return t.Claims != score.Everyone })
 	return f
 }
 
@@ -104,7 +104,7 @@ func (f Fold) Untested() []Enrolment {
 	enrolments := make([]Enrolment, len(f.Enrolments))
 	for i, e := range f.Enrolments {
 		enrolments[i] = Enrolment{e.User, slices.DeleteFunc(slices.Clone(e.Takes), func(take int) bool {
-			_, tested := slices.BinarySearchFunc(f.Tests, take, func(t score.Test, take int) int { return t.Take - take })
+			_, tested := slices.BinarySearchFunc(f.Tests, take, func(t score.Test, take int) int { return t.Takes[0] - take })
 			return tested
 		})}
 	}

@@ -91,7 +91,7 @@ func TestAUserWhoLacksASessionIsEvaluatedWhereverPossible(t *testing.T) {
 			t.Errorf("%s: absent %v, %d enrolled", got[i].Name, got[i].Absent, len(got[i].Enrolments))
 		}
 	}
-	if last := got[1].Tests[len(got[1].Tests)-1]; last != (score.Test{Take: 7, Against: score.Others}) {
+	if last := got[1].Tests[len(got[1].Tests)-1]; last.Takes[0] != 7 || last.Claims != score.Others {
 		t.Errorf("the user without a model is not an impostor: %+v", last)
 	}
 }
@@ -131,20 +131,20 @@ func TestNothingIsLearntFromATest(t *testing.T) {
 		for _, fold := range all {
 			unseen := map[int]bool{}
 			for _, test := range fold.Tests {
-				unseen[test.Take] = true
-				user := r.UserOf[test.Take]
+				unseen[test.Takes[0]] = true
+				user := test.User
 				if slices.ContainsFunc(fold.Background, func(m protocol.Member) bool { return m.User == user }) {
 					t.Fatalf("%s: user %d is tested and in the background", fold.Name, user)
 				}
-				if test.Against != score.Others && slices.Contains(training(fold), test.Take) {
-					t.Fatalf("%s: take %d meets the model that it trained", fold.Name, test.Take)
+				if test.Claims != score.Others && slices.Contains(training(fold), test.Takes[0]) {
+					t.Fatalf("%s: take %d meets the model that it trained", fold.Name, test.Takes[0])
 				}
 			}
 			learnt := training(protocol.Fold{Enrolments: fold.Untested()})
 			for _, inner := range fold.Inner(r) {
 				learnt = append(learnt, training(inner)...)
 				for _, test := range inner.Tests {
-					learnt = append(learnt, test.Take)
+					learnt = append(learnt, test.Takes[0])
 				}
 			}
 			if slices.ContainsFunc(learnt, func(take int) bool { return unseen[take] }) {

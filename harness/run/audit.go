@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 
 	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/system"
 	"earmark/harness/score"
-	"earmark/harness/system"
 )
 
 // auditTests is how many of a pruned output's tests are also scored exactly: a twentieth,
@@ -25,8 +25,8 @@ func (o *output) audit(ctx context.Context, r *system.Recogniser) error {
 	n, models := o.auditTests(), len(r.Models)
 	err := parallel.For(ctx, n, func(i int) error {
 		t := (2*i + 1) * len(o.trials) / (2 * n)
-		if test := o.trials[t]; test.Against == score.Everyone && !o.tests.failed[test.Take] {
-			exact := r.Score(o.tests.features[test.Take], func(int) bool { return true })
+		if test := o.trials[t]; test.Claims == score.Everyone && !o.tests.failed[test.Takes[0]] {
+			exact := r.Score(o.tests.features[test.Takes[0]], func(int) bool { return true })
 			if checked.Add(1); exact[winner(o.scores[t*models:(t+1)*models])] == slices.Max(exact) {
 				agreed.Add(1)
 			}

@@ -12,9 +12,9 @@ import (
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
 	"earmark/harness/internal/slice"
+	"earmark/harness/internal/system"
 	"earmark/harness/protocol"
 	"earmark/harness/setting"
-	"earmark/harness/system"
 )
 
 // control plans the system that knows only how loud and how long each take is. Where

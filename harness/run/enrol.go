@@ -12,13 +12,14 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/model"
 	"earmark/harness/internal/shell"
+	"earmark/harness/internal/store"
+	"earmark/harness/internal/study"
+	"earmark/harness/internal/system"
 	"earmark/harness/metric"
-	"earmark/harness/model"
 	"earmark/harness/protocol"
-	"earmark/harness/result"
 	"earmark/harness/setting"
-	"earmark/harness/system"
 )
 
 // Enrolment is a model, and how its thresholds fared on the takes that set them.
@@ -143,9 +144,9 @@ func (v *evaluation) enrolment(name string, far float64) (*Enrolment, error) {
 		return nil, err
 	}
 	e := &Enrolment{
-		Model:   &model.Model{Earmark: result.Version(), Experiment: name, Simulated: v.corpus.Simulated, FAR: far},
+		Model:   &model.Model{Earmark: store.Version(), Experiment: name, Simulated: v.corpus.Simulated, FAR: far},
 		HeldOut: len(r.fold.Tests), Background: len(r.fold.Background),
-		Warnings: slices.Compact(slices.Concat(v.planWarnings(), v.cutWarnings(), resultWarnings(result.Point{NotAcquired: tally.NotAcquired}))),
+		Warnings: slices.Compact(slices.Concat(v.planWarnings(), v.cutWarnings(), resultWarnings(study.Point{NotAcquired: tally.NotAcquired}))),
 	}
 	if e.Thresholds, err = metric.ThresholdFor(set, far); err != nil {
 		return nil, err

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"earmark/harness/model"
+	"earmark/harness/internal/model"
 	"earmark/harness/run"
 )
 
@@ -42,7 +42,7 @@ func TestAModelGivesTheEvaluationsScoresOnSound(t *testing.T) {
 		const yaml = onSound + "audio: {start: 50ms, length: 400ms}\nprotocol: {train: [1]}"
 		m, set := enrol(t, dir, yaml, nil, "system="+system), evaluate(t, dir, yaml, "system="+system).Points[0].Scores
 		for row, test := range set.Tables[0].Tests {
-			file, want := filepath.Join(dir, set.Takes[test.Take].Path), set.Tables[0].Row(row)
+			file, want := filepath.Join(dir, set.Takes[test.Takes[0]].Path), set.Tables[0].Row(row)
 			if best, claimed := decide(t, m, "", file)[0], decide(t, m, "u2", file)[0]; *best.Score != slices.Max(want) || *claimed.Score != want[2] {
 				t.Fatalf("%s, %s: %v and %v are not of %v", system, file, *best.Score, *claimed.Score, want)
 			}
@@ -64,8 +64,8 @@ func TestEverySystemCanBeEnrolled(t *testing.T) {
 		firstGroup, users := point.Scores.Tables[0], []string{"u0", "u3", "u6", "u9", "u12", "u15"}
 		decisions := decide(t, enrol(t, dir, everySystem, users, "system="+point.Values[0]), "", filepath.Join(dir, "table.csv"))
 		for row, test := range firstGroup.Tests {
-			if got, want := *decisions[test.Take].Score, slices.Max(firstGroup.Row(row)); got != want {
-				t.Fatalf("%v, take %d: the model gives %v and the evaluation %v", point.Values, test.Take, got, want)
+			if got, want := *decisions[test.Takes[0]].Score, slices.Max(firstGroup.Row(row)); got != want {
+				t.Fatalf("%v, take %d: the model gives %v and the evaluation %v", point.Values, test.Takes[0], got, want)
 			}
 		}
 	}

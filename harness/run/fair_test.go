@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/stat"
+	"earmark/harness/internal/study"
 
-	"earmark/harness/result"
+	"gonum.org/v1/gonum/stat"
 )
 
 func TestACopyOnBothSidesOfAFoldIsRefused(t *testing.T) {
@@ -184,7 +184,7 @@ select: [system.classifier.k]`)
 		for i, point := range found.Points[:3] {
 			other, right := point.Scores.Tables[1-g], 0
 			for row, test := range other.Tests {
-				if other.Models[slices.Index(other.Row(row), slices.Max(other.Row(row)))].User == point.Scores.Takes[test.Take].User {
+				if other.Models[slices.Index(other.Row(row), slices.Max(other.Row(row)))].User == test.User {
 					right++
 				}
 			}
@@ -196,7 +196,7 @@ select: [system.classifier.k]`)
 			t.Errorf("group %d got point %d, but %d is best on the other group", g, choice.Chosen, best)
 		}
 	}
-	if len(found.Choices) != 2 || selected.Values[0] != result.Selected {
+	if len(found.Choices) != 2 || selected.Values[0] != study.Selected {
 		t.Errorf("choices %v, values %v", found.Choices, selected.Values)
 	}
 }
@@ -207,7 +207,7 @@ protocol: {train: [1], user_folds: 6}
 metrics: {headline: mean_user_eer}
 sweep: {system.classifier: [{type: knn, k: 3}, {type: knn, k: 3, standardise: true}]}
 select: [system.classifier]`)
-	if !slices.ContainsFunc(found.Choices, func(c result.Choice) bool { return c.Chosen != found.Choices[0].Chosen }) {
+	if !slices.ContainsFunc(found.Choices, func(c study.Choice) bool { return c.Chosen != found.Choices[0].Chosen }) {
 		t.Fatal("every group chose alike, which tests nothing")
 	}
 	if pooled, worse := value(t, found.Points[2], "eer"), max(value(t, found.Points[0], "eer"), value(t, found.Points[1], "eer")); pooled > worse+0.02 {
@@ -223,18 +223,18 @@ func TestVerdictsNeedThePapersOwnData(t *testing.T) {
     - {metric: accuracy, value: 99.4%, at: {fold: 2}}
     - {metric: accuracy, value: 50%, at: {fold: 7}}
 `
-	verdicts := func(found *result.Run) (all []result.Verdict) {
+	verdicts := func(found *study.Result) (all []study.Verdict) {
 		for _, figure := range found.Published {
 			all = append(all, figure.Verdict)
 		}
 		return all
 	}
 	dir := writeSounds(t, voice) // on which accuracy is 100 %
-	if got := verdicts(evaluate(t, dir, onSound+published)); !slices.Equal(got, []result.Verdict{result.Agrees, result.Differs}) {
+	if got := verdicts(evaluate(t, dir, onSound+published)); !slices.Equal(got, []study.Verdict{study.Agrees, study.Differs}) {
 		t.Errorf("got %q", got)
 	}
 	for _, set := range []string{"published.same_data=false", "dataset={simulate: keystroke, users: 2}"} {
-		if got := verdicts(evaluate(t, dir, onSound+published, set)); !slices.Equal(got, []result.Verdict{"", ""}) {
+		if got := verdicts(evaluate(t, dir, onSound+published, set)); !slices.Equal(got, []study.Verdict{"", ""}) {
 			t.Errorf("%s: got %q", set, got)
 		}
 	}

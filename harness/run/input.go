@@ -11,11 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/cache"
 	"earmark/harness/dataset"
 	"earmark/harness/feature"
+	"earmark/harness/internal/cache"
+	"earmark/harness/internal/leak"
 	"earmark/harness/internal/parallel"
-	"earmark/harness/leak"
+	"earmark/harness/internal/source"
 	"earmark/harness/protocol"
 	"earmark/harness/setting"
 )
@@ -42,7 +43,7 @@ func newInput(c *corpus, readsAudio bool, files setting.Path) (*input, error) {
 	case files == "":
 		return in, nil
 	}
-	var locator dataset.Locator
+	var locator source.Locator
 	owners := map[string]dataset.Take{}
 	for _, take := range c.Takes {
 		var err error

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"earmark/harness/cache"
 	"earmark/harness/classifier"
+	"earmark/harness/internal/cache"
 	"earmark/harness/internal/slice"
+	"earmark/harness/internal/system"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
-	"earmark/harness/system"
 )
 
 // job is one training: a fold's models, for all the classifiers of one stem.
@@ -41,7 +41,7 @@ func (p *Plan) output(each part, fold protocol.Fold) *output {
 	})
 	tests := make([]int, len(fold.Tests))
 	for i, test := range fold.Tests {
-		tests[i] = test.Take<<2 | int(test.Against)
+		tests[i] = test.Takes[0]<<2 | int(test.Claims)
 	}
 	sitting := fmt.Sprintf("%p %v", each.tests, packer(bytesOf(tests)).sum())
 	o, _ := j.outputs.get(sitting+each.Key(), func() (*output, error) {
@@ -80,8 +80,8 @@ func (o *output) key() cache.Key {
 		}
 	})
 	for _, test := range o.trials {
-		p.keys(o.tests.digests[test.Take])
-		pack(&p, byte(test.Against))
+		p.keys(o.tests.digests[test.Takes[0]])
+		pack(&p, byte(test.Claims))
 	}
 	return p.sum()
 }

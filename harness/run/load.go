@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"earmark/harness/audio"
-	"earmark/harness/cache"
 	"earmark/harness/dataset"
 	"earmark/harness/feature"
-	"earmark/harness/frontend"
+	"earmark/harness/internal/cache"
+	"earmark/harness/internal/frontend"
+	"earmark/harness/internal/leak"
 	"earmark/harness/internal/parallel"
-	"earmark/harness/leak"
 )
 
 // loader fills views of one input in a single pass over its takes.

@@ -7,8 +7,8 @@ import (
 
 	"earmark/harness/dataset"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/store"
 	"earmark/harness/internal/wording"
-	"earmark/harness/result"
 	"earmark/harness/setting"
 )
 
@@ -29,7 +29,7 @@ func (p *Plan) methods() string {
 	sentences = append(sentences, protocolSentence(v), sweepSentence(e),
 		"Trials were pooled over folds, and no test shared samples with a take that it was scored against.",
 		"An EER is where the straight lines between ROC points cross FAR = FRR. Intervals are at 95 %, with the user as the unit.",
-		fmt.Sprintf("All was computed by earmark %s with seed %d.", result.Version(), v.point.Seed))
+		fmt.Sprintf("All was computed by earmark %s with seed %d.", store.Version(), v.point.Seed))
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 }
 

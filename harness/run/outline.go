@@ -75,7 +75,7 @@ func outlineFold(fold protocol.Fold, r *protocol.Roster) string {
 		training += len(enrolment.Takes)
 	}
 	for _, test := range fold.Tests {
-		if test.Against == score.Others {
+		if test.Claims == score.Others {
 			impostorsOnly++
 		}
 	}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"earmark/harness/cache"
 	"earmark/harness/feature"
-	"earmark/harness/frontend"
+	"earmark/harness/internal/cache"
+	"earmark/harness/internal/frontend"
 )
 
 // plain lists the types whose memory is their whole value. They are stored as they lie,

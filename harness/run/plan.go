@@ -11,11 +11,12 @@ import (
 	"earmark/harness/classifier"
 	"earmark/harness/dataset"
 	"earmark/harness/experiment"
-	"earmark/harness/frontend"
+	"earmark/harness/internal/frontend"
+	"earmark/harness/internal/source"
+	"earmark/harness/internal/system"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 	"earmark/harness/setting"
-	"earmark/harness/system"
 )
 
 // MaxScores bounds the scores of one run, which are all held in memory.
@@ -118,7 +119,7 @@ func NewPlan(ctx context.Context, e *experiment.Experiment) (*Plan, error) {
 
 func (p *Plan) corpus(ctx context.Context, point *experiment.Point) (*corpus, error) {
 	return p.corpora.get(fmt.Sprint(point.Seed, setting.Key(point.Dataset)), func() (*corpus, error) {
-		data, err := dataset.Load(ctx, point.Dataset, point.Seed)
+		data, err := source.Load(ctx, point.Dataset, point.Seed)
 		if _, inSettings := errors.AsType[*setting.KeyError](err); inSettings {
 			return nil, point.Blame("dataset", err)
 		} else if err != nil {
@@ -131,7 +132,7 @@ func (p *Plan) corpus(ctx context.Context, point *experiment.Point) (*corpus, er
 		}
 		c := &corpus{Dataset: data, roster: protocol.NewRoster(data.Takes), modelIDs: map[string]int{}}
 		for i, take := range data.Takes {
-			c.scored = append(c.scored, score.Take{Path: take.Place(), User: c.roster.UserOf[i], Session: take.Session})
+			c.scored = append(c.scored, score.Take{Path: take.Place(), User: c.roster.UserOf[i], Session: take.Session, Take: take.Take, Labels: take.Labels})
 		}
 		return c, nil
 	})

@@ -9,12 +9,12 @@ import (
 
 	"earmark/harness/experiment"
 	"earmark/harness/internal/parallel"
-	"earmark/harness/result"
+	"earmark/harness/internal/study"
 	"earmark/harness/run"
 )
 
 // shipped runs an experiment on a public dataset, and skips without it.
-func shipped(t *testing.T, name, data string, set ...string) *result.Run {
+func shipped(t *testing.T, name, data string, set ...string) *study.Result {
 	t.Helper()
 	if os.Getenv("EARMARK_DATA") == "" {
 		t.Skip("EARMARK_DATA does not name the folder of public datasets")
@@ -47,7 +47,7 @@ func TestPublishedFiguresAgree(t *testing.T) {
 		figures int
 	}{"digits": {"fsdd", 4}, "killourhy-maxion": {"cmu-keystroke/DSL-StrongPasswordData.csv", 8}} {
 		found := shipped(t, name, c.data, "published.same_data=true")
-		if len(found.Published) != c.figures || slices.ContainsFunc(found.Published, func(p result.Published) bool { return p.Verdict != result.Agrees }) {
+		if len(found.Published) != c.figures || slices.ContainsFunc(found.Published, func(p study.Published) bool { return p.Verdict != study.Agrees }) {
 			t.Errorf("%s: %+v", name, found.Published)
 		}
 	}
@@ -56,7 +56,7 @@ func TestPublishedFiguresAgree(t *testing.T) {
 func TestTheBestSystemsReachTheirTargets(t *testing.T) {
 	const both = "system=[paper, best]"
 	for _, c := range []struct {
-		found       *result.Run
+		found       *study.Result
 		metric      string
 		paper, best float64
 	}{

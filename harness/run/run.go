@@ -8,14 +8,15 @@ import (
 
 	"earmark/harness/dataset"
 	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/store"
+	"earmark/harness/internal/study"
 	"earmark/harness/metric"
-	"earmark/harness/result"
 	"earmark/harness/score"
 	"earmark/harness/setting"
 )
 
 // Run carries out the plan, and returns all that it found.
-func (p *Plan) Run(ctx context.Context, o Options) (*result.Run, error) {
+func (p *Plan) Run(ctx context.Context, o Options) (*study.Result, error) {
 	if err := p.restore(ctx, p.jobs.all, o.Progress, o.Work, o.Cache); err != nil {
 		return nil, err
 	}
@@ -30,7 +31,7 @@ func (p *Plan) Run(ctx context.Context, o Options) (*result.Run, error) {
 		return nil, err
 	}
 	run.Warnings = p.warnings(run)
-	if err := conclude(ctx, p.experiment, run, func(point int) bool { return p.evaluations[point].corpus.Simulated }); err != nil {
+	if err := study.Conclude(ctx, p.experiment, run, func(point int) bool { return p.evaluations[point].corpus.Simulated }); err != nil {
 		return nil, err
 	}
 	if o.Sounds {
@@ -39,14 +40,14 @@ func (p *Plan) Run(ctx context.Context, o Options) (*result.Run, error) {
 	return run, err
 }
 
-func (p *Plan) describe() (*result.Run, error) {
+func (p *Plan) describe() (*study.Result, error) {
 	e := p.experiment
-	run := &result.Run{
-		Name: e.Name, Title: e.Title, Version: result.Version(), Experiment: e.Resolved.YAML(), Methods: p.methods(),
+	run := &study.Result{
+		Name: e.Name, Title: e.Title, Version: store.Version(), Experiment: e.Resolved.YAML(), Methods: p.methods(),
 		Keys: e.Keys, Options: e.Points[0].Metrics, Layout: e.Plot, Source: e.Published.Source,
 	}
 	for _, c := range p.corpora.all {
-		run.Data = append(run.Data, result.Data{
+		run.Data = append(run.Data, store.Data{
 			Name: c.Name, Digest: p.digest(c), Credit: c.Credit, Simulated: c.Simulated, Excluded: c.Excluded,
 			Users: len(c.roster.Users), Sessions: len(dataset.Distinct(c.Takes, "session")), Takes: len(c.Takes),
 		})
@@ -76,7 +77,7 @@ func (p *Plan) digest(c *corpus) string {
 }
 
 // measure takes each point's scores through the metrics.
-func (p *Plan) measure(ctx context.Context, progress Progress) ([]result.Point, error) {
+func (p *Plan) measure(ctx context.Context, progress Progress) ([]study.Point, error) {
 	all := slices.Concat(p.evaluations, p.controls.all)
 	sets, summaries := make([]*score.Set, len(all)), make([]metric.Summary, len(all))
 	for i, v := range all {
@@ -92,7 +93,7 @@ func (p *Plan) measure(ctx context.Context, progress Progress) ([]result.Point, 
 		summaries[i] = metric.Summarise(sets[i], all[i].point.Metrics)
 		return nil
 	})
-	points := make([]result.Point, len(p.evaluations))
+	points := make([]study.Point, len(p.evaluations))
 	for i, v := range p.evaluations {
 		points[i] = v.tally()
 		points[i].Scores, points[i].Summary = sets[i], summaries[i]
@@ -106,8 +107,8 @@ func (p *Plan) measure(ctx context.Context, progress Progress) ([]result.Point, 
 }
 
 // tally counts what the scores do not show: failures, absences and the audit of a pruned search.
-func (v *evaluation) tally() result.Point {
-	point := result.Point{Values: v.point.Values, Optimistic: v.point.Protocol.Optimistic()}
+func (v *evaluation) tally() study.Point {
+	point := study.Point{Values: v.point.Values, Optimistic: v.point.Protocol.Optimistic()}
 	users, notAcquired := v.corpus.roster.Users, map[int]bool{}
 	for _, fold := range v.splits.folds {
 		inFold := func(user int) string { return fmt.Sprintf("%s (%s)", users[user], fold.Name) }
@@ -115,7 +116,7 @@ func (v *evaluation) tally() result.Point {
 			point.Absent = append(point.Absent, inFold(user))
 		}
 		for _, test := range fold.Tests {
-			notAcquired[test.Take] = notAcquired[test.Take] || v.failed(test.Take, true)
+			notAcquired[test.Takes[0]] = notAcquired[test.Takes[0]] || v.failed(test.Takes[0], true)
 		}
 		for _, enrolment := range fold.Enrolments {
 			usable := false

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"earmark/harness/cache"
+	"earmark/harness/internal/cache"
 	"earmark/harness/internal/parallel"
 	"earmark/harness/internal/slice"
-	"earmark/harness/system"
+	"earmark/harness/internal/system"
 )
 
 // Options say how a plan is carried out. None of them changes a result.

@@ -3,10 +3,9 @@ package run
 import (
 	"slices"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/system"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
-	"earmark/harness/system"
 )
 
 // scores gathers an evaluation's outputs into one set, fusing its parts.
@@ -42,7 +41,7 @@ func (o *output) within(fold protocol.Fold) []float64 {
 	}
 	scores, row := make([]float64, 0, len(fold.Tests)*len(fold.Enrolments)), 0
 	for _, test := range fold.Tests {
-		for o.trials[row].Take != test.Take {
+		for o.trials[row].Takes[0] != test.Takes[0] {
 			row++
 		}
 		for column, model := range models {
@@ -64,19 +63,10 @@ func (v *evaluation) fusion(r round) (system.Fusion, error) {
 		for i, part := range inner.scores() {
 			scores[i] = append(scores[i], part...)
 		}
-		genuine = appendGenuine(genuine, v.corpus.scored, inner.fold.Tests, slice.Map(inner.fold.Enrolments, func(e protocol.Enrolment) int { return e.User }))
+		table := v.corpus.table(inner.fold, nil)
+		genuine = append(genuine, table.Genuine()...)
 	}
 	return system.LearnFusion(scores, genuine)
-}
-
-// appendGenuine says of each test against each claimed user, test by test, whether the claim is true.
-func appendGenuine(genuine []bool, takes []score.Take, tests []score.Test, claimed []int) []bool {
-	for _, test := range tests {
-		for _, user := range claimed {
-			genuine = append(genuine, takes[test.Take].User == user)
-		}
-	}
-	return genuine
 }
 
 func (c *corpus) table(fold protocol.Fold, scores []float64) score.Table {

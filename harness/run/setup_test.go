@@ -17,7 +17,7 @@ import (
 	"earmark/harness/experiment"
 	"earmark/harness/feature"
 	"earmark/harness/internal/parallel"
-	"earmark/harness/result"
+	"earmark/harness/internal/study"
 	"earmark/harness/run"
 	"earmark/harness/setting"
 )
@@ -36,7 +36,7 @@ func parse(t *testing.T, dir, yaml string, set ...string) *experiment.Experiment
 	return e
 }
 
-func try(ctx context.Context, e *experiment.Experiment, options run.Options) (*result.Run, error) {
+func try(ctx context.Context, e *experiment.Experiment, options run.Options) (*study.Result, error) {
 	plan, err := run.NewPlan(ctx, e)
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func try(ctx context.Context, e *experiment.Experiment, options run.Options) (*r
 	return plan.Run(ctx, options)
 }
 
-func evaluate(t *testing.T, dir, yaml string, set ...string) *result.Run {
+func evaluate(t *testing.T, dir, yaml string, set ...string) *study.Result {
 	t.Helper()
 	found, err := try(parallel.WithWorkers(t.Context(), 2), parse(t, dir, yaml, set...), run.Options{})
 	must(t, err)
@@ -59,7 +59,7 @@ func wantError(t *testing.T, dir, yaml string, parts ...string) {
 	}
 }
 
-func value(t *testing.T, point result.Point, name string) float64 {
+func value(t *testing.T, point study.Point, name string) float64 {
 	t.Helper()
 	estimate, ok := point.Summary.Find(name)
 	if !ok {
@@ -68,12 +68,12 @@ func value(t *testing.T, point result.Point, name string) float64 {
 	return estimate.Value
 }
 
-func warned(found *result.Run, text string) bool {
+func warned(found *study.Result, text string) bool {
 	return slices.ContainsFunc(found.Warnings, func(warning string) bool { return strings.Contains(warning, text) })
 }
 
 // scoresOf spells out a point's scores exactly, so that two can be compared.
-func scoresOf(point result.Point) string {
+func scoresOf(point study.Point) string {
 	var text strings.Builder
 	for _, table := range point.Scores.Tables {
 		fmt.Fprintf(&text, "%x\n", table.Scores)

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"testing"
 
-	"earmark/harness/cache"
+	"earmark/harness/internal/cache"
 	"earmark/harness/internal/parallel"
-	"earmark/harness/result"
+	"earmark/harness/internal/study"
 	"earmark/harness/run"
 )
 
@@ -23,8 +23,8 @@ func store(t *testing.T) *cache.Store {
 	return s
 }
 
-func sameScores(a, b *result.Run) bool {
-	return slices.EqualFunc(a.Points, b.Points, func(a, b result.Point) bool { return scoresOf(a) == scoresOf(b) })
+func sameScores(a, b *study.Result) bool {
+	return slices.EqualFunc(a.Points, b.Points, func(a, b study.Point) bool { return scoresOf(a) == scoresOf(b) })
 }
 
 // There are 24 takes of 4 users, and the plan tries one more.

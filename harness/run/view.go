@@ -9,7 +9,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/experiment"
 	"earmark/harness/feature"
-	"earmark/harness/frontend"
+	"earmark/harness/internal/frontend"
 	"earmark/harness/internal/seed"
 	"earmark/harness/internal/slice"
 	"earmark/harness/setting"

@@ -6,14 +6,14 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/experiment"
-	"earmark/harness/frontend"
+	"earmark/harness/internal/frontend"
 	"earmark/harness/internal/slice"
+	"earmark/harness/internal/study"
 	"earmark/harness/internal/wording"
-	"earmark/harness/result"
 )
 
 // warnings says each thing once, with the points at which it holds unless that is all of them.
-func (p *Plan) warnings(run *result.Run) []string {
+func (p *Plan) warnings(run *study.Result) []string {
 	type warning struct {
 		text  string
 		point int
@@ -59,7 +59,7 @@ func where(e *experiment.Experiment, points []experiment.Point) string {
 	}
 	labels := make([]string, len(points))
 	for i, point := range points {
-		labels[i] = label(e.Keys, point.Values)
+		labels[i] = study.Label(e.Keys, point.Values)
 	}
 	return " (at " + wording.Some(labels) + ")"
 }
@@ -128,7 +128,7 @@ func (v *view) count(faulty func(frontend.Facts) bool) (n, example int) {
 	return n, example
 }
 
-func resultWarnings(point result.Point) []string {
+func resultWarnings(point study.Point) []string {
 	warnings := slices.Clone(point.Summary.Warnings)
 	for _, list := range []struct {
 		items []string

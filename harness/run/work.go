@@ -8,9 +8,9 @@ import (
 	"earmark/harness/feature"
 	"earmark/harness/internal/parallel"
 	"earmark/harness/internal/slice"
+	"earmark/harness/internal/system"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
-	"earmark/harness/system"
 )
 
 // do trains the job's models once, and scores its pending outputs. This is the one evaluation loop.
@@ -98,14 +98,14 @@ func (j *job) score(ctx context.Context, outputs []*output, recognisers []*syste
 
 // rows scores one test with each recogniser.
 func (j *job) rows(o *output, test score.Test, recognisers []*system.Recogniser) [][]float64 {
-	features, user := o.tests.features[test.Take], j.view.roster.UserOf[test.Take]
-	if o.Prunes() && test.Against == score.Everyone {
+	features := o.tests.features[test.Takes[0]]
+	if o.Prunes() && test.Claims == score.Everyone {
 		return system.Search(o.Classifier.Type.Value.(classifier.Pruner), recognisers, features)
 	}
 	rows := make([][]float64, len(recognisers))
 	for i, r := range recognisers {
 		rows[i] = r.Score(features, func(model int) bool {
-			return !o.Prunes() && test.Against.Meets(user, j.fold.Enrolments[model].User)
+			return !o.Prunes() && test.Meets(j.fold.Enrolments[model].User)
 		})
 	}
 	return rows

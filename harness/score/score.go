@@ -1,9 +1,10 @@
-// Package score holds earmark's central product, the scores of trials, and reads
-// and writes them in its own format and in other tools'.
+// Package score holds earmark's central product, the scores of trials.
 //
 // Larger means more alike. NaN is "not scored": no trial, or one that a pruned search
 // dropped. -Inf is a trial whose test or model failed; it is always rejected and wrong.
 package score
+
+import "slices"
 
 // Set is all the scores of one sweep point.
 type Set struct {
@@ -21,6 +22,8 @@ type Take struct {
 	Path    string
 	User    int // index into Set.Users
 	Session string
+	Take    string
+	Labels  map[string]string // all further labels
 }
 
 // Table holds the scores of one fold or, with LeftOut, of several that share models.
@@ -50,20 +53,63 @@ type Model struct {
 
 // Test is a row of a table.
 type Test struct {
-	Take    int // index into Set.Takes
-	Against Against
+	Takes  []int  // indices into Set.Takes; more than one where attempts are pooled
+	User   int    // who gave it or, for an attack, its target
+	Attack string // the kind of attack, such as "replay"; empty for an honest test
+	Claims Claims
 }
 
-// Against says which models a test meets.
-type Against uint8
+// Claims says which users a test claims to be, and so which models it meets.
+type Claims uint8
 
+// The claims that a test can make.
 const (
-	Everyone Against = iota // every model, its own user's among them
-	Self                    // only its own user's
-	Others                  // all but its own user's
+	Everyone Claims = iota // every model, its own user's among them
+	Own                    // only its own user's
+	Others                 // all but its own user's
 )
 
-// Meets reports whether a test of one user and a model of another, or the same, make a trial.
-func (a Against) Meets(testUser, modelUser int) bool {
-	return a == Everyone || (a == Self) == (testUser == modelUser)
+// Kind is what a trial is.
+type Kind uint8
+
+// The kinds of trial.
+const (
+	NoTrial  Kind = iota // the test does not meet the model
+	Genuine              // the user claims to be themselves
+	Impostor             // another user's ordinary take
+	Attack               // a take that was made to pass as the user's
+)
+
+// Meets reports whether the test is tried against a user's model.
+func (t Test) Meets(modelUser int) bool {
+	return t.Claims == Everyone || (t.Claims == Own) == (t.User == modelUser)
+}
+
+// Kind returns the kind of the trial of this test against a user's model.
+func (t Test) Kind(modelUser int) Kind {
+	switch {
+	case !t.Meets(modelUser):
+		return NoTrial
+	case t.Attack != "":
+		return Attack
+	case t.User == modelUser:
+		return Genuine
+	}
+	return Impostor
+}
+
+// Equal reports whether two tests are the same.
+func (t Test) Equal(other Test) bool {
+	return slices.Equal(t.Takes, other.Takes) && t.User == other.User && t.Attack == other.Attack && t.Claims == other.Claims
+}
+
+// Genuine says of each of the table's scores whether its trial is genuine.
+func (t *Table) Genuine() []bool {
+	genuine := make([]bool, 0, len(t.Tests)*len(t.Models))
+	for _, test := range t.Tests {
+		for _, model := range t.Models {
+			genuine = append(genuine, test.Kind(model.User) == Genuine)
+		}
+	}
+	return genuine
 }

@@ -22,7 +22,8 @@ type Trials struct {
 type Cell struct {
 	Trial
 	Table        *Table
-	Take, Column int
+	Take, Column int // Take is the first of the test's
+	Kind         Kind
 }
 
 // Where returns the set with only some of its tables. It shares their memory.
@@ -44,13 +45,13 @@ func (s *Set) Cells() iter.Seq[Cell] {
 			table := &s.Tables[t]
 			met := takesMet(history, table.Models, len(s.Takes))
 			for i, test := range table.Tests {
-				user := s.Takes[test.Take].User
+				user := test.User
 				for m, value := range table.Row(i) {
 					model := table.Models[m].User
-					if math.IsNaN(value) || !test.Against.Meets(user, model) || !met[m].add(test.Take) {
+					if math.IsNaN(value) || test.Kind(model) == NoTrial || !met[m].add(test.Takes[0]) {
 						continue
 					}
-					if !yield(Cell{Trial{value, int32(user), int32(model)}, table, test.Take, m}) {
+					if !yield(Cell{Trial{value, int32(user), int32(model)}, table, test.Takes[0], m, test.Kind(model)}) {
 						return
 					}
 				}
@@ -72,9 +73,10 @@ func (s *Set) Trials() Trials {
 	genuine := slices.Grow(slices.Clone(s.Listed.Genuine), tests)
 	impostor := append(make([]Trial, 0, len(s.Listed.Impostor)+cells), s.Listed.Impostor...)
 	for cell := range s.Cells() {
-		if cell.User == cell.Model {
+		switch cell.Kind {
+		case Genuine:
 			genuine = append(genuine, cell.Trial)
-		} else {
+		case Impostor:
 			impostor = append(impostor, cell.Trial)
 		}
 	}

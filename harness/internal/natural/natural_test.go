@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-)
 
-import _ "earmark/harness/internal/seeded"
+	_ "earmark/harness/internal/seeded"
+)
 
 func TestCompareIsATotalOrder(t *testing.T) {
 	label := rapid.StringMatching(`[0-2a.]{0,5}`)

@@ -1,0 +1,234 @@
+package exchange
+
+import (
+	"archive/zip"
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/stage"
+	"earmark/harness/internal/store"
+	"earmark/harness/setting"
+)
+
+// format is a set of files. The first is the one that goes to a stream.
+type format struct {
+	outputs []output
+	streams bool // its first file is whole by itself
+	plain   bool // it labels its rows, so that one file holds a whole sweep
+}
+
+var formats = map[string]format{
+	"csv":   {csvOutputs, true, true},
+	"bob":   {bobOutputs, true, false},
+	"kaldi": {kaldiOutputs, true, false},
+	"pyeer": {pyeerOutputs, false, false},
+}
+
+// Request says what to export.
+type Request struct {
+	Results string   // a results folder, or its scores file
+	Format  string   // csv, bob, kaldi or pyeer
+	At      []string // each KEY=VALUE narrows the sweep
+	Out     string   // a folder for the files
+}
+
+// RequestError is a mistake in a [Request], and not in the files.
+type RequestError struct{ error }
+
+func requestErrorf(format string, args ...any) error {
+	return RequestError{fmt.Errorf(format, args...)}
+}
+
+// Exported says what was written.
+type Exported struct {
+	Paths     []string // none if it went to the stream
+	Simulated bool
+}
+
+// Export writes a run's distinct trials. Without Out, what one file can hold goes to the
+// stream, and anything else to the folder export among the results. No file is overwritten.
+func Export(ctx context.Context, request Request, stream io.Writer) (done Exported, err error) {
+	f, ok := formats[request.Format]
+	if !ok {
+		return done, requestErrorf("%q is not a format; choose csv, bob, kaldi or pyeer", request.Format)
+	}
+	archive, folder, err := openResults(request.Results)
+	if err != nil {
+		return done, err
+	}
+	defer func() { err = errors.Join(err, archive.Close()) }()
+	points, err := choose(archive.Points, request.At)
+	if err != nil {
+		return done, err
+	}
+	x := exporter{ctx, archive, f}
+	done.Simulated = x.simulated(points)
+	if request.Out == "" && f.streams && (f.plain || len(points) == 1) {
+		return done, x.write(stream, f.outputs[0], points)
+	}
+	done.Paths, err = x.writeFiles(cmp.Or(request.Out, filepath.Join(folder, "export")), request.Format, points)
+	return done, err
+}
+
+func openResults(results string) (archive *store.Archive, folder string, err error) {
+	path := filepath.Join(results, store.ScoresName)
+	if info, err := os.Stat(results); err == nil && !info.IsDir() {
+		path = results
+	}
+	archive, err = store.OpenScores(path)
+	const remedy = "name the results folder that `earmark run` wrote, such as results/NAME"
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = fmt.Errorf("%s does not exist; %s", path, remedy)
+	case errors.Is(err, zip.ErrFormat) && filepath.Ext(path) != filepath.Ext(store.ScoresName):
+		err = fmt.Errorf("%s holds no run's scores; %s", path, remedy)
+	}
+	return archive, filepath.Dir(path), err
+}
+
+// choose returns the points that meet every condition.
+func choose(points []store.Labelled, conditions []string) ([]int, error) {
+	var chosen []int
+	known := slices.Concat(slice.Map(points, settings)...)
+	for i, point := range points {
+		if !slices.ContainsFunc(conditions, func(c string) bool { return !meets(point, c, known) }) {
+			chosen = append(chosen, i)
+		}
+	}
+	if len(chosen) == 0 {
+		slices.Sort(known)
+		return nil, requestErrorf("no sweep point has %s; the results have %s",
+			strings.Join(conditions, " and "), cmp.Or(strings.Join(slices.Compact(known), ", "), "no sweep"))
+	}
+	return chosen, nil
+}
+
+// meets takes 0.5s for 500ms, unless some point has the value just as it is typed.
+func meets(point store.Labelled, condition string, known []string) bool {
+	if slices.Contains(known, condition) {
+		return slices.Contains(settings(point), condition)
+	}
+	key, value, _ := strings.Cut(condition, "=")
+	i := slices.Index(point.Keys, key)
+	return i >= 0 && setting.SameValue(point.Values[i], value)
+}
+
+func settings(point store.Labelled) []string {
+	var pairs []string
+	for i, key := range point.Keys {
+		pairs = append(pairs, key+"="+point.Values[i])
+	}
+	return pairs
+}
+
+type exporter struct {
+	ctx     context.Context
+	archive *store.Archive
+	format
+}
+
+func (x exporter) simulated(points []int) bool {
+	return slices.ContainsFunc(points, func(i int) bool { return x.archive.Points[i].Simulated })
+}
+
+func (x exporter) write(w io.Writer, o output, points []int) error {
+	buffered := bufio.NewWriterSize(w, 1<<16)
+	for n, i := range points {
+		point := x.archive.Points[i]
+		set, err := x.archive.Set(i)
+		switch err = cmp.Or(x.ctx.Err(), err); {
+		case err != nil:
+			return err
+		case len(set.Tables) == 0:
+			return errors.New("these scores came from another tool, and have no takes or folds to export; use its files")
+		case set.Pruned && !x.plain:
+			return errors.New("a pruned search leaves most trials unscored, which would give other tools wrong error rates; " +
+				"run with search: exact, or export as csv")
+		}
+		point.Set = set
+		e := newExport(buffered, point)
+		e.continued = n > 0
+		o.write(e)
+		if err := buffered.Flush(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (x exporter) writeFiles(folder, formatName string, points []int) (paths []string, err error) {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return nil, err
+	}
+	size := 1
+	if x.plain {
+		size = len(points)
+	}
+	for group := range slices.Chunk(points, size) {
+		for _, o := range x.outputs {
+			path := filepath.Join(folder, x.stem(formatName, group)+"."+o.suffix)
+			if err := create(path, func(w io.Writer) error { return x.write(w, o, group) }); err != nil {
+				return paths, err
+			}
+			paths = append(paths, path)
+		}
+	}
+	return paths, nil
+}
+
+var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9.]+`)
+
+// stem names a file. The point's number keeps names distinct, and its values make them readable.
+func (x exporter) stem(formatName string, points []int) string {
+	const longestValues = 80
+	name := formatName
+	if x.plain {
+		name = "trials"
+	}
+	if len(points) == 1 && len(x.archive.Points) > 1 {
+		values := unsafeInName.ReplaceAllString(strings.Join(x.archive.Points[points[0]].Values, "-"), "-")
+		name = fmt.Sprintf("%s-%d-%.*s", name, points[0]+1, longestValues, values)
+	}
+	if x.simulated(points) {
+		name = simulated + "-" + name
+	}
+	return name
+}
+
+// create writes a new file. One that already has that content will do.
+func create(path string, write func(io.Writer) error) error {
+	err := stage.File(path, write)
+	if errors.Is(err, fs.ErrExist) {
+		return checkSame(path, write)
+	}
+	return err
+}
+
+func checkSame(path string, write func(io.Writer) error) error {
+	wanted, found := xxh3.New(), xxh3.New()
+	if err := write(wanted); err != nil {
+		return err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(found, file)
+	if err = errors.Join(err, file.Close()); err == nil && wanted.Sum128() != found.Sum128() {
+		err = fmt.Errorf("%s exists with other content, and was left alone; remove it, or choose another folder with --out", path)
+	}
+	return err
+}

@@ -1,0 +1,251 @@
+package exchange
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"earmark/harness/internal/seed"
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/study"
+	"earmark/harness/metric"
+)
+
+func save(t testing.TB, contents ...string) (paths []string) {
+	folder := t.TempDir()
+	for i, content := range contents {
+		paths = append(paths, filepath.Join(folder, "file"+strconv.Itoa(i+1)))
+		if err := os.WriteFile(paths[i], []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return paths
+}
+
+func evaluate(t *testing.T, paths []string, distances bool) *study.Result {
+	t.Helper()
+	run, err := Evaluate(t.Context(), paths, distances)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return run
+}
+
+func value(run *study.Result, name string) float64 {
+	if e, ok := run.Points[0].Summary.Find(name); ok {
+		return e.Value
+	}
+	return math.NaN()
+}
+
+func warns(run *study.Result, words string) bool {
+	return strings.Contains(strings.Join(run.Warnings, "\n"), words)
+}
+
+// samples all hold the genuine scores 3 5 6 7 and the impostor scores 1 2 4, whose EER is 0.25.
+var samples = map[string][]string{
+	"pyeer":       {"3\n5\n6\n7\n", " 1\n 2\n 4\n"},
+	"named pyeer": {"a b 3\na c d 5\nb e 6\nb f 7\n", "a e 1\na f 2\nb b 4\n"},
+	"labelled":    {"3 target\n1 nontarget\n5 target\n6 target\n2 nontarget\n7 target\n4 nontarget\n"},
+	"named labelled": {
+		"a 1 3 target\nb 1 1 nontarget\na 2 5 target\nb 3 6 target\nb 2 2 nontarget\nb 4 7 target\na 3 4 nontarget\n",
+	},
+	"trials and scores": {
+		"1 23 target\n12 3 nontarget\na 2 target\nb 3 target\nb 2 nontarget\nb 4 target\na 3 nontarget\n",
+		"1 23 3\n12 3 1\na 2 5\nb 3 6\nb 2 2\nb 4 7\na 3 4\n",
+	},
+	"shuffled scores and trials": {
+		"a 3 4\n12 3 1\na 2 5\nb 3 6\nb 2 2\nb 4 7\n1 23 3\nc 9 0\n",
+		"1 23 target\n12 3 nontarget\na 2 target\nb 3 target\nb 2 nontarget\nb 4 target\na 3 nontarget\n",
+	},
+	"four columns": {"a a 1 3\nb a 1 1\na a 2 5\nb b 3 6\nb a 2 2\nb b 4 7\na b 3 4\n"},
+	"five columns": {"a m a 1 3\nb n a 1 1\na m a 2 5\nb n b 3 6\nb n a 2 2\nb n b 4 7\na m b 3 4\n"},
+	"csv": {"probe_template_id,probe_key,probe_subject_id,bio_ref_subject_id,score\n" +
+		"1,k,a,a,3\n1,k,a,b,1\n2,k,a,a,5\n3,k,b,b,6\n2,k,a,b,2\n4,k,b,b,7\n3,k,b,a,4\n"},
+	"spreadsheet's csv": {"My scores;;\n Score ;Probe_Subject_ID;bio_ref_subject_id\n" +
+		"3,0;a;a\n1;a;b\n;;\n\"5\"; a;a \n6;b;b\n2;a;b\n7;b;b\n4e0;b;a\n"},
+}
+
+func TestFormatsAsPeopleSaveThem(t *testing.T) {
+	for form, change := range map[string]func(string) string{
+		"clean":            func(s string) string { return s },
+		"CRLF":             strings.NewReplacer("\n", "\r\n").Replace,
+		"CR":               strings.NewReplacer("\n", "\r").Replace,
+		"blank lines":      strings.NewReplacer("\n", "\n\n").Replace,
+		"tabs":             strings.NewReplacer(" ", " \t", "target", "Target").Replace,
+		"byte-order mark":  func(s string) string { return "\ufeff" + s },
+		"no final newline": strings.TrimSpace,
+		"comment":          func(s string) string { return "# run 7\n" + s },
+		"header":           func(s string) string { return "the scores\n" + s },
+		"UTF-16": func(s string) string {
+			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
+			return encoded
+		},
+	} {
+		for name, contents := range samples {
+			t.Run(name+", "+form, func(t *testing.T) {
+				run := evaluate(t, save(t, slice.Map(contents, change)...), false)
+				if s := run.Points[0].Summary; value(run, metric.EER) != 0.25 || s.Genuine != 4 || s.Impostor != 3 {
+					t.Errorf("got %+v", s)
+				}
+				if named := strings.Contains(name, "columns") || strings.Contains(name, "csv"); warns(run, "independent") == named {
+					t.Errorf("warnings: %q", run.Warnings)
+				}
+			})
+		}
+	}
+}
+
+func TestBadFilesNameTheCause(t *testing.T) {
+	const header = "probe_subject_id,bio_ref_subject_id,score\n"
+	for want, contents := range map[string][]string{
+		"no impostor scores":               {"1\n2\n", "\n"},
+		"no genuine scores":                {"1 nontarget\n"},
+		"no impostor scores (read as Bob":  {"a a 1 3\n"},
+		"no genuine scores (read as Bob's": {header},
+		"holds no scores":                  {""},
+		"does not say which":               {"1\n2\n"},
+		"lists trials":                     {"a b target\n"},
+		"is not text":                      {"\x1f\x8b\x08\x00"},
+		`file1:1: "0,5" is not a score`:    {"0,5\n1\n", "1\n"},
+		`file2:3: "x" is not a score`:      {"1\n", "1\n\nx\n"},
+		"file1:2: some lines":              {"run 2\n1\n", "1\n"},
+		"infinitely good":                  {"inf\n", "1\n"},
+		"file1:3: expected a score":        {"1 target\n2 target\n3 impostor\n"},
+		"file1 holds both":                 {"a a x 3\nb a x 1\n", "a a x 3\nb a x 1\n"},
+		"file2 holds both":                 {"1\n", "1 target\n"},
+		`no score for the trial "12 3"`:    {"1 23 target\n12 3 nontarget\n", "1 23 5\n"},
+		"label them target":                {"a b 1\na c 0\n", "a b 0.7\na c 0.2\n"},
+		"two different scores":             {"a b target\n", "a b 1\na b 2\n"},
+		"file1:3: the line has 5 fields":   {"a a 1 3\nb a 1 1\nb c a 1 1\n"},
+		"file1:2: the line has 4 fields":   {header + "a,a,0,5\n"},
+		"no column bio_ref_subject_id":     {"probe_subject_id,score\n"},
+		"file2:1: the line is longer":      {"1\n", strings.Repeat("1", 2*MaxLineBytes)},
+	} {
+		if _, err := Import(t.Context(), save(t, contents...), false); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestDistancesAreNeverFlippedSilently(t *testing.T) {
+	paths := save(t, "0.1\n0.2\n", "0.8\n0.9\n")
+	if run := evaluate(t, paths, false); value(run, metric.EER) != 1 || !warns(run, "reversed") {
+		t.Errorf("undeclared: %v, %q", value(run, metric.EER), run.Warnings)
+	}
+	if run := evaluate(t, paths, true); value(run, metric.EER) != 0 || warns(run, "reversed") {
+		t.Errorf("declared: %v, %q", value(run, metric.EER), run.Warnings)
+	}
+}
+
+func TestNaNIsAFailedTrial(t *testing.T) {
+	if run := evaluate(t, save(t, "nan\n5\n6\n7\n", "-inf\n1\n2\n3\n"), false); value(run, metric.EER) != 0.25 || !warns(run, "failed trials") {
+		t.Errorf("%v, %q", value(run, metric.EER), run.Warnings)
+	}
+}
+
+func TestFullMatrixGivesAccuracy(t *testing.T) {
+	const matrix = "s2 s2 x 5\ns10 s2 x 1\ns2 s10 x 4\ns10 s10 x 3\ns2 a%20b x 0\ns10 a%20b x 0\n"
+	run := evaluate(t, save(t, matrix), false)
+	if users := run.Points[0].Scores.Users; value(run, metric.Accuracy) != 0.5 || !slices.Equal(users, []string{"a b", "s2", "s10"}) {
+		t.Errorf("accuracy %v of %q", value(run, metric.Accuracy), users)
+	}
+	if run = evaluate(t, save(t, matrix+matrix), false); !math.IsNaN(value(run, metric.Accuracy)) || run.Points[0].Summary.Genuine != 4 {
+		t.Errorf("repeated trials: %+v", run.Points[0].Summary)
+	}
+}
+
+func TestUsersTypedInTwoWays(t *testing.T) {
+	run := evaluate(t, save(t, "zo\u00eb zoe\u0308 x 5\nzo\u00eb Ann y 1\nann Ann y 4\n"), false)
+	if s := run.Points[0].Summary; s.Genuine != 1 || !warns(run, `"Ann" and "ann"`) {
+		t.Errorf("%d genuine trials, %q", s.Genuine, run.Warnings)
+	}
+}
+
+func TestJSON(t *testing.T) {
+	text, err := JSON(evaluate(t, save(t, "nan\n5\n6\n7\n", "1\n2\n3\n"), false))
+	var got struct {
+		EER     float64
+		EERHigh float64  `json:"eer_high"`
+		FAR     *float64 `json:"far_at_tar_97"`
+		Notes   map[string]string
+	}
+	if err != nil || json.Unmarshal([]byte(text), &got) != nil ||
+		got.EER != 0.25 || got.EERHigh <= 0.25 || got.FAR != nil || got.Notes["far_at_tar_97"] != metric.NotReached {
+		t.Errorf("got %s, %v", text, err)
+	}
+}
+
+func TestPyEERExamples(t *testing.T) {
+	data := os.Getenv("EARMARK_DATA")
+	if data == "" {
+		t.Skip("EARMARK_DATA is not set")
+	}
+	for i, want := range []float64{0.080917, 0.044444, 0.117023} {
+		stem := filepath.Join(data, "scores-pyeer", "exp"+strconv.Itoa(i+1))
+		if got := value(evaluate(t, []string{stem + "_true.txt", stem + "_false.txt"}, false), metric.EER); !(math.Abs(got-want) < 1e-6) {
+			t.Errorf("%s: got %v, want %v", stem, got, want)
+		}
+	}
+}
+
+func FuzzImport(f *testing.F) {
+	for _, contents := range samples {
+		f.Add(contents[0], strings.Join(contents[1:], ""))
+	}
+	f.Add("a a x 1e308\nb a x -1e308\na b x nan\nb b x 5e-324\n", "")
+	f.Fuzz(func(t *testing.T, first, second string) {
+		files := []*file{newFile("first", strings.NewReader(first), false)}
+		if second != "" {
+			files = append(files, newFile("second", strings.NewReader(second), false))
+		}
+		imported, err := read(files)
+		if err != nil {
+			return
+		}
+		for _, e := range metric.Summarise(imported.Set, metric.Defaults()).Estimates {
+			if e.Note != metric.NotReached && !(0 <= e.Low && e.Low <= e.Value && e.Value <= e.High && e.High <= 1) {
+				t.Errorf("%+v is no interval", e)
+			}
+		}
+	})
+}
+
+func BenchmarkImportAMillion(b *testing.B) {
+	lines := func(header string, line func(user, model, take int, value float64) string) string {
+		text, r := bytes.NewBufferString(header), seed.For(1)
+		for i := range 1_000_000 {
+			text.WriteString(line(i/100%100, i%100, i/100, r.NormFloat64()))
+		}
+		return text.String()
+	}
+	kind := map[bool]string{true: target, false: nontarget}
+	for name, contents := range map[string][]string{
+		"pyeer": {"1\n", lines("", func(_, _, _ int, v float64) string { return fmt.Sprintf("%.6f\n", v) })},
+		"kaldi": {
+			lines("", func(u, m, t int, _ float64) string { return fmt.Sprintf("u%d t%d %s\n", m, t, kind[u == m]) }),
+			lines("", func(_, m, t int, v float64) string { return fmt.Sprintf("u%d t%d %.6f\n", m, t, v) }),
+		},
+		"bob": {lines("probe_key,probe_subject_id,bio_ref_subject_id,score\n", func(u, m, t int, v float64) string {
+			return fmt.Sprintf("t%d,u%d,u%d,%.6f\n", t, u, m, v)
+		})},
+	} {
+		paths := save(b, contents...)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := Import(b.Context(), paths, false); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,118 @@
+package exchange
+
+import (
+	"bufio"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/store"
+	"earmark/harness/score"
+)
+
+// output is one of a format's files.
+type output struct {
+	suffix string
+	write  func(*export)
+}
+
+// export writes one sweep point. Its writer keeps the first error.
+type export struct {
+	*bufio.Writer
+	point     store.Labelled
+	set       *score.Set
+	continued bool // another point has already written to this file
+
+	takeNames            []string // paths, made distinct
+	takeWords, userWords []string // without spaces
+}
+
+func newExport(w *bufio.Writer, point store.Labelled) *export {
+	e := &export{Writer: w, point: point, set: point.Set}
+	uses := map[string]int{}
+	for _, take := range e.set.Takes {
+		name := take.Path
+		if uses[take.Path]++; uses[take.Path] > 1 || name == "" {
+			name += "#" + strconv.Itoa(uses[take.Path])
+		}
+		e.takeNames = append(e.takeNames, name)
+	}
+	e.takeWords, e.userWords = slice.Map(e.takeNames, escape), slice.Map(e.set.Users, escape)
+	return e
+}
+
+func (e *export) eachTrial(genuine, impostor bool, write func(score.Cell)) {
+	for c := range e.set.Cells() {
+		if same := c.User == c.Model; same && genuine || !same && impostor {
+			write(c)
+		}
+	}
+}
+
+func (e *export) line(separator byte, fields ...string) {
+	line := e.AvailableBuffer()
+	for _, field := range fields {
+		line = append(append(line, field...), separator)
+	}
+	line[len(line)-1] = '\n'
+	_, _ = e.Write(line)
+}
+
+// number is the shortest text that reads back exactly. A failed trial is -inf.
+func number(value float64) string {
+	return strings.ToLower(strconv.FormatFloat(value, 'g', -1, 64))
+}
+
+func (e *export) pairAndScore(c score.Cell) {
+	e.line(' ', e.modelWord(c), e.takeWords[c.Take], number(c.Score))
+}
+
+// modelWord tells apart a user's models from different folds.
+func (e *export) modelWord(c score.Cell) string {
+	return e.marked(e.userWords[c.Model] + "/" + strconv.Itoa(c.Table.Models[c.Column].ID))
+}
+
+// testNamer tells apart a take's tests in different folds, whose models differ.
+func (e *export) testNamer(quote func(string) string) func(score.Cell) string {
+	return oncePerTest(func(c score.Cell) string { return quote(e.marked(c.Table.Name + "/" + e.takeNames[c.Take])) })
+}
+
+// oncePerTest keeps a text for all the cells of a row.
+func oncePerTest(describe func(score.Cell) string) func(score.Cell) string {
+	var last score.Cell
+	var text string
+	return func(c score.Cell) string {
+		if c.Table != last.Table || c.Take != last.Take {
+			last, text = c, describe(c)
+		}
+		return text
+	}
+}
+
+const simulated = "simulated"
+
+func (e *export) marked(name string) string {
+	if e.point.Simulated {
+		return simulated + "/" + name
+	}
+	return name
+}
+
+var (
+	needsEscape = regexp.MustCompile(`^#|[\pZ\pC]|%[[:xdigit:]]{2}`)
+	escaped     = regexp.MustCompile(`%[[:xdigit:]]{2}`)
+)
+
+// escape makes a name one field of a line, in the manner of a URL. Most names need no change.
+func escape(name string) string {
+	return needsEscape.ReplaceAllStringFunc(name, url.PathEscape)
+}
+
+func unescape(word string) string {
+	return escaped.ReplaceAllStringFunc(word, func(code string) string {
+		text, _ := url.PathUnescape(code) // the pattern admits only valid codes
+		return text
+	})
+}

@@ -1,0 +1,197 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"earmark/harness/internal/report/table"
+	"earmark/harness/internal/study"
+	"earmark/harness/internal/wording"
+	"earmark/harness/metric"
+)
+
+const intervalNote = "Brackets hold 95 % intervals."
+
+// answer is what both the terminal and the top of the page say.
+func (r *report) answer() []*exhibit {
+	var s section
+	s.add(r.headline(), r.published(), r.comparisons(), r.choices(), r.failures(), r.pruning())
+	if len(r.Points) == 1 {
+		s.add(r.otherMetrics())
+	}
+	return s.Exhibits
+}
+
+// column is a table's column with the source of its cells.
+type column struct {
+	table.Column
+	cell func(point int) table.Cell
+}
+
+func (r *report) metricColumn(name string) column {
+	fine := !slices.ContainsFunc(r.Points, func(p study.Point) bool { // narrow intervals earn another digit
+		e := find(p.Summary, name)
+		return e.High-e.Low > 0.02
+	})
+	return column{table.Column{Head: head(name), Kind: table.Intervals, Tied: name == metric.HeldOutFRR},
+		func(point int) table.Cell { return estimateCell(r.estimate(point, name), fine) }}
+}
+
+func (r *report) numberColumn(heading string, value func(study.Point) string) column {
+	return column{table.Column{Head: heading, Kind: table.Numbers, Tied: true},
+		func(point int) table.Cell { return words(value(r.Points[point])) }}
+}
+
+// everyPoint makes a table with a row for each point.
+func (r *report) everyPoint(title string, columns []column) *table.Table {
+	t := r.pointTable(title)
+	for _, c := range columns {
+		t.Columns = append(t.Columns, c.Column)
+	}
+	for point := range r.Points {
+		var cells []table.Cell
+		for _, c := range columns {
+			cells = append(cells, c.cell(point))
+		}
+		if cells != nil {
+			t.Add(r.pointCells(point, cells...)...)
+		}
+	}
+	return t
+}
+
+func (r *report) headline() *exhibit {
+	var columns []column
+	note := intervalNote
+	for _, name := range r.headlineMetrics() {
+		columns = append(columns, r.metricColumn(name))
+		if name != metric.Accuracy {
+			continue
+		}
+		columns = append(columns,
+			r.numberColumn("Users", enrolled),
+			r.numberColumn("Chance (%)", func(p study.Point) string { return percent(chance(p)) }))
+		note += " Users is how many enrolled users a test chooses between."
+		if slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.Control != nil }) {
+			columns = append(columns, r.numberColumn("Control (%)", func(p study.Point) string { return percent(control(p)) }))
+			note += " Control is the accuracy of a take's level and duration alone."
+		}
+	}
+	t := r.everyPoint("Headline figures", columns)
+	t.Note = note
+	return tabled("headline", t)
+}
+
+func enrolled(p study.Point) string {
+	if p.Summary.Enrolled == 0 {
+		return ""
+	}
+	return amount(p.Summary.Enrolled)
+}
+
+func chance(p study.Point) float64 { return cmp.Or(p.Summary.Chance, math.NaN()) }
+
+func control(p study.Point) float64 {
+	if p.Control == nil {
+		return math.NaN()
+	}
+	return p.Control.Value
+}
+
+// otherMetrics has a row for each point or, where there is only one, for each metric.
+func (r *report) otherMetrics() *exhibit {
+	const heading = "Further figures"
+	headline := r.headlineMetrics()
+	names := slices.DeleteFunc(r.metrics(), func(name string) bool { return slices.Contains(headline, name) })
+	if len(r.Points) > 1 {
+		var columns []column
+		for _, name := range names {
+			columns = append(columns, r.metricColumn(name))
+		}
+		t := r.everyPoint(heading, columns)
+		t.Note = intervalNote
+		return tabled("further", t)
+	}
+	t := r.newTable(heading, 1, table.Column{Head: "Metric"},
+		table.Column{Head: "Value", Kind: table.Intervals}, table.Column{Head: "Trials", Kind: table.Numbers})
+	for _, name := range names {
+		estimate := r.estimate(0, name)
+		t.Add(words(head(name), r.marks(0)...), measured(estimate), whole(estimate.Trials))
+	}
+	return tabled("further", t)
+}
+
+func (r *report) published() *exhibit {
+	t := r.pointTable("Published figures", table.Column{Head: "Fold"}, table.Column{Head: "Metric"},
+		table.Column{Head: "Published", Kind: table.Numbers}, table.Column{Head: "Tolerance", Kind: table.Numbers},
+		table.Column{Head: "Measured", Kind: table.Intervals}, table.Column{Head: "Verdict"})
+	t.Keys += 2
+	verdicts := map[study.Verdict]int{}
+	for _, p := range r.Published {
+		if r.Simulated() {
+			p.Verdict = ""
+		}
+		verdicts[p.Verdict]++
+		t.Add(r.pointCells(p.Point, words(r.foldName(p)), words(head(p.Measured.Name)), words(asPublished(p.Measured.Name, p.Value)), words(asPublished(p.Measured.Name, p.Tolerance)),
+			estimateCell(p.Measured, p.Verdict != ""), words(cmp.Or(string(p.Verdict), "for reference")))...)
+	}
+	if verdicts[""] == len(r.Published) { // a tolerance means nothing without a verdict
+		t.Drop(t.Keys + 1)
+	}
+	if !slices.ContainsFunc(r.Published, func(p study.Published) bool { return p.Fold != "" }) {
+		t.Drop(len(r.Keys))
+	}
+	if r.Source != "" {
+		t.Note = "Source: " + strings.TrimSuffix(r.Source, ".") + "."
+	}
+	return tabled("published", t, r.verdictWords(verdicts[study.Agrees], verdicts[study.Differs]))
+}
+
+func (r *report) foldName(p study.Published) string {
+	if p.Fold == "" {
+		return "all"
+	}
+	for _, t := range r.Points[p.Point].Scores.Tables {
+		if t.Split == p.Fold {
+			return withoutGroup(t.Name)
+		}
+	}
+	return p.Fold
+}
+
+// asPublished keeps every digit that a paper gave.
+func asPublished(name string, value float64) string {
+	text := strings.TrimRight(fixed(inUnits(name, value), 6), "0")
+	if strings.HasSuffix(text, ".") {
+		text += "0"
+	}
+	return text
+}
+
+func (r *report) verdictWords(agree, differ int) string {
+	switch {
+	case r.Simulated():
+		return "The published figures are for reference only: simulated data cannot reproduce them."
+	case agree+differ == 0:
+		return "The published figures are for reference only: the data is not declared to be the source's own."
+	case differ == 0:
+		return "Every measured figure agrees with the published one, within its tolerance."
+	}
+	return fmt.Sprintf("The measurement differs from the published figure, by more than the tolerance, in %d of %s.", differ, wording.Count(agree+differ, "case"))
+}
+
+func (r *report) choices() *exhibit {
+	t := r.newTable("What select chose", 2, table.Column{Head: "Point"},
+		table.Column{Head: "Group of users", Kind: table.Numbers}, table.Column{Head: "Choice"})
+	for _, choice := range r.Choices {
+		selected := slices.DeleteFunc(slices.Clone(r.axes), func(a axis) bool {
+			return r.Points[choice.Point].Values[a.column] != study.Selected
+		})
+		t.Add(words(r.name(choice.Point)), whole(choice.Group+1), words(r.nameOn(selected, choice.Chosen, true)))
+	}
+	t.Note = "Each group's choice was made from the other groups' trials."
+	return tabled("choices", t)
+}

@@ -1,0 +1,59 @@
+package report
+
+import (
+	"strconv"
+
+	"earmark/harness/internal/report/table"
+	"earmark/harness/metric"
+)
+
+var (
+	bestMark = table.Mark{Sign: "*", Word: "chosen on the tests",
+		Meaning: "The best of the sweep. It was chosen on the tests, so its figures flatter it."}
+	optimisticMark = table.Mark{Sign: "†", Word: "optimistic",
+		Meaning: "Optimistic: a random split puts takes of one session in both training and test."}
+	selectedMark = table.Mark{Sign: "§", Word: "chosen without the tested users",
+		Meaning: "Chosen for each group of users from the other groups' trials, so not flattered by the choice."}
+)
+
+func words(text string, marks ...table.Mark) table.Cell { return table.Cell{Value: text, Marks: marks} }
+
+func whole(n int) table.Cell { return table.Cell{Value: strconv.Itoa(n)} }
+
+// measured is an estimate for people, with its note as a footnote.
+func measured(e metric.Estimate) table.Cell { return estimateCell(e, false) }
+
+// estimateCell gives a fine estimate one more digit.
+func estimateCell(e metric.Estimate, fine bool) table.Cell {
+	decimals := 3
+	if fine {
+		decimals++
+	}
+	if metric.IsPercentage(e.Name) {
+		inner := e.High // an interval that reaches from none, or all, must show its width
+		if e.Value > 0.5 {
+			inner = e.Low
+		}
+		decimals = max(decimals-2, decimalsFor(e.Value), decimalsFor(inner))
+	}
+	format := func(value float64) string { return fixed(inUnits(e.Name, value), decimals) }
+	cell := table.Cell{Value: format(e.Value), Aside: [2]string{format(e.Low), format(e.High)}}
+	switch e.Note {
+	case "":
+	case metric.NotReached:
+		cell.Marks = []table.Mark{{Sign: "¶", Word: e.Note, Meaning: "Not reached at any threshold."}}
+	default:
+		cell.Marks = []table.Mark{{Sign: "‡", Word: e.Note, Meaning: capitalised(e.Note) + "."}}
+	}
+	return cell
+}
+
+func outOf(errors, trials float64) table.Cell { return words(amount(errors) + " of " + amount(trials)) }
+
+func numbers(heads ...string) []table.Column {
+	columns := make([]table.Column, len(heads))
+	for i, head := range heads {
+		columns[i] = table.Column{Head: head, Kind: table.Numbers}
+	}
+	return columns
+}

@@ -1,0 +1,104 @@
+package report
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"earmark/harness/internal/report/table"
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/study"
+	"earmark/harness/internal/wording"
+)
+
+// mishaps are the ways in which a take or a user drops out.
+var mishaps = []struct {
+	head, meaning string
+	of            func(study.Point) []string
+}{
+	{"Failures to acquire", "These takes gave no features, and their trials count as wrong and rejected",
+		func(p study.Point) []string { return p.NotAcquired }},
+	{"Failures to enrol", "These users had no usable training take, and their trials count as wrong and rejected",
+		func(p study.Point) []string { return p.NotEnrolled }},
+	{"Left out of a fold", "These users lack the fold's training or test sessions",
+		func(p study.Point) []string { return p.Absent }},
+}
+
+// failures counts the mishaps of the points that had any, and names the first few.
+func (r *report) failures() *exhibit {
+	const mostNamed = 5
+	var columns []column
+	var lead []string
+	for _, mishap := range mishaps {
+		if names := r.distinct(mishap.of); names != nil {
+			columns = append(columns, r.numberColumn(mishap.head, func(p study.Point) string { return strconv.Itoa(len(mishap.of(p))) }))
+			lead = append(lead, mishap.head+". "+mishap.meaning+": "+wording.Listed(names, mostNamed)+".")
+		}
+	}
+	starved := slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.Starved > 0 })
+	if starved {
+		columns = append(columns, r.numberColumn("Starved Gaussians", func(p study.Point) string { return strconv.Itoa(p.Starved) }))
+	}
+	t := r.everyPoint("Failures", columns)
+	t.Rows = slices.DeleteFunc(t.Rows, func(row []table.Cell) bool {
+		return !slices.ContainsFunc(row[t.Keys:], func(cell table.Cell) bool { return cell.Value != "0" })
+	})
+	if lead == nil {
+		t.Title = "Starved Gaussians"
+	}
+	if starved {
+		t.Note = "A starved Gaussian had too few training frames, and was dropped or left unsplit."
+	}
+	return tabled("failures", t, lead...)
+}
+
+// distinct is what any point lists, each once.
+func (r *report) distinct(of func(study.Point) []string) []string {
+	return slice.Distinct(slices.Concat(slice.Map(r.Points, of)...))
+}
+
+// failureList names every take and user that dropped out.
+func (r *report) failureList() *exhibit {
+	t := r.newTable("Who and what dropped out", 1, table.Column{Head: "Take or user"}, table.Column{Head: "Counted under"},
+		table.Column{Head: "At"})
+	for _, mishap := range mishaps {
+		at := map[string][]string{}
+		for i, point := range r.Points {
+			for _, name := range mishap.of(point) {
+				at[name] = append(at[name], r.name(i))
+			}
+		}
+		for _, name := range r.distinct(mishap.of) {
+			where := wording.Listed(at[name], 2)
+			if len(at[name]) >= len(r.Points) {
+				where = "every point"
+			}
+			t.Add(words(name), words(strings.ToLower(mishap.head)), words(where))
+		}
+	}
+	if len(r.Points) == 1 {
+		t.Drop(2)
+	}
+	return tabled("dropped", t)
+}
+
+// pruning sums over the points: a hundred rows of agreement would say no more.
+func (r *report) pruning() *exhibit {
+	t := r.newTable("Pruned search against exact search", 0, table.Column{Head: "Tests scored both ways", Kind: table.Numbers},
+		table.Column{Head: "Same winner", Kind: table.Numbers}, table.Column{Head: "Agreement (%)", Kind: table.Numbers},
+		table.Column{Head: "At the worst point (%)", Kind: table.Numbers})
+	checked, agreed, worst := 0, 0, 1.0
+	for _, point := range r.Points {
+		if point.Checked > 0 {
+			checked, agreed = checked+point.Checked, agreed+point.Agreed
+			worst = min(worst, float64(point.Agreed)/float64(point.Checked))
+		}
+	}
+	if checked > 0 {
+		t.Add(whole(checked), whole(agreed), words(percent(float64(agreed)/float64(checked))), words(percent(worst)))
+	}
+	if len(r.Points) == 1 {
+		t.Drop(3)
+	}
+	return tabled("pruning", t)
+}

@@ -1,0 +1,40 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"earmark/harness/internal/sheet"
+	"earmark/harness/internal/store"
+	"earmark/harness/internal/study"
+	"earmark/harness/metric"
+)
+
+// Metrics returns metrics.csv, with one row for each point and metric. Rates are fractions, and a
+// figure that is not reached is empty. The columns enrolled, chance and control belong to accuracy.
+func Metrics(run *study.Result) store.File {
+	records := [][]string{slices.Concat(run.Keys, []string{
+		"metric", "value", "low", "high", "trials", "enrolled", "chance", "control", "simulated", "optimistic", "note",
+	})}
+	simulated := strconv.FormatBool(run.Simulated())
+	for _, point := range run.Points {
+		for _, e := range point.Summary.Estimates {
+			beside := make([]string, 3)
+			if e.Name == metric.Accuracy {
+				beside = []string{exact(point.Summary.Enrolled), exact(chance(point)), exact(control(point))}
+			}
+			records = append(records, slices.Concat(point.Values,
+				[]string{e.Name, exact(e.Value), exact(e.Low), exact(e.High), strconv.Itoa(e.Trials)},
+				beside, []string{simulated, strconv.FormatBool(point.Optimistic), e.Note}))
+		}
+	}
+	return store.File{Name: "metrics.csv", Data: sheet.Encode(records)}
+}
+
+func exact(value float64) string {
+	if math.IsNaN(value) {
+		return ""
+	}
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}

@@ -1,0 +1,57 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"html/template"
+	"strings"
+
+	"earmark/harness/internal/report/chart"
+	"earmark/harness/internal/report/table"
+	"earmark/harness/internal/wording"
+)
+
+const (
+	// pageCharacters is about how many characters of a table fit across the page.
+	pageCharacters = 124
+	// mostRows of a table are on the page; its files hold them all.
+	mostRows = 1000
+)
+
+var (
+	//go:embed page.html
+	pageSource string
+	//go:embed page.css
+	pageStyle string
+
+	pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{
+		"describe":  describe,
+		"dataLines": dataLines,
+		"printable": wording.Printable,
+		"lines":     printableLines,
+		"words":     func(c table.Column) bool { return c.Kind == table.Words },
+		"blocks":    func(t *table.Table) [][]int { return t.Blocks(pageCharacters) },
+		"rows":      func(t *table.Table) [][]table.Cell { return t.Rows[:min(len(t.Rows), mostRows)] },
+		"narrow":    func(f *chart.Figure) bool { return f.Width < chart.Page },
+		"svg":       func(e *exhibit) template.HTML { return template.HTML(e.svg) }, // its text is escaped already
+	}).Parse(pageSource))
+)
+
+func (r *report) page(sections []section) ([]byte, error) {
+	var out bytes.Buffer
+	err := pageTemplate.Execute(&out, struct {
+		*report
+		Heading  string
+		Style    template.CSS
+		Sections []section
+	}{r, r.heading(), template.CSS(pageStyle), sections})
+	return out.Bytes(), err
+}
+
+func printableLines(text string) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	for i, line := range lines {
+		lines[i] = wording.Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}

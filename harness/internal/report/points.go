@@ -1,0 +1,183 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"earmark/harness/internal/report/table"
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/study"
+	"earmark/harness/metric"
+	"earmark/harness/setting"
+)
+
+// axis is a sweep key that has several values.
+type axis struct {
+	key    string
+	column int // in a point's values
+	label  string
+	values []string // in the sweep's order
+}
+
+func axesOf(run *study.Result) []axis {
+	var axes []axis
+	for column, key := range run.Keys {
+		values := slice.Distinct(slice.Map(run.Points, func(p study.Point) string { return p.Values[column] }))
+		if len(values) > 1 {
+			axes = append(axes, axis{key, column, keyLabel(key, run.Keys), values})
+		}
+	}
+	return axes
+}
+
+// keyLabel is as much of a key's end as says what it is, and tells it from the other keys.
+func keyLabel(key string, keys []string) string {
+	parts := strings.Split(key, ".")
+	first := len(parts) - 1
+	unclear := func(end string) bool {
+		return slices.Contains([]string{"type", "preset", "name", "path"}, end) ||
+			slices.ContainsFunc(keys, func(other string) bool { return other != key && strings.HasSuffix("."+other, "."+end) })
+	}
+	for first > 0 && unclear(strings.Join(parts[first:], ".")) {
+		first--
+	}
+	label := strings.Fields(strings.ReplaceAll(strings.Join(parts[first:], " "), "_", " "))
+	for i, word := range label {
+		if slices.Contains([]string{"snr", "fft", "far", "tar"}, word) {
+			label[i] = strings.ToUpper(word)
+		}
+	}
+	return strings.Join(label, " ")
+}
+
+// withUnit gives a label the unit that its key's bare numbers are in.
+func withUnit(label, key, value string) string {
+	units := map[string]string{"snr": "dB", "drop_quiet": "dB", "dynamic_range": "dB", "rate": "Hz", "low": "Hz", "high": "Hz"}
+	unit := units[key[strings.LastIndex(key, ".")+1:]]
+	if _, typed, ok := quantity(value); ok && typed == "" && unit != "" {
+		label += " (" + unit + ")"
+	}
+	return capitalised(label)
+}
+
+// heading is the axis's label for a figure.
+func (a axis) heading() string { return withUnit(a.label, a.key, a.values[0]) }
+
+// quantity reads a value as a number with a unit. Times are in seconds.
+func quantity(value string) (number float64, unit string, ok bool) {
+	if number, err := setting.ParseNumber(value); err == nil && !strings.HasSuffix(value, "%") {
+		return number, "", true
+	}
+	if duration, err := setting.ParseDuration(value); err == nil {
+		return duration.Seconds(), "s", true
+	}
+	for _, unit := range []string{"%", "dB", "kHz", "Hz"} {
+		if digits, found := strings.CutSuffix(value, unit); found {
+			number, err := setting.ParseNumber(digits)
+			return number, unit, err == nil
+		}
+	}
+	return 0, "", false
+}
+
+// nameOn names a point by its values on some axes. A quantity says what it is of, if it must.
+func (r *report) nameOn(axes []axis, point int, labelled bool) string {
+	var parts []string
+	for _, a := range axes {
+		value := r.Points[point].Values[a.column]
+		if _, _, ok := quantity(value); (ok || value == study.Selected) && (labelled || len(axes) > 1) {
+			value = a.label + " = " + value
+		}
+		parts = append(parts, value)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// name tells a point from the others, in a sentence.
+func (r *report) name(point int) string { return r.nameOn(r.axes, point, true) }
+
+// fullName gives a point in the words of the experiment file.
+func (r *report) fullName(point int) string {
+	var parts []string
+	for column, key := range r.Keys {
+		parts = append(parts, key+" = "+r.Points[point].Values[column])
+	}
+	return strings.Join(parts, ", ")
+}
+
+// labelOf says what the names made by nameOn are values of, unless they say so themselves.
+func labelOf(axes []axis) string {
+	if len(axes) != 1 {
+		return ""
+	}
+	return axes[0].heading()
+}
+
+// pointTable starts a table whose rows begin with [report.pointCells].
+func (r *report) pointTable(title string, columns ...table.Column) *table.Table {
+	t := r.newTable(title, len(r.Keys))
+	for column, key := range r.Keys {
+		t.Columns = append(t.Columns, table.Column{Head: withUnit(keyLabel(key, r.Keys), key, r.Points[0].Values[column])})
+	}
+	t.Columns = append(t.Columns, columns...)
+	return t
+}
+
+// pointCells is a point's values and then the rest, with the point's marks on the last value.
+func (r *report) pointCells(point int, rest ...table.Cell) []table.Cell {
+	var cells []table.Cell
+	for _, value := range r.Points[point].Values {
+		cells = append(cells, words(value))
+	}
+	cells = append(cells, rest...)
+	marked := &cells[max(len(r.Keys)-1, 0)]
+	marked.Marks = append(r.marks(point), marked.Marks...)
+	return cells
+}
+
+func (r *report) marks(point int) (marks []table.Mark) {
+	if r.selected(point) {
+		marks = append(marks, selectedMark)
+	} else if point == r.Best && len(r.Points) > 1 {
+		marks = append(marks, bestMark)
+	}
+	if r.Points[point].Optimistic {
+		marks = append(marks, optimisticMark)
+	}
+	return marks
+}
+
+func (r *report) estimate(point int, name string) metric.Estimate {
+	return find(r.Points[point].Summary, name)
+}
+
+// find is all NaN where the summary lacks that metric.
+func find(summary metric.Summary, name string) metric.Estimate {
+	if estimate, ok := summary.Find(name); ok {
+		return estimate
+	}
+	return metric.Estimate{Name: name, Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+}
+
+// beats compares two points on the headline metric.
+func (r *report) beats(point, other int) bool {
+	return improves(r.Metric, r.estimate(point, r.Metric).Value-r.estimate(other, r.Metric).Value)
+}
+
+// metrics is the names of all that any point has.
+func (r *report) metrics() []string {
+	return r.distinct(func(p study.Point) []string {
+		return slice.Map(p.Summary.Estimates, func(e metric.Estimate) string { return e.Name })
+	})
+}
+
+// headlineMetrics is those that belong in the first table, with the run's own at the front.
+func (r *report) headlineMetrics() []string {
+	order := []string{r.Metric, metric.OpenSetEER, metric.EER, metric.Accuracy}
+	rank := func(name string) int { return slices.Index(order, name) }
+	names := slices.DeleteFunc(r.metrics(), func(name string) bool { return rank(name) < 0 })
+	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return names
+}

@@ -1,0 +1,157 @@
+// Package report turns a run's results into what people read: text for the terminal,
+// metrics.csv, and one HTML page whose tables and figures are also files of their own.
+// The same run always gives the same bytes.
+package report
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/report/chart"
+	"earmark/harness/internal/report/table"
+	"earmark/harness/internal/store"
+	"earmark/harness/internal/study"
+)
+
+// mostUsers is how many users a figure shows side by side.
+const mostUsers = 100
+
+// report is a run, with the choices that all its parts share.
+type report struct {
+	*study.Result
+	axes   []axis // the keys that have several values
+	detail int    // the point that the detailed figures show
+}
+
+// section is a part of the page. Without exhibits it is left out.
+type section struct {
+	ID, Title string
+	Text      []string // paragraphs
+	Exhibits  []*exhibit
+}
+
+// exhibit is a table or a figure.
+type exhibit struct {
+	Name           string   // of its files
+	Lead           []string // paragraphs that come before it
+	Table          *table.Table
+	Figure         *chart.Figure
+	Title, Caption string // of a figure
+	svg            []byte
+}
+
+func newReport(run *study.Result) *report {
+	r := &report{Result: run, axes: axesOf(run)}
+	r.detail = r.chooseDetail()
+	return r
+}
+
+// chooseDetail takes the best point, unless a fairer one stands beside it: one that
+// select chose, or one that does not mix sessions.
+func (r *report) chooseDetail() int {
+	flaws := func(i int) int {
+		flaws := 0
+		if r.Points[i].Optimistic {
+			flaws += 2
+		}
+		if !r.selected(i) {
+			flaws++
+		}
+		return flaws
+	}
+	detail := r.Best
+	for i := range r.Points {
+		if flaws(i) < flaws(detail) || (flaws(i) == flaws(detail) && detail != r.Best && r.beats(i, detail)) {
+			detail = i
+		}
+	}
+	return detail
+}
+
+func (r *report) selected(point int) bool {
+	return slices.Contains(r.Points[point].Values, study.Selected) && len(r.Choices) > 0
+}
+
+// add skips the exhibits that the run has nothing for.
+func (s *section) add(exhibits ...*exhibit) {
+	s.Exhibits = append(s.Exhibits, slices.DeleteFunc(exhibits, func(e *exhibit) bool { return e == nil })...)
+}
+
+func (r *report) newTable(title string, keys int, columns ...table.Column) *table.Table {
+	return &table.Table{Title: title, Simulated: r.Simulated(), Keys: keys, Columns: columns}
+}
+
+// tabled returns nil for a table without rows.
+func tabled(name string, t *table.Table, lead ...string) *exhibit {
+	if len(t.Rows) == 0 {
+		return nil
+	}
+	return &exhibit{Name: name, Table: t, Lead: lead}
+}
+
+// Files returns report.html, then each table as CSV, Markdown and LaTeX under tables/, and
+// each figure as PNG, SVG and PDF under figures/.
+func Files(ctx context.Context, run *study.Result) ([]store.File, error) {
+	r := newReport(run)
+	sections, err := r.sections(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var tables []store.File
+	var figures []*exhibit
+	for _, s := range sections {
+		for _, e := range s.Exhibits {
+			if e.Table == nil {
+				figures = append(figures, e)
+				continue
+			}
+			tables = append(tables,
+				store.File{Name: "tables/" + e.Name + ".csv", Data: e.Table.CSV()},
+				store.File{Name: "tables/" + e.Name + ".md", Data: e.Table.Markdown()},
+				store.File{Name: "tables/" + e.Name + ".tex", Data: e.Table.LaTeX()})
+		}
+	}
+	pictures, err := r.render(ctx, figures)
+	if err != nil {
+		return nil, err
+	}
+	page, err := r.page(sections)
+	return slices.Concat([]store.File{{Name: "report.html", Data: page}}, tables, pictures), err
+}
+
+func (r *report) sections(ctx context.Context) ([]section, error) {
+	a, err := r.analyse(ctx)
+	if err != nil {
+		return nil, err
+	}
+	sections := []section{
+		{ID: "results", Title: "Results", Exhibits: r.answer()},
+		a.verificationSection(), a.identificationSection(), a.errorSection(),
+		r.soundSection(), r.sweepSection(),
+	}
+	return slices.DeleteFunc(sections, func(s section) bool { return len(s.Exhibits) == 0 }), nil
+}
+
+// render also leaves each figure its SVG, for the page.
+func (r *report) render(ctx context.Context, figures []*exhibit) ([]store.File, error) {
+	formats := []chart.Format{chart.PNG, chart.SVG, chart.PDF}
+	if r.Simulated() {
+		for _, e := range figures {
+			e.Figure.Stamps = slices.Insert(e.Figure.Stamps, 0, "simulated data")
+		}
+	}
+	files := make([]store.File, len(figures)*len(formats))
+	return files, parallel.For(ctx, len(files), func(i int) (err error) {
+		e, format := figures[i/len(formats)], formats[i%len(formats)]
+		files[i].Name = fmt.Sprintf("figures/%s.%s", e.Name, format)
+		if files[i].Data, err = e.Figure.Render(format); err != nil {
+			return fmt.Errorf("drawing %s: %w; --no-report leaves the figures out", files[i].Name, err)
+		}
+		if format == chart.SVG {
+			e.svg = files[i].Data
+		}
+		return nil
+	})
+}

@@ -1,0 +1,60 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/store"
+	"earmark/harness/internal/study"
+	"earmark/harness/internal/wording"
+)
+
+const terminalWidth = 100
+
+// Text returns the answer for a terminal: the headline table, published figures, comparisons,
+// choices and failures. It holds no control codes, and leaves the run's warnings to the caller.
+func Text(run *study.Result) string {
+	r := newReport(run)
+	parts := []string{wording.Wrap(r.heading(), terminalWidth, "")}
+	for _, line := range dataLines(r.Data) {
+		parts[0] += wording.Wrap(line, terminalWidth, "  ")
+	}
+	told := map[string]bool{} // a footnote is given once
+	for _, e := range r.answer() {
+		parts = append(parts, e.Table.Text(terminalWidth))
+		var notes string
+		for _, note := range append(e.Lead, e.Table.Notes()...) {
+			if !told[note] {
+				told[note], notes = true, notes+wording.Wrap(note, terminalWidth, "")
+			}
+		}
+		if notes != "" {
+			parts = append(parts, notes)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+func (r *report) heading() string { return cmp.Or(r.Title, r.Name, "Results") }
+
+// dataLines describes each dataset once, however many ways a sweep renders it.
+func dataLines(data []store.Data) []string { return slice.Distinct(slice.Map(data, describe)) }
+
+func describe(data store.Data) string {
+	kind := "Data"
+	if data.Simulated && !strings.Contains(data.Name, "simulated") {
+		kind = "Data (simulated)"
+	}
+	text, separator := kind+": "+data.Name, "; "
+	for i, n := range []int{data.Users, data.Sessions, data.Takes} {
+		if n > 0 { // other tools' scores do not tell
+			text, separator = text+separator+wording.Count(n, []string{"user", "session", "take"}[i]), ", "
+		}
+	}
+	if data.Excluded > 0 {
+		text += fmt.Sprintf("; %d excluded", data.Excluded)
+	}
+	return text + "."
+}

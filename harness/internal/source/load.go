@@ -1,0 +1,134 @@
+// Package source lists a dataset's takes from a folder, a manifest, a table or a simulator.
+package source
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"earmark/datasets"
+	"earmark/harness/audio"
+	"earmark/harness/dataset"
+	"earmark/harness/setting"
+)
+
+// MaxTakes is the most takes in a dataset, and the most files in its folder.
+const MaxTakes = 5_000_000
+
+// loader builds a dataset from its settings.
+type loader struct {
+	Settings
+	data *Inspection
+	disk Locator
+	dir  string // the folder that holds the data, if it is on disk
+}
+
+// Load lists the takes, and decodes no audio. The seed is that of simulation and rendering.
+func Load(ctx context.Context, s Settings, seed int) (*dataset.Dataset, error) {
+	listing, err := Inspect(ctx, s, seed)
+	if err != nil {
+		return nil, err
+	}
+	return &listing.Dataset, nil
+}
+
+// Inspection is a dataset, and what its manifest leaves open.
+type Inspection struct {
+	dataset.Dataset
+	Proposed Columns  // what the cells of a manifest suggest, where its header does not say
+	Unplaced []string // its columns that may hold a session, start or end, but count as further labels
+}
+
+// Inspect is [Load] for a survey.
+func Inspect(ctx context.Context, s Settings, seed int) (*Inspection, error) {
+	if err := s.Check(); err != nil {
+		return nil, err
+	}
+	l := &loader{Settings: s, data: &Inspection{}}
+	for _, step := range []func() error{
+		l.consultCatalogue,
+		func() error { return l.list(ctx, seed) },
+		l.recogniseSimulated,
+		l.arrange,
+		func() error { return l.render(seed) },
+	} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	if s.Probe != "" {
+		l.data.Probe = File(string(s.Probe), s.Raw)
+	}
+	return l.data, ctx.Err()
+}
+
+// consultCatalogue fills in the place and layout of a public dataset.
+func (l *loader) consultCatalogue() error {
+	if l.Name == "" {
+		return nil
+	}
+	entry, err := datasets.Find(l.Name)
+	if err != nil {
+		return err
+	}
+	if l.Path == "" {
+		if !isDir(entry.Dir()) {
+			return fmt.Errorf("the dataset %s is not in %s; get it with `earmark fetch %[1]s`, or say where it lies with --data PATH",
+				entry.Name, entry.Dir())
+		}
+		l.Path = setting.Path(entry.Dir())
+	}
+	if entry.File != "" && isDir(string(l.Path)) {
+		l.Path = setting.Path(filepath.Join(string(l.Path), entry.File))
+	}
+	var decoder setting.Decoder
+	layout := setting.Decode[struct {
+		Pattern string  `key:"pattern"`
+		Columns Columns `key:"columns"`
+	}](&decoder, entry.Layout, "layout")
+	l.Pattern = cmp.Or(l.Pattern, layout.Pattern)
+	l.Columns = l.Columns.over(layout.Columns)
+	l.data.Name, l.data.Credit = entry.Name, entry.Credit()
+	return decoder.Err()
+}
+
+func (l *loader) list(ctx context.Context, seed int) error {
+	if l.Simulate != "" {
+		return l.listSimulated(seed)
+	}
+	path := string(cmp.Or(l.Manifest, l.Path))
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no data at %s; correct the path, or say where the data lies with --data PATH", path)
+	}
+	if err != nil {
+		return err
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		l.data.Name = cmp.Or(l.data.Name, filepath.Base(absolute))
+	}
+	if info.IsDir() && l.Manifest == "" {
+		l.dir = path
+		return l.listFolder(ctx)
+	}
+	if audio.HasSoundName(path) {
+		return fmt.Errorf("%s is one recording; a dataset is a folder of them, or a manifest that cuts this one into takes", path)
+	}
+	l.dir = filepath.Dir(path)
+	t, err := readTable(path, l.Columns)
+	if err != nil {
+		return err
+	}
+	if l.Manifest != "" || l.Columns.Values == nil && t.listsFiles() {
+		return l.listManifest(ctx, t)
+	}
+	return l.listTable(t)
+}
+
+func (l *loader) warn(format string, args ...any) {
+	l.data.Warnings = append(l.data.Warnings, fmt.Sprintf(format, args...))
+}

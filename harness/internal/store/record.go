@@ -1,0 +1,69 @@
+// Package store keeps results folders and model files, and opens those of earlier releases.
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+)
+
+// RecordName is the file that describes a results folder.
+const RecordName = "run.json"
+
+// Format is the version of the results folder's layout.
+const Format = 1
+
+const maxRecordBytes = 256 << 20
+
+// Record is the content of run.json.
+type Record struct {
+	Format     int               `json:"format"`
+	Earmark    string            `json:"earmark"`
+	Name       string            `json:"name"`
+	Simulated  bool              `json:"simulated"`
+	Incomplete bool              `json:"incomplete,omitempty"` // only while files are being replaced
+	Experiment json.RawMessage   `json:"experiment,omitempty"`
+	Data       []Data            `json:"data"`
+	Warnings   []string          `json:"warnings"`
+	Files      []string          `json:"files"`
+	Points     []json.RawMessage `json:"points,omitempty"` // each one's settings, with defaults and presets spelt out
+}
+
+// ReadRecord reads a run.json of this release or an earlier one.
+func ReadRecord(path string) (Record, error) {
+	var record Record
+	file, err := os.Open(path)
+	if err != nil {
+		return record, err
+	}
+	defer func() { _ = file.Close() }()
+	if err := json.NewDecoder(io.LimitReader(file, maxRecordBytes)).Decode(&record); err != nil || record.Format < 1 || record.Earmark == "" {
+		return record, fmt.Errorf("%s is not a record that earmark wrote", path)
+	}
+	if record.Format > Format {
+		return record, fmt.Errorf("%s has format %d, from earmark %s; this one reads up to format %d", path, record.Format, record.Earmark, Format)
+	}
+	return record, nil
+}
+
+// Version is earmark's, as the Go toolchain stamped it from the git tag or commit.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Path == "earmark" && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}
+
+// Data describes a dataset.
+type Data struct {
+	Name      string `json:"name"`
+	Digest    string `json:"digest"`
+	Credit    string `json:"credit,omitempty"`
+	Simulated bool   `json:"simulated"`
+	Users     int    `json:"users"`
+	Sessions  int    `json:"sessions"`
+	Takes     int    `json:"takes"`
+	Excluded  int    `json:"excluded"`
+}

@@ -1,0 +1,179 @@
+package store
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"earmark/harness/score"
+)
+
+const golden = "testdata/version1.zip"
+
+// examples use every field. The golden file holds them, so they must not change.
+func examples() []Labelled {
+	nan, failed := math.NaN(), math.Inf(-1)
+	shared := score.Set{
+		Users: []string{"007", "zoë b"},
+		Takes: []score.Take{{Path: "007/1/a.wav", User: 0, Session: "1"}, {Path: "007/2/a.wav", User: 0, Session: "2"}, {Path: "zoë b/2/a.wav", User: 1, Session: "2"}},
+		Tables: []score.Table{{
+			Name: "train 1, group 2", Split: "1", Group: 1, LeftOut: []int{0, 1},
+			Models: []score.Model{{User: 0, ID: 4}, {User: 1, ID: 9}},
+			Tests:  []score.Test{{Takes: []int{0}, Claims: score.Others}, {Takes: []int{1}}, {Takes: []int{2}, User: 1, Claims: score.Own}},
+			Scores: []float64{nan, 0.1, failed, math.SmallestNonzeroFloat64, nan, -math.Pi},
+		}},
+	}
+	pruned := shared
+	pruned.Pruned, pruned.Tables = true, slices.Clone(shared.Tables)
+	pruned.Tables[0].Scores = []float64{nan, nan, 1, nan, nan, 2}
+	listed := score.Set{Users: shared.Users, Listed: score.Trials{Genuine: []score.Trial{{Score: 1.5, User: 1, Model: 1}}, Impostor: []score.Trial{{Score: failed, Model: 1}, {Score: -2, User: 1}}}}
+	keys := []string{"audio.length"}
+	return []Labelled{{keys, []string{"1s"}, true, &shared}, {keys, []string{"50ms"}, true, &pruned}, {keys, []string{"2s"}, false, &listed}}
+}
+
+// describe prints floats exactly, and NaN as equal to itself.
+func describe(points []Labelled) string {
+	var text strings.Builder
+	for _, p := range points {
+		fmt.Fprintf(&text, "%q %q %v %+v\n", p.Keys, p.Values, p.Simulated, *p.Set)
+	}
+	return text.String()
+}
+
+func readAll(a *Archive) (points []Labelled, err error) {
+	for i, point := range a.Points {
+		if point.Set, err = a.Set(i); err != nil {
+			return nil, err
+		}
+		points = append(points, point)
+	}
+	return points, nil
+}
+
+func decode(content []byte) ([]Labelled, error) {
+	a := &Archive{name: ScoresName}
+	if err := a.readIndex(bytes.NewReader(content), int64(len(content))); err != nil {
+		return nil, err
+	}
+	return readAll(a)
+}
+
+func encode(t testing.TB, points []Labelled) []byte {
+	var content bytes.Buffer
+	if err := WriteScores(&content, points); err != nil {
+		t.Fatal(err)
+	}
+	return content.Bytes()
+}
+
+func TestVersion1StillOpens(t *testing.T) {
+	a, err := OpenScores(golden)
+	if err != nil {
+		t.Fatal(err)
+	}
+	points, err := readAll(a)
+	if err != nil || a.Close() != nil || describe(points) != describe(examples()) {
+		t.Errorf("got %s, %v", describe(points), err)
+	}
+}
+
+func TestRoundTrip(t *testing.T) {
+	content := encode(t, examples())
+	points, err := decode(content)
+	if err != nil || describe(points) != describe(examples()) || !bytes.Equal(encode(t, points), content) {
+		t.Errorf("got %s, %v", describe(points), err)
+	}
+}
+
+func TestDamageIsNeverMisread(t *testing.T) {
+	content, want := encode(t, examples()), describe(examples())
+	for i := range content {
+		flipped := slices.Clone(content)
+		flipped[i] ^= 0x41
+		for _, damaged := range [][]byte{flipped, content[:i]} {
+			if points, err := decode(damaged); err == nil && describe(points) != want {
+				t.Fatalf("damage at byte %d gave %s", i, describe(points))
+			} else if err != nil && !strings.Contains(err.Error(), ScoresName) {
+				t.Fatalf("%v does not name the file", err)
+			}
+		}
+	}
+}
+
+// pack makes a sound archive of any three entries.
+func pack(t testing.TB, index, layout, scores []byte) []byte {
+	var content bytes.Buffer
+	w := zip.NewWriter(&content)
+	if err := errors.Join(storeEntry(w, indexName, index), storeEntry(w, layoutName(0), layout), storeEntry(w, scoresName(0), scores), w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return content.Bytes()
+}
+
+func TestNewerFormatAsksForNewerEarmark(t *testing.T) {
+	_, err := decode(pack(t, []byte(`{"format": 2, "points": "changed"}`), nil, nil))
+	if err == nil || !strings.Contains(err.Error(), "newer earmark") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func FuzzArchive(f *testing.F) {
+	set := examples()[0].Set
+	layout, err := json.Marshal(layoutOf(set))
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add([]byte(`{"format":1,"points":[{"layout":0,"listed_genuine":0}]}`), layout, appendScores(nil, set))
+	f.Fuzz(func(t *testing.T, index, layout, scores []byte) {
+		points, _ := decode(pack(t, index, layout, scores))
+		for _, point := range points {
+			trials := point.Set.Trials()
+			if len(trials.Genuine)+len(trials.Impostor) > len(scores)/8 {
+				t.Error("more trials than scores")
+			}
+		}
+	})
+}
+
+// sweep has points of 50 users and 3,400 tests, with one cell in so many scored.
+func sweep(points, oneIn int) []Labelled {
+	set := &score.Set{Users: make([]string, 50), Takes: make([]score.Take, 3400), Tables: []score.Table{{Models: make([]score.Model, 50), Tests: slices.Repeat([]score.Test{{Takes: []int{0}}}, 3400)}}}
+	set.Tables[0].Scores = slices.Repeat([]float64{math.NaN()}, 50*3400)
+	for i := 0; i < 50*3400; i += oneIn {
+		set.Tables[0].Scores[i] = float64(i)
+	}
+	return slices.Repeat([]Labelled{{Set: set}}, points)
+}
+
+func TestUnscoredCellsTakeOneBit(t *testing.T) {
+	if size := len(encode(t, sweep(10, 50))); size > 10*170_000/3 {
+		t.Errorf("%d bytes", size)
+	}
+}
+
+func TestWhereKeepsSomeTables(t *testing.T) {
+	set := examples()[0].Set
+	set.Tables = append(set.Tables, score.Table{Split: "2"})
+	if got := set.Where(func(t *score.Table) bool { return t.Split == "2" }); len(got.Tables) != 1 || got.Tables[0].Split != "2" || len(got.Takes) != 3 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func BenchmarkWrite(b *testing.B) {
+	for name, points := range map[string][]Labelled{"14 MB": sweep(10, 1), "45M cells, mostly unscored": sweep(265, 25)} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if err := WriteScores(io.Discard, points); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

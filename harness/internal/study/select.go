@@ -1,0 +1,91 @@
+package study
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"earmark/harness/experiment"
+	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/system"
+	"earmark/harness/metric"
+	"earmark/harness/score"
+)
+
+// choose adds the points of select: each group's scores under the values that did best on the other groups.
+func choose(ctx context.Context, e *experiment.Experiment, run *Result) error {
+	if len(e.Select) == 0 {
+		return nil
+	}
+	for _, candidates := range alike(e, e.Select) {
+		setup := &e.Points[candidates[0]].Setup
+		chosen := make([]int, setup.Protocol.UserFolds)
+		err := parallel.For(ctx, len(chosen), func(g int) error {
+			chosen[g] = best(run.Metric, candidates, func(i int) (float64, bool) {
+				return metric.Value(outside(run.Points[i].Scores, g), run.Metric, setup.Metrics)
+			})
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		for g, i := range chosen {
+			run.Choices = append(run.Choices, Choice{Point: len(run.Points), Group: g, Chosen: i})
+		}
+		point := selected(run.Points, chosen)
+		point.Values, point.Summary = masked(e, candidates[0], e.Select), metric.Summarise(point.Scores, setup.Metrics)
+		run.Points = append(run.Points, point)
+	}
+	return nil
+}
+
+func outside(set *score.Set, group int) *score.Set {
+	return set.Where(func(t *score.Table) bool { return t.Group != group })
+}
+
+// selected joins each group's tables from the point that was chosen for it.
+func selected(points []Point, chosen []int) Point {
+	first := points[chosen[0]]
+	point := Point{Scores: &score.Set{Users: first.Scores.Users, Takes: first.Scores.Takes}, Optimistic: first.Optimistic, Control: first.Control}
+	mixed := slices.Min(chosen) != slices.Max(chosen)
+	for g, i := range chosen {
+		from := points[i].Scores
+		calibrate := func(scores []float64) []float64 { return scores }
+		if mixed && !from.Pruned {
+			calibrate = calibration(outside(from, g))
+		}
+		for _, table := range from.Tables {
+			if table.Group == g {
+				table.Scores = calibrate(table.Scores)
+				point.Scores.Tables = append(point.Scores.Tables, table)
+			}
+		}
+		point.Scores.Pruned = point.Scores.Pruned || from.Pruned
+		if points[i].Control != point.Control {
+			point.Control = nil // the groups' audio differs
+		}
+	}
+	return point
+}
+
+// calibration maps scores like these to log-likelihood ratios, keeping their order, so that
+// one threshold means the same for groups that were given different systems.
+func calibration(set *score.Set) func(scores []float64) []float64 {
+	var scores []float64
+	var genuine []bool
+	for _, table := range set.Tables {
+		scores = append(scores, table.Scores...)
+		genuine = append(genuine, table.Genuine()...)
+	}
+	line, err := system.LearnFusion([][]float64{scores}, genuine)
+	if err != nil || line.Weights[0] == 0 { // the other groups say nothing of the scale
+		line = system.Fusion{Weights: []float64{1}}
+	}
+	return func(scores []float64) []float64 {
+		calibrated := make([]float64, len(scores))
+		for i, raw := range scores {
+			calibrated[i] = line.Offset + math.Abs(line.Weights[0])*raw
+		}
+		return calibrated
+	}
+}
