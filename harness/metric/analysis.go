@@ -50,7 +50,7 @@ func Summarise(set *score.Set, options Options) Summary {
 	summary.Enrolled, summary.Chance = a.identification().choice()
 	if c := a.verification(); c != nil {
 		summary.Genuine, summary.Impostor = len(c.genuine.trials), len(c.impostor.trials)
-	} else if !set.Pruned {
+	} else if !set.WinnerOnly {
 		summary.Warnings = append(summary.Warnings, "there is no EER, which needs both genuine and impostor trials")
 	}
 	if len(set.Users) == 0 {
@@ -63,7 +63,7 @@ func Summarise(set *score.Set, options Options) Summary {
 // Value returns one metric without its interval. It reports false if the trials do not
 // allow that metric, or do not reach its operating point.
 func Value(set *score.Set, name string, options Options) (float64, bool) {
-	if name == EER && !set.Pruned {
+	if name == EER && !set.WinnerOnly {
 		if eer, ok := quickEER(set.Trials()); ok {
 			return eer, true
 		}

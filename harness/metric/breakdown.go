@@ -10,10 +10,10 @@ import (
 )
 
 // CMC returns the accuracy at rank 1, 2 and so on, up to the number of enrolled users.
-// It is empty where there is no accuracy, or the search was pruned.
+// It is empty where there is no accuracy, or only winners were scored.
 func (a *Analysis) CMC() []float64 {
 	id := a.identification()
-	if a.set.Pruned {
+	if a.set.WinnerOnly {
 		return nil
 	}
 	cmc := make([]float64, id.largestGallery())

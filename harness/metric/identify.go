@@ -20,7 +20,7 @@ type knownTest struct {
 	row        []float64
 	take       int
 	user       int32
-	own        float64 // -Inf if it failed or was pruned
+	own        float64 // -Inf if it failed or was not scored
 	folds      float64
 	gallery    float64 // the sum, over those folds, of the models that it meets
 	chance     float64 // the sum of their reciprocals
@@ -50,13 +50,13 @@ func identify(set *score.Set, allStrangers bool) *identification {
 		f := newFolds(&table, leftOut, column)
 		for i, test := range table.Tests {
 			user, row := test.User, table.Row(i)
-			if test.Claims == score.Own || (!set.Pruned && !f.complete(row, test, user)) {
+			if test.Claims == score.Own || (!set.WinnerOnly && !f.complete(row, test, user)) {
 				continue
 			}
 			if known := f.known(row, test, user); known.folds > 0 {
 				id.known = append(id.known, known)
 			}
-			if !set.Pruned && (allStrangers || leftOut[user]) {
+			if !set.WinnerOnly && (allStrangers || leftOut[user]) {
 				id.strangers = append(id.strangers, f.stranger(row, test, user))
 			}
 		}
@@ -199,7 +199,7 @@ func (id *identification) errors(n int, threshold float64) count {
 
 // rank is the share of known tests whose user is among the n best.
 func (id *identification) rank(n int) *figure {
-	if len(id.known) == 0 || (n > 1 && (id.set.Pruned || n >= id.largestGallery())) {
+	if len(id.known) == 0 || (n > 1 && (id.set.WinnerOnly || n >= id.largestGallery())) {
 		return nil
 	}
 	return id.sample.rate(id.errors(n, lowest)).complement()
@@ -220,4 +220,14 @@ func (id *identification) choice() (enrolled, chance float64) {
 		chance += id.known[i].chance
 	}
 	return enrolled / max(id.sample.total, 1), chance / max(id.sample.total, 1)
+}
+
+// AccuracyOf measures the accuracy alone, which costs far less than [Summarise].
+// It reports false if no test chooses between users.
+func AccuracyOf(set *score.Set) (Estimate, bool) {
+	accuracy := identify(set, false).rank(1)
+	if accuracy == nil {
+		return Estimate{}, false
+	}
+	return accuracy.estimate(Accuracy), true
 }

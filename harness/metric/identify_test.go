@@ -147,9 +147,9 @@ func TestTiesAreSharedAndFailuresAreWrong(t *testing.T) {
 	expect(t, Summarise(threeUsers(), Defaults()), map[string]float64{Accuracy: 3.5 / 6})
 }
 
-func TestPrunedScoresGiveOnlyAccuracy(t *testing.T) {
+func TestWinnerOnlyScoresGiveOnlyAccuracy(t *testing.T) {
 	set := threeUsers()
-	set.Pruned, set.Tables[0].Scores[1], set.Tables[0].Scores[14] = true, math.NaN(), math.NaN()
+	set.WinnerOnly, set.Tables[0].Scores[1], set.Tables[0].Scores[14] = true, math.NaN(), math.NaN()
 	s := Summarise(set, Defaults())
 	if expect(t, s, map[string]float64{Accuracy: 3.5 / 6}); len(s.Estimates) != 1 || len(s.Warnings) > 0 || Analyse(set).ROC() != nil {
 		t.Errorf("got %+v", s)

@@ -11,7 +11,7 @@ import (
 
 // verificationCurve is the curve of a set's distinct one-to-one trials, or nil.
 func verificationCurve(set *score.Set) *curve {
-	if set.Pruned {
+	if set.WinnerOnly {
 		return nil
 	}
 	trials, users := set.Trials(), len(set.Users)

@@ -85,7 +85,7 @@ func (p *Plan) measure(ctx context.Context, progress Progress) ([]study.Point, e
 		if sets[i], err = v.scores(); err != nil {
 			return nil, err
 		}
-		sets[i].Pruned = sets[i].Pruned || i >= len(p.evaluations) // of a control, only accuracy is wanted
+		sets[i].WinnerOnly = sets[i].WinnerOnly || i >= len(p.evaluations) // of a control, only accuracy is wanted
 	}
 	m := newMeter(progress, "metrics", float64(len(all)))
 	err := parallel.For(ctx, len(all), func(i int) error {

@@ -10,7 +10,7 @@ import (
 
 // scores gathers an evaluation's outputs into one set, fusing its parts.
 func (v *evaluation) scores() (*score.Set, error) {
-	set := &score.Set{Users: v.corpus.roster.Users, Takes: v.corpus.scored, Pruned: v.parts[0].Prunes()}
+	set := &score.Set{Users: v.corpus.roster.Users, Takes: v.corpus.scored, WinnerOnly: v.parts[0].Prunes()}
 	var fusion system.Fusion
 	for i, r := range v.rounds {
 		// Left-out users' folds that had to be trained apart still share their inner rounds.

@@ -8,10 +8,10 @@ import "slices"
 
 // Set is all the scores of one sweep point.
 type Set struct {
-	Users  []string // in natural order
-	Takes  []Take
-	Tables []Table
-	Pruned bool // only each test's winner can be trusted
+	Users      []string // in natural order
+	Takes      []Take
+	Tables     []Table
+	WinnerOnly bool // only each test's winner can be trusted
 	// Listed holds another tool's scores where they fill no table. Users is empty
 	// if they came without names.
 	Listed Trials

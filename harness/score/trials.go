@@ -28,7 +28,7 @@ type Cell struct {
 
 // Where returns the set with only some of its tables. It shares their memory.
 func (s *Set) Where(keep func(*Table) bool) *Set {
-	subset := &Set{Users: s.Users, Takes: s.Takes, Pruned: s.Pruned}
+	subset := &Set{Users: s.Users, Takes: s.Takes, WinnerOnly: s.WinnerOnly}
 	for i := range s.Tables {
 		if keep(&s.Tables[i]) {
 			subset.Tables = append(subset.Tables, s.Tables[i])

@@ -149,7 +149,7 @@ func TestSweepGoesToFilesThatAreNeverOverwritten(t *testing.T) {
 
 func TestExportRefusals(t *testing.T) {
 	pruned := twoFolds(2)
-	pruned.Pruned = true
+	pruned.WinnerOnly = true
 	folder, out := results(t, pruned), t.TempDir()
 	broken := t.TempDir()
 	if err := os.WriteFile(filepath.Join(broken, store.ScoresName), []byte("text"), 0o666); err != nil {

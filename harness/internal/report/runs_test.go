@@ -43,7 +43,7 @@ type recipe struct {
 
 // scores trains on each session in turn. Genuine scores lie that many deviations above the rest.
 func (s recipe) scores(separation float64, random *rand.Rand) *score.Set {
-	set := &score.Set{Users: s.users, Pruned: s.pruned}
+	set := &score.Set{Users: s.users, WinnerOnly: s.pruned}
 	for user := range s.users {
 		for take := range s.sessions * s.takes {
 			set.Takes = append(set.Takes, score.Take{Path: fmt.Sprint(user, "/", take), User: user, Session: strconv.Itoa(take/s.takes + 1)})

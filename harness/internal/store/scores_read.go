@@ -117,7 +117,7 @@ func (a *Archive) Set(point int) (*score.Set, error) {
 		return nil, a.damaged(errDamaged)
 	}
 	set := l.set()
-	set.Pruned = stored.Pruned
+	set.WinnerOnly = stored.Pruned
 	if !decodeScores(set, stored, content) {
 		return nil, a.damaged(errDamaged)
 	}

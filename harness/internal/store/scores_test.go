@@ -31,7 +31,7 @@ func examples() []Labelled {
 		}},
 	}
 	pruned := shared
-	pruned.Pruned, pruned.Tables = true, slices.Clone(shared.Tables)
+	pruned.WinnerOnly, pruned.Tables = true, slices.Clone(shared.Tables)
 	pruned.Tables[0].Scores = []float64{nan, nan, 1, nan, nan, 2}
 	listed := score.Set{Users: shared.Users, Listed: score.Trials{Genuine: []score.Trial{{Score: 1.5, User: 1, Model: 1}}, Impostor: []score.Trial{{Score: failed, Model: 1}, {Score: -2, User: 1}}}}
 	keys := []string{"audio.length"}

@@ -82,7 +82,7 @@ func WriteScores(w io.Writer, sets []Labelled) error {
 		set := point.Set
 		first := slices.IndexFunc(sets, func(other Labelled) bool { return sameLayout(other.Set, set) })
 		contents.Points = append(contents.Points, storedPoint{
-			point.Keys, point.Values, point.Simulated, set.Pruned, first, len(set.Listed.Genuine), len(set.Listed.Impostor),
+			point.Keys, point.Values, point.Simulated, set.WinnerOnly, first, len(set.Listed.Genuine), len(set.Listed.Impostor),
 		})
 		if first == i {
 			if err := storeJSON(archive, layoutName(i), layoutOf(set)); err != nil {

@@ -51,7 +51,7 @@ func selected(points []Point, chosen []int) Point {
 	for g, i := range chosen {
 		from := points[i].Scores
 		calibrate := func(scores []float64) []float64 { return scores }
-		if mixed && !from.Pruned {
+		if mixed && !from.WinnerOnly {
 			calibrate = calibration(outside(from, g))
 		}
 		for _, table := range from.Tables {
@@ -60,7 +60,7 @@ func selected(points []Point, chosen []int) Point {
 				point.Scores.Tables = append(point.Scores.Tables, table)
 			}
 		}
-		point.Scores.Pruned = point.Scores.Pruned || from.Pruned
+		point.Scores.WinnerOnly = point.Scores.WinnerOnly || from.WinnerOnly
 		if points[i].Control != point.Control {
 			point.Control = nil // the groups' audio differs
 		}
