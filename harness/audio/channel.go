@@ -48,7 +48,8 @@ func (r Recording) Pick(c Channel) (Signal, error) {
 		return r.Mono(), nil
 	}
 	if int(c) > len(r.Channels) {
-		return Signal{}, fmt.Errorf("audio.channel is %s, but the recording has only %d; choose mean or a lower number", c, len(r.Channels))
+		return Signal{}, fmt.Errorf(
+			"audio.channel is %s, but the recording has only %d; choose mean or a lower number", c, len(r.Channels))
 	}
 	return Signal{r.Rate, r.Channels[c-1]}, nil
 }

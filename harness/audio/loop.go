@@ -32,10 +32,10 @@ func ReadLoop(path string) (*Loop, error) {
 	return loop, nil
 }
 
-// Digest stands for the sound of the file that was read, and is zero without one.
+// Digest is a hash of the sound that ReadLoop read. It is zero for any other loop.
 func (l *Loop) Digest() xxh3.Uint128 { return l.digest }
 
-// Play returns n samples in memory of their own. They start at any sample, even a negative one.
+// Play returns a new slice of n samples of the loop. from may be any sample, even a negative one.
 func (l *Loop) Play(rate, from, n int) []float32 {
 	once, _ := l.periods.LoadOrStore(rate, sync.OnceValue(func() []float32 { return l.period(rate) }))
 	period := once.(func() []float32)()

@@ -11,8 +11,8 @@ const (
 	onsetBlock    = 10 * time.Millisecond
 	onsetRange    = 100 // a block with this many times less power than the loudest is never the onset
 	onsetContrast = 10  // the loudest block has this many times the power of the silence, if there is any
-	denseBlocks   = 400 // the search for the loudest block sees all of these,
-	sparseStep    = 8   // and then one in so many
+	denseBlocks   = 400 // the search for the loudest block reads this many blocks in a row
+	sparseStep    = 8   // after those, it reads one block in this many
 )
 
 // Onset returns the sample at which a signal's sound begins: 0 where it sounds from the
@@ -95,7 +95,8 @@ func (b blocks) rise(first int) int {
 	best, sum, least := from, 0.0, 0.0
 	for i := from; i < from+2*b.size-1; i++ {
 		x := float64(b.samples[i]) - offset
-		if sum += x*x - evenOdds; sum < least {
+		sum += x*x - evenOdds
+		if sum < least {
 			best, least = i+1, sum
 		}
 	}

@@ -42,14 +42,15 @@ func newResampler(from, to int) *kernel.Polyphase {
 	}
 	stretch := max(float64(from)/float64(to), 1)
 	gain := resampleCutoff / stretch / besselI0(resampleBeta)
-	return kernel.NewPolyphase(to/common, from/common, int(math.Ceil(resampleReach*stretch)), func(distance float64) float64 {
+	response := func(distance float64) float64 {
 		t := distance / stretch
 		inside := 1 - t*t/(resampleReach*resampleReach)
 		if inside <= 0 {
 			return 0
 		}
 		return gain * sinc(resampleCutoff*t) * besselI0(resampleBeta*math.Sqrt(inside))
-	})
+	}
+	return kernel.NewPolyphase(to/common, from/common, int(math.Ceil(resampleReach*stretch)), response)
 }
 
 func sinc(x float64) float64 {

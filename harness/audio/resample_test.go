@@ -30,7 +30,10 @@ func resampleError(hz float64, from, to int, gain float32) (worst float64) {
 // Matching the true tone sample by sample also rules out delay, aliases and images.
 func TestResampleKeepsTheBandAndNothingElse(t *testing.T) {
 	kerneltest.EachPath(t, func(t *testing.T) {
-		for _, rates := range [][2]int{{44100, 16000}, {48000, 44100}, {96000, 8000}, {16000, 44100}, {8000, 16000}, {44101, 16000}, {16001, 48000}} {
+		for _, rates := range [][2]int{
+			{44100, 16000}, {48000, 44100}, {96000, 8000}, {16000, 44100},
+			{8000, 16000}, {44101, 16000}, {16001, 48000},
+		} {
 			from, to := rates[0], rates[1]
 			nyquist := float64(min(from, to)) / 2
 			for _, share := range []float64{0, 0.01, 0.3, 0.6, 0.8, 0.85, 0.875} {

@@ -25,7 +25,8 @@ const lowestRate = 1000
 func (s Settings) Check() error {
 	switch {
 	case s.Rate > 0 && s.Rate < lowestRate:
-		return setting.Errorf("rate", "%d Hz is below the least allowed, %d Hz; a rate is written like 16000", s.Rate, lowestRate)
+		return setting.Errorf("rate",
+			"%d Hz is below the least allowed, %d Hz; a rate is written like 16000", s.Rate, lowestRate)
 	case s.End.Onset && s.Start.Onset, s.End.Time > 0 && s.End.Time <= s.Start.Time:
 		return setting.Errorf("end", "the cut would be empty: it starts at %s and ends at %s", s.Start, s.End)
 	}

@@ -66,7 +66,8 @@ func TestStepsRefuseWrongSettings(t *testing.T) {
 		"{noise: {type: pink}}":                  "snr",
 		"{noise: {type: pink, file: a, snr: 3}}": "not both",
 	} {
-		if _, err := setting.Read[audio.Settings](text, setting.Source{Name: "test"}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := setting.Read[audio.Settings](text, setting.Source{Name: "test"})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v, want one with %q", text, err, want)
 		}
 	}
@@ -78,12 +79,16 @@ func FuzzStepsText(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var mark, markAgain audio.Mark
-		if mark.UnmarshalText(text) == nil && (markAgain.UnmarshalText([]byte(mark.String())) != nil || markAgain != mark) {
-			t.Errorf("%q does not survive as %q", text, mark)
+		if err := mark.UnmarshalText(text); err == nil {
+			if err := markAgain.UnmarshalText([]byte(mark.String())); err != nil || markAgain != mark {
+				t.Errorf("%q does not survive as %q", text, mark)
+			}
 		}
 		var channel, channelAgain audio.Channel
-		if channel.UnmarshalText(text) == nil && (channelAgain.UnmarshalText([]byte(channel.String())) != nil || channelAgain != channel) {
-			t.Errorf("%q does not survive as %q", text, channel)
+		if err := channel.UnmarshalText(text); err == nil {
+			if err := channelAgain.UnmarshalText([]byte(channel.String())); err != nil || channelAgain != channel {
+				t.Errorf("%q does not survive as %q", text, channel)
+			}
 		}
 		audio.Settings{Start: mark}.Trim(audio.Signal{Rate: 48000, Samples: make([]float32, 9)})
 	})
@@ -141,10 +146,12 @@ func TestOnsetFindsTheSound(t *testing.T) {
 				take[c.silence+i] += x * float32(math.Exp(-c.fade*float64(i)))
 			}
 			signal := audio.Signal{Rate: rate, Samples: take}
-			if got, found := audio.Onset(signal); !found || max(got-c.silence, c.silence-got) > min(c.silence, rate/250) {
+			got, found := audio.Onset(signal)
+			if !found || max(got-c.silence, c.silence-got) > min(c.silence, rate/250) {
 				t.Errorf("%s: onset %d, %v; want %d", name, got, found, c.silence)
 			}
-			if kept := len(readSteps(t, "end: onset").Trim(signal).Samples); kept > c.silence || kept < c.silence-rate/50 {
+			kept := len(readSteps(t, "end: onset").Trim(signal).Samples)
+			if kept > c.silence || kept < c.silence-rate/50 {
 				t.Errorf("%s: end: onset keeps %d samples of a silence of %d", name, kept, c.silence)
 			}
 		}
@@ -163,7 +170,8 @@ func TestOpeningSilenceMakesNoDifferenceAfterOnset(t *testing.T) {
 			take = append(take, hiss(random.IntN(900), level, random)...)
 		}
 		padded := append(make([]float32, rapid.IntRange(0, 4000).Draw(t, "zeros")), take...)
-		with, without := settings.Trim(audio.Signal{Rate: 8000, Samples: padded}), settings.Trim(audio.Signal{Rate: 8000, Samples: take})
+		with := settings.Trim(audio.Signal{Rate: 8000, Samples: padded})
+		without := settings.Trim(audio.Signal{Rate: 8000, Samples: take})
 		if !slices.Equal(with.Samples, without.Samples) {
 			t.Fatalf("%d samples are kept with the silence, and %d without", len(with.Samples), len(without.Samples))
 		}

@@ -64,7 +64,8 @@ func saveWAV[T int16 | float32](path string, r Recording, tag int, samples []T, 
 		}
 		encoder.Metadata = &wav.Metadata{Comments: comment}
 	}
-	if err = encoder.WriteFrame(bytesOf(samples)); err == nil {
+	err = encoder.WriteFrame(bytesOf(samples))
+	if err == nil {
 		encoder.NumChans = len(samples) // to size the data chunk, which was written as one frame
 		err = encoder.Close()
 	}

@@ -21,11 +21,17 @@ func Check(r *protocol.Roster, twins []Twins, folds []protocol.Fold) error {
 		roles := rolesIn(fold)
 		for _, group := range twins {
 			test, source, role := roles.leak(r, group.Takes)
-			if pair := [2]int{min(test, source), max(test, source)}; role != "" && !reported[pair] {
-				reported[pair] = true
-				how := map[bool]string{true: "has the same samples as", false: "overlaps"}[group.Whole]
-				leaks = append(leaks, fmt.Sprintf("  the test %s %s %s, %s in the fold %q", r.Takes[test].Place(), how, r.Takes[source].Place(), role, fold.Name))
+			pair := [2]int{min(test, source), max(test, source)}
+			if role == "" || reported[pair] {
+				continue
 			}
+			reported[pair] = true
+			how := "overlaps"
+			if group.Whole {
+				how = "has the same samples as"
+			}
+			leaks = append(leaks, fmt.Sprintf("  the test %s %s %s, %s in the fold %q",
+				r.Takes[test].Place(), how, r.Takes[source].Place(), role, fold.Name))
 		}
 	}
 	if len(leaks) == 0 {
@@ -34,7 +40,8 @@ func Check(r *protocol.Roster, twins []Twins, folds []protocol.Fold) error {
 	if len(leaks) > mostListed {
 		leaks = append(leaks[:mostListed], fmt.Sprintf("  and %d more", len(leaks)-mostListed))
 	}
-	return fmt.Errorf("a leak would flatter the results:\n%s\nremove one take of each pair, or list it under dataset.exclude", strings.Join(leaks, "\n"))
+	const remedy = "remove one take of each pair, or list it under dataset.exclude"
+	return fmt.Errorf("a leak would flatter the results:\n%s\n%s", strings.Join(leaks, "\n"), remedy)
 }
 
 type roles struct {
@@ -60,9 +67,12 @@ func rolesIn(fold protocol.Fold) roles {
 	return in
 }
 
-// leak finds a test among the twins, and a twin that it must not have. The role is empty if there is none.
+// leak looks among the twins for a test, and for a take that trains what that test is scored against.
+// The role is empty if there is no such pair.
 func (in roles) leak(r *protocol.Roster, twins []int) (test, source int, role string) {
-	sources := slices.DeleteFunc(slices.Clone(twins), func(take int) bool { return !in.training[take] && !in.background[take] })
+	sources := slices.DeleteFunc(slices.Clone(twins), func(take int) bool {
+		return !in.training[take] && !in.background[take]
+	})
 	for _, test := range twins {
 		against, tested := in.tests[test]
 		for i := 0; tested && i < len(sources); i++ {

@@ -13,8 +13,8 @@ import (
 
 // Print identifies a take's samples, whatever file they came in.
 type Print struct {
-	Whole   uint64   // of the different channels that vary; 0 if there are none
-	Anchors []uint64 // of short stretches, which a trimmed copy has too
+	Whole   uint64   // a hash of all distinct channels that are not constant; 0 if there are none
+	Anchors []uint64 // hashes of short stretches, which a trimmed copy has too
 }
 
 const (
@@ -61,7 +61,8 @@ func varied(values []float32, n int) bool {
 	seen := make([]float32, 0, anchorSamples)
 	for _, value := range values {
 		if !slices.Contains(seen, value) {
-			if seen = append(seen, value); len(seen) == n {
+			seen = append(seen, value)
+			if len(seen) == n {
 				return true
 			}
 		}

@@ -10,11 +10,11 @@ import (
 // Twins are takes that have samples in common.
 type Twins struct {
 	Takes []int
-	Whole bool // all of them, not only a stretch
+	Whole bool // all samples are the same, not only a stretch
 }
 
 const (
-	fewestAnchors = 3 // that two takes must share
+	fewestAnchors = 3 // two takes overlap if they share this many anchors
 	mostSharers   = 4 // a stretch that more takes hold, of several users, is a stimulus such as a beep
 	neighbours    = 8 // of the takes that share an anchor, each is paired with this many before it
 )
@@ -35,7 +35,8 @@ func Find(takes []dataset.Take, prints []Print) []Twins {
 		for i, take := range holders {
 			for _, other := range holders[max(i-neighbours, 0):i] {
 				pair := [2]int{other, take}
-				if shared[pair]++; shared[pair] == fewestAnchors && prints[other].Whole != prints[take].Whole {
+				shared[pair]++
+				if shared[pair] == fewestAnchors && prints[other].Whole != prints[take].Whole {
 					twins = append(twins, Twins{Takes: pair[:]})
 				}
 			}
