@@ -1,6 +1,8 @@
 package setting
 
 import (
+	"encoding"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -24,7 +26,13 @@ var variants = map[reflect.Type][]variant{}
 
 // Register adds a variant of the interface T. Its defaults, a pointer to a struct
 // of settings, are copied for each use. Call it from an init function.
+// It panics if the name is taken, or if a setting has a type that cannot be read.
 func Register[T any](name, help string, defaults T) {
+	settings := reflect.TypeOf(defaults)
+	if settings == nil || settings.Kind() != reflect.Pointer || settings.Elem().Kind() != reflect.Struct {
+		panic(fmt.Sprintf("setting: the defaults of %s are a %v, not a pointer to a struct", name, settings))
+	}
+	checkFields(settings.Elem(), map[reflect.Type]bool{})
 	kind := reflect.TypeFor[T]()
 	at, taken := slices.BinarySearchFunc(variants[kind], name, func(v variant, name string) int {
 		return strings.Compare(v.name, name)
@@ -33,4 +41,39 @@ func Register[T any](name, help string, defaults T) {
 		panic("setting: " + name + " is registered twice")
 	}
 	variants[kind] = slices.Insert(variants[kind], at, variant{name, help, reflect.ValueOf(defaults)})
+}
+
+// checkFields panics at the first setting that cannot be read. Sections may recur, so it notes those it has seen.
+func checkFields(settings reflect.Type, seen map[reflect.Type]bool) {
+	if seen[settings] {
+		return
+	}
+	seen[settings] = true
+	for _, f := range fieldsOf(settings) {
+		if !f.IsExported() {
+			panic(fmt.Sprintf("setting: the field %v.%s has a key, so it must be exported", settings, f.Name))
+		}
+		if shapeOf(f.Type) != choice && !isSupported(f.Type, seen) {
+			panic(fmt.Sprintf("setting: the field %v.%s has the unsupported type %v; go doc earmark/harness/setting "+
+				"lists the supported ones", settings, f.Name, f.Type))
+		}
+	}
+}
+
+func isSupported(t reflect.Type, seen map[reflect.Type]bool) bool {
+	switch shapeOf(t) {
+	case scalar:
+		if isText(t) {
+			return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextMarshaler]())
+		}
+		plain := []reflect.Kind{reflect.Bool, reflect.Int, reflect.Float64, reflect.String}
+		return t == durationType || slices.Contains(plain, t.Kind())
+	case choice:
+		return false // its variant's keys stand beside it, so it can only be a field
+	case section:
+		checkFields(t, seen)
+	case optional, list, named, patch:
+		return isSupported(innerType(t), seen)
+	}
+	return true
 }

@@ -134,6 +134,17 @@ func shapeOf(t reflect.Type) shape {
 	return scalar
 }
 
+// innerType returns the type that a pointer, list, [Map] or [Patch] holds.
+func innerType(t reflect.Type) reflect.Type {
+	switch shapeOf(t) {
+	case named:
+		return t.Elem().Field(1).Type
+	case patch:
+		return t.Field(0).Type
+	}
+	return t.Elem()
+}
+
 func defaultsOf(settings reflect.Type) reflect.Value {
 	defaults := reflect.New(settings).Elem()
 	setDefaults(defaults)

@@ -73,16 +73,16 @@ func ParseDuration(text string) (time.Duration, error) {
 
 // formatScalar is the inverse of parseScalar.
 func formatScalar(value reflect.Value) string {
-	switch v := value.Interface().(type) {
-	case encoding.TextMarshaler:
-		text, err := v.MarshalText()
-		if err != nil {
-			panic(fmt.Sprintf("setting: %T cannot write what it read: %v", v, err))
-		}
-		return string(text)
-	default:
-		return fmt.Sprint(v)
+	if !isText(value.Type()) {
+		return fmt.Sprint(value.Interface())
 	}
+	pointer := reflect.New(value.Type()) // MarshalText may have a pointer receiver
+	pointer.Elem().Set(value)
+	text, err := pointer.Interface().(encoding.TextMarshaler).MarshalText()
+	if err != nil {
+		panic(fmt.Sprintf("setting: %v cannot write what it read: %v", value.Type(), err))
+	}
+	return string(text)
 }
 
 // checkBounds holds a parsed value to its field's oneof, min and max.

@@ -2,8 +2,10 @@ package setting_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -155,4 +157,56 @@ func TestEncodedSettingsReadBack(t *testing.T) {
 			}
 		}
 	})
+}
+
+type stencil struct {
+	Outline setting.Path `key:"outline"`
+}
+
+func (*stencil) corners() int { return 0 }
+
+func TestPathsAreFoundAtAnyDepth(t *testing.T) {
+	type album struct {
+		Unset  setting.Path           `key:"unset"`
+		List   []setting.Path         `key:"list"`
+		Map    setting.Map[stencil]   `key:"map"`
+		Patch  setting.Patch[stencil] `key:"patch"`
+		Spare  *stencil               `key:"spare"`
+		Absent *stencil               `key:"absent"`
+		Figure figure                 `key:"figure"`
+	}
+	text := `{list: [a, b], map: {x: {outline: c}}, patch: {outline: d}, spare: {outline: e}}`
+	settings, err := setting.Read[album](text, setting.Source{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	settings.Figure.Type.Value = &stencil{"f"}
+	if got := setting.Paths(settings); !slices.Equal(got, []setting.Path{"a", "b", "c", "d", "e", "f"}) {
+		t.Errorf("got %q", got)
+	}
+	if got := setting.Paths(settings.Figure.Type.Value); !slices.Equal(got, []setting.Path{"f"}) {
+		t.Errorf("behind an interface, got %q", got)
+	}
+}
+
+type holder[T any] struct {
+	Depth T `key:"depth"`
+}
+
+func (*holder[T]) corners() int { return 0 }
+
+func TestUnsupportedTypesAreRefusedWhenRegistered(t *testing.T) {
+	for _, defaults := range []shape{
+		&holder[float32]{}, &holder[int64]{}, &holder[uint]{}, &holder[map[string]int]{}, &holder[[2]int]{},
+		&holder[[]float32]{}, &holder[setting.Map[any]]{}, &holder[*holder[byte]]{}, &holder[[]setting.Choice[shape]]{},
+	} {
+		func() {
+			defer func() {
+				if message := fmt.Sprint(recover()); !strings.Contains(message, ".Depth has the unsupported type") {
+					t.Errorf("%T: %s", defaults, message)
+				}
+			}()
+			setting.Register("unsupported", "", defaults)
+		}()
+	}
 }
