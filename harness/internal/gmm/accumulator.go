@@ -38,19 +38,21 @@ func (a Accumulator) of(g int) (count float32, sums, squares []float32) {
 }
 
 // ML returns the mixture of greatest likelihood whose variances are at or above the
-// floor. A Gaussian without frames stays where it was, with next to no weight.
+// floor. A Gaussian without frames stays where it was, with almost no weight.
 func (a Accumulator) ML(floor []float32) Mixture {
 	m := a.mixture
 	m.Counts, m.Means, m.Variances = make([]float32, m.Len()), slices.Clone(m.Means), slices.Clone(m.Variances)
 	for g := range m.Len() {
 		count, sums, squares := a.of(g)
-		if m.Counts[g] = max(count, leastCount); count < leastCount {
+		m.Counts[g] = max(count, leastCount)
+		if count < leastCount {
 			continue
 		}
 		means, variances, perFrame := m.row(m.Means, g), m.row(m.Variances, g), 1/count
 		for i, sum := range sums {
 			shift := sum * perFrame
-			if variance := squares[i]*perFrame - shift*shift; variance < greatestVariance { // and so not NaN
+			variance := squares[i]*perFrame - shift*shift
+			if variance < greatestVariance { // false for NaN too
 				means[i], variances[i] = means[i]+shift, max(variance, floor[i])
 			}
 		}

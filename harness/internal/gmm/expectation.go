@@ -4,23 +4,24 @@ import "earmark/harness/internal/kernel"
 
 // Expectation is the E step for one mixture. It keeps the densities between its two
 // halves, because an HMM knows a frame's weight only once all states are scored.
-// The zero value is ready, and its memory serves again.
+// The zero value is ready to use, and later steps reuse its memory.
 type Expectation struct {
 	shortlist Shortlist
 	gaussians int
 	totals    []kernel.Lanes // for each tile
 	shares    []kernel.Lanes // for each tile and each Gaussian on its list
-	masks     []uint32       // likewise: the frames that Accumulate counted
+	masks     []uint32       // in the same order: a bit for each frame that Accumulate added
 }
 
-// Score writes the log-likelihood of each frame on the shortlist to its place.
+// Score writes the log-likelihood of each frame on the shortlist, at that frame's index.
 func (e *Expectation) Score(logLikelihoods []float32, mixture kernel.Gaussians, shortlist Shortlist) {
 	pairs := 0
 	for _, list := range shortlist.lists {
 		pairs += len(list)
 	}
 	e.shortlist, e.gaussians = shortlist, mixture.Len()
-	e.totals, e.shares, e.masks = resized(e.totals, len(shortlist.lists)), resized(e.shares, pairs), resized(e.masks, pairs)
+	e.totals = resized(e.totals, len(shortlist.lists))
+	e.shares, e.masks = resized(e.shares, pairs), resized(e.masks, pairs)
 	frames, shares := shortlist.frames, e.shares
 	var scores kernel.Lanes
 	for tile, list := range shortlist.lists {
@@ -33,8 +34,8 @@ func (e *Expectation) Score(logLikelihoods []float32, mixture kernel.Gaussians, 
 	}
 }
 
-// Accumulate adds the frames that were scored, each with the weight at its place.
-// It skips a Gaussian whose part of a frame is least or less.
+// Accumulate adds the frames that were scored, each with the weight at its index.
+// It skips a Gaussian whose weighted posterior at a frame is least or less.
 func (e *Expectation) Accumulate(into Accumulator, weights []float32, least float64) {
 	const negligible = 1e-12 // multiplied by a share, anything smaller could be denormal
 	frames, pair := e.shortlist.frames, 0

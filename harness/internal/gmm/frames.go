@@ -5,10 +5,10 @@ import (
 	"earmark/harness/internal/kernel"
 )
 
-// Frames holds training frames in tiles, both ways round, as the kernels want them.
+// Frames holds training frames in tiles, by column for scoring and by row for accumulating.
 type Frames struct {
 	width, stride int
-	places        []int32        // of each frame, counted through the takes
+	places        []int32        // each frame's index among all frames of the takes
 	columns       []kernel.Lanes // width for each tile
 	rows          []float32      // stride values for each frame: its own, a 1, and padding
 }

@@ -16,7 +16,8 @@ import (
 
 func checkClose(t *testing.T, name string, got, want []float32) {
 	t.Helper()
-	if !slices.EqualFunc(got, want, func(a, b float32) bool { return scalar.EqualWithinAbsOrRel(float64(a), float64(b), 1e-5, 1e-5) }) {
+	near := func(a, b float32) bool { return scalar.EqualWithinAbsOrRel(float64(a), float64(b), 1e-5, 1e-5) }
+	if !slices.EqualFunc(got, want, near) {
 		t.Errorf("%s: got %v, want %v", name, got, want)
 	}
 }
@@ -62,7 +63,10 @@ func TestOneEMStepMatchesScikitLearn(t *testing.T) {
 			take.Column(i)[frame] = x
 		}
 	}
-	before := gmm.Mixture{Width: take.Width, Counts: r.WeightsBefore, Means: slices.Concat(r.MeansBefore...), Variances: slices.Concat(r.VariancesBefore...)}
+	before := gmm.Mixture{
+		Width: take.Width, Counts: r.WeightsBefore,
+		Means: slices.Concat(r.MeansBefore...), Variances: slices.Concat(r.VariancesBefore...),
+	}
 	kerneltest.EachPath(t, func(t *testing.T) {
 		after := statisticsOf(before, take, 0).ML(make([]float32, take.Width))
 		checkClose(t, "scores", gmm.Score([]kernel.Gaussians{after.Pack()}, take, 0, take.Frames).Data, r.ScoresAfter)
@@ -98,12 +102,16 @@ func TestUpdateRulesMatchHandCalculations(t *testing.T) {
 func TestNegligiblePosteriorsAreSkipped(t *testing.T) {
 	const posterior = 1 / (1 + 2980.958) // of the second Gaussian: 1 / (1 + e^8)
 	for least, want := range map[float64]float32{1e-4: posterior, 1e-3: 0} {
-		checkClose(t, "counts", statisticsOf(farApart(0, 4), values(0), least).ML([]float32{1}).Counts, []float32{1 - posterior, want})
+		after := statisticsOf(farApart(0, 4), values(0), least).ML([]float32{1})
+		checkClose(t, "counts", after.Counts, []float32{1 - posterior, want})
 	}
 }
 
 func TestResizeDropsTheStarvedAndSplitsTheHeaviest(t *testing.T) {
-	m := gmm.Mixture{Width: 1, Counts: []float32{1, 8, 5, 2, 12}, Means: []float32{0, 10, 20, 30, 40}, Variances: []float32{1, 4, 1, 1, 25}}
+	m := gmm.Mixture{
+		Width: 1, Counts: []float32{1, 8, 5, 2, 12},
+		Means: []float32{0, 10, 20, 30, 40}, Variances: []float32{1, 4, 1, 1, 25},
+	}
 	for size, want := range map[int][]float32{
 		0: {10, 20, 40},
 		4: {10, 20, 41, 39},

@@ -63,7 +63,8 @@ func Fit(takes []feature.Matrix) Mixture {
 		if resolution := 1e-10 * mean * mean; variance <= max(resolution, leastVariance) {
 			variance = max(resolution, 1e-6)
 		}
-		m.Counts[0], m.Means[i], m.Variances[i] = float32(count), float32(mean), float32(min(variance, greatestVariance))
+		m.Counts[0] = float32(count)
+		m.Means[i], m.Variances[i] = float32(mean), float32(min(variance, greatestVariance))
 	}
 	return m
 }
@@ -77,8 +78,8 @@ func (m Mixture) Floor(share float64) []float32 {
 	return floor
 }
 
-// Heirs says which Gaussians of a new mixture stand for each one of the old: those
-// from First up to End. A neighbour stands for one that was dropped.
+// Heirs maps each Gaussian of a mixture to those that replace it after [Mixture.Resize]: from
+// First up to End. One that was dropped maps to a neighbour.
 type Heirs []struct{ First, End int32 }
 
 // Resize drops the Gaussians that explain fewer than leastFrames, though never the

@@ -8,19 +8,19 @@ import (
 )
 
 // Shortlist says which frames a mixture is trained on, and which of its Gaussians each
-// tile of them meets. Most Gaussians of a large mixture are far from any given frame,
-// and so are their heirs; leaving them out is the sparse EM of Neal and Hinton.
+// tile of them is scored against. Most Gaussians of a large mixture are far from any given
+// frame, and so are those split from them. Leaving them out is the sparse EM of Neal and Hinton.
 type Shortlist struct {
 	frames *Frames
 	lists  [][]int32 // for each tile
 }
 
-// All returns the shortlist on which every frame meets every Gaussian.
+// All returns the shortlist on which every frame is scored against every Gaussian.
 func (f *Frames) All(gaussians int) Shortlist {
 	return Shortlist{f, slices.Repeat([][]int32{countTo(nil, gaussians)}, f.tiles())}
 }
 
-// Support records which Gaussians had a part in which frames.
+// Support records which Gaussians had more than a negligible posterior at which frames.
 type Support struct {
 	places []int32   // frames with the same best Gaussian lie together
 	lists  [][]int32 // for each tile of them
@@ -86,7 +86,8 @@ func members(set []uint64) []int32 {
 	return list
 }
 
-// Inherit returns the shortlist on which frames meet the heirs of their support.
+// Inherit returns the shortlist for a resized mixture: frames are scored against the Gaussians
+// that replaced those of their support.
 func (f *Frames) Inherit(support Support, heirs Heirs) Shortlist {
 	lists := make([][]int32, len(support.lists))
 	for tile, parents := range support.lists {

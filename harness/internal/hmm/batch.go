@@ -11,10 +11,10 @@ const batchFrames = 1 << 15
 // batch is a run of takes: the unit of parallel work.
 type batch struct {
 	frames *gmm.Frames
-	ends   []int // of each take
+	ends   []int // the frame at which each take ends
 }
 
-// newBatches cuts a take that is longer than a batch into several takes.
+// newBatches groups the takes into batches. A take that is longer than a batch is cut into several.
 func newBatches(takes []feature.Matrix, width int) []batch {
 	var batches []batch
 	var pending []feature.Matrix
@@ -51,7 +51,7 @@ func cut(take feature.Matrix, first, end int) feature.Matrix {
 // counts the moves between states.
 type alignment func(b batch, markov, moves Markov, emissions feature.Matrix)
 
-// equalParts counts no moves, so that transitions stay equal.
+// equalParts gives each state an equal stretch of every take. It counts no moves, so transitions stay equal.
 func equalParts(b batch, _, _ Markov, weights feature.Matrix) {
 	clear(weights.Data)
 	first := 0

@@ -53,13 +53,17 @@ func TestForwardAndViterbiMatchHmmlearn(t *testing.T) {
 	}
 	take, m := matrixOf(r.Observations), Model{Markov: append(r.Trans, r.Start)}
 	for s, weights := range r.Weights {
-		state := gmm.Mixture{Width: take.Width, Counts: weights, Means: slices.Concat(r.Means[s]...), Variances: slices.Concat(r.Variances[s]...)}
+		state := gmm.Mixture{
+			Width: take.Width, Counts: weights,
+			Means: slices.Concat(r.Means[s]...), Variances: slices.Concat(r.Variances[s]...),
+		}
 		m.States = append(m.States, state.Pack())
 	}
 	kerneltest.EachPath(t, func(t *testing.T) {
 		emissions, path := m.Emissions(take, 0, take.Frames), make([]int, take.Frames)
 		checkMatrix(t, "emissions", emissions, r.Emissions)
-		if got := m.Markov.Viterbi(path, emissions, 0, take.Frames); math.Abs(got-r.Viterbi) > 1e-4 || !slices.Equal(path, r.Path) {
+		got := m.Markov.Viterbi(path, emissions, 0, take.Frames)
+		if math.Abs(got-r.Viterbi) > 1e-4 || !slices.Equal(path, r.Path) {
 			t.Errorf("Viterbi: got %v along %v, want %v along %v", got, path, r.Viterbi, r.Path)
 		}
 		if got, want := m.Score(take), r.Viterbi/float64(take.Frames); math.Abs(got-want) > 1e-5 {
@@ -97,7 +101,8 @@ func TestExpectedMovesMatchASumOverAllPaths(t *testing.T) {
 	got := newMarkov(2, 0)
 	markov.smooth(got, ratios, 1, 5)
 	for from, row := range want {
-		if floats.Scale(1/all, row); !floats.EqualApprox(got[from], row, 1e-6) {
+		floats.Scale(1/all, row)
+		if !floats.EqualApprox(got[from], row, 1e-6) {
 			t.Errorf("from %d: got %v, want %v", from, got[from], row)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// SampleStep is the least number of frames worth fetching a model from memory for.
+// SampleStep is the least number of frames scored at once. With fewer, reading the model takes most of the time.
 const SampleStep = 16
 
 // sample is a priority sample of a take's frames (Duffield, Lund and Thorup): every

@@ -18,12 +18,13 @@ func confidence(rank int) float64 {
 	return math.Sqrt(max(most*most-4*math.Log(float64(max(rank, 1))), least*least))
 }
 
-// shared is how much of what the favourite gains over its guide at a frame, or pays for
-// transitions, is expected of a rival too: part is the frame's doing, and part the model's.
+// The favourite's full model scores each frame differently from its guide, and pays for transitions.
+// shared is the share of that difference which is expected of the other users too, because it is
+// caused by the frame and not by the model.
 const shared = 0.5
 
-// Guide holds what small models of all users make of a test. It only steers [Search]
-// and reduces its variance: nobody is dropped on its word.
+// Guide holds the scores of a test under a small model of each user. It only orders the work of
+// [Search] and reduces its variance: no user is dropped because of these scores alone.
 type Guide struct {
 	scores [][]float64 // for each user and frame
 	totals []float64   // for each user
@@ -89,7 +90,7 @@ func Search(models []Model, guide Guide, test feature.Matrix) []float64 {
 	return scores
 }
 
-// race predicts each rival's frames from the guide, and samples only what the prediction misses.
+// race predicts each rival's frame scores from the guide, and estimates the prediction's error from a sample.
 type race struct {
 	sample
 	guide    Guide
@@ -124,7 +125,7 @@ type rival struct {
 	user      int
 	model     Model
 	emissions []feature.Matrix // of consecutive parts of the sample
-	misses    []float64        // of the prediction, at each frame so far
+	misses    []float64        // the prediction's error at each frame so far
 	promise   float64          // orders the rivals, so that the best score rises early
 }
 
@@ -146,7 +147,7 @@ func (r *race) open(models []Model, favourite int) []*rival {
 }
 
 func (r *race) survives(rival *rival, best float64) bool {
-	// A few frames say little about their own variance, so the other rivals' counts as this many more.
+	// A variance from few frames is unreliable, so the mean variance of all rivals counts as this many more frames.
 	const borrowed = 4 * SampleStep
 	errors := confidence(r.guide.rank(rival.user))
 	for _, round := range r.rounds {

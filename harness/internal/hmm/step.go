@@ -49,11 +49,14 @@ func newStep(markov Markov, mixtures []gmm.Mixture, align alignment, leastPoster
 		gaussians += mixture.Len()
 	}
 	if len(mixtures) == 1 {
-		align = equalParts // the same weights, sooner
+		align = equalParts // with one state, every alignment gives the same weights, and this is the fastest
 	}
 	// However flat the posteriors, a frame's likeliest Gaussian must count.
 	leastPosterior = min(leastPosterior, 0.5/float64(gaussians))
-	return step{markov: markov, mixtures: mixtures, packed: pack(mixtures), align: align, leastPosterior: leastPosterior}
+	return step{
+		markov: markov, mixtures: mixtures, packed: pack(mixtures),
+		align: align, leastPosterior: leastPosterior,
+	}
 }
 
 var expectations = sync.Pool{New: func() any { return new([]gmm.Expectation) }}
@@ -86,7 +89,9 @@ func (s step) run(b batch, shortlists []gmm.Shortlist) statistics {
 
 // Accumulate returns the statistics of the takes under one mixture. Columns beyond its
 // width are ignored.
-func Accumulate(ctx context.Context, mixture gmm.Mixture, takes []feature.Matrix, leastPosterior float64) (gmm.Accumulator, error) {
+func Accumulate(
+	ctx context.Context, mixture gmm.Mixture, takes []feature.Matrix, leastPosterior float64,
+) (gmm.Accumulator, error) {
 	batches, e := newBatches(takes, mixture.Width), newStep(nil, []gmm.Mixture{mixture}, equalParts, leastPosterior)
 	found := make([]statistics, len(batches))
 	err := parallel.For(ctx, len(batches), func(b int) error {

@@ -21,11 +21,11 @@ type Growth struct {
 	MinPosterior  float64 `key:"min_posterior" default:"0.001" min:"0" max:"0.01" help:"Training may skip a Gaussian whose posterior at a frame is no greater, and with it the Gaussians later split from it. 0 skips nothing, and is slower."`
 }
 
-// denseMixtures is the size up to which every frame meets every Gaussian of every
+// denseMixtures is the size up to which every frame is scored against every Gaussian of every
 // state: shortlists would save little, and frames still move between states.
 const denseMixtures = 16
 
-// leastTransition keeps a move that training never saw possible.
+// leastTransition is the probability of a move that training never saw.
 const leastTransition = 1e-4
 
 // Stage is a model at one size of its growth, with what it needs to grow further.
@@ -34,7 +34,7 @@ type Stage struct {
 	size     int // Gaussians asked for in each state
 	markov   Markov
 	mixtures []gmm.Mixture
-	support  [][]gmm.Support // for each batch and state; nil while frames meet all Gaussians
+	support  [][]gmm.Support // for each batch and state; nil up to denseMixtures
 }
 
 type training struct {

@@ -63,7 +63,8 @@ func TestRepeatedValuesStayAboveTheFloor(t *testing.T) {
 	kerneltest.EachPath(t, func(t *testing.T) {
 		stage := train(t.Context(), t, takes, 1, 2, growth)
 		// The variance of all ten is 10.64, and that of the last four 1.25.
-		if m := stage.Mixtures()[0]; math.Abs(float64(m.Variances[0])-1.25) > 1e-3 || math.Abs(float64(m.Variances[1])-0.1064) > 1e-6 {
+		m := stage.Mixtures()[0]
+		if math.Abs(float64(m.Variances[0])-1.25) > 1e-3 || math.Abs(float64(m.Variances[1])-0.1064) > 1e-6 {
 			t.Errorf("got %+v", m)
 		}
 		want := 0.6*(math.Log(0.6)-math.Log(2*math.Pi*0.1064)/2) + 0.4*(math.Log(0.4)-math.Log(2*math.Pi*1.25)/2-0.5)
@@ -75,7 +76,8 @@ func TestRepeatedValuesStayAboveTheFloor(t *testing.T) {
 
 func TestAStateThatIsNeverLeftStillHasTransitions(t *testing.T) {
 	for _, mixtures := range []int{1, 2} {
-		for _, row := range train(t.Context(), t, oneTake(0, 0.1, -0.1, 0.05, -0.05, 0, 0.1, 100), 2, mixtures, defaults()).Model().Markov {
+		takes := oneTake(0, 0.1, -0.1, 0.05, -0.05, 0, 0.1, 100)
+		for _, row := range train(t.Context(), t, takes, 2, mixtures, defaults()).Model().Markov {
 			if !(math.Abs(floats.Sum(row)-1) < 1e-12 && slices.Min(row) > 0) {
 				t.Errorf("%d mixtures: got the row %v", mixtures, row)
 			}
@@ -95,7 +97,8 @@ func TestTrainingRecoversAKnownChain(t *testing.T) {
 	growth := defaults()
 	growth.Passes = 50
 	m := train(t.Context(), t, oneTake(values...), 2, 2, growth).Model().Markov
-	if got := []float64{min(m[0][1], m[1][0]), max(m[0][1], m[1][0])}; !floats.EqualApprox(got, []float64{0.1, 0.3}, 0.03) {
+	got := []float64{min(m[0][1], m[1][0]), max(m[0][1], m[1][0])}
+	if !floats.EqualApprox(got, []float64{0.1, 0.3}, 0.03) {
 		t.Errorf("got %v", m)
 	}
 }
@@ -109,7 +112,8 @@ func TestStarvedGaussiansAreDroppedAndCounted(t *testing.T) {
 		for _, state := range m.States {
 			kept += state.Len()
 		}
-		if score := m.Score(takes[0]); !(score > -1e4 && score < 0) || kept+m.Starved != 5*1024 || float64(kept) > 1000/occupancy {
+		score := m.Score(takes[0])
+		if !(score > -1e4 && score < 0) || kept+m.Starved != 5*1024 || float64(kept) > 1000/occupancy {
 			t.Errorf("occupancy %v: score %v, %d kept, %d starved", occupancy, score, kept, m.Starved)
 		}
 	}
@@ -131,7 +135,8 @@ func TestBatchesGiveOneModelWithAnyNumberOfWorkers(t *testing.T) {
 	takes, growth := append(speak(0, 1, batchFrames+100, 2), speak(0, 3, 900, 2)...), defaults()
 	growth.Passes = 1
 	alone := train(t.Context(), t, takes, 2, 32, growth)
-	if shared := train(parallel.WithWorkers(t.Context(), 8), t, takes, 2, 32, growth); !reflect.DeepEqual(alone.Model(), shared.Model()) {
+	shared := train(parallel.WithWorkers(t.Context(), 8), t, takes, 2, 32, growth)
+	if !reflect.DeepEqual(alone.Model(), shared.Model()) {
 		t.Error("the models differ")
 	}
 	frames := 0.0

@@ -13,7 +13,7 @@ import (
 const (
 	// portableLanes makes a row long enough to be worth a call to the f32 library.
 	portableLanes = 64
-	// cachedValues is how many float32 a pass may touch and still leave in the first cache.
+	// cachedValues is how many float32 a pass may touch without overflowing the L1 cache.
 	cachedValues = 4096
 )
 
@@ -105,7 +105,7 @@ func (p fftPass) run(data []float32, first, blocks int) {
 	radixKernels[p.radix](&data[0], &twiddles[0], blocks, 4*leg)
 }
 
-// binPair holds the rows of bins k and -k, which together part the spectra of a
+// binPair holds the rows of bins k and -k, which together separate the spectra of a
 // transform's real and imaginary input. The assembly knows its layout.
 type binPair struct {
 	row, mirror int32
@@ -132,7 +132,7 @@ func toRows(dst []float32, dstStride int, src []float32, srcStride, rows int) {
 }
 
 // zeroExtended returns samples[start:start+len(spare)], with zeros beyond both ends. It
-// uses spare only where it needs some.
+// copies into spare only if zeros are needed.
 func zeroExtended(spare, samples []float32, start int) []float32 {
 	end := start + len(spare)
 	if start >= 0 && end <= len(samples) {

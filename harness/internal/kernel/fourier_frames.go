@@ -36,7 +36,7 @@ type Analyser struct {
 
 	half          fft // of even and odd samples, as real and imaginary parts
 	pairs         []binPair
-	window        []float32 // halved, as folding doubles; a multiple of four long
+	window        []float32 // halved, because the fold kernel doubles its results; a multiple of four long
 	bank, average rowWeights
 
 	plans sync.Pool // of *f32.STFTPlan, for the portable path
@@ -117,7 +117,8 @@ func batchLanes() int {
 	return rowLanes()
 }
 
-// eachBatch lends use a row for each bin and a row of energies, from the given frame on.
+// eachBatch calls use for each batch of frames, with the number of its first frame, a row for each
+// bin and a row of energies. The rows are valid only during the call.
 func (a *Analyser) eachBatch(samples []float32, start, frames int, use func(frame int, spectra, energies []float32)) {
 	lanes, hop := batchLanes(), a.framing.Hop
 	rows := a.framing.FFT + a.bins() + 4

@@ -31,8 +31,8 @@ func FastSize(n int) int {
 }
 
 // PowerSpectrum pads the samples with zeros to size = FastSize(len(samples)) and calls
-// use with the squared moduli of bins 0 to size/2, unscaled. They are only lent, and
-// may be overwritten.
+// use with the squared moduli of bins 0 to size/2, unscaled. They are valid only during
+// that call, which may overwrite them.
 func PowerSpectrum(samples []float32, use func(power []float32, size int)) {
 	size := FastSize(len(samples))
 	key := longKey{size, rowLanes()}
@@ -50,7 +50,8 @@ func PowerSpectrum(samples []float32, use func(power []float32, size int)) {
 
 type longKey struct{ size, lanes int }
 
-// longFFTs needs no limit: fast sizes are few, and a plan grows with the size's square root.
+// longFFTs caches the plans. It needs no limit: fast sizes are few, and a plan grows
+// with the size's square root.
 var longFFTs sync.Map
 
 // longFFT is the four-step transform of one long real signal, laid out as a table of
@@ -97,7 +98,8 @@ func (f *longFFT) power(dst, samples []float32, sweepValues int) {
 	}
 	for group := range groups {
 		if group%perSweep == 0 {
-			f.transformDown(lines.Values, groupValues, samples, f.pairs[group*f.lanes:min(group+perSweep, groups)*f.lanes])
+			pairs := f.pairs[group*f.lanes : min(group+perSweep, groups)*f.lanes]
+			f.transformDown(lines.Values, groupValues, samples, pairs)
 		}
 		for n, phase := range exact {
 			phases[n], exact[n] = complex64(phase), phase*f.steps[n]

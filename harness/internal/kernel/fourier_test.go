@@ -38,7 +38,9 @@ func exactModuli(padded []float64) (moduli []float64) {
 
 func TestFastSize(t *testing.T) {
 	// From scipy.fft.next_fast_len(n, real=True).
-	for n, want := range map[int]int{1: 1, 7: 8, 2205: 2250, 22050: 22500, 44100: 45000, 50001: 50625, 661500: 663552, 1014301: 1024000} {
+	for n, want := range map[int]int{
+		1: 1, 7: 8, 2205: 2250, 22050: 22500, 44100: 45000, 50001: 50625, 661500: 663552, 1014301: 1024000,
+	} {
 		if got := FastSize(n); got != want {
 			t.Errorf("FastSize(%d) = %d, want %d", n, got, want)
 		}
@@ -122,7 +124,12 @@ func TestAnalyserMatchesFloat64(t *testing.T) {
 func checkAnalyser(t *testing.T, f Framing) {
 	const frames, start = 37, -2
 	samples := whiteNoise(35 * f.Hop) // so that the last frames reach past the end
-	filters := []Filter{{0, []float32{1}}, {f.FFT / 2, []float32{1}}, {2, []float32{1, 2, 3, 2, 1}}, {0, slices.Repeat([]float32{0.1}, f.FFT/2+1)}}
+	filters := []Filter{
+		{0, []float32{1}},
+		{f.FFT / 2, []float32{1}},
+		{2, []float32{1, 2, 3, 2, 1}},
+		{0, slices.Repeat([]float32{0.1}, f.FFT/2+1)},
+	}
 	analyser, got := NewAnalyser(f, filters), make([]float32, Stride(frames)*(len(filters)+1))
 	analyser.Bands(got, samples, start, frames)
 	check := func(what string, got, want float64) {

@@ -36,7 +36,8 @@ func (g *Gaussians) Append(weight float64, means, variances []float32) {
 		a := float32(math.Sqrt(float64(math.Log2E / 2 / variance)))
 		g.Values = append(g.Values, a, -a*means[i])
 		// Logarithms are slow, so take one only before the product leaves its range.
-		if product *= 2 * math.Pi * float64(variance); product < 1e-200 || product > 1e200 {
+		product *= 2 * math.Pi * float64(variance)
+		if product < 1e-200 || product > 1e200 {
 			logDeterminant, product = logDeterminant+math.Log(product), 1
 		}
 	}
@@ -61,12 +62,12 @@ func (g *Gaussians) UnmarshalBinary(data []byte) error {
 	return errors.New("a Gaussian mixture is damaged")
 }
 
-// Score rates the first frames of a tile, which has one [Lanes] for each dimension,
-// under the listed Gaussians, of which there is at least one. The posterior of Gaussian
-// list[i] is shares[i] / total. What is written for the remaining frames means nothing.
+// Score computes the log-likelihood of the first frames of a tile, which has one [Lanes] for each
+// dimension, under the listed Gaussians, of which there is at least one. The posterior of Gaussian
+// list[i] is shares[i] / total. The results for the remaining frames are undefined.
 func (g Gaussians) Score(logLikelihood, total *Lanes, shares, tile []Lanes, frames int, list []int32) {
 	checkList(list, g.Len())
-	_, _, _ = shares[len(list)-1], tile[g.Width-1], total[frames-1]
+	_, _, _ = shares[len(list)-1], tile[g.Width-1], total[frames-1] // the assembly checks no bounds
 	for t := range logLikelihood {
 		logLikelihood[t] = LeastLogLikelihood
 	}
@@ -90,8 +91,8 @@ func checkList(list []int32, gaussians int) {
 // Stride returns the length of a row of so many columns, padded to whole vectors.
 func Stride(columns int) int { return (columns + 15) &^ 15 }
 
-// Moments holds weighted sums of frames, each Gaussian's about a centre of its own,
-// where float32 loses little. Every row has the length that [Stride] gives.
+// Moments holds weighted sums of frames. Each Gaussian's centre is subtracted first, so that
+// float32 loses little. Every row has the length that [Stride] gives.
 type Moments struct {
 	Columns int
 	Centres []float32 // a row for each Gaussian
@@ -100,11 +101,11 @@ type Moments struct {
 
 // Accumulate adds the rows of a whole tile, one for each frame, to the listed Gaussians.
 // For list[i], frame t has the weight p = shares[i][t] * scale[t]. It is skipped unless
-// p > least, which bit t of masks[i] then tells.
+// p > least. Bit t of masks[i] is set if it was added.
 func (m Moments) Accumulate(masks []uint32, rows []float32, shares []Lanes, scale *Lanes, least float32, list []int32) {
 	stride := Stride(m.Columns)
 	checkList(list, min(len(m.Centres), len(m.Sums)/2)/stride)
-	_, _, _ = masks[len(list)-1], shares[len(list)-1], rows[Tile*stride-1]
+	_, _, _ = masks[len(list)-1], shares[len(list)-1], rows[Tile*stride-1] // the assembly checks no bounds
 	if active == portable {
 		m.accumulatePortable(masks, rows, shares, scale, least, list)
 		return

@@ -11,8 +11,8 @@ import (
 
 var polynomialScratch = sync.Pool{New: func() any { return new([]float64) }}
 
-// densitiesPortable multiplies the squares out, as only dot products are long enough
-// to repay a call. That form needs float64.
+// densitiesPortable expands each square into a polynomial, so that a density is one long dot
+// product, which the f64 library does quickly. The expanded form needs float64.
 func (g Gaussians) densitiesPortable(out []Lanes, top *Lanes, tile []Lanes, frames int, list []int32) {
 	n := 2 * g.Width
 	scratch := polynomialScratch.Get().(*[]float64)
@@ -42,7 +42,8 @@ func (g Gaussians) densitiesPortable(out []Lanes, top *Lanes, tile []Lanes, fram
 			if !(density > LeastLogLikelihood) {
 				density = 2 * LeastLogLikelihood
 			}
-			if out[row][t] = density; density > top[t] {
+			out[row][t] = density
+			if density > top[t] {
 				top[t] = density
 			}
 		}
@@ -67,7 +68,9 @@ func exponentiatePortable(shares []Lanes, top, total *Lanes, frames int) {
 	*top = logs
 }
 
-func (m Moments) accumulatePortable(masks []uint32, rows []float32, shares []Lanes, scale *Lanes, least float32, list []int32) {
+func (m Moments) accumulatePortable(
+	masks []uint32, rows []float32, shares []Lanes, scale *Lanes, least float32, list []int32,
+) {
 	stride := Stride(m.Columns)
 	d := make([]float32, m.Columns)
 	for i, index := range list {

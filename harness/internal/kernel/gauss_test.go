@@ -26,7 +26,11 @@ type gaussCase struct {
 func newGaussCase(width, count int, deviation float64) gaussCase {
 	random := rand.New(rand.NewPCG(uint64(width), uint64(count)))
 	stride := kernel.Stride(width)
-	c := gaussCase{packed: kernel.Gaussians{Width: width}, tile: make([]kernel.Lanes, width), rows: make([]float32, kernel.Tile*stride)}
+	c := gaussCase{
+		packed: kernel.Gaussians{Width: width},
+		tile:   make([]kernel.Lanes, width),
+		rows:   make([]float32, kernel.Tile*stride),
+	}
 	for g := range count {
 		means, variances := make([]float32, width), make([]float32, width)
 		for i := range means {
@@ -69,7 +73,8 @@ func (c gaussCase) checkScore(t *testing.T, frames int, list []int32, tolerance 
 		logs := c.logDensities(frame, list)
 		want := floats.LogSumExp(logs)
 		if !(math.Abs(float64(got[frame])-want) < tolerance) {
-			t.Fatalf("width %d, list %v, frame %d of %d: got %v, want %v", c.packed.Width, list, frame, frames, got[frame], want)
+			t.Fatalf("width %d, list %v, frame %d of %d: got %v, want %v",
+				c.packed.Width, list, frame, frames, got[frame], want)
 		}
 		for row := range list {
 			if p := shares[row][frame] / total[frame]; !(math.Abs(float64(p)-math.Exp(logs[row]-want)) < tolerance) {
@@ -128,13 +133,15 @@ func FuzzStoredGaussians(f *testing.F) {
 			t.Fatalf("read %v, wrote %v", data, again)
 		}
 		var logLikelihood, total kernel.Lanes
-		g.Score(&logLikelihood, &total, make([]kernel.Lanes, 1), make([]kernel.Lanes, g.Width), 1, []int32{int32(g.Len() - 1)})
+		shares, tile := make([]kernel.Lanes, 1), make([]kernel.Lanes, g.Width)
+		g.Score(&logLikelihood, &total, shares, tile, 1, []int32{int32(g.Len() - 1)})
 	})
 }
 
 func (c gaussCase) moments() kernel.Moments {
 	stride := kernel.Stride(c.packed.Width)
-	m := kernel.Moments{Columns: c.packed.Width, Centres: make([]float32, len(c.means)*stride), Sums: make([]float32, 2*len(c.means)*stride)}
+	size := len(c.means) * stride
+	m := kernel.Moments{Columns: c.packed.Width, Centres: make([]float32, size), Sums: make([]float32, 2*size)}
 	for g, means := range c.means {
 		copy(m.Centres[g*stride:], means)
 	}
@@ -193,7 +200,9 @@ func BenchmarkGaussians(b *testing.B) {
 	}
 	kerneltest.EachPath(b, func(b *testing.B) {
 		for _, frames := range []int{8, 16, kernel.Tile} {
-			run(b, fmt.Sprint("score", frames), frames, func() { c.packed.Score(&logLikelihood, &total, shares, c.tile, frames, c.list) })
+			run(b, fmt.Sprint("score", frames), frames, func() {
+				c.packed.Score(&logLikelihood, &total, shares, c.tile, frames, c.list)
+			})
 		}
 		for t := range total {
 			total[t] = 1 / total[t]

@@ -24,7 +24,8 @@ func Name() string { return string(active) }
 
 // Paths returns the paths that this processor can run, fastest first.
 func Paths() []Path {
-	switch x86 := &cpu.X86; {
+	x86 := &cpu.X86
+	switch {
 	case !x86.HasAVX2 || !x86.HasFMA:
 		return []Path{portable}
 	case !x86.HasAVX512F || !x86.HasAVX512DQ:

@@ -19,11 +19,11 @@ const (
 	leastPeriod = 48
 )
 
-// Polyphase makes up outputs of every down samples. It is safe for concurrent use.
+// Polyphase resamples by the ratio up/down. It is safe for concurrent use.
 type Polyphase struct {
 	up, down     int
 	reach        int       // samples on either side that count for an output
-	phases       int       // up, if they fit
+	phases       int       // up, unless the table would be too large
 	table        []float32 // 2 reach weights for each phase, from 0 to phases inclusive
 	lanes        int       // of the bands
 	bands        []float32 // for each vector of a period's outputs, a row for each sample that they read
@@ -49,7 +49,7 @@ func NewPolyphase(up, down, reach int, response func(distance float64) float64) 
 	return p
 }
 
-// weights returns a phase's, the first of them for the sample reach-1 before the output.
+// weights returns the filter of a phase. Its first weight is for the sample reach-1 before the output.
 func (p *Polyphase) weights(phase int) []float32 { return p.table[2*p.reach*phase:][:2*p.reach] }
 
 // sample returns the last input that is not after an output.
@@ -88,7 +88,8 @@ func (p *Polyphase) Apply(samples []float32) []float32 {
 			a, b := f32.DotProduct(near, p.weights(phase)), f32.DotProduct(near, p.weights(phase+1))
 			outputs[i] = a + (b-a)*float32(rest)/float32(p.up)
 		}
-		if start, fraction = start+whole, fraction+part; fraction >= p.up {
+		start, fraction = start+whole, fraction+part
+		if fraction >= p.up {
 			start, fraction = start+1, fraction-p.up
 		}
 	}
@@ -104,7 +105,8 @@ func (p *Polyphase) applyBands(samples []float32, n int) []float32 {
 	for first := 0; first < n; first += tile {
 		near := zeroExtended(spare.Values, samples, p.sample(first)+1-p.reach)
 		for i := 0; i < p.period; i += p.lanes {
-			convolvePeriodsSIMD(&outputs[first+i], 4*p.period, &near[p.sample(i)], 4*advance, &p.bands[i*p.rows], p.rows)
+			dst, src, weights := &outputs[first+i], &near[p.sample(i)], &p.bands[i*p.rows]
+			convolvePeriodsSIMD(dst, 4*p.period, src, 4*advance, weights, p.rows)
 		}
 	}
 	return outputs[:n:n]

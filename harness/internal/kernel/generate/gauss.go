@@ -10,7 +10,8 @@ import (
 // These kernels' contracts, and the layout of their data, are in ../gauss.go.
 func init() {
 	families["gauss"] = []kernel{
-		{"densities", "out, top, tile *float32, frames, width int, gaussians *float32, list *int32, count int", densities},
+		{"densities", "out, top, tile *float32, frames, width int, " +
+			"gaussians *float32, list *int32, count int", densities},
 		{"exponentiate", "shares, top, total *float32, frames, count int", exponentiate},
 		{"accumulate", "sums, centres, rows *float32, columns, stride int, shares, scale *float32, " +
 			"least float32, list *int32, masks *uint32, count int", accumulate},
@@ -22,7 +23,7 @@ const (
 	tileBytes  = 4 * tileFrames
 )
 
-// inSteps uses count up: by body(step) while that much is left, then by body(rest).
+// inSteps counts down to 0: it runs body(step) while that much is left, then body(rest).
 func (v *simd) inSteps(count reg.Register, step, rest int, body func(n int)) {
 	for _, n := range []int{step, rest} {
 		top, done := v.label(), v.label()
@@ -140,8 +141,8 @@ func exponentiate(v *simd) {
 	})
 }
 
-// accumulate turns its data the other way: a frame's values lie across the lanes, so
-// that it can visit only the frames whose posterior counts.
+// accumulate lays a frame's values across the lanes, unlike densities, so that it can
+// skip the frames whose posterior is negligible.
 func accumulate(v *simd) {
 	shares, list, masks := v.pointer("shares"), v.pointer("list"), v.pointer("masks")
 	posteriors, least := v.AllocLocal(tileBytes), v.vector()

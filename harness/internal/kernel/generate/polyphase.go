@@ -2,7 +2,8 @@ package main
 
 func init() {
 	families["polyphase"] = []kernel{
-		{"convolvePeriods", "dst *float32, dstStride int, src *float32, srcStride int, weights *float32, taps int", convolvePeriods},
+		{"convolvePeriods", "dst *float32, dstStride int, src *float32, srcStride int, " +
+			"weights *float32, taps int", convolvePeriods},
 	}
 }
 

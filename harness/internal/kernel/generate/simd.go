@@ -53,7 +53,7 @@ func (v *simd) label() operand.LabelRef {
 	return operand.LabelRef(fmt.Sprint("l", v.labels))
 }
 
-// loop runs body ceil(count/step) times, and at least once. It uses count up.
+// loop runs body ceil(count/step) times, and at least once. It overwrites count.
 func (v *simd) loop(count reg.Register, step int, body func()) {
 	top := v.label()
 	v.Label(string(top))
