@@ -23,8 +23,6 @@ const (
 	MaxCells     = 100_000_000
 	MaxColumns   = 100_000
 	MaxLineBytes = 4 << 20
-	// MaxPreamble is how many lines may stand above the header.
-	MaxPreamble = 100
 )
 
 // Sheet is a table of text. Its cells are trimmed, and each row is as long as the header.
@@ -66,7 +64,9 @@ func parse(name string, content []byte, known func(cells []string) int) (*Sheet,
 	if err != nil {
 		return nil, err
 	}
-	body := s.findHeader(text, known)
+	header := FindHeader(text, known)
+	s.Header, s.separator = header.Row, header.Separator
+	body := text[header.End:]
 	switch {
 	case len(s.Header.Cells) == 0:
 		return nil, fmt.Errorf("%s is empty; it needs a line of column names, then a row for each take", name)
@@ -108,7 +108,8 @@ func (s *Sheet) decode(content []byte) (string, error) {
 	text := strings.ReplaceAll(strings.ReplaceAll(string(content), "\r\n", "\n"), "\r", "\n")
 	var row Row
 	for line := range strings.Lines(text) {
-		switch row.Line++; {
+		row.Line++
+		switch {
 		case strings.Contains(line, string(utf8.RuneError)), strings.Contains(line, "\x00"):
 			return "", s.Errorf(row, "this is not UTF-8 text; %s", remedy)
 		case len(line) > MaxLineBytes:
@@ -116,28 +117,6 @@ func (s *Sheet) decode(content []byte) (string, error) {
 		}
 	}
 	return text, nil
-}
-
-// findHeader settles the header and the separator, and returns what lies below.
-// Among lines with as many known names, a wider one wins over a title or a note.
-func (s *Sheet) findHeader(text string, known func([]string) int) (body string) {
-	best := -1
-	for number := 1; number <= MaxPreamble+1 && text != ""; number++ {
-		var line string
-		line, text, _ = strings.Cut(text, "\n")
-		for _, separator := range ",;\t|" {
-			cells, err := newReader(line, separator).Read()
-			if cells = trim(cells); err != nil || len(cells) == 0 {
-				continue
-			}
-			names := known(cells)
-			wider := len(cells) > len(s.Header.Cells) && (names > 0 || len(s.Header.Cells) < 3)
-			if names > best || names == best && wider {
-				best, s.Header, s.separator, body = names, Row{number, cells}, separator, text
-			}
-		}
-	}
-	return body
 }
 
 var spacedQuote = regexp.MustCompile(`(?m)" +([,;\t|]|$)`)
@@ -183,7 +162,8 @@ func filled(cell string) bool { return cell != "" }
 func trim(cells []string) []string {
 	length := 0
 	for i, cell := range cells {
-		if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
+		cells[i] = strings.TrimSpace(cell)
+		if cells[i] != "" {
 			length = i + 1
 		}
 	}
