@@ -30,7 +30,8 @@ func listCommand() *cobra.Command {
 			}
 			text, ok := experiments.Read(args[0])
 			if !ok {
-				return usageError{fmt.Errorf("no shipped experiment is named %q; %s", args[0], setting.Suggest(args[0], experiments.Names()))}
+				suggestion := setting.Suggest(args[0], experiments.Names())
+				return usageError{fmt.Errorf("no shipped experiment is named %q; %s", args[0], suggestion)}
 			}
 			_, err := cmd.OutOrStdout().Write(text)
 			return err
@@ -52,7 +53,9 @@ func list(w *tabwriter.Writer) error {
 		}
 		fmt.Fprintf(w, "  %s\t%s\t%s\n", name, data, file.Get("title"))
 	}
-	fmt.Fprintln(w, "\nSimulated datasets (embedded)\n  skull\tSimulated skull responses, shaped like SkullConduct's\n  keystroke\tSimulated typing sounds and key timings, shaped like Pleva et al.'s")
+	fmt.Fprintln(w, "\nSimulated datasets (embedded)")
+	fmt.Fprintln(w, "  skull\tSimulated skull responses, shaped like SkullConduct's")
+	fmt.Fprintln(w, "  keystroke\tSimulated typing sounds and key timings, shaped like Pleva et al.'s")
 	fmt.Fprintln(w, "\nPublic datasets (earmark fetch NAME)")
 	for _, entry := range datasets.All() {
 		fmt.Fprintf(w, "  %s\t%s (%s)\n", entry.Name, entry.Title, entry.Licence)
@@ -75,7 +78,8 @@ func schemaCommand() *cobra.Command {
 }
 
 func version() string {
-	return fmt.Sprintf("earmark %s (%s, %s/%s, %s kernels)", store.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, kernel.Name())
+	return fmt.Sprintf("earmark %s (%s, %s/%s, %s kernels)",
+		store.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, kernel.Name())
 }
 
 func versionCommand() *cobra.Command {

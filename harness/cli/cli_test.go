@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -82,7 +83,8 @@ func TestAStoppedRunLosesNothingAndResumes(t *testing.T) {
 		t.Skip("needs signals")
 	}
 	t.Parallel()
-	args := strings.Fields("run keystroke --set dataset.users=3 --set system.classifier.mixtures=64 --no-report --workers 1 --out")
+	args := strings.Fields("run keystroke --set dataset.users=3 --set system.classifier.mixtures=64 --no-report " +
+		"--workers 1 --out")
 	unbroken := t.TempDir()
 	must(t, command(unbroken, "earmark", append(args, "out")...).Run())
 	for _, signal := range []os.Signal{os.Interrupt, os.Kill} {
@@ -90,7 +92,8 @@ func TestAStoppedRunLosesNothingAndResumes(t *testing.T) {
 		must(t, command(dir, "earmark", append(args, "out", "--no-cache", "--set", "protocol=random quarter")...).Run())
 		earlier, stopped := contents(filepath.Join(dir, "out")), command(dir, "earmark", append(args, "out")...)
 		must(t, stopped.Start())
-		for deadline := time.Now().Add(time.Minute); len(contents(filepath.Join(dir, ".cache"))) == 0 && time.Now().Before(deadline); {
+		deadline := time.Now().Add(time.Minute)
+		for len(contents(filepath.Join(dir, ".cache"))) == 0 && time.Now().Before(deadline) {
 			time.Sleep(time.Millisecond)
 		}
 		must(t, stopped.Process.Signal(signal))
@@ -118,9 +121,12 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 	const experiment = "dataset: {simulate: skull}\nsystem: {features: {preset: htk}, classifier: {type: hmm}}\n"
 	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
 	for i := range 9 {
-		bomb += strings.NewReplacer("N", string(rune('1'+i)), "P", string(rune('0'+i))).Replace("aN: &aN [*aP, *aP, *aP, *aP, *aP, *aP, *aP, *aP, *aP]\n")
+		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9))
 	}
-	wav := "RIFF\xff\xff\xff\xffWAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x40\x1f\x00\x00\x80\x3e\x00\x00\x02\x00\x10\x00data\xff\xff\xff\xff"
+	const swept = "sweep: {seed: V, audio.rate: V, audio.channel: V, dataset.users: V, system.classifier.states: V}"
+	sweep := strings.ReplaceAll(swept, "V", "[1, 2, 3, 4, 5, 6, 7, 8, 9]")
+	wav := "RIFF\xff\xff\xff\xffWAVEfmt \x10\x00\x00\x00" +
+		"\x01\x00\x01\x00\x40\x1f\x00\x00\x80\x3e\x00\x00\x02\x00\x10\x00data\xff\xff\xff\xff"
 	for _, c := range []struct {
 		args, content string
 		size          int64 // to which the file is padded with a hole
@@ -129,7 +135,7 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 		{"run FILE", experiment, 8 << 30, "larger than the limit"},
 		{"run FILE", bomb, 0, "past the limit"},
 		{"run FILE", "seed: " + strings.Repeat("[", 5000) + strings.Repeat("]", 5000), 0, "past the limit"},
-		{"run FILE", experiment + "sweep: {" + strings.ReplaceAll("seed: V, audio.rate: V, audio.channel: V, dataset.users: V, system.classifier.states: V}", "V", "[1, 2, 3, 4, 5, 6, 7, 8, 9]"), 0, "than the limit"},
+		{"run FILE", experiment + sweep, 0, "than the limit"},
 		{"run FILE --set system.classifier.mixtures=1e9", experiment, 0, "above the most allowed"},
 		{"run FILE --set dataset.users=10000 --set sweep.seed=[1,2,3]", experiment, 0, "than the limit"},
 		{"features FILE", wav, 8 << 30, "limit|at most|longer"},
@@ -138,7 +144,8 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 		dir := t.TempDir()
 		must(t, os.WriteFile(filepath.Join(dir, "FILE"), []byte(c.content), 0o666))
 		must(t, os.Truncate(filepath.Join(dir, "FILE"), max(c.size, int64(len(c.content)))))
-		output, err := command(dir, "sh", "-c", "set -f; ulimit -d 1000000; ulimit -t 10; earmark "+c.args).CombinedOutput()
+		script := "set -f; ulimit -d 1000000; ulimit -t 10; earmark " + c.args
+		output, err := command(dir, "sh", "-c", script).CombinedOutput()
 		if err == nil || bytes.Contains(output, []byte("goroutine")) || !regexp.MustCompile(c.want).Match(output) {
 			t.Errorf("%s on %.40q: %v\n%.400s", c.args, c.content, err, output)
 		}

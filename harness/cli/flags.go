@@ -15,7 +15,8 @@ func fromFlags[T any](assignments ...string) (*T, error) {
 	for _, assignment := range assignments {
 		key, text, _ := strings.Cut(assignment, "=")
 		value, problems := setting.ParseFlag(text, at.Source)
-		if decoder.Problems = append(decoder.Problems, problems...); value != nil {
+		decoder.Problems = append(decoder.Problems, problems...)
+		if value != nil {
 			root = root.With(strings.Split(key, "."), value, at)
 		}
 	}

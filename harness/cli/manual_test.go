@@ -35,7 +35,8 @@ func schema(t *testing.T) []byte {
 }
 
 func TestGeneratedPagesAreUpToDate(t *testing.T) {
-	const preface = "# Settings\n\nEvery key of an experiment file, generated from its declaration. [Experiments](experiments.md) says how they combine.\n" +
+	const preface = "# Settings\n\nEvery key of an experiment file, generated from its declaration. " +
+		"[Experiments](experiments.md) says how they combine.\n" +
 		"A time has a unit, as in `500ms`; a number may be a percentage; one value stands for a list of one.\n"
 	for name, want := range map[string][]byte{
 		"experiment.schema.json": schema(t),
@@ -126,13 +127,15 @@ func tryBlock(t *testing.T, dir, language, code string) {
 	case language == "yaml":
 		tryExperiment(t, code)
 	case language == "sh": // the go tool's own commands are what CI runs
-		shell(regexp.MustCompile(`(?m)^(go|git) .*`).ReplaceAllString(strings.ReplaceAll(code, "go run ./harness/cmd/earmark", "earmark"), ""))
+		code = strings.ReplaceAll(code, "go run ./harness/cmd/earmark", "earmark")
+		shell(regexp.MustCompile(`(?m)^(go|git) .*`).ReplaceAllString(code, ""))
 	case language == "text":
 		for _, line := range textCommand.FindAllString(code, -1) {
 			shell(strings.Replace(line+" -- ", " -- ", " --help -- ", 1))
 		}
 	case language == "go":
-		if example, _ := os.ReadFile(filepath.Join(root, "harness", "example", "main.go")); !strings.Contains(string(example), code) {
+		example, _ := os.ReadFile(filepath.Join(root, "harness", "example", "main.go"))
+		if !strings.Contains(string(example), code) {
 			t.Errorf("not in the example:\n%s", code)
 		}
 	}
@@ -141,7 +144,10 @@ func tryBlock(t *testing.T, dir, language, code string) {
 // tryExperiment completes a fragment and checks it, then runs it on a little simulated data.
 func tryExperiment(t *testing.T, code string) {
 	t.Helper()
-	for section, filler := range map[string]string{"dataset": "{simulate: skull}", "system": "{features: {preset: skullconduct}, classifier: {type: knn}}"} {
+	for section, filler := range map[string]string{
+		"dataset": "{simulate: skull}",
+		"system":  "{features: {preset: skullconduct}, classifier: {type: knn}}",
+	} {
 		if !strings.Contains("\n"+code, "\n"+section+":") {
 			code += section + ": " + filler + "\n"
 		}
@@ -156,7 +162,8 @@ func tryExperiment(t *testing.T, code string) {
 	if strings.Contains(code, "files:") {
 		return // the features are the reader's own
 	}
-	args := []string{"run", "example.yaml", "--no-report", "--no-cache", "--set", fmt.Sprintf("dataset={simulate: %s, users: %d}", kind, max(2, 4*setup.Protocol.UserFolds))}
+	args := []string{"run", "example.yaml", "--no-report", "--no-cache", "--set",
+		fmt.Sprintf("dataset={simulate: %s, users: %d}", kind, max(2, 4*setup.Protocol.UserFolds))}
 	if setup.System.Parts()[0].ReadsAudio() && !strings.Contains(code, "length") {
 		args = append(args, "--set", "audio.length=1s")
 	}

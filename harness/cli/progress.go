@@ -36,7 +36,8 @@ func (p *progress) Update(stage string, done, total int) {
 		p.dropBar()
 		p.stage, p.bar = stage, p.bars.AddBar(0,
 			mpb.PrependDecorators(decor.Name(stage, decor.WCSyncSpaceR)),
-			mpb.AppendDecorators(decor.Percentage(decor.WCSyncSpaceR), decor.AverageETA(decor.ET_STYLE_GO), decor.Name(" left")))
+			mpb.AppendDecorators(
+				decor.Percentage(decor.WCSyncSpaceR), decor.AverageETA(decor.ET_STYLE_GO), decor.Name(" left")))
 	}
 	p.bar.SetTotal(int64(total), false)
 	p.bar.SetCurrent(int64(done))

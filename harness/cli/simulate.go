@@ -19,9 +19,9 @@ Running on those files gives the same numbers as running in memory, and is label
 		Example: `  earmark simulate skull skulls
   earmark simulate keystroke typists --users 6`,
 		Args: cobra.ExactArgs(2),
-		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 {
-				return []cobra.Completion{"skull", "keystroke"}, cobra.ShellCompDirectiveNoFileComp
+				return []string{"skull", "keystroke"}, cobra.ShellCompDirectiveNoFileComp
 			}
 			return nil, cobra.ShellCompDirectiveFilterDirs
 		},
@@ -36,7 +36,8 @@ Running on those files gives the same numbers as running in memory, and is label
 				takes = total
 				bar.Update("simulating", done, total)
 			})
-			if bar.Close(); err == nil {
+			bar.Close()
+			if err == nil {
 				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s to %s\n", wording.Count(takes, "simulated take"), dir)
 			}
 			return err

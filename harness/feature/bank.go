@@ -42,10 +42,12 @@ type bank struct {
 func (f *FrontEnd) bank(rate int) (bank, error) {
 	nyquist := float64(rate) / 2
 	if f.High > nyquist {
-		return bank{}, setting.Errorf("high", "%g Hz is above the %g Hz that audio at %d Hz holds; lower it, or set it to 0", f.High, nyquist, rate)
+		return bank{}, setting.Errorf("high",
+			"%g Hz is above the %g Hz that audio at %d Hz holds; lower it, or set it to 0", f.High, nyquist, rate)
 	}
 	if f.Low >= nyquist {
-		return bank{}, setting.Errorf("low", "%g Hz is not below the %g Hz that audio at %d Hz holds; lower it", f.Low, nyquist, rate)
+		return bank{}, setting.Errorf("low", "%g Hz is not below the %g Hz that audio at %d Hz holds; lower it", f.Low,
+			nyquist, rate)
 	}
 	s := scales[f.Scale]
 	b := bank{rate: float64(rate), straight: s.pitch, gains: slices.Repeat([]float64{1}, f.Filters)}

@@ -53,7 +53,8 @@ func (f *finisher) logBands(bands Matrix) {
 	f.log(bands.Data, floor, exponent)
 	if f.SubtractLevel {
 		level := make([]float32, bands.Frames)
-		kernel.Mix(level, bands.Data, bands.Frames, [][]float32{slices.Repeat([]float32{1 / float32(bands.Width)}, bands.Width)})
+		equalWeights := slices.Repeat([]float32{1 / float32(bands.Width)}, bands.Width)
+		kernel.Mix(level, bands.Data, bands.Frames, [][]float32{equalWeights})
 		for j := range bands.Width {
 			f32.Sub(bands.Column(j), bands.Column(j), level)
 		}

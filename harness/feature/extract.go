@@ -8,8 +8,8 @@ import (
 	"github.com/tphakala/simd/f32"
 )
 
-// bandSource is the costly half of a front end. For each of lengths it lends use a matrix
-// of the filters' outputs and, in one more column, the frames' energies.
+// bandSource is the costly half of a front end. For each of lengths it calls use with the filters'
+// outputs and, in one more column, the frames' energies. That matrix is valid only during the call.
 type bandSource interface {
 	bands(samples []float32, lengths []int, use func(i int, bands Matrix))
 }

@@ -24,11 +24,14 @@ func (f *FrontEnd) framer(rate int, b bank) (framer, error) {
 	hop, fft := f.Hop.samples(rate, frame), cmp.Or(f.FFT, fftFor(frame))
 	switch leastHop := (rate + maxFramesPerSecond - 1) / maxFramesPerSecond; {
 	case frame < 2 || frame > maxFFT:
-		return framer{}, setting.Errorf("frame", "%v is %d samples at %d Hz; choose from 2 to %d samples, or whole", f.Frame, frame, rate, maxFFT)
+		return framer{}, setting.Errorf("frame", "%v is %d samples at %d Hz; choose from 2 to %d samples, or whole",
+			f.Frame, frame, rate, maxFFT)
 	case hop < leastHop || hop > maxFFT:
-		return framer{}, setting.Errorf("hop", "%v is %d samples at %d Hz; choose from %d to %d samples", f.Hop, hop, rate, leastHop, maxFFT)
+		return framer{}, setting.Errorf("hop", "%v is %d samples at %d Hz; choose from %d to %d samples", f.Hop, hop,
+			rate, leastHop, maxFFT)
 	case fft < frame:
-		return framer{}, setting.Errorf("fft", "%d is smaller than a frame, which has %d samples at %d Hz; leave it out, or use %d", fft, frame, rate, fftFor(frame))
+		return framer{}, setting.Errorf("fft", "%d is smaller than a frame, which has %d samples at %d Hz; "+
+			"leave it out, or use %d", fft, frame, rate, fftFor(frame))
 	case b.emptyFilters(fft) > 0:
 		return framer{}, emptyFiltersError(b, fft, rate)
 	}
@@ -36,7 +39,8 @@ func (f *FrontEnd) framer(rate int, b bank) (framer, error) {
 		Window: newWindow(frame, f.Window, f.Periodic), Hop: hop, FFT: fft,
 		RemoveMean: f.RemoveDC, Preemphasis: float32(f.Preemphasis), Magnitude: f.Spectrum == "magnitude",
 	}
-	r := framer{analyser: kernel.NewAnalyser(framing, b.filters(fft)), filters: f.Filters, frame: frame, hop: hop, least: frame}
+	analyser := kernel.NewAnalyser(framing, b.filters(fft))
+	r := framer{analyser: analyser, filters: f.Filters, frame: frame, hop: hop, least: frame}
 	switch f.Align {
 	case "fft":
 		r.start, r.least = (fft-frame)/2, fft
@@ -58,7 +62,7 @@ func emptyFiltersError(b bank, fft, rate int) error {
 		b.emptyFilters(fft), len(b.gains), fft, rate, remedy)
 }
 
-// count returns how many frames n samples give, if the first needs least of them.
+// count returns how many frames n samples give, if the first frame needs least samples.
 func (r framer) count(n, least int) int {
 	if n < least {
 		return 0

@@ -68,13 +68,16 @@ func (f *FrontEnd) Check() error {
 	if f.Average {
 		remedy = "set average: false"
 	}
-	refuse(f.Frame.Percent != 0, "frame", "cannot be a share; give a time such as 25ms, a count such as 2048 samples, or whole")
+	refuse(f.Frame.Percent != 0, "frame",
+		"cannot be a share; give a time such as 25ms, a count such as 2048 samples, or whole")
 	refuse(f.Hop.whole(), "hop", "cannot be whole; for one spectrum of the whole signal, set frame: whole")
 	refuse(f.FFT != 0 && (f.FFT < kernel.LeastFFT || bits.OnesCount(uint(f.FFT)) != 1),
 		"fft", "%d is not a power of two from %d on; use %d", f.FFT, kernel.LeastFFT, fftFor(f.FFT))
-	refuse(f.FFT != 0 && f.Frame.whole(), "fft", "follows the signal's length with frame: whole; leave it out, or set frame to a time such as 25ms")
+	refuse(f.FFT != 0 && f.Frame.whole(), "fft",
+		"follows the signal's length with frame: whole; leave it out, or set frame to a time such as 25ms")
 	refuse(f.High != 0 && f.High <= f.Low, "high", "%g Hz is not above low, %g Hz", f.High, f.Low)
-	refuse(f.Cepstra >= f.Filters, "cepstra", "%d filters give at most %d cepstra; lower cepstra or raise filters", f.Filters, f.Filters-1)
+	refuse(f.Cepstra >= f.Filters, "cepstra", "%d filters give at most %d cepstra; lower cepstra or raise filters",
+		f.Filters, f.Filters-1)
 	refuse(f.SubtractLevel && f.Filters == 1, "subtract_level", "leaves nothing of a single band; raise filters")
 	refuse(f.SubtractLevel && f.Energy == "c0", "subtract_level", "makes c0 zero; set energy: none")
 	if f.oneVector() {

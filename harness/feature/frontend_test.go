@@ -52,7 +52,8 @@ func TestShapes(t *testing.T) {
 		{"bands", 16000, 1, 48}, {"bands", 639, 0, 48},
 		{"bands, filters: 400, fft: 4096", 16000, 1, 400},
 	} {
-		if m := extract(c.keys, noise(16000, c.samples)); m.Frames != c.frames || m.Width != c.width || len(m.Data) != c.frames*c.width {
+		m := extract(c.keys, noise(16000, c.samples))
+		if m.Frames != c.frames || m.Width != c.width || len(m.Data) != c.frames*c.width {
 			t.Errorf("%+v: %d frames of %d", c, m.Frames, m.Width)
 		}
 	}
@@ -111,9 +112,12 @@ func TestRefusalsNameTheRemedy(t *testing.T) {
 
 func drawKeys(t *rapid.T) string {
 	keys := rapid.SampledFrom([]string{"skullconduct", "htk", "librosa", "bands"}).Draw(t, "preset")
-	for key := range strings.SplitSeq("frame: whole|20ms|301 samples, hop: 50%|77 samples|100ms, align: start|fft|centre, remove_dc: true, "+
-		"preemphasis: 0.9, window: none|blackman, spectrum: power|magnitude, filters: 20|40, scale: erb|linear|slaney, low: 0|300, "+
-		"average: true|false, dynamic_range: 20, cepstra: 0|5, energy: none|c0|log|normalised, deltas: 1|3, delta_axis: coefficients, "+
+	for key := range strings.SplitSeq("frame: whole|20ms|301 samples, hop: 50%|77 samples|100ms, align: "+
+		"start|fft|centre, remove_dc: true, "+
+		"preemphasis: 0.9, window: none|blackman, spectrum: power|magnitude, filters: 20|40, scale: "+
+		"erb|linear|slaney, low: 0|300, "+
+		"average: true|false, dynamic_range: 20, cepstra: 0|5, energy: none|c0|log|normalised, deltas: 1|3, "+
+		"delta_axis: coefficients, "+
 		"drop_quiet: 10, normalise: mean|mean-sd", ", ") {
 		name, values, _ := strings.Cut(key, ": ")
 		if rapid.IntRange(0, 3).Draw(t, "set "+name) == 3 {
@@ -185,10 +189,12 @@ func TestDeltasAlongCoefficientsStayWithinTheirFrame(t *testing.T) {
 // Each tone lies at the peak of the middle one of three filters from 1 to 7 kHz.
 func TestScalesPlaceTheFilters(t *testing.T) {
 	for scale, hz := range map[string]float64{
-		"linear": 4000, "mel": math.Sqrt(1700*7700) - 700, "slaney": math.Sqrt(1000 * 7000), "erb": math.Sqrt(1228.8*7228.8) - 228.8,
+		"linear": 4000, "mel": math.Sqrt(1700*7700) - 700,
+		"slaney": math.Sqrt(1000 * 7000), "erb": math.Sqrt(1228.8*7228.8) - 228.8,
 	} {
 		tone := signalOf(16000, 16000, func(i int) float64 { return math.Sin(2 * math.Pi * hz * float64(i) / 16000) })
-		bands := extract("bands, frame: whole, low: 1000, high: 7000, filters: 3, log: decibels, scale: "+scale, tone).Data
+		bands := extract("bands, frame: whole, low: 1000, high: 7000, filters: 3, log: decibels, scale: "+scale,
+			tone).Data
 		if bands[1]-max(bands[0], bands[2]) < 30 {
 			t.Errorf("%s: %v dB", scale, bands)
 		}
@@ -197,23 +203,27 @@ func TestScalesPlaceTheFilters(t *testing.T) {
 
 func TestSubtractingTheLevelErasesGain(t *testing.T) {
 	take := recording("noise44k")
-	checkRows(t, extract("bands", scaled(take, func(int) float64 { return 0.003 })), rowsOf(extract("bands", take)), 1e-4)
+	quiet := scaled(take, func(int) float64 { return 0.003 })
+	checkRows(t, extract("bands", quiet), rowsOf(extract("bands", take)), 1e-4)
 }
 
 func TestQuietFramesAreDroppedAfterDeltas(t *testing.T) {
 	take := scaled(noise(16000, 4000), func(i int) float64 { return []float64{1, 0.01, 0.1}[i/400%3] })
 	all := rowsOf(extract("htk, hop: 25ms", take))
-	checkRows(t, extract("htk, hop: 25ms, drop_quiet: 30", take), [][]float64{all[0], all[2], all[3], all[5], all[6], all[8], all[9]}, 0)
+	checkRows(t, extract("htk, hop: 25ms, drop_quiet: 30", take),
+		[][]float64{all[0], all[2], all[3], all[5], all[6], all[8], all[9]}, 0)
 }
 
 func TestNormalise(t *testing.T) {
 	take := recording("clicks")
-	plain, centred, standard := extract("htk", take), extract("htk, normalise: mean", take), extract("htk, normalise: mean-sd", take)
+	plain, centred, standard := extract("htk", take), extract("htk, normalise: mean",
+		take), extract("htk, normalise: mean-sd", take)
 	for j := range plain.Width {
 		want := column(plain, j)
 		mean, sd := stat.PopMeanStdDev(want, nil)
 		floats.AddConst(-mean, want)
-		if !floats.EqualApprox(column(centred, j), want, 1e-4) || !floats.EqualApprox(column(standard, j), floats.ScaleTo(want, 1/sd, want), 1e-4) {
+		if !floats.EqualApprox(column(centred, j), want, 1e-4) ||
+			!floats.EqualApprox(column(standard, j), floats.ScaleTo(want, 1/sd, want), 1e-4) {
 			t.Errorf("column %d", j)
 		}
 	}
@@ -223,7 +233,9 @@ func TestNormalise(t *testing.T) {
 
 func TestPooled(t *testing.T) {
 	m := feature.Matrix{Frames: 2, Width: 2, Data: []float32{1, 5, 7, 7}}
-	for pool, want := range map[string]feature.Matrix{"none": m, "mean": feature.Vector([]float32{3, 7}), "mean-sd": feature.Vector([]float32{3, 7, 2, 0})} {
+	for pool, want := range map[string]feature.Matrix{
+		"none": m, "mean": feature.Vector([]float32{3, 7}), "mean-sd": feature.Vector([]float32{3, 7, 2, 0}),
+	} {
 		settings := feature.Settings{Pool: pool}
 		if got := settings.Pooled(m); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, want %v", pool, got, want)

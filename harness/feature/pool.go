@@ -30,7 +30,8 @@ func (s Settings) Pooled(m Matrix) Matrix {
 func (s *Settings) Check() error {
 	f, ours := s.Preset.Value.(*FrontEnd)
 	if ours && f.Normalise != "none" && (s.Pool == "mean" || s.Pool == f.Normalise) {
-		return setting.Errorf("pool", "after normalise: %s, every take has the same %s; leave out one of the two", f.Normalise, s.Pool)
+		return setting.Errorf("pool", "after normalise: %s, every take has the same %s; leave out one of the two",
+			f.Normalise, s.Pool)
 	}
 	return nil
 }

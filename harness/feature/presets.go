@@ -7,7 +7,8 @@ import (
 )
 
 func init() {
-	Register("skullconduct", "SkullConduct read literally: 12 cepstra of one FFT of the whole signal, and their 12 deltas along the coefficients.", SkullConduct())
+	Register("skullconduct", "SkullConduct read literally: 12 cepstra of one FFT of the whole signal, "+
+		"and their 12 deltas along the coefficients.", SkullConduct())
 	Register("htk", "HTK's MFCC_E_D_A with the settings of Pleva et al.: 39 values for each frame of 25 ms.", HTK())
 	Register("librosa", "librosa.feature.mfcc with its defaults: 20 values for each frame of 2048 samples.", Librosa())
 	Register("bands", "One vector of 48 log mel bands of a Welch spectrum, from 200 Hz up, less their mean.", Bands())

@@ -94,7 +94,8 @@ func checkRows(t *testing.T, got feature.Matrix, want [][]float64, tolerance flo
 	t.Logf("largest error %.2g", worst)
 }
 
-const librosa25ms = "librosa, frame: 25ms, hop: 10ms, window: hamming, align: fft, filters: 26, scale: mel, filter_gain: height, cepstra: 12"
+const librosa25ms = "librosa, frame: 25ms, hop: 10ms, window: hamming, align: fft, filters: 26, scale: mel, " +
+	"filter_gain: height, cepstra: 12"
 
 func TestMFCCsMatchHTKAndLibrosa(t *testing.T) {
 	kerneltest.EachPath(t, func(t *testing.T) {
@@ -174,7 +175,8 @@ func TestWelchOfAnyLength(t *testing.T) {
 		variance, within float64
 	}{{200_000, 512, 0.01, 0.02}, {200_000, 441, 0.01, 0.02}, {1500, 2048, 0.01, 0.2}, {1, 512, 0, 0}, {0, 512, 0, 0}} {
 		hz, density := feature.Welch(noise(8000, c.samples), c.segment)
-		if got := floats.Sum(density) * hz[1]; !(math.Abs(got-c.variance) <= c.within*c.variance) || hz[len(hz)-1] != 4000 {
+		if got := floats.Sum(density) * hz[1]; !(math.Abs(got-c.variance) <= c.within*c.variance) ||
+			hz[len(hz)-1] != 4000 {
 			t.Errorf("%+v: a power of %g up to %g Hz", c, got, hz[len(hz)-1])
 		}
 	}

@@ -34,7 +34,8 @@ func main() {
 		}
 		dir := filepath.Join(*out, fmt.Sprint("u", user), fmt.Sprint(i / *takes % 2))
 		take := audio.Recording{Rate: *rate, Channels: [][]float32{samples}}
-		if err := errors.Join(os.MkdirAll(dir, 0o777), audio.WriteWAV(filepath.Join(dir, fmt.Sprint(i%*takes, ".wav")), take, "")); err != nil {
+		file := filepath.Join(dir, fmt.Sprint(i%*takes, ".wav"))
+		if err := errors.Join(os.MkdirAll(dir, 0o777), audio.WriteWAV(file, take, "")); err != nil {
 			log.Fatal(err)
 		}
 	}

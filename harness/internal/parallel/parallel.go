@@ -35,7 +35,7 @@ func ForAtMost(ctx context.Context, limit, n int, body func(i int) error) error 
 	l.vacancies.Store(int64(limit - 1))
 	l.work(ctx)
 	if l.vacancies.Load() < int64(limit-1) {
-		// Lend this goroutine's place to the stragglers' inner loops.
+		// While this goroutine waits, the inner loops of unfinished calls may use its worker.
 		idle <- struct{}{}
 		l.helpers.Wait()
 		<-idle

@@ -18,7 +18,8 @@ func TestNestedLoopsShareTheWorkers(t *testing.T) {
 		err := parallel.For(ctx, 7, func(int) error {
 			return parallel.For(ctx, 50, func(int) error {
 				defer busy.Add(-1)
-				if calls.Add(1); busy.Add(1) > int64(workers) {
+				calls.Add(1)
+				if busy.Add(1) > int64(workers) {
 					return errors.New("too many at once")
 				}
 				runtime.Gosched()
@@ -34,7 +35,8 @@ func TestNestedLoopsShareTheWorkers(t *testing.T) {
 func TestTheFirstErrorIsThatOfOneWorker(t *testing.T) {
 	for range 200 {
 		err := parallel.For(parallel.WithWorkers(t.Context(), 4), 100, func(i int) error {
-			if runtime.Gosched(); i >= 17 {
+			runtime.Gosched()
+			if i >= 17 {
 				return fmt.Errorf("%d", i)
 			}
 			return nil
@@ -48,7 +50,8 @@ func TestTheFirstErrorIsThatOfOneWorker(t *testing.T) {
 func TestALoopStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	calls := 0
-	if err := parallel.For(ctx, 100, func(int) error { calls++; cancel(); return nil }); !errors.Is(err, context.Canceled) || calls != 1 {
+	err := parallel.For(ctx, 100, func(int) error { calls++; cancel(); return nil })
+	if !errors.Is(err, context.Canceled) || calls != 1 {
 		t.Errorf("%d calls, %v", calls, err)
 	}
 }

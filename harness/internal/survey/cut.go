@@ -10,7 +10,8 @@ import (
 
 // A name is cut at separators, but not within a date or between a word like "take" and its number.
 var (
-	words     = regexp.MustCompile(`(?i)\d{4}[-_.]\d\d[-_.]\d\d|\d\d[-.]\d\d[-.]\d{4}\b|(?:user|subject|sub|session|ses|take)[-_ ]\d+|[^-_. ()]+`)
+	words = regexp.MustCompile(`(?i)\d{4}[-_.]\d\d[-_.]\d\d|\d\d[-.]\d\d[-.]\d{4}\b|` +
+		`(?:user|subject|sub|session|ses|take)[-_ ]\d+|[^-_. ()]+`)
 	syllables = regexp.MustCompile(`\d+|[^-_. ()\d]+`)
 	number    = regexp.MustCompile(`\d+`)
 )
@@ -80,7 +81,8 @@ func areNames(values []string) bool {
 	variety := func(word func([]string) string) int {
 		return len(slice.GroupBy(values, func(value string) string { return word(words.FindAllString(value, -1)) }))
 	}
-	first, last := variety(func(w []string) string { return w[0] }), variety(func(w []string) string { return w[len(w)-1] })
+	first := variety(func(w []string) string { return w[0] })
+	last := variety(func(w []string) string { return w[len(w)-1] })
 	return 2*len(values) < 3*max(first, last)
 }
 

@@ -34,7 +34,8 @@ func (s *Survey) days() *source.Sessions {
 
 func (s *Survey) doubtDates() {
 	if days := s.days(); days != nil && days.DateOrder != "" {
-		s.guess("dates such as %s can be read day-first or month-first, and %s is only a guess; if it is wrong, correct dataset.sessions.date_order",
+		s.guess("dates such as %s can be read day-first or month-first, and %s is only a guess; if it is wrong, "+
+			"correct dataset.sessions.date_order",
 			dataset.Distinct(s.Data.Takes, days.Dates)[0], days.DateOrder)
 	}
 }

@@ -38,7 +38,8 @@ func (s *Survey) Draft(ctx context.Context, dir string) (string, error) {
 	d.system()
 	d.protocol()
 	if s.Data.Unplaced != nil {
-		s.guess("these columns could not be placed, and count as further labels: %s; if one holds the session, start or end, "+
+		s.guess("these columns could not be placed, and count as further labels: %s; if one holds the session, "+
+			"start or end, "+
 			"name it under columns, and for a session delete the line sessions", strings.Join(s.Data.Unplaced, ", "))
 	}
 	var notes strings.Builder
@@ -54,7 +55,8 @@ func (s *Survey) checkEnough() error {
 	case s.Data.Takes[0].Audio != nil && len(s.sounds) == 0:
 		return errors.New("no recording can be read; unreadable: " + s.unreadable[0])
 	case users < 2:
-		return errors.New("an experiment needs two users or more, and only one was found; say where their names stand with --pattern")
+		return errors.New("an experiment needs two users or more, and only one was found; " +
+			"say where their names stand with --pattern")
 	case users == len(s.Data.Takes):
 		return errors.New("each user seems to have one take, which leaves none to test; say where their names stand " +
 			"with --pattern, or list the takes in a manifest")
@@ -86,7 +88,8 @@ func relative(path, dir string) string {
 	dir, _ = filepath.Abs(dir)
 	// A path that climbs out of a linked folder would end up elsewhere, and one that climbs far is no clearer.
 	resolved, _ := filepath.EvalSymlinks(dir)
-	if within, err := filepath.Rel(dir, path); err == nil && (filepath.IsLocal(within) || resolved == dir && strings.Count(within, "..") <= 2) {
+	if within, err := filepath.Rel(dir, path); err == nil &&
+		(filepath.IsLocal(within) || resolved == dir && strings.Count(within, "..") <= 2) {
 		path = within
 	}
 	return filepath.ToSlash(path)
@@ -105,7 +108,8 @@ func (d *draft) dataset(ctx context.Context, dir string) error {
 	}
 	d.columns(s.Columns)
 	if s.Raw != nil {
-		d.line(fmt.Sprintf("  raw: {rate: %d, channels: %d, encoding: %s}", s.Raw.Rate, s.Raw.Channels, s.Raw.Encoding), "")
+		d.line(fmt.Sprintf("  raw: {rate: %d, channels: %d, encoding: %s}", s.Raw.Rate, s.Raw.Channels, s.Raw.Encoding),
+			"")
 	}
 	if s.Table != "" {
 		d.line("  table: "+quote(s.Table), "a second input, joined on user, session and take")
@@ -119,7 +123,8 @@ func (d *draft) dataset(ctx context.Context, dir string) error {
 		d.line("  exclude: "+quoteAll(s.Exclude), "unreadable, or copies of other takes")
 	}
 	if d.holdsResponses() {
-		d.line("  render: {probe: white, length: 1s}", "the files look like impulse responses; if they are not, delete this")
+		d.line("  render: {probe: white, length: 1s}",
+			"the files look like impulse responses; if they are not, delete this")
 	}
 	s.Sessions = d.sessions()
 	return d.try(ctx, s)
@@ -141,7 +146,8 @@ func (d *draft) columns(c source.Columns) {
 func (d *draft) sessions() *source.Sessions {
 	switch days := d.days(); {
 	case days != nil && days.DateOrder != "":
-		d.line("  sessions: {dates: "+quote(days.Dates)+", date_order: "+days.DateOrder+"}", "number each user's days from 1; the order is a guess")
+		d.line("  sessions: {dates: "+quote(days.Dates)+", date_order: "+days.DateOrder+"}",
+			"number each user's days from 1; the order is a guess")
 		return days
 	case days != nil:
 		d.line("  sessions: {dates: "+quote(days.Dates)+"}", "number each user's days from 1")
@@ -163,7 +169,8 @@ func (s *Survey) holdsResponses() bool {
 func (d *draft) audio() {
 	rates := slice.Map(d.sounds, func(s sound) int { return s.Rate })
 	mixed := len(rates) > 0 && slices.Min(rates) != slices.Max(rates)
-	late := 10*len(places(d.sounds, func(s sound) bool { return s.onset > lateOnset })) > len(d.sounds) && !d.holdsResponses()
+	late := 10*len(places(d.sounds, func(s sound) bool { return s.onset > lateOnset })) > len(d.sounds) &&
+		!d.holdsResponses()
 	if mixed || late {
 		d.line("audio:", "")
 	}
@@ -182,7 +189,8 @@ func (d *draft) system() {
 	case d.sounds == nil && len(d.Data.Takes) < enoughForSpread*users:
 		d.line("  classifier: {type: knn, standardise: true}", "each row is a feature vector")
 	case d.sounds == nil:
-		d.line("  classifier: {type: template, centre: mean, scale: mad, distance: manhattan}", "each row is a feature vector")
+		d.line("  classifier: {type: template, centre: mean, scale: mad, distance: manhattan}",
+			"each row is a feature vector")
 	case d.holdsResponses() || d.mostly(func(s sound) bool { return s.steady }):
 		d.line("  features: {preset: skullconduct}", "the sound is steady, so one spectrum describes a take")
 		d.line("  classifier: {type: knn}", "")

@@ -38,7 +38,8 @@ var hints = []struct {
 	looks *regexp.Regexp
 }{
 	{"user", regexp.MustCompile(`(?i)^(user|usr|u|subject|subj|sub|speaker|spk|participant|person|p|id)[-_ ]?\d+$`)},
-	{"session", regexp.MustCompile(`(?i)^((session|sess|ses|day|week|visit|fit|fitting|placement)[-_ ]?\d+|train(ing)?|test(ing)?|enroll?(ment)?|dev|eval)$`)},
+	{"session", regexp.MustCompile(`(?i)^((session|sess|ses|day|week|visit|fit|fitting|placement)[-_ ]?\d+|` +
+		`train(ing)?|test(ing)?|enroll?(ment)?|dev|eval)$`)},
 	{"take", regexp.MustCompile(`(?i)^(take|t|rep|trial|sample|utt)[-_ ]?\d+$`)},
 	{"gender", regexp.MustCompile(`(?i)^((fe)?males?|(wo)?m[ae]n)$`)},
 }
@@ -74,7 +75,8 @@ func combinations(fields ...*field) int {
 func commonest[T comparable](values []T) (value T, count int) {
 	counts := map[T]int{}
 	for _, v := range values {
-		if counts[v]++; counts[v] > count {
+		counts[v]++
+		if counts[v] > count {
 			value, count = v, counts[v]
 		}
 	}

@@ -34,44 +34,52 @@ func TestUsersWhoseNamesHoldSeparators(t *testing.T) {
 		{"al", "bo lee", "cy roe", "di fox"}, {"al lee", "bo lee", "cy roe", "di fox"},
 	} {
 		rename := strings.NewReplacer("al", users[0], "bo", users[1], "cy", users[2], "di", users[3])
-		for _, layout := range []string{"sessionS/N - take T.flac", "dayS/N_takeT.wav", "dayS/N-T.wav", "dayS/N (T).wav", "dayS/N T.wav",
+		for _, layout := range []string{"sessionS/N - take T.flac", "dayS/N_takeT.wav", "dayS/N-T.wav",
+			"dayS/N (T).wav", "dayS/N T.wav",
 			"dayS/N_take_T.wav", "dayS/NT.wav", "dayS/takeT_N.wav", "N_S_T.wav", "dayS_N_T.wav", "N/N_dayS_T.wav"} {
 			s, text := surveyed(t, folder(t, strings.Split(rename.Replace(strings.Join(paths(layout), "\n")), "\n")))
 			if !slices.Equal(dataset.Distinct(s.Data.Takes, "user"), users) || s.Data.Warnings != nil ||
 				!strings.Contains(text, "24; for each user and session 3\n") {
-				t.Errorf("%s of %q: %s gives %q, %q", layout, users, s.Settings.Pattern, dataset.Distinct(s.Data.Takes, "user"), s.Data.Warnings)
+				t.Errorf("%s of %q: %s gives %q, %q", layout, users, s.Settings.Pattern,
+					dataset.Distinct(s.Data.Takes, "user"), s.Data.Warnings)
 			}
 		}
 	}
 }
 
 func TestOneTakeForEachUserIsDoubted(t *testing.T) {
-	for names, doubted := range map[string]bool{"al_a al_b bo_a bo_b": true, "al bo cy di": false, "guest_1 guest_2 guest_3": false, "x1 x2": false} {
+	for names, doubted := range map[string]bool{"al_a al_b bo_a bo_b": true, "al bo cy di": false,
+		"guest_1 guest_2 guest_3": false, "x1 x2": false} {
 		var files []string
 		for name := range strings.FieldsSeq(names) {
 			files = append(files, "day1/"+name+".wav", "day2/"+name+".wav")
 		}
 		_, text := surveyed(t, folder(t, files))
-		if holds(t, text, "{session}/{user}.wav"); strings.Contains(text, "doubtful") != doubted {
+		holds(t, text, "{session}/{user}.wav")
+		if strings.Contains(text, "doubtful") != doubted {
 			t.Errorf("%s:\n%s", names, text)
 		}
 	}
 }
 
 func TestAmbiguousDatesAreGuessedAloud(t *testing.T) {
-	for layout, order := range map[string]string{"N/0U.0S.2026/I.wav": "day-first", "N/0S-0U-2026/I.wav": "month-first"} {
-		holds(t, drafted(t, recorded(t, paths(layout))), "# Check this: dates such as", "sessions: {dates: session, date_order: "+order+"}")
+	for layout, order := range map[string]string{"N/0U.0S.2026/I.wav": "day-first",
+		"N/0S-0U-2026/I.wav": "month-first"} {
+		holds(t, drafted(t, recorded(t, paths(layout))), "# Check this: dates such as",
+			"sessions: {dates: session, date_order: "+order+"}")
 	}
 }
 
 func TestManifestUnderUnknownNames(t *testing.T) {
 	dir := recorded(t, paths("I.wav"))
 	for _, c := range []struct{ header, row, columns, unplaced string }{
-		{"Fichier;Participant;Séance;Début;Fin", "I.wav;N;S;0,1;0,4", "{path: Fichier, start: Début, end: Fin}", "Séance;"},
+		{"Fichier;Participant;Séance;Début;Fin", "I.wav;N;S;0,1;0,4", "{path: Fichier, start: Début, end: Fin}",
+			"Séance;"},
 		{"Datei;Wer;Alter;Größe", "I.wav;N;3U;17U", "{path: Datei, user: Wer}", "Alter, Größe;"},
 	} {
 		list := filepath.Join(dir, c.header[:5]+".csv")
 		must(t, os.WriteFile(list, []byte(c.header+"\n"+strings.Join(paths(c.row), "\n")), 0o666))
-		holds(t, drafted(t, list), "manifest: ", "columns: "+c.columns, "could not be placed, and count as further labels: "+c.unplaced)
+		holds(t, drafted(t, list), "manifest: ", "columns: "+c.columns,
+			"could not be placed, and count as further labels: "+c.unplaced)
 	}
 }

@@ -31,8 +31,10 @@ func guessPattern(files []string) (pattern, other string) {
 		}
 		if parts := cutNames(names, part); len(parts) > 1 {
 			finer := slices.Concat(folders, parts)
-			if finer.assign(); lacksTakes && finer.numbersTakes() {
-				if best = finer; finer.find("take").hint == "" {
+			finer.assign()
+			if lacksTakes && finer.numbersTakes() {
+				best = finer
+				if finer.find("take").hint == "" {
 					rival = whole // m01 and f01 may be users
 				}
 			} else if !hasUser || !lacksTakes && finer.hasSessions() {
@@ -114,13 +116,15 @@ func (l layout) assign() {
 		give("take", len(open)-1)
 	}
 	user := l.find("user")
-	give("session", slices.IndexFunc(open, func(f *field) bool { return user == nil || combinations(user, f) > user.distinct }))
+	give("session",
+		slices.IndexFunc(open, func(f *field) bool { return user == nil || combinations(user, f) > user.distinct }))
 	for i, f := range open {
 		f.role = fmt.Sprint("label", i+1)
 	}
 }
 
-// likeliestUser is the first field, unless that only groups the users, or the second holds names where it holds numbers.
+// likeliestUser is the first field, unless that only groups the users, or the second holds names where it holds
+// numbers.
 func (l layout) likeliestUser() int {
 	const fewConditions = 3 // such as morning and evening, or left and right
 	if len(l) < 3 {
@@ -128,7 +132,8 @@ func (l layout) likeliestUser() int {
 	}
 	first, second := l[0], l[1]
 	groups := len(l) > 3 && !l[2].inName && combinations(first, second) == second.distinct
-	named := !first.holdsNames() && second.holdsNames() && (second.distinct > fewConditions || second.distinct >= first.distinct)
+	named := !first.holdsNames() && second.holdsNames() &&
+		(second.distinct > fewConditions || second.distinct >= first.distinct)
 	if groups || named {
 		return 1
 	}
@@ -156,7 +161,8 @@ func (l layout) doubt() (a, b *field) {
 	case user.hint == "" && group != nil && slices.Index(l, group) < slices.Index(l, user):
 		return user, group
 	case session == nil || session.hint != "":
-	case user.hint == "" && (session.holdsNames() || !user.holdsNames() && combinations(user, session) > session.distinct):
+	case user.hint == "" &&
+		(session.holdsNames() || !user.holdsNames() && combinations(user, session) > session.distinct):
 		return user, session
 	case take != nil && take.hint == "" && session.inName:
 		return session, take
@@ -166,7 +172,8 @@ func (l layout) doubt() (a, b *field) {
 
 var wildcards = strings.NewReplacer("{", "*", "}", "*", `\`, "*")
 
-// pattern spells the layout out. Where nothing, or text that they also hold, separates two placeholders, that takes a regular expression.
+// pattern spells the layout out. Where nothing, or text that they also hold, separates two placeholders, that takes
+// a regular expression.
 func (l layout) pattern(extension string) string {
 	var template, expression strings.Builder
 	touching := false

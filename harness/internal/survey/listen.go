@@ -62,7 +62,8 @@ func (s *Survey) listen(ctx context.Context, progress func(done, total int)) err
 
 func measure(take *dataset.Take) sound {
 	recording, err := take.Audio.Load()
-	s := sound{Take: take, Header: audio.Header{Format: "simulated", Rate: recording.Rate, Channels: len(recording.Channels)}, err: err}
+	s := sound{Take: take,
+		Header: audio.Header{Format: "simulated", Rate: recording.Rate, Channels: len(recording.Channels)}, err: err}
 	if stored, ok := take.Audio.(source.Stored); ok && err == nil {
 		s.Header, s.err = stored.Header()
 	}
@@ -73,9 +74,11 @@ func measure(take *dataset.Take) sound {
 	signal := recording.Mono()
 	onset, sounds := audio.Onset(signal)
 	s.duration, s.onset = float64(len(signal.Samples))/float64(s.Rate), float64(onset)/float64(s.Rate)
-	if s.silent = !sounds; sounds {
+	s.silent = !sounds
+	if sounds {
 		s.level = 20 * math.Log10(max(audio.Level(signal.Samples), 1e-20))
-		s.impulsive, s.steady = isImpulsive(signal), isSteady(audio.Signal{Rate: s.Rate, Samples: signal.Samples[onset:]})
+		s.impulsive, s.steady = isImpulsive(signal), isSteady(audio.Signal{Rate: s.Rate,
+			Samples: signal.Samples[onset:]})
 	}
 	return s
 }
@@ -91,7 +94,10 @@ func isClipped(samples []float32) bool {
 	for _, sample := range samples {
 		if max(sample, -sample) < peak*(1-1.0/(1<<14)) {
 			run = 0
-		} else if run, all = run+1, all+1; run == flatTop || all == many {
+			continue
+		}
+		run, all = run+1, all+1
+		if run == flatTop || all == many {
 			return true
 		}
 	}

@@ -57,7 +57,8 @@ func (s *Survey) facts() []fact {
 		{"manifest", string(s.Settings.Manifest)},
 		{"users", counted(dataset.Distinct(takes, "user"))},
 		{"sessions", counted(dataset.Distinct(takes, "session"))},
-		{"takes", fmt.Sprintf("%d; for each user and session %s", len(takes), span(slices.Collect(maps.Values(perSession)), "%.0f", ""))},
+		{"takes", fmt.Sprintf("%d; for each user and session %s", len(takes),
+			span(slices.Collect(maps.Values(perSession)), "%.0f", ""))},
 	}
 	for _, label := range s.Data.FurtherLabels() {
 		facts = append(facts, fact{"label", label + ", with " + counted(dataset.Distinct(takes, label))})

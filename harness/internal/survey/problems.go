@@ -54,14 +54,16 @@ func (s *Survey) findProblems() {
 	}
 	for _, t := range []trait[string]{rateTrait, formatTrait, channelsTrait} {
 		if example := goesWithUser(s.sounds, t); example != "" {
-			s.problem("the %s alone would tell users apart (%s), so a system may learn the recorder, not the user", t.name, example)
+			s.problem("the %s alone would tell users apart (%s), so a system may learn the recorder, not the user",
+				t.name, example)
 		}
 	}
 	heard := byUser(s.heard())
 	for _, t := range []trait[float64]{durationTrait, levelTrait} {
 		values := slice.Map(heard, func(own []sound) []float64 { return slice.Map(own, t.of) })
 		if share := explainedByUser(values); share >= 0.5 {
-			s.problem("the %s alone would tell users apart: they account for %.0f %% of its variance", t.name, 100*share)
+			s.problem("the %s alone would tell users apart: they account for %.0f %% of its variance", t.name,
+				100*share)
 		}
 	}
 }
@@ -98,7 +100,8 @@ func (s *Survey) checkSessions() {
 	for _, user := range dataset.Distinct(s.Data.Takes, "user") {
 		own := sessions[user]
 		if shared && len(own) < len(all) {
-			missing := slices.DeleteFunc(slices.Clone(all), func(session string) bool { return slices.Contains(own, session) })
+			missing := slices.DeleteFunc(slices.Clone(all),
+				func(session string) bool { return slices.Contains(own, session) })
 			lacking = append(lacking, fmt.Sprintf("%s (lacks %s)", user, wording.Some(missing)))
 		} else if len(own) == 1 {
 			lacking = append(lacking, user+" (has only one)")

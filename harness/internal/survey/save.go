@@ -19,7 +19,8 @@ func FileFor(path string) string {
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
-	if name = strings.TrimLeft(name, `-./\`); name == "" {
+	name = strings.TrimLeft(name, `-./\`)
+	if name == "" {
 		name = "experiment"
 	}
 	return name + ".yaml"

@@ -142,7 +142,8 @@ func (s *Survey) placeColumns(ctx context.Context) error {
 	timed.Columns.Start, timed.Columns.End = proposed.Start, proposed.End
 	if proposed.Start != "" && s.try(ctx, timed) == nil {
 		if _, err := s.Data.Takes[0].Audio.Load(); err == nil {
-			s.guess("the columns %q and %q hold times, so they are taken for each take's start and end", proposed.Start, proposed.End)
+			s.guess("the columns %q and %q hold times, so they are taken for each take's start and end", proposed.Start,
+				proposed.End)
 			return nil
 		}
 	}
@@ -152,7 +153,8 @@ func (s *Survey) placeColumns(ctx context.Context) error {
 func (s *Survey) guessRaw(file string, settings *source.Settings) {
 	if audio.IsRawName(file) {
 		settings.Raw = &audio.RawFormat{Rate: 44100, Channels: 1, Encoding: "s16le"}
-		s.guess("the files have no header, and are taken as 16-bit mono at 44100 Hz; if that is wrong, correct dataset.raw")
+		s.guess("the files have no header, and are taken as 16-bit mono at 44100 Hz; if that is wrong, " +
+			"correct dataset.raw")
 	}
 }
 
@@ -165,7 +167,8 @@ func (s *Survey) openFolder(ctx context.Context, dir string) error {
 	for _, file := range listing.Files {
 		if audio.HasSoundName(file) {
 			sounds = append(sounds, file)
-		} else if slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(path.Ext(file))) && !strings.Contains(file, "/") {
+		} else if slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(path.Ext(file))) &&
+			!strings.Contains(file, "/") {
 			sheets = append(sheets, file)
 		}
 	}
@@ -214,7 +217,8 @@ func (s *Survey) openSounds(ctx context.Context, sounds []string) error {
 	settings := s.Settings
 	if settings.Pattern == "" {
 		var other string
-		if settings.Pattern, other = guessPattern(sounds); other != "" {
+		settings.Pattern, other = guessPattern(sounds)
+		if other != "" {
 			s.guess("the layout can be read in two ways: as %s, which is used, or as %s", settings.Pattern, other)
 		}
 	}
@@ -241,7 +245,8 @@ func (s *Survey) doubtUsers() {
 	sessions := slices.Concat(slices.Collect(maps.Values(s.sessionsByUser()))...)
 	if len(sessions) == len(s.Data.Takes) && len(alike) > 1 && 2*len(alike) <= len(users) {
 		example := slices.MaxFunc(alike, func(a, b []string) int { return len(a) - len(b) })
-		s.guess("the pattern is doubtful: it leaves one take for each user and session, and counts %q and %q as two users; "+
+		s.guess("the pattern is doubtful: it leaves one take for each user and session, "+
+			"and counts %q and %q as two users; "+
 			"if they are one, say where the user's name stands with --pattern", example[0], example[1])
 	}
 }
@@ -253,6 +258,7 @@ func (s *Survey) joinTable(ctx context.Context, sheets []string) {
 		if s.try(ctx, joined) == nil {
 			return
 		}
-		s.problem("%s serves neither as a manifest nor as a table to join, so it is not used; `earmark inspect` on that file tells more", sheet)
+		s.problem("%s serves neither as a manifest nor as a table to join, so it is not used; "+
+			"`earmark inspect` on that file tells more", sheet)
 	}
 }

@@ -18,8 +18,10 @@ import (
 func paths(layout string) (files []string) {
 	for u, name := range []string{"al", "bo", "cy", "di"} {
 		for i := range 6 {
-			files = append(files, strings.NewReplacer("N", name, "U", fmt.Sprint(u+1), "S", fmt.Sprint(i/3+1), "T", fmt.Sprint(i%3+1),
-				"I", fmt.Sprint(10*u+i), "W", []string{"mon", "tue"}[i/3], "G", []string{"north", "south"}[u/2]).Replace(layout))
+			files = append(files,
+				strings.NewReplacer("N", name, "U", fmt.Sprint(u+1), "S", fmt.Sprint(i/3+1), "T", fmt.Sprint(i%3+1),
+					"I", fmt.Sprint(10*u+i), "W", []string{"mon", "tue"}[i/3], "G", []string{"north",
+						"south"}[u/2]).Replace(layout))
 		}
 	}
 	return files
@@ -145,8 +147,10 @@ func TestProblems(t *testing.T) {
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte("RIFF"), 0o666))
 	}
 	_, text := surveyed(t, dir)
-	holds(t, text, "users      4: al, bo, cy, di", "durations  0.500 s", "clipping, in 1 take: al/1/al_0.wav", "only zeros), in 1 take: al/1/al_1.wav",
-		"cy/2/copy.wav = cy/1/cy_20.wav", "mixed rates: 8000 Hz (16 takes), 16000 Hz (6 takes)", "di (lacks 2)", "left out: stray.wav",
+	holds(t, text, "users      4: al, bo, cy, di", "durations  0.500 s", "clipping, in 1 take: al/1/al_0.wav",
+		"only zeros), in 1 take: al/1/al_1.wav",
+		"cy/2/copy.wav = cy/1/cy_20.wav", "mixed rates: 8000 Hz (16 takes), "+
+			"16000 Hz (6 takes)", "di (lacks 2)", "left out: stray.wav",
 		"the rate alone would tell users apart", "broken.wav: neither WAV")
 	holds(t, drafted(t, dir), `path: "my: data #1"`, "rate: 8000", "exclude: [di/1/broken.wav, cy/2/copy.wav]")
 
