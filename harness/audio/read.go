@@ -74,8 +74,9 @@ func (f *File) Read(from, to int) (Recording, error) {
 		return Recording{}, f.blame(fmt.Errorf("it lasts %.3f s, so it has no stretch from %.3f to %.3f s",
 			f.seconds(f.Length), f.seconds(from), f.seconds(to)))
 	case length > MaxSamples/f.Channels || f.seconds(length) > MaxDuration.Seconds():
-		return Recording{}, f.blame(fmt.Errorf("%.0f minutes are too long for one take: the limits are %d samples and %.0f hours; "+
-			"cut it into takes with a manifest's start and end", f.seconds(length)/60, MaxSamples, MaxDuration.Hours()))
+		return Recording{}, f.blame(fmt.Errorf("%.0f minutes are too long for one take: "+
+			"the limits are %d samples and %.0f hours; cut it into takes with a manifest's start and end",
+			f.seconds(length)/60, MaxSamples, MaxDuration.Hours()))
 	}
 	channels := make([][]float32, f.Channels)
 	for c := range channels {
@@ -117,8 +118,8 @@ func (f *File) readHeader(raw *RawFormat) error {
 	case f.bytes.size == 0:
 		return errors.New("the file is empty; copy it again, or leave it out with dataset.exclude")
 	}
-	return fmt.Errorf("neither WAV nor FLAC. For headerless PCM set dataset.raw, as in {rate: 44100, encoding: s16le}; %s",
-		f.conversion())
+	return fmt.Errorf("neither WAV nor FLAC. For headerless PCM set dataset.raw, "+
+		"as in {rate: 44100, encoding: s16le}; %s", f.conversion())
 }
 
 // afterID3 skips the tag that music players put in front of any kind of file.
@@ -135,7 +136,7 @@ func hasAt(bytes []byte, at int, text string) bool {
 	return len(bytes) >= at+len(text) && string(bytes[at:at+len(text)]) == text
 }
 
-// describe takes on a header's claims, if they are credible.
+// describe fills in the header, if the rate and the channels lie within the limits.
 func (f *File) describe(container string, rate, channels int, e encoding) error {
 	if rate < MinFileRate || rate > MaxFileRate {
 		return fmt.Errorf("its rate of %d Hz lies outside the limits of %d and %d Hz", rate, MinFileRate, MaxFileRate)

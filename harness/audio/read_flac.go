@@ -19,11 +19,13 @@ func (f *File) openFLAC(start int64) error {
 	}
 	info := decoder.Info()
 	width := (info.BitDepth + 7) / 8
-	if err := f.describe("FLAC", info.SampleRate, info.Channels, encoding{width: width, spare: 8*width - info.BitDepth}); err != nil {
+	e := encoding{width: width, spare: 8*width - info.BitDepth}
+	if err := f.describe("FLAC", info.SampleRate, info.Channels, e); err != nil {
 		return err
 	}
 	position, most := int64(0), f.bytes.size*flacSamplesPerByte
-	if f.Length = int(info.TotalSamples); f.Length == 0 {
+	f.Length = int(info.TotalSamples)
+	if f.Length == 0 {
 		// An encoder that writes to a pipe cannot state the length.
 		if position, err = decoder.SeekToSample(most); err != nil {
 			return damagedFLAC(err)

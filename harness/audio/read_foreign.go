@@ -44,7 +44,8 @@ func IsRawName(path string) bool {
 
 // HasSoundName reports whether a file's extension is that of a sound format, readable or not.
 func HasSoundName(path string) bool {
-	return slices.Contains(ownExtensions, strings.ToLower(filepath.Ext(path))) || IsRawName(path) || HasForeignName(path)
+	return slices.Contains(ownExtensions, strings.ToLower(filepath.Ext(path))) || IsRawName(path) ||
+		HasForeignName(path)
 }
 
 // HasForeignName reports whether a file's extension is that of a sound format which has to be converted.
@@ -78,8 +79,8 @@ func frameFormat(magic []byte) string {
 
 func (f *File) unsupported(format string) error {
 	if strings.HasPrefix(format, "SOFA") {
-		return fmt.Errorf("earmark does not read %s; save each response as a WAV file (ncdump -v Data.IR %s prints them)",
-			format, shell.Path(f.path))
+		return fmt.Errorf("earmark does not read %s; save each response as a WAV file "+
+			"(ncdump -v Data.IR %s prints them)", format, shell.Path(f.path))
 	}
 	return fmt.Errorf("earmark reads WAV and FLAC, and this is %s; %s", format, f.conversion())
 }

@@ -91,7 +91,7 @@ func (e encoding) convert(samples []float32, stored []byte, integers []int32) {
 // scale is the value of an integer's lowest bit.
 func (e encoding) scale() float32 { return float32(math.Ldexp(1, 1-8*e.width+e.spare)) }
 
-// view reads bytes as numbers in place. Every supported processor is little-endian.
+// view reads bytes as numbers in place, so that SIMD can convert them. Every supported processor is little-endian.
 func view[T int16 | int32 | float32 | float64](bytes []byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(bytes))), len(bytes)/int(unsafe.Sizeof(T(0))))
 }

@@ -84,7 +84,8 @@ func TestReadFormsOfWAV(t *testing.T) {
 }
 
 func TestReadLow24BitsOfSlots(t *testing.T) {
-	got, err := Read(savedAs(t, "x.wav", wavOf(fmtChunk(1, 1, 4, 24), chunkOf("data", "\x01\x00\x00\x00\x00\x00\xE0\xFF"))), nil)
+	got, err := Read(savedAs(t, "x.wav",
+		wavOf(fmtChunk(1, 1, 4, 24), chunkOf("data", "\x01\x00\x00\x00\x00\x00\xE0\xFF"))), nil)
 	if err != nil || !slices.Equal(got.Channels[0], []float32{1.0 / (1 << 23), -0.25}) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -98,7 +99,8 @@ func TestReadTakesNoTagsForSound(t *testing.T) {
 }
 
 // pipedFLAC is eight zeros, as the flac tool writes them to a pipe: without their number.
-const pipedFLAC = "fLaC\x80\x00\x00\x22\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00\x01\xF4\x00\xF0\x00\x00\x00\x00\x00\x00" +
+const pipedFLAC = "fLaC\x80\x00\x00\x22\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00\x01\xF4\x00\xF0" +
+	"\x00\x00\x00\x00\x00\x00" +
 	"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xFF\xF8\x64\x08\x00\x07\xF6\x00\x00\x00\x6D\x4F"
 
 func TestReadFLACOfUnknownLength(t *testing.T) {
@@ -115,7 +117,8 @@ func TestReadRefuses(t *testing.T) {
 		{"nan.wav", wavOf(fmtChunk(3, 1, 4, 32), chunkOf("data", packed(float32(0), float32(math.NaN())))), "NaN"},
 		{"inf.wav", wavOf(fmtChunk(3, 1, 8, 64), chunkOf("data", packed(1e300))), "infinite"},
 		{"none.wav", wavOf(fmtChunk(1, 0, 2, 16), chunkOf("data", halves16)), "0 channels"},
-		{"adpcm.wav", wavOf(fmtChunk(0x11, 1, 256, 4), chunkOf("data", halves16)), "IMA ADPCM; convert it with: ffmpeg -i"},
+		{"adpcm.wav", wavOf(fmtChunk(0x11, 1, 256, 4), chunkOf("data", halves16)),
+			"IMA ADPCM; convert it with: ffmpeg -i"},
 		{"slots.wav", wavOf(fmtChunk(1, 1, 4, 24), chunkOf("data", "\x01\x02\x03\x04")), "slots of 4 bytes"},
 		{"empty.wav", "", "empty"},
 		{"phone.wav", "\x00\x00\x00\x18ftypM4A \x00\x00\x00\x00", "MPEG-4"},
@@ -125,7 +128,8 @@ func TestReadRefuses(t *testing.T) {
 		{"x.flac", "fLaC\x00\x00", "damaged or cut short"},
 	} {
 		path := savedAs(t, c.name, c.content)
-		if _, err := Read(path, nil); err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), c.want) {
+		_, err := Read(path, nil)
+		if err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", c.name, err, c.want)
 		}
 	}
@@ -248,7 +252,8 @@ func TestReadAgreesWithLibsndfile(t *testing.T) {
 			}
 			continue
 		}
-		if shape := fmt.Sprint(got.Rate, len(got.Channels), len(got.Channels[0])); shape != strings.Join(row[2:5], " ") {
+		shape := fmt.Sprint(got.Rate, len(got.Channels), len(got.Channels[0]))
+		if shape != strings.Join(row[2:5], " ") {
 			t.Errorf("%v: got %s", row, shape)
 		}
 		energy := 0.0
@@ -273,7 +278,8 @@ func FuzzRead(f *testing.F) {
 			t.Fatal(err)
 		}
 		got, err := Read(path, nil)
-		if err != nil && !strings.HasPrefix(err.Error(), path) || err == nil && (got.Rate < MinFileRate || len(got.Channels) == 0) {
+		if err != nil && !strings.HasPrefix(err.Error(), path) ||
+			err == nil && (got.Rate < MinFileRate || len(got.Channels) == 0) {
 			t.Fatal(got.Rate, err)
 		}
 	})

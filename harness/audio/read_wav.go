@@ -44,8 +44,8 @@ func (f *File) openWAV(start int64) error {
 	case len(r.format) < 16 || r.data == 0:
 		return errors.New("the WAV file is damaged or cut short: it lacks its fmt or data chunk; copy it again")
 	case r.dataSize > r.size-r.data:
-		return fmt.Errorf("the WAV file is cut short: it has %d of %d bytes of sound. Copy it again, or to keep what is there %s",
-			r.size-r.data, r.dataSize, f.conversion())
+		return fmt.Errorf("the WAV file is cut short: it has %d of %d bytes of sound. "+
+			"Copy it again, or to keep what is there %s", r.size-r.data, r.dataSize, f.conversion())
 	}
 	e, foreign := r.encoding()
 	if foreign != "" {
@@ -76,12 +76,14 @@ func (r *riff) walk(at int64) {
 			}
 		case "data":
 			r.data, r.dataSize = at, r.sizeOfData(at, cmp.Or(r.rf64Length, size))
-			if size = r.dataSize; r.format != nil || size > r.size {
+			size = r.dataSize
+			if r.format != nil || size > r.size {
 				return
 			}
 		}
 		// A chunk of odd size should be padded, but not every writer knows.
-		if at += size; size%2 == 1 && !r.chunkAt(at) {
+		at += size
+		if size%2 == 1 && !r.chunkAt(at) {
 			at++
 		}
 	}
@@ -125,8 +127,9 @@ func (r *riff) onlyChunksFrom(at int64) bool {
 var (
 	wavKinds  = map[uint16]numberKind{1: signedPCM, 3: floatPCM, 6: aLaw, 7: muLaw}
 	wavCodecs = map[uint16]string{
-		0x02: "Microsoft ADPCM", 0x11: "IMA ADPCM", 0x22: "TrueSpeech", 0x31: "GSM 6.10", 0x40: "G.721 ADPCM", 0x45: "G.726 ADPCM",
-		0x50: "MPEG audio", 0x55: "MP3", 0x64: "G.726 ADPCM", 0xFF: "AAC", 0x161: "WMA", 0x28F: "G.722", 0x2000: "AC-3",
+		0x02: "Microsoft ADPCM", 0x11: "IMA ADPCM", 0x22: "TrueSpeech", 0x31: "GSM 6.10", 0x40: "G.721 ADPCM",
+		0x45: "G.726 ADPCM", 0x50: "MPEG audio", 0x55: "MP3", 0x64: "G.726 ADPCM", 0xFF: "AAC",
+		0x161: "WMA", 0x28F: "G.722", 0x2000: "AC-3",
 	}
 )
 

@@ -46,6 +46,7 @@ The catalogue: ` + strings.Join(datasets.Names(), ", ") + ".",
 			return nil
 		},
 	}
-	command.Flags().StringVar(&fetcher.Mirror, "mirror", "", "an `address` or folder that holds the same files as the source")
+	command.Flags().StringVar(&fetcher.Mirror, "mirror", "",
+		"an `address` or folder that holds the same files as the source")
 	return command
 }

@@ -1,4 +1,5 @@
-// Package dataset says who made which take in which session, and where its inputs are.
+// Package dataset describes takes: who made each one in which session, its further labels, and its
+// inputs, which are a sound, a row of a table, or both.
 package dataset
 
 import (
@@ -54,7 +55,7 @@ type Source interface {
 	Load() (audio.Recording, error)
 }
 
-// Rendered is a [Source] made from an impulse response, on which leaks are judged.
+// Rendered is a [Source] made from an impulse response. The leak check compares the responses, not the sounds.
 type Rendered interface {
 	Response() Source
 }

@@ -21,8 +21,9 @@ func (t Take) Label(name string) (value string, ok bool) {
 	case "take":
 		return t.Take, true
 	}
-	if value, ok = t.Labels[name]; !ok {
-		value, ok = t.Labels[strings.ToLower(name)] // as a column's name is kept
+	value, ok = t.Labels[name]
+	if !ok {
+		value, ok = t.Labels[strings.ToLower(name)] // a label from a column has its name in lower case
 	}
 	return value, ok
 }
@@ -53,7 +54,8 @@ func Distinct(takes []Take, label string) []string {
 	seen := map[string]bool{}
 	for i := range takes {
 		if value, ok := takes[i].Label(label); ok && !seen[value] {
-			seen[value], values = true, append(values, value)
+			seen[value] = true
+			values = append(values, value)
 		}
 	}
 	slices.SortFunc(values, natural.Compare)

@@ -18,7 +18,8 @@ const maxFileSize = 1 << 31
 // or from an HTK parameter file. The content, not the name, tells which it is.
 func ReadFile(path string) (Matrix, error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
-		return Matrix{}, fmt.Errorf("%s: larger than the %d GiB that one take's features may fill", path, maxFileSize>>30)
+		return Matrix{}, fmt.Errorf("%s: larger than the %d GiB that one take's features may fill", path,
+			maxFileSize>>30)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -44,7 +45,8 @@ func decode(data []byte) (Matrix, error) {
 		return Matrix{}, err
 	}
 	if i := slices.IndexFunc(m.Data, notFinite); i >= 0 {
-		return Matrix{}, fmt.Errorf("value %d of frame %d is %v; features must be finite as float32", i/m.Frames+1, i%m.Frames+1, m.Data[i])
+		return Matrix{}, fmt.Errorf("value %d of frame %d is %v; features must be finite as float32",
+			i/m.Frames+1, i%m.Frames+1, m.Data[i])
 	}
 	return m, nil
 }

@@ -92,7 +92,8 @@ func TestBadFilesAreNamedWithTheCause(t *testing.T) {
 		{hcopy[:1000], "but 988 bytes follow"},
 		{flipped, "checksum"},
 	} {
-		if _, err := readBytes(t, c.data); !strings.Contains(fmt.Sprint(err), c.want) || !strings.Contains(err.Error(), "take.bin") {
+		_, err := readBytes(t, c.data)
+		if !strings.Contains(fmt.Sprint(err), c.want) || !strings.Contains(err.Error(), "take.bin") {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
@@ -105,7 +106,8 @@ func TestHTKFilesAreHCopys(t *testing.T) {
 		want := readTable(path + ".csv")
 		checkRows(t, m, want, 1e-6)
 		var written bytes.Buffer
-		if err := feature.WriteHTK(&written, m, preset("htk"), recording(name).Rate); err != nil || !bytes.Equal(written.Bytes(), must(os.ReadFile(path+".mfc"))) {
+		err := feature.WriteHTK(&written, m, preset("htk"), recording(name).Rate)
+		if err != nil || !bytes.Equal(written.Bytes(), must(os.ReadFile(path+".mfc"))) {
 			t.Errorf("%s: other bytes than HCopy's: %v", name, err)
 		}
 	}
@@ -126,7 +128,8 @@ func TestHTKKindAndPeriod(t *testing.T) {
 			t.Fatal(err)
 		}
 		data := written.Bytes()
-		if got := [2]int{int(binary.BigEndian.Uint32(data[4:])), int(binary.BigEndian.Uint16(data[10:])) - checksum}; got != want {
+		if got := [2]int{int(binary.BigEndian.Uint32(data[4:])),
+			int(binary.BigEndian.Uint16(data[10:])) - checksum}; got != want {
 			t.Errorf("%s: got %v, want %v", keys, got, want)
 		}
 		if !reflect.DeepEqual(must(readBytes(t, data)), m) {
@@ -145,7 +148,8 @@ func FuzzReadFile(f *testing.F) {
 		f.Add(must(os.ReadFile(path)))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if m, err := readBytes(t, data); err == nil && (m.Width < 1 || len(m.Data) != m.Frames*m.Width || len(m.Data) > len(data)) {
+		m, err := readBytes(t, data)
+		if err == nil && (m.Width < 1 || len(m.Data) != m.Frames*m.Width || len(m.Data) > len(data)) {
 			t.Errorf("%d frames of %d in %d values", m.Frames, m.Width, len(m.Data))
 		}
 	})

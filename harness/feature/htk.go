@@ -54,12 +54,14 @@ func parseHTK(data []byte) (Matrix, error) {
 	frames, frameSize, base := int(h.Frames), int(h.FrameSize), h.Kind&htkBase
 	if err != nil || base > htkPLP || frames < leastFrames || frameSize < 1 || frameSize%valueSize != 0 ||
 		base == htkWaveform || base == htkIntegers || base == htkDiscrete {
-		return Matrix{}, errors.New("neither a .npy file nor an HTK file of real-valued features; write it with numpy.save or HCopy")
+		return Matrix{}, errors.New("neither a .npy file nor an HTK file of real-valued features; " +
+			"write it with numpy.save or HCopy")
 	}
 	body, size, width := data[read:], frames*frameSize, frameSize/valueSize
 	checked := h.Kind&htkChecksum != 0 && len(body) == size+2
 	if len(body) != size && !checked {
-		return Matrix{}, fmt.Errorf("not a .npy file, and as an HTK file it promises %d frames of %d bytes, but %d bytes follow; write it again", frames, frameSize, len(body))
+		return Matrix{}, fmt.Errorf("not a .npy file, and as an HTK file it promises %d frames of %d bytes, "+
+			"but %d bytes follow; write it again", frames, frameSize, len(body))
 	}
 	if h.Kind&htkCompressed != 0 {
 		return expandHTK(body[:size], frames-htkScaleFrames, width), nil
@@ -94,7 +96,8 @@ func checksum(data []byte) uint16 {
 // 10 ms where the preset has no hop.
 func WriteHTK(w io.Writer, m Matrix, preset Preset, rate int) error {
 	if 4*m.Width > math.MaxInt16 {
-		return fmt.Errorf("an HTK file holds at most %d values a frame, not %d; write CSV instead", math.MaxInt16/4, m.Width)
+		return fmt.Errorf("an HTK file holds at most %d values a frame, not %d; write CSV instead", math.MaxInt16/4,
+			m.Width)
 	}
 	h := htkHeader{int32(m.Frames), htkTicks / 100, int16(4 * m.Width), htkUser | htkChecksum}
 	if f, ours := preset.(*FrontEnd); ours && !f.oneVector() && f.width() == m.Width {
@@ -122,7 +125,8 @@ func (f *FrontEnd) htkPeriod(rate int) int32 {
 }
 
 func (f *FrontEnd) htkKind() uint16 {
-	if first, _ := f.columns(); first != 0 || f.Scale != "mel" || f.DeltaAxis == "coefficients" || f.Cepstra == 0 && f.Energy == "c0" {
+	first, _ := f.columns()
+	if first != 0 || f.Scale != "mel" || f.DeltaAxis == "coefficients" || f.Cepstra == 0 && f.Energy == "c0" {
 		return htkUser
 	}
 	kind := uint16(htkMFCC)

@@ -29,14 +29,16 @@ func parseNPY(data []byte) (Matrix, error) {
 	name := strings.Trim(header.Descr.Type, "'<>|=")
 	convert, known := npyTypes[name]
 	if !known {
-		return Matrix{}, fmt.Errorf("holds values of type %.40q, which are not real numbers; save array.astype('float32')", name)
+		return Matrix{}, fmt.Errorf("holds values of type %.40q, which are not real numbers; "+
+			"save array.astype('float32')", name)
 	}
 	frames, width, err := npyShape(header.Descr.Shape)
 	if err != nil {
 		return Matrix{}, err
 	}
 	if frameSize := width * int(name[1]-'0'); len(body)%frameSize != 0 || len(body)/frameSize != frames {
-		return Matrix{}, fmt.Errorf("the header promises %d frames of %d bytes, but %d bytes follow; save the file again", frames, frameSize, len(body))
+		return Matrix{}, fmt.Errorf("the header promises %d frames of %d bytes, but %d bytes follow; "+
+			"save the file again", frames, frameSize, len(body))
 	}
 	var order binary.ByteOrder = binary.LittleEndian
 	if strings.Contains(header.Descr.Type, ">") {

@@ -96,7 +96,8 @@ func (d *Decoder) scalar(n *Node, into reflect.Value, f field, key string) {
 	case Mapping:
 		err = errors.New("expected one value; text that starts with { needs quotes around it")
 	default:
-		if err = parseScalar(n.Text, into); err == nil {
+		err = parseScalar(n.Text, into)
+		if err == nil {
 			err = checkBounds(n.Text, into, f)
 		}
 	}
@@ -116,7 +117,7 @@ func (d *Decoder) resolve(n *Node) string {
 	return path
 }
 
-// list takes a lone value for a list of one.
+// list reads a single value as a list of one.
 func (d *Decoder) list(n *Node, into reflect.Value, f field, key string) {
 	items := []*Node{n}
 	if n.Kind == List {
@@ -168,7 +169,7 @@ func (d *Decoder) section(n *Node, into reflect.Value, key string) {
 func (d *Decoder) keys(n *Node, into reflect.Value, key string) []reflect.Value {
 	parts := []reflect.Value{into}
 	var valid []string
-	undecided := false
+	undecided := false // no variant is chosen, so the keys of any may follow
 	for i := 0; i < len(parts); i++ {
 		for _, f := range fieldsOf(parts[i].Type()) {
 			valid = append(valid, f.key)
@@ -177,7 +178,8 @@ func (d *Decoder) keys(n *Node, into reflect.Value, key string) []reflect.Value 
 			case given != nil && !isChoice:
 				d.value(given, target, f, join(key, f.key))
 			case given != nil && !f.choose(given.Text, target):
-				d.fail(given.Position, join(key, f.key), "unknown value "+strconv.Quote(given.String())+"; "+Suggest(given.Text, f.oneOf()))
+				message := "unknown value " + strconv.Quote(given.String()) + "; " + Suggest(given.Text, f.oneOf())
+				d.fail(given.Position, join(key, f.key), message)
 				undecided = true
 			case isChoice && target.IsZero():
 				undecided = f.required()

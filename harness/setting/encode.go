@@ -54,8 +54,9 @@ func encode(v reflect.Value) *Node {
 func encodeKeys(into *Node, v, defaults reflect.Value) {
 	for _, f := range fieldsOf(v.Type()) {
 		value := v.FieldByIndex(f.Index)
+		hasDefault := f.Tag.Get("default") != "" || !defaults.FieldByIndex(f.Index).IsZero()
 		switch {
-		case value.IsZero() && defaults.FieldByIndex(f.Index).IsZero() && f.Tag.Get("default") == "" && !f.required():
+		case value.IsZero() && !hasDefault && !f.required():
 		case shapeOf(f.Type) == choice:
 			name := value.Field(0).String()
 			into.add(Text(f.key, Position{}), Text(name, Position{}))

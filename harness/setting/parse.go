@@ -23,7 +23,7 @@ func Parse(text []byte, source Source) (*Node, Problems) {
 
 // ParseFlag is [Parse] for a value from the command line, where lines mean nothing.
 func ParseFlag(text string, source Source) (*Node, Problems) {
-	if barePattern.MatchString(text) { // the shell has used up the quotes
+	if barePattern.MatchString(text) { // YAML would need quotes around it, but the shell has removed them
 		return Text(text, Position{Source: source}), nil
 	}
 	return parse([]byte(text), parser{source: source})
@@ -77,7 +77,8 @@ func (p *parser) position(n *yaml.Node) Position { return p.at(n.Line, n.Column)
 
 func (p *parser) convert(n *yaml.Node, depth int) *Node {
 	node := &Node{Position: p.position(n)}
-	if p.nodes++; !p.overLimit && (p.nodes > MaxNodes || depth > MaxDepth) {
+	p.nodes++
+	if !p.overLimit && (p.nodes > MaxNodes || depth > MaxDepth) {
 		p.overLimit = true
 		p.Add(node.Position, "past the limit of %d levels or %d values, with aliases expanded", MaxDepth, MaxNodes)
 	}

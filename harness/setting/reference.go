@@ -89,18 +89,20 @@ func (r *reference) table(key string, columns []variant) {
 	}
 }
 
+var kindNames = map[reflect.Kind]string{
+	reflect.Bool: "`true`, `false`", reflect.Int: "whole number", reflect.Int64: "time", reflect.Float64: "number",
+}
+
 func (r *reference) values(t reflect.Type, f field, key string) string {
 	switch shapeOf(t) {
 	case raw:
 		return "any YAML"
-	case optional:
-		return r.values(t.Elem(), f, key)
-	case patch:
-		return r.values(t.Field(0).Type, f, key)
+	case optional, patch:
+		return r.values(innerType(t), f, key)
 	case list:
 		return "list of: " + r.values(t.Elem(), f, key)
 	case named:
-		return "map of: " + r.values(t.Elem().Field(1).Type, f, key)
+		return "map of: " + r.values(innerType(t), f, key)
 	case section:
 		if r.homes[t] == "" {
 			r.homes[t] = key
@@ -110,7 +112,7 @@ func (r *reference) values(t reflect.Type, f field, key string) string {
 	if words := f.oneOf(); len(words) > 0 {
 		return "`" + strings.Join(words, "`, `") + "`"
 	}
-	kind := map[reflect.Kind]string{reflect.Bool: "`true`, `false`", reflect.Int: "whole number", reflect.Int64: "time", reflect.Float64: "number"}[t.Kind()]
+	kind := kindNames[t.Kind()]
 	switch {
 	case t == pathType:
 		kind = "path"
@@ -130,10 +132,8 @@ func sectionIn(t reflect.Type) reflect.Type {
 	switch shapeOf(t) {
 	case section:
 		return t
-	case optional, list:
-		return sectionIn(t.Elem())
-	case named:
-		return sectionIn(t.Elem().Field(1).Type)
+	case optional, list, named:
+		return sectionIn(innerType(t))
 	}
 	return nil
 }

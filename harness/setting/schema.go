@@ -26,14 +26,13 @@ func (s schemer) of(t reflect.Type, f field) *jsonschema.Schema {
 	switch shapeOf(t) {
 	case raw:
 		return &jsonschema.Schema{}
-	case optional:
-		return s.of(t.Elem(), f)
-	case patch:
-		return s.of(t.Field(0).Type, f)
+	case optional, patch:
+		return s.of(innerType(t), f)
 	case list:
-		return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "array", Items: s.of(t.Elem(), f)}, s.of(t.Elem(), f)}}
+		items := &jsonschema.Schema{Type: "array", Items: s.of(t.Elem(), f)}
+		return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{items, s.of(t.Elem(), f)}}
 	case named:
-		return &jsonschema.Schema{Type: "object", AdditionalProperties: s.of(t.Elem().Field(1).Type, f)}
+		return &jsonschema.Schema{Type: "object", AdditionalProperties: s.of(innerType(t), f)}
 	case section:
 		if name := t.String(); s[name] == nil {
 			s[name] = &jsonschema.Schema{}

@@ -6,14 +6,14 @@
 //	K int `key:"k" default:"1" min:"1" max:"1000" help:"Neighbours to average."`
 //
 // The tags are key, help, default (YAML), unit, min and max (inclusive, written
-// like a value), oneof (words parted by spaces) and required:"true". On a list,
+// like a value), oneof (words separated by spaces) and required:"true". On a list,
 // min, max and oneof apply to each element.
 //
 // A field is a bool, int, float64, string, [time.Duration] or [Path]; a type with
 // MarshalText and UnmarshalText; a struct of settings; a [Choice], [Map] or [Patch];
 // a slice of these; or a pointer to one, which stays nil when the key is left out.
 // A *[Node] takes any YAML.
-// An embedded struct lends its keys to the outer one.
+// The keys of an embedded struct count as those of the outer one. [Register] refuses any other type.
 package setting
 
 import (

@@ -82,7 +82,8 @@ change: {colour: red}
 pens: {z: {<<: *thick, colour: red}, a: }
 figure: {type: big}`, source)
 	want := &drawing{
-		Count: 10, Share: 0.001, Wait: 1500 * time.Millisecond, Labels: []string{"008", "010", "no"}, Sizes: []int{0, 1, 2},
+		Count: 10, Share: 0.001, Wait: 1500 * time.Millisecond, Labels: []string{"008", "010", "no"}, Sizes: []int{0, 1,
+			2},
 		File: setting.Path(filepath.Join("home", "a", "b.wav")), Pen: pen{4, "black"},
 		Change: setting.Patch[pen]{Value: pen{1, "red"}, Keys: []string{"colour"}},
 		Pens:   setting.Map[pen]{{"z", pen{4, "red"}}, {"a", pen{1, "black"}}},
@@ -146,9 +147,11 @@ func TestEncodedSettingsReadBack(t *testing.T) {
 		d := setting.New[drawing]()
 		d.Count, d.Share = rapid.IntRange(-1e9, 1e9).Draw(t, "count"), rapid.Float64Range(-1e30, 1e30).Draw(t, "share")
 		d.Wait, d.Filled = time.Duration(rapid.Int64Range(0, 1e13).Draw(t, "wait")), rapid.Bool().Draw(t, "filled")
-		label := rapid.OneOf(rapid.SampledFrom([]string{"", "~", "null", "007", "1e3", "no", "<<", "a: b", "- x", "\n", "{a}"}), rapid.String())
+		label := rapid.OneOf(rapid.SampledFrom([]string{"", "~", "null", "007", "1e3", "no", "<<", "a: b", "- x", "\n",
+			"{a}"}), rapid.String())
 		d.Labels = rapid.SliceOfN(label, 1, 4).Draw(t, "labels")
-		d.Figure.Type = setting.Choice[shape]{Name: "big", Value: &square{float64(rapid.IntRange(0, 9).Draw(t, "side"))}}
+		d.Figure.Type = setting.Choice[shape]{Name: "big",
+			Value: &square{float64(rapid.IntRange(0, 9).Draw(t, "side"))}}
 		node := setting.Encode(*d)
 		asJSON, _ := json.Marshal(node)
 		for _, text := range []string{node.YAML(), node.String(), string(asJSON)} {

@@ -29,7 +29,8 @@ func (p *parser) syntax(err error, text []byte) {
 	for pattern, cause := range causes {
 		if at := regexp.MustCompile("(?m)" + pattern).FindIndex(text); at != nil {
 			before := text[:at[0]]
-			p.Add(p.at(1+bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n')), "%s", cause)
+			line, column := 1+bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n')
+			p.Add(p.at(line, column), "%s", cause)
 		}
 	}
 	at, message := Position{Source: p.source}, err.Error()
@@ -58,8 +59,10 @@ func (p *parser) checkCommas(items []*yaml.Node) {
 		spaced = spaced || items[i].Kind == yaml.ScalarNode && !touches(i)
 	}
 	for i := 1; i < len(items); i++ {
-		if pair := items[i-1].Value + "," + items[i].Value; touches(i) && (commaBeforeUnit.MatchString(pair) || spaced && commaAfterZero.MatchString(pair)) {
-			p.Add(p.position(items[i-1]), "%s would be two values; write a decimal point, or a space after the comma", pair)
+		pair := items[i-1].Value + "," + items[i].Value
+		if touches(i) && (commaBeforeUnit.MatchString(pair) || spaced && commaAfterZero.MatchString(pair)) {
+			p.Add(p.position(items[i-1]), "%s would be two values; write a decimal point, or a space after the comma",
+				pair)
 		}
 	}
 }

@@ -64,7 +64,8 @@ func (f *Fetcher) attempt(ctx context.Context, address, target string, report fu
 	defer response.Body.Close() //nolint:errcheck // it was only read
 	refusal := errors.New("the server answers " + response.Status)
 	switch status := response.StatusCode; {
-	case status >= http.StatusInternalServerError, status == http.StatusTooManyRequests, status == http.StatusRequestTimeout:
+	case status >= http.StatusInternalServerError,
+		status == http.StatusTooManyRequests, status == http.StatusRequestTimeout:
 		return refusal
 	case status != http.StatusOK:
 		return final{refusal}
@@ -74,7 +75,8 @@ func (f *Fetcher) attempt(ctx context.Context, address, target string, report fu
 	received := 0
 	return save(target, io.TeeReader(response.Body, observer(func(n int) {
 		watchdog.Reset(f.Patience)
-		if received += n; response.ContentLength > 0 {
+		received += n
+		if response.ContentLength > 0 {
 			report(float64(received) / float64(response.ContentLength))
 		}
 	})))

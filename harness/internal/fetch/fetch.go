@@ -75,8 +75,9 @@ func withAdvice(ctx context.Context, err error, entry datasets.Entry, dir string
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return fmt.Errorf("%w\nTo get it by hand, save %s from %s in a folder, and run `earmark fetch %s --mirror FOLDER`. "+
-		"Or put the unpacked dataset in %s", err, wording.Some(entry.Download.Files), entry.Download.Address, entry.Name, dir)
+	return fmt.Errorf("%w\nTo get it by hand, save %s from %s in a folder, "+
+		"and run `earmark fetch %s --mirror FOLDER`. Or put the unpacked dataset in %s",
+		err, wording.Some(entry.Download.Files), entry.Download.Address, entry.Name, dir)
 }
 
 func verify(ctx context.Context, entry datasets.Entry, dir string) (warning string, err error) {
@@ -84,12 +85,13 @@ func verify(ctx context.Context, entry datasets.Entry, dir string) (warning stri
 	if err != nil || digest == entry.Download.Digest {
 		return "", err
 	}
-	difference := fmt.Sprintf("its content has the digest %.16s, not the catalogue's %.16s", digest, entry.Download.Digest)
+	difference := fmt.Sprintf("its content has the digest %.16s, not the catalogue's %.16s", digest,
+		entry.Download.Digest)
 	if !entry.Download.Unconfirmed {
 		return "", errors.New(difference)
 	}
-	return entry.Name + " is kept, though " + difference +
-		". That one comes from a copy which could not be compared with the source, so results may differ from the manual's", nil
+	return entry.Name + " is kept, though " + difference + ". That one comes from a copy " +
+		"which could not be compared with the source, so results may differ from the manual's", nil
 }
 
 // Digest is the SHA-256 of a folder's paths and content. Of a sound, only the rate and

@@ -41,7 +41,8 @@ func sending(content string) http.HandlerFunc {
 // oneFile is a dataset that unpacks to t.csv, holding "hello".
 func oneFile(form string) datasets.Entry {
 	digest := fmt.Sprintf("%x", sha256.Sum256([]byte("t.csv\nhello")))
-	return datasets.Entry{Name: "toy", Download: datasets.Download{Files: []string{"t.csv"}, Form: form, Folder: "keep", Digest: digest}}
+	return datasets.Entry{Name: "toy",
+		Download: datasets.Download{Files: []string{"t.csv"}, Form: form, Folder: "keep", Digest: digest}}
 }
 
 // fetched fetches into a new folder, and returns all that lies in and beside it afterwards.
@@ -77,7 +78,8 @@ func TestRetries(t *testing.T) {
 	f.Patience, f.Attempts = 200*time.Millisecond, 10
 	var share float64
 	f.Progress = func(_ string, done, total int) { share = float64(done) / float64(total) }
-	if files, _, err := fetched(t, f, oneFile("plain")); err != nil || !slices.Equal(files, []string{"toy", "toy/t.csv"}) || share != 1 {
+	files, _, err := fetched(t, f, oneFile("plain"))
+	if err != nil || !slices.Equal(files, []string{"toy", "toy/t.csv"}) || share != 1 {
 		t.Error(files, share, err)
 	}
 }
@@ -100,7 +102,8 @@ func archiveOf(entries ...tar.Header) string {
 func TestUnpacksOnlyPlainFilesOfItsFolder(t *testing.T) {
 	archive := archiveOf(tar.Header{Name: "top/README"}, tar.Header{Name: "top/keep/t.csv"},
 		tar.Header{Name: "top/keep/link", Typeflag: tar.TypeSymlink, Linkname: "../README"})
-	if files, _, err := fetched(t, served(t, sending(archive)), oneFile("tar.gz")); err != nil || !slices.Equal(files, []string{"toy", "toy/t.csv"}) {
+	files, _, err := fetched(t, served(t, sending(archive)), oneFile("tar.gz"))
+	if err != nil || !slices.Equal(files, []string{"toy", "toy/t.csv"}) {
 		t.Error(files, err)
 	}
 }
@@ -113,12 +116,14 @@ func TestFailuresLeaveNothing(t *testing.T) {
 	}{
 		{"plain", http.NotFound, "(attempt 1): the server answers 404 Not Found\nTo get it by hand, save t.csv"},
 		{"plain", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "(attempt 4)"},
-		{"plain", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "9999999999") }, "larger than the limit"},
+		{"plain", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "9999999999") },
+			"larger than the limit"},
 		{"plain", sending("<html>Please log in"), "discarded, as its content has the digest"},
 		{"tar.gz", sending("<html>Please log in"), "not a tar.gz"},
 		{"tar.gz", sending(archiveOf(tar.Header{Name: "../keep/t.csv"})), "outside its folder"},
 	} {
-		if files, _, err := fetched(t, served(t, c.handle), oneFile(c.form)); err == nil || !strings.Contains(err.Error(), c.want) || files != nil {
+		files, _, err := fetched(t, served(t, c.handle), oneFile(c.form))
+		if err == nil || !strings.Contains(err.Error(), c.want) || files != nil {
 			t.Errorf("want %q, got %v and the files %v", c.want, err, files)
 		}
 	}
@@ -127,19 +132,22 @@ func TestFailuresLeaveNothing(t *testing.T) {
 func TestUnconfirmedDigestOnlyWarns(t *testing.T) {
 	entry := oneFile("plain")
 	entry.Download.Unconfirmed = true
-	if files, outcome, err := fetched(t, served(t, sending("other")), entry); err != nil || len(files) != 2 || !strings.Contains(outcome.Warning, "is kept") {
+	files, outcome, err := fetched(t, served(t, sending("other")), entry)
+	if err != nil || len(files) != 2 || !strings.Contains(outcome.Warning, "is kept") {
 		t.Error(files, outcome, err)
 	}
 }
 
 func TestWhatIsThereStays(t *testing.T) {
-	f, dir := served(t, func(http.ResponseWriter, *http.Request) { t.Error("nothing should be asked for") }), t.TempDir()
+	f, dir := served(t,
+		func(http.ResponseWriter, *http.Request) { t.Error("nothing should be asked for") }), t.TempDir()
 	for content, wrong := range map[string]bool{"hello": false, "my own": true} {
 		if err := os.WriteFile(filepath.Join(dir, "t.csv"), []byte(content), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		outcome, err := f.Fetch(t.Context(), oneFile("plain"), dir)
-		if after, _ := os.ReadFile(filepath.Join(dir, "t.csv")); !outcome.Present || (err != nil) != wrong || string(after) != content {
+		after, _ := os.ReadFile(filepath.Join(dir, "t.csv"))
+		if !outcome.Present || (err != nil) != wrong || string(after) != content {
 			t.Error(content, outcome, err)
 		}
 	}
@@ -154,11 +162,13 @@ func TestInterruption(t *testing.T) {
 	}
 }
 
-const dumpOfTenRows = "dimensions:\n\tN = 1 ;\ndata:\n\n Data.IR =\n 1, 0,\n 0, 2, 3, 0, 0, 4, 5, 0, 0, 6, 7, 0, 0, 8, 9, 0, 0, 10 ;\n\n Data.SamplingRate = 48000 ;\n}"
+const dumpOfTenRows = "dimensions:\n\tN = 1 ;\ndata:\n\n Data.IR =\n" +
+	" 1, 0,\n 0, 2, 3, 0, 0, 4, 5, 0, 0, 6, 7, 0, 0, 8, 9, 0, 0, 10 ;\n\n Data.SamplingRate = 48000 ;\n}"
 
 func TestParseDumpPairsTheEarsThatPlayed(t *testing.T) {
 	got, err := parseDump(dumpOfTenRows)
-	if want := (audio.Recording{Rate: 48000, Channels: [][]float32{{3}, {4}}}); err != nil || !reflect.DeepEqual(got[1], want) {
+	want := (audio.Recording{Rate: 48000, Channels: [][]float32{{3}, {4}}})
+	if err != nil || !reflect.DeepEqual(got[1], want) {
 		t.Error(got, err)
 	}
 }
@@ -194,7 +204,9 @@ func TestSOFAGivesTheKnownSamples(t *testing.T) {
 	}
 	entry, _ := datasets.Find("ari-hpir")
 	entry.Download.Files = []string{"hpir_nh2.sofa", "hpir_nh22.sofa", "hpir_nh236.sofa", "hpir_nh1002.sofa"}
-	if _, err := served(t, http.FileServer(http.Dir(filepath.Join(data, "ari-sofa"))).ServeHTTP).Fetch(t.Context(), entry, dir); err != nil {
+	_, err := served(t, http.FileServer(http.Dir(filepath.Join(data, "ari-sofa"))).ServeHTTP).Fetch(t.Context(), entry,
+		dir)
+	if err != nil {
 		t.Fatal(err)
 	}
 	listing, _ := source.List(t.Context(), dir)
@@ -203,7 +215,8 @@ func TestSOFAGivesTheKnownSamples(t *testing.T) {
 	}
 	for _, name := range listing.Files {
 		got, err := audio.Read(filepath.Join(dir, name), nil)
-		if want, _ := audio.Read(filepath.Join(data, "ari-hpir", name), nil); err != nil || !reflect.DeepEqual(got, want) {
+		want, _ := audio.Read(filepath.Join(data, "ari-hpir", name), nil)
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Error(name, "differs", err)
 		}
 	}

@@ -36,7 +36,8 @@ func convertSOFA(ctx context.Context, download, name, dir string) error {
 		return err
 	}
 	for i, response := range responses {
-		if err := audio.WriteFloatWAV(filepath.Join(dir, user, fmt.Sprintf("%s_fit%d.wav", user, i+1)), response, ""); err != nil {
+		path := filepath.Join(dir, user, fmt.Sprintf("%s_fit%d.wav", user, i+1))
+		if err := audio.WriteFloatWAV(path, response, ""); err != nil {
 			return err
 		}
 	}

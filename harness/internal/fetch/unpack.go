@@ -24,11 +24,14 @@ type unpackFunc func(ctx context.Context, download, name, dir string) error
 func unpacker(d datasets.Download) (unpackFunc, error) {
 	switch d.Form {
 	case "tar.gz":
-		return func(ctx context.Context, download, _, dir string) error { return extract(ctx, download, d.Folder, dir) }, nil
+		return func(ctx context.Context, download, _, dir string) error {
+			return extract(ctx, download, d.Folder, dir)
+		}, nil
 	case "sofa":
 		if _, err := exec.LookPath("ncdump"); err != nil {
 			return nil, errors.New("this dataset comes as SOFA files, which are read with netCDF's ncdump; " +
-				"install it (netcdf-bin on Debian and Ubuntu, netcdf in Homebrew, libnetcdf in conda-forge) and try again")
+				"install it (netcdf-bin on Debian and Ubuntu, netcdf in Homebrew, libnetcdf in conda-forge) " +
+				"and try again")
 		}
 		return convertSOFA, nil
 	}
@@ -58,7 +61,8 @@ func extract(ctx context.Context, download, folder, dir string) error {
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
-		if unpacked += min(entry.Size, MaxBytes+1); unpacked > MaxBytes {
+		unpacked += min(entry.Size, MaxBytes+1)
+		if unpacked > MaxBytes {
 			return errTooLarge
 		}
 		name := path.Base(entry.Name)

@@ -24,7 +24,8 @@ func (s *Sheet) Vectors(columns []int, remedy string) ([][]float32, error) {
 		for _, column := range columns {
 			value, ok := Number(row.Cells[column])
 			if !ok {
-				return nil, s.Errorf(row, "the column %q holds %q, not a number; %s", s.Header.Cells[column], row.Cells[column], remedy)
+				return nil, s.Errorf(row, "the column %q holds %q, not a number; %s", s.Header.Cells[column],
+					row.Cells[column], remedy)
 			}
 			all = append(all, float32(value))
 		}
@@ -56,7 +57,8 @@ func (s *Sheet) CheckCommas(columns []int) error {
 	const remedy = "save the numbers with decimal points and without thousands separators"
 	switch {
 	case comma != "" && point != "":
-		return s.Errorf(commaRow, "%q has a comma, but %q on line %d has a point; %s", comma, point, pointRow.Line, remedy)
+		return s.Errorf(commaRow, "%q has a comma, but %q on line %d has a point; %s", comma, point, pointRow.Line,
+			remedy)
 	case comma != "" && !certain:
 		return s.Errorf(commaRow, "the comma in %q could mark decimals or thousands; %s", comma, remedy)
 	}

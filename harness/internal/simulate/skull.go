@@ -44,7 +44,7 @@ type head struct {
 	decibels   float64
 }
 
-// variation holds standard deviations: relative ones, but for the gains.
+// variation holds standard deviations. All are relative, except decibels.
 type variation struct {
 	hertz, q, contact float64
 	share             float64 // of each resonance's gain in dB
@@ -83,9 +83,10 @@ func skulls(users, seedValue int) *Set {
 			placed := skull.vary(betweenPlacements, anatomy)
 			for t := range skullTakes {
 				session, take := strconv.Itoa(p+1), strconv.Itoa(t+1)
-				set.Takes = append(set.Takes, Take{User: user, Session: session, Take: take, Sound: func() audio.Recording {
+				sound := func() audio.Recording {
 					return placed.listen(probe(), dice{seed.For(seedValue, "skull", user, session, take)})
-				}})
+				}
+				set.Takes = append(set.Takes, Take{User: user, Session: session, Take: take, Sound: sound})
 			}
 		}
 	}
@@ -128,5 +129,7 @@ func section(hertz float64, top [3]float64, damping float64) []float32 {
 		return [3]float64{p[0] + p[1]*k + p[2]*k*k, 2 * (p[2]*k*k - p[0]), p[0] - p[1]*k + p[2]*k*k}
 	}
 	b, a := digital(top), digital([3]float64{1, damping, 1})
-	return []float32{float32(b[0] / a[0]), float32(b[1] / a[0]), float32(b[2] / a[0]), float32(a[1] / a[0]), float32(a[2] / a[0])}
+	return []float32{
+		float32(b[0] / a[0]), float32(b[1] / a[0]), float32(b[2] / a[0]), float32(a[1] / a[0]), float32(a[2] / a[0]),
+	}
 }

@@ -76,7 +76,8 @@ func (t typing) vary(by habits, d dice) typing {
 
 // draw returns a factor for each part of a stroke.
 func (h habit) draw(d dice) stroke {
-	s := stroke{gap: d.factor(h.gap), hold: d.factor(h.hold), force: d.factor(h.force), lift: d.factor(h.lift), hardness: d.factor(h.hardness)}
+	s := stroke{gap: d.factor(h.gap), hold: d.factor(h.hold), force: d.factor(h.force), lift: d.factor(h.lift),
+		hardness: d.factor(h.hardness)}
 	for band := range s.place {
 		s.place[band] = d.factor(h.place)
 	}
@@ -87,7 +88,8 @@ func (s stroke) times(by stroke) stroke {
 	for band := range s.place {
 		s.place[band] *= by.place[band]
 	}
-	return stroke{s.gap * by.gap, s.hold * by.hold, s.force * by.force, s.lift * by.lift, s.hardness * by.hardness, s.place}
+	return stroke{s.gap * by.gap, s.hold * by.hold, s.force * by.force, s.lift * by.lift, s.hardness * by.hardness,
+		s.place}
 }
 
 // perform types the word once, on the logger's clock.

@@ -39,7 +39,8 @@ func (l *loader) arrange() error {
 	return nil
 }
 
-// complete sorts the takes and supplies missing labels. It reports whether it had to number several takes of a session.
+// complete sorts the takes and supplies missing labels. It reports whether it had to
+// number several takes of one session.
 func complete(takes []dataset.Take) (_ []dataset.Take, numbered bool) {
 	for i := range takes {
 		takes[i].Session = cmp.Or(takes[i].Session, "1")
@@ -47,7 +48,8 @@ func complete(takes []dataset.Take) (_ []dataset.Take, numbered bool) {
 	takes = sorted(takes)
 	for session := range runs(takes, sameSession) {
 		for i := 0; i < len(session) && session[i].Take == ""; i++ {
-			session[i].Take, numbered = strconv.Itoa(i+1), numbered || i > 0
+			session[i].Take = strconv.Itoa(i + 1)
+			numbered = numbered || i > 0
 		}
 	}
 	return takes, numbered
@@ -67,7 +69,8 @@ func (l *loader) keepSelected(bySession bool) error {
 		for _, value := range choice.Value {
 			value = norm.NFC.String(value)
 			if _, found := slices.BinarySearchFunc(values, value, natural.Compare); !found {
-				return fmt.Errorf("dataset.select: no take has the %s %q; %s", choice.Name, value, setting.Suggest(value, values))
+				return fmt.Errorf("dataset.select: no take has the %s %q; %s", choice.Name, value,
+					setting.Suggest(value, values))
 			}
 			wanted[value] = true
 		}
@@ -89,24 +92,25 @@ func (l *loader) unknownLabel(key, name string) error {
 // tellApart gives takes that differ only in a further label, such as the microphone, names of their own.
 func (l *loader) tellApart() error {
 	labels := l.data.FurtherLabels()
-	for twins := range runs(l.data.Takes, sameTake) {
+	for namesakes := range runs(l.data.Takes, sameTake) {
 		for _, label := range labels {
-			if len(twins) > 1 && len(dataset.Distinct(twins, label)) > 1 {
-				for i := range twins {
-					twins[i].Take += "-" + twins[i].Labels[label]
+			if len(namesakes) > 1 && len(dataset.Distinct(namesakes, label)) > 1 {
+				for i := range namesakes {
+					namesakes[i].Take += "-" + namesakes[i].Labels[label]
 				}
 			}
 		}
 	}
 	l.data.Takes = sorted(l.data.Takes)
-	return refuseTwins(l.data.Takes)
+	return checkUnique(l.data.Takes)
 }
 
-func refuseTwins(takes []dataset.Take) error {
-	for twins := range runs(takes, sameTake) {
-		if len(twins) > 1 {
+// checkUnique refuses sorted takes of which two have the same user, session and take.
+func checkUnique(takes []dataset.Take) error {
+	for same := range runs(takes, sameTake) {
+		if len(same) > 1 {
 			return fmt.Errorf("%s and %s are both %s; give each its own take or session, or leave one out",
-				twins[0].Place(), twins[1].Place(), twins[0].Identity())
+				same[0].Place(), same[1].Place(), same[0].Identity())
 		}
 	}
 	return nil
@@ -114,16 +118,16 @@ func refuseTwins(takes []dataset.Take) error {
 
 var strayEnding = regexp.MustCompile(`(\.0*|\s+)$`)
 
-// warnOfLookalikes catches a slip that would make two users of one.
+// warnOfLookalikes catches a typing mistake that would split one user or session in two.
 func (l *loader) warnOfLookalikes(label string) {
 	seen := map[string]string{}
 	var pairs []string
 	for _, value := range dataset.Distinct(l.data.Takes, label) {
-		gist := strayEnding.ReplaceAllString(strings.ToLower(norm.NFKC.String(value)), "")
-		if other, found := seen[gist]; found {
+		plain := strayEnding.ReplaceAllString(strings.ToLower(norm.NFKC.String(value)), "")
+		if other, found := seen[plain]; found {
 			pairs = append(pairs, fmt.Sprintf("%q and %q", other, value))
 		}
-		seen[gist] = value
+		seen[plain] = value
 	}
 	if pairs != nil {
 		l.warn("these %ss look alike but are spelt differently, so they count as two: %s", label, wording.Some(pairs))

@@ -20,15 +20,17 @@ import (
 type role struct {
 	name  string
 	given string   // the column that the settings name
-	usual []string // the gists of its other names
+	usual []string // its other names, simplified
 }
 
 func (c Columns) roles() []role {
 	return []role{
-		{"user", c.User, []string{"userid", "username", "subject", "subjectid", "speaker", "speakerid", "participant", "participantid", "person", "listener"}},
+		{"user", c.User, []string{"userid", "username", "subject", "subjectid", "speaker", "speakerid", "participant",
+			"participantid", "person", "listener"}},
 		{"session", c.Session, []string{"sessionid", "sessionindex", "sessionnumber", "sessionno", "visit"}},
 		{"take", c.Take, []string{"takeid", "takenumber", "takeno", "rep", "repetition", "trial", "attempt"}},
-		{"path", c.Path, []string{"file", "filename", "filepath", "audio", "audiofile", "audiopath", "wav", "recording"}},
+		{"path", c.Path,
+			[]string{"file", "filename", "filepath", "audio", "audiofile", "audiopath", "wav", "recording"}},
 		{"start", c.Start, []string{"starts", "starttime", "starttimes", "startsec", "begin", "begintimes"}},
 		{"end", c.End, []string{"ends", "endtime", "endtimes", "endsec", "stop"}},
 	}
@@ -36,15 +38,16 @@ func (c Columns) roles() []role {
 
 // over fills what is not given from a catalogue's layout.
 func (c Columns) over(layout Columns) Columns {
-	c.User, c.Session, c.Take = cmp.Or(c.User, layout.User), cmp.Or(c.Session, layout.Session), cmp.Or(c.Take, layout.Take)
+	c.User, c.Session, c.Take = cmp.Or(c.User, layout.User), cmp.Or(c.Session, layout.Session), cmp.Or(c.Take,
+		layout.Take)
 	if c.Values == nil {
 		c.Values = layout.Values
 	}
 	return c
 }
 
-// gist is a column's name without case, spaces or punctuation.
-func gist(name string) string {
+// simplify returns a column's name without case, spaces or punctuation.
+func simplify(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
@@ -54,9 +57,9 @@ func gist(name string) string {
 }
 
 // find returns the columns that answer to the best of the role's names.
-func (r role) find(gists []string) (columns []int) {
-	for _, names := range [][]string{{gist(r.given)}, {r.name}, r.usual} {
-		for i, name := range gists {
+func (r role) find(header []string) (columns []int) {
+	for _, names := range [][]string{{simplify(r.given)}, {r.name}, r.usual} {
+		for i, name := range header {
 			if name != "" && slices.Contains(names, name) {
 				columns = append(columns, i)
 			}
@@ -76,33 +79,65 @@ type table struct {
 	found Columns        // those known by their cells alone
 }
 
+// ReadSheet reads a manifest or table as text, whichever columns it lacks.
+func ReadSheet(path string) (*sheet.Sheet, error) { return readSheet(path, Columns{}.roles()) }
+
+func readSheet(path string, roles []role) (*sheet.Sheet, error) {
+	return sheet.Read(path, func(cells []string) (known int) {
+		names := slice.Map(cells, simplify)
+		for _, r := range roles {
+			known += min(1, len(r.find(names)))
+		}
+		return known
+	})
+}
+
+// Roles returns the column that has a usual name for each of user, session, take, path, start and end.
+func Roles(header []string) map[string]int {
+	index := map[string]int{}
+	for _, r := range (Columns{}).roles() {
+		if found := r.find(slice.Map(header, simplify)); found != nil {
+			index[r.name] = found[0]
+		}
+	}
+	return index
+}
+
+// MissingColumn is the error for a manifest or table in which no column has a role that it needs.
+type MissingColumn struct {
+	Role  string
+	Sheet *sheet.Sheet
+}
+
+func (m *MissingColumn) Error() string {
+	const format = "there is no column %q among %s; name the one that holds it in dataset.columns.%[1]s"
+	return m.Sheet.Errorf(m.Sheet.Header, format, m.Role, wording.Some(m.Sheet.Header.Cells)).Error()
+}
+
 // NoUserColumn is the error for a table that does not say whose rows it holds.
 type NoUserColumn struct {
 	error
 	Header []string
 }
 
+func (e *NoUserColumn) Unwrap() error { return e.error }
+
 // readTable reads a manifest or table. A column that the settings name may be absent if a
 // usual name is there, as one section serves both a manifest and the table joined to it.
 func readTable(path string, c Columns) (*table, error) {
 	roles := c.roles()
-	s, err := sheet.Read(path, func(cells []string) (known int) {
-		names := slice.Map(cells, gist)
-		for _, r := range roles {
-			known += min(1, len(r.find(names)))
-		}
-		return known
-	})
+	s, err := readSheet(path, roles)
 	if err != nil {
 		return nil, err
 	}
 	t, header := &table{Sheet: s, Columns: c, index: map[string]int{}}, s.Header.Cells
 	for _, r := range roles {
-		switch found := r.find(slice.Map(header, gist)); {
+		switch found := r.find(slice.Map(header, simplify)); {
 		case len(found) == 1:
 			t.index[r.name] = found[0]
 		case len(found) > 1:
-			return nil, s.Errorf(s.Header, "both %q and %q could be the %s; name one in dataset.columns.%[3]s, or rename the other",
+			return nil, s.Errorf(s.Header, "both %q and %q could be the %s; "+
+				"name one in dataset.columns.%[3]s, or rename the other",
 				header[found[0]], header[found[1]], r.name)
 		case r.given != "" && slices.Contains(dataset.Identifying, r.name):
 			return nil, t.noColumn(r.name, r.given)
@@ -115,14 +150,14 @@ func readTable(path string, c Columns) (*table, error) {
 }
 
 func (t *table) noColumn(key, name string) error {
-	return t.Errorf(t.Header, "there is no column %q, which dataset.columns.%s names; %s", name, key, setting.Suggest(name, t.Header.Cells))
+	return t.Errorf(t.Header, "there is no column %q, which dataset.columns.%s names; %s", name, key,
+		setting.Suggest(name, t.Header.Cells))
 }
 
-func (t *table) missing(role string) error {
-	return t.Errorf(t.Header, "there is no column %q among %s; name the one that holds it in dataset.columns.%[1]s", role, wording.Some(t.Header.Cells))
-}
+func (t *table) missing(role string) error { return &MissingColumn{role, t.Sheet} }
 
-// others returns the named columns that have none of these roles. A column without a name is a row number or a remark.
+// others returns the columns that have none of these roles. One without a name holds row numbers
+// or remarks, and is left out.
 func (t *table) others(roles ...string) (columns []int) {
 	for i, name := range t.Header.Cells {
 		hasRole := slices.ContainsFunc(roles, func(role string) bool {
@@ -143,7 +178,8 @@ func (t *table) takes(labels []int) ([]dataset.Take, error) {
 	}
 	takes := make([]dataset.Take, len(t.Rows))
 	for _, column := range labels {
-		if name := strings.ToLower(norm.NFC.String(t.Header.Cells[column])); !slices.Contains(dataset.Identifying, name) {
+		name := strings.ToLower(norm.NFC.String(t.Header.Cells[column]))
+		if !slices.Contains(dataset.Identifying, name) {
 			for i, row := range t.Rows {
 				takes[i].SetLabel(name, norm.NFC.String(row.Cells[column]))
 			}

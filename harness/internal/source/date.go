@@ -18,8 +18,11 @@ var (
 	// Spreadsheets count days; five digits span 1927 to 2173.
 	serialDate = regexp.MustCompile(`^(\d{5})(?:[.,]\d+)?$`)
 
-	plainLayouts = []string{"20060102", "2006 1 2", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2006 Jan 2", "2 Jan 06"}
-	dateLayouts  = map[string][]string{
+	plainLayouts = []string{
+		"20060102", "2006 1 2", "2006 Jan 2",
+		"2 Jan 2006", "2 January 2006", "2 Jan 06", "Jan 2 2006", "January 2 2006",
+	}
+	dateLayouts = map[string][]string{
 		"day-first":   append([]string{"2 1 2006", "2 1 06"}, plainLayouts...),
 		"month-first": append([]string{"1 2 2006", "1 2 06"}, plainLayouts...),
 	}
@@ -32,7 +35,8 @@ func readDates(texts []string, order string) (days map[string]time.Time, culprit
 	if order != "" {
 		days = map[string]time.Time{}
 		for _, text := range texts {
-			if days[text] = readDate(text, order); days[text].IsZero() {
+			days[text] = ParseDate(text, order)
+			if days[text].IsZero() {
 				return days, text, errors.New("is not a date such as 2024-01-31")
 			}
 		}
@@ -46,14 +50,16 @@ func readDates(texts []string, order string) (days map[string]time.Time, culprit
 	case monthErr != nil:
 		return dayFirst, dayCulprit, dayErr
 	}
-	if i := slices.IndexFunc(texts, func(text string) bool { return !dayFirst[text].Equal(monthFirst[text]) }); i >= 0 {
-		return nil, texts[i], errTwoWays
+	for _, text := range texts {
+		if !dayFirst[text].Equal(monthFirst[text]) {
+			return nil, text, errTwoWays
+		}
 	}
 	return dayFirst, "", nil
 }
 
-// readDate returns the zero time for what is no date.
-func readDate(text, order string) time.Time {
+// ParseDate reads a day, in the order day-first or month-first. It returns the zero time for any other text.
+func ParseDate(text, order string) time.Time {
 	if serial := serialDate.FindStringSubmatch(text); serial != nil {
 		days, _ := strconv.Atoi(serial[1])
 		return time.Date(1899, time.December, 30+days, 0, 0, 0, 0, time.UTC)
@@ -70,9 +76,9 @@ func readDate(text, order string) time.Time {
 
 // IsDate reports whether a label spells out a date.
 func IsDate(label string) bool {
-	day := readDate(label, "day-first")
+	day := ParseDate(label, "day-first")
 	if day.IsZero() {
-		day = readDate(label, "month-first")
+		day = ParseDate(label, "month-first")
 	}
 	return day.Year() >= 1970 && day.Year() < 2100 && !serialDate.MatchString(label)
 }
@@ -87,7 +93,7 @@ func AreDates(labels []string) (ok bool, guess string) {
 		return err == nil, ""
 	}
 	span := func(order string) time.Duration {
-		days := slice.Map(labels, func(label string) time.Time { return readDate(label, order) })
+		days := slice.Map(labels, func(label string) time.Time { return ParseDate(label, order) })
 		return slices.MaxFunc(days, time.Time.Compare).Sub(slices.MinFunc(days, time.Time.Compare))
 	}
 	if span("month-first") < span("day-first") {
@@ -102,7 +108,7 @@ var dateWithin = regexp.MustCompile(`\d{4}[-/._]\d\d?[-/._]\d\d?|\d\d?[-/._]\d\d
 func mayPrecede(a, b string) bool {
 	a, b = cmp.Or(dateWithin.FindString(a), a), cmp.Or(dateWithin.FindString(b), b)
 	for order := range dateLayouts {
-		if day := readDate(a, order); IsDate(a) && IsDate(b) && !day.IsZero() && day.Before(readDate(b, order)) {
+		if day := ParseDate(a, order); IsDate(a) && IsDate(b) && !day.IsZero() && day.Before(ParseDate(b, order)) {
 			return true
 		}
 	}

@@ -33,10 +33,12 @@ func parseExclusions(entries []string) (*exclusions, error) {
 	return e, nil
 }
 
-func lowerExtension(file string) string { return stem(file) + strings.ToLower(path.Ext(file)) }
+func lowerExtension(file string) string {
+	return withoutExtension(file) + strings.ToLower(path.Ext(file))
+}
 
-// cover reports whether an entry names the file, or a folder that it lies in.
-func (e *exclusions) cover(file string) (covered bool) {
+// covers reports whether an entry names the file, or a folder that it lies in.
+func (e *exclusions) covers(file string) (covered bool) {
 	for part := file; len(e.entries) > 0 && part != "." && part != "/"; part = path.Dir(part) {
 		for _, form := range [...]string{lowerExtension(part), lowerExtension(path.Base(part))} {
 			if i, found := e.plain[form]; found {
@@ -52,7 +54,8 @@ func (e *exclusions) cover(file string) (covered bool) {
 	return covered
 }
 
-func (l *loader) warnOfIdle(e *exclusions) {
+// warnOfUnused names the entries that have matched no file.
+func (l *loader) warnOfUnused(e *exclusions) {
 	for i, used := range e.used {
 		if !used {
 			l.warn("dataset.exclude: %q matches no file", e.entries[i])

@@ -20,7 +20,7 @@ import (
 func (l *loader) listFolder(ctx context.Context) error {
 	l.Pattern = cmp.Or(l.Pattern, DefaultPattern)
 	p, _ := parsePattern(l.Pattern) // Check has seen both
-	left, _ := parseExclusions(l.Exclude)
+	exclude, _ := parseExclusions(l.Exclude)
 	listing, err := List(ctx, l.dir)
 	if err != nil {
 		return err
@@ -39,7 +39,7 @@ func (l *loader) listFolder(ctx context.Context) error {
 				take.SetLabel(p.names[i], value)
 			}
 		}
-		switch excluded := left.cover(take.Path); {
+		switch excluded := exclude.covers(take.Path); {
 		case take.User == "" && !audio.HasSoundName(name):
 		case excluded:
 			l.data.Excluded++
@@ -47,7 +47,8 @@ func (l *loader) listFolder(ctx context.Context) error {
 			unmatched = append(unmatched, take.Path)
 		default:
 			if other != nil && !strings.Contains(strings.ReplaceAll(l.Pattern, "**/", ""), "*") {
-				doubtful = append(doubtful, fmt.Sprintf("%s is taken as %s, not as %s", take.Path, p.describe(values), p.describe(other)))
+				doubtful = append(doubtful,
+					fmt.Sprintf("%s is taken as %s, not as %s", take.Path, p.describe(values), p.describe(other)))
 			}
 			take.Audio = File(root+filepath.FromSlash(name), l.Raw)
 			l.data.Takes = append(l.data.Takes, take)
@@ -57,22 +58,25 @@ func (l *loader) listFolder(ctx context.Context) error {
 		return l.nothingMatches(unmatched)
 	}
 	if unmatched != nil {
-		l.warn("the pattern %s does not match %s, left out: %s; change dataset.pattern, or list them under dataset.exclude",
+		l.warn("the pattern %s does not match %s, left out: %s; "+
+			"change dataset.pattern, or list them under dataset.exclude",
 			l.Pattern, wording.Count(len(unmatched), "sound file"), wording.Some(unmatched))
 	}
 	if doubtful != nil {
-		l.warn("the pattern reads %s in two ways: %s; a regular expression can settle it", wording.Count(len(doubtful), "file"), doubtful[0])
+		l.warn("the pattern reads %s in two ways: %s; a regular expression can settle it",
+			wording.Count(len(doubtful), "file"), doubtful[0])
 	}
-	if broken := slices.DeleteFunc(listing.Broken, left.cover); len(broken) > 0 {
+	if broken := slices.DeleteFunc(listing.Broken, exclude.covers); len(broken) > 0 {
 		l.warn("these links lead nowhere: %s", wording.Some(broken))
 	}
-	l.warnOfIdle(left)
+	l.warnOfUnused(exclude)
 	return l.chooseFormats(cmp.Or(p.extension, ".wav"))
 }
 
 func (l *loader) nothingMatches(unmatched []string) error {
 	if unmatched == nil {
-		return fmt.Errorf("%s holds no sound files that fit %s; for a table or a manifest, name the CSV file itself", l.dir, l.Pattern)
+		return fmt.Errorf("%s holds no sound files that fit %s; for a table or a manifest, name the CSV file itself",
+			l.dir, l.Pattern)
 	}
 	return fmt.Errorf("no file in %s matches the pattern %s; it holds %s. `earmark init %s` proposes a pattern",
 		l.dir, l.Pattern, wording.Some(unmatched), shell.Path(l.dir))
@@ -98,9 +102,10 @@ func (l *loader) chooseFormats(preferred string) error {
 	kept := map[string]int{}
 	l.data.Takes = takes[:0]
 	for _, take := range takes {
-		i, twin := kept[stem(take.Path)]
-		if !twin || strings.EqualFold(takes[i].Path, take.Path) {
-			kept[stem(take.Path)], l.data.Takes = len(l.data.Takes), append(l.data.Takes, take)
+		i, seen := kept[withoutExtension(take.Path)]
+		if !seen || strings.EqualFold(takes[i].Path, take.Path) {
+			kept[withoutExtension(take.Path)] = len(l.data.Takes)
+			l.data.Takes = append(l.data.Takes, take)
 			continue
 		}
 		if rank(take) < rank(takes[i]) {
@@ -108,7 +113,8 @@ func (l *loader) chooseFormats(preferred string) error {
 		}
 		passed = append(passed, take.Path)
 	}
-	if l.data.Excluded += len(passed); passed != nil {
+	l.data.Excluded += len(passed)
+	if passed != nil {
 		l.warn("left out, as a file of the same name in another format is used: %s", wording.Some(passed))
 	}
 	return l.refuseForeign()

@@ -12,7 +12,8 @@ import (
 
 func TestFolders(t *testing.T) {
 	for _, c := range []struct{ name, files, keys, want string }{
-		{"natural order", "s10/1/1.wav s2/1/10.wav s2/1/9.wav 007/1/1.wav 7/1/1.wav", "", "007/1/1 7/1/1 s2/1/9 s2/1/10 s10/1/1"},
+		{"natural order", "s10/1/1.wav s2/1/10.wav s2/1/9.wav 007/1/1.wav 7/1/1.wav", "",
+			"007/1/1 7/1/1 s2/1/9 s2/1/10 s10/1/1"},
 		{"any sound file", "a/1/1.WAV a/1/2.flac a/1/3.raw", "", "a/1/1 a/1/2 a/1/3"},
 		{"litter", "a/1/1.wav a/1/._1.wav a/.DS_Store a/1/Thumbs.db __MACOSX/a/1.wav a/1/notes.txt", "", "a/1/1"},
 		{"accents", "Jose\u0301/1/1.wav Jos\u00e9/2/1.wav", "", "Jos\u00e9/1/1 Jos\u00e9/2/1"},
@@ -22,36 +23,51 @@ func TestFolders(t *testing.T) {
 		{"no sound", "t.csv", "", "error: …holds no sound files…"},
 		{"foreign", "a/1/1.wav a/1/2.m4a", "", "error: …a/1/2.m4a: …MPEG-4…ffmpeg -i…"},
 		{"no session or take", "a/x10.wav a/x9.wav", `pattern: "{user}/*.wav"`, "a/1/1 a/1/2"},
-		{"repeated placeholder", "a_b/a_b_1.wav c/d_1.wav", `pattern: "{user}/{user}_{take}.wav"`, "a_b/1/1; warning: …c/d_1.wav…"},
+		{"repeated placeholder", "a_b/a_b_1.wav c/d_1.wav", `pattern: "{user}/{user}_{take}.wav"`,
+			"a_b/1/1; warning: …c/d_1.wav…"},
 		{"any depth", "a_1.wav x/y/b_1.wav", `pattern: "**/{user}_{take}.wav"`, "a/1/1 b/1/1"},
 		{"backslashes", "a/1.wav", `pattern: '{user}\{take}.WAV'`, "a/1/1"},
 		{"other extension", "a/1.DAT a/1.txt", `pattern: "{user}/{take}.dat"`, "a/1/1"},
 		{"no extension", "a/1 a/1.txt", `pattern: "{user}/{take}", raw: {rate: 8000}`, "a/1/1"},
-		{"two readings", "mary_ann_1.wav", `pattern: "{user}_{take}.wav"`, `mary/1/ann_1; warning: …two ways…not as user "mary_ann"…`},
-		{"expression", "leo34.wav x/al5.WAV notes1.txt README", `pattern: '(?P<user>[a-z]+)(?<take>\d+)\.wav'`, "al/1/5 leo/1/34"},
+		{"two readings", "mary_ann_1.wav", `pattern: "{user}_{take}.wav"`,
+			`mary/1/ann_1; warning: …two ways…not as user "mary_ann"…`},
+		{"expression", "leo34.wav x/al5.WAV notes1.txt README", `pattern: '(?P<user>[a-z]+)(?<take>\d+)\.wav'`,
+			"al/1/5 leo/1/34"},
 		{"open expression", "leo34.wav notes1.txt", `pattern: '(?P<user>[a-z]+)(?<take>\d+).*'`, "leo/1/34"},
 		{"greedy expression", "al_1.wav", `pattern: '(?P<user>.+)_(?<take>.+)'`, "al/1/1"},
 		{"further label", "a/near/1.wav a/far/1.wav", `pattern: "{user}/{mic}/{take}.wav"`, "a/1/1-far a/1/1-near"},
-		{"select", "a/near/1.wav a/far/1.wav", `pattern: "{user}/{mic}/{take}.wav", select: {mic: far}`, "a/1/1 less 1"},
+		{"select", "a/near/1.wav a/far/1.wav", `pattern: "{user}/{mic}/{take}.wav", select: {mic: far}`,
+			"a/1/1 less 1"},
 		{"select a slip", "a/near/1.wav", `pattern: "{user}/{mic}/{take}.wav", select: {mic: naer}`, `error: …"near"?`},
 		{"select no label", "a/1/1.wav", `select: {sesion: 1}`, `error: …"session"?`},
-		{"twins", "a/x/1.wav a/y/1.wav", `pattern: "{user}/*/{take}.wav"`, "error: a/x/1.wav and a/y/1.wav are both…"},
-		{"exclude", "a/1/1.wav a/1/2.WAV a/old/1.wav b/1/1.wav probe.wav", `exclude: [a/1/2.wav, old, "b/*", probe.wav]`, "a/1/1 less 4"},
+		{"one name twice", "a/x/1.wav a/y/1.wav", `pattern: "{user}/*/{take}.wav"`,
+			"error: a/x/1.wav and a/y/1.wav are both…"},
+		{"exclude", "a/1/1.wav a/1/2.WAV a/old/1.wav b/1/1.wav probe.wav",
+			`exclude: [a/1/2.wav, old, "b/*", probe.wav]`, "a/1/1 less 4"},
 		{"exclude in vain", "a/1/1.wav", `exclude: x.wav`, `a/1/1; warning: …"x.wav" matches no file`},
 		{"exclude all", "a/1/1.wav", `exclude: "*"`, `error: …leaves no take`},
-		{"blocks of two", "a/1.wav a/2.wav a/10.wav", `pattern: "{user}/{take}.wav", sessions: {takes: 2}`, "a/1/1 a/1/2 a/2/10; warning: …optimistic"},
-		{"two blocks", "a/1.wav a/2.wav a/3.wav a/4.wav", `pattern: "{user}/{take}.wav", sessions: {blocks: 2}, select: {session: 2}`, "a/2/3 a/2/4 less 2; …"},
+		{"blocks of two", "a/1.wav a/2.wav a/10.wav", `pattern: "{user}/{take}.wav", sessions: {takes: 2}`,
+			"a/1/1 a/1/2 a/2/10; warning: …optimistic"},
+		{"two blocks", "a/1.wav a/2.wav a/3.wav a/4.wav",
+			`pattern: "{user}/{take}.wav", sessions: {blocks: 2}, select: {session: 2}`, "a/2/3 a/2/4 less 2; …"},
 		{"blocks of sessions", "a/1/1.wav a/2/1.wav", `sessions: {blocks: 2}`, "error: …has the sessions 1, 2"},
 		{"in order", "a/s9/1.wav a/s10/2.wav b/x/1.wav", `sessions: {in_order: true}`, "a/1/1 a/2/2 b/1/1"},
-		{"dates by name", "a/10.02.2026/1.wav a/01.03.2026/2.wav", `sessions: {in_order: true}`, `a/1/2 a/2/1; warning: …"01.03.2026" before "10.02.2026"…`},
-		{"dates within names", "a/on_28.02.2026/1.wav a/on_13.03.2026/2.wav", `sessions: {in_order: true}`, `a/1/2 a/2/1; warning: …earlier date…`},
+		{"dates by name", "a/10.02.2026/1.wav a/01.03.2026/2.wav", `sessions: {in_order: true}`,
+			`a/1/2 a/2/1; warning: …"01.03.2026" before "10.02.2026"…`},
+		{"dates within names", "a/on_28.02.2026/1.wav a/on_13.03.2026/2.wav", `sessions: {in_order: true}`,
+			`a/1/2 a/2/1; warning: …earlier date…`},
 		{"dates in order", "a/2026-02-10/1.wav a/2026-03-01/2.wav", `sessions: {in_order: true}`, "a/1/1 a/2/2"},
-		{"dates", "a/2024-02-01/1.wav a/31.12.2023/2.wav b/20240305/1.wav", `sessions: {dates: session}`, "a/1/2 a/2/1 b/1/1"},
-		{"times of one day", "a/2024-02-01_0900/1.wav a/2024-02-01_1000/1.wav", `sessions: {dates: session}`, "a/1/1-2024-02-01_0900 a/1/1-2024-02-01_1000"},
+		{"dates", "a/2024-02-01/1.wav a/31.12.2023/2.wav b/20240305/1.wav", `sessions: {dates: session}`,
+			"a/1/2 a/2/1 b/1/1"},
+		{"times of one day", "a/2024-02-01_0900/1.wav a/2024-02-01_1000/1.wav", `sessions: {dates: session}`,
+			"a/1/1-2024-02-01_0900 a/1/1-2024-02-01_1000"},
 		{"month first", "a/02-01-2024/1.wav a/01-13-2024/2.wav", `sessions: {dates: session}`, "a/1/2 a/2/1"},
-		{"either first", "a/02-01-2024/1.wav a/01-02-2024/2.wav", `sessions: {dates: session}`, "error: …two ways…date_order…"},
-		{"day first", "a/02-01-2024/1.wav a/01-02-2024/2.wav", `sessions: {dates: session, date_order: day-first}`, "a/1/1 a/2/2"},
-		{"no date", "a/monday/1.wav", `sessions: {dates: session}`, `error: a/monday/1.wav: the session "monday" is not a date…`},
+		{"either first", "a/02-01-2024/1.wav a/01-02-2024/2.wav", `sessions: {dates: session}`,
+			"error: …two ways…date_order…"},
+		{"day first", "a/02-01-2024/1.wav a/01-02-2024/2.wav", `sessions: {dates: session, date_order: day-first}`,
+			"a/1/1 a/2/2"},
+		{"no date", "a/monday/1.wav", `sessions: {dates: session}`,
+			`error: a/monday/1.wav: the session "monday" is not a date…`},
 	} {
 		expect(t, c.name, outline(load(t, folderOf(t, strings.Fields(c.files)...), "path: ., "+c.keys)), c.want)
 	}
@@ -65,7 +81,9 @@ func TestConvertedFileReplacesItsOriginal(t *testing.T) {
 
 func TestLinks(t *testing.T) {
 	home := folderOf(t, "data/a/1/1.wav", "elsewhere/1/1.wav")
-	for link, target := range map[string]string{"data/b": "../elsewhere", "data/a/loop": "..", "data/a/up": "../..", "data/c": "gone", "link": "data"} {
+	for link, target := range map[string]string{
+		"data/b": "../elsewhere", "data/a/loop": "..", "data/a/up": "../..", "data/c": "gone", "link": "data",
+	} {
 		if err := os.Symlink(target, filepath.Join(home, link)); err != nil {
 			t.Skip(err)
 		}
@@ -93,10 +111,12 @@ func TestWrongSettings(t *testing.T) {
 
 func TestAt(t *testing.T) {
 	dir := t.TempDir()
-	if got := (Settings{Simulate: "skull", Users: 3, Pattern: "p"}).At(dir); got.Simulate != "" || got.Users != 0 || got.Pattern != "p" || string(got.Path) != dir {
+	got := Settings{Simulate: "skull", Users: 3, Pattern: "p"}.At(dir)
+	if got.Simulate != "" || got.Users != 0 || got.Pattern != "p" || string(got.Path) != dir {
 		t.Error(got)
 	}
-	if got := (Settings{Manifest: "old/m.csv"}).At(dir); string(got.Manifest) != filepath.Join(dir, "m.csv") || got.Path != "" {
+	got = Settings{Manifest: "old/m.csv"}.At(dir)
+	if string(got.Manifest) != filepath.Join(dir, "m.csv") || got.Path != "" {
 		t.Error(got)
 	}
 }
@@ -106,7 +126,8 @@ func TestCatalogueLayouts(t *testing.T) {
 	put(t, "cmu", "DSL-StrongPasswordData.csv", "subject,sessionIndex,rep,H.a,DD.a.b,UD.a.b,extra\ns002,1,5,1,2,3,4\n")
 	for keys, want := range map[string]string{
 		"name: fsdd": "theo/7/3", "name: fsdd, path: clone": "theo/7/3", "name: ari-hpir, path: ears": "nh2/4/1",
-		"name: cmu-keystroke, path: cmu": "s002/1/5[2 1 3]", "name: cmu-keystroke, path: cmu/DSL-StrongPasswordData.csv": "s002/1/5[2 1 3]",
+		"name: cmu-keystroke, path: cmu":                            "s002/1/5[2 1 3]",
+		"name: cmu-keystroke, path: cmu/DSL-StrongPasswordData.csv": "s002/1/5[2 1 3]",
 	} {
 		expect(t, keys, outline(load(t, "", keys)), want)
 	}
@@ -114,7 +135,8 @@ func TestCatalogueLayouts(t *testing.T) {
 
 func TestTangledPatternIsRefused(t *testing.T) {
 	dir := folderOf(t, strings.Repeat("a", 100)+".wav")
-	expect(t, "", outline(load(t, dir, `path: ., pattern: "{user}`+strings.Repeat("a*", 40)+`b.wav"`)), "error: …too many ways…")
+	expect(t, "", outline(load(t, dir, `path: ., pattern: "{user}`+strings.Repeat("a*", 40)+`b.wav"`)),
+		"error: …too many ways…")
 }
 
 func FuzzPattern(f *testing.F) {
@@ -122,8 +144,8 @@ func FuzzPattern(f *testing.F) {
 	f.Add("**/{user}_*_{user}.dat", "x/a_b_a.DAT")
 	f.Add(`(?P<user>\w+)(\d)?`, "leo3.wav")
 	f.Fuzz(func(t *testing.T, text, file string) {
-		if left, err := parseExclusions([]string{text}); err == nil {
-			left.cover(file)
+		if exclude, err := parseExclusions([]string{text}); err == nil {
+			exclude.covers(file)
 		}
 		if p, err := parsePattern(text); err == nil {
 			if values, _, _ := p.read(file, true); values != nil && len(values) != len(p.names) {

@@ -29,10 +29,11 @@ func (l *loader) join(numbered bool) error {
 	}
 	rows, rowsNumbered := complete(rows)
 	if numbered || rowsNumbered {
-		return fmt.Errorf("%s can be joined to the recordings only if both name their takes: give it a column take, and the pattern {take}", path)
+		return fmt.Errorf("%s can be joined to the recordings only if both name their takes: "+
+			"give it a column take, and the pattern {take}", path)
 	}
 	l.data.Columns = names
-	return cmp.Or(refuseTwins(rows), l.pair(rows, path))
+	return cmp.Or(checkUnique(rows), l.pair(rows, path))
 }
 
 func (l *loader) pair(rows []dataset.Take, path string) error {
@@ -44,7 +45,8 @@ func (l *loader) pair(rows []dataset.Take, path string) error {
 			return compareTakes(&row, take)
 		})
 		if !found {
-			return fmt.Errorf("%s has no row for %s, which is %s; add one, or list the file under dataset.exclude", path, take.Place(), take.Identity())
+			return fmt.Errorf("%s has no row for %s, which is %s; add one, or list the file under dataset.exclude",
+				path, take.Place(), take.Identity())
 		}
 		take.Values, used[at] = rows[at].Values, true
 		if labels := maps.Clone(rows[at].Labels); labels != nil {
@@ -59,7 +61,8 @@ func (l *loader) pair(rows []dataset.Take, path string) error {
 		}
 	}
 	if spare != nil {
-		l.warn("the table has %s without a recording, left out: %s", wording.Count(len(spare), "row"), wording.Some(spare))
+		l.warn("the table has %s without a recording, left out: %s", wording.Count(len(spare), "row"),
+			wording.Some(spare))
 	}
 	return nil
 }

@@ -1,4 +1,7 @@
 // Package source lists a dataset's takes from a folder, a manifest, a table or a simulator.
+//
+// [Load] lists the takes as they lie, and then arranges them: it joins a table, selects, makes sessions
+// and renders. It decodes no sound: each take gets a [dataset.Source] that does so on demand.
 package source
 
 import (
@@ -77,8 +80,8 @@ func (l *loader) consultCatalogue() error {
 	}
 	if l.Path == "" {
 		if !isDir(entry.Dir()) {
-			return fmt.Errorf("the dataset %s is not in %s; get it with `earmark fetch %[1]s`, or say where it lies with --data PATH",
-				entry.Name, entry.Dir())
+			return fmt.Errorf("the dataset %s is not in %s; get it with `earmark fetch %[1]s`, "+
+				"or say where it lies with --data PATH", entry.Name, entry.Dir())
 		}
 		l.Path = setting.Path(entry.Dir())
 	}
@@ -116,7 +119,8 @@ func (l *loader) list(ctx context.Context, seed int) error {
 		return l.listFolder(ctx)
 	}
 	if audio.HasSoundName(path) {
-		return fmt.Errorf("%s is one recording; a dataset is a folder of them, or a manifest that cuts this one into takes", path)
+		return fmt.Errorf("%s is one recording; a dataset is a folder of them, "+
+			"or a manifest that cuts this one into takes", path)
 	}
 	l.dir = filepath.Dir(path)
 	t, err := readTable(path, l.Columns)

@@ -28,7 +28,8 @@ func (t *table) listsFiles() bool {
 		return share < 0.5
 	})
 	column, found := t.index["path"]
-	return found && (len(numeric) == 0 || len(numeric) <= mostNumericLabels && audio.HasSoundName(t.Rows[0].Cells[column]))
+	return found &&
+		(len(numeric) == 0 || len(numeric) <= mostNumericLabels && audio.HasSoundName(t.Rows[0].Cells[column]))
 }
 
 func (l *loader) listManifest(ctx context.Context, t *table) error {
@@ -46,26 +47,29 @@ func (l *loader) listManifest(ctx context.Context, t *table) error {
 	if err := l.noteUnplaced(t); err != nil {
 		return err
 	}
-	left, _ := parseExclusions(l.Exclude) // Check has seen it
+	exclude, _ := parseExclusions(l.Exclude) // Check has seen it
 	var files []listedFile
 	byPath := map[string]*file{}
 	for i, take := range takes {
 		typed := t.Rows[i].Cells[pathColumn]
-		if take.Path = path.Clean(norm.NFC.String(slashed(typed))); left.cover(take.Path) {
+		take.Path = path.Clean(norm.NFC.String(slashed(typed)))
+		if exclude.covers(take.Path) {
 			l.data.Excluded++
 			continue
 		}
 		whole := byPath[take.Path]
 		if whole == nil {
 			whole = &file{path: typed, raw: l.Raw}
-			byPath[take.Path], files = whole, append(files, listedFile{whole, t.Rows[i]})
+			byPath[take.Path] = whole
+			files = append(files, listedFile{whole, t.Rows[i]})
 		}
-		if take.Audio = whole; take.End > 0 {
+		take.Audio = whole
+		if take.End > 0 {
 			take.Audio = cut{whole, take.Start, take.End}
 		}
 		l.data.Takes = append(l.data.Takes, take)
 	}
-	l.warnOfIdle(left)
+	l.warnOfUnused(exclude)
 	if err := parallel.For(ctx, len(files), func(i int) error { return l.locate(files[i], t) }); err != nil {
 		return err
 	}
@@ -79,13 +83,14 @@ type listedFile struct {
 }
 
 func (l *loader) locate(f listedFile, t *table) error {
-	typed, found := f.path, false
-	if f.path, found = l.disk.Find(l.dir, typed); typed == "" {
+	if f.path == "" {
 		return t.Errorf(f.row, "the path is empty; fill it in or delete the row")
 	}
+	path, found := l.disk.Find(l.dir, f.path)
 	if !found {
-		return t.Errorf(f.row, "there is no file %s; paths are relative to the manifest", f.path)
+		return t.Errorf(f.row, "there is no file %s; paths are relative to the manifest", path)
 	}
+	f.path = path
 	return nil
 }
 
@@ -110,27 +115,30 @@ func (t *table) readTimes(takes []dataset.Take) error {
 			time   *time.Duration
 		}{{start, &takes[i].Start}, {end, &takes[i].End}} {
 			var ok bool
-			if *bound.time, ok = readTime(row.Cells[bound.column]); !ok {
-				return t.Errorf(row, "the column %q holds %q, not a time such as 62.5, 500ms or 1:02.5; for a whole file leave both times empty",
+			if *bound.time, ok = ParseTime(row.Cells[bound.column]); !ok {
+				return t.Errorf(row, "the column %q holds %q, not a time such as 62.5, 500ms or 1:02.5; "+
+					"for a whole file leave both times empty",
 					t.Header.Cells[bound.column], row.Cells[bound.column])
 			}
 		}
 		if takes[i].End <= takes[i].Start {
-			return t.Errorf(row, "the take ends at %v, which is not after its start at %v", takes[i].End, takes[i].Start)
+			return t.Errorf(row, "the take ends at %v, which is not after its start at %v", takes[i].End,
+				takes[i].Start)
 		}
 	}
 	return t.CheckCommas([]int{start, end})
 }
 
-// readTime reads seconds, a time with its unit, or [hours:]minutes:seconds.
-func readTime(cell string) (time.Duration, bool) {
+// ParseTime reads seconds, a time with its unit, or [hours:]minutes:seconds.
+func ParseTime(cell string) (time.Duration, bool) {
 	if typed, err := setting.ParseDuration(strings.Replace(cell, ",", ".", 1)); err == nil {
 		return typed, typed >= 0 && typed <= maxTime
 	}
 	seconds, parts := 0.0, strings.Split(cell, ":")
 	for i, part := range parts {
 		value, ok := sheet.Number(part)
-		if seconds = 60*seconds + value; !ok || math.Signbit(value) || i > 0 && value >= 60 || i > 2 || seconds > maxTime.Seconds() {
+		seconds = 60*seconds + value
+		if !ok || math.Signbit(value) || i > 0 && value >= 60 || i > 2 || seconds > maxTime.Seconds() {
 			return 0, false
 		}
 	}

@@ -22,61 +22,79 @@ type pattern struct {
 
 var namedGroup = regexp.MustCompile(`\(\?P?<`)
 
-func parsePattern(text string) (p pattern, err error) {
+func parsePattern(text string) (pattern, error) {
 	text = norm.NFC.String(text)
+	parse := parsePlaceholders
 	if namedGroup.MatchString(text) && len(text) <= MaxPatternBytes {
-		if _, err = regexp.Compile(text); err == nil {
-			p.expression, err = regexp.Compile(`(?:^|/)(?:` + text + `)$`)
-		}
-		if err != nil {
-			return p, err
-		}
-		p.names = p.expression.SubexpNames()[1:]
-	} else {
-		text = strings.TrimPrefix(slashed(text), "./")
-		if p.extension = path.Ext(text); audio.HasSoundName(text) || p.extension == ".*" {
-			text = strings.TrimSuffix(text, p.extension)
-		}
-		if p.template, err = parseTemplate(text, withPlaceholders); err != nil {
-			return p, err
-		}
+		parse = parseExpression
+	}
+	p, err := parse(text)
+	if err != nil {
+		return p, err
 	}
 	if !slices.Contains(p.names, "user") {
-		return p, errors.New("must say where the user's name stands, with {user} or, in a regular expression, (?P<user>...)")
+		return p, errors.New("must say where the user's name stands, " +
+			"with {user} or, in a regular expression, (?P<user>...)")
 	}
 	return p, nil
 }
 
+func parseExpression(text string) (pattern, error) {
+	if _, err := regexp.Compile(text); err != nil { // alone first, so that an error quotes what was typed
+		return pattern{}, err
+	}
+	expression, err := regexp.Compile(`(?:^|/)(?:` + text + `)$`)
+	if err != nil {
+		return pattern{}, err
+	}
+	return pattern{template: template{names: expression.SubexpNames()[1:]}, expression: expression}, nil
+}
+
+func parsePlaceholders(text string) (pattern, error) {
+	text = strings.TrimPrefix(slashed(text), "./")
+	extension := path.Ext(text)
+	if audio.HasSoundName(text) || extension == ".*" {
+		text = withoutExtension(text)
+	}
+	t, err := parseTemplate(text, withPlaceholders)
+	return pattern{template: t, extension: extension}, err
+}
+
 func slashed(path string) string { return strings.ReplaceAll(path, `\`, "/") }
 
-func stem(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
+func withoutExtension(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 
-// read returns the text of each of the pattern's names, or nil, and any other reading.
-// A file without the name of a sound has to be asked for by its extension, unless it may be headerless.
+// read returns the text of each of the pattern's names, or nil if the file does not match. If it matches
+// in two ways, other is the second. A file whose extension is not that of a sound matches only if the
+// pattern has that extension, or if both have none and the files are headerless.
 func (p pattern) read(file string, headerless bool) (values, other []string, err error) {
-	isSound, extension := audio.HasSoundName(file), path.Ext(file)
-	forms := []string{file}
-	switch {
-	case p.expression == nil && isSound:
-		forms[0] = stem(file)
-	case isSound:
-		forms = []string{stem(file), file, stem(file) + strings.ToLower(extension), stem(file) + ".wav"}
-	case p.expression != nil && !strings.Contains(p.expression.String(), `\`+extension):
-		return nil, nil, nil
-	case p.expression == nil && extension != "" && strings.EqualFold(extension, p.extension):
-		forms[0] = stem(file) + p.extension
-	case p.expression == nil && (!headerless || p.extension != "" || extension != ""):
-		return nil, nil, nil
+	if p.expression != nil {
+		return p.readByExpression(file), nil, nil
 	}
-	if p.expression == nil {
-		return p.match(forms[0])
+	switch extension := path.Ext(file); {
+	case audio.HasSoundName(file):
+		return p.match(withoutExtension(file))
+	case strings.EqualFold(extension, p.extension) && (extension != "" || headerless):
+		return p.match(withoutExtension(file) + p.extension)
+	}
+	return nil, nil, nil
+}
+
+func (p pattern) readByExpression(file string) []string {
+	bare, extension := withoutExtension(file), path.Ext(file)
+	var forms []string
+	switch {
+	case audio.HasSoundName(file):
+		forms = []string{bare, file, bare + strings.ToLower(extension), bare + ".wav"}
+	case strings.Contains(p.expression.String(), `\`+extension):
+		forms = []string{file}
 	}
 	for _, form := range forms {
 		if found := p.expression.FindStringSubmatch(form); found != nil {
-			return found[1:], nil, nil
+			return found[1:]
 		}
 	}
-	return nil, nil, nil
+	return nil
 }
 
 func (p pattern) describe(values []string) string {

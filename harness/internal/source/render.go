@@ -19,7 +19,8 @@ func (l *loader) render(seed int) error {
 	}
 	responses := l.data.Takes
 	if len(responses)*l.Render.Takes > MaxTakes {
-		return fmt.Errorf("dataset.render.takes: %d of each of %d responses are more than the limit of %d takes", l.Render.Takes, len(responses), MaxTakes)
+		return fmt.Errorf("dataset.render.takes: %d of each of %d responses are more than the limit of %d takes",
+			l.Render.Takes, len(responses), MaxTakes)
 	}
 	renderer, err := simulate.NewRenderer(*l.Render, seed)
 	if err != nil {

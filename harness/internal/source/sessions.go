@@ -24,7 +24,8 @@ type Sessions struct {
 
 // Check asks for exactly one way to make sessions.
 func (s Sessions) Check() error {
-	ways := slices.DeleteFunc([]bool{s.Takes > 0, s.Blocks > 0, s.InOrder, s.Dates != ""}, func(given bool) bool { return !given })
+	ways := []bool{s.Takes > 0, s.Blocks > 0, s.InOrder, s.Dates != ""}
+	ways = slices.DeleteFunc(ways, func(given bool) bool { return !given })
 	if len(ways) != 1 {
 		return errors.New("give one of takes, blocks, in_order and dates")
 	}
@@ -57,8 +58,9 @@ func (l *loader) warnOfDatesOutOfOrder() {
 		sessions := dataset.Distinct(user, "session")
 		for i, session := range sessions[1:] {
 			if mayPrecede(session, sessions[i]) {
-				l.warn("dataset.sessions: in_order goes by name, so it puts %q before %q, which may be the earlier date; "+
-					"for the order of time, write sessions: {dates: session}, with a date_order if need be", sessions[i], session)
+				l.warn("dataset.sessions: in_order goes by name, so it puts %q before %q, "+
+					"which may be the earlier date; for the order of time, write sessions: {dates: session}, "+
+					"with a date_order if need be", sessions[i], session)
 				return
 			}
 		}
@@ -83,7 +85,8 @@ func (l *loader) numberBlocks() error {
 			}
 		}
 	}
-	l.warn("the sessions are blocks of consecutive takes; unless the blocks were recorded apart, the results are optimistic")
+	l.warn("the sessions are blocks of consecutive takes; " +
+		"unless the blocks were recorded apart, the results are optimistic")
 	return nil
 }
 
@@ -102,7 +105,7 @@ func (l *loader) numberDays() error {
 		at := slices.IndexFunc(l.data.Takes, func(t dataset.Take) bool { return date(t) == culprit })
 		return fmt.Errorf("%s: the %s %q %w", l.data.Takes[at].Place(), label, culprit, err)
 	}
-	// A day may hold several sessions as they were labelled, whose takes are told apart by this.
+	// Sessions of one day become one. Their old names stay as a label, which keeps their takes apart.
 	if label == "session" {
 		for i := range l.data.Takes {
 			l.data.Takes[i].SetLabel("date", l.data.Takes[i].Session)

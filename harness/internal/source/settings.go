@@ -62,12 +62,15 @@ func (s Settings) Check() error {
 	}
 	refuse(s.Simulate != "" && onDisk, "simulate", oneSource)
 	refuse(s.Manifest != "" && (s.Path != "" || s.Name != ""), "manifest", oneSource)
-	refuse(s.Users != 0 && s.Simulate == "", "users", "applies only to simulate; choose among real users with select: {user: [...]}")
-	refuse(s.Pattern != "" && s.Manifest != "", "pattern", "does not apply to a manifest, whose columns give the labels")
+	refuse(s.Users != 0 && s.Simulate == "", "users",
+		"applies only to simulate; choose among real users with select: {user: [...]}")
+	refuse(s.Pattern != "" &&
+		s.Manifest != "", "pattern", "does not apply to a manifest, whose columns give the labels")
 	refuse(s.Simulate != "" && (s.Columns.Values != nil || s.Columns.Labels != nil), "columns",
 		"chooses among a file's columns; write the simulated data with earmark simulate, and give its path")
 	refuse(s.Render != nil && s.Simulate != "", "render", "needs impulse responses, and simulate makes recordings")
-	refuse(s.Render != nil && s.Probe != "", "probe", "is known when takes are rendered; play a file with render.probe_file")
+	refuse(s.Render != nil &&
+		s.Probe != "", "probe", "is known when takes are rendered; play a file with render.probe_file")
 	if _, err := datasets.Find(s.Name); s.Name != "" && err != nil {
 		refuse(true, "name", err.Error())
 	}

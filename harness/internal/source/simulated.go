@@ -48,8 +48,9 @@ func readMarker(dir string) (*marker, error) {
 
 func simulatedPath(t simulate.Take) string { return path.Join(t.User, t.Session, t.Take+".wav") }
 
-// adopt marks the dataset as simulated, and returns a way to make sources of its sounds.
-func (l *loader) adopt(set *simulate.Set, m marker) func(name string, sound func() audio.Recording) dataset.Source {
+// markSimulated says that the dataset is simulated, and returns a way to make sources of its sounds.
+func (l *loader) markSimulated(set *simulate.Set, m marker) func(name string,
+	sound func() audio.Recording) dataset.Source {
 	// One take's samples stand for the simulator's version.
 	origin := sync.OnceValue(func() xxh3.Uint128 {
 		return derive(set.Takes[0].Sound().Fingerprint(), m.Kind, strconv.Itoa(m.Seed))
@@ -69,8 +70,8 @@ func (l *loader) listSimulated(seed int) error {
 	if err != nil {
 		return err
 	}
-	source := l.adopt(set, marker{l.Simulate, l.Users, seed})
-	left, _ := parseExclusions(l.Exclude) // Check has seen it
+	source := l.markSimulated(set, marker{l.Simulate, l.Users, seed})
+	exclude, _ := parseExclusions(l.Exclude) // Check has seen it
 	l.data.Columns = slices.SortedFunc(slices.Values(set.Columns), compareColumns)
 	order := make([]int, len(set.Columns))
 	for i, name := range l.data.Columns {
@@ -78,7 +79,7 @@ func (l *loader) listSimulated(seed int) error {
 	}
 	for _, t := range set.Takes {
 		take := dataset.Take{User: t.User, Session: t.Session, Take: t.Take, Path: simulatedPath(t)}
-		if left.cover(take.Path) {
+		if exclude.covers(take.Path) {
 			l.data.Excluded++
 			continue
 		}
@@ -104,7 +105,7 @@ func (l *loader) recogniseSimulated() error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", filepath.Join(l.dir, markerFile), err)
 	}
-	l.adopt(set, *m)
+	l.markSimulated(set, *m)
 	if _, found := l.disk.Find(l.dir, timingsFile); found && set.Columns != nil && l.data.Columns == nil {
 		l.Table = cmp.Or(l.Table, timingsFile)
 	}

@@ -35,7 +35,8 @@ func TestWrittenEqualsInMemory(t *testing.T) {
 			}
 			memory.Takes[i].Audio, disk.Takes[i].Audio = nil, nil
 		}
-		if memory.Probe, disk.Probe = nil, nil; !disk.Simulated || !reflect.DeepEqual(memory, disk) {
+		memory.Probe, disk.Probe = nil, nil
+		if !disk.Simulated || !reflect.DeepEqual(memory, disk) {
 			t.Errorf("%s:\n%s\n%s", kind, outline(memory, nil), outline(disk, nil))
 		}
 	}

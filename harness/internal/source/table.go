@@ -17,7 +17,8 @@ import (
 
 func (l *loader) listTable(t *table) (err error) {
 	if l.Table != "" || l.Render != nil || l.Exclude != nil {
-		return fmt.Errorf("%s is a table of features, and dataset.table, render and exclude apply to recordings; select chooses rows", t.Name)
+		return fmt.Errorf("%s is a table of features, and dataset.table, render and exclude apply to recordings; "+
+			"select chooses rows", t.Name)
 	}
 	l.data.Takes, l.data.Columns, err = l.readVectors(t)
 	return err
@@ -32,7 +33,8 @@ func (l *loader) readVectors(t *table) (takes []dataset.Take, names []string, er
 	}
 	slices.SortFunc(values, func(a, b int) int { return compareColumns(t.Header.Cells[a], t.Header.Cells[b]) })
 	for i, column := range values {
-		if names = append(names, t.Header.Cells[column]); i > 0 && names[i] == names[i-1] {
+		names = append(names, t.Header.Cells[column])
+		if i > 0 && names[i] == names[i-1] {
 			return nil, nil, t.Errorf(t.Header, "two columns are named %q; rename one", names[i])
 		}
 	}
@@ -51,7 +53,7 @@ func compareColumns(a, b string) int {
 	return cmp.Or(natural.Compare(strings.ToLower(a), strings.ToLower(b)), natural.Compare(a, b))
 }
 
-// splitColumns parts the feature vector's columns from the further labels.
+// splitColumns separates the feature vector's columns from the further labels.
 func (l *loader) splitColumns(t *table) (values, labels []int, err error) {
 	others := t.others(dataset.Identifying...)
 	asked, err := t.named("values", t.Values, others)
@@ -63,7 +65,8 @@ func (l *loader) splitColumns(t *table) (values, labels []int, err error) {
 		return nil, nil, err
 	}
 	if t.Values == nil {
-		asked = l.guessValues(t, slices.DeleteFunc(slices.Clone(others), func(column int) bool { return declined[column] }))
+		asked = l.guessValues(t,
+			slices.DeleteFunc(slices.Clone(others), func(column int) bool { return declined[column] }))
 	}
 	for _, column := range others {
 		if asked[column] && !declined[column] {
@@ -73,7 +76,8 @@ func (l *loader) splitColumns(t *table) (values, labels []int, err error) {
 		}
 	}
 	if values == nil {
-		return nil, nil, t.Errorf(t.Header, "no column holds numbers for a feature vector, and none lists sound files as a manifest's path does")
+		return nil, nil, t.Errorf(t.Header, "no column holds numbers for a feature vector, "+
+			"and none lists sound files as a manifest's path does")
 	}
 	return values, labels, nil
 }
@@ -96,8 +100,9 @@ func (t *table) named(key string, names []string, columns []int) (map[int]bool, 
 	return chosen, nil
 }
 
-// bookkeeping are the gists of columns whose numbers describe the row, not the user's behaviour.
-var bookkeeping = []string{"id", "index", "row", "no", "date", "day", "time", "timestamp", "year", "age", "label", "class", "start", "end"}
+// bookkeeping are the names of columns whose numbers describe the row, not the user's behaviour.
+var bookkeeping = []string{"id", "index", "row", "no", "date", "day", "time", "timestamp", "year", "age", "label",
+	"class", "start", "end"}
 
 // guessValues takes the columns that mostly hold numbers, and warns where that may be wrong.
 func (l *loader) guessValues(t *table, columns []int) map[int]bool {
@@ -106,8 +111,9 @@ func (l *loader) guessValues(t *table, columns []int) map[int]bool {
 	for _, column := range columns {
 		name := t.Header.Cells[column]
 		switch share, fractions := t.numbersIn(column); {
-		case share >= 0.5 && !slices.Contains(bookkeeping, gist(name)):
-			if values[column] = true; !fractions {
+		case share >= 0.5 && !slices.Contains(bookkeeping, simplify(name)):
+			values[column] = true
+			if !fractions {
 				whole = append(whole, name)
 			}
 		case share > 0, !slices.ContainsFunc(t.Rows, func(row sheet.Row) bool { return row.Cells[column] != "" }):
@@ -115,10 +121,12 @@ func (l *loader) guessValues(t *table, columns []int) map[int]bool {
 		}
 	}
 	if passed != nil {
-		l.warn("%s: these columns are empty, only partly numbers, or named like labels, so they are not features: %s; dataset.columns.values can choose otherwise", t.Name, wording.Some(passed))
+		l.warn("%s: these columns are empty, only partly numbers, or named like labels, "+
+			"so they are not features: %s; dataset.columns.values can choose otherwise", t.Name, wording.Some(passed))
 	}
 	if whole != nil && 2*len(whole) < len(values) {
-		l.warn("%s: these columns count as features, though unlike the rest they hold whole numbers: %s; if they are labels, list them in dataset.columns.labels",
+		l.warn("%s: these columns count as features, though unlike the rest they hold whole numbers: %s; "+
+			"if they are labels, list them in dataset.columns.labels",
 			t.Name, wording.Some(whole))
 	}
 	return values

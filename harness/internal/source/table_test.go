@@ -20,6 +20,7 @@ func savedForms(clean string) map[string]string {
 		}
 		return text
 	}
+	notes, numbers := []string{"Notes", `"a, b"`, "", "ok"}, []string{"", "0", "1", "2"}
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(swap(",", "\t"))
 	return map[string]string{
 		"clean":           clean,
@@ -42,14 +43,15 @@ func savedForms(clean string) map[string]string {
 		"backslashes":     swap("/", `\`),
 		"decomposed":      swap("\u00e9", "e\u0301"),
 		"other order":     cells(func(_ int, c []string) []string { slices.Reverse(c); return c }),
-		"extra column":    cells(func(i int, c []string) []string { return append(c, []string{"Notes", `"a, b"`, "", "ok"}[i]) }),
-		"row numbers":     cells(func(i int, c []string) []string { return slices.Insert(c, 0, []string{"", "0", "1", "2"}[i]) }),
+		"extra column":    cells(func(i int, c []string) []string { return append(c, notes[i]) }),
+		"row numbers":     cells(func(i int, c []string) []string { return slices.Insert(c, 0, numbers[i]) }),
 	}
 }
 
 func TestTablesAsSaved(t *testing.T) {
 	dir := t.TempDir()
-	for name, text := range savedForms("subject,sessionIndex,rep,hold,gap\nJos\u00e9,1,1,0.5,-1.25\n007,2,1,1e-1,2\n007,1,1,0.25,3\n") {
+	const clean = "subject,sessionIndex,rep,hold,gap\nJos\u00e9,1,1,0.5,-1.25\n007,2,1,1e-1,2\n007,1,1,0.25,3\n"
+	for name, text := range savedForms(clean) {
 		put(t, dir, "t.csv", text)
 		expect(t, name, outline(load(t, dir, "path: t.csv")), "007/1/1[3 0.25] 007/2/1[2 0.1] Jos\u00e9/1/1[-1.25 0.5]")
 	}
@@ -57,10 +59,13 @@ func TestTablesAsSaved(t *testing.T) {
 
 func TestManifestsAsSaved(t *testing.T) {
 	dir := folderOf(t, "a/Jose\u0301.WAV", "b/long.wav")
-	for name, text := range savedForms("path,user,session,start,end,device\na/Jos\u00e9.wav,Jos\u00e9,1,,,x\nb/long.wav,b,1,1:02.5,63,x\nb/long.wav,b,1,500ms,1.25,x\n") {
+	const clean = "path,user,session,start,end,device\na/Jos\u00e9.wav,Jos\u00e9,1,,,x\n" +
+		"b/long.wav,b,1,1:02.5,63,x\nb/long.wav,b,1,500ms,1.25,x\n"
+	for name, text := range savedForms(clean) {
 		put(t, dir, "m.csv", text)
 		for _, key := range []string{"manifest", "path"} {
-			expect(t, name, outline(load(t, dir, key+": m.csv, select: {Device: x}")), "Jos\u00e9/1/1 b/1/1@500ms-1.25s b/1/2@1m2.5s-1m3s")
+			expect(t, name, outline(load(t, dir, key+": m.csv, select: {Device: x}")),
+				"Jos\u00e9/1/1 b/1/1@500ms-1.25s b/1/2@1m2.5s-1m3s")
 		}
 	}
 }
@@ -71,7 +76,8 @@ func TestDoubtfulSheets(t *testing.T) {
 		{"", "", "error: …t.csv is empty…"},
 		{"user,x\n", "", "error: …t.csv:1: there are no rows…"},
 		{strings.Repeat(",", 5<<20), "", "error: …t.csv:1: the line is longer than the limit…"},
-		{"user" + strings.Repeat(",x", 20_000) + strings.Repeat("\na", 6000), "", "error: …more than the limit of…cells"},
+		{"user" + strings.Repeat(",x", 20_000) + strings.Repeat("\na", 6000), "",
+			"error: …more than the limit of…cells"},
 		{"PK\x03\x04", "", "error: …workbook…"},
 		{"user,x\nJos\xe9,1\n", "", `error: …t.csv:2: this is not UTF-8 text; save it as "CSV UTF-8"`},
 		{"user,x,note\na,1,\"oops\nb,2,\n", "", "error: …t.csv:2: a quotation mark…"},
@@ -93,9 +99,11 @@ func TestDoubtfulSheets(t *testing.T) {
 		{"user,shoe,x,y\na,42,0.5,0.5\n", "", "a/1/1[42 0.5 0.5]; warning: …whole numbers: shoe…"},
 		{"user,shoe,x\na,42,0.5\n", "columns: {labels: shoe}, select: {shoe: 42}", "a/1/1[0.5]"},
 		{"user,H.a,H.b,x\na,1,2,3\n", "columns: {values: h.*}", "a/1/1[1 2]"},
-		{"user,day,x\na,31 Jan 2024,1\na,45300,2\n", "columns: {values: x}, sessions: {dates: day}", "a/1/2[2] a/2/1[1]"},
+		{"user,day,x\na,31 Jan 2024,1\na,45300,2\n", "columns: {values: x}, sessions: {dates: day}",
+			"a/1/2[2] a/2/1[1]"},
 		{"user,path\na,gone.wav\n", "", "error: …t.csv:2: there is no file …gone.wav…"},
-		{"Fichier,user,Séance,De,À\na.wav,a,2,0,1\n", "", "a/1/1; warning: …Séance, De, À…columns: {session: NAME, start: NAME, end: NAME}…"},
+		{"Fichier,user,Séance,De,À\na.wav,a,2,0,1\n", "",
+			"a/1/1; warning: …Séance, De, À…columns: {session: NAME, start: NAME, end: NAME}…"},
 		{"Fichier,user,Séance,De,À\na.wav,a,2,0,1\n", "columns: {session: Séance, start: De, end: À}", "a/2/1@0s-1s"},
 		{"path,user,session,from,to\na.wav,a,2,0,1\n", "", "a/2/1; warning: …from, to…{start: NAME, end: NAME}…"},
 		{"path,user,device\na.wav,a,x\n", "columns: {labels: device}", "a/1/1"},
@@ -112,10 +120,11 @@ func TestDoubtfulSheets(t *testing.T) {
 func TestJoin(t *testing.T) {
 	dir := folderOf(t, "a/1/1.wav", "a/1/2.wav")
 	for text, want := range map[string]string{
-		"user,session,take,x\na,1,2,20\na,1,1,10\n":           "a/1/1[10] a/1/2[20]",
-		"user,session,take,x\na,1,2,20\na,1,1,10\na,2,1,30\n": "a/1/1[10] a/1/2[20]; warning: …1 row without a recording, left out: t.csv:4",
-		"user,session,take,x\na,1,1,10\n":                     "error: …no row for a/1/2.wav…",
-		"user,session,x\na,1,10\na,1,20\n":                    "error: …only if both name their takes…",
+		"user,session,take,x\na,1,2,20\na,1,1,10\n": "a/1/1[10] a/1/2[20]",
+		"user,session,take,x\na,1,2,20\na,1,1,10\na,2,1,30\n": "a/1/1[10] a/1/2[20]; " +
+			"warning: …1 row without a recording, left out: t.csv:4",
+		"user,session,take,x\na,1,1,10\n":  "error: …no row for a/1/2.wav…",
+		"user,session,x\na,1,10\na,1,20\n": "error: …only if both name their takes…",
 	} {
 		put(t, dir, "t.csv", text)
 		expect(t, text, outline(load(t, dir, "path: ., table: t.csv")), want)
@@ -163,7 +172,8 @@ func FuzzSheet(f *testing.F) {
 		for _, keys := range []string{"", "sessions: {dates: day}"} {
 			if d, err := load(t, dir, "path: t.csv, "+keys); err == nil {
 				for _, take := range d.Takes {
-					if take.User == "" || take.Session == "" || take.Take == "" || len(take.Values) != len(d.Columns) || take.End < take.Start {
+					if take.User == "" || take.Session == "" || take.Take == "" || len(take.Values) != len(d.Columns) ||
+						take.End < take.Start {
 						t.Fatal(take)
 					}
 				}

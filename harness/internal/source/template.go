@@ -97,7 +97,8 @@ type search struct {
 
 // explore tries every way to match, and reports whether the search is over.
 func (s *search) explore(pieces []piece, rest string) (over bool) {
-	if s.steps++; s.steps > maxSteps {
+	s.steps++
+	if s.steps > maxSteps {
 		return true
 	}
 	if len(pieces) == 0 {
@@ -116,7 +117,7 @@ func (s *search) explore(pieces []piece, rest string) (over bool) {
 	}
 	for n := 0; n <= limit && !over; n++ {
 		switch {
-		case len(later) == 0 && n < len(rest), len(later) > 0 && later[0].kind == literal && !strings.HasPrefix(rest[n:], later[0].text):
+		case !mayBegin(later, rest[n:]):
 		case p.kind == folders && n > 0 && rest[n-1] != '/':
 		case p.kind != placeholder:
 			over = s.explore(later, rest[n:])
@@ -127,6 +128,14 @@ func (s *search) explore(pieces []piece, rest string) (over bool) {
 		}
 	}
 	return over
+}
+
+// mayBegin is a quick test that spares the search most of its steps.
+func mayBegin(pieces []piece, text string) bool {
+	if len(pieces) == 0 {
+		return text == ""
+	}
+	return pieces[0].kind != literal || strings.HasPrefix(text, pieces[0].text)
 }
 
 func (s *search) record() (over bool) {

@@ -34,22 +34,27 @@ func (l *loader) noteUnplaced(t *table) error {
 	if l.Sessions != nil {
 		dates = l.Sessions.Dates
 	}
-	others = slices.DeleteFunc(others, func(column int) bool { return declared[column] || strings.EqualFold(t.Header.Cells[column], dates) })
+	others = slices.DeleteFunc(others,
+		func(column int) bool { return declared[column] || strings.EqualFold(t.Header.Cells[column], dates) })
 	var open []string
 	if _, found := t.index["session"]; !found && dates == "" {
 		open = append(open, "session: NAME")
 	}
 	_, timed := t.index["start"]
 	for i := len(others) - 1; i > 0 && !timed; i-- {
-		if timed = t.holdsStretches(others[i-1], others[i]); timed {
+		timed = t.holdsStretches(others[i-1], others[i])
+		if timed {
 			t.found.Start, t.found.End = t.Header.Cells[others[i-1]], t.Header.Cells[others[i]]
 			open = append(open, "start: NAME, end: NAME")
 		}
 	}
-	if l.data.Proposed = t.found; len(others) > 0 && open != nil {
+	l.data.Proposed = t.found
+	if len(others) > 0 && open != nil {
 		l.data.Unplaced = slice.Map(others, func(column int) string { return t.Header.Cells[column] })
-		l.warn("%s: these columns count only as further labels: %s; give them their meaning under dataset, as in columns: {%s}, "+
-			"or list them in dataset.columns.labels", t.Name, strings.Join(l.data.Unplaced, ", "), strings.Join(open, ", "))
+		l.warn("%s: these columns count only as further labels: %s; "+
+			"give them their meaning under dataset, as in columns: {%s}, "+
+			"or list them in dataset.columns.labels", t.Name, strings.Join(l.data.Unplaced, ", "), strings.Join(open,
+			", "))
 	}
 	return nil
 }
@@ -58,8 +63,8 @@ func (l *loader) noteUnplaced(t *table) error {
 func (t *table) holdsStretches(start, end int) bool {
 	timed := func(row sheet.Row) bool { return row.Cells[start] != "" || row.Cells[end] != "" }
 	return slices.ContainsFunc(t.Rows, timed) && !slices.ContainsFunc(t.Rows, func(row sheet.Row) bool {
-		from, isStart := readTime(row.Cells[start])
-		to, isEnd := readTime(row.Cells[end])
+		from, isStart := ParseTime(row.Cells[start])
+		to, isEnd := ParseTime(row.Cells[end])
 		return timed(row) && (!isStart || !isEnd || to <= from)
 	})
 }

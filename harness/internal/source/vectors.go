@@ -13,7 +13,7 @@ import (
 // rows they are. The takes have only a Path and Values.
 func ReadVectors(path string, names []string) ([]dataset.Take, error) {
 	find := func(cells []string, name string) int {
-		return slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), name) })
+		return slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(cell, name) })
 	}
 	s, err := sheet.Read(path, func(cells []string) int {
 		return len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return find(cells, name) < 0 }))
@@ -23,7 +23,8 @@ func ReadVectors(path string, names []string) ([]dataset.Take, error) {
 	}
 	columns := make([]int, len(names))
 	for i, name := range names {
-		if columns[i] = find(s.Header.Cells, name); columns[i] < 0 {
+		columns[i] = find(s.Header.Cells, name)
+		if columns[i] < 0 {
 			return nil, s.Errorf(s.Header, "there is no column %q", name)
 		}
 	}

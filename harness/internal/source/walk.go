@@ -25,7 +25,7 @@ var litter = []string{
 
 func isLitter(name string) bool {
 	return strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".Trash-") || stage.IsPartial(name) ||
-		slices.ContainsFunc(litter, func(word string) bool { return len(word) == len(name) && strings.EqualFold(word, name) })
+		slices.Contains(litter, strings.ToLower(name))
 }
 
 // Listing is what a folder holds, by paths within it that have slashes.
@@ -58,7 +58,7 @@ type walker struct {
 	visits map[string]int
 }
 
-// walk lists one folder. The trail holds the true place of each folder on the way, and last its own.
+// walk lists one folder. The trail holds the real path of each folder from the root down to this one.
 func (w *walker) walk(ctx context.Context, prefix string, trail []string) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -100,7 +100,8 @@ func (w *walker) follow(ctx context.Context, name string, trail []string) error 
 	case err != nil || !isDir(target):
 		w.Files = append(w.Files, name) // reading it will tell what is wrong
 	case !slices.ContainsFunc(trail, holds):
-		if w.visits[target]++; w.visits[target] > maxVisits {
+		w.visits[target]++
+		if w.visits[target] > maxVisits {
 			return fmt.Errorf("links under %s lead to %s more than %d times; remove them", w.root, target, maxVisits)
 		}
 		return w.walk(ctx, name+"/", append(trail, target))

@@ -21,14 +21,16 @@ import (
 // WriteSimulated saves a simulated dataset as USER/SESSION/TAKE.wav, with its timings and
 // a marker. The folder must be new or empty, and gets the whole dataset or nothing.
 // Progress, if not nil, is called by one goroutine at a time.
-func WriteSimulated(ctx context.Context, kind string, users, seed int, dir string, progress func(done, total int)) error {
+func WriteSimulated(ctx context.Context, kind string, users, seed int, dir string,
+	progress func(done, total int)) error {
 	set, err := simulate.New(kind, users, seed)
 	if err != nil {
 		return err
 	}
 	return stage.Folder(dir, func(dir string) error {
 		note := "# This data is simulated. As long as this file lies here, earmark's results say so.\n"
-		if err := os.WriteFile(filepath.Join(dir, markerFile), []byte(note+setting.Encode(marker{kind, users, seed}).YAML()), 0o666); err != nil {
+		note += setting.Encode(marker{kind, users, seed}).YAML()
+		if err := os.WriteFile(filepath.Join(dir, markerFile), []byte(note), 0o666); err != nil {
 			return err
 		}
 		if set.Columns != nil {
@@ -48,7 +50,8 @@ func WriteSimulated(ctx context.Context, kind string, users, seed int, dir strin
 			}
 			mutex.Lock()
 			defer mutex.Unlock()
-			if done++; progress != nil {
+			done++
+			if progress != nil {
 				progress(done, len(set.Takes))
 			}
 			return nil
