@@ -11,7 +11,6 @@ import (
 
 	"earmark/harness/feature"
 	"earmark/harness/metric"
-	"earmark/harness/score"
 )
 
 // cmuTypists returns each user's 400 takes, in order.
@@ -58,17 +57,16 @@ func TestEightDetectorsOfKillourhyAndMaxion(t *testing.T) {
 		var mean float64
 		for u, takes := range users {
 			model := s.enrol(t, takes[:200])
-			var trials score.Trials
+			var genuine, impostors []float64
 			for _, test := range takes[200:] {
-				trials.Genuine = append(trials.Genuine, score.Trial{Score: model.Score(test)})
+				genuine = append(genuine, model.Score(test))
 			}
 			for _, impostor := range slices.Concat(users[:u], users[u+1:]) {
 				for _, test := range impostor[:5] {
-					trials.Impostor = append(trials.Impostor, score.Trial{Score: model.Score(test)})
+					impostors = append(impostors, model.Score(test))
 				}
 			}
-			eer, _ := metric.Value(&score.Set{Listed: trials}, metric.EER, metric.Defaults())
-			mean += eer / float64(len(users))
+			mean += metric.EEROf(genuine, impostors) / float64(len(users))
 		}
 		t.Logf("%s: %.4f", settings, mean)
 		if math.Abs(mean-published) > 0.001 {

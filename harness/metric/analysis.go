@@ -10,6 +10,33 @@ import (
 	"earmark/harness/score"
 )
 
+// Estimate is one measured figure with its 95 % interval. Rates are fractions.
+type Estimate struct {
+	Name             string  // as in metrics.csv, such as "eer"
+	Value, Low, High float64 // all NaN for an operating point that is not reached
+	Trials           int     // how many it rests on
+	Note             string  // such as "not reached" or "too few trials"
+}
+
+// Summary holds every metric that some trials allow.
+type Summary struct {
+	Estimates         []Estimate // the headline first
+	Enrolled          float64    // users that a test chooses between, on average
+	Chance            float64    // the accuracy of guessing
+	Genuine, Impostor int        // one-to-one trials
+	Warnings          []string
+}
+
+// Find returns the estimate of that name.
+func (s Summary) Find(name string) (Estimate, bool) {
+	for _, estimate := range s.Estimates {
+		if estimate.Name == name {
+			return estimate, true
+		}
+	}
+	return Estimate{}, false
+}
+
 // Analysis answers questions about one set of scores, and does the work that they
 // share once, when it is first needed. It is safe for concurrent use.
 type Analysis struct {
@@ -24,7 +51,7 @@ type Analysis struct {
 // Analyse returns the analysis of a set, which must not change while it is in use.
 func Analyse(set *score.Set) *Analysis {
 	a := &Analysis{set: set}
-	a.verification = sync.OnceValue(func() *curve { return verificationCurve(set) })
+	a.verification = sync.OnceValue(func() *curve { return trialsOf(set).curve() })
 	a.identification = sync.OnceValue(func() *identification { return identify(set, false) })
 	a.openSet = sync.OnceValue(func() *curve { return a.identification().curve() })
 	a.userEERs = sync.OnceValue(a.findUserEERs)
@@ -34,28 +61,32 @@ func Analyse(set *score.Set) *Analysis {
 // mainCurve is the open-set curve where the protocol has one.
 func (a *Analysis) mainCurve() *curve { return cmp.Or(a.openSet(), a.verification()) }
 
-// Summarise measures every metric that the trials allow. The first estimate is the headline.
-func Summarise(set *score.Set, options Options) Summary {
-	a := Analyse(set)
+// Summarise measures every metric that a set allows.
+func Summarise(set *score.Set, options Options) Summary { return Analyse(set).Summary(options) }
+
+// Summary measures every metric that the trials allow.
+func (a *Analysis) Summary(options Options) Summary {
 	var summary Summary
-	for _, d := range options.definitions() {
-		if f := d.measure(a); f != nil {
-			at := len(summary.Estimates)
-			if d.name == options.Headline {
-				at = 0
-			}
-			summary.Estimates = slices.Insert(summary.Estimates, at, f.estimate(d.name))
+	for _, m := range a.metrics(options) {
+		measured := m.measure()
+		if measured == nil {
+			continue
 		}
+		at := len(summary.Estimates)
+		if m.name == options.Headline {
+			at = 0
+		}
+		summary.Estimates = slices.Insert(summary.Estimates, at, measured.estimate(m.name))
 	}
-	summary.Enrolled, summary.Chance = a.identification().choice()
+	summary.Enrolled, summary.Chance = a.identification().enrolledAndChance()
 	if c := a.verification(); c != nil {
 		summary.Genuine, summary.Impostor = len(c.genuine.trials), len(c.impostor.trials)
-	} else if !set.WinnerOnly {
+	} else if !a.set.WinnerOnly {
 		summary.Warnings = append(summary.Warnings, "there is no EER, which needs both genuine and impostor trials")
 	}
-	if len(set.Users) == 0 {
-		summary.Warnings = append(summary.Warnings,
-			"the scores name no users, so the intervals assume independent trials; they are too narrow if a user gave several")
+	if len(a.set.Users) == 0 {
+		summary.Warnings = append(summary.Warnings, "the scores name no users, so the intervals assume independent "+
+			"trials; they are too narrow if a user gave several")
 	}
 	return summary
 }
@@ -63,39 +94,34 @@ func Summarise(set *score.Set, options Options) Summary {
 // Value returns one metric without its interval. It reports false if the trials do not
 // allow that metric, or do not reach its operating point.
 func Value(set *score.Set, name string, options Options) (float64, bool) {
-	if name == EER && !set.WinnerOnly {
-		if eer, ok := quickEER(set.Trials()); ok {
-			return eer, true
-		}
-	}
-	f := Analyse(set).measure(name, options)
-	if f == nil {
+	measured := Analyse(set).measure(name, options)
+	if measured == nil {
 		return math.NaN(), false
 	}
-	return f.value, !math.IsNaN(f.value)
+	return measured.value, !math.IsNaN(measured.value)
 }
 
-func (a *Analysis) measure(name string, options Options) *figure {
-	for _, d := range options.definitions() {
-		if d.name == name {
-			return d.measure(a)
+func (a *Analysis) measure(name string, options Options) *measurement {
+	for _, m := range a.metrics(options) {
+		if m.name == name {
+			return m.measure()
 		}
 	}
 	return nil
 }
 
-// Part is the result of some of a set's folds.
-type Part struct {
+// Fold is the summary of some of a set's tables.
+type Fold struct {
 	Name string
 	Summary
 }
 
 // ByFold summarises the tables of each name by themselves.
-func ByFold(set *score.Set, options Options) []Part {
-	var parts []Part
+func ByFold(set *score.Set, options Options) []Fold {
+	var folds []Fold
 	for _, name := range slice.Distinct(slice.Map(set.Tables, func(t score.Table) string { return t.Name })) {
 		fold := set.Where(func(t *score.Table) bool { return t.Name == name })
-		parts = append(parts, Part{name, Summarise(fold, options)})
+		folds = append(folds, Fold{name, Summarise(fold, options)})
 	}
-	return parts
+	return folds
 }

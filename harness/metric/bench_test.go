@@ -15,15 +15,14 @@ func BenchmarkEEROfTenMillion(b *testing.B) {
 					scores[i] += 3
 				}
 			}
-			set := listed(scores[:genuine], scores[genuine:])
 			b.Run("value", func(b *testing.B) {
 				for b.Loop() {
-					Value(set, EER, Defaults())
+					EEROf(scores[:genuine], scores[genuine:])
 				}
 			})
 			b.Run("summary", func(b *testing.B) {
 				for b.Loop() {
-					Summarise(set, Defaults())
+					plain(scores[:genuine], scores[genuine:]).Summary(Defaults())
 				}
 			})
 		})

@@ -26,7 +26,7 @@ func (a *Analysis) CMC() []float64 {
 	sum := 0.0
 	for n := range cmc {
 		sum += cmc[n]
-		cmc[n] = min(sum/id.sample.total, 1)
+		cmc[n] = min(sum/id.total, 1)
 	}
 	return cmc
 }
@@ -66,7 +66,8 @@ func (a *Analysis) Confused(n int) []Pair {
 	})
 	var pairs []Pair
 	for _, key := range keys[:min(n, len(keys))] {
-		pairs = append(pairs, Pair{a.set.Users[key[0]], a.set.Users[key[1]], errors[key], id.sample.byUser[key[0]]})
+		user, winner := key[0], key[1]
+		pairs = append(pairs, Pair{a.set.Users[user], a.set.Users[winner], errors[key], id.byUser[user]})
 	}
 	return pairs
 }
@@ -135,17 +136,7 @@ type Errors struct {
 // ByUser returns the errors of each user who took part, in the order of Set.Users.
 func (a *Analysis) ByUser() []Errors {
 	all := newErrors(a.set.Users)
-	a.misidentified(func(take int) *Errors { return &all[a.set.Takes[take].User] })
-	if threshold, ok := a.eerThreshold(); ok && len(all) > 0 {
-		for _, s := range a.verification().sides() {
-			for _, trial := range s.trials {
-				all[trial.User].judge(trial, threshold)
-				if trial.User != trial.Model {
-					all[trial.Model].Impersonated.add(trial.Score >= threshold)
-				}
-			}
-		}
-	}
+	a.countErrors(func(test *score.Test) *Errors { return &all[test.User] }, all)
 	for _, u := range a.userEERs() {
 		all[u.user].EER = u.eer
 	}
@@ -163,12 +154,7 @@ func (a *Analysis) BySession() []Errors {
 		session[i] = place[take.Session]
 	}
 	all := newErrors(names)
-	a.misidentified(func(take int) *Errors { return &all[session[take]] })
-	if threshold, ok := a.eerThreshold(); ok {
-		for cell := range a.set.Cells() {
-			all[session[cell.Take]].judge(cell.Trial, threshold)
-		}
-	}
+	a.countErrors(func(test *score.Test) *Errors { return &all[session[test.Takes[0]]] }, nil)
 	return slices.DeleteFunc(all, func(e Errors) bool { return e.empty() || e.Name == "" })
 }
 
@@ -184,27 +170,27 @@ func (e Errors) empty() bool {
 	return e.Misidentified.Trials+e.Rejected.Trials+e.Accepted.Trials+e.Impersonated.Trials == 0
 }
 
-func (e *Errors) judge(trial score.Trial, threshold float64) {
-	if trial.User == trial.Model {
-		e.Rejected.add(trial.Score < threshold)
-	} else {
-		e.Accepted.add(trial.Score >= threshold)
-	}
-}
-
-func (a *Analysis) misidentified(owner func(take int) *Errors) {
+// countErrors charges each error to the owner of its test, and false accepts to the claimed users too, if given.
+func (a *Analysis) countErrors(owner func(*score.Test) *Errors, claimed []Errors) {
 	for _, k := range a.identification().known {
-		share := &owner(k.take).Misidentified
+		share := &owner(k.test).Misidentified
 		share.Errors += k.folds - k.right(1)
 		share.Trials += k.folds
 	}
-}
-
-func (a *Analysis) eerThreshold() (float64, bool) {
-	c := a.verification()
-	if c == nil {
-		return 0, false
+	if a.verification() == nil {
+		return
 	}
-	x, _ := c.cross()
-	return x.nearest().Threshold, true
+	x, _ := a.verification().cross()
+	threshold := x.nearest().Threshold
+	for cell := range a.set.Cells() {
+		switch cell.Kind {
+		case score.Genuine:
+			owner(cell.Test).Rejected.add(cell.Score < threshold)
+		case score.Impostor:
+			owner(cell.Test).Accepted.add(cell.Score >= threshold)
+			if claimed != nil {
+				claimed[cell.Model].Impersonated.add(cell.Score >= threshold)
+			}
+		}
+	}
 }

@@ -9,13 +9,20 @@ import (
 	"earmark/harness/score"
 )
 
+// Difference is one system's figure less a baseline's, paired by user.
+type Difference struct {
+	Estimate
+	P float64 // two-sided
+}
+
 // Compare returns a system's metric less a baseline's. Users of the same name are taken
 // to be the same person, and are deleted from both sets together. An operating point
 // that either does not reach gives NaN throughout.
 func Compare(system, baseline *score.Set, name string, options Options) (Difference, error) {
 	f, g := Analyse(system).measure(name, options), Analyse(baseline).measure(name, options)
 	if f == nil || g == nil {
-		return Difference{}, fmt.Errorf("cannot compare by %s: the trials of the system and of its baseline must both give it", name)
+		return Difference{}, fmt.Errorf(
+			"cannot compare by %s: the trials of the system and of its baseline must both give it", name)
 	}
 	if len(system.Users) == 0 || len(baseline.Users) == 0 {
 		return Difference{}, fmt.Errorf("cannot compare by %s: the scores name no users to pair", name)
@@ -24,28 +31,30 @@ func Compare(system, baseline *score.Set, name string, options Options) (Differe
 	if math.IsNaN(value) {
 		return Difference{notReached(trials).estimate(name), math.NaN()}, nil
 	}
-	// Users who all differ alike, or not at all, do not make the difference certain.
-	doubt := max(f.unseen, g.unseen) / 3
-	standardError := math.Sqrt(jackknife(pair(system.Users, f.changes, baseline.Users, g.changes), users) + doubt*doubt)
+	// A few users who all differ alike, or not at all, must not make the difference certain.
+	floor := max(f.unseenUser, g.unseenUser) / 3
+	paired := pair(system.Users, f.deletions, baseline.Users, g.deletions)
+	standardError := math.Sqrt(jackknife(paired, users) + floor*floor)
 	margin := student(users).Quantile(1-tail) * standardError
-	return Difference{
-		Estimate{name, value, max(value-margin, min(value, -1)), min(value+margin, max(value, 1)), trials, cmp.Or(f.note, g.note)},
-		2 * student(users).Survival(math.Abs(value)/standardError),
-	}, nil
+	estimate := Estimate{
+		Name: name, Value: value, Trials: trials, Note: cmp.Or(f.note, g.note),
+		Low: max(value-margin, min(value, -1)), High: min(value+margin, max(value, 1)),
+	}
+	return Difference{estimate, 2 * student(users).Survival(math.Abs(value)/standardError)}, nil
 }
 
-// pair subtracts the baseline's changes from the system's, user by user.
-func pair(users []string, changes []float64, baselineUsers []string, baselineChanges []float64) []float64 {
+// pair subtracts the baseline's deletions from the system's, user by user.
+func pair(users []string, deletions []float64, baselineUsers []string, baselineDeletions []float64) []float64 {
 	place := make(map[string]int, len(users))
 	for i, user := range users {
 		place[user] = i
 	}
-	paired := slices.Clone(changes)
+	paired := slices.Clone(deletions)
 	for j, user := range baselineUsers {
 		if i, ok := place[user]; ok {
-			paired[i] -= baselineChanges[j]
+			paired[i] -= baselineDeletions[j]
 		} else {
-			paired = append(paired, -baselineChanges[j])
+			paired = append(paired, -baselineDeletions[j])
 		}
 	}
 	return paired

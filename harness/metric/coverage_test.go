@@ -134,7 +134,7 @@ func (s scenario) meanUserEER() float64 {
 }
 
 func quantileOfImpostors(set *score.Set, far float64) float64 {
-	impostor := sortTrials(set.Trials().Impostor)
+	impostor := sortTrials(trialsOf(set).impostor)
 	return impostor[len(impostor)-1-int(far*float64(len(impostor)))].Score
 }
 

@@ -7,32 +7,31 @@ import (
 	"earmark/harness/score"
 )
 
-// Point is what one threshold does. A score at or above it is accepted, and +Inf accepts
-// nothing. A tie between users can make a count fractional.
-type Point struct {
+// OperatingPoint is what one threshold does. A score at or above it is accepted, and +Inf
+// accepts nothing. A tie between users can make a count fractional.
+type OperatingPoint struct {
 	Threshold, FAR, FRR        float64
 	FalseAccepts, FalseRejects float64
 }
 
-// side is the genuine or the impostor half of a curve.
-type side struct {
-	sample
+// sortedTrials is the genuine or the impostor half of a curve.
+type sortedTrials struct {
+	denominator
 	trials []score.Trial // in ascending order of score
 	below  []float64     // the weight before each trial, then the total; nil if all weigh 1
-	under  int           // further trials, which score below all of these
 }
 
 // index returns how many trials score below the threshold.
-func (s *side) index(threshold float64) int {
+func (s *sortedTrials) index(threshold float64) int {
 	if math.IsInf(threshold, 1) {
 		return len(s.trials)
 	}
 	return sort.Search(len(s.trials), func(i int) bool { return s.trials[i].Score >= threshold })
 }
 
-func (s *side) weightBefore(i int) float64 {
+func (s *sortedTrials) weightBefore(i int) float64 {
 	if s.below == nil {
-		return float64(s.under + i)
+		return float64(i)
 	}
 	return s.below[i]
 }
@@ -42,30 +41,31 @@ const lowest = -math.MaxFloat64
 
 // curve is a ROC: one point for each distinct score that is not a failure, then +Inf.
 type curve struct {
-	genuine, impostor side
+	genuine, impostor sortedTrials
 	// errors counts a threshold's false accepts and false rejects by user.
-	errors func(threshold float64) (accepts, rejects count)
+	errors func(threshold float64) (accepts, rejects tally)
 }
 
-func (c *curve) sides() [2]*side { return [2]*side{&c.genuine, &c.impostor} }
+func (c *curve) both() [2]*sortedTrials { return [2]*sortedTrials{&c.genuine, &c.impostor} }
 
-func (c *curve) at(threshold float64) Point {
+func (c *curve) at(threshold float64) OperatingPoint {
 	return c.point(threshold, c.genuine.index(threshold), c.impostor.index(threshold))
 }
 
-// point describes a threshold that has so many trials of each side below it.
-func (c *curve) point(threshold float64, genuine, impostor int) Point {
+// point describes a threshold that has so many trials of each kind below it.
+func (c *curve) point(threshold float64, genuine, impostor int) OperatingPoint {
 	accepts, rejects := c.impostor.total-c.impostor.weightBefore(impostor), c.genuine.weightBefore(genuine)
-	return Point{threshold, accepts / c.impostor.total, rejects / c.genuine.total, accepts, rejects}
+	return OperatingPoint{threshold, accepts / c.impostor.total, rejects / c.genuine.total, accepts, rejects}
 }
 
 // first returns the point of the lowest threshold that passes a test which, once true,
 // stays true as the threshold rises. If there is none, it returns that of +Inf.
-func (c *curve) first(passes func(Point) bool) Point {
+func (c *curve) first(passes func(OperatingPoint) bool) OperatingPoint {
 	threshold := math.Inf(1)
-	for _, s := range c.sides() {
+	for _, s := range c.both() {
 		trials := s.trials[s.index(lowest):s.index(threshold)]
-		if i := sort.Search(len(trials), func(i int) bool { return passes(c.at(trials[i].Score)) }); i < len(trials) {
+		i := sort.Search(len(trials), func(i int) bool { return passes(c.at(trials[i].Score)) })
+		if i < len(trials) {
 			threshold = trials[i].Score
 		}
 	}
@@ -73,9 +73,9 @@ func (c *curve) first(passes func(Point) bool) Point {
 }
 
 // before returns the point of the next lower threshold, if there is one.
-func (c *curve) before(p Point) (Point, bool) {
+func (c *curve) before(p OperatingPoint) (OperatingPoint, bool) {
 	threshold := math.Inf(-1)
-	for _, s := range c.sides() {
+	for _, s := range c.both() {
 		if i := s.index(p.Threshold); i > 0 {
 			threshold = max(threshold, s.trials[i-1].Score)
 		}
@@ -85,13 +85,13 @@ func (c *curve) before(p Point) (Point, bool) {
 
 // crossing is where FAR equals FRR: a fraction of the way from one point to the next.
 type crossing struct {
-	from, to Point
+	from, to OperatingPoint
 	fraction float64
 }
 
 func (x crossing) rate() float64 { return x.from.FAR + x.fraction*(x.to.FAR-x.from.FAR) }
 
-func (x crossing) nearest() Point {
+func (x crossing) nearest() OperatingPoint {
 	if x.fraction < 0.5 {
 		return x.from
 	}
@@ -101,7 +101,7 @@ func (x crossing) nearest() Point {
 // cross reports false if failed trials keep the FRR above the FAR at every threshold,
 // and then gives the most lenient point.
 func (c *curve) cross() (crossing, bool) {
-	to := c.first(func(p Point) bool { return p.FRR >= p.FAR })
+	to := c.first(func(p OperatingPoint) bool { return p.FRR >= p.FAR })
 	from, ok := c.before(to)
 	if met := to.FRR == to.FAR; met || !ok {
 		return crossing{to, to, 0}, met
@@ -114,12 +114,12 @@ func (c *curve) cross() (crossing, bool) {
 const slack = 1e-12
 
 // atFAR returns the most lenient point whose FAR is no higher than asked.
-func (c *curve) atFAR(far float64) Point {
-	return c.first(func(p Point) bool { return p.FAR <= far+slack })
+func (c *curve) atFAR(far float64) OperatingPoint {
+	return c.first(func(p OperatingPoint) bool { return p.FAR <= far+slack })
 }
 
 // atTAR returns the strictest point that accepts at least that share of genuine trials.
 // If none does, it reports false and a FAR of 1.
-func (c *curve) atTAR(tar float64) (Point, bool) {
-	return c.before(c.first(func(p Point) bool { return 1-p.FRR < tar-slack }))
+func (c *curve) atTAR(tar float64) (OperatingPoint, bool) {
+	return c.before(c.first(func(p OperatingPoint) bool { return 1-p.FRR < tar-slack }))
 }

@@ -8,17 +8,17 @@ import (
 
 // identification holds the tests that choose among all of a table's models.
 type identification struct {
-	set       *score.Set
-	known     []knownTest
-	strangers []strangerTest
-	sample    sample // of the known tests
+	set         *score.Set
+	known       []knownTest
+	strangers   []strangerTest
+	denominator // of the known tests
 }
 
 // knownTest is an enrolled user's test, in all the folds that its table stands for.
 type knownTest struct {
 	table      *score.Table
 	row        []float64
-	take       int
+	test       *score.Test
 	user       int32
 	own        float64 // -Inf if it failed or was not scored
 	folds      float64
@@ -32,7 +32,7 @@ type knownTest struct {
 
 // strangerTest is a test whose user has no model. Scores of -Inf have no rival.
 type strangerTest struct {
-	take         int
+	test         *score.Test
 	user, rival  int32 // whose model scores best
 	best, second float64
 }
@@ -48,29 +48,31 @@ func identify(set *score.Set, allStrangers bool) *identification {
 			table.LeftOut = nil
 		}
 		f := newFolds(&table, leftOut, column)
-		for i, test := range table.Tests {
-			user, row := test.User, table.Row(i)
-			if test.Claims == score.Own || (!set.WinnerOnly && !f.complete(row, test, user)) {
+		for i := range table.Tests {
+			test, row := &table.Tests[i], table.Row(i)
+			if test.Claims == score.Own || test.Attack != "" || (!set.WinnerOnly && !f.complete(row, test)) {
 				continue
 			}
-			if known := f.known(row, test, user); known.folds > 0 {
+			if known := f.known(row, test); known.folds > 0 {
 				id.known = append(id.known, known)
 			}
-			if !set.WinnerOnly && (allStrangers || leftOut[user]) {
-				id.strangers = append(id.strangers, f.stranger(row, test, user))
+			if !set.WinnerOnly && (allStrangers || leftOut[test.User]) {
+				id.strangers = append(id.strangers, f.stranger(row, test))
 			}
 		}
 	}
-	id.sample = sampleTakes(set, len(id.known), func(i int) (int, float64) { return id.known[i].take, id.known[i].folds })
+	id.denominator = denominatorOfTests(set, len(id.known), func(i int) (*score.Test, float64) {
+		return id.known[i].test, id.known[i].folds
+	})
 	return id
 }
 
-// sampleTakes describes n tests, each given as its take and its weight.
-func sampleTakes(set *score.Set, n int, test func(i int) (take int, weight float64)) sample {
-	s, seen := sample{count: newCount(len(set.Users))}, make([]bool, len(set.Takes))
+// denominatorOfTests describes n tests and their weights.
+func denominatorOfTests(set *score.Set, n int, at func(i int) (test *score.Test, weight float64)) denominator {
+	s, seen := denominator{tally: newTally(len(set.Users))}, make([]bool, len(set.Takes))
 	for i := range n {
-		take, weight := test(i)
-		user := int32(set.Takes[take].User)
+		test, weight := at(i)
+		take, user := test.Takes[0], int32(test.User)
 		if s.byUser[user] == 0 {
 			s.clusters++
 		}
@@ -108,7 +110,7 @@ func newFolds(table *score.Table, leftOut []bool, column []int) folds {
 }
 
 // complete reports whether a test was scored by every model that it should meet.
-func (f folds) complete(row []float64, test score.Test, user int) bool {
+func (f folds) complete(row []float64, test *score.Test) bool {
 	for m, value := range row {
 		if math.IsNaN(value) && test.Meets(f.table.Models[m].User) {
 			return false
@@ -118,12 +120,14 @@ func (f folds) complete(row []float64, test score.Test, user int) bool {
 }
 
 // known has no folds if the test is not an enrolled user's, or has no choice to make.
-func (f folds) known(row []float64, test score.Test, user int) knownTest {
-	k := knownTest{table: f.table, row: row, take: test.Takes[0], user: int32(user), own: math.Inf(-1)}
+func (f folds) known(row []float64, test *score.Test) knownTest {
+	user := test.User
+	k := knownTest{table: f.table, row: row, test: test, user: int32(user), own: math.Inf(-1)}
 	own := f.column[user] - 1
 	if own < 0 || test.Claims != score.Everyone || len(row)+len(f.table.LeftOut) < 2 {
 		return k
 	}
+	// A fold that leaves out a user who has a model meets one model fewer than the table has.
 	smaller, whole := float64(f.withColumn), float64(len(f.table.LeftOut)-f.withColumn)
 	if f.leftOut[user] {
 		smaller--
@@ -131,7 +135,9 @@ func (f folds) known(row []float64, test score.Test, user int) knownTest {
 		whole = 1
 	}
 	models := float64(len(row))
-	k.folds, k.gallery, k.chance = smaller+whole, smaller*(models-1)+whole*models, smaller/max(models-1, 1)+whole/models
+	k.folds = smaller + whole
+	k.gallery = smaller*(models-1) + whole*models
+	k.chance = smaller/max(models-1, 1) + whole/models
 	if !math.IsNaN(row[own]) {
 		k.own = row[own]
 	}
@@ -151,13 +157,19 @@ func (f folds) known(row []float64, test score.Test, user int) knownTest {
 	return k
 }
 
-func (f folds) stranger(row []float64, test score.Test, user int) strangerTest {
-	s := strangerTest{take: test.Takes[0], user: int32(user), best: math.Inf(-1), second: math.Inf(-1)}
+func (f folds) stranger(row []float64, test *score.Test) strangerTest {
+	s := strangerTest{test: test, user: int32(test.User), best: math.Inf(-1), second: math.Inf(-1)}
 	for m, value := range row {
-		if rival := f.table.Models[m].User; value > s.second && rival != user {
-			if s.second = value; value > s.best {
-				s.best, s.second, s.rival = value, s.best, int32(rival)
-			}
+		if !(value > s.second) {
+			continue
+		}
+		rival := f.table.Models[m].User
+		switch {
+		case test.Kind(rival) != score.Impostor:
+		case value > s.best:
+			s.best, s.second, s.rival = value, s.best, int32(rival)
+		default:
+			s.second = value
 		}
 	}
 	return s
@@ -174,9 +186,9 @@ func (k *knownTest) right(n int) float64 {
 }
 
 // errors counts the known tests that are rejected, or whose user is not among the n best.
-// An error goes with its own user, and with any rival whose deletion would mend it.
-func (id *identification) errors(n int, threshold float64) count {
-	errors := newCount(len(id.set.Users))
+// An error goes with its own user, and with any rival whose deletion would remove it.
+func (id *identification) errors(n int, threshold float64) tally {
+	errors := newTally(len(id.set.Users))
 	for i := range id.known {
 		k := &id.known[i]
 		if k.own < threshold {
@@ -198,11 +210,11 @@ func (id *identification) errors(n int, threshold float64) count {
 }
 
 // rank is the share of known tests whose user is among the n best.
-func (id *identification) rank(n int) *figure {
+func (id *identification) rank(n int) *measurement {
 	if len(id.known) == 0 || (n > 1 && (id.set.WinnerOnly || n >= id.largestGallery())) {
 		return nil
 	}
-	return id.sample.rate(id.errors(n, lowest)).complement()
+	return id.rate(id.errors(n, lowest)).complement()
 }
 
 func (id *identification) largestGallery() int {
@@ -213,13 +225,13 @@ func (id *identification) largestGallery() int {
 	return int(math.Ceil(largest))
 }
 
-// choice returns the mean number of models that a test meets, and the accuracy of guessing.
-func (id *identification) choice() (enrolled, chance float64) {
+// enrolledAndChance returns the mean number of models that a test meets, and the accuracy of guessing.
+func (id *identification) enrolledAndChance() (enrolled, chance float64) {
 	for i := range id.known {
 		enrolled += id.known[i].gallery
 		chance += id.known[i].chance
 	}
-	return enrolled / max(id.sample.total, 1), chance / max(id.sample.total, 1)
+	return enrolled / max(id.total, 1), chance / max(id.total, 1)
 }
 
 // AccuracyOf measures the accuracy alone, which costs far less than [Summarise].

@@ -25,8 +25,8 @@ func TestIndependentTrialsGetClopperAndPearson(t *testing.T) {
 		{7, 10000000, 2.8143635e-07, 1.442267001e-06},
 		{4000000, 10000000, 0.3996963427, 0.4003037152},
 	} {
-		s := sample{count{total: float64(c.trials)}, c.trials, c.trials}
-		e := s.rate(count{total: float64(c.errors)}).estimate("")
+		s := denominator{tally{total: float64(c.trials)}, c.trials, c.trials}
+		e := s.rate(tally{total: float64(c.errors)}).estimate("")
 		if tolerance := (c.high - c.low) * 1e-5; math.Abs(e.Low-c.low) > tolerance || math.Abs(e.High-c.high) > tolerance {
 			t.Errorf("%d of %d: got %v to %v", c.errors, c.trials, e.Low, e.High)
 		}
@@ -81,7 +81,7 @@ func TestUserCountsAsRivalToo(t *testing.T) {
 }
 
 func TestTooFewTrialsAreMarked(t *testing.T) {
-	s := Summarise(listed(normalScores(200, 2, unchanged), normalScores(400, 0, unchanged)), Defaults())
+	s := plain(normalScores(200, 2), normalScores(400, 0)).Summary(Defaults())
 	for name, note := range map[string]string{"frr_at_far_1": "", "frr_at_far_0_1": TooFewTrials, "far_at_tar_97": ""} {
 		if e, _ := s.Find(name); e.Note != note {
 			t.Errorf("got %+v", e)
@@ -131,6 +131,10 @@ func TestCompareMatchesUsersByName(t *testing.T) {
 	mirrored.Tables[0].Models = slices.Clone(set.Tables[0].Models)
 	for i := range mirrored.Takes {
 		mirrored.Takes[i].User = 11 - set.Takes[i].User
+	}
+	mirrored.Tables[0].Tests = slices.Clone(set.Tables[0].Tests)
+	for i, test := range set.Tables[0].Tests {
+		mirrored.Tables[0].Tests[i].User = 11 - test.User
 	}
 	for i := range mirrored.Users {
 		mirrored.Tables[0].Models[i].User = 11 - i

@@ -12,14 +12,14 @@ func (id *identification) curve() *curve {
 	if len(id.known) == 0 || len(id.strangers) == 0 {
 		return nil
 	}
-	c := &curve{genuine: id.knownSide(), impostor: id.strangerSide()}
-	c.errors = func(threshold float64) (accepts, rejects count) {
+	c := &curve{genuine: id.knownTrials(), impostor: id.strangerTrials()}
+	c.errors = func(threshold float64) (accepts, rejects tally) {
 		return id.falseAccepts(threshold), id.errors(1, threshold)
 	}
 	return c
 }
 
-func (id *identification) knownSide() side {
+func (id *identification) knownTrials() sortedTrials {
 	// Model carries each trial's place in weights through the sort.
 	trials, weights := []score.Trial{{Score: math.Inf(-1)}}, []float64{0}
 	for i := range id.known {
@@ -31,7 +31,7 @@ func (id *identification) knownSide() side {
 			weights = append(weights, right)
 		}
 	}
-	s := side{sample: id.sample, trials: sortTrials(trials), below: make([]float64, len(trials)+1)}
+	s := sortedTrials{denominator: id.denominator, trials: sortTrials(trials), below: make([]float64, len(trials)+1)}
 	for i, trial := range s.trials {
 		s.below[i+1] = min(s.below[i]+weights[trial.Model], s.total)
 	}
@@ -39,20 +39,22 @@ func (id *identification) knownSide() side {
 	return s
 }
 
-func (id *identification) strangerSide() side {
+func (id *identification) strangerTrials() sortedTrials {
 	trials := make([]score.Trial, len(id.strangers))
 	for i, stranger := range id.strangers {
 		trials[i].Score = stranger.best
 	}
-	return side{
-		sample: sampleTakes(id.set, len(trials), func(i int) (int, float64) { return id.strangers[i].take, 1 }),
+	return sortedTrials{
+		denominator: denominatorOfTests(id.set, len(trials), func(i int) (*score.Test, float64) {
+			return id.strangers[i].test, 1
+		}),
 		trials: sortTrials(trials),
 	}
 }
 
 // falseAccepts also charges the matched user, where no other model would have accepted.
-func (id *identification) falseAccepts(threshold float64) count {
-	accepts := newCount(len(id.set.Users))
+func (id *identification) falseAccepts(threshold float64) tally {
+	accepts := newTally(len(id.set.Users))
 	for _, s := range id.strangers {
 		if s.second >= threshold {
 			accepts.add(s.user, s.user, 1)

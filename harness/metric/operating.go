@@ -6,16 +6,16 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// The figures here are read off a curve at a threshold that the same trials chose. Each
+// The metrics here are read off a curve at a threshold that the same trials chose. Each
 // moves as a weighted sum of the FAR and the FRR at that threshold, held fixed; the
 // weights come from the curve's slope. A nil curve gives nil.
 
-func (c *curve) rates(threshold float64) (far, frr *figure) {
+func (c *curve) rates(threshold float64) (far, frr *measurement) {
 	accepts, rejects := c.errors(threshold)
 	return c.impostor.rate(accepts), c.genuine.rate(rejects)
 }
 
-func (c *curve) eer() *figure {
+func (c *curve) eer() *measurement {
 	if c == nil {
 		return nil
 	}
@@ -39,7 +39,7 @@ func (c *curve) farShare(x crossing) float64 {
 	return slope / (1 + slope)
 }
 
-func (c *curve) frrAt(target float64) *figure {
+func (c *curve) frrAt(target float64) *measurement {
 	if c == nil {
 		return nil
 	}
@@ -47,14 +47,14 @@ func (c *curve) frrAt(target float64) *figure {
 	far, frr := c.rates(p.Threshold)
 	f := mix(c.slope(p), far, 1, frr)
 	aim := far.estimate("")
-	f.value, f.doubtful = p.FRR, []float64{c.atFAR(aim.Low).FRR, c.atFAR(aim.High).FRR}
+	f.value, f.alternatives = p.FRR, []float64{c.atFAR(aim.Low).FRR, c.atFAR(aim.High).FRR}
 	if target < c.impostor.leastRate() {
 		f.note = TooFewTrials
 	}
 	return f
 }
 
-func (c *curve) farAt(target float64) *figure {
+func (c *curve) farAt(target float64) *measurement {
 	if c == nil {
 		return nil
 	}
@@ -67,7 +67,7 @@ func (c *curve) farAt(target float64) *figure {
 	aim := frr.estimate("")
 	lenient, _ := c.atTAR(1 - aim.Low)
 	strict, _ := c.atTAR(1 - aim.High)
-	f.value, f.doubtful = p.FAR, []float64{lenient.FAR, strict.FAR}
+	f.value, f.alternatives = p.FAR, []float64{lenient.FAR, strict.FAR}
 	if 1-target < 3/float64(c.genuine.distinct) {
 		f.note = TooFewTrials
 	}
@@ -75,7 +75,7 @@ func (c *curve) farAt(target float64) *figure {
 }
 
 // minDCF is the least expected cost, over that of always giving the cheaper answer.
-func (c *curve) minDCF(o Options) *figure {
+func (c *curve) minDCF(o Options) *measurement {
 	if c == nil {
 		return nil
 	}
@@ -85,7 +85,10 @@ func (c *curve) minDCF(o Options) *figure {
 	start := c.atFAR(perFRR / perFAR).Threshold // below it, false accepts alone cost more
 	impostor := c.impostor.index(start)
 	// Only a genuine score can be the best threshold; of equal ones, the first costs least.
-	for i := c.genuine.index(start); i < len(c.genuine.trials) && perFRR*float64(i) < least*c.genuine.total; i++ {
+	for i := c.genuine.index(start); i < len(c.genuine.trials); i++ {
+		if perFRR*float64(i) >= least*c.genuine.total {
+			break // from here on, false rejects alone cost more
+		}
 		value := c.genuine.trials[i].Score
 		for impostor < len(c.impostor.trials) && c.impostor.trials[impostor].Score < value {
 			impostor++
@@ -96,35 +99,36 @@ func (c *curve) minDCF(o Options) *figure {
 	}
 	far, frr := c.rates(threshold)
 	f := mix(perFAR, far, perFRR, frr)
-	f.optimism = perFAR * math.Sqrt(far.variance()+far.unseen*far.unseen) / 2 // the best threshold dodges false accepts
+	// The cheapest threshold is one that just misses some false accepts.
+	f.bias = perFAR * math.Sqrt(far.variance()+far.unseenUser*far.unseenUser) / 2
 	return f
 }
 
-// slope is how much FRR one unit of FAR buys, near a point.
-func (c *curve) slope(p Point) float64 {
+// slope is how far the FRR falls as the FAR rises, near a point.
+func (c *curve) slope(p OperatingPoint) float64 {
 	far, frr := c.probits(p)
 	return c.probitSlope(p) * distuv.UnitNormal.Prob(frr) / distuv.UnitNormal.Prob(far)
 }
 
 // probitSlope is the slope of a chord of the DET curve, which is nearly straight.
-func (c *curve) probitSlope(p Point) float64 {
+func (c *curve) probitSlope(p OperatingPoint) float64 {
 	const (
 		reach = 0.7  // how far along the curve the chord goes each way, in probits
 		prior = 0.05 // keeps a flat or upright stretch from giving 0 or infinity
 	)
-	along := func(p Point) float64 {
+	along := func(p OperatingPoint) float64 {
 		far, frr := c.probits(p)
 		return frr - far
 	}
 	centre := along(p)
-	fromFAR, fromFRR := c.probits(c.first(func(q Point) bool { return along(q) >= centre-reach }))
-	toFAR, toFRR := c.probits(c.first(func(q Point) bool { return along(q) >= centre+reach }))
+	fromFAR, fromFRR := c.probits(c.first(func(q OperatingPoint) bool { return along(q) >= centre-reach }))
+	toFAR, toFRR := c.probits(c.first(func(q OperatingPoint) bool { return along(q) >= centre+reach }))
 	return (toFRR - fromFRR + prior) / (fromFAR - toFAR + prior)
 }
 
 // probits adds half an error and half a success, to stay finite.
-func (c *curve) probits(p Point) (far, frr float64) {
-	probit := func(rate float64, s *side) float64 {
+func (c *curve) probits(p OperatingPoint) (far, frr float64) {
+	probit := func(rate float64, s *sortedTrials) float64 {
 		n := float64(s.distinct)
 		return distuv.UnitNormal.Quantile((rate*n + 0.5) / (n + 1))
 	}

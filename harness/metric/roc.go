@@ -31,21 +31,22 @@ func (a *Analysis) OpenSetROC() *ROC { return newROC(a.openSet()) }
 // Points returns the curve from the strictest threshold, +Inf, to the most lenient. It
 // leaves out points while no FAR or FRR has moved by more than step, in probits, since the
 // last one kept. A step of 0 keeps all; [PlotStep] suits a figure with either kind of axis.
-func (r *ROC) Points(step float64) []Point {
+func (r *ROC) Points(step float64) []OperatingPoint {
 	c := r.curve
-	p := c.first(func(Point) bool { return true })
-	points := []Point{p}
+	p := c.first(func(OperatingPoint) bool { return true })
+	points := []OperatingPoint{p}
 	for !math.IsInf(p.Threshold, 1) {
 		from := p
 		leastFAR := distuv.UnitNormal.CDF(distuv.UnitNormal.Quantile(p.FAR) - step)
 		mostFRR := distuv.UnitNormal.CDF(distuv.UnitNormal.Quantile(p.FRR) + step)
-		p = c.first(func(q Point) bool {
+		p = c.first(func(q OperatingPoint) bool {
 			return q.Threshold > from.Threshold && (step == 0 || q.FAR < leastFAR || q.FRR > mostFRR)
 		})
-		// Keeping the foot of a long step keeps its corner.
-		foot, _ := c.before(p)
-		if foot.Threshold > from.Threshold && (p.FAR != foot.FAR && foot.FRR != from.FRR || p.FRR != foot.FRR && foot.FAR != from.FAR) {
-			points = append(points, foot)
+		// Where the curve turns just before p, keep that corner too.
+		corner, _ := c.before(p)
+		turns := p.FAR != corner.FAR && corner.FRR != from.FRR || p.FRR != corner.FRR && corner.FAR != from.FAR
+		if corner.Threshold > from.Threshold && turns {
+			points = append(points, corner)
 		}
 		points = append(points, p)
 	}
@@ -56,28 +57,28 @@ func (r *ROC) Points(step float64) []Point {
 // PlotStep keeps a curve within 0.8 % of its true place, in about a thousand points at most.
 const PlotStep = 0.02
 
-// Row is a line of a threshold table.
-type Row struct {
+// AimedPoint is a line of a threshold table.
+type AimedPoint struct {
 	Aim string // what the threshold was chosen for, such as "FAR 1 %" or "EER"
-	Point
+	OperatingPoint
 }
 
 // Table returns the thresholds for the options' FARs and TARs and for the EER, strictest
 // first. Those that the curve does not reach are absent.
-func (r *ROC) Table(options Options) []Row {
-	var rows []Row
+func (r *ROC) Table(options Options) []AimedPoint {
+	var rows []AimedPoint
 	for _, far := range options.FAR {
-		rows = append(rows, Row{"FAR " + percent(far) + " %", r.curve.atFAR(far)})
+		rows = append(rows, AimedPoint{"FAR " + percent(far) + " %", r.curve.atFAR(far)})
 	}
 	if x, ok := r.curve.cross(); ok {
-		rows = append(rows, Row{"EER", x.nearest()})
+		rows = append(rows, AimedPoint{"EER", x.nearest()})
 	}
 	for _, tar := range options.TAR {
 		if p, ok := r.curve.atTAR(tar); ok {
-			rows = append(rows, Row{"TAR " + percent(tar) + " %", p})
+			rows = append(rows, AimedPoint{"TAR " + percent(tar) + " %", p})
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(b.Threshold, a.Threshold) })
+	slices.SortStableFunc(rows, func(a, b AimedPoint) int { return cmp.Compare(b.Threshold, a.Threshold) })
 	return rows
 }
 
@@ -87,11 +88,11 @@ type Histogram struct {
 	Genuine, Impostor []float64
 }
 
-// Histogram spans all but the outer thousandth of either side's scores, which it counts
+// Histogram spans all but the outer thousandth of either kind's scores, which it counts
 // in the end bins, so that an outlier cannot squeeze the rest. It is empty if all trials failed.
 func (r *ROC) Histogram(bins int) Histogram {
 	low, high := math.Inf(1), math.Inf(-1)
-	for _, s := range r.curve.sides() {
+	for _, s := range r.curve.both() {
 		if finite := s.trials[s.index(lowest):s.index(math.MaxFloat64)]; len(finite) > 0 {
 			outer := len(finite) / 1000
 			low, high = min(low, finite[outer].Score), max(high, finite[len(finite)-1-outer].Score)
@@ -107,7 +108,7 @@ func (r *ROC) Histogram(bins int) Histogram {
 	return Histogram{edges, r.curve.genuine.bin(edges), r.curve.impostor.bin(edges)}
 }
 
-func (s *side) bin(edges []float64) []float64 {
+func (s *sortedTrials) bin(edges []float64) []float64 {
 	var counts []float64
 	below := s.weightBefore(s.index(lowest))
 	for _, edge := range edges[1 : len(edges)-1] {

@@ -80,13 +80,13 @@ func leaveEachOut(set *score.Set) *score.Set {
 	return set
 }
 
-// listed is a set of scores without users.
-func listed(genuine, impostor []float64) *score.Set {
-	trials := func(scores []float64) (list []score.Trial) {
-		for _, value := range scores {
-			list = append(list, score.Trial{Score: value})
-		}
-		return list
+func plain(genuine, impostor []float64) *Analysis {
+	return AnalyseScores(Scores{Genuine: genuine, Impostor: impostor})
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
 	}
-	return &score.Set{Listed: score.Trials{Genuine: trials(genuine), Impostor: trials(impostor)}}
+	return 0
 }

@@ -13,25 +13,25 @@ import (
 // there are too few errors to measure it. It sets the upper bound on zero errors.
 const correlation = 0.15
 
-// count is a sum of trial weights, and how much of it goes when each user is deleted.
-type count struct {
+// tally is a sum of trial weights, and how much of it goes when each user is deleted.
+type tally struct {
 	total  float64
 	byUser []float64 // nil without users
 }
 
-func newCount(users int) count {
+func newTally(users int) tally {
 	if users == 0 {
-		return count{}
+		return tally{}
 	}
-	return count{byUser: make([]float64, users)}
+	return tally{byUser: make([]float64, users)}
 }
 
 // add counts a trial between two users, who may be the same.
-func (c *count) add(user, model int32, weight float64) {
+func (c *tally) add(user, model int32, weight float64) {
 	c.addAll([]score.Trial{{User: user, Model: model}}, weight)
 }
 
-func (c *count) addAll(trials []score.Trial, weight float64) {
+func (c *tally) addAll(trials []score.Trial, weight float64) {
 	c.total += weight * float64(len(trials))
 	if c.byUser == nil {
 		return
@@ -44,48 +44,48 @@ func (c *count) addAll(trials []score.Trial, weight float64) {
 	}
 }
 
-// towards returns the count that lies a fraction of the way to another.
-func (c count) towards(other count, fraction float64) count {
-	between := count{c.total + fraction*(other.total-c.total), slices.Clone(c.byUser)}
+// towards returns the tally that lies a fraction of the way to another.
+func (c tally) towards(other tally, fraction float64) tally {
+	between := tally{c.total + fraction*(other.total-c.total), slices.Clone(c.byUser)}
 	floats.Scale(1-fraction, between.byUser)
 	floats.AddScaled(between.byUser, fraction, other.byUser)
 	return between
 }
 
-// sample is the denominator of a rate.
-type sample struct {
-	count
+// denominator describes the trials among which a rate's errors are counted.
+type denominator struct {
+	tally
 	distinct int // trials, not counting repeats in other folds
 	clusters int // users, or pairs of them, to whom those belong
 }
 
-// effective is the number of independent trials that the sample is assumed to be worth.
-func (s sample) effective() float64 {
+// effective is the number of independent trials that these are assumed to be worth.
+func (s denominator) effective() float64 {
 	n := float64(s.distinct)
 	return n / (1 + (n/float64(s.clusters)-1)*correlation)
 }
 
-// leastRate is the lowest rate that the sample can vouch for, by the rule of three.
-func (s sample) leastRate() float64 { return min(3/s.effective(), 1) }
+// leastRate is the lowest rate that these trials can show, by the rule of three.
+func (s denominator) leastRate() float64 { return min(3/s.effective(), 1) }
 
-// rate returns the share of the sample that errors make.
-func (s sample) rate(errors count) *figure {
+// rate returns the share of the trials that errors make.
+func (s denominator) rate(errors tally) *measurement {
 	p := min(max(errors.total/s.total, 0), 1)
-	f := &figure{
-		value:    p,
-		trials:   int(math.Round(s.total)),
-		binomial: p * (1 - p) / float64(s.distinct),
-		unseen:   1 / (s.effective() + 1),
+	f := &measurement{
+		value:      p,
+		trials:     int(math.Round(s.total)),
+		binomial:   p * (1 - p) / float64(s.distinct),
+		unseenUser: 1 / (s.effective() + 1),
 	}
 	if s.byUser != nil {
-		f.changes = make([]float64, len(s.byUser))
+		f.deletions = make([]float64, len(s.byUser))
 	}
 	for user, lost := range s.byUser {
 		if lost > 0 {
 			f.users++
 		}
 		if left := s.total - lost; left > 0 {
-			f.changes[user] = (p*lost - errors.byUser[user]) / left
+			f.deletions[user] = (p*lost - errors.byUser[user]) / left
 		}
 	}
 	return f

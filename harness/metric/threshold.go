@@ -12,7 +12,7 @@ type Threshold struct {
 	Score     float64 // accept at or above it; always finite
 	FAR, FRR  Estimate
 	Supported bool    // whether the chosen FAR is at least LeastFAR
-	LeastFAR  float64 // the lowest that so many users and trials can vouch for
+	LeastFAR  float64 // the lowest that so many users and trials can show
 }
 
 // Thresholds serve a working system.
@@ -24,7 +24,7 @@ type Thresholds struct {
 // ThresholdFor sets thresholds for a FAR. For identification every test also plays a
 // stranger, whose score is the best of all other users' models.
 func ThresholdFor(set *score.Set, far float64) (Thresholds, error) {
-	claim, open := verificationCurve(set), identify(set, true).curve()
+	claim, open := trialsOf(set).curve(), identify(set, true).curve()
 	if claim == nil || open == nil {
 		return Thresholds{}, errors.New("a threshold needs tests of at least two users, scored against every model")
 	}
@@ -52,8 +52,8 @@ func justAbove(value float64) float64 { return math.Nextafter(value, math.MaxFlo
 // threshold that was set without the groups of its two users.
 const heldOutGroups = 8
 
-// heldOut has nil figures if there are too few users: fewer than four.
-type heldOut struct{ far, frr *figure }
+// heldOut has nil measurements if there are too few users: fewer than four.
+type heldOut struct{ far, frr *measurement }
 
 func (a *Analysis) heldOut(target float64) heldOut {
 	h, ok := a.heldOuts.Load(target)
@@ -74,7 +74,7 @@ func (c *curve) heldOut(target float64) heldOut {
 	accepted := func(t score.Trial) bool {
 		return t.Score >= thresholds[t.User%heldOutGroups][t.Model%heldOutGroups]
 	}
-	accepts, rejects := newCount(len(c.impostor.byUser)), newCount(len(c.genuine.byUser))
+	accepts, rejects := newTally(len(c.impostor.byUser)), newTally(len(c.genuine.byUser))
 	for _, trial := range c.impostor.trials {
 		if accepted(trial) {
 			accepts.add(trial.User, trial.Model, 1)
@@ -97,22 +97,22 @@ type groupPairs [heldOutGroups][heldOutGroups]float64
 // heldOutThresholds sets a threshold for each pair of groups from the other groups' sorted
 // impostor trials. It reports false if some pair leaves none.
 func heldOutThresholds(impostor []score.Trial, target float64) (thresholds groupPairs, ok bool) {
-	var trialsOf [1 << heldOutGroups]int // by the set of groups that a trial involves
+	var trialsAmong [1 << heldOutGroups]int // by the set of groups that a trial involves
 	groups := func(user, model int32) uint8 {
 		return 1<<(uint32(user)%heldOutGroups) | 1<<(uint32(model)%heldOutGroups)
 	}
 	for _, trial := range impostor {
-		trialsOf[groups(trial.User, trial.Model)]++
+		trialsAmong[groups(trial.User, trial.Model)]++
 	}
 	for a := range int32(heldOutGroups) {
 		for b := range a + 1 {
 			out, others := groups(a, b), 0
-			for involved, trials := range trialsOf {
+			for involved, trials := range trialsAmong {
 				if uint8(involved)&out == 0 {
 					others += trials
 				}
 			}
-			if a != b && trialsOf[out] == 0 {
+			if a != b && trialsAmong[out] == 0 {
 				continue // these two groups never meet
 			}
 			if others == 0 {
@@ -121,7 +121,8 @@ func heldOutThresholds(impostor []score.Trial, target float64) (thresholds group
 			// The threshold refuses the best of those trials that is one too many.
 			i := len(impostor)
 			for allowed := min(int((target+slack)*float64(others)), others-1); allowed >= 0; {
-				if i--; groups(impostor[i].User, impostor[i].Model)&out == 0 {
+				i--
+				if groups(impostor[i].User, impostor[i].Model)&out == 0 {
 					allowed--
 				}
 			}

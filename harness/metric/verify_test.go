@@ -35,7 +35,8 @@ func expect(t tester, summary Summary, want map[string]float64) {
 		}
 	}
 	for _, e := range summary.Estimates {
-		if e.Note != NotReached && !(0 <= e.Low && e.Low <= e.Value && e.Value <= e.High && e.Low < e.High && e.High <= 1) {
+		inOrder := slices.IsSorted([]float64{0, e.Low, e.Value, e.High, 1}) && e.Low < e.High
+		if e.Note != NotReached && !inOrder {
 			t.Errorf("%+v is no interval", e)
 		}
 	}
@@ -52,9 +53,8 @@ func TestMatchesScikitLearn(t *testing.T) {
 		if err = cmp.Or(err, json.Unmarshal(text, &want)); err != nil {
 			t.Fatal(err)
 		}
-		set := listed(want.Genuine, want.Impostor)
 		want.Thresholds[0] = math.Inf(1)
-		points := Analyse(set).ROC().Points(0)
+		points := ROCOf(want.Genuine, want.Impostor).Points(0)
 		if len(points) != len(want.FPR) {
 			t.Fatalf("%s: %d points, want %d", name, len(points), len(want.FPR))
 		}
@@ -72,7 +72,7 @@ func TestMatchesScikitLearn(t *testing.T) {
 				figures["far_at_tar_97"] = min(figures["far_at_tar_97"], far)
 			}
 		}
-		expect(t, Summarise(set, Defaults()), figures)
+		expect(t, plain(want.Genuine, want.Impostor).Summary(Defaults()), figures)
 	}
 }
 
@@ -92,17 +92,17 @@ func TestEERWorkedByHand(t *testing.T) {
 		{[]float64{failed, failed, failed, 7}, []float64{failed, failed, 2, 3}, math.NaN()},
 		{[]float64{failed}, []float64{failed}, math.NaN()},
 	} {
-		set := listed(c.genuine, c.impostor)
-		expect(t, Summarise(set, Defaults()), map[string]float64{EER: c.eer})
-		if eer, ok := Value(set, EER, Defaults()); !near(eer, c.eer) || ok == math.IsNaN(c.eer) {
-			t.Errorf("%v: Value gives %v, %v", c, eer, ok)
+		expect(t, plain(c.genuine, c.impostor).Summary(Defaults()), map[string]float64{EER: c.eer})
+		if eer := EEROf(c.genuine, c.impostor); !near(eer, c.eer) {
+			t.Errorf("%v: EEROf gives %v", c, eer)
 		}
 	}
 }
 
 func TestOneKindOfTrialGivesNoEER(t *testing.T) {
-	for _, set := range []*score.Set{listed([]float64{1}, nil), listed(nil, []float64{1}), {}} {
-		if s := Summarise(set, Defaults()); len(s.Estimates) > 0 || !strings.Contains(s.Warnings[0], "both genuine and impostor") {
+	for _, a := range []*Analysis{plain([]float64{1}, nil), plain(nil, []float64{1}), Analyse(&score.Set{})} {
+		s := a.Summary(Defaults())
+		if len(s.Estimates) > 0 || !strings.Contains(s.Warnings[0], "both genuine and impostor") {
 			t.Errorf("got %+v", s)
 		}
 	}
@@ -115,7 +115,8 @@ func coarseScores(t *rapid.T, n int) []float64 {
 
 func TestAUCCountsPairs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		genuine, impostor := coarseScores(t, rapid.IntRange(1, 9).Draw(t, "g")), coarseScores(t, rapid.IntRange(1, 9).Draw(t, "i"))
+		genuine := coarseScores(t, rapid.IntRange(1, 9).Draw(t, "g"))
+		impostor := coarseScores(t, rapid.IntRange(1, 9).Draw(t, "i"))
 		won := 0.0
 		for _, g := range genuine {
 			for _, i := range impostor {
@@ -124,7 +125,8 @@ func TestAUCCountsPairs(t *testing.T) {
 				}
 			}
 		}
-		expect(t, Summarise(listed(genuine, impostor), Defaults()), map[string]float64{AUC: won / float64(len(genuine)*len(impostor))})
+		want := won / float64(len(genuine)*len(impostor))
+		expect(t, plain(genuine, impostor).Summary(Defaults()), map[string]float64{AUC: want})
 	})
 }
 
@@ -142,7 +144,9 @@ func TestSortIsStableOnAnySpread(t *testing.T) {
 				trials[i] = score.Trial{Score: draw(), User: int32(i)}
 			}
 			got := sortTrials(trials)
-			slices.SortFunc(trials, func(a, b score.Trial) int { return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(a.User, b.User)) })
+			slices.SortFunc(trials, func(a, b score.Trial) int {
+				return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(a.User, b.User))
+			})
 			if !slices.Equal(got, trials) {
 				t.Errorf("%d %s scores are out of order", n, name)
 			}
@@ -150,37 +154,16 @@ func TestSortIsStableOnAnySpread(t *testing.T) {
 	}
 }
 
-func normalScores(n int, mean float64, change func(float64) float64) []float64 {
+func normalScores(n int, mean float64) []float64 {
 	r, scores := seed.For(n), make([]float64, n)
 	for i := range scores {
-		scores[i] = change(mean + r.NormFloat64())
+		scores[i] = mean + r.NormFloat64()
 	}
 	return scores
 }
 
-func unchanged(x float64) float64 { return x }
-
-func TestQuickEERIsExact(t *testing.T) {
-	for name, change := range map[string]func(float64) float64{
-		"smooth": unchanged, "whole": math.Round, "failures": func(x float64) float64 { return math.Log(max(x+1, 0)) },
-	} {
-		for _, separation := range []float64{-3, 0, 2, 6, 20} {
-			for _, genuine := range []int{7, 20000} {
-				set := listed(normalScores(genuine, separation, change), normalScores(40000, 0, change))
-				want := verificationCurve(set).eer().value
-				if got, _ := Value(set, EER, Defaults()); !near(got, want) {
-					t.Errorf("%s, %v apart: got %v, want %v", name, separation, got, want)
-				}
-				if _, ok := quickEER(set.Listed); !ok && name == "smooth" {
-					t.Errorf("%v apart: fell back on a full sort", separation)
-				}
-			}
-		}
-	}
-}
-
 func TestThinningKeepsTheShape(t *testing.T) {
-	roc := Analyse(listed(normalScores(2000, 2, unchanged), normalScores(20000, 0, unchanged))).ROC()
+	roc := ROCOf(normalScores(2000, 2), normalScores(20000, 0))
 	all, thin := roc.Points(0), roc.Points(PlotStep)
 	if len(thin) > 1200 || thin[0] != all[0] || thin[len(thin)-1] != all[len(all)-1] {
 		t.Fatalf("%d points, from %+v to %+v", len(thin), thin[0], thin[len(thin)-1])
@@ -202,8 +185,8 @@ func TestThinningKeepsTheShape(t *testing.T) {
 }
 
 func TestThresholdTableAndHistogram(t *testing.T) {
-	roc := Analyse(listed([]float64{failed, 3, 5, 6, 7}, []float64{1, 2, 2, 4, 0})).ROC()
-	want := []Row{{"FAR 10 %", Point{5, 0, 0.4, 0, 2}}, {"EER", Point{3, 0.2, 0.2, 1, 1}}}
+	roc := ROCOf([]float64{failed, 3, 5, 6, 7}, []float64{1, 2, 2, 4, 0})
+	want := []AimedPoint{{"FAR 10 %", OperatingPoint{5, 0, 0.4, 0, 2}}, {"EER", OperatingPoint{3, 0.2, 0.2, 1, 1}}}
 	if got := roc.Table(Options{FAR: []float64{0.1}, TAR: []float64{0.97}}); !slices.Equal(got, want) {
 		t.Errorf("got %+v", got)
 	}
@@ -216,7 +199,8 @@ func TestThresholdTableAndHistogram(t *testing.T) {
 func TestEachPairOfTakeAndModelCountsOnce(t *testing.T) {
 	set := matrix(2, 2, func(user, model int) float64 { return float64(bit(user == model)) })
 	again := set.Tables[0]
-	again.Models, again.Scores = []score.Model{{User: 0, ID: 0}, {User: 1, ID: 7}}, []float64{-9, 0, -9, 0, 9, 1, 9, 1}
+	again.Models = []score.Model{{User: 0, ID: 0}, {User: 1, ID: 7}}
+	again.Scores = []float64{-9, 0, -9, 0, 9, 1, 9, 1}
 	set.Tables = append(set.Tables, again)
 	s := Summarise(set, Defaults())
 	if expect(t, s, map[string]float64{EER: 0, Accuracy: 0.5}); s.Genuine != 6 || s.Impostor != 6 {

@@ -31,7 +31,7 @@ func (p *Plan) Run(ctx context.Context, o Options) (*study.Result, error) {
 		return nil, err
 	}
 	run.Warnings = p.warnings(run)
-	if err := study.Conclude(ctx, p.experiment, run, func(point int) bool { return p.evaluations[point].corpus.Simulated }); err != nil {
+	if err := study.Derive(ctx, p.experiment, run, func(point int) bool { return p.evaluations[point].corpus.Simulated }); err != nil {
 		return nil, err
 	}
 	if o.Sounds {

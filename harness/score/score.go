@@ -1,10 +1,13 @@
 // Package score holds earmark's central product, the scores of trials.
 //
-// Larger means more alike. NaN is "not scored": no trial, or one that a pruned search
-// dropped. -Inf is a trial whose test or model failed; it is always rejected and wrong.
+// Larger means more alike. NaN is "not scored": no trial, or one that was not
+// needed to find the winner. -Inf is a trial whose test or model failed; it is always rejected and wrong.
 package score
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // Set is all the scores of one sweep point.
 type Set struct {
@@ -12,9 +15,6 @@ type Set struct {
 	Takes      []Take
 	Tables     []Table
 	WinnerOnly bool // only each test's winner can be trusted
-	// Listed holds another tool's scores where they fill no table. Users is empty
-	// if they came without names.
-	Listed Trials
 }
 
 // Take is what scores need to know of a recording.
@@ -26,13 +26,23 @@ type Take struct {
 	Labels  map[string]string // all further labels
 }
 
+// LabelNames lists the takes' further labels, sorted.
+func (s *Set) LabelNames() []string {
+	all := map[string]string{}
+	for _, take := range s.Takes {
+		maps.Copy(all, take.Labels)
+	}
+	return slices.Sorted(maps.Keys(all))
+}
+
 // Table holds the scores of one fold or, with LeftOut, of several that share models.
 type Table struct {
-	Name   string // such as "train 1+2" or "repeat 1", then ", group 3"
-	Split  string // the training sessions, such as "1+2", or the number of a random repeat
-	Group  int    // of user_folds, from 0
-	Models []Model
-	Tests  []Test
+	Name      string // such as "train 1+2" or "repeat 1", then ", group 3"
+	Split     string // the training sessions, such as "1+2", or the number of a random repeat
+	SplitName string // Name without the group
+	Group     int    // of user_folds, from 0
+	Models    []Model
+	Tests     []Test
 	// LeftOut has one user for each leave-one-user-out fold. In that fold the user's model,
 	// if the table has one, is absent, and all the user's tests are a stranger's. The
 	// fold's other tests are those that are against Everyone.
@@ -100,7 +110,8 @@ func (t Test) Kind(modelUser int) Kind {
 
 // Equal reports whether two tests are the same.
 func (t Test) Equal(other Test) bool {
-	return slices.Equal(t.Takes, other.Takes) && t.User == other.User && t.Attack == other.Attack && t.Claims == other.Claims
+	return slices.Equal(t.Takes, other.Takes) &&
+		t.User == other.User && t.Attack == other.Attack && t.Claims == other.Claims
 }
 
 // Genuine says of each of the table's scores whether its trial is genuine.

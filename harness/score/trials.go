@@ -3,27 +3,21 @@ package score
 import (
 	"iter"
 	"math"
-	"slices"
 )
 
-// Trial is one claim: User gave the test, and Model is the user whom they claimed to be.
-// Both index Set.Users, and mean nothing in a set without users.
+// Trial is one claim: User gave the test, and Model is the user whom they claimed to be. Both index Set.Users.
 type Trial struct {
 	Score       float64
 	User, Model int32
 }
 
-// Trials are one-to-one claims, true and false.
-type Trials struct {
-	Genuine, Impostor []Trial
-}
-
 // Cell is a trial and its place in a set.
 type Cell struct {
 	Trial
-	Table        *Table
-	Take, Column int // Take is the first of the test's
-	Kind         Kind
+	Kind   Kind
+	Table  *Table
+	Test   *Test
+	Column int
 }
 
 // Where returns the set with only some of its tables. It shares their memory.
@@ -37,21 +31,21 @@ func (s *Set) Where(keep func(*Table) bool) *Set {
 	return subset
 }
 
-// Cells yields each distinct pair of a take and a model that was scored, where it first appears.
+// Cells yields the trials that were scored. Where tables share a model, a test meets it only in the first.
 func (s *Set) Cells() iter.Seq[Cell] {
 	return func(yield func(Cell) bool) {
-		history := map[int]takeSet{}
+		metByModel := s.takeSets(func(m Model) int { return m.ID })
 		for t := range s.Tables {
 			table := &s.Tables[t]
-			met := takesMet(history, table.Models, len(s.Takes))
-			for i, test := range table.Tests {
-				user := test.User
+			for i := range table.Tests {
+				test := &table.Tests[i]
 				for m, value := range table.Row(i) {
 					model := table.Models[m].User
-					if math.IsNaN(value) || test.Kind(model) == NoTrial || !met[m].add(test.Takes[0]) {
+					kind := test.Kind(model)
+					if math.IsNaN(value) || kind == NoTrial || !metByModel[t][m].add(test.Takes[0]) {
 						continue
 					}
-					if !yield(Cell{Trial{value, int32(user), int32(model)}, table, test.Takes[0], m, test.Kind(model)}) {
+					if !yield(Cell{Trial{value, int32(test.User), int32(model)}, kind, table, test, m}) {
 						return
 					}
 				}
@@ -60,48 +54,36 @@ func (s *Set) Cells() iter.Seq[Cell] {
 	}
 }
 
-// Trials returns the set's distinct trials. The caller must not change them.
-func (s *Set) Trials() Trials {
-	if len(s.Tables) == 0 {
-		return s.Listed
-	}
-	tests, cells := 0, 0
+// takeSets returns an empty set for each column of each table. Columns with equal keys share one.
+func (s *Set) takeSets(key func(Model) int) [][]takeSet {
+	uses, byKey := map[int]int{}, map[int]takeSet{}
 	for _, table := range s.Tables {
-		tests += len(table.Tests)
-		cells += len(table.Scores)
-	}
-	genuine := slices.Grow(slices.Clone(s.Listed.Genuine), tests)
-	impostor := append(make([]Trial, 0, len(s.Listed.Impostor)+cells), s.Listed.Impostor...)
-	for cell := range s.Cells() {
-		switch cell.Kind {
-		case Genuine:
-			genuine = append(genuine, cell.Trial)
-		case Impostor:
-			impostor = append(impostor, cell.Trial)
+		for _, model := range table.Models {
+			uses[key(model)]++
+			if uses[key(model)] == 2 {
+				byKey[key(model)] = make(takeSet, len(s.Takes)/64+1)
+			}
 		}
 	}
-	return Trials{genuine, impostor}
+	sets := make([][]takeSet, len(s.Tables))
+	for t, table := range s.Tables {
+		for _, model := range table.Models {
+			sets[t] = append(sets[t], byKey[key(model)])
+		}
+	}
+	return sets
 }
 
-// takeSet has one bit for each take.
+// takeSet has one bit for each take. It is nil for a column that shares with no other.
 type takeSet []uint64
 
 // add reports whether the take is new.
 func (s takeSet) add(take int) bool {
-	word, bit := &s[uint(take)/64], uint64(1)<<(uint(take)%64)
-	fresh := *word&bit == 0
-	*word |= bit
-	return fresh
-}
-
-// takesMet returns, for each model, the takes that it has met so far.
-func takesMet(history map[int]takeSet, models []Model, takes int) []takeSet {
-	met := make([]takeSet, len(models))
-	for m, model := range models {
-		if history[model.ID] == nil {
-			history[model.ID] = make(takeSet, takes/64+1)
-		}
-		met[m] = history[model.ID]
+	if s == nil {
+		return true
 	}
-	return met
+	word, bit := &s[uint(take)/64], uint64(1)<<(uint(take)%64)
+	isNew := *word&bit == 0
+	*word |= bit
+	return isNew
 }

@@ -2,10 +2,9 @@ package exchange
 
 import (
 	"cmp"
-	"regexp"
-	"slices"
 	"strings"
 
+	"earmark/harness/internal/sheet"
 	"earmark/harness/internal/slice"
 	"earmark/harness/score"
 )
@@ -19,20 +18,15 @@ const (
 	bobScore    = "score"
 )
 
-func isBobCSV(f *file) bool {
-	header, _ := f.header(bobHeader)
-	return header != nil
-}
+func (f *file) bobHeader() sheet.Header { return f.header([]string{bobUser}, 1) }
 
-var bobHeader = regexp.MustCompile(`(?i)` + bobUser)
+func isBobCSV(f *file) bool { return f.bobHeader().Cells != nil }
 
 // bobColumns are places in a record. Those of the test's names are -1 if absent.
 type bobColumns struct{ template, key, user, model, score int }
 
 func (f *file) findBobColumns(header []string) (bobColumns, error) {
-	find := func(name string) int {
-		return slices.IndexFunc(header, func(head string) bool { return strings.EqualFold(strings.TrimSpace(head), name) })
-	}
+	find := func(name string) int { return columnOf(header, name) }
 	for _, name := range []string{bobUser, bobModel, bobScore} {
 		if find(name) < 0 {
 			return bobColumns{}, f.errorf("the header has no column %s", name)
@@ -41,10 +35,10 @@ func (f *file) findBobColumns(header []string) (bobColumns, error) {
 	return bobColumns{find(bobTemplate), find(bobKey), find(bobUser), find(bobModel), find(bobScore)}, nil
 }
 
-func (f *file) readBobCSV() (*score.Set, error) {
+func (f *file) readBobCSV() (*Imported, error) {
 	var all claims
 	var columns bobColumns
-	err := f.eachRecord(bobHeader, func(header []string) (err error) {
+	err := f.eachRecord(f.bobHeader(), func(header []string) (err error) {
 		columns, err = f.findBobColumns(header)
 		return err
 	}, func(r record) error {
@@ -59,11 +53,11 @@ func (f *file) readBobCSV() (*score.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return all.set(), nil
+	return &Imported{Set: all.set()}, nil
 }
 
 // readBobColumns reads `CLAIMED REAL LABEL SCORE`, and `CLAIMED MODEL REAL LABEL SCORE`.
-func (f *file) readBobColumns() (*score.Set, error) {
+func (f *file) readBobColumns() (*Imported, error) {
 	var all claims
 	width := len(f.sample())
 	err := f.eachLine(isNumber, func(fields [][]byte) error {
@@ -75,7 +69,7 @@ func (f *file) readBobColumns() (*score.Set, error) {
 		return err
 	})
 	all.users.words = slice.Map(all.users.words, unescape)
-	return all.set(), err
+	return &Imported{Set: all.set()}, err
 }
 
 var bobOutputs = []output{
@@ -84,7 +78,7 @@ var bobOutputs = []output{
 		users, keys := slice.Map(e.set.Users, csvField), slice.Map(e.takeNames, csvField)
 		template := e.testNamer(csvField)
 		e.eachTrial(true, true, func(c score.Cell) {
-			e.line(',', template(c), keys[c.Take], users[c.User], users[c.Model], number(c.Score))
+			e.line(',', template(c), keys[c.Test.Takes[0]], users[c.User], users[c.Model], number(c.Score))
 		})
 	}},
 	{"txt", func(e *export) {

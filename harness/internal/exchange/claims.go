@@ -28,7 +28,7 @@ func (c *claims) add(user, model, test []byte, value float64) {
 	c.trials.add(claim{score.Trial{Score: value, User: c.users.of(user), Model: c.users.of(model)}, c.tests.of(test)})
 }
 
-// set holds a table if the trials fill one, which gives identification too, and else a list.
+// set holds one table if the trials fill it, which gives identification too, and else one for each claimed user.
 func (c *claims) set() *score.Set {
 	typed := slice.Map(c.users.words, norm.NFC.String)
 	set := &score.Set{Users: slices.Compact(slices.SortedFunc(slices.Values(typed), natural.Compare))}
@@ -37,17 +37,34 @@ func (c *claims) set() *score.Set {
 		at, _ := slices.BinarySearchFunc(set.Users, user, natural.Compare)
 		place[i] = int32(at)
 	}
-	var lists trialLists
 	trials := c.trials.all()
 	for i := range trials {
 		t := &trials[i].Trial
 		t.User, t.Model = place[t.User], place[t.Model]
-		lists.add(t.User == t.Model, *t)
 	}
-	if lists.genuine.last == nil || lists.impostor.last == nil || !fillTable(set, trials, c.tests.words) {
-		set.Listed = lists.all()
+	if len(trials) > 0 && !fillTable(set, trials, c.tests.words) {
+		fillColumns(set, trials, c.tests.words)
 	}
 	return set
+}
+
+// fillColumns gives each claimed user a table of one column.
+func fillColumns(set *score.Set, trials []claim, testNames []string) {
+	takes := map[pair][]int{}
+	for _, claims := range slice.GroupBy(trials, func(t claim) int32 { return t.Model }) {
+		model := int(claims[0].Model)
+		table := score.Table{Name: "all", Models: []score.Model{{User: model, ID: model}}}
+		for _, t := range claims {
+			test := pair{t.User, t.test}
+			if takes[test] == nil {
+				takes[test] = []int{len(set.Takes)}
+				set.Takes = append(set.Takes, score.Take{Path: testNames[t.test], User: int(t.User)})
+			}
+			table.Tests = append(table.Tests, score.Test{Takes: takes[test], User: int(t.User)})
+			table.Scores = append(table.Scores, t.Score)
+		}
+		set.Tables = append(set.Tables, table)
+	}
 }
 
 // lookAlikes finds two users who may be one, typed in two ways.

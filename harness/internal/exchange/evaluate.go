@@ -23,14 +23,19 @@ func Evaluate(ctx context.Context, paths []string, distances bool) (*study.Resul
 	options := metric.Defaults()
 	options.Headline = metric.EER
 	set, name := imported.Set, strings.Join(slice.Map(paths, filepath.Base), " and ")
-	summary := metric.Summarise(set, options)
+	point := study.Point{Scores: set}
+	if len(set.Users) == 0 {
+		point.Unnamed = metric.AnalyseScores(imported.Unnamed)
+	}
+	summary := point.Analyse().Summary(options)
+	point.Summary = summary
 	run := &study.Result{
 		Name: "scores", Title: "Scores from " + name, Version: store.Version(), Metric: options.Headline, Options: options,
 		Methods: fmt.Sprintf("The scores were made by another tool, and were read as %s.", imported.Format),
 		Data: []store.Data{{
 			Name: name, Digest: imported.Digest, Simulated: imported.Simulated, Users: len(set.Users), Takes: len(set.Takes),
 		}},
-		Points:   []study.Point{{Scores: set, Summary: summary}},
+		Points:   []study.Point{point},
 		Warnings: append(imported.Warnings, summary.Warnings...),
 	}
 	if distances {

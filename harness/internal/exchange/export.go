@@ -152,8 +152,6 @@ func (x exporter) write(w io.Writer, o output, points []int) error {
 		switch err = cmp.Or(x.ctx.Err(), err); {
 		case err != nil:
 			return err
-		case len(set.Tables) == 0:
-			return errors.New("these scores came from another tool, and have no takes or folds to export; use its files")
 		case set.WinnerOnly && !x.plain:
 			return errors.New("a pruned search leaves most trials unscored, which would give other tools wrong error rates; " +
 				"run with search: exact, or export as csv")

@@ -120,7 +120,7 @@ func TestPlainCSVHoldsTheSweepAndNoFormula(t *testing.T) {
 		t.Fatal(len(records), err)
 	}
 	for row, want := range map[int]string{
-		0:               "audio.length|fold|path|session|user|claimed|genuine|score|simulated",
+		0:               "audio.length|fold|path|session|user|claimed|genuine|score|simulated|take",
 		1:               "1s|train 1|#1/0.wav|-5|#1|#1|true|-inf|true",
 		1280 + 30*8 + 4: "'=../x|train 1|'=1+1/3.wav|-5|'=1+1|'=1+1|true|",
 	} {

@@ -3,6 +3,7 @@ package exchange
 import (
 	"slices"
 
+	"earmark/harness/metric"
 	"earmark/harness/score"
 )
 
@@ -21,19 +22,19 @@ func (l *list[T]) add(value T) {
 
 func (l *list[T]) all() []T { return slices.Concat(append(l.full, l.last)...) }
 
-// trialLists gathers trials of both kinds.
-type trialLists struct{ genuine, impostor list[score.Trial] }
+// scoreLists gathers the scores of trials that name no users.
+type scoreLists struct{ genuine, impostor list[float64] }
 
-func (l *trialLists) add(genuine bool, trial score.Trial) {
+func (l *scoreLists) add(genuine bool, value float64) {
 	if genuine {
-		l.genuine.add(trial)
+		l.genuine.add(value)
 	} else {
-		l.impostor.add(trial)
+		l.impostor.add(value)
 	}
 }
 
-func (l *trialLists) all() score.Trials {
-	return score.Trials{Genuine: l.genuine.all(), Impostor: l.impostor.all()}
+func (l *scoreLists) imported() *Imported {
+	return &Imported{Set: &score.Set{}, Unnamed: metric.Scores{Genuine: l.genuine.all(), Impostor: l.impostor.all()}}
 }
 
 // names numbers the words of a file in order of appearance.

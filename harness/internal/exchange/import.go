@@ -12,15 +12,17 @@ import (
 	"path/filepath"
 	"strings"
 
+	"earmark/harness/metric"
 	"earmark/harness/score"
 )
 
 // Imported is what other tools' files hold.
 type Imported struct {
-	Set       *score.Set
-	Format    string // for people, such as "Bob's CSV"
-	Digest    string // of the files' bytes
-	Simulated bool   // the files are earmark's exports of simulated data
+	Set       *score.Set    // empty if the files name no users
+	Unnamed   metric.Scores // their scores in that case
+	Format    string        // for people, such as "Bob's CSV"
+	Digest    string        // of the files' bytes
+	Simulated bool          // the files are earmark's exports of simulated data
 	Warnings  []string
 }
 
@@ -47,12 +49,12 @@ func read(files []*file) (*Imported, error) {
 		return nil, err
 	}
 	marked := bytes.Contains(files[0].opening(), []byte(simulated+"/"))
-	set, err := parse()
+	imported, err := parse()
 	if err != nil {
 		return nil, err
 	}
-	imported := &Imported{Set: set, Format: format, Simulated: marked}
-	if first, second, found := lookAlikes(set.Users); found {
+	imported.Format, imported.Simulated = format, marked
+	if first, second, found := lookAlikes(imported.Set.Users); found {
 		files[0].warnf("%q and %q count as two users; if they are one, spell them alike", first, second)
 	}
 	var names []string
@@ -64,27 +66,29 @@ func read(files []*file) (*Imported, error) {
 		}
 		names, imported.Warnings = append(names, f.name), append(imported.Warnings, f.warnings...)
 	}
-	if kind := missing(set); kind != "" {
+	if kind := imported.missing(); kind != "" {
 		return nil, fmt.Errorf("%s: there are no %s scores (read as %s), and an error rate needs both genuine and impostor ones",
 			strings.Join(names, " and "), kind, format)
 	}
 	return imported, nil
 }
 
-// missing names a kind of trial that a set lacks. A table is only made when it lacks neither.
-func missing(set *score.Set) string {
+// missing names a kind of trial that the files lack.
+func (i *Imported) missing() string {
+	genuine, impostor := len(i.Unnamed.Genuine) > 0, len(i.Unnamed.Impostor) > 0
+	for cell := range i.Set.Cells() {
+		genuine, impostor = genuine || cell.Kind == score.Genuine, impostor || cell.Kind == score.Impostor
+	}
 	switch {
-	case len(set.Tables) > 0:
-		return ""
-	case len(set.Listed.Genuine) == 0:
+	case !genuine:
 		return "genuine"
-	case len(set.Listed.Impostor) == 0:
+	case !impostor:
 		return "impostor"
 	}
 	return ""
 }
 
-type parser func() (*score.Set, error)
+type parser func() (*Imported, error)
 
 func recognise(files []*file) (format string, parse parser, err error) {
 	for _, f := range files {
@@ -129,9 +133,9 @@ func recogniseTwo(first, second *file) (string, parser, error) {
 	const kaldi = "Kaldi's trials and scores"
 	switch a, b := isTrial(first.sample()), isTrial(second.sample()); {
 	case a && !b:
-		return kaldi, func() (*score.Set, error) { return readTrialsAndScores(first, second) }, nil
+		return kaldi, func() (*Imported, error) { return readTrialsAndScores(first, second) }, nil
 	case b && !a:
-		return kaldi, func() (*score.Set, error) { return readTrialsAndScores(second, first) }, nil
+		return kaldi, func() (*Imported, error) { return readTrialsAndScores(second, first) }, nil
 	}
 	if isNumberedTrial(first.sample(), second.sample()) {
 		return "", nil, fmt.Errorf("%s seems to list the trials of %s; label them %s and %s", first.name, second.name, target, nontarget)
@@ -141,7 +145,7 @@ func recogniseTwo(first, second *file) (string, parser, error) {
 			return "", nil, f.standsAlone()
 		}
 	}
-	return "PyEER's genuine and impostor scores", func() (*score.Set, error) { return readPyEER(first, second) }, nil
+	return "PyEER's genuine and impostor scores", func() (*Imported, error) { return readPyEER(first, second) }, nil
 }
 
 func (f *file) standsAlone() error {

@@ -212,7 +212,8 @@ func FuzzImport(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, e := range metric.Summarise(imported.Set, metric.Defaults()).Estimates {
+		for _, e := range slices.Concat(metric.Summarise(imported.Set, metric.Defaults()).Estimates,
+			metric.AnalyseScores(imported.Unnamed).Summary(metric.Defaults()).Estimates) {
 			if e.Note != metric.NotReached && !(0 <= e.Low && e.Low <= e.Value && e.Value <= e.High && e.High <= 1) {
 				t.Errorf("%+v is no interval", e)
 			}

@@ -27,18 +27,18 @@ func isLabelledScore(fields [][]byte) bool {
 	return (len(fields) == 2 || len(fields) == 4) && isLabel(fields[len(fields)-1])
 }
 
-func (f *file) readLabelledScores() (*score.Set, error) {
-	var trials trialLists
+func (f *file) readLabelledScores() (*Imported, error) {
+	var trials scoreLists
 	isData := func(field []byte) bool { return isLabel(field) || isNumber(field) }
 	err := f.eachLine(isData, func(fields [][]byte) error {
 		if !isLabelledScore(fields) {
 			return f.errorf("expected a score and then %s or %s", target, nontarget)
 		}
 		value, err := f.score(string(fields[len(fields)-2]))
-		trials.add(isTarget(fields[len(fields)-1]), score.Trial{Score: value})
+		trials.add(isTarget(fields[len(fields)-1]), value)
 		return err
 	})
-	return &score.Set{Listed: trials.all()}, err
+	return trials.imported(), err
 }
 
 // kaldiFiles is what a trials file and a scores file hold.
@@ -49,7 +49,7 @@ type kaldiFiles struct {
 	values        []float64 // of scored
 }
 
-func readTrialsAndScores(trials, scores *file) (*score.Set, error) {
+func readTrialsAndScores(trials, scores *file) (*Imported, error) {
 	var k kaldiFiles
 	if err := k.readTrials(trials); err != nil {
 		return nil, err
@@ -62,11 +62,11 @@ func readTrialsAndScores(trials, scores *file) (*score.Set, error) {
 			return nil, err
 		}
 	}
-	var lists trialLists
+	var lists scoreLists
 	for i, value := range k.values {
-		lists.add(k.genuine[i], score.Trial{Score: value})
+		lists.add(k.genuine[i], value)
 	}
-	return &score.Set{Listed: lists.all()}, nil
+	return lists.imported(), nil
 }
 
 func (k *kaldiFiles) pair(fields [][]byte) pair {
@@ -129,13 +129,13 @@ var kaldiOutputs = []output{
 		e.eachTrial(true, true, func(c score.Cell) { e.line(' ', number(c.Score), label(c)) })
 	}},
 	{"trials", func(e *export) {
-		e.eachTrial(true, true, func(c score.Cell) { e.line(' ', e.modelWord(c), e.takeWords[c.Take], label(c)) })
+		e.eachTrial(true, true, func(c score.Cell) { e.line(' ', e.modelWord(c), e.takeWords[c.Test.Takes[0]], label(c)) })
 	}},
 	{"scores", func(e *export) { e.eachTrial(true, true, e.pairAndScore) }},
 }
 
 func label(c score.Cell) string {
-	if c.User == c.Model {
+	if c.Kind == score.Genuine {
 		return target
 	}
 	return nontarget

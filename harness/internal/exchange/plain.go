@@ -2,7 +2,6 @@ package exchange
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,33 +23,36 @@ const (
 	plainSimulated
 )
 
-var (
-	plainHeads  = []string{"fold", "path", "session", "user", "claimed", "genuine", "score", simulated}
-	plainHeader = regexp.MustCompile(strings.Join(plainHeads, `\W+`) + `"?\s*$`)
-)
+var plainHeads = []string{"fold", "path", "session", "user", "claimed", "genuine", "score", simulated}
 
 // The plain CSV is for spreadsheets too, so no name in it may be a formula.
 var csvOutputs = []output{{"csv", func(e *export) {
 	fields := func(texts ...string) string {
 		return strings.TrimSuffix(string(sheet.Encode([][]string{texts})), "\n")
 	}
+	labels := e.set.LabelNames()
 	if !e.continued {
-		e.line(',', fields(slices.Concat(e.point.Keys, plainHeads)...))
+		e.line(',', fields(slices.Concat(e.point.Keys, plainHeads, []string{"take"}, labels)...))
 	}
 	users := slice.Map(e.set.Users, func(user string) string { return fields(user) })
-	test := oncePerTest(func(c score.Cell) string {
-		take := e.set.Takes[c.Take]
-		return fields(slices.Concat(e.point.Values, []string{c.Table.Name, take.Path, take.Session, e.set.Users[c.User]})...)
+	before := oncePerTest(func(c score.Cell) string {
+		take := e.set.Takes[c.Test.Takes[0]]
+		test := []string{c.Table.Name, take.Path, take.Session, e.set.Users[c.User]}
+		return fields(slices.Concat(e.point.Values, test)...)
+	})
+	after := oncePerTest(func(c score.Cell) string {
+		take := e.set.Takes[c.Test.Takes[0]]
+		values := slice.Map(labels, func(name string) string { return take.Labels[name] })
+		return fields(append([]string{strconv.FormatBool(e.point.Simulated), take.Take}, values...)...)
 	})
 	e.eachTrial(true, true, func(c score.Cell) {
-		e.line(',', test(c), users[c.Model], strconv.FormatBool(c.User == c.Model), number(c.Score), strconv.FormatBool(e.point.Simulated))
+		e.line(',', before(c), users[c.Model], strconv.FormatBool(c.Kind == score.Genuine), number(c.Score), after(c))
 	})
 }}}
 
-func isPlainCSV(f *file) bool {
-	header, _ := f.header(plainHeader)
-	return header != nil
-}
+func (f *file) plainHeader() sheet.Header { return f.header(plainHeads, len(plainHeads)) }
+
+func isPlainCSV(f *file) bool { return f.plainHeader().Cells != nil }
 
 // plainReader reads earmark's CSV of one sweep point.
 type plainReader struct {
@@ -62,9 +64,9 @@ type plainReader struct {
 	uses         map[pair]int             // of a path and a model, as several takes may be cut from one file
 }
 
-func (f *file) readPlainCSV() (*score.Set, error) {
+func (f *file) readPlainCSV() (*Imported, error) {
 	p := plainReader{file: f, uses: map[pair]int{}, tests: map[string]map[int32]int{}}
-	if err := f.eachRecord(plainHeader, p.begin, p.add); err != nil {
+	if err := f.eachRecord(f.plainHeader(), p.begin, p.add); err != nil {
 		return nil, err
 	}
 	for _, fold := range p.tests {
@@ -73,14 +75,15 @@ func (f *file) readPlainCSV() (*score.Set, error) {
 			break
 		}
 	}
-	return p.all.set(), nil
+	return &Imported{Set: p.all.set()}, nil
 }
 
 func (p *plainReader) begin(header []string) error {
-	if len(header) < len(plainHeads) {
+	keys := columnOf(header, plainHeads[0])
+	if keys < 0 || !slices.Equal(header[keys:min(keys+len(plainHeads), len(header))], plainHeads) {
 		return p.errorf("the header needs the columns %s", strings.Join(plainHeads, ","))
 	}
-	p.keys = slices.Clone(header[:len(header)-len(plainHeads)])
+	p.keys = slices.Clone(header[:keys])
 	return nil
 }
 

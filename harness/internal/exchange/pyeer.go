@@ -6,19 +6,19 @@ import (
 	"earmark/harness/score"
 )
 
-func readPyEER(genuine, impostor *file) (set *score.Set, err error) {
-	set = &score.Set{}
-	if set.Listed.Genuine, err = genuine.readLastFields(); err != nil {
+func readPyEER(genuine, impostor *file) (imported *Imported, err error) {
+	imported = &Imported{Set: &score.Set{}}
+	if imported.Unnamed.Genuine, err = genuine.readLastFields(); err != nil {
 		return nil, err
 	}
-	set.Listed.Impostor, err = impostor.readLastFields()
-	return set, err
+	imported.Unnamed.Impostor, err = impostor.readLastFields()
+	return imported, err
 }
 
 // readLastFields refuses lines that cannot all be of one kind, whose last field would
 // otherwise pass for a score: a title among bare scores, or both of Bob's kinds of trial.
-func (f *file) readLastFields() ([]score.Trial, error) {
-	var trials list[score.Trial]
+func (f *file) readLastFields() ([]float64, error) {
+	var trials list[float64]
 	var bare, named, sameUser, otherUser bool
 	err := f.eachLine(isNumber, func(fields [][]byte) error {
 		if bare, named = bare || len(fields) == 1, named || len(fields) > 1; bare && named {
@@ -31,7 +31,7 @@ func (f *file) readLastFields() ([]score.Trial, error) {
 			}
 		}
 		value, err := f.score(string(fields[len(fields)-1]))
-		trials.add(score.Trial{Score: value})
+		trials.add(value)
 		return err
 	})
 	return trials.all(), err

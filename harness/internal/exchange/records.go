@@ -1,46 +1,40 @@
 package exchange
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
+
+	"earmark/harness/internal/sheet"
 )
 
-// header returns the first line that looks like a format's header, and where that line starts.
-func (f *file) header(looks *regexp.Regexp) (header []byte, start int) {
-	for line := range bytes.Lines(f.opening()) {
-		if looks.Match(line) {
-			return line, start
-		}
-		start += len(line)
+// header finds the line that has most of these column names. It has no cells if no line has enough.
+func (f *file) header(names []string, enough int) sheet.Header {
+	known := func(cells []string) int {
+		return len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return columnOf(cells, name) < 0 }))
 	}
-	return nil, 0
+	header := sheet.FindHeader(string(f.opening()), known)
+	if known(header.Cells) < enough {
+		return sheet.Header{}
+	}
+	return header
 }
 
-// openCSV skips what stands above the header, and reports how many lines that is.
-func (f *file) openCSV(looks *regexp.Regexp) (r *csv.Reader, skipped int, err error) {
-	header, start := f.header(looks)
-	r = csv.NewReader(f.text)
-	r.ReuseRecord, r.FieldsPerRecord = true, -1
-	r.Comma = rune(slices.MaxFunc([]byte(",;\t|"), func(a, b byte) int {
-		return bytes.Count(header, []byte{a}) - bytes.Count(header, []byte{b})
-	}))
-	r.TrimLeadingSpace = r.Comma != '\t'
-	skipped = bytes.Count(f.opening()[:start], []byte{'\n'})
-	_, err = f.text.Discard(start)
-	return r, skipped, err
+func columnOf(header []string, name string) int {
+	return slices.IndexFunc(header, func(head string) bool { return strings.EqualFold(strings.TrimSpace(head), name) })
 }
 
 // eachRecord calls begin with the header, and read with every later line that is not blank.
 // The fields are valid only during the call.
-func (f *file) eachRecord(looks *regexp.Regexp, begin func(header []string) error, read func(record) error) error {
-	r, skipped, err := f.openCSV(looks)
+func (f *file) eachRecord(header sheet.Header, begin func(header []string) error, read func(record) error) error {
+	r := csv.NewReader(f.text)
+	r.ReuseRecord, r.FieldsPerRecord = true, -1
+	r.Comma, r.TrimLeadingSpace = header.Separator, header.Separator != '\t'
+	_, err := f.text.Discard(header.Start)
 	for width := 0; err == nil; {
 		var fields []string
 		if fields, err = r.Read(); errors.Is(err, io.EOF) {
@@ -49,7 +43,7 @@ func (f *file) eachRecord(looks *regexp.Regexp, begin func(header []string) erro
 			return fmt.Errorf("%s: %w", f.name, err)
 		}
 		f.line, _ = r.FieldPos(0)
-		f.line += skipped
+		f.line += header.Line - 1
 		switch {
 		case width == 0:
 			width, err = len(fields), begin(fields)

@@ -45,7 +45,7 @@ func newExport(w *bufio.Writer, point store.Labelled) *export {
 
 func (e *export) eachTrial(genuine, impostor bool, write func(score.Cell)) {
 	for c := range e.set.Cells() {
-		if same := c.User == c.Model; same && genuine || !same && impostor {
+		if c.Kind == score.Genuine && genuine || c.Kind == score.Impostor && impostor {
 			write(c)
 		}
 	}
@@ -66,7 +66,7 @@ func number(value float64) string {
 }
 
 func (e *export) pairAndScore(c score.Cell) {
-	e.line(' ', e.modelWord(c), e.takeWords[c.Take], number(c.Score))
+	e.line(' ', e.modelWord(c), e.takeWords[c.Test.Takes[0]], number(c.Score))
 }
 
 // modelWord tells apart a user's models from different folds.
@@ -76,7 +76,7 @@ func (e *export) modelWord(c score.Cell) string {
 
 // testNamer tells apart a take's tests in different folds, whose models differ.
 func (e *export) testNamer(quote func(string) string) func(score.Cell) string {
-	return oncePerTest(func(c score.Cell) string { return quote(e.marked(c.Table.Name + "/" + e.takeNames[c.Take])) })
+	return oncePerTest(func(c score.Cell) string { return quote(e.marked(c.Table.Name + "/" + e.takeNames[c.Test.Takes[0]])) })
 }
 
 // oncePerTest keeps a text for all the cells of a row.
@@ -84,7 +84,7 @@ func oncePerTest(describe func(score.Cell) string) func(score.Cell) string {
 	var last score.Cell
 	var text string
 	return func(c score.Cell) string {
-		if c.Table != last.Table || c.Take != last.Take {
+		if c.Test != last.Test {
 			last, text = c, describe(c)
 		}
 		return text

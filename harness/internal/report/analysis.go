@@ -27,13 +27,13 @@ type analysis struct {
 // curves is what is drawn of one point.
 type curves struct {
 	point             int
-	openSet, oneToOne []metric.Point
+	openSet, oneToOne []metric.OperatingPoint
 	cmc               []float64
-	folds             []metric.Part
+	folds             []metric.Fold
 }
 
 func (r *report) analyse(ctx context.Context) (*analysis, error) {
-	a := &analysis{report: r, detailed: metric.Analyse(r.Points[r.detail].Scores)}
+	a := &analysis{report: r, detailed: r.Points[r.detail].Analyse()}
 	for point := range r.Points {
 		if len(r.Points) <= chart.Colours || point == r.detail {
 			a.curves = append(a.curves, curves{point: point})
@@ -46,7 +46,7 @@ func (r *report) analyse(ctx context.Context) (*analysis, error) {
 		tasks = append(tasks, func() { c.folds = a.byFold(set) }, func() {
 			scores := a.detailed
 			if c.point != r.detail {
-				scores = metric.Analyse(set)
+				scores = r.Points[c.point].Analyse()
 			}
 			c.openSet, c.oneToOne, c.cmc = plotted(scores.OpenSetROC()), plotted(scores.ROC()), scores.CMC()
 		})
@@ -58,7 +58,7 @@ func (r *report) analyse(ctx context.Context) (*analysis, error) {
 	})
 }
 
-func plotted(roc *metric.ROC) []metric.Point {
+func plotted(roc *metric.ROC) []metric.OperatingPoint {
 	if roc == nil {
 		return nil
 	}
@@ -67,7 +67,7 @@ func plotted(roc *metric.ROC) []metric.Point {
 
 // byFold pools the groups of users within each choice of training sessions, unless there is
 // only one such choice. It is empty if there is only one fold.
-func (a *analysis) byFold(set *score.Set) []metric.Part {
+func (a *analysis) byFold(set *score.Set) []metric.Fold {
 	splits := slice.GroupBy(set.Tables, func(t score.Table) string { return t.Split })
 	if len(splits) == 1 && slices.ContainsFunc(set.Tables, func(t score.Table) bool { return t.Name != set.Tables[0].Name }) {
 		return metric.ByFold(set, a.Options)
@@ -75,10 +75,10 @@ func (a *analysis) byFold(set *score.Set) []metric.Part {
 	if len(splits) <= 1 {
 		return nil
 	}
-	parts := make([]metric.Part, len(splits))
+	parts := make([]metric.Fold, len(splits))
 	for i, tables := range splits {
 		fold := set.Where(func(t *score.Table) bool { return t.Split == tables[0].Split })
-		parts[i] = metric.Part{Name: withoutGroup(tables[0].Name), Summary: metric.Summarise(fold, a.Options)}
+		parts[i] = metric.Fold{Name: withoutGroup(tables[0].Name), Summary: metric.Summarise(fold, a.Options)}
 	}
 	return parts
 }

@@ -181,16 +181,20 @@ func oddRun() *study.Result {
 
 // scoresRun is another tool's scores: no users, keys, data or sounds.
 func scoresRun(trials int) *study.Result {
-	random, set := rand.New(rand.NewPCG(1, 2)), &score.Set{}
+	random, scores := rand.New(rand.NewPCG(1, 2)), metric.Scores{}
 	for i := range trials {
 		if i%10 == 0 {
-			set.Listed.Genuine = append(set.Listed.Genuine, score.Trial{Score: 3 + random.NormFloat64()})
+			scores.Genuine = append(scores.Genuine, 3+random.NormFloat64())
 		} else {
-			set.Listed.Impostor = append(set.Listed.Impostor, score.Trial{Score: random.NormFloat64()})
+			scores.Impostor = append(scores.Impostor, random.NormFloat64())
 		}
 	}
-	summary := metric.Summarise(set, metric.Defaults())
-	return &study.Result{Title: "scores.txt", Options: metric.Defaults(), Metric: metric.EER, Points: []study.Point{{Scores: set, Summary: summary}}, Warnings: summary.Warnings}
+	point := study.Point{Scores: &score.Set{}, Unnamed: metric.AnalyseScores(scores)}
+	point.Summary = point.Analyse().Summary(metric.Defaults())
+	return &study.Result{
+		Title: "scores.txt", Options: metric.Defaults(), Metric: metric.EER,
+		Points: []study.Point{point}, Warnings: point.Summary.Warnings,
+	}
 }
 
 func crowdRun(users int) *study.Result {

@@ -25,16 +25,16 @@ func (a *analysis) verificationSection() section {
 	s.add(
 		a.roc("roc-open-set", "Open-set ROC", "A take is accepted if its best score over all enrolled users passes the threshold. "+
 			"A true acceptance also names the right user, so a curve ends at the accuracy; a false one admits the user who was left out.",
-			metric.OpenSetEER, func(c curves) []metric.Point { return c.openSet }),
+			metric.OpenSetEER, func(c curves) []metric.OperatingPoint { return c.openSet }),
 		a.roc("roc", "ROC", "Each take is set against each user that it could claim to be.",
-			metric.EER, func(c curves) []metric.Point { return c.oneToOne }),
+			metric.EER, func(c curves) []metric.OperatingPoint { return c.oneToOne }),
 		a.det(), a.histograms(),
 		a.thresholds("thresholds-open-set", "Open-set thresholds", onceAFold, a.detailed.OpenSetROC()),
 		a.thresholds("thresholds", "Thresholds", "", a.detailed.ROC()))
 	return s
 }
 
-func (a *analysis) roc(file, title, caption, eer string, of func(curves) []metric.Point) *exhibit {
+func (a *analysis) roc(file, title, caption, eer string, of func(curves) []metric.OperatingPoint) *exhibit {
 	figure := a.overlay(chart.Axis{Label: farLabel, Max: 100}, chart.Axis{Label: "True acceptance rate (%)", Max: 100}, chart.Curve,
 		func(c curves) (line []chart.XY) {
 			for _, p := range of(c) {

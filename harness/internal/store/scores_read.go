@@ -9,7 +9,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"slices"
 
 	"earmark/harness/score"
 )
@@ -22,6 +21,7 @@ type Archive struct {
 	file    io.Closer
 	entries map[string]*zip.File
 	size    int64
+	format  int
 	stored  []storedPoint
 }
 
@@ -60,14 +60,15 @@ func (a *Archive) readIndex(r io.ReaderAt, size int64) error {
 	for _, entry := range archive.File {
 		a.entries[entry.Name] = entry
 	}
-	contents, err := readJSON[index](a, indexName)
-	if contents.Format > formatVersion {
-		return fmt.Errorf("%s has format %d, and this earmark reads up to %d; use a newer earmark", a.name, contents.Format, formatVersion)
+	contents, err := readJSON[scoresIndex](a, indexName)
+	if contents.Format > scoresFormat {
+		return fmt.Errorf("%s has format %d, and this earmark reads up to %d; use a newer earmark",
+			a.name, contents.Format, scoresFormat)
 	}
 	if err != nil {
 		return a.damaged(err)
 	}
-	a.stored = contents.Points
+	a.format, a.stored = contents.Format, contents.Points
 	for _, point := range a.stored {
 		if len(point.Keys) != len(point.Values) {
 			return a.damaged(errDamaged)
@@ -94,7 +95,7 @@ func (a *Archive) read(name string) ([]byte, error) {
 	return content, errors.Join(err, r.Close())
 }
 
-func readJSON[T index | layout](a *Archive, name string) (value T, err error) {
+func readJSON[T scoresIndex | layout](a *Archive, name string) (value T, err error) {
 	content, err := a.read(name)
 	if err == nil {
 		err = json.Unmarshal(content, &value)
@@ -113,71 +114,29 @@ func (a *Archive) Set(point int) (*score.Set, error) {
 	if err != nil {
 		return nil, a.damaged(err)
 	}
+	if a.format == 1 {
+		l.fromFormat1()
+	}
 	if !l.valid() {
 		return nil, a.damaged(errDamaged)
 	}
 	set := l.set()
-	set.WinnerOnly = stored.Pruned
-	if !decodeScores(set, stored, content) {
+	set.WinnerOnly = stored.WinnerOnly
+	if !decodeScores(set, content) {
 		return nil, a.damaged(errDamaged)
 	}
 	return set, nil
 }
 
-// within reports whether every value can index a list of n.
-func within(values []int, n int) bool {
-	return !slices.ContainsFunc(values, func(v int) bool { return v < 0 || v >= n })
-}
-
-func (l layout) valid() bool {
-	users, takes := len(l.Users), len(l.Paths)
-	return len(l.TakeUsers) == takes && len(l.Sessions) == takes && within(l.TakeUsers, users) &&
-		!slices.ContainsFunc(l.Tables, func(t tableLayout) bool {
-			return len(t.ModelIDs) != len(t.ModelUsers) || len(t.Against) != len(t.Takes) || !within(t.ModelUsers, users) ||
-				!within(t.LeftOut, users) || !within(t.Takes, takes) || !within(t.Against, int(score.Others)+1)
-		})
-}
-
-func (l layout) set() *score.Set {
-	set := &score.Set{Users: l.Users}
-	for i, path := range l.Paths {
-		set.Takes = append(set.Takes, score.Take{Path: path, User: l.TakeUsers[i], Session: l.Sessions[i]})
-	}
-	for _, t := range l.Tables {
-		table := score.Table{Name: t.Name, Split: t.Split, Group: t.Group, LeftOut: t.LeftOut}
-		for i, user := range t.ModelUsers {
-			table.Models = append(table.Models, score.Model{User: user, ID: t.ModelIDs[i]})
-		}
-		for i, take := range t.Takes {
-			test := score.Test{Takes: t.Takes[i : i+1], User: l.TakeUsers[take], Claims: score.Claims(t.Against[i])}
-			table.Tests = append(table.Tests, test)
-		}
-		set.Tables = append(set.Tables, table)
-	}
-	return set
-}
-
 // decodeScores reports whether the content is exactly the set's scores.
-func decodeScores(set *score.Set, stored storedPoint, content []byte) (ok bool) {
+func decodeScores(set *score.Set, content []byte) (ok bool) {
 	for t := range set.Tables {
-		if content, ok = decodeTable(&set.Tables[t], content); !ok {
+		content, ok = decodeTable(&set.Tables[t], content)
+		if !ok {
 			return false
 		}
 	}
-	trials := len(content) / trialBytes
-	if len(content)%trialBytes != 0 || stored.Genuine < 0 || stored.Genuine > trials || stored.Impostor != trials-stored.Genuine {
-		return false
-	}
-	var listed []score.Trial
-	for b := range slices.Chunk(content, trialBytes) {
-		user, model := binary.LittleEndian.Uint32(b[8:]), binary.LittleEndian.Uint32(b[12:])
-		if int(max(user, model)) >= max(len(set.Users), 1) || math.IsNaN(decodeFloat(b)) {
-			return false
-		}
-		listed = append(listed, score.Trial{Score: decodeFloat(b), User: int32(user), Model: int32(model)})
-	}
-	set.Listed = score.Trials{Genuine: listed[:stored.Genuine:stored.Genuine], Impostor: listed[stored.Genuine:]}
-	return true
+	return len(content) == 0
 }
 
 func decodeTable(table *score.Table, content []byte) (rest []byte, ok bool) {
@@ -194,10 +153,8 @@ func decodeTable(table *score.Table, content []byte) (rest []byte, ok bool) {
 		case len(rest) < 8:
 			return nil, false
 		default:
-			table.Scores[i], rest = decodeFloat(rest), rest[8:]
+			table.Scores[i], rest = math.Float64frombits(binary.LittleEndian.Uint64(rest)), rest[8:]
 		}
 	}
 	return rest, true
 }
-
-func decodeFloat(b []byte) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(b)) }

@@ -9,33 +9,48 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"earmark/harness/score"
 )
 
-const golden = "testdata/version1.zip"
-
-// examples use every field. The golden file holds them, so they must not change.
-func examples() []Labelled {
+// format1Examples are what testdata/version1.zip holds, so they must not change.
+func format1Examples() []Labelled {
 	nan, failed := math.NaN(), math.Inf(-1)
 	shared := score.Set{
 		Users: []string{"007", "zoë b"},
-		Takes: []score.Take{{Path: "007/1/a.wav", User: 0, Session: "1"}, {Path: "007/2/a.wav", User: 0, Session: "2"}, {Path: "zoë b/2/a.wav", User: 1, Session: "2"}},
+		Takes: []score.Take{
+			{Path: "007/1/a.wav", User: 0, Session: "1"},
+			{Path: "007/2/a.wav", User: 0, Session: "2"},
+			{Path: "zoë b/2/a.wav", User: 1, Session: "2"},
+		},
 		Tables: []score.Table{{
-			Name: "train 1, group 2", Split: "1", Group: 1, LeftOut: []int{0, 1},
+			Name: "train 1, group 2", Split: "1", SplitName: "train 1", Group: 1, LeftOut: []int{0, 1},
 			Models: []score.Model{{User: 0, ID: 4}, {User: 1, ID: 9}},
-			Tests:  []score.Test{{Takes: []int{0}, Claims: score.Others}, {Takes: []int{1}}, {Takes: []int{2}, User: 1, Claims: score.Own}},
+			Tests: []score.Test{
+				{Takes: []int{0}, Claims: score.Others}, {Takes: []int{1}}, {Takes: []int{2}, User: 1, Claims: score.Own},
+			},
 			Scores: []float64{nan, 0.1, failed, math.SmallestNonzeroFloat64, nan, -math.Pi},
 		}},
 	}
-	pruned := shared
-	pruned.WinnerOnly, pruned.Tables = true, slices.Clone(shared.Tables)
-	pruned.Tables[0].Scores = []float64{nan, nan, 1, nan, nan, 2}
-	listed := score.Set{Users: shared.Users, Listed: score.Trials{Genuine: []score.Trial{{Score: 1.5, User: 1, Model: 1}}, Impostor: []score.Trial{{Score: failed, Model: 1}, {Score: -2, User: 1}}}}
+	winners := shared
+	winners.WinnerOnly, winners.Tables = true, slices.Clone(shared.Tables)
+	winners.Tables[0].Scores = []float64{nan, nan, 1, nan, nan, 2}
 	keys := []string{"audio.length"}
-	return []Labelled{{keys, []string{"1s"}, true, &shared}, {keys, []string{"50ms"}, true, &pruned}, {keys, []string{"2s"}, false, &listed}}
+	return []Labelled{{keys, []string{"1s"}, true, &shared}, {keys, []string{"50ms"}, true, &winners}}
+}
+
+// examples use every field. testdata/version2.zip holds them, so they must not change.
+func examples() []Labelled {
+	points := format1Examples()
+	set := points[0].Set
+	for i, kind := range []string{"", "replay", "live"} {
+		set.Takes[i].Take, set.Takes[i].Labels = strconv.Itoa(i), map[string]string{"kind": kind, "room": "b"}
+	}
+	set.Tables[0].Tests[1] = score.Test{Takes: []int{1, 0}, User: 1, Attack: "replay", Claims: score.Own}
+	return points
 }
 
 // describe prints floats exactly, and NaN as equal to itself.
@@ -73,14 +88,17 @@ func encode(t testing.TB, points []Labelled) []byte {
 	return content.Bytes()
 }
 
-func TestVersion1StillOpens(t *testing.T) {
-	a, err := OpenScores(golden)
-	if err != nil {
-		t.Fatal(err)
-	}
-	points, err := readAll(a)
-	if err != nil || a.Close() != nil || describe(points) != describe(examples()) {
-		t.Errorf("got %s, %v", describe(points), err)
+func TestStoredScoresStillOpen(t *testing.T) {
+	for path, want := range map[string][]Labelled{"version1.zip": format1Examples(), "version2.zip": examples()} {
+		a, err := OpenScores("testdata/" + path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		a.Points = a.Points[:len(want)] // version1.zip ends with trials outside any table, which no command wrote
+		points, err := readAll(a)
+		if err != nil || a.Close() != nil || describe(points) != describe(want) {
+			t.Errorf("%s: got %s, %v", path, describe(points), err)
+		}
 	}
 }
 
@@ -111,14 +129,16 @@ func TestDamageIsNeverMisread(t *testing.T) {
 func pack(t testing.TB, index, layout, scores []byte) []byte {
 	var content bytes.Buffer
 	w := zip.NewWriter(&content)
-	if err := errors.Join(storeEntry(w, indexName, index), storeEntry(w, layoutName(0), layout), storeEntry(w, scoresName(0), scores), w.Close()); err != nil {
+	err := errors.Join(storeEntry(w, indexName, index), storeEntry(w, layoutName(0), layout),
+		storeEntry(w, scoresName(0), scores), w.Close())
+	if err != nil {
 		t.Fatal(err)
 	}
 	return content.Bytes()
 }
 
 func TestNewerFormatAsksForNewerEarmark(t *testing.T) {
-	_, err := decode(pack(t, []byte(`{"format": 2, "points": "changed"}`), nil, nil))
+	_, err := decode(pack(t, []byte(`{"format": 3, "points": "changed"}`), nil, nil))
 	if err == nil || !strings.Contains(err.Error(), "newer earmark") {
 		t.Errorf("got %v", err)
 	}
@@ -130,12 +150,11 @@ func FuzzArchive(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	f.Add([]byte(`{"format":1,"points":[{"layout":0,"listed_genuine":0}]}`), layout, appendScores(nil, set))
+	f.Add([]byte(`{"format":2,"points":[{"layout":0}]}`), layout, appendScores(nil, set))
 	f.Fuzz(func(t *testing.T, index, layout, scores []byte) {
 		points, _ := decode(pack(t, index, layout, scores))
 		for _, point := range points {
-			trials := point.Set.Trials()
-			if len(trials.Genuine)+len(trials.Impostor) > len(scores)/8 {
+			if len(slices.Collect(point.Set.Cells())) > len(scores)/8 {
 				t.Error("more trials than scores")
 			}
 		}
@@ -144,7 +163,8 @@ func FuzzArchive(f *testing.F) {
 
 // sweep has points of 50 users and 3,400 tests, with one cell in so many scored.
 func sweep(points, oneIn int) []Labelled {
-	set := &score.Set{Users: make([]string, 50), Takes: make([]score.Take, 3400), Tables: []score.Table{{Models: make([]score.Model, 50), Tests: slices.Repeat([]score.Test{{Takes: []int{0}}}, 3400)}}}
+	table := score.Table{Models: make([]score.Model, 50), Tests: slices.Repeat([]score.Test{{Takes: []int{0}}}, 3400)}
+	set := &score.Set{Users: make([]string, 50), Takes: make([]score.Take, 3400), Tables: []score.Table{table}}
 	set.Tables[0].Scores = slices.Repeat([]float64{math.NaN()}, 50*3400)
 	for i := 0; i < 50*3400; i += oneIn {
 		set.Tables[0].Scores[i] = float64(i)
@@ -158,16 +178,8 @@ func TestUnscoredCellsTakeOneBit(t *testing.T) {
 	}
 }
 
-func TestWhereKeepsSomeTables(t *testing.T) {
-	set := examples()[0].Set
-	set.Tables = append(set.Tables, score.Table{Split: "2"})
-	if got := set.Where(func(t *score.Table) bool { return t.Split == "2" }); len(got.Tables) != 1 || got.Tables[0].Split != "2" || len(got.Takes) != 3 {
-		t.Errorf("got %+v", got)
-	}
-}
-
 func BenchmarkWrite(b *testing.B) {
-	for name, points := range map[string][]Labelled{"14 MB": sweep(10, 1), "45M cells, mostly unscored": sweep(265, 25)} {
+	for name, points := range map[string][]Labelled{"14 MB": sweep(10, 1), "mostly unscored": sweep(265, 25)} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				if err := WriteScores(io.Discard, points); err != nil {

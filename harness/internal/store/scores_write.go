@@ -6,26 +6,20 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"math"
-	"reflect"
 	"slices"
 	"strconv"
 
 	"earmark/harness/score"
 )
 
-// ScoresName is the stored form's name in a results folder.
-//
-// It is a zip archive of uncompressed entries. index.json holds the format version and
-// the sweep points. layouts/N.json holds users, takes and tables, once for all the points
-// that share them. scores/N holds point N's tables, each as one bit for every cell, set if
-// it is scored, and then those cells as little-endian float64.
+// ScoresName is the file of a results folder that holds every score. docs/other-tools.md specifies it.
 const ScoresName = "scores.zip"
 
 const (
-	formatVersion = 1
-	indexName     = "index.json"
-	trialBytes    = 16 // of a listed trial: score, user and model
+	scoresFormat = 2
+	indexName    = "index.json"
 )
 
 // Labelled is a set and the sweep point that it belongs to.
@@ -35,55 +29,19 @@ type Labelled struct {
 	Set          *score.Set
 }
 
-type index struct {
-	Format int           `json:"format"`
-	Points []storedPoint `json:"points"`
-}
-
-type storedPoint struct {
-	Keys      []string `json:"keys"`
-	Values    []string `json:"values"`
-	Simulated bool     `json:"simulated"`
-	Pruned    bool     `json:"pruned"`
-	Layout    int      `json:"layout"` // the first point that has it
-	Genuine   int      `json:"listed_genuine,omitempty"`
-	Impostor  int      `json:"listed_impostor,omitempty"`
-}
-
-// layout is a set without its scores, in columns.
-type layout struct {
-	Users     []string      `json:"users"`
-	Paths     []string      `json:"paths"`
-	TakeUsers []int         `json:"take_users"`
-	Sessions  []string      `json:"sessions"`
-	Tables    []tableLayout `json:"tables"`
-}
-
-type tableLayout struct {
-	Name       string `json:"name"`
-	Split      string `json:"split"`
-	Group      int    `json:"group"`
-	ModelUsers []int  `json:"model_users"`
-	ModelIDs   []int  `json:"model_ids"`
-	Takes      []int  `json:"takes"`
-	Against    []int  `json:"against"`
-	LeftOut    []int  `json:"left_out"`
-}
-
 func layoutName(point int) string { return "layouts/" + strconv.Itoa(point) + ".json" }
 func scoresName(point int) string { return "scores/" + strconv.Itoa(point) }
 
 // WriteScores stores the sets exactly. The same sets give the same bytes.
 func WriteScores(w io.Writer, sets []Labelled) error {
 	archive := zip.NewWriter(w)
-	contents := index{Format: formatVersion}
+	contents := scoresIndex{Format: scoresFormat}
 	var buffer []byte
 	for i, point := range sets {
 		set := point.Set
 		first := slices.IndexFunc(sets, func(other Labelled) bool { return sameLayout(other.Set, set) })
-		contents.Points = append(contents.Points, storedPoint{
-			point.Keys, point.Values, point.Simulated, set.WinnerOnly, first, len(set.Listed.Genuine), len(set.Listed.Impostor),
-		})
+		contents.Points = append(contents.Points,
+			storedPoint{point.Keys, point.Values, point.Simulated, set.WinnerOnly, first})
 		if first == i {
 			if err := storeJSON(archive, layoutName(i), layoutOf(set)); err != nil {
 				return err
@@ -109,7 +67,7 @@ func storeEntry(archive *zip.Writer, name string, content []byte) error {
 	return err
 }
 
-func storeJSON[T index | layout](archive *zip.Writer, name string, value T) error {
+func storeJSON[T scoresIndex | layout](archive *zip.Writer, name string, value T) error {
 	content, err := json.Marshal(value)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
@@ -118,30 +76,20 @@ func storeJSON[T index | layout](archive *zip.Writer, name string, value T) erro
 }
 
 func sameLayout(a, b *score.Set) bool {
-	return slices.EqualFunc(a.Tables, b.Tables, func(s, t score.Table) bool {
-		return s.Name == t.Name && s.Split == t.Split && s.Group == t.Group &&
-			slices.Equal(s.Models, t.Models) && slices.EqualFunc(s.Tests, t.Tests, score.Test.Equal) && slices.Equal(s.LeftOut, t.LeftOut)
-	}) && slices.Equal(a.Users, b.Users) && reflect.DeepEqual(a.Takes, b.Takes)
+	sameTable := func(s, t score.Table) bool {
+		return s.Name == t.Name && s.Split == t.Split && s.SplitName == t.SplitName && s.Group == t.Group &&
+			slices.Equal(s.LeftOut, t.LeftOut) && slices.Equal(s.Models, t.Models) &&
+			slices.EqualFunc(s.Tests, t.Tests, score.Test.Equal)
+	}
+	sameTake := func(s, t score.Take) bool {
+		return s.Path == t.Path && s.User == t.User && s.Session == t.Session && s.Take == t.Take &&
+			maps.Equal(s.Labels, t.Labels)
+	}
+	return slices.Equal(a.Users, b.Users) && slices.EqualFunc(a.Tables, b.Tables, sameTable) &&
+		slices.EqualFunc(a.Takes, b.Takes, sameTake)
 }
 
-func layoutOf(set *score.Set) layout {
-	l := layout{Users: set.Users}
-	for _, take := range set.Takes {
-		l.Paths, l.TakeUsers, l.Sessions = append(l.Paths, take.Path), append(l.TakeUsers, take.User), append(l.Sessions, take.Session)
-	}
-	for _, table := range set.Tables {
-		t := tableLayout{Name: table.Name, Split: table.Split, Group: table.Group, LeftOut: table.LeftOut}
-		for _, model := range table.Models {
-			t.ModelUsers, t.ModelIDs = append(t.ModelUsers, model.User), append(t.ModelIDs, model.ID)
-		}
-		for _, test := range table.Tests {
-			t.Takes, t.Against = append(t.Takes, test.Takes[0]), append(t.Against, int(test.Claims))
-		}
-		l.Tables = append(l.Tables, t)
-	}
-	return l
-}
-
+// appendScores writes each table as one bit for every cell, set if it is scored, and then those cells.
 func appendScores(b []byte, set *score.Set) []byte {
 	for _, table := range set.Tables {
 		scored := len(b)
@@ -152,11 +100,6 @@ func appendScores(b []byte, set *score.Set) []byte {
 				b = binary.LittleEndian.AppendUint64(b, math.Float64bits(value))
 			}
 		}
-	}
-	for _, trial := range slices.Concat(set.Listed.Genuine, set.Listed.Impostor) {
-		b = binary.LittleEndian.AppendUint64(b, math.Float64bits(trial.Score))
-		b = binary.LittleEndian.AppendUint32(b, uint32(trial.User))
-		b = binary.LittleEndian.AppendUint32(b, uint32(trial.Model))
 	}
 	return b
 }

@@ -8,15 +8,17 @@ import (
 	"earmark/harness/score"
 )
 
-// publish measures each published figure at the points that it names.
-func publish(e *experiment.Experiment, run *Result, simulated func(point int) bool) {
+// checkPublished measures each published figure at the points that it names.
+func checkPublished(e *experiment.Experiment, run *Result, simulated func(point int) bool) {
 	for _, figure := range e.Published.Figures {
 		for i := range e.Points {
 			if !e.Matches(&e.Points[i], figure.At) {
 				continue
 			}
 			measured, wasRun := measureFigure(figure, run.Points[i], e.Points[i].Metrics)
-			row := Published{Point: i, Fold: figure.Fold(), Value: figure.Value, Tolerance: figure.Tolerance, Measured: measured}
+			row := Published{
+				Point: i, Fold: figure.Fold(), Value: figure.Value, Tolerance: figure.Tolerance, Measured: measured,
+			}
 			if e.Published.SameData && !simulated(i) {
 				row.Verdict = verdict(row)
 			}
@@ -27,19 +29,21 @@ func publish(e *experiment.Experiment, run *Result, simulated func(point int) bo
 	}
 }
 
-func measureFigure(figure experiment.Figure, point Point, options metric.Options) (measured metric.Estimate, wasRun bool) {
+// measureFigure reports false if the figure's fold was not run.
+func measureFigure(figure experiment.Figure, point Point, options metric.Options) (metric.Estimate, bool) {
 	summary := point.Summary
 	if figure.Fold() != "" {
 		fold := point.Scores.Where(func(t *score.Table) bool { return t.Split == figure.Fold() })
 		if len(fold.Tables) == 0 {
-			return measured, false
+			return metric.Estimate{}, false
 		}
 		summary = metric.Summarise(fold, options)
 	}
 	if estimate, ok := summary.Find(figure.Metric); ok {
 		return estimate, true
 	}
-	return metric.Estimate{Name: figure.Metric, Value: math.NaN(), Low: math.NaN(), High: math.NaN(), Note: "not given by these trials"}, true
+	nan := math.NaN()
+	return metric.Estimate{Name: figure.Metric, Value: nan, Low: nan, High: nan, Note: "not given by these trials"}, true
 }
 
 func verdict(row Published) Verdict {

@@ -23,7 +23,7 @@ type Result struct {
 	Points      []Point        // the last key varies fastest; skipped combinations are absent
 	Metric      string         // the headline metric, by which points are ranked
 	Options     metric.Options // the first point's operating points
-	Best        int            // the point that is best on the tests, and so flattered by them
+	Best        int            // the point that is best on the tests, whose figures are therefore too good
 	Layout      experiment.Plot
 	Comparisons []Comparison
 	Choices     []Choice
@@ -53,6 +53,7 @@ const Selected = "selected"
 type Point struct {
 	Values      []string // for each key, as typed, the alternative's name, or Selected
 	Scores      *score.Set
+	Unnamed     *metric.Analysis // in place of Scores, which is then empty, for another tool's scores without users
 	Summary     metric.Summary
 	Optimistic  bool             // a random split, which mixes sessions
 	Control     *metric.Estimate // the accuracy of level and duration alone, where there is audio
@@ -62,6 +63,14 @@ type Point struct {
 	Starved     int              // Gaussians dropped or left unsplit, over all models
 	Checked     int              // tests of a pruned search that were also scored exactly
 	Agreed      int              // those of them with the same winner
+}
+
+// Analyse returns the analysis of the point's scores.
+func (p *Point) Analyse() *metric.Analysis {
+	if p.Unnamed != nil {
+		return p.Unnamed
+	}
+	return metric.Analyse(p.Scores)
 }
 
 // Comparison sets a point against its baseline. P is corrected for the number of comparisons.

@@ -12,17 +12,17 @@ import (
 	"earmark/harness/score"
 )
 
-// choose adds the points of select: each group's scores under the values that did best on the other groups.
-func choose(ctx context.Context, e *experiment.Experiment, run *Result) error {
+// addSelected adds the points of select: each group's scores under the values that did best on the other groups.
+func addSelected(ctx context.Context, e *experiment.Experiment, run *Result) error {
 	if len(e.Select) == 0 {
 		return nil
 	}
-	for _, candidates := range alike(e, e.Select) {
+	for _, candidates := range differingOnlyIn(e, e.Select) {
 		setup := &e.Points[candidates[0]].Setup
 		chosen := make([]int, setup.Protocol.UserFolds)
 		err := parallel.For(ctx, len(chosen), func(g int) error {
 			chosen[g] = best(run.Metric, candidates, func(i int) (float64, bool) {
-				return metric.Value(outside(run.Points[i].Scores, g), run.Metric, setup.Metrics)
+				return metric.Value(otherGroups(run.Points[i].Scores, g), run.Metric, setup.Metrics)
 			})
 			return nil
 		})
@@ -32,27 +32,29 @@ func choose(ctx context.Context, e *experiment.Experiment, run *Result) error {
 		for g, i := range chosen {
 			run.Choices = append(run.Choices, Choice{Point: len(run.Points), Group: g, Chosen: i})
 		}
-		point := selected(run.Points, chosen)
-		point.Values, point.Summary = masked(e, candidates[0], e.Select), metric.Summarise(point.Scores, setup.Metrics)
+		point := joinGroups(run.Points, chosen)
+		point.Values = withSelected(e, candidates[0], e.Select)
+		point.Summary = metric.Summarise(point.Scores, setup.Metrics)
 		run.Points = append(run.Points, point)
 	}
 	return nil
 }
 
-func outside(set *score.Set, group int) *score.Set {
+func otherGroups(set *score.Set, group int) *score.Set {
 	return set.Where(func(t *score.Table) bool { return t.Group != group })
 }
 
-// selected joins each group's tables from the point that was chosen for it.
-func selected(points []Point, chosen []int) Point {
+// joinGroups joins each group's tables from the point that was chosen for it.
+func joinGroups(points []Point, chosen []int) Point {
 	first := points[chosen[0]]
-	point := Point{Scores: &score.Set{Users: first.Scores.Users, Takes: first.Scores.Takes}, Optimistic: first.Optimistic, Control: first.Control}
+	point := Point{Scores: &score.Set{Users: first.Scores.Users, Takes: first.Scores.Takes}}
+	point.Optimistic, point.Control = first.Optimistic, first.Control
 	mixed := slices.Min(chosen) != slices.Max(chosen)
 	for g, i := range chosen {
 		from := points[i].Scores
 		calibrate := func(scores []float64) []float64 { return scores }
 		if mixed && !from.WinnerOnly {
-			calibrate = calibration(outside(from, g))
+			calibrate = calibration(otherGroups(from, g))
 		}
 		for _, table := range from.Tables {
 			if table.Group == g {

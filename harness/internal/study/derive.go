@@ -1,0 +1,96 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"earmark/harness/experiment"
+	"earmark/harness/internal/slice"
+	"earmark/harness/metric"
+)
+
+// Derive adds what follows from the points' scores and summaries: the best point, the verdicts on
+// published figures, the comparisons with the baseline, and the points that select chooses.
+func Derive(ctx context.Context, e *experiment.Experiment, run *Result, simulated func(point int) bool) error {
+	run.chooseHeadline(e.Points[0].Metrics.Headline)
+	run.Best = best(run.Metric, indices(run.Points), func(i int) (float64, bool) {
+		estimate, ok := run.Points[i].Summary.Find(run.Metric)
+		return estimate.Value, ok
+	})
+	checkPublished(e, run, simulated)
+	options := func(point int) metric.Options { return e.Points[point].Metrics }
+	if err := compare(ctx, run, baselinePairs(e), options); err != nil {
+		return err
+	}
+	return addSelected(ctx, e, run)
+}
+
+// chooseHeadline takes the metric that was asked for, or else the first usual one that every point has.
+func (r *Result) chooseHeadline(asked string) {
+	everyPointHas := func(name string) bool {
+		return !slices.ContainsFunc(r.Points, func(point Point) bool {
+			_, found := point.Summary.Find(name)
+			return !found
+		})
+	}
+	if asked != "" && !everyPointHas(asked) {
+		r.Warnings = append(r.Warnings,
+			fmt.Sprintf("metrics.headline: the trials do not give %s at every point", asked))
+	}
+	r.Metric = metric.Accuracy
+	names := []string{asked, metric.OpenSetEER, metric.Accuracy, metric.MeanUserEER, metric.EER}
+	if i := slices.IndexFunc(names, everyPointHas); i >= 0 {
+		r.Metric = names[i]
+	}
+}
+
+func indices[T any](items []T) []int {
+	all := make([]int, len(items))
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// best returns the first of the candidates that has the best value of the metric.
+func best(name string, candidates []int, value func(int) (float64, bool)) int {
+	winner, least := candidates[0], math.Inf(1)
+	for _, i := range candidates {
+		loss, ok := value(i)
+		if metric.LargerIsBetter(name) {
+			loss = -loss
+		}
+		if ok && loss < least {
+			winner, least = i, loss
+		}
+	}
+	return winner
+}
+
+// differingOnlyIn groups the points that agree in all but those keys.
+func differingOnlyIn(e *experiment.Experiment, keys []string) [][]int {
+	return slice.GroupBy(indices(e.Points), func(i int) string {
+		return strings.Join(withSelected(e, i, keys), "\x00")
+	})
+}
+
+// withSelected returns a point's values, with [Selected] for those keys.
+func withSelected(e *experiment.Experiment, point int, keys []string) []string {
+	values := slices.Clone(e.Points[point].Values)
+	for _, key := range keys {
+		values[slices.Index(e.Keys, key)] = Selected
+	}
+	return values
+}
+
+// Label names a sweep point.
+func Label(keys, values []string) string {
+	pairs := make([]string, len(keys))
+	for i, key := range keys {
+		pairs[i] = key + "=" + values[i]
+	}
+	return strings.Join(pairs, " ")
+}
