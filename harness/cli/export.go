@@ -39,7 +39,8 @@ Their folder is RESULTS/export unless --out names another. No file is overwritte
 		},
 	}
 	command.Flags().StringVar(&request.Format, "format", "csv", "csv, bob, kaldi or pyeer")
-	command.Flags().StringArrayVar(&request.At, "at", nil, "keep only the sweep points with this `KEY=VALUE`; repeat it for more keys")
+	command.Flags().StringArrayVar(&request.At, "at", nil,
+		"keep only the sweep points with this `KEY=VALUE`; repeat it for more keys")
 	command.Flags().StringVar(&request.Out, "out", "", "write files to this `folder`")
 	return command
 }

@@ -34,7 +34,8 @@ func scenarios() []scenario {
 	if *studies == 0 {
 		effects = effects[:1]
 	} else {
-		sizes = []scenario{{users: 10, takes: 10}, {users: 50, takes: 10}, {users: 10, takes: 100}, {users: 6, takes: 20}, {users: 3, takes: 20}}
+		sizes = []scenario{{users: 10, takes: 10}, {users: 50, takes: 10}, {users: 10, takes: 100},
+			{users: 6, takes: 20}, {users: 3, takes: 20}}
 	}
 	var all []scenario
 	for _, s := range sizes {
@@ -57,7 +58,8 @@ func (s scenario) truths(r *rand.Rand) map[string]float64 {
 	truth := map[string]float64{
 		EER: normal.CDF(-d / 2), AUC: normal.CDF(d / math.Sqrt2), MinDCF: 1,
 		"frr_at_far_10": normal.CDF(normal.Quantile(0.9) - d), "frr_at_far_1": normal.CDF(normal.Quantile(0.99) - d),
-		"frr_at_far_0_1": normal.CDF(normal.Quantile(0.999) - d), "far_at_tar_97": normal.CDF(normal.Quantile(0.97) - d),
+		"frr_at_far_0_1": normal.CDF(normal.Quantile(0.999) - d),
+		"far_at_tar_97":  normal.CDF(normal.Quantile(0.97) - d),
 	}
 	for threshold := 0.0; threshold < 8; threshold += 0.01 {
 		truth[MinDCF] = min(truth[MinDCF], normal.CDF(threshold-d)+99*normal.CDF(-threshold))
@@ -73,7 +75,8 @@ func (s scenario) truths(r *rand.Rand) map[string]float64 {
 			}
 			own := group.score(r, user, user)
 			strangers = append(strangers, slices.Max(rivals))
-			if better := len(slices.DeleteFunc(slices.Clone(rivals), func(v float64) bool { return v < own })); better < 5 {
+			better := len(slices.DeleteFunc(slices.Clone(rivals), func(v float64) bool { return v < own }))
+			if better < 5 {
 				inFive++
 				right += float64(1 - min(better, 1))
 			}
@@ -108,7 +111,8 @@ func (s scenario) run() map[string]*record {
 		estimates := Summarise(set, options).Estimates
 		// A held-out figure speaks of new users, at the threshold that all of these set.
 		threshold := justAbove(quantileOfImpostors(set, options.HeldOutFAR))
-		truth[HeldOutFAR], truth[HeldOutFRR] = distuv.UnitNormal.CDF(-threshold), distuv.UnitNormal.CDF(threshold-s.separation)
+		truth[HeldOutFAR] = distuv.UnitNormal.CDF(-threshold)
+		truth[HeldOutFRR] = distuv.UnitNormal.CDF(threshold - s.separation)
 		estimates = append(estimates, Analyse(leaveEachOut(set)).openSet().eer().estimate(OpenSetEER))
 		for _, e := range estimates {
 			if records[e.Name] == nil {
@@ -164,7 +168,8 @@ func TestIntervalsCover(t *testing.T) {
 				if s.users >= 10 && rec.covered < 0.9 {
 					t.Errorf("%s: %.1f %% of the intervals hold the truth", name, 100*rec.covered)
 				}
-				if headline := name == Accuracy || name == EER || name == OpenSetEER; headline && s.users >= 10 && s.role > 0 && width > s.widest() {
+				headline := name == Accuracy || name == EER || name == OpenSetEER
+				if headline && s.users >= 10 && s.role > 0 && width > s.widest() {
 					t.Errorf("%s: the intervals are %.1f times as wide as they need be", name, width)
 				}
 			}
@@ -182,7 +187,8 @@ func (s scenario) blend(r *rand.Rand, common *score.Set, share, gain float64) *s
 		if user == model {
 			mean = s.separation
 		}
-		noise := math.Sqrt(share)*(common.Tables[0].Scores[cell]-mean) + math.Sqrt(1-share)*(own.score(r, user, model)-mean)
+		noise := math.Sqrt(share)*(common.Tables[0].Scores[cell]-mean) +
+			math.Sqrt(1-share)*(own.score(r, user, model)-mean)
 		return gain*mean + noise
 	})
 }

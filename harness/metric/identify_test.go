@@ -59,7 +59,8 @@ func workThrough(set *score.Set) byDefinition {
 				if winner == user && value != failed {
 					d.right += float64(bit(value == best)) / tie
 					d.rightAt[value] += float64(bit(value == best)) / tie
-					d.inTwo += float64(floats.Count(func(v float64) bool { return v == value }, ranked[:min(2, len(row))])) / tie
+					two := ranked[:min(2, len(row))]
+					d.inTwo += float64(floats.Count(func(v float64) bool { return v == value }, two)) / tie
 				}
 			}
 		}
@@ -72,7 +73,8 @@ func (d byDefinition) rates(threshold float64) (far, frr float64) {
 	for value, weight := range d.rightAt {
 		frr -= float64(bit(value >= threshold)) * weight / d.tests
 	}
-	return float64(floats.Count(func(v float64) bool { return v >= threshold }, d.strangers)) / float64(len(d.strangers)), frr
+	accepted := floats.Count(func(v float64) bool { return v >= threshold }, d.strangers)
+	return float64(accepted) / float64(len(d.strangers)), frr
 }
 
 func (d byDefinition) eer() float64 {
@@ -119,10 +121,13 @@ func TestSharedFoldsEqualTheirExpansion(t *testing.T) {
 					t.Errorf("got %+v, want %v and %v", p, far, frr)
 				}
 			}
-			if got := a.Confusion(); !floats.EqualApprox(slices.Concat(got...), slices.Concat(want.confusion...), 1e-9) {
+			got := a.Confusion()
+			if !floats.EqualApprox(slices.Concat(got...), slices.Concat(want.confusion...), 1e-9) {
 				t.Errorf("confusion is %v, want %v", got, want.confusion)
 			}
-			if cmc := a.CMC(); len(cmc) != int(gallery) || !near(cmc[0], figures[Accuracy]) || gallery > 1 && !near(cmc[1], want.inTwo/want.tests) {
+			cmc := a.CMC()
+			if len(cmc) != int(gallery) || !near(cmc[0], figures[Accuracy]) ||
+				gallery > 1 && !near(cmc[1], want.inTwo/want.tests) {
 				t.Errorf("CMC is %v", cmc)
 			}
 		}
@@ -151,13 +156,15 @@ func TestWinnerOnlyScoresGiveOnlyAccuracy(t *testing.T) {
 	set := threeUsers()
 	set.WinnerOnly, set.Tables[0].Scores[1], set.Tables[0].Scores[14] = true, math.NaN(), math.NaN()
 	s := Summarise(set, Defaults())
-	if expect(t, s, map[string]float64{Accuracy: 3.5 / 6}); len(s.Estimates) != 1 || len(s.Warnings) > 0 || Analyse(set).ROC() != nil {
+	expect(t, s, map[string]float64{Accuracy: 3.5 / 6})
+	if len(s.Estimates) != 1 || len(s.Warnings) > 0 || Analyse(set).ROC() != nil {
 		t.Errorf("got %+v", s)
 	}
 }
 
 func TestOpenSetRateAboveAccuracyIsNotReached(t *testing.T) {
-	if e, _ := Summarise(leaveEachOut(threeUsers()), Defaults()).Find("far_at_tar_97"); e.Note != NotReached || !math.IsNaN(e.Value+e.Low) {
+	e, _ := Summarise(leaveEachOut(threeUsers()), Defaults()).Find("far_at_tar_97")
+	if e.Note != NotReached || !math.IsNaN(e.Value+e.Low) {
 		t.Errorf("got %+v", e)
 	}
 }
@@ -168,17 +175,20 @@ func TestBreakdowns(t *testing.T) {
 		t.Errorf("pairs are %v", got)
 	}
 	// A threshold of 4 accepts 2 of 12 impostors and rejects 1 of 6 genuine trials.
-	if got, want := a.ByUser()[0], (Errors{"u0", Share{0.5, 2}, Share{0, 2}, Share{1, 4}, Share{1, 4}, 0.25}); got != want {
+	got, want := a.ByUser()[0], (Errors{"u0", Share{0.5, 2}, Share{0, 2}, Share{1, 4}, Share{1, 4}, 0.25})
+	if got != want {
 		t.Errorf("the first user has %+v", got)
 	}
-	if got := a.BySession(); len(got) != 2 || got[0].Misidentified != (Share{2, 3}) || got[0].Rejected != (Share{1, 3}) || got[1].Accepted != (Share{1, 6}) {
-		t.Errorf("the sessions have %+v", got)
+	sessions := a.BySession()
+	if len(sessions) != 2 || sessions[0].Misidentified != (Share{2, 3}) || sessions[0].Rejected != (Share{1, 3}) ||
+		sessions[1].Accepted != (Share{1, 6}) {
+		t.Errorf("the sessions have %+v", sessions)
 	}
 }
 
 func TestByFold(t *testing.T) {
 	set := threeUsers()
-	set.Tables = append(set.Tables, matrix(3, 2, func(user, model int) float64 { return float64(bit(user == model)) }).Tables...)
+	set.Tables = append(set.Tables, perfect(3, 2).Tables...)
 	set.Tables[1].Name = "second"
 	parts := ByFold(set, Defaults())
 	if len(parts) != 2 || parts[1].Name != "second" {

@@ -27,7 +27,8 @@ func TestIndependentTrialsGetClopperAndPearson(t *testing.T) {
 	} {
 		s := denominator{tally{total: float64(c.trials)}, c.trials, c.trials}
 		e := s.rate(tally{total: float64(c.errors)}).estimate("")
-		if tolerance := (c.high - c.low) * 1e-5; math.Abs(e.Low-c.low) > tolerance || math.Abs(e.High-c.high) > tolerance {
+		tolerance := (c.high - c.low) * 1e-5
+		if math.Abs(e.Low-c.low) > tolerance || math.Abs(e.High-c.high) > tolerance {
 			t.Errorf("%d of %d: got %v to %v", c.errors, c.trials, e.Low, e.High)
 		}
 	}
@@ -44,7 +45,8 @@ func TestZeroErrorsGiveABoundThatUsersSet(t *testing.T) {
 		e, _ := s.Find(Accuracy)
 		return 1 - e.Low
 	}
-	if bounds := []float64{bound(50, 10), bound(10, 10), bound(6, 10), bound(3, 10), bound(2, 10), 0.5}; !slices.IsSorted(bounds) {
+	bounds := []float64{bound(50, 10), bound(10, 10), bound(6, 10), bound(3, 10), bound(2, 10), 0.5}
+	if !slices.IsSorted(bounds) {
 		t.Errorf("more users should give lower bounds: %v", bounds)
 	}
 	if few, many := bound(10, 10), bound(10, 1000); many < few/2 {
@@ -115,7 +117,8 @@ func TestThresholdFor(t *testing.T) {
 	if open.Score != 5.5 || !near(open.FAR.Value, 1.0/6) || !near(open.FRR.Value, 0.5) || open.Supported {
 		t.Errorf("for identification: %+v", open)
 	}
-	if got, _ = ThresholdFor(perfect(30, 10), 0.01); !got.Claim.Supported || got.Identify.Supported || got.Claim.Score != 0.5 {
+	got, _ = ThresholdFor(perfect(30, 10), 0.01)
+	if !got.Claim.Supported || got.Identify.Supported || got.Claim.Score != 0.5 {
 		t.Errorf("30 users support 1 %% for claims alone: %+v", got)
 	}
 	if _, err := ThresholdFor(perfect(1, 5), 0.01); err == nil {
@@ -126,7 +129,8 @@ func TestThresholdFor(t *testing.T) {
 func TestCompareMatchesUsersByName(t *testing.T) {
 	r := seed.For(1)
 	set := population{2, 0.6, 0.2, 0.3}.recruit(r, 12).test(r, 10)
-	mirrored := &score.Set{Users: slices.Clone(set.Users), Takes: slices.Clone(set.Takes), Tables: slices.Clone(set.Tables)}
+	mirrored := &score.Set{Users: slices.Clone(set.Users), Takes: slices.Clone(set.Takes),
+		Tables: slices.Clone(set.Tables)}
 	slices.Reverse(mirrored.Users)
 	mirrored.Tables[0].Models = slices.Clone(set.Tables[0].Models)
 	for i := range mirrored.Takes {
@@ -169,7 +173,8 @@ func TestNames(t *testing.T) {
 	if got := Names(o); !slices.Equal(got, want) || o.Check() != nil {
 		t.Errorf("got %v, %v", got, o.Check())
 	}
-	if first := Summarise(threeUsers(), o).Estimates[0].Name; first != o.Headline || Title(first) != "FRR at FAR 0.1 %" {
+	first := Summarise(threeUsers(), o).Estimates[0].Name
+	if first != o.Headline || Title(first) != "FRR at FAR 0.1 %" {
 		t.Errorf("the headline is %s, %q", first, Title(first))
 	}
 	if o.Headline = "err"; o.Check() == nil {

@@ -32,7 +32,8 @@ func (p population) recruit(r *rand.Rand, users int) people {
 		}
 		return effects
 	}
-	group := people{population: p, own: draw(users, p.genuine), attack: draw(users, p.role), defence: draw(users, p.role)}
+	group := people{population: p, own: draw(users, p.genuine), attack: draw(users, p.role),
+		defence: draw(users, p.role)}
 	for user := range users {
 		group.likeness = append(group.likeness, draw(user, p.pair))
 	}

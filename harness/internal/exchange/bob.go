@@ -62,7 +62,8 @@ func (f *file) readBobColumns() (*Imported, error) {
 	width := len(f.sample())
 	err := f.eachLine(isNumber, func(fields [][]byte) error {
 		if len(fields) != width {
-			return f.errorf("the line has %d fields, and others %d; write a space within a name as %%20", len(fields), width)
+			return f.errorf("the line has %d fields, and others %d; write a space within a name as %%20", len(fields),
+				width)
 		}
 		value, err := f.score(string(fields[width-1]))
 		all.add(fields[width-3], fields[0], fields[width-2], value)

@@ -30,10 +30,12 @@ func Evaluate(ctx context.Context, paths []string, distances bool) (*study.Resul
 	summary := point.Analyse().Summary(options)
 	point.Summary = summary
 	run := &study.Result{
-		Name: "scores", Title: "Scores from " + name, Version: store.Version(), Metric: options.Headline, Options: options,
+		Name: "scores", Title: "Scores from " + name, Version: store.Version(), Metric: options.Headline,
+		Options: options,
 		Methods: fmt.Sprintf("The scores were made by another tool, and were read as %s.", imported.Format),
 		Data: []store.Data{{
-			Name: name, Digest: imported.Digest, Simulated: imported.Simulated, Users: len(set.Users), Takes: len(set.Takes),
+			Name: name, Digest: imported.Digest, Simulated: imported.Simulated, Users: len(set.Users),
+			Takes: len(set.Takes),
 		}},
 		Points:   []study.Point{point},
 		Warnings: append(imported.Warnings, summary.Warnings...),

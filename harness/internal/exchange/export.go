@@ -153,7 +153,8 @@ func (x exporter) write(w io.Writer, o output, points []int) error {
 		case err != nil:
 			return err
 		case set.WinnerOnly && !x.plain:
-			return errors.New("a pruned search leaves most trials unscored, which would give other tools wrong error rates; " +
+			return errors.New("a pruned search leaves most trials unscored, " +
+				"which would give other tools wrong error rates; " +
 				"run with search: exact, or export as csv")
 		}
 		point.Set = set
@@ -226,7 +227,8 @@ func checkSame(path string, write func(io.Writer) error) error {
 	}
 	_, err = io.Copy(found, file)
 	if err = errors.Join(err, file.Close()); err == nil && wanted.Sum128() != found.Sum128() {
-		err = fmt.Errorf("%s exists with other content, and was left alone; remove it, or choose another folder with --out", path)
+		err = fmt.Errorf("%s exists with other content, and was left alone; remove it, "+
+			"or choose another folder with --out", path)
 	}
 	return err
 }

@@ -25,7 +25,8 @@ var oddUsers = []string{"#1", "../x", "<script>", "=1+1", `a "b", c`, "a b", "a%
 func twoFolds(separation float64) *score.Set {
 	set, r := &score.Set{Users: oddUsers}, seed.For(1)
 	for i := range 10 * len(oddUsers) {
-		set.Takes = append(set.Takes, score.Take{Path: oddUsers[i/10] + "/" + strconv.Itoa(i%9) + ".wav", User: i / 10, Session: "-5"})
+		set.Takes = append(set.Takes, score.Take{Path: oddUsers[i/10] + "/" + strconv.Itoa(i%9) + ".wav", User: i / 10,
+			Session: "-5"})
 	}
 	for fold := range 2 {
 		table := score.Table{Name: "train " + strconv.Itoa(fold+1)}
@@ -73,7 +74,8 @@ var firstPoint = []string{"audio.length=1s"}
 func TestExportsReadBackTheSame(t *testing.T) {
 	set := twoFolds(2)
 	folder, want := results(t, set), metric.Summarise(set, metric.Defaults())
-	for format, readings := range map[string][][]int{"csv": {{0}}, "bob": {{0}, {1}}, "kaldi": {{0}, {1, 2}}, "pyeer": {{0, 1}}} {
+	for format, readings := range map[string][][]int{"csv": {{0}}, "bob": {{0}, {1}}, "kaldi": {{0}, {1, 2}},
+		"pyeer": {{0, 1}}} {
 		paths, _ := mustExport(t, Request{folder, format, firstPoint, t.TempDir()})
 		for _, reading := range readings {
 			files := paths[reading[0] : reading[len(reading)-1]+1]
@@ -134,7 +136,8 @@ func TestSweepGoesToFilesThatAreNeverOverwritten(t *testing.T) {
 	folder := results(t, twoFolds(2))
 	request := Request{Results: folder, Format: "pyeer"}
 	paths, stream := mustExport(t, request)
-	if want := filepath.Join(folder, "export", "simulated-pyeer-2--..-x.genuine.txt"); len(paths) != 4 || paths[2] != want || stream != "" {
+	want := filepath.Join(folder, "export", "simulated-pyeer-2--..-x.genuine.txt")
+	if len(paths) != 4 || paths[2] != want || stream != "" {
 		t.Fatalf("wrote %q", paths)
 	}
 	mustExport(t, request) // the same content is no conflict
@@ -142,7 +145,8 @@ func TestSweepGoesToFilesThatAreNeverOverwritten(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err := Export(t.Context(), request, nil)
-	if content, _ := os.ReadFile(paths[1]); err == nil || !strings.Contains(err.Error(), paths[1]) || string(content) != "mine" {
+	content, _ := os.ReadFile(paths[1])
+	if err == nil || !strings.Contains(err.Error(), paths[1]) || string(content) != "mine" {
 		t.Errorf("got %v, and left %.20q", err, content)
 	}
 }
@@ -181,10 +185,12 @@ func TestAtTakesAnySpellingOfAValue(t *testing.T) {
 
 func TestWrongFilesGetTheirRemedy(t *testing.T) {
 	paths, _ := mustExport(t, Request{results(t, twoFolds(2)), "csv", nil, t.TempDir()})
-	if _, err := Import(t.Context(), paths, false); err == nil || !strings.Contains(err.Error(), "--at audio.length=1s") {
+	_, err := Import(t.Context(), paths, false)
+	if err == nil || !strings.Contains(err.Error(), "--at audio.length=1s") {
 		t.Error("a whole sweep:", err)
 	}
-	if _, err := Export(t.Context(), Request{Results: paths[0], Format: "csv"}, nil); err == nil || !strings.Contains(err.Error(), "name the results folder") {
+	_, err = Export(t.Context(), Request{Results: paths[0], Format: "csv"}, nil)
+	if err == nil || !strings.Contains(err.Error(), "name the results folder") {
 		t.Error("not results:", err)
 	}
 }
@@ -193,7 +199,8 @@ func TestGapsInAnExportAreNoted(t *testing.T) {
 	const whole = "fold,path,session,user,claimed,genuine,score,simulated\n" +
 		"1,a.wav,2,a,a,true,2,false\n1,a.wav,2,a,b,false,1,false\n2,b.wav,1,b,b,true,3,false\n"
 	for text, warnings := range map[string]int{whole: 0, whole + "1,b.wav,2,b,b,true,3,false\n": 1} {
-		if imported, err := Import(t.Context(), save(t, text), false); err != nil || len(imported.Warnings) != warnings {
+		imported, err := Import(t.Context(), save(t, text), false)
+		if err != nil || len(imported.Warnings) != warnings {
 			t.Error(text, imported, err)
 		}
 	}

@@ -60,14 +60,17 @@ func read(files []*file) (*Imported, error) {
 	var names []string
 	for _, f := range files {
 		imported.Digest += fmt.Sprintf("%016x", f.hash.Sum64())
-		imported.Simulated = imported.Simulated || f.simulated || strings.HasPrefix(filepath.Base(f.name), simulated+"-")
+		imported.Simulated = imported.Simulated || f.simulated ||
+			strings.HasPrefix(filepath.Base(f.name), simulated+"-")
 		if f.failed > 0 {
-			f.warnf("%d of the scores are NaN or infinitely bad; they count as failed trials, which are always rejected", f.failed)
+			f.warnf("%d of the scores are NaN or infinitely bad; they count as failed trials, "+
+				"which are always rejected", f.failed)
 		}
 		names, imported.Warnings = append(names, f.name), append(imported.Warnings, f.warnings...)
 	}
 	if kind := imported.missing(); kind != "" {
-		return nil, fmt.Errorf("%s: there are no %s scores (read as %s), and an error rate needs both genuine and impostor ones",
+		return nil, fmt.Errorf("%s: there are no %s scores (read as %s), "+
+			"and an error rate needs both genuine and impostor ones",
 			strings.Join(names, " and "), kind, format)
 	}
 	return imported, nil
@@ -96,7 +99,8 @@ func recognise(files []*file) (format string, parse parser, err error) {
 			return "", nil, err
 		}
 		if bytes.IndexByte(f.opening(), 0) >= 0 {
-			return "", nil, fmt.Errorf("%s is not text; if it is compressed or a spreadsheet, unpack it or save it as text", f.name)
+			return "", nil, fmt.Errorf("%s is not text; if it is compressed or a spreadsheet, "+
+				"unpack it or save it as text", f.name)
 		}
 	}
 	switch len(files) {
@@ -124,8 +128,10 @@ func recogniseOne(f *file) (string, parser, error) {
 	case len(sample) == 4 || len(sample) == 5:
 		return "Bob's columns", f.readBobColumns, nil
 	}
-	return "", nil, fmt.Errorf("%s does not say which scores are genuine. By itself a file needs lines of `SCORE target|nontarget` or "+
-		"`CLAIMED REAL LABEL SCORE`, or CSV with the columns %s, %s and %s. Otherwise give two files: genuine scores and then "+
+	return "", nil, fmt.Errorf("%s does not say which scores are genuine. "+
+		"By itself a file needs lines of `SCORE target|nontarget` or "+
+		"`CLAIMED REAL LABEL SCORE`, or CSV with the columns %s, %s and %s. "+
+		"Otherwise give two files: genuine scores and then "+
 		"impostor scores, or Kaldi's trials and scores", f.name, bobUser, bobModel, bobScore)
 }
 
@@ -138,7 +144,8 @@ func recogniseTwo(first, second *file) (string, parser, error) {
 		return kaldi, func() (*Imported, error) { return readTrialsAndScores(second, first) }, nil
 	}
 	if isNumberedTrial(first.sample(), second.sample()) {
-		return "", nil, fmt.Errorf("%s seems to list the trials of %s; label them %s and %s", first.name, second.name, target, nontarget)
+		return "", nil, fmt.Errorf("%s seems to list the trials of %s; label them %s and %s", first.name, second.name,
+			target, nontarget)
 	}
 	for _, f := range []*file{first, second} {
 		if isPlainCSV(f) || isBobCSV(f) || isLabelledScore(f.sample()) {

@@ -97,7 +97,8 @@ func TestFormatsAsPeopleSaveThem(t *testing.T) {
 				if s := run.Points[0].Summary; value(run, metric.EER) != 0.25 || s.Genuine != 4 || s.Impostor != 3 {
 					t.Errorf("got %+v", s)
 				}
-				if named := strings.Contains(name, "columns") || strings.Contains(name, "csv"); warns(run, "independent") == named {
+				named := strings.Contains(name, "columns") || strings.Contains(name, "csv")
+				if warns(run, "independent") == named {
 					t.Errorf("warnings: %q", run.Warnings)
 				}
 			})
@@ -131,7 +132,8 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		"no column bio_ref_subject_id":     {"probe_subject_id,score\n"},
 		"file2:1: the line is longer":      {"1\n", strings.Repeat("1", 2*MaxLineBytes)},
 	} {
-		if _, err := Import(t.Context(), save(t, contents...), false); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := Import(t.Context(), save(t, contents...), false)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -148,7 +150,8 @@ func TestDistancesAreNeverFlippedSilently(t *testing.T) {
 }
 
 func TestNaNIsAFailedTrial(t *testing.T) {
-	if run := evaluate(t, save(t, "nan\n5\n6\n7\n", "-inf\n1\n2\n3\n"), false); value(run, metric.EER) != 0.25 || !warns(run, "failed trials") {
+	run := evaluate(t, save(t, "nan\n5\n6\n7\n", "-inf\n1\n2\n3\n"), false)
+	if value(run, metric.EER) != 0.25 || !warns(run, "failed trials") {
 		t.Errorf("%v, %q", value(run, metric.EER), run.Warnings)
 	}
 }
@@ -156,10 +159,12 @@ func TestNaNIsAFailedTrial(t *testing.T) {
 func TestFullMatrixGivesAccuracy(t *testing.T) {
 	const matrix = "s2 s2 x 5\ns10 s2 x 1\ns2 s10 x 4\ns10 s10 x 3\ns2 a%20b x 0\ns10 a%20b x 0\n"
 	run := evaluate(t, save(t, matrix), false)
-	if users := run.Points[0].Scores.Users; value(run, metric.Accuracy) != 0.5 || !slices.Equal(users, []string{"a b", "s2", "s10"}) {
+	users := run.Points[0].Scores.Users
+	if value(run, metric.Accuracy) != 0.5 || !slices.Equal(users, []string{"a b", "s2", "s10"}) {
 		t.Errorf("accuracy %v of %q", value(run, metric.Accuracy), users)
 	}
-	if run = evaluate(t, save(t, matrix+matrix), false); !math.IsNaN(value(run, metric.Accuracy)) || run.Points[0].Summary.Genuine != 4 {
+	run = evaluate(t, save(t, matrix+matrix), false)
+	if !math.IsNaN(value(run, metric.Accuracy)) || run.Points[0].Summary.Genuine != 4 {
 		t.Errorf("repeated trials: %+v", run.Points[0].Summary)
 	}
 }
@@ -192,7 +197,8 @@ func TestPyEERExamples(t *testing.T) {
 	}
 	for i, want := range []float64{0.080917, 0.044444, 0.117023} {
 		stem := filepath.Join(data, "scores-pyeer", "exp"+strconv.Itoa(i+1))
-		if got := value(evaluate(t, []string{stem + "_true.txt", stem + "_false.txt"}, false), metric.EER); !(math.Abs(got-want) < 1e-6) {
+		got := value(evaluate(t, []string{stem + "_true.txt", stem + "_false.txt"}, false), metric.EER)
+		if !(math.Abs(got-want) < 1e-6) {
 			t.Errorf("%s: got %v, want %v", stem, got, want)
 		}
 	}

@@ -110,7 +110,8 @@ func (k *kaldiFiles) align(scores *file) error {
 	for i, p := range k.asked {
 		at, ok := place[p]
 		if !ok {
-			return fmt.Errorf("%s has no score for the trial %.100q; score it, or write nan if it failed", scores.name, k.name(p))
+			return fmt.Errorf("%s has no score for the trial %.100q; score it, or write nan if it failed", scores.name,
+				k.name(p))
 		}
 		if values[i] = k.values[at]; !used[at] {
 			used[at] = true
@@ -129,7 +130,9 @@ var kaldiOutputs = []output{
 		e.eachTrial(true, true, func(c score.Cell) { e.line(' ', number(c.Score), label(c)) })
 	}},
 	{"trials", func(e *export) {
-		e.eachTrial(true, true, func(c score.Cell) { e.line(' ', e.modelWord(c), e.takeWords[c.Test.Takes[0]], label(c)) })
+		e.eachTrial(true, true, func(c score.Cell) {
+			e.line(' ', e.modelWord(c), e.takeWords[c.Test.Takes[0]], label(c))
+		})
 	}},
 	{"scores", func(e *export) { e.eachTrial(true, true, e.pairAndScore) }},
 }

@@ -36,7 +36,8 @@ type file struct {
 
 func newFile(name string, r io.Reader, distances bool) *file {
 	hash := xxh3.New()
-	text := &newlines{Reader: transform.NewReader(bufio.NewReaderSize(io.TeeReader(r, hash), MaxLineBytes), unicode.BOMOverride(transform.Nop))}
+	text := &newlines{Reader: transform.NewReader(bufio.NewReaderSize(io.TeeReader(r, hash), MaxLineBytes),
+		unicode.BOMOverride(transform.Nop))}
 	return &file{name: name, text: bufio.NewReaderSize(text, MaxLineBytes), hash: hash, distances: distances}
 }
 
@@ -91,7 +92,8 @@ func (f *file) eachLine(isData func(field []byte) bool, read func(fields [][]byt
 		}
 	}
 	if f.line++; errors.Is(scanner.Err(), bufio.ErrTooLong) {
-		return f.errorf("the line is longer than %d bytes; a score file is text with one trial on each line", MaxLineBytes)
+		return f.errorf("the line is longer than %d bytes; a score file is text with one trial on each line",
+			MaxLineBytes)
 	}
 	return scanner.Err()
 }
@@ -149,13 +151,15 @@ func (f *file) score(field string) (float64, error) {
 	}
 	value, err := strconv.ParseFloat(field, 64)
 	if err != nil {
-		return 0, f.errorf("%.40q is not a score; write it like -12.5 or 3e-4, in a field of its own, or nan if the trial failed", strings.Clone(field))
+		return 0, f.errorf("%.40q is not a score; write it like -12.5 or 3e-4, in a field of its own, "+
+			"or nan if the trial failed", strings.Clone(field))
 	}
 	if f.distances {
 		value = 0 - value // not -0
 	}
 	if math.IsInf(value, 1) {
-		return 0, f.errorf("%q is an infinitely good score, which no threshold refuses; if these are distances, pass --distances",
+		return 0, f.errorf("%q is an infinitely good score, which no threshold refuses; if these are distances, "+
+			"pass --distances",
 			strings.Clone(field))
 	}
 	if math.IsNaN(value) || math.IsInf(value, -1) {

@@ -71,7 +71,8 @@ func (f *file) readPlainCSV() (*Imported, error) {
 	}
 	for _, fold := range p.tests {
 		if len(slice.Distinct(slices.Collect(maps.Values(fold)))) > 1 {
-			f.warnf("some users were claimed in fewer of a fold's tests than others; if a pruned search left those trials out, these error rates are wrong")
+			f.warnf("some users were claimed in fewer of a fold's tests than others; " +
+				"if a pruned search left those trials out, these error rates are wrong")
 			break
 		}
 	}
@@ -94,7 +95,8 @@ func (p *plainReader) add(r record) error {
 	}
 	for i, value := range values {
 		if value != p.values[i] {
-			return p.errorf("a second sweep point begins here, and scores are evaluated one point at a time; export one, as with --at %s=%s",
+			return p.errorf("a second sweep point begins here, and scores are evaluated one point at a time; "+
+				"export one, as with --at %s=%s",
 				p.keys[i], p.values[i])
 		}
 	}

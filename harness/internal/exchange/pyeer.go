@@ -22,11 +22,13 @@ func (f *file) readLastFields() ([]float64, error) {
 	var bare, named, sameUser, otherUser bool
 	err := f.eachLine(isNumber, func(fields [][]byte) error {
 		if bare, named = bare || len(fields) == 1, named || len(fields) > 1; bare && named {
-			return f.errorf("some lines hold only a score and others more; remove any title, total or space within a number")
+			return f.errorf("some lines hold only a score and others more; remove any title, " +
+				"total or space within a number")
 		}
 		if len(fields) == 4 {
 			same := bytes.Equal(fields[0], fields[1])
-			if sameUser, otherUser = sameUser || same, otherUser || !same; sameUser && otherUser && !isNumber(fields[2]) {
+			sameUser, otherUser = sameUser || same, otherUser || !same
+			if sameUser && otherUser && !isNumber(fields[2]) {
 				return f.standsAlone()
 			}
 		}

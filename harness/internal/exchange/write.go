@@ -76,7 +76,9 @@ func (e *export) modelWord(c score.Cell) string {
 
 // testNamer tells apart a take's tests in different folds, whose models differ.
 func (e *export) testNamer(quote func(string) string) func(score.Cell) string {
-	return oncePerTest(func(c score.Cell) string { return quote(e.marked(c.Table.Name + "/" + e.takeNames[c.Test.Takes[0]])) })
+	return oncePerTest(func(c score.Cell) string {
+		return quote(e.marked(c.Table.Name + "/" + e.takeNames[c.Test.Takes[0]]))
+	})
 }
 
 // oncePerTest keeps a text for all the cells of a row.

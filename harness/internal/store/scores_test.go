@@ -30,7 +30,8 @@ func format1Examples() []Labelled {
 			Name: "train 1, group 2", Split: "1", SplitName: "train 1", Group: 1, LeftOut: []int{0, 1},
 			Models: []score.Model{{User: 0, ID: 4}, {User: 1, ID: 9}},
 			Tests: []score.Test{
-				{Takes: []int{0}, Claims: score.Others}, {Takes: []int{1}}, {Takes: []int{2}, User: 1, Claims: score.Own},
+				{Takes: []int{0}, Claims: score.Others}, {Takes: []int{1}},
+				{Takes: []int{2}, User: 1, Claims: score.Own},
 			},
 			Scores: []float64{nan, 0.1, failed, math.SmallestNonzeroFloat64, nan, -math.Pi},
 		}},

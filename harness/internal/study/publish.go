@@ -42,8 +42,8 @@ func measureFigure(figure experiment.Figure, point Point, options metric.Options
 	if estimate, ok := summary.Find(figure.Metric); ok {
 		return estimate, true
 	}
-	nan := math.NaN()
-	return metric.Estimate{Name: figure.Metric, Value: nan, Low: nan, High: nan, Note: "not given by these trials"}, true
+	nan, note := math.NaN(), "not given by these trials"
+	return metric.Estimate{Name: figure.Metric, Value: nan, Low: nan, High: nan, Note: note}, true
 }
 
 func verdict(row Published) Verdict {
