@@ -13,7 +13,9 @@ import (
 func saveResults(ctx context.Context, folder string, run *study.Result, withReport bool) error {
 	var sets []store.Labelled
 	for _, point := range run.Points {
-		sets = append(sets, store.Labelled{Keys: run.Keys, Values: point.Values, Simulated: run.Simulated(), Set: point.Scores})
+		sets = append(sets, store.Labelled{
+Keys: run.Keys, Values: point.Values, Simulated: run.Simulated(), Set: point.Scores,
+})
 	}
 	var scores bytes.Buffer
 	if err := store.WriteScores(&scores, sets); err != nil {

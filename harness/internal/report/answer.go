@@ -33,7 +33,7 @@ type column struct {
 
 func (r *report) metricColumn(name string) column {
 	fine := !slices.ContainsFunc(r.Points, func(p study.Point) bool { // narrow intervals earn another digit
-		e := find(p.Summary, name)
+		e := study.Find(p.Summary, name)
 		return e.High-e.Low > 0.02
 	})
 	return column{table.Column{Head: head(name), Kind: table.Intervals, Tied: name == metric.HeldOutFRR},
@@ -43,6 +43,10 @@ func (r *report) metricColumn(name string) column {
 func (r *report) numberColumn(heading string, value func(study.Point) string) column {
 	return column{table.Column{Head: heading, Kind: table.Numbers, Tied: true},
 		func(point int) table.Cell { return words(value(r.Points[point])) }}
+}
+
+func (r *report) rateColumn(heading string, rate func(study.Point) float64) column {
+	return r.numberColumn(heading, func(p study.Point) string { return percent(rate(p)) })
 }
 
 // everyPoint makes a table with a row for each point.
@@ -71,12 +75,10 @@ func (r *report) headline() *exhibit {
 		if name != metric.Accuracy {
 			continue
 		}
-		columns = append(columns,
-			r.numberColumn("Users", enrolled),
-			r.numberColumn("Chance (%)", func(p study.Point) string { return percent(chance(p)) }))
+		columns = append(columns, r.numberColumn("Users", enrolled), r.rateColumn("Chance (%)", chance))
 		note += " Users is how many enrolled users a test chooses between."
 		if slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.Control != nil }) {
-			columns = append(columns, r.numberColumn("Control (%)", func(p study.Point) string { return percent(control(p)) }))
+			columns = append(columns, r.rateColumn("Control (%)", control))
 			note += " Control is the accuracy of a take's level and duration alone."
 		}
 	}
@@ -135,7 +137,9 @@ func (r *report) published() *exhibit {
 			p.Verdict = ""
 		}
 		verdicts[p.Verdict]++
-		t.Add(r.pointCells(p.Point, words(r.foldName(p)), words(head(p.Measured.Name)), words(asPublished(p.Measured.Name, p.Value)), words(asPublished(p.Measured.Name, p.Tolerance)),
+		name := p.Measured.Name
+		t.Add(r.pointCells(p.Point, words(r.foldName(p)), words(head(name)),
+			words(asPublished(name, p.Value)), words(asPublished(name, p.Tolerance)),
 			estimateCell(p.Measured, p.Verdict != ""), words(cmp.Or(string(p.Verdict), "for reference")))...)
 	}
 	if verdicts[""] == len(r.Published) { // a tolerance means nothing without a verdict
@@ -156,7 +160,7 @@ func (r *report) foldName(p study.Published) string {
 	}
 	for _, t := range r.Points[p.Point].Scores.Tables {
 		if t.Split == p.Fold {
-			return withoutGroup(t.Name)
+			return t.SplitName
 		}
 	}
 	return p.Fold
@@ -180,7 +184,8 @@ func (r *report) verdictWords(agree, differ int) string {
 	case differ == 0:
 		return "Every measured figure agrees with the published one, within its tolerance."
 	}
-	return fmt.Sprintf("The measurement differs from the published figure, by more than the tolerance, in %d of %s.", differ, wording.Count(agree+differ, "case"))
+	return fmt.Sprintf("The measurement differs from the published figure, by more than the tolerance, in %d of %s.",
+differ, wording.Count(agree+differ, "case"))
 }
 
 func (r *report) choices() *exhibit {

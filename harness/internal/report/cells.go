@@ -20,17 +20,17 @@ func words(text string, marks ...table.Mark) table.Cell { return table.Cell{Valu
 
 func whole(n int) table.Cell { return table.Cell{Value: strconv.Itoa(n)} }
 
-// measured is an estimate for people, with its note as a footnote.
+// measured formats an estimate, with its note as a footnote.
 func measured(e metric.Estimate) table.Cell { return estimateCell(e, false) }
 
-// estimateCell gives a fine estimate one more digit.
+// estimateCell is [measured], with one more digit if fine is set.
 func estimateCell(e metric.Estimate, fine bool) table.Cell {
 	decimals := 3
 	if fine {
 		decimals++
 	}
 	if metric.IsPercentage(e.Name) {
-		inner := e.High // an interval that reaches from none, or all, must show its width
+		inner := e.High // at a rate of 0 or 1, the interval's other end decides the digits
 		if e.Value > 0.5 {
 			inner = e.Low
 		}
@@ -50,10 +50,10 @@ func estimateCell(e metric.Estimate, fine bool) table.Cell {
 
 func outOf(errors, trials float64) table.Cell { return words(amount(errors) + " of " + amount(trials)) }
 
+func texts(heads ...string) []table.Column {
+	return slice.Map(heads, func(head string) table.Column { return table.Column{Head: head} })
+}
+
 func numbers(heads ...string) []table.Column {
-	columns := make([]table.Column, len(heads))
-	for i, head := range heads {
-		columns[i] = table.Column{Head: head, Kind: table.Numbers}
-	}
-	return columns
+	return slice.Map(heads, func(head string) table.Column { return table.Column{Head: head, Kind: table.Numbers} })
 }

@@ -10,24 +10,8 @@ import (
 	"earmark/harness/metric"
 )
 
-// significance is the corrected p-value below which the data supports a difference.
-const significance = 0.05
 
-const (
-	better    = "better"
-	worse     = "worse"
-	undecided = "no difference shown"
-)
 
-func finding(c study.Comparison) string {
-	switch {
-	case c.P < significance && improves(c.Name, c.Value):
-		return better
-	case c.P < significance && improves(c.Name, -c.Value):
-		return worse
-	}
-	return undecided
-}
 
 func (r *report) comparisons() *exhibit {
 	t := r.newTable("Differences from the baseline", 1, table.Column{Head: "Point"}, table.Column{Head: "Baseline"},
@@ -38,7 +22,7 @@ func (r *report) comparisons() *exhibit {
 	var metrics, lead []string
 	for _, c := range r.Comparisons {
 		t.Add(words(r.name(c.Point), r.marks(c.Point)...), words(r.name(c.Baseline)), words(head(c.Name)),
-			measured(c.Estimate), words(pValue(c.P)), words(finding(c)))
+			measured(c.Estimate), words(pValue(c.P)), words(string(c.Finding())))
 		if !slices.Contains(metrics, c.Name) {
 			metrics = append(metrics, c.Name)
 			lead = append(lead, r.conclusions(c.Name))
@@ -51,7 +35,8 @@ func (r *report) comparisons() *exhibit {
 		}
 		t.Drop(2)
 	}
-	if len(t.Rows) > 0 && !slices.ContainsFunc(t.Rows, func(row []table.Cell) bool { return row[1].Value != t.Rows[0][1].Value }) {
+	otherBaseline := func(c study.Comparison) bool { return c.Baseline != r.Comparisons[0].Baseline }
+	if len(t.Rows) > 0 && !slices.ContainsFunc(r.Comparisons, otherBaseline) {
 		t.Title += ": " + t.Rows[0][1].Value
 		t.Drop(1)
 	}
@@ -61,11 +46,11 @@ func (r *report) comparisons() *exhibit {
 // conclusions says in plain words which differences in one metric the data supports.
 func (r *report) conclusions(name string) string {
 	const mostNamed = 10
-	points := map[string][]string{}
+	points := map[study.Finding][]string{}
 	var baselines []int
 	for _, c := range r.Comparisons {
 		if c.Name == name {
-			points[finding(c)] = append(points[finding(c)], r.name(c.Point))
+			points[c.Finding()] = append(points[c.Finding()], r.name(c.Point))
 			baselines = append(baselines, c.Baseline)
 		}
 	}
@@ -73,14 +58,16 @@ func (r *report) conclusions(name string) string {
 	if len(slices.Compact(baselines)) == 1 {
 		text = "The baseline is " + r.name(baselines[0]) + "."
 	}
-	for _, side := range []string{better, worse} {
+	for _, side := range []study.Finding{study.Better, study.Worse} {
 		if points[side] != nil {
-			text += fmt.Sprintf(" The data supports a %s %s for: %s.", side, inSentence(name), wording.Listed(points[side], mostNamed))
+			text += fmt.Sprintf(" The data supports a %s %s for: %s.",
+side, inSentence(name), wording.Listed(points[side], mostNamed))
 		}
 	}
-	if points[undecided] != nil {
-		text += fmt.Sprintf(" The data does not establish a difference in %s for: %s. That does not prove them equal; more users might tell them apart.",
-			inSentence(name), wording.Listed(points[undecided], mostNamed))
+	if points[study.Undecided] != nil {
+		text += fmt.Sprintf(" The data does not establish a difference in %s for: %s. "+
+"That does not prove them equal; more users might tell them apart.",
+			inSentence(name), wording.Listed(points[study.Undecided], mostNamed))
 	}
 	return text
 }

@@ -14,8 +14,9 @@ func (a *analysis) errorSection() section {
 	worstFirst := func(p, q metric.Errors) int {
 		return cmp.Or(cmp.Compare(q.Misidentified.Rate(), p.Misidentified.Rate()), cmp.Compare(q.EER, p.EER))
 	}
-	s.add(a.folds(), a.errorsBy("Session", "errors-by-session", a.sessions),
-		a.errorsBy("User", "errors-by-user", slices.SortedStableFunc(slices.Values(a.users), worstFirst)), a.failureList())
+	users := slices.SortedStableFunc(slices.Values(a.Users), worstFirst)
+	s.add(a.folds(), a.errorsBy("Session", "errors-by-session", a.Sessions),
+		a.errorsBy("User", "errors-by-user", users), a.failureList())
 	return s
 }
 
@@ -44,10 +45,12 @@ func (a *analysis) errorsBy(what, file string, rows []metric.Errors) *exhibit {
 		if !slices.ContainsFunc(rows, func(e metric.Errors) bool { return kind.share(e).Trials > 0 }) {
 			continue
 		}
-		notes, columns = append(notes, kind.note), append(columns, table.Column{Head: kind.head + " (%)", Kind: table.Shares})
+		notes = append(notes, kind.note)
+columns = append(columns, table.Column{Head: kind.head + " (%)", Kind: table.Shares})
 		for i, row := range rows {
 			share := kind.share(row)
-			cells[i] = append(cells[i], table.Cell{Value: percent(share.Rate()), Aside: [2]string{amount(share.Errors), amount(share.Trials)}})
+			counts := [2]string{amount(share.Errors), amount(share.Trials)}
+			cells[i] = append(cells[i], table.Cell{Value: percent(share.Rate()), Aside: counts})
 		}
 	}
 	if slices.ContainsFunc(rows, func(e metric.Errors) bool { return e.EER >= 0 }) {
@@ -71,13 +74,13 @@ func (a *analysis) folds() *exhibit {
 	for _, name := range metrics {
 		t.Columns = append(t.Columns, table.Column{Head: head(name), Kind: table.Intervals})
 	}
-	for _, c := range a.curves {
-		for _, fold := range c.folds {
+	for _, c := range a.Curves {
+		for _, fold := range c.Folds {
 			cells := []table.Cell{words(fold.Name)}
 			for _, name := range metrics {
-				cells = append(cells, measured(find(fold.Summary, name)))
+				cells = append(cells, measured(study.Find(fold.Summary, name)))
 			}
-			t.Add(a.pointCells(c.point, cells...)...)
+			t.Add(a.pointCells(c.Point, cells...)...)
 		}
 	}
 	return tabled("folds", t)

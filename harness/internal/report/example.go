@@ -21,13 +21,14 @@ func (r *report) example() *exhibit {
 	}
 	panels := []chart.Panel{waveform(take.Signal)}
 	caption := "The waveform of " + take.Path
+	features := wording.Count(take.Features.Width, "feature")
 	switch frames := take.Features.Frames; {
 	case frames == 1:
 		panels = append(panels, featureVector(take.Features))
-		caption += ", and the one vector of " + wording.Count(take.Features.Width, "feature") + " made from it"
+		caption += ", and the one vector of " + features + " made from it"
 	case frames > 1:
 		panels = append(panels, featurePicture(take.Features))
-		caption += ", and its " + wording.Count(frames, "frame") + " of " + wording.Count(take.Features.Width, "feature") +
+		caption += ", and its " + wording.Count(frames, "frame") + " of " + features +
 			". Each feature is drawn against its own mean and standard deviation over the take"
 	}
 	figure := &chart.Figure{Width: chart.Page, RowHeight: 120, Columns: 1, Panels: panels}
@@ -63,7 +64,8 @@ func featureVector(vector feature.Matrix) chart.Panel {
 	if vector.Width > 100 {
 		stems.Style, stems.Bars = chart.Fine(0), nil
 	}
-	return chart.Panel{X: numbering("Feature", vector.Width), Y: chart.Axis{Label: "Value"}, Series: []chart.Series{stems}}
+	x, y := numbering("Feature", vector.Width), chart.Axis{Label: "Value"}
+	return chart.Panel{X: x, Y: y, Series: []chart.Series{stems}}
 }
 
 func featurePicture(features feature.Matrix) chart.Panel {

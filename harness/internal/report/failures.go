@@ -11,8 +11,8 @@ import (
 	"earmark/harness/internal/wording"
 )
 
-// mishaps are the ways in which a take or a user drops out.
-var mishaps = []struct {
+// dropouts are the ways in which a take or a user drops out.
+var dropouts = []struct {
 	head, meaning string
 	of            func(study.Point) []string
 }{
@@ -24,20 +24,22 @@ var mishaps = []struct {
 		func(p study.Point) []string { return p.Absent }},
 }
 
-// failures counts the mishaps of the points that had any, and names the first few.
+// failures counts the dropouts of the points that had any, and names the first few.
 func (r *report) failures() *exhibit {
 	const mostNamed = 5
 	var columns []column
 	var lead []string
-	for _, mishap := range mishaps {
-		if names := r.distinct(mishap.of); names != nil {
-			columns = append(columns, r.numberColumn(mishap.head, func(p study.Point) string { return strconv.Itoa(len(mishap.of(p))) }))
-			lead = append(lead, mishap.head+". "+mishap.meaning+": "+wording.Listed(names, mostNamed)+".")
+	for _, dropout := range dropouts {
+		if names := r.distinct(dropout.of); names != nil {
+			count := func(p study.Point) string { return strconv.Itoa(len(dropout.of(p))) }
+columns = append(columns, r.numberColumn(dropout.head, count))
+			lead = append(lead, dropout.head+". "+dropout.meaning+": "+wording.Listed(names, mostNamed)+".")
 		}
 	}
 	starved := slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.Starved > 0 })
 	if starved {
-		columns = append(columns, r.numberColumn("Starved Gaussians", func(p study.Point) string { return strconv.Itoa(p.Starved) }))
+		count := func(p study.Point) string { return strconv.Itoa(p.Starved) }
+columns = append(columns, r.numberColumn("Starved Gaussians", count))
 	}
 	t := r.everyPoint("Failures", columns)
 	t.Rows = slices.DeleteFunc(t.Rows, func(row []table.Cell) bool {
@@ -59,21 +61,20 @@ func (r *report) distinct(of func(study.Point) []string) []string {
 
 // failureList names every take and user that dropped out.
 func (r *report) failureList() *exhibit {
-	t := r.newTable("Who and what dropped out", 1, table.Column{Head: "Take or user"}, table.Column{Head: "Counted under"},
-		table.Column{Head: "At"})
-	for _, mishap := range mishaps {
+	t := r.newTable("Who and what dropped out", 1, texts("Take or user", "Counted under", "At")...)
+	for _, dropout := range dropouts {
 		at := map[string][]string{}
 		for i, point := range r.Points {
-			for _, name := range mishap.of(point) {
+			for _, name := range dropout.of(point) {
 				at[name] = append(at[name], r.name(i))
 			}
 		}
-		for _, name := range r.distinct(mishap.of) {
+		for _, name := range r.distinct(dropout.of) {
 			where := wording.Listed(at[name], 2)
 			if len(at[name]) >= len(r.Points) {
 				where = "every point"
 			}
-			t.Add(words(name), words(strings.ToLower(mishap.head)), words(where))
+			t.Add(words(name), words(strings.ToLower(dropout.head)), words(where))
 		}
 	}
 	if len(r.Points) == 1 {
@@ -82,19 +83,11 @@ func (r *report) failureList() *exhibit {
 	return tabled("dropped", t)
 }
 
-// pruning sums over the points: a hundred rows of agreement would say no more.
+// pruning has one row for the whole sweep.
 func (r *report) pruning() *exhibit {
-	t := r.newTable("Pruned search against exact search", 0, table.Column{Head: "Tests scored both ways", Kind: table.Numbers},
-		table.Column{Head: "Same winner", Kind: table.Numbers}, table.Column{Head: "Agreement (%)", Kind: table.Numbers},
-		table.Column{Head: "At the worst point (%)", Kind: table.Numbers})
-	checked, agreed, worst := 0, 0, 1.0
-	for _, point := range r.Points {
-		if point.Checked > 0 {
-			checked, agreed = checked+point.Checked, agreed+point.Agreed
-			worst = min(worst, float64(point.Agreed)/float64(point.Checked))
-		}
-	}
-	if checked > 0 {
+	t := r.newTable("Pruned search against exact search", 0,
+		numbers("Tests scored both ways", "Same winner", "Agreement (%)", "At the worst point (%)")...)
+	if checked, agreed, worst := r.PruningAudit(); checked > 0 {
 		t.Add(whole(checked), whole(agreed), words(percent(float64(agreed)/float64(checked))), words(percent(worst)))
 	}
 	if len(r.Points) == 1 {

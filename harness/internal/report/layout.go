@@ -23,7 +23,7 @@ type layout struct {
 	heat          bool // the lines are the rows of a heat map
 }
 
-// layOut follows the experiment's wishes. Otherwise x is the longest run of quantities,
+// layOut follows the plot settings. Where they are silent, x is the numeric axis with the most values,
 // lines the longest of the other axes, and panels what is left.
 func layOut(axes []axis, wish experiment.Plot) layout {
 	free := slices.Clone(axes)
@@ -71,7 +71,8 @@ func (a axis) scale() *chart.Axis {
 	for _, value := range a.values {
 		number, unit, ok := quantity(value)
 		if ok {
-			scale.Ticks, units = append(scale.Ticks, plot.Tick{Value: number, Label: chart.Number(number)}), append(units, unit)
+			scale.Ticks = append(scale.Ticks, plot.Tick{Value: number, Label: chart.Number(number)})
+units = append(units, unit)
 		} else if value != study.Selected {
 			return nil
 		}
@@ -85,7 +86,8 @@ func (a axis) scale() *chart.Axis {
 	}
 	n := len(scale.Ticks)
 	least, most, median := scale.Ticks[0].Value, scale.Ticks[n-1].Value, scale.Ticks[(n-1)/2].Value
-	if bunched := most >= 8*least && median < least+(most-least)/3; least > 0 && (units[0] == "s" || bunched) {
+	bunched := most >= 8*least && median < least+(most-least)/3 // at the low end of a linear axis
+	if least > 0 && (units[0] == "s" || bunched) {
 		scale.Scale = chart.Log
 	}
 	if n > 12 { // round numbers read better

@@ -32,13 +32,13 @@ func axesOf(run *study.Result) []axis {
 	return axes
 }
 
-// keyLabel is as much of a key's end as says what it is, and tells it from the other keys.
+// keyLabel names a dotted key by its last parts: as few as are clear, and differ from the other keys'.
 func keyLabel(key string, keys []string) string {
 	parts := strings.Split(key, ".")
 	first := len(parts) - 1
 	unclear := func(end string) bool {
-		return slices.Contains([]string{"type", "preset", "name", "path"}, end) ||
-			slices.ContainsFunc(keys, func(other string) bool { return other != key && strings.HasSuffix("."+other, "."+end) })
+		endsAlike := func(other string) bool { return other != key && strings.HasSuffix("."+other, "."+end) }
+		return slices.Contains([]string{"type", "preset", "name", "path"}, end) || slices.ContainsFunc(keys, endsAlike)
 	}
 	for first > 0 && unclear(strings.Join(parts[first:], ".")) {
 		first--
@@ -52,9 +52,13 @@ func keyLabel(key string, keys []string) string {
 	return strings.Join(label, " ")
 }
 
+// units are those of the settings whose numbers may be typed without one.
+var units = map[string]string{
+	"snr": "dB", "drop_quiet": "dB", "dynamic_range": "dB", "rate": "Hz", "low": "Hz", "high": "Hz",
+}
+
 // withUnit gives a label the unit that its key's bare numbers are in.
 func withUnit(label, key, value string) string {
-	units := map[string]string{"snr": "dB", "drop_quiet": "dB", "dynamic_range": "dB", "rate": "Hz", "low": "Hz", "high": "Hz"}
 	unit := units[key[strings.LastIndex(key, ".")+1:]]
 	if _, typed, ok := quantity(value); ok && typed == "" && unit != "" {
 		label += " (" + unit + ")"
@@ -82,7 +86,8 @@ func quantity(value string) (number float64, unit string, ok bool) {
 	return 0, "", false
 }
 
-// nameOn names a point by its values on some axes. A quantity says what it is of, if it must.
+// nameOn names a point by its values on some axes. A number gets its key's label, as in "k = 3", if
+// that is asked for or there are several axes.
 func (r *report) nameOn(axes []axis, point int, labelled bool) string {
 	var parts []string
 	for _, a := range axes {
@@ -107,7 +112,7 @@ func (r *report) fullName(point int) string {
 	return strings.Join(parts, ", ")
 }
 
-// labelOf says what the names made by nameOn are values of, unless they say so themselves.
+// labelOf titles a list of names from nameOn. With several axes, the names hold their own labels.
 func labelOf(axes []axis) string {
 	if len(axes) != 1 {
 		return ""
@@ -119,7 +124,8 @@ func labelOf(axes []axis) string {
 func (r *report) pointTable(title string, columns ...table.Column) *table.Table {
 	t := r.newTable(title, len(r.Keys))
 	for column, key := range r.Keys {
-		t.Columns = append(t.Columns, table.Column{Head: withUnit(keyLabel(key, r.Keys), key, r.Points[0].Values[column])})
+		heading := withUnit(keyLabel(key, r.Keys), key, r.Points[0].Values[column])
+		t.Columns = append(t.Columns, table.Column{Head: heading})
 	}
 	t.Columns = append(t.Columns, columns...)
 	return t
@@ -138,7 +144,7 @@ func (r *report) pointCells(point int, rest ...table.Cell) []table.Cell {
 }
 
 func (r *report) marks(point int) (marks []table.Mark) {
-	if r.selected(point) {
+	if r.IsSelected(point) {
 		marks = append(marks, selectedMark)
 	} else if point == r.Best && len(r.Points) > 1 {
 		marks = append(marks, bestMark)
@@ -150,21 +156,10 @@ func (r *report) marks(point int) (marks []table.Mark) {
 }
 
 func (r *report) estimate(point int, name string) metric.Estimate {
-	return find(r.Points[point].Summary, name)
+	return study.Find(r.Points[point].Summary, name)
 }
 
-// find is all NaN where the summary lacks that metric.
-func find(summary metric.Summary, name string) metric.Estimate {
-	if estimate, ok := summary.Find(name); ok {
-		return estimate
-	}
-	return metric.Estimate{Name: name, Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
-}
 
-// beats compares two points on the headline metric.
-func (r *report) beats(point, other int) bool {
-	return improves(r.Metric, r.estimate(point, r.Metric).Value-r.estimate(other, r.Metric).Value)
-}
 
 // metrics is the names of all that any point has.
 func (r *report) metrics() []string {

@@ -43,36 +43,10 @@ type exhibit struct {
 }
 
 func newReport(run *study.Result) *report {
-	r := &report{Result: run, axes: axesOf(run)}
-	r.detail = r.chooseDetail()
-	return r
+	return &report{Result: run, axes: axesOf(run), detail: run.Detail()}
 }
 
-// chooseDetail takes the best point, unless a fairer one stands beside it: one that
-// select chose, or one that does not mix sessions.
-func (r *report) chooseDetail() int {
-	flaws := func(i int) int {
-		flaws := 0
-		if r.Points[i].Optimistic {
-			flaws += 2
-		}
-		if !r.selected(i) {
-			flaws++
-		}
-		return flaws
-	}
-	detail := r.Best
-	for i := range r.Points {
-		if flaws(i) < flaws(detail) || (flaws(i) == flaws(detail) && detail != r.Best && r.beats(i, detail)) {
-			detail = i
-		}
-	}
-	return detail
-}
 
-func (r *report) selected(point int) bool {
-	return slices.Contains(r.Points[point].Values, study.Selected) && len(r.Choices) > 0
-}
 
 // add skips the exhibits that the run has nothing for.
 func (s *section) add(exhibits ...*exhibit) {
@@ -146,7 +120,8 @@ func (r *report) render(ctx context.Context, figures []*exhibit) ([]store.File, 
 	return files, parallel.For(ctx, len(files), func(i int) (err error) {
 		e, format := figures[i/len(formats)], formats[i%len(formats)]
 		files[i].Name = fmt.Sprintf("figures/%s.%s", e.Name, format)
-		if files[i].Data, err = e.Figure.Render(format); err != nil {
+		files[i].Data, err = e.Figure.Render(format)
+		if err != nil {
 			return fmt.Errorf("drawing %s: %w; --no-report leaves the figures out", files[i].Name, err)
 		}
 		if format == chart.SVG {

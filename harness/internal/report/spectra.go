@@ -24,42 +24,17 @@ const (
 	mostBands = 400
 )
 
-// userSpectra is the sessions of one user.
-type userSpectra []study.Spectrum
 
-func byUser(spectra []study.Spectrum) []userSpectra {
-	var users []userSpectra
-	for _, user := range slice.GroupBy(spectra, func(s study.Spectrum) string { return s.User }) {
-		users = append(users, user)
-	}
-	return users
-}
 
-func (u userSpectra) mean() []float64 {
-	mean := make([]float64, len(u[0].Density))
-	for _, session := range u {
-		floats.AddScaled(mean, 1/float64(len(u)), session.Density)
-	}
-	return mean
-}
 
-// banded averages neighbours until at most n values are left.
-func banded(values []float64, n int) []float64 {
-	var bands []float64
-	for band := range slices.Chunk(values, max(1, (len(values)+n-1)/n)) {
-		bands = append(bands, stat.Mean(band, nil))
-	}
-	return bands
-}
 
-func decibels(density float64) float64 { return 10 * math.Log10(density) }
 
 // spectrum draws a density as far as hz goes, in at most n bands.
 func spectrum(name string, style chart.Style, hz, density []float64, n int) chart.Series {
 	series := chart.Series{Name: name, Style: style}
-	levels := banded(density[:len(hz)], n)
-	for i, centre := range banded(hz, n) {
-		series.Add(centre/1000, decibels(levels[i]))
+	levels := study.Banded(density[:len(hz)], n)
+	for i, centre := range study.Banded(hz, n) {
+		series.Add(centre/1000, 10*math.Log10(levels[i]))
 	}
 	return series
 }
@@ -97,18 +72,19 @@ func (r *report) soundSection() section {
 	if len(r.Points) > 1 {
 		s.Text = []string{"These figures use the settings of the sweep's first point that reads audio."}
 	}
-	if users := byUser(r.Sounds.Spectra); len(users) > 0 && len(r.Sounds.Hz) > 1 {
+	if users := r.Sounds.ByUser(); len(users) > 0 && len(r.Sounds.Hz) > 1 {
 		shown, which := users, "every user"
 		if len(users) > mostUsers {
-			shown, which = users[:mostUsers], fmt.Sprintf("the first %d of %s", mostUsers, wording.Count(len(users), "user"))
+			shown = users[:mostUsers]
+			which = fmt.Sprintf("the first %d of %s", mostUsers, wording.Count(len(users), "user"))
 		}
-		s.add(r.densities(shown, which), r.sessionPanels(shown, which), r.separation(users))
+		s.add(r.densities(shown, which), r.sessionPanels(shown, which), r.separation())
 	}
 	s.add(r.example())
 	return s
 }
 
-func (r *report) densities(users []userSpectra, which string) *exhibit {
+func (r *report) densities(users [][]study.Spectrum, which string) *exhibit {
 	hz := r.Sounds.Hz
 	panels := []chart.Panel{{Title: "Users"}}
 	for i, user := range users {
@@ -116,7 +92,7 @@ func (r *report) densities(users []userSpectra, which string) *exhibit {
 		if len(users) > chart.Colours {
 			name, style = "one line each", chart.Crowd
 		}
-		panels[0].Series = append(panels[0].Series, spectrum(name, style, hz, user.mean(), mostBands))
+		panels[0].Series = append(panels[0].Series, spectrum(name, style, hz, study.MeanDensity(user), mostBands))
 	}
 	caption := "Welch's estimate for " + which + ", averaged over their sessions"
 	if r.Sounds.Probe != nil {
@@ -129,12 +105,13 @@ func (r *report) densities(users []userSpectra, which string) *exhibit {
 	return &exhibit{Name: "psd", Title: "Power spectral density", Caption: caption + ".", Figure: figure}
 }
 
-func (r *report) sessionPanels(users []userSpectra, which string) *exhibit {
+func (r *report) sessionPanels(users [][]study.Spectrum, which string) *exhibit {
 	upTo := min(sessionsUpTo, r.Sounds.Hz[len(r.Sounds.Hz)-1])
 	end, _ := slices.BinarySearch(r.Sounds.Hz, upTo)
 	hz := r.Sounds.Hz[:end+1]
 	columns := chart.GridColumns(len(users))
-	sessions, caption := sessionsOf(users), fmt.Sprintf("The sessions of %s, overlaid, up to %g kHz.", which, upTo/1000)
+	sessions := sessionsOf(users)
+	caption := fmt.Sprintf("The sessions of %s, overlaid, up to %g kHz.", which, upTo/1000)
 	named := len(sessions) <= chart.Colours // or else colours repeat, and a legend would mislead
 	if !named {
 		caption += fmt.Sprintf(" At most %d of a user's sessions are drawn.", chart.Colours)
@@ -159,6 +136,6 @@ func (r *report) sessionPanels(users []userSpectra, which string) *exhibit {
 	return &exhibit{Name: "psd-sessions", Title: "Spectra by user and session", Caption: caption, Figure: figure}
 }
 
-func sessionsOf(users []userSpectra) []string {
+func sessionsOf(users [][]study.Spectrum) []string {
 	return slice.Distinct(slice.Map(slices.Concat(users...), func(s study.Spectrum) string { return s.Session }))
 }

@@ -23,20 +23,21 @@ const (
 func (a *analysis) verificationSection() section {
 	s := section{ID: "verification", Title: "Accepting and rejecting", Text: a.whyDetail()}
 	s.add(
-		a.roc("roc-open-set", "Open-set ROC", "A take is accepted if its best score over all enrolled users passes the threshold. "+
-			"A true acceptance also names the right user, so a curve ends at the accuracy; a false one admits the user who was left out.",
-			metric.OpenSetEER, func(c curves) []metric.OperatingPoint { return c.openSet }),
+		a.roc("roc-open-set", "Open-set ROC", "A take is accepted if its best score over all enrolled users passes "+
+			"the threshold. A true acceptance also names the right user, so a curve ends at the accuracy; a false "+
+			"one admits the user who was left out.",
+			metric.OpenSetEER, func(c study.Curves) []metric.OperatingPoint { return c.OpenSet }),
 		a.roc("roc", "ROC", "Each take is set against each user that it could claim to be.",
-			metric.EER, func(c curves) []metric.OperatingPoint { return c.oneToOne }),
+			metric.EER, func(c study.Curves) []metric.OperatingPoint { return c.OneToOne }),
 		a.det(), a.histograms(),
-		a.thresholds("thresholds-open-set", "Open-set thresholds", onceAFold, a.detailed.OpenSetROC()),
-		a.thresholds("thresholds", "Thresholds", "", a.detailed.ROC()))
+		a.thresholds("thresholds-open-set", "Open-set thresholds", onceAFold, a.Detailed.OpenSetROC()),
+		a.thresholds("thresholds", "Thresholds", "", a.Detailed.ROC()))
 	return s
 }
 
-func (a *analysis) roc(file, title, caption, eer string, of func(curves) []metric.OperatingPoint) *exhibit {
-	figure := a.overlay(chart.Axis{Label: farLabel, Max: 100}, chart.Axis{Label: "True acceptance rate (%)", Max: 100}, chart.Curve,
-		func(c curves) (line []chart.XY) {
+func (a *analysis) roc(file, title, caption, eer string, of func(study.Curves) []metric.OperatingPoint) *exhibit {
+	x, y := chart.Axis{Label: farLabel, Max: 100}, chart.Axis{Label: "True acceptance rate (%)", Max: 100}
+	figure := a.overlay(x, y, chart.Curve, func(c study.Curves) (line []chart.XY) {
 			for _, p := range of(c) {
 				line = append(line, chart.XY{X: 100 * p.FAR, Y: 100 * (1 - p.FRR)})
 			}
@@ -46,22 +47,24 @@ func (a *analysis) roc(file, title, caption, eer string, of func(curves) []metri
 		return nil
 	}
 	all := &figure.Panels[0]
-	all.Series = slices.Insert(all.Series, 0, chart.Series{Name: eerLine, Style: chart.Reference, Points: []chart.XY{{Y: 100}, {X: 100}}})
+	all.Series = slices.Insert(all.Series, 0, chart.Series{Name: eerLine, Style: chart.Reference,
+Points: []chart.XY{{Y: 100}, {X: 100}}})
 	if corner := a.corner(eer); corner > 0 {
 		zoom := *all
 		zoom.X.Max, zoom.Y.Min = corner, 100-corner
 		all.Title, zoom.Title = "Whole curve", "Upper left corner"
 		figure.Width, figure.Panels = chart.Page, append(figure.Panels, zoom)
 	}
-	return &exhibit{Name: file, Title: title, Caption: caption + " The EER lies where a curve meets the grey diagonal.", Figure: figure}
+	caption += " The EER lies where a curve meets the grey diagonal."
+	return &exhibit{Name: file, Title: title, Caption: caption, Figure: figure}
 }
 
 // corner is the side, in percent, of a zoom that shows every EER but those far above the rest.
-// It is 0 if they do not crowd the corner, or if they all run along its very edges.
+// It is 0 where a zoom would not help: the EERs are large, or all are 0.
 func (a *analysis) corner(eer string) float64 {
 	var rates []float64
-	for _, c := range a.curves {
-		if rate := a.estimate(c.point, eer).Value; rate > 0 {
+	for _, c := range a.Curves {
+		if rate := a.estimate(c.Point, eer).Value; rate > 0 {
 			rates = append(rates, 100*rate)
 		}
 	}
@@ -82,8 +85,8 @@ func (a *analysis) det() *exhibit {
 	x := a.detAxis()
 	y := x
 	y.Label = "False rejection rate (%)"
-	figure := a.overlay(x, y, chart.Curve, func(c curves) (line []chart.XY) {
-		for _, p := range c.oneToOne {
+	figure := a.overlay(x, y, chart.Curve, func(c study.Curves) (line []chart.XY) {
+		for _, p := range c.OneToOne {
 			line = append(line, chart.XY{X: 100 * p.FAR, Y: 100 * p.FRR})
 		}
 		return line
@@ -95,17 +98,18 @@ func (a *analysis) det() *exhibit {
 	panel.Series = slices.Insert(panel.Series, 0, chart.Series{Name: eerLine, Style: chart.Reference,
 		Points: []chart.XY{{X: x.Min, Y: x.Min}, {X: x.Max, Y: x.Max}}})
 	return &exhibit{Name: "det", Title: "DET", Figure: figure,
-		Caption: "The ROC's two errors on probit axes, which have no place for zero: a system without errors leaves no curve."}
+		Caption: "The ROC's two errors on probit axes, which have no place for zero: " +
+"a system without errors leaves no curve."}
 }
 
 // detAxis reaches below the least FRR that the trials can show, and up past every EER.
 func (a *analysis) detAxis() chart.Axis {
 	axis := chart.Axis{Label: farLabel, Scale: chart.Probit, Min: 0.1, Max: 60}
-	for _, c := range a.curves {
-		if a.Points[c.point].Summary.Genuine > 2000 {
+	for _, c := range a.Curves {
+		if a.Points[c.Point].Summary.Genuine > 2000 {
 			axis.Min = 0.01
 		}
-		if a.estimate(c.point, metric.EER).Value > 0.35 {
+		if a.estimate(c.Point, metric.EER).Value > 0.35 {
 			axis.Max = 95
 		}
 	}
@@ -113,7 +117,7 @@ func (a *analysis) detAxis() chart.Axis {
 }
 
 func (a *analysis) histograms() *exhibit {
-	roc := a.detailed.ROC()
+	roc := a.Detailed.ROC()
 	if roc == nil {
 		return nil
 	}
@@ -129,8 +133,9 @@ func (a *analysis) histograms() *exhibit {
 		},
 	}
 	return &exhibit{Name: "scores", Title: "Scores", Figure: a.detailFigure(chart.Column, squareHeight, panel),
-		Caption: "Larger means more alike. Of " + wording.Count(int(roc.Genuine), "genuine trial") + " and " + wording.Count(int(roc.Impostor), "impostor trial") +
-			", failed ones are left out, and the outermost thousandth is counted in the end bins."}
+		Caption: "Larger means more alike. Of " + wording.Count(int(roc.Genuine), "genuine trial") + " and " +
+			wording.Count(int(roc.Impostor), "impostor trial") + ", failed ones are left out, " +
+			"and the outermost thousandth is counted in the end bins."}
 }
 
 func steps(name string, style chart.Style, edges, counts []float64) chart.Series {
@@ -149,8 +154,8 @@ func (a *analysis) thresholds(file, title, note string, roc *metric.ROC) *exhibi
 	if roc == nil {
 		return nil
 	}
-	t := a.detailTable(title, "A score at or above the threshold is accepted. These thresholds were set on the tests, "+
-		"so expect more errors from new users."+note, 1, table.Column{Head: "Aim"})
+	t := a.detailTable(title, "A score at or above the threshold is accepted. These thresholds were set on "+
+		"the tests, so expect more errors from new users."+note, 1, table.Column{Head: "Aim"})
 	t.Columns = append(t.Columns, numbers("Threshold", "FAR (%)", "False accepts", "FRR (%)", "False rejects")...)
 	for _, row := range roc.Table(a.Options) {
 		threshold := strconv.FormatFloat(row.Threshold, 'g', 6, 64)

@@ -59,10 +59,6 @@ func inSentence(name string) string {
 	return strings.ToLower(title[:1]) + title[1:]
 }
 
-// improves reports whether a change in a metric is for the better.
-func improves(name string, change float64) bool {
-	return change > 0 && metric.LargerIsBetter(name) || change < 0 && !metric.LargerIsBetter(name)
-}
 
 func capitalised(text string) string {
 	for i, r := range text {

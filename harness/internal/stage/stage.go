@@ -28,8 +28,11 @@ func Folder(dir string, fill func(partial string) error) error {
 	if err != nil && !isNew {
 		return err
 	}
-	if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return !IsPartial(e.Name()) && e.Name() != ".DS_Store" }); i >= 0 {
-		return fmt.Errorf("%s already holds %s, and earmark overwrites nothing; choose a new or empty folder, or delete this one", dir, entries[i].Name())
+	for _, entry := range entries {
+		if !IsPartial(entry.Name()) && entry.Name() != ".DS_Store" {
+			return fmt.Errorf("%s already holds %s, and earmark overwrites nothing; "+
+				"choose a new or empty folder, or delete this one", dir, entry.Name())
+		}
 	}
 	// An existing folder may be a mount point, a link or the working folder, so it has to stay.
 	home := dir

@@ -28,7 +28,7 @@ type Record struct {
 	Data       []Data            `json:"data"`
 	Warnings   []string          `json:"warnings"`
 	Files      []string          `json:"files"`
-	Points     []json.RawMessage `json:"points,omitempty"` // each one's settings, with defaults and presets spelt out
+	Points     []json.RawMessage `json:"points,omitempty"` // each one's settings in full
 }
 
 // ReadRecord reads a run.json of this release or an earlier one.
@@ -39,18 +39,21 @@ func ReadRecord(path string) (Record, error) {
 		return record, err
 	}
 	defer func() { _ = file.Close() }()
-	if err := json.NewDecoder(io.LimitReader(file, maxRecordBytes)).Decode(&record); err != nil || record.Format < 1 || record.Earmark == "" {
+	err = json.NewDecoder(io.LimitReader(file, maxRecordBytes)).Decode(&record)
+	if err != nil || record.Format < 1 || record.Earmark == "" {
 		return record, fmt.Errorf("%s is not a record that earmark wrote", path)
 	}
 	if record.Format > Format {
-		return record, fmt.Errorf("%s has format %d, from earmark %s; this one reads up to format %d", path, record.Format, record.Earmark, Format)
+		return record, fmt.Errorf("%s has format %d, from earmark %s; this one reads up to format %d",
+path, record.Format, record.Earmark, Format)
 	}
 	return record, nil
 }
 
 // Version is earmark's, as the Go toolchain stamped it from the git tag or commit.
 func Version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Path == "earmark" && info.Main.Version != "" && info.Main.Version != "(devel)" {
+	info, ok := debug.ReadBuildInfo()
+	if ok && info.Main.Path == "earmark" && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}
 	return "devel"

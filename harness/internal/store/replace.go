@@ -32,7 +32,8 @@ func replace(dir, staging string, record Record, earlier []string) error {
 		}
 	}
 	others := func(names []string) []string {
-		return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == RecordName })
+		names = slices.Compact(slices.Sorted(slices.Values(names)))
+		return slices.DeleteFunc(names, func(name string) bool { return name == RecordName })
 	}
 	retire(RecordName)
 	moves = append(moves, move{filepath.Join(staging, RecordName), RecordName})

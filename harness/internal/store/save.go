@@ -28,7 +28,8 @@ func Check(dir string) error {
 		return err
 	}
 	existing := dir
-	for ; !exists(existing) && existing != filepath.Dir(existing); existing = filepath.Dir(existing) {
+	for !exists(existing) && existing != filepath.Dir(existing) {
+		existing = filepath.Dir(existing)
 	}
 	trial, err := stage.Hidden(existing)
 	if err != nil {
@@ -47,7 +48,8 @@ func Save(dir string, record Record, files []File) error {
 	record.Format, record.Earmark = Format, Version()
 	for _, file := range files {
 		if path := filepath.Join(dir, file.Name); exists(path) && !slices.Contains(earlier, file.Name) {
-			return fmt.Errorf("%s is not earmark's, and would be overwritten; move it, or choose another folder with --out", path)
+			return fmt.Errorf("%s is not earmark's, and would be overwritten; "+
+"move it, or choose another folder with --out", path)
 		}
 		record.Files = append(record.Files, file.Name)
 	}
@@ -108,7 +110,8 @@ func earlierFiles(dir string) ([]string, error) {
 	}
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), ".") {
-			return nil, fmt.Errorf("%s holds files that are not earmark's results, such as %s; choose a new or empty folder with --out", dir, entry.Name())
+			return nil, fmt.Errorf("%s holds files that are not earmark's results, such as %s; "+
+"choose a new or empty folder with --out", dir, entry.Name())
 		}
 	}
 	return nil, nil

@@ -112,7 +112,7 @@ func roundStep(least float64) float64 {
 	return 10 * unit
 }
 
-// apply dresses an axis of about the given length.
+// apply sets up gonum's axis, which is of about the given length.
 func (a Axis) apply(axis *plot.Axis, pen pen, length vg.Length, horizontal bool) {
 	axis.Min, axis.Max, axis.Scale = a.Min, a.Max, a.Scale
 	axis.Padding = 0

@@ -208,14 +208,14 @@ func (panel Panel) plot(pen pen, size vg.Point, shared bool) *plot.Plot {
 	if panel.Title != "" {
 		p.Title.Text = " " // room for a title that is centred on the data, not on the data and its axis
 	}
-	dress := func(room vg.Point) {
+	setAxes := func(room vg.Point) {
 		panel.X.apply(&p.X, pen, room.X, true)
 		panel.Y.apply(&p.Y, pen, room.Y, false)
 	}
-	dress(room)
+	setAxes(room)
 	if panel.X.Names != nil && !shared { // names take more room than was guessed
 		data := p.DataCanvas(draw.Canvas{Rectangle: vg.Rectangle{Max: size}})
-		dress(data.Size())
+		setAxes(data.Size())
 	}
 	if panel.Heat != nil {
 		p.Add(panel.Heat)

@@ -91,7 +91,8 @@ func (h *Heat) Plot(c draw.Canvas, p *plot.Plot) {
 			if color.GrayModel.Convert(colours[h.shade(h.Rows[r][i])]).(color.Gray).Y < 0x88 {
 				style.Color = white
 			}
-			c.FillText(style, vg.Point{X: c.Min.X + (vg.Length(i)+0.5)*cell.X, Y: c.Max.Y - (vg.Length(r)+0.5)*cell.Y + 0.8}, words)
+			at := vg.Point{X: c.Min.X + (vg.Length(i)+0.5)*cell.X, Y: c.Max.Y - (vg.Length(r)+0.5)*cell.Y + 0.8}
+c.FillText(style, at, words)
 		}
 	}
 }
@@ -107,7 +108,7 @@ func (h *Heat) textsFit(style text.Style, cell vg.Point) bool {
 	return true
 }
 
-// drawColourBar hangs the scale from the middle of its top.
+// drawColourBar draws the scale centred below the given point.
 func (h *Heat) drawColourBar(c draw.Canvas, pen pen, top vg.Point) {
 	const width vg.Length = 110
 	label := pen.cut(h.Label, small, c.Size().X-width-4*margin)

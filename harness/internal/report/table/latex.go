@@ -45,8 +45,10 @@ func (t *Table) latexHead(i int) latexHead {
 	kind := t.Columns[i].Kind
 	head := latexHead{alignment: [...]string{Words: "l", Numbers: "r", Intervals: "c", Shares: "c"}[kind]}
 	upper, lower := t.head(i)
-	if head.text = latex(lower); upper != "" {
-		head.text = fmt.Sprintf(`\begin{tabular}[b]{@{}%s@{}}%s\\%s\end{tabular}`, head.alignment, latex(upper), head.text)
+	head.text = latex(lower)
+	if upper != "" {
+		const twoLines = `\begin{tabular}[b]{@{}%s@{}}%s\\%s\end{tabular}`
+		head.text = fmt.Sprintf(twoLines, head.alignment, latex(upper), head.text)
 	}
 	if kind.Bracketed() {
 		head = latexHead{`r@{ }l`, `\multicolumn{2}{c}{` + head.text + `}`}
@@ -63,7 +65,8 @@ func (t *Table) writeFloat(out *bytes.Buffer, caption string, columns []latexHea
 		alignment, heads = alignment+columns[i].alignment, append(heads, columns[i].text)
 	}
 	fmt.Fprintf(out, "\\begin{table}[htbp]\n\\centering\n\\caption{%s}\n", latex(caption))
-	fmt.Fprintf(out, "\\smallskip\\footnotesize\\setlength{\\tabcolsep}{4pt}\n\\begin{tabular}{@{}%s@{}}\n", alignment)
+	out.WriteString("\\smallskip\\footnotesize\\setlength{\\tabcolsep}{4pt}\n")
+	fmt.Fprintf(out, "\\begin{tabular}{@{}%s@{}}\n", alignment)
 	fmt.Fprintf(out, "\\toprule\n%s \\\\\n\\midrule\n", strings.Join(heads, " & "))
 	for _, row := range rows {
 		var cells []string

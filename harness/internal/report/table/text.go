@@ -100,7 +100,8 @@ func shortened(words string) string {
 	if width <= widestWords {
 		return words
 	}
-	return wording.Ruler.Truncate(words, widestWords/2, "…") + wording.Ruler.TruncateLeft(words, width-widestWords/2, "")
+	start := wording.Ruler.Truncate(words, widestWords/2, "…")
+	return start + wording.Ruler.TruncateLeft(words, width-widestWords/2, "")
 }
 
 // head breaks a heading that is wider than its cells into two even lines.

@@ -1,0 +1,29 @@
+package study
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// tilted is a spectrum of two bands, in which the first lies so many decibels above their mean level.
+func tilted(user string, tilt, level float64) Spectrum {
+	return Spectrum{User: user, Density: []float64{math.Pow(10, (level+tilt)/10), math.Pow(10, (level-tilt)/10)}}
+}
+
+// By hand: with the level removed, the first band holds 1 and 3 dB for one user and 7 and 9 for
+// the other. The means 2 and 8 have a variance of 18, and each user's own is 2.
+func TestSeparation(t *testing.T) {
+	silent := Spectrum{User: "c", Density: []float64{0, 0}}
+	sounds := Sounds{Hz: []float64{0, 1}, Spectra: []Spectrum{
+		tilted("a", 1, -40), tilted("b", 7, -10), tilted("a", 3, -60), tilted("b", 9, 0), silent,
+	}}
+	if _, got := sounds.Separation(2); !floats.EqualApprox(got, []float64{9, 9}, 1e-9) {
+		t.Errorf("got %v, want 9 in both bands", got)
+	}
+	sounds.Spectra = sounds.Spectra[:2]
+	if _, got := sounds.Separation(2); !math.IsNaN(got[0]) {
+		t.Errorf("got %v from one session each", got)
+	}
+}
