@@ -14,8 +14,8 @@ func saveResults(ctx context.Context, folder string, run *study.Result, withRepo
 	var sets []store.Labelled
 	for _, point := range run.Points {
 		sets = append(sets, store.Labelled{
-Keys: run.Keys, Values: point.Values, Simulated: run.Simulated(), Set: point.Scores,
-})
+			Keys: run.Keys, Values: point.Values, Simulated: run.Simulated(), Set: point.Scores,
+		})
 	}
 	var scores bytes.Buffer
 	if err := store.WriteScores(&scores, sets); err != nil {

@@ -185,7 +185,7 @@ func (r *report) verdictWords(agree, differ int) string {
 		return "Every measured figure agrees with the published one, within its tolerance."
 	}
 	return fmt.Sprintf("The measurement differs from the published figure, by more than the tolerance, in %d of %s.",
-differ, wording.Count(agree+differ, "case"))
+		differ, wording.Count(agree+differ, "case"))
 }
 
 func (r *report) choices() *exhibit {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"earmark/harness/internal/report/chart"
 )
@@ -36,5 +35,3 @@ func (r *report) separation() *exhibit {
 		Figure: &chart.Figure{Width: chart.Page, RowHeight: 140, Panels: []chart.Panel{panel}},
 	}
 }
-
-

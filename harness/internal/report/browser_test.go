@@ -91,7 +91,8 @@ func TestPageInABrowser(t *testing.T) {
 			media string
 			width int64
 		}{{"screen", 1280}, {"screen", 400}, {"print", 672}} {
-			_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: view.media})
+			media := emulation.SetEmulatedMediaParams{Media: view.media}
+			_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, media)
 			must(err)
 			must(chromedp.Do(ctx, chromedp.EmulateViewport(view.width, 800)))
 			found, err := chromedp.Run(ctx, chromedp.Evaluate[[]string](faults))

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"earmark/harness/internal/report/table"
+	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 )
 

@@ -10,9 +10,6 @@ import (
 	"earmark/harness/metric"
 )
 
-
-
-
 func (r *report) comparisons() *exhibit {
 	t := r.newTable("Differences from the baseline", 1, table.Column{Head: "Point"}, table.Column{Head: "Baseline"},
 		table.Column{Head: "Metric"}, table.Column{Head: "Difference", Kind: table.Intervals},
@@ -61,12 +58,12 @@ func (r *report) conclusions(name string) string {
 	for _, side := range []study.Finding{study.Better, study.Worse} {
 		if points[side] != nil {
 			text += fmt.Sprintf(" The data supports a %s %s for: %s.",
-side, inSentence(name), wording.Listed(points[side], mostNamed))
+				side, inSentence(name), wording.Listed(points[side], mostNamed))
 		}
 	}
 	if points[study.Undecided] != nil {
 		text += fmt.Sprintf(" The data does not establish a difference in %s for: %s. "+
-"That does not prove them equal; more users might tell them apart.",
+			"That does not prove them equal; more users might tell them apart.",
 			inSentence(name), wording.Listed(points[study.Undecided], mostNamed))
 	}
 	return text

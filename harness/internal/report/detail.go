@@ -2,17 +2,13 @@ package report
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"gonum.org/v1/plot/vg"
 
-	"earmark/harness/internal/parallel"
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/report/table"
 	"earmark/harness/internal/slice"
-	"earmark/harness/metric"
-	"earmark/harness/score"
+	"earmark/harness/internal/study"
 )
 
 // analysis is a report with what its curves and detailed tables need.
@@ -32,12 +28,6 @@ func (r *report) analyse(ctx context.Context) (*analysis, error) {
 	found, err := r.Analyse(ctx, points, r.detail)
 	return &analysis{r, found}, err
 }
-
-
-
-
-
-
 
 // whyDetail introduces the detailed point.
 func (a *analysis) whyDetail() []string {

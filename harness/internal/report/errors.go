@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"earmark/harness/internal/report/table"
+	"earmark/harness/internal/study"
 	"earmark/harness/metric"
 )
 
@@ -46,7 +47,7 @@ func (a *analysis) errorsBy(what, file string, rows []metric.Errors) *exhibit {
 			continue
 		}
 		notes = append(notes, kind.note)
-columns = append(columns, table.Column{Head: kind.head + " (%)", Kind: table.Shares})
+		columns = append(columns, table.Column{Head: kind.head + " (%)", Kind: table.Shares})
 		for i, row := range rows {
 			share := kind.share(row)
 			counts := [2]string{amount(share.Errors), amount(share.Trials)}

@@ -32,14 +32,14 @@ func (r *report) failures() *exhibit {
 	for _, dropout := range dropouts {
 		if names := r.distinct(dropout.of); names != nil {
 			count := func(p study.Point) string { return strconv.Itoa(len(dropout.of(p))) }
-columns = append(columns, r.numberColumn(dropout.head, count))
+			columns = append(columns, r.numberColumn(dropout.head, count))
 			lead = append(lead, dropout.head+". "+dropout.meaning+": "+wording.Listed(names, mostNamed)+".")
 		}
 	}
 	starved := slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.Starved > 0 })
 	if starved {
 		count := func(p study.Point) string { return strconv.Itoa(p.Starved) }
-columns = append(columns, r.numberColumn("Starved Gaussians", count))
+		columns = append(columns, r.numberColumn("Starved Gaussians", count))
 	}
 	t := r.everyPoint("Failures", columns)
 	t.Rows = slices.DeleteFunc(t.Rows, func(row []table.Cell) bool {

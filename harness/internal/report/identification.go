@@ -1,16 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"earmark/harness/internal/report/chart"
-	"earmark/harness/internal/report/table"
-	"earmark/harness/internal/wording"
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/study"
 )
 
 func (a *analysis) identificationSection() section {
@@ -79,15 +75,13 @@ func (a *analysis) confusion() *exhibit {
 	return &exhibit{Name: "confusion", Title: "Confusion matrix", Caption: caption, Figure: figure}
 }
 
-
-
 func (a *analysis) confusedPairs() *exhibit {
 	t := a.detailTable("Most confused pairs", "Tests of one user that another's model won."+onceAFold, 2,
-texts("User", "Taken for")...)
+		texts("User", "Taken for")...)
 	t.Columns = append(t.Columns, numbers("Tests", "Share (%)")...)
 	for _, pair := range a.Detailed.Confused(10) {
 		t.Add(words(pair.User), words(pair.TakenFor), outOf(pair.Errors, pair.Tests),
-words(percent(pair.Errors/pair.Tests)))
+			words(percent(pair.Errors/pair.Tests)))
 	}
 	return tabled("confused-pairs", t)
 }

@@ -72,7 +72,7 @@ func (a axis) scale() *chart.Axis {
 		number, unit, ok := quantity(value)
 		if ok {
 			scale.Ticks = append(scale.Ticks, plot.Tick{Value: number, Label: chart.Number(number)})
-units = append(units, unit)
+			units = append(units, unit)
 		} else if value != study.Selected {
 			return nil
 		}

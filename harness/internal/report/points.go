@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -158,8 +157,6 @@ func (r *report) marks(point int) (marks []table.Mark) {
 func (r *report) estimate(point int, name string) metric.Estimate {
 	return study.Find(r.Points[point].Summary, name)
 }
-
-
 
 // metrics is the names of all that any point has.
 func (r *report) metrics() []string {

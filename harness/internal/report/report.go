@@ -46,8 +46,6 @@ func newReport(run *study.Result) *report {
 	return &report{Result: run, axes: axesOf(run), detail: run.Detail()}
 }
 
-
-
 // add skips the exhibits that the run has nothing for.
 func (s *section) add(exhibits ...*exhibit) {
 	s.Exhibits = append(s.Exhibits, slices.DeleteFunc(exhibits, func(e *exhibit) bool { return e == nil })...)

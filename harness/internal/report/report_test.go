@@ -10,7 +10,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -28,6 +28,10 @@ func files(t testing.TB, run *study.Result, workers int) []store.File {
 		t.Fatal(err)
 	}
 	return all
+}
+
+func isText(file store.File) bool {
+	return path.Ext(file.Name) != ".png" && path.Ext(file.Name) != ".pdf"
 }
 
 var oddOnce = sync.OnceValues(func() ([]store.File, error) {
@@ -64,9 +68,11 @@ func TestEachRunGetsTheExhibitsThatItsScoresAllow(t *testing.T) {
 		run  *study.Result
 		want string
 	}{
-		"leave one user out": {lengthsRun(), "headline published roc-open-set roc det scores thresholds-open-set thresholds cmc confusion " +
-			"confused-pairs folds errors-by-session errors-by-user psd psd-sessions bands take sweep further"},
-		"pruned": {gridRun(), "headline pruning confusion confused-pairs folds errors-by-session errors-by-user psd psd-sessions bands take sweep"},
+		"leave one user out": {lengthsRun(), "headline published roc-open-set roc det scores thresholds-open-set " +
+			"thresholds cmc confusion confused-pairs folds errors-by-session errors-by-user " +
+			"psd psd-sessions bands take sweep further"},
+		"pruned": {gridRun(), "headline pruning confusion confused-pairs folds errors-by-session errors-by-user " +
+			"psd psd-sessions bands take sweep"},
 		"scores": {scoresRun(1000), "headline further roc det scores thresholds"},
 	} {
 		if names, _ := exhibits(t, c.run); strings.Join(names, " ") != c.want {
@@ -90,7 +96,7 @@ func TestSameBytesWithAnyNumberOfWorkers(t *testing.T) {
 
 func TestSimulatedDataIsNamedEverywhere(t *testing.T) {
 	for _, file := range oddFiles(t) {
-		if !slices.Contains([]string{".png", ".pdf"}, path.Ext(file.Name)) && !bytes.Contains(file.Data, []byte("simulated")) {
+		if isText(file) && !bytes.Contains(file.Data, []byte("simulated")) {
 			t.Errorf("%s does not say simulated", file.Name)
 		}
 	}
@@ -125,7 +131,8 @@ func TestTablesCompileWithPdflatex(t *testing.T) {
 		t.Skip("pdflatex is not installed")
 	}
 	t.Parallel()
-	source := []byte(`\documentclass[a4paper]{article}\usepackage{booktabs}\setlength{\textwidth}{16cm}\begin{document}` + "\n")
+	source := []byte(`\documentclass[a4paper]{article}\usepackage{booktabs}` +
+		`\setlength{\textwidth}{16cm}\begin{document}` + "\n")
 	for _, file := range oddFiles(t) {
 		if path.Ext(file.Name) == ".tex" {
 			source = append(append(source, file.Data...), "\\clearpage\n"...)
@@ -133,7 +140,8 @@ func TestTablesCompileWithPdflatex(t *testing.T) {
 	}
 	_, crowd := exhibits(t, crowdRun(100))
 	source = append(append(source, crowd["errors-by-user"].Table.LaTeX()...), `\end{document}`...)
-	command := exec.CommandContext(t.Context(), "pdflatex", "-draftmode", "-interaction=nonstopmode", "-halt-on-error", "tables.tex")
+	command := exec.CommandContext(t.Context(), "pdflatex",
+		"-draftmode", "-interaction=nonstopmode", "-halt-on-error", "tables.tex")
 	command.Dir = t.TempDir()
 	if err := os.WriteFile(filepath.Join(command.Dir, "tables.tex"), source, 0o600); err != nil {
 		t.Fatal(err)
@@ -146,7 +154,8 @@ func TestTablesCompileWithPdflatex(t *testing.T) {
 
 func TestRunsWithLittleToShow(t *testing.T) {
 	t.Parallel()
-	run := recipe{users: []string{"a", "b"}, sessions: 2, takes: 1, sound: 2, keys: []string{"n"}, values: [][]string{{"1", "2"}}}.run()
+	run := recipe{users: []string{"a", "b"}, sessions: 2, takes: 1, sound: 2,
+		keys: []string{"n"}, values: [][]string{{"1", "2"}}}.run()
 	for i, fill := range []float64{math.Inf(-1), 0} { // every trial fails; every score ties
 		point := &run.Points[i]
 		for _, table := range point.Scores.Tables {
@@ -163,7 +172,7 @@ func TestRunsWithLittleToShow(t *testing.T) {
 	clear(run.Sounds.Example.Features.Data)
 	for run.Best = range run.Points {
 		for _, file := range files(t, run, 2) {
-			if ext := path.Ext(file.Name); ext != ".png" && ext != ".pdf" && (bytes.Contains(file.Data, []byte("NaN")) || bytes.Contains(file.Data, []byte("Inf"))) {
+			if isText(file) && regexp.MustCompile("NaN|Inf").Match(file.Data) {
 				t.Errorf("point %d: %s holds NaN or Inf", run.Best, file.Name)
 			}
 		}
@@ -185,11 +194,11 @@ func TestDetailAvoidsFlatteredPoints(t *testing.T) {
 	}
 	run := &study.Result{Keys: []string{"k"}, Metric: metric.Accuracy, Best: 1,
 		Points: []study.Point{point("one", 0.8), point("random", 0.99), point("two", 0.9), point("three", 0.85)}}
-	if got := newReport(run).detail; got != 2 {
+	if got := run.Detail(); got != 2 {
 		t.Errorf("got point %d, want the best that keeps sessions apart", got)
 	}
 	run.Points, run.Choices = append(run.Points, point(study.Selected, 0.7)), []study.Choice{{Point: 4}}
-	if got := newReport(run).detail; got != 4 {
+	if got := run.Detail(); got != 4 {
 		t.Errorf("got point %d, want the selected one", got)
 	}
 }

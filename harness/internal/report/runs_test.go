@@ -46,11 +46,12 @@ func (s recipe) scores(separation float64, random *rand.Rand) *score.Set {
 	set := &score.Set{Users: s.users, WinnerOnly: s.pruned}
 	for user := range s.users {
 		for take := range s.sessions * s.takes {
-			set.Takes = append(set.Takes, score.Take{Path: fmt.Sprint(user, "/", take), User: user, Session: strconv.Itoa(take/s.takes + 1)})
+			session := strconv.Itoa(take/s.takes + 1)
+			set.Takes = append(set.Takes, score.Take{Path: fmt.Sprint(user, "/", take), User: user, Session: session})
 		}
 	}
 	for _, split := range numbered("", s.sessions) {
-		t := score.Table{Name: "train " + split, Split: split}
+		t := score.Table{Name: "train " + split, SplitName: "train " + split, Split: split}
 		for user := range s.users {
 			t.Models = append(t.Models, score.Model{User: user, ID: len(set.Tables)*len(s.users) + user})
 			if s.leaveOut {
@@ -86,11 +87,13 @@ func (s recipe) run() *study.Result {
 		Options: metric.Defaults(),
 		Name:    "made-up", Title: "A made-up run", Version: "v0", Keys: s.keys, Metric: metric.Accuracy,
 		Experiment: "dataset:\n  simulate: skull\n", Methods: "Scores were drawn at random.",
-		Data: []store.Data{{Name: "random", Digest: "0123abcd", Simulated: true, Users: len(s.users), Sessions: s.sessions, Takes: len(s.users) * s.sessions * s.takes}},
+		Data: []store.Data{{Name: "random", Digest: "0123abcd", Simulated: true,
+			Users: len(s.users), Sessions: s.sessions, Takes: len(s.users) * s.sessions * s.takes}},
 	}
 	for i, values := range combinations(s.values) {
 		set := s.scores(4.5-2.5*math.Mod(float64(i)*0.145, 1), random)
-		point := study.Point{Values: values, Scores: set, Summary: metric.Summarise(set, metric.Defaults()), Optimistic: slices.Contains(values, "random")}
+		point := study.Point{Values: values, Scores: set, Summary: metric.Summarise(set, metric.Defaults()),
+			Optimistic: slices.Contains(values, "random")}
 		if s.sound > 0 {
 			point.Control = &metric.Estimate{Value: 0.125}
 		}
@@ -124,9 +127,11 @@ func combinations(values [][]string) [][]string {
 
 // sounds gives each user one resonance.
 func (s recipe) sounds(random *rand.Rand) *study.Sounds {
-	sounds := &study.Sounds{Example: study.Example{Path: s.users[0] + "/1.wav", Features: feature.NewMatrix(s.sound, 24)}}
+	sounds := &study.Sounds{}
+	sounds.Example = study.Example{Path: s.users[0] + "/1.wav", Features: feature.NewMatrix(s.sound, 24)}
 	for bin := range 513 {
-		sounds.Hz, sounds.Probe = append(sounds.Hz, float64(bin)*44100/1024), append(sounds.Probe, 1e-6*(1+random.Float64()/10))
+		sounds.Hz = append(sounds.Hz, float64(bin)*44100/1024)
+		sounds.Probe = append(sounds.Probe, 1e-6*(1+random.Float64()/10))
 	}
 	for _, user := range s.users {
 		peak := 2000 + 2000*random.Float64()
@@ -159,20 +164,23 @@ func lengthsRun() *study.Result {
 // gridRun has the shape of Pleva's Figure 4.
 func gridRun() *study.Result {
 	run := recipe{users: numbered("typist", 50), sessions: 2, takes: 2, pruned: true, sound: 300,
-		keys:   []string{"protocol", "system.classifier.states", "system.classifier.mixtures"},
-		values: [][]string{{"one session", "two sessions", "three sessions", "random"}, numbered("", 5), {"64", "128", "256", "512", "1024"}}}.run()
+		keys: []string{"protocol", "system.classifier.states", "system.classifier.mixtures"},
+		values: [][]string{{"one session", "two sessions", "three sessions", "random"}, numbered("", 5),
+			{"64", "128", "256", "512", "1024"}}}.run()
 	run.Layout = experiment.Plot{X: run.Keys[1], Lines: run.Keys[2], Panels: run.Keys[0]}
 	return run
 }
 
 // oddRun has an odd name wherever a name can be, and something in every table.
 func oddRun() *study.Result {
-	run := recipe{users: oddNames, sessions: 2, takes: 3, sound: 20, keys: []string{"system"}, values: [][]string{oddNames}}.run()
-	run.Title, run.Source, run.Methods, run.Experiment, run.Warnings = oddNames[0], oddNames[7], oddNames[0], oddNames[6], oddNames
+	run := recipe{users: oddNames, sessions: 2, takes: 3, sound: 20,
+		keys: []string{"system"}, values: [][]string{oddNames}}.run()
+	run.Title, run.Source, run.Methods = oddNames[0], oddNames[7], oddNames[0]
+	run.Experiment, run.Warnings = oddNames[6], oddNames
 	run.Data[0].Name, run.Data[0].Credit = oddNames[0], oddNames[0]
 	run.Points[1].NotAcquired, run.Points[2].NotEnrolled, run.Points[2].Starved = oddNames, oddNames[:2], 7
 	for i := range run.Points[1:] {
-		difference, _ := metric.Compare(run.Points[i+1].Scores, run.Points[0].Scores, metric.Accuracy, metric.Defaults())
+		difference, _ := metric.Compare(run.Points[i+1].Scores, run.Points[0].Scores, metric.Accuracy, run.Options)
 		run.Comparisons = append(run.Comparisons, study.Comparison{Point: i + 1, Difference: difference})
 	}
 	run.Published = []study.Published{{Fold: oddNames[1], Value: 0.9062, Measured: run.Points[0].Summary.Estimates[0]}}
@@ -202,5 +210,6 @@ func crowdRun(users int) *study.Result {
 }
 
 func wideRun(values ...[]string) *study.Result {
-	return recipe{users: numbered("u", 5), sessions: 2, takes: 4, keys: []string{"a.first", "a.second", "a.third"}[:len(values)], values: values}.run()
+	return recipe{users: numbered("u", 5), sessions: 2, takes: 4,
+		keys: []string{"a.first", "a.second", "a.third"}[:len(values)], values: values}.run()
 }

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot/vg"
 
 	"earmark/harness/internal/report/chart"
@@ -23,11 +21,6 @@ const (
 	// mostBands is as many frequencies as a page's width can show.
 	mostBands = 400
 )
-
-
-
-
-
 
 // spectrum draws a density as far as hz goes, in at most n bands.
 func spectrum(name string, style chart.Style, hz, density []float64, n int) chart.Series {

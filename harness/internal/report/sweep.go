@@ -90,8 +90,8 @@ func (r *report) stamps(points ...int) []string {
 // exhibit has a panel for each of several metrics, or for each of one metric's groups.
 func (s sweep) exhibit(file string, metrics ...string) *exhibit {
 	figure := &chart.Figure{
-Width: chart.Page, Shared: len(s.panels) > 0, LegendTitle: labelOf(s.lines), Stamps: s.stamps(s.points...),
-}
+		Width: chart.Page, Shared: len(s.panels) > 0, LegendTitle: labelOf(s.lines), Stamps: s.stamps(s.points...),
+	}
 	var titles []string
 	for _, name := range metrics {
 		titles = append(titles, inSentence(name))

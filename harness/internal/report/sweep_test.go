@@ -23,7 +23,8 @@ func TestLayOut(t *testing.T) {
 		{[][]string{numbers(10), numbers(10)}, experiment.Plot{}, "a [b] [] true"},
 		{[][]string{numbers(10), numbers(10)}, experiment.Plot{Lines: "a"}, "b [a] [] false"},
 		{[][]string{numbers(20), numbers(20), numbers(20)}, experiment.Plot{}, "a [b c] [] true"},
-		{[][]string{names(4), numbers(5), numbers(5)}, experiment.Plot{X: "c", Lines: "a", Panels: "b"}, "c [a] [b] false"},
+		{[][]string{names(4), numbers(5), numbers(5)}, experiment.Plot{X: "c", Lines: "a", Panels: "b"},
+			"c [a] [b] false"},
 		{[][]string{names(4), numbers(5)}, experiment.Plot{X: "narrowed", Lines: "a", Panels: "b"}, "b [a] [] false"},
 	} {
 		var axes []axis
@@ -45,8 +46,10 @@ func TestLayOut(t *testing.T) {
 
 func TestScales(t *testing.T) {
 	for values, want := range map[string]string{
-		"23s 1s 50ms": "log X (s)", "0s 1s 2s": "linear X (s)", "64 128 256 512 1024": "log X", "1 2 3 4 5 6 7 8 9": "linear X",
-		"-5dB 0dB 20dB": "linear X (dB)", "10% 50% selected": "linear X (%)", "1s onset": "names", "1s 5dB": "names", "nan inf": "names",
+		"23s 1s 50ms": "log X (s)", "0s 1s 2s": "linear X (s)",
+		"64 128 256 512 1024": "log X", "1 2 3 4 5 6 7 8 9": "linear X",
+		"-5dB 0dB 20dB": "linear X (dB)", "10% 50% selected": "linear X (%)",
+		"1s onset": "names", "1s 5dB": "names", "nan inf": "names",
 	} {
 		got := "names"
 		if scale := (axis{label: "x", values: strings.Fields(values)}).scale(); scale != nil {
@@ -59,7 +62,8 @@ func TestScales(t *testing.T) {
 }
 
 func TestKeysAreLabelled(t *testing.T) {
-	keys := []string{"test_audio.noise.snr", "system.classifier.type", "audio.length", "test_audio.length", "protocol.train_sessions"}
+	keys := []string{"test_audio.noise.snr", "system.classifier.type", "audio.length",
+		"test_audio.length", "protocol.train_sessions"}
 	want := []string{"SNR (dB)", "Classifier type", "Audio length", "Test audio length", "Train sessions"}
 	for i, key := range keys {
 		if got := withUnit(keyLabel(key, keys), key, "10"); got != want[i] {
@@ -81,11 +85,13 @@ func TestGridIsDrawnAsFourPanels(t *testing.T) {
 	}
 	// The last key varies fastest, so the second protocol with 4 states of 256 is point 25 + 3*5 + 2.
 	line, e := figure.Panels[1].Series[2], run.Points[42].Summary.Estimates[0]
-	if want := [2]chart.XY{{X: 4, Y: 100 * e.Low}, {X: 4, Y: 100 * e.High}}; line.Name != "256" || line.Points[3] != (chart.XY{X: 4, Y: 100 * e.Value}) || line.Bars[3] != want {
+	want := [2]chart.XY{{X: 4, Y: 100 * e.Low}, {X: 4, Y: 100 * e.High}}
+	if line.Name != "256" || line.Points[3] != (chart.XY{X: 4, Y: 100 * e.Value}) || line.Bars[3] != want {
 		t.Errorf("line %s has %v with %v, want %v", line.Name, line.Points[3], line.Bars[3], e)
 	}
 	best := figure.Panels[run.Best/25].Series
-	if ring := best[len(best)-1]; ring.Name != bestName || ring.Points[0].Y != 100*run.Points[run.Best].Summary.Estimates[0].Value {
+	ring := best[len(best)-1]
+	if ring.Name != bestName || ring.Points[0].Y != 100*run.Points[run.Best].Summary.Estimates[0].Value {
 		t.Errorf("the best point is not ringed: %v", ring)
 	}
 }

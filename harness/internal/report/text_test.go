@@ -19,16 +19,19 @@ func smallRun() *study.Result {
 		return metric.Estimate{Name: metric.Accuracy, Value: value, Low: low, High: high, Trials: 100}
 	}
 	point := func(value string, estimates ...metric.Estimate) study.Point {
-		return study.Point{Values: []string{value}, Summary: metric.Summary{Estimates: estimates, Enrolled: 10, Chance: 0.1}}
+		summary := metric.Summary{Estimates: estimates, Enrolled: 10, Chance: 0.1}
+		return study.Point{Values: []string{value}, Summary: summary}
 	}
 	run := &study.Result{Title: "Noise", Keys: []string{"audio.snr"}, Metric: metric.Accuracy, Points: []study.Point{
 		point("20dB", accuracy(0.97, 0.9, 0.995)),
 		point("-5dB", accuracy(0.5, 0.25, 0.75), metric.Estimate{
-			Name: "far_at_tar_97", Value: math.NaN(), Low: math.NaN(), High: math.NaN(), Trials: 900, Note: metric.NotReached}),
+			Name: "far_at_tar_97", Value: math.NaN(), Low: math.NaN(), High: math.NaN(),
+			Trials: 900, Note: metric.NotReached}),
 		point("=1+1", accuracy(0.96, 0.88, 0.99)),
 	}}
 	run.Points[0].Control, run.Points[2].Optimistic = &metric.Estimate{Value: 0.125}, true
-	run.Published = []study.Published{{Value: 0.9062, Tolerance: 0.005, Measured: accuracy(0.97, 0.9, 0.995), Verdict: study.Differs}}
+	run.Published = []study.Published{{Value: 0.9062, Tolerance: 0.005,
+		Measured: accuracy(0.97, 0.9, 0.995), Verdict: study.Differs}}
 	run.Comparisons = []study.Comparison{
 		{Point: 1, Difference: metric.Difference{Estimate: accuracy(-0.47, -0.7, -0.2), P: 0.0004}},
 		{Point: 2, Difference: metric.Difference{Estimate: accuracy(-0.01, -0.05, 0.03), P: 0.6}},
@@ -62,7 +65,8 @@ func TestText(t *testing.T) {
 	wantPhrases(t, smallRun(),
 		"20dB* 97.0 [90.0, 99.5] 10 10.0 12.5", "=1+1† 96.0", "chosen on the tests", "† Optimistic",
 		"90.62 0.5 97.00 [90.00, 99.50] differs", "in 1 of 1 case",
-		"-47.0 [-70.0, -20.0] <0.001 worse", "supports a worse accuracy for: SNR = -5dB.", "does not establish a difference in accuracy for: =1+1.")
+		"-47.0 [-70.0, -20.0] <0.001 worse", "supports a worse accuracy for: SNR = -5dB.",
+		"does not establish a difference in accuracy for: =1+1.")
 }
 
 func TestSimulatedDataGetsNoVerdict(t *testing.T) {
@@ -84,10 +88,13 @@ func TestALowerErrorIsBetter(t *testing.T) {
 
 func TestTextOfChoicesFailuresAndPruning(t *testing.T) {
 	run := smallRun()
-	run.Points[2].Values, run.Choices = []string{study.Selected}, []study.Choice{{Point: 2, Chosen: 1}, {Point: 2, Group: 1}}
-	run.Points[1].NotAcquired, run.Points[1].NotEnrolled = []string{"ann/1/1.wav", "ann/1/2.wav"}, []string{"ann (train 1)"}
+	run.Points[2].Values = []string{study.Selected}
+	run.Choices = []study.Choice{{Point: 2, Chosen: 1}, {Point: 2, Group: 1}}
+	run.Points[1].NotAcquired = []string{"ann/1/1.wav", "ann/1/2.wav"}
+	run.Points[1].NotEnrolled = []string{"ann (train 1)"}
 	run.Points[0].Checked, run.Points[0].Agreed, run.Points[1].Checked, run.Points[1].Agreed = 100, 100, 100, 98
-	wantPhrases(t, run, "1 SNR = -5dB", "2 SNR = 20dB", "-5dB 2 1", "ann/1/1.wav; ann/1/2.wav", "ann (train 1)", "200 198 99.0 98.0")
+	wantPhrases(t, run, "1 SNR = -5dB", "2 SNR = 20dB", "-5dB 2 1",
+		"ann/1/1.wav; ann/1/2.wav", "ann (train 1)", "200 198 99.0 98.0")
 }
 
 func TestTextFitsATerminal(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/report/table"
+	"earmark/harness/internal/study"
 	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 )
@@ -38,17 +39,17 @@ func (a *analysis) verificationSection() section {
 func (a *analysis) roc(file, title, caption, eer string, of func(study.Curves) []metric.OperatingPoint) *exhibit {
 	x, y := chart.Axis{Label: farLabel, Max: 100}, chart.Axis{Label: "True acceptance rate (%)", Max: 100}
 	figure := a.overlay(x, y, chart.Curve, func(c study.Curves) (line []chart.XY) {
-			for _, p := range of(c) {
-				line = append(line, chart.XY{X: 100 * p.FAR, Y: 100 * (1 - p.FRR)})
-			}
-			return line
-		})
+		for _, p := range of(c) {
+			line = append(line, chart.XY{X: 100 * p.FAR, Y: 100 * (1 - p.FRR)})
+		}
+		return line
+	})
 	if figure == nil {
 		return nil
 	}
 	all := &figure.Panels[0]
 	all.Series = slices.Insert(all.Series, 0, chart.Series{Name: eerLine, Style: chart.Reference,
-Points: []chart.XY{{Y: 100}, {X: 100}}})
+		Points: []chart.XY{{Y: 100}, {X: 100}}})
 	if corner := a.corner(eer); corner > 0 {
 		zoom := *all
 		zoom.X.Max, zoom.Y.Min = corner, 100-corner
@@ -99,7 +100,7 @@ func (a *analysis) det() *exhibit {
 		Points: []chart.XY{{X: x.Min, Y: x.Min}, {X: x.Max, Y: x.Max}}})
 	return &exhibit{Name: "det", Title: "DET", Figure: figure,
 		Caption: "The ROC's two errors on probit axes, which have no place for zero: " +
-"a system without errors leaves no curve."}
+			"a system without errors leaves no curve."}
 }
 
 // detAxis reaches below the least FRR that the trials can show, and up past every EER.

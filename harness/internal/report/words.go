@@ -59,7 +59,6 @@ func inSentence(name string) string {
 	return strings.ToLower(title[:1]) + title[1:]
 }
 
-
 func capitalised(text string) string {
 	for i, r := range text {
 		return string(unicode.ToUpper(r)) + text[i+len(string(r)):]

@@ -45,7 +45,7 @@ func ReadRecord(path string) (Record, error) {
 	}
 	if record.Format > Format {
 		return record, fmt.Errorf("%s has format %d, from earmark %s; this one reads up to format %d",
-path, record.Format, record.Earmark, Format)
+			path, record.Format, record.Earmark, Format)
 	}
 	return record, nil
 }

@@ -49,7 +49,7 @@ func Save(dir string, record Record, files []File) error {
 	for _, file := range files {
 		if path := filepath.Join(dir, file.Name); exists(path) && !slices.Contains(earlier, file.Name) {
 			return fmt.Errorf("%s is not earmark's, and would be overwritten; "+
-"move it, or choose another folder with --out", path)
+				"move it, or choose another folder with --out", path)
 		}
 		record.Files = append(record.Files, file.Name)
 	}
@@ -111,7 +111,7 @@ func earlierFiles(dir string) ([]string, error) {
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), ".") {
 			return nil, fmt.Errorf("%s holds files that are not earmark's results, such as %s; "+
-"choose a new or empty folder with --out", dir, entry.Name())
+				"choose a new or empty folder with --out", dir, entry.Name())
 		}
 	}
 	return nil, nil

@@ -81,11 +81,14 @@ func poppler(t *testing.T, pdf []byte, program string, args ...string) []byte {
 func TestHeatRunsTopDownAndTintsStayLight(t *testing.T) {
 	heat := &Heat{Rows: [][]float64{{1, 0}, {math.NaN(), math.NaN()}}, Max: 1, Palette: Palette{0x0000FF, 0xFF0000}}
 	tint := Series{Style: Style{Colour: rgb(0x00FF00), Width: 1, Fill: 0x40}, Points: []XY{{0.5, 0.5}, {1, 0.5}}}
-	figure := &Figure{Width: 200, RowHeight: 200, Panels: []Panel{{X: Axis{Max: 1}, Y: Axis{Max: 1}, Heat: heat, Series: []Series{tint}}}}
+	panel := Panel{X: Axis{Max: 1}, Y: Axis{Max: 1}, Heat: heat, Series: []Series{tint}}
+	figure := &Figure{Width: 200, RowHeight: 200, Panels: []Panel{panel}}
 	for _, format := range []Format{PNG, PDF} {
 		picture := raster(t, figure, format)
 		side := picture.Bounds().Dx()
-		for quarters, want := range map[[2]int][]float64{{1, 1}: {255, 0, 0}, {3, 1}: {0, 0, 255}, {1, 3}: {255, 255, 255}, {3, 3}: {191, 255, 191}} {
+		for quarters, want := range map[[2]int][]float64{
+			{1, 1}: {255, 0, 0}, {3, 1}: {0, 0, 255}, {1, 3}: {255, 255, 255}, {3, 3}: {191, 255, 191},
+		} {
 			r, g, b, _ := picture.At(quarters[0]*side/4, quarters[1]*side/4).RGBA()
 			if got := []float64{float64(r >> 8), float64(g >> 8), float64(b >> 8)}; floats.Distance(got, want, 1) > 6 {
 				t.Errorf("%s at %v: got %v, want %v", format, quarters, got, want)
@@ -95,9 +98,10 @@ func TestHeatRunsTopDownAndTintsStayLight(t *testing.T) {
 }
 
 func TestSVGPicturesFillTheirPanel(t *testing.T) {
-	figure := &Figure{Width: Page, RowHeight: 90, Panels: []Panel{{Heat: &Heat{Rows: [][]float64{{0}}, Palette: Sequential}}}}
+	heat := &Heat{Rows: [][]float64{{0}}, Palette: Sequential}
+	figure := &Figure{Width: Page, RowHeight: 90, Panels: []Panel{{Heat: heat}}}
 	svg := string(render(t, figure, SVG))
-	if pictures := strings.Count(svg, "<image"); pictures != 2 || strings.Count(svg, `preserveAspectRatio="none"`) != pictures {
+	if strings.Count(svg, "<image") != 2 || strings.Count(svg, `preserveAspectRatio="none"`) != 2 {
 		t.Errorf("of the heat map and its colour bar, one keeps its own shape:\n%s", svg)
 	}
 }
@@ -105,7 +109,8 @@ func TestSVGPicturesFillTheirPanel(t *testing.T) {
 func TestPDFOfSeveralPicturesIsTheSameEachTime(t *testing.T) {
 	figure := &Figure{Width: Page, RowHeight: 50}
 	for i := range 6 {
-		figure.Panels = append(figure.Panels, Panel{Heat: &Heat{Rows: [][]float64{{float64(i)}}, Max: 6, Palette: Sequential}})
+		heat := &Heat{Rows: [][]float64{{float64(i)}}, Max: 6, Palette: Sequential}
+		figure.Panels = append(figure.Panels, Panel{Heat: heat})
 	}
 	first := render(t, figure, PDF)
 	for range 3 {
@@ -120,7 +125,8 @@ func TestProbit(t *testing.T) {
 	if got := Probit.Normalize(2.275, 50, 15.866); !scalar.EqualWithinAbs(got, 0.5, 1e-4) {
 		t.Errorf("got %v, want 0.5", got)
 	}
-	if low, high := Probit.Normalize(1, 50, 0), Probit.Normalize(1, 50, 100); !finite(low+high) || low >= 0 || high <= 1 {
+	low, high := Probit.Normalize(1, 50, 0), Probit.Normalize(1, 50, 100)
+	if !finite(low+high) || low >= 0 || high <= 1 {
 		t.Errorf("0 and 100 land at %v and %v", low, high)
 	}
 }
@@ -132,10 +138,12 @@ func TestAnyRangeGetsTicks(t *testing.T) {
 		e.include(values...)
 		axis := Axis{}.fit(e)
 		slack := 1e-6 * (axis.Max - axis.Min)
-		if !(axis.Min < axis.Max) || slices.ContainsFunc(values, func(v float64) bool { return v < axis.Min-slack || v > axis.Max+slack }) {
+		outside := func(v float64) bool { return v < axis.Min-slack || v > axis.Max+slack }
+		if !(axis.Min < axis.Max) || slices.ContainsFunc(values, outside) {
 			t.Fatalf("the axis runs from %v to %v", axis.Min, axis.Max)
 		}
-		if ticks := axis.thin(axis.ticks(newPen(false), 300, false), 300, func(string) vg.Length { return small }); len(ticks) < 2 {
+		ticks := axis.thin(axis.ticks(newPen(false), 300, false), 300, func(string) vg.Length { return small })
+		if len(ticks) < 2 {
 			t.Fatalf("the ticks are %v", ticks)
 		}
 	})

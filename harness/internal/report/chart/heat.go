@@ -92,7 +92,7 @@ func (h *Heat) Plot(c draw.Canvas, p *plot.Plot) {
 				style.Color = white
 			}
 			at := vg.Point{X: c.Min.X + (vg.Length(i)+0.5)*cell.X, Y: c.Max.Y - (vg.Length(r)+0.5)*cell.Y + 0.8}
-c.FillText(style, at, words)
+			c.FillText(style, at, words)
 		}
 	}
 }

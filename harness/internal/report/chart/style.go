@@ -25,11 +25,11 @@ var (
 
 	// Okabe and Ito's colours for the colour-blind, less their yellow, then three of Tol's.
 	colours = [Colours]uint32{
-0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9, 0x000000, 0x882255, 0x999933, 0x332288,
-}
-	dashes  = [][]vg.Length{
-nil, {4, 1.5}, {1.2, 1.2}, {5, 1.3, 1.2, 1.3}, {8, 2}, {2.5, 2.5}, {4, 1.2, 1.2, 1.2, 1.2, 1.2},
-}
+		0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9, 0x000000, 0x882255, 0x999933, 0x332288,
+	}
+	dashes = [][]vg.Length{
+		nil, {4, 1.5}, {1.2, 1.2}, {5, 1.3, 1.2, 1.3}, {8, 2}, {2.5, 2.5}, {4, 1.2, 1.2, 1.2, 1.2, 1.2},
+	}
 	markers = []Marker{Circle, Square, Triangle, Diamond, Wedge}
 )
 

@@ -14,9 +14,11 @@ func example() *Table {
 	best := Mark{Sign: "*", Word: "best", Meaning: "The best."}
 	return &Table{
 		Title: "Errors", Note: "A note.", Simulated: true, Keys: 1,
-		Columns: []Column{{Head: "User"}, {Head: "EER (%)", Kind: Intervals}, {Head: "Rejected (%)", Kind: Shares}, {Head: "Takes", Kind: Numbers}},
+		Columns: []Column{{Head: "User"}, {Head: "EER (%)", Kind: Intervals},
+			{Head: "Rejected (%)", Kind: Shares}, {Head: "Takes", Kind: Numbers}},
 		Rows: [][]Cell{
-			{{Value: "a_b%", Marks: []Mark{best}}, {Value: "1.0", Aside: [2]string{"0.5", "12.0"}}, {Value: "25.0", Aside: [2]string{"1", "4"}}, {Value: "-5"}},
+			{{Value: "a_b%", Marks: []Mark{best}}, {Value: "1.0", Aside: [2]string{"0.5", "12.0"}},
+				{Value: "25.0", Aside: [2]string{"1", "4"}}, {Value: "-5"}},
 			{{Value: "=张|"}, {Marks: []Mark{best}}, {Value: "0.0", Aside: [2]string{"0", "40"}}, {Value: "100"}},
 		},
 	}
@@ -52,7 +54,8 @@ func TestTiedColumnsStayTogether(t *testing.T) {
 }
 
 func TestCSV(t *testing.T) {
-	same(t, string(example().CSV()), `User,EER (%),EER (%) low,EER (%) high,Rejected (%),Rejected errors,Rejected trials,Takes,note
+	same(t, string(example().CSV()),
+		`User,EER (%),EER (%) low,EER (%) high,Rejected (%),Rejected errors,Rejected trials,Takes,note
 a_b%,1.0,0.5,12.0,25.0,1,4,-5,simulated; best
 '=张|,,,,0.0,0,40,100,simulated; EER (%): best
 `)
@@ -97,7 +100,8 @@ func TestLongTablesContinueInLaTeX(t *testing.T) {
 		long.Add(long.Rows[0]...)
 	}
 	source := string(long.LaTeX())
-	if floats, rows := strings.Count(source, `\begin{table}`), strings.Count(source, `a\_b`); floats != 3 || rows != len(long.Rows)-1 {
+	floats, rows := strings.Count(source, `\begin{table}`), strings.Count(source, `a\_b`)
+	if floats != 3 || rows != len(long.Rows)-1 {
 		t.Errorf("%d floats hold %d rows", floats, rows)
 	}
 }
@@ -108,7 +112,8 @@ func FuzzCells(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		table := &Table{Title: text, Columns: []Column{{Head: text}}, Rows: [][]Cell{{{Value: text}}}}
-		if records, err := csv.NewReader(strings.NewReader(string(table.CSV()))).ReadAll(); err != nil || len(records) != 2 || strings.HasPrefix(records[1][0], "=") {
+		records, err := csv.NewReader(strings.NewReader(string(table.CSV()))).ReadAll()
+		if err != nil || len(records) != 2 || strings.HasPrefix(records[1][0], "=") {
 			t.Errorf("CSV reads as %q, %v", records, err)
 		}
 		if strings.ContainsFunc(table.Text(80), func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
