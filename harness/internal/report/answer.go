@@ -160,7 +160,7 @@ func (r *report) foldName(p study.Published) string {
 	}
 	for _, t := range r.Points[p.Point].Scores.Tables {
 		if t.Split == p.Fold {
-			return t.SplitName
+			return study.SplitName(t)
 		}
 	}
 	return p.Fold

@@ -51,7 +51,7 @@ func (s recipe) scores(separation float64, random *rand.Rand) *score.Set {
 		}
 	}
 	for _, split := range numbered("", s.sessions) {
-		t := score.Table{Name: "train " + split, SplitName: "train " + split, Split: split}
+		t := score.Table{Name: "train " + split, Split: split}
 		for user := range s.users {
 			t.Models = append(t.Models, score.Model{User: user, ID: len(set.Tables)*len(s.users) + user})
 			if s.leaveOut {

@@ -2,6 +2,8 @@ package study
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"earmark/harness/internal/parallel"
 	"earmark/harness/internal/slice"
@@ -57,7 +59,7 @@ func thinned(roc *metric.ROC) []metric.OperatingPoint {
 // it summarises each group. It is empty if there is only one fold.
 func byFold(set *score.Set, options metric.Options) []metric.Fold {
 	for _, name := range []func(score.Table) string{
-		func(t score.Table) string { return t.SplitName },
+		SplitName,
 		func(t score.Table) string { return t.Name },
 	} {
 		if names := slice.Distinct(slice.Map(set.Tables, name)); len(names) > 1 {
@@ -68,4 +70,9 @@ func byFold(set *score.Set, options metric.Options) []metric.Fold {
 		}
 	}
 	return nil
+}
+
+// SplitName is a fold's name without its group of users.
+func SplitName(t score.Table) string {
+	return strings.TrimSuffix(t.Name, fmt.Sprintf(", group %d", t.Group+1))
 }
