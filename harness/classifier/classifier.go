@@ -1,16 +1,20 @@
-// Package classifier builds a model of each user and scores tests against it.
+// Package classifier learns what users are like, and scores tests against them.
+//
+// There are two ways to write one, each a struct of settings in a file that registers it.
+// A [Classifier] trains one user's model from that user's takes alone. A [Fitter] sees all the
+// users of a fold at once. Both are deterministic, leave their input unchanged and are safe for
+// concurrent use.
 package classifier
 
 import (
 	"context"
-	"encoding/gob"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/codec"
 	"earmark/harness/setting"
 )
 
-// Classifier is a struct of settings that trains models. Training and scoring are
-// deterministic, leave their input unchanged and are safe for concurrent use.
+// Classifier trains one model for each user.
 type Classifier interface {
 	// Train builds one user's model from at least one take. All takes have frames and one width.
 	Train(ctx context.Context, takes []feature.Matrix) (Model, error)
@@ -22,66 +26,56 @@ type Model interface {
 	Score(test feature.Matrix) float64
 }
 
-// Register makes {type: name} available to experiments. Call it from an init function.
-func Register(name, help string, defaults Classifier) { setting.Register(name, help, defaults) }
-
-// RegisterStored lets a [Model] or [Transform] be kept in a model file, through
-// encoding/gob. The name and the exported fields become part of that file's format.
-func RegisterStored[T any](name string, zero T) { gob.RegisterName(name, zero) }
-
-// Settings is the classifier section of a system.
-type Settings struct {
-	Type setting.Choice[Classifier] `key:"type" required:"true" help:"The classifier. Its own settings stand beside this key."`
+// Fitter is a classifier that is fitted on a whole fold.
+type Fitter interface {
+	// Needs says what Fit is to be given under these settings.
+	Needs() Needs
+	// Fit returns a scorer of the enrolled users. The others are those that Needs asked for,
+	// and may include enrolled users under the same name.
+	Fit(ctx context.Context, enrolled, others []User) (Scorer, error)
 }
 
-// Population says whose takes a [Learner] sees.
-type Population int
+// Scorer scores tests against all the users whom it was fitted on.
+type Scorer interface {
+	// Score sets scores[i] for each enrolled user i where wanted[i]. It may set the others too.
+	Score(test feature.Matrix, wanted []bool, scores []float64)
+}
 
+// User is one user's takes. There is at least one, and all have frames and one width.
+type User struct {
+	Name  string
+	Takes []feature.Matrix
+}
+
+// Needs is what a [Fitter] asks of a plan.
+type Needs struct {
+	Vectors bool // one vector for each take, so that frames are refused before any work
+	Others  Others
+}
+
+// Others says whose takes a [Fitter] learns from, beyond each enrolled user's own.
+type Others int
+
+// The others that a [Fitter] can ask for.
 const (
-	Nobody     Population = iota // under these settings there is nothing to learn
-	Enrolled                     // the fold's training takes
-	Background                   // the fold's background users
+	NoOthers        Others = iota // each user's scores depend on that user's takes alone
+	EnrolledUsers                 // the fold's training takes
+	BackgroundUsers               // the fold's background
 )
 
-// Transform maps a take's features into the space in which models live.
+// Transform maps a take's features into another space.
 type Transform interface {
 	Apply(take feature.Matrix) feature.Matrix
 }
 
-// Learner is a [Classifier] that first learns from many users.
-type Learner interface {
-	LearnsFrom() Population
-	// Learn gets the takes user by user. Every take then passes through the transform,
-	// which may be nil, and the returned classifier trains the models.
-	Learn(ctx context.Context, users [][]feature.Matrix) (Transform, Classifier, error)
+// Register makes {type: name} available to experiments. Call it from an init function.
+func Register(name, help string, defaults Classifier) { setting.Register[Method](name, help, defaults) }
+
+// RegisterFitter is [Register] for a [Fitter].
+func RegisterFitter(name, help string, defaults Fitter) {
+	setting.Register[Method](name, help, defaults)
 }
 
-// Chain is a [Classifier] whose training passes through that of its smaller relatives.
-type Chain interface {
-	// Stem is equal for classifiers that one TrainChain serves.
-	Stem() string
-	// TrainChain returns, for each member, the model that its Train would.
-	TrainChain(ctx context.Context, members []Classifier, takes []feature.Matrix) ([]Model, error)
-}
-
-// Pruner is a [Classifier] that can name the best model without scoring them all.
-type Pruner interface {
-	// Prunes reports whether the settings ask for that. It is equal within a [Chain].
-	Prunes() bool
-	// Search scores a test against galleries[member][user], with NaN for the users that it
-	// drops. A member's result does not depend on which other members are given.
-	Search(galleries [][]Model, test feature.Matrix) [][]float64
-}
-
-// Starver is a [Model] that may have had too little data for its size.
-type Starver interface {
-	// Starved counts the Gaussians that training dropped or left unsplit.
-	Starved() int
-}
-
-// Coster is a [Classifier] whose work is worth estimating, for plans and shards.
-type Coster interface {
-	// Cost returns the multiply-adds, at full SIMD speed, that take as long as training one
-	// model on that many frames, and as scoring one test frame against each of the users.
-	Cost(width, trainingFrames, users int) (train, score float64)
-}
+// RegisterStored lets a [Model], [Scorer] or [Transform] be kept in a model file. Each exported field
+// is stored under the name in its tag, as in `stored:"centre"`, or else under its own name.
+func RegisterStored[T any](name string, zero T) { codec.Register(name, zero) }

@@ -1,7 +1,6 @@
 package classifier
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tphakala/simd/f32"
@@ -9,16 +8,6 @@ import (
 
 	"earmark/harness/feature"
 )
-
-// needVectors refuses takes of several frames on behalf of the named classifier.
-func needVectors(name string, takes []feature.Matrix) error {
-	for _, take := range takes {
-		if take.Frames > 1 {
-			return fmt.Errorf("%s needs one vector for each take, but a take has %d frames; add pool: mean to the features", name, take.Frames)
-		}
-	}
-	return nil
-}
 
 // asVector pools a test that has frames although the training takes were too short for two.
 func asVector(take feature.Matrix) feature.Matrix {

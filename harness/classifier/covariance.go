@@ -31,7 +31,8 @@ type scatter struct {
 func scatterOf(users [][]feature.Matrix) (scatter, error) {
 	width := users[0][0].Width
 	if width > MaxCovarianceWidth {
-		return scatter{}, fmt.Errorf("%d features are too many for a full covariance; use at most %d", width, MaxCovarianceWidth)
+		return scatter{}, fmt.Errorf("%d features are too many for a full covariance; use at most %d",
+			width, MaxCovarianceWidth)
 	}
 	s := scatter{0, len(users), make([]float64, width), mat.NewSymDense(width, nil), mat.NewSymDense(width, nil)}
 	means, counts := make([][]float64, len(users)), make([]float64, len(users))
@@ -67,7 +68,7 @@ func covarianceCost(width, frames int) float64 {
 	return float64(width*width) * float64(4*frames+200*width)
 }
 
-// shrunk moves a covariance by that share towards a sphere of the same total variance.
+// shrunk moves a covariance by that share towards a multiple of the identity with the same trace.
 func shrunk(covariance *mat.SymDense, share float64) *mat.SymDense {
 	width := covariance.SymmetricDim()
 	sphere := covariance.Trace() / float64(width)
@@ -139,7 +140,8 @@ func mahalanobisSpace(takes []feature.Matrix) (Transform, error) {
 		return nil, err
 	}
 	if s.frames < 2 {
-		return nil, errors.New("one training take has no covariance for the mahalanobis distance; train on more takes, or choose another distance")
+		return nil, errors.New("one training take has no covariance for the mahalanobis distance; " +
+			"train on more takes, or choose another distance")
 	}
 	s.within.ScaleSym(float64(s.frames)/float64(s.frames-1), s.within)
 	axes, err := whitening(s.within)

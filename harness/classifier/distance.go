@@ -1,17 +1,19 @@
 package classifier
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/tphakala/simd/f32"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/codec"
 	"earmark/harness/internal/kernel"
 	"earmark/harness/internal/scratch"
 )
 
-// distance is stored in model files, so a new one goes at the end.
+// distance is a way to compare two takes.
 type distance int
 
 const (
@@ -23,8 +25,18 @@ const (
 	cauchy
 )
 
-func distanceNamed(name string) distance {
-	return distance(slices.Index([]string{"manhattan", "euclidean", "cosine", "normed", "outliers", "cauchy"}, name))
+var distanceNames = []string{"manhattan", "euclidean", "cosine", "normed", "outliers", "cauchy"}
+
+func distanceNamed(name string) distance { return distance(slices.Index(distanceNames, name)) }
+
+// Model files hold a distance by its name.
+func init() {
+	codec.RegisterForm(func(d distance) string { return distanceNames[d] }, func(name string) (distance, error) {
+		if distanceNamed(name) < 0 {
+			return 0, fmt.Errorf("there is no distance %q", name)
+		}
+		return distanceNamed(name), nil
+	})
 }
 
 // outlierLimit has 5 % of a normal distribution beyond it.
@@ -97,8 +109,8 @@ func (d distance) betweenFrames(a, b *feature.Matrix) float64 {
 	return sum / float64(n)
 }
 
-// finite turns an overflow into the worst score.
-func finite(score float64) float64 {
+// bounded turns an overflow into the worst finite score.
+func bounded(score float64) float64 {
 	if math.Abs(score) <= math.MaxFloat32 {
 		return score
 	}

@@ -8,11 +8,12 @@ import (
 
 	"earmark/harness/feature"
 	"earmark/harness/internal/hmm"
+	"earmark/harness/internal/slice"
 	"earmark/harness/setting"
 )
 
 func init() {
-	Register("hmm", "One fully connected hidden Markov model for each user, with diagonal Gaussian mixtures. "+
+	RegisterFitter("hmm", "One fully connected hidden Markov model for each user, with diagonal Gaussian mixtures. "+
 		"The score is the Viterbi log-likelihood per frame.", setting.New[HMM]())
 	RegisterStored("hmm", &hmmModel{})
 }
@@ -21,51 +22,69 @@ func init() {
 type HMM struct {
 	States     int    `key:"states" default:"1" min:"1" max:"64" help:"States of each model. One state is a plain Gaussian mixture."`
 	Mixtures   int    `key:"mixtures" default:"16" min:"1" max:"16384" help:"Gaussians in each state. They double from 1; the last step may be smaller."`
-	Strategy   string `key:"search" default:"exact" oneof:"exact pruned" help:"pruned stops scoring users who have fallen far behind. It is much faster with many users and large models, but gives only accuracy."`
+	Search     string `key:"search" default:"exact" oneof:"exact pruned" help:"pruned stops scoring users who have fallen far behind. It is much faster with many users and large models, but gives only accuracy."`
 	Alignments int    `key:"alignments" default:"5" min:"0" max:"1000" help:"Viterbi realignments after each take has been cut into equal parts, one for each state."`
 	hmm.Growth
 }
 
 type hmmModel struct {
-	HMM   hmm.Model
-	guide *hmm.Model // for a pruned search; shared within a chain, and not stored
+	HMM hmm.Model `stored:"hmm"`
 }
 
 func (m *hmmModel) Score(test feature.Matrix) float64 { return m.HMM.Score(test) }
 
-func (m *hmmModel) Starved() int { return m.HMM.Starved }
+func (m *hmmModel) starved() int { return m.HMM.Starved }
 
-// Train implements [Classifier].
-func (h *HMM) Train(ctx context.Context, takes []feature.Matrix) (Model, error) {
-	models, err := h.TrainChain(ctx, []Classifier{h}, takes)
+// Needs implements [Fitter].
+func (h *HMM) Needs() Needs { return Needs{} }
+
+// Fit implements [Fitter].
+func (h *HMM) Fit(ctx context.Context, enrolled, _ []User) (Scorer, error) {
+	scorers, err := h.FitChain(ctx, []Fitter{h}, enrolled, nil)
 	if err != nil {
 		return nil, err
 	}
-	return models[0], nil
+	return scorers[0], nil
 }
 
-// Stem implements [Chain]: only the number of mixtures may differ.
-func (h *HMM) Stem() string {
-	stem := *h
-	stem.Mixtures = 0
-	return fmt.Sprint("hmm", stem)
+// ChainKey implements [Chain]: only the number of mixtures may differ.
+func (h *HMM) ChainKey() string {
+	common := *h
+	common.Mixtures = 0
+	return fmt.Sprint(common)
 }
 
-// TrainChain implements [Chain].
-func (h *HMM) TrainChain(ctx context.Context, members []Classifier, takes []feature.Matrix) ([]Model, error) {
+// FitChain implements [Chain].
+func (h *HMM) FitChain(ctx context.Context, members []Fitter, enrolled, _ []User) ([]Scorer, error) {
 	var sizes []int
 	for _, member := range members {
 		sizes = append(sizes, member.(*HMM).Mixtures, member.(*HMM).guideMixtures())
 	}
-	trained, err := h.trainSizes(ctx, sizes, takes)
+	bySize := make([]map[int]*hmm.Model, len(enrolled))
+	err := forEachUser(ctx, enrolled, func(i int) (err error) {
+		bySize[i], err = h.trainSizes(ctx, sizes, enrolled[i].Takes)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	models := make([]Model, len(members))
-	for i := range models {
-		models[i] = &hmmModel{*trained[sizes[2*i]], trained[sizes[2*i+1]]}
+	return slice.Map(members, func(member Fitter) Scorer { return member.(*HMM).scorer(bySize) }), nil
+}
+
+// scorer picks this classifier's size from each user's models.
+func (h *HMM) scorer(bySize []map[int]*hmm.Model) Scorer {
+	exact, pruned := &gallery{}, &prunedSearch{guideMixtures: h.guideMixtures()}
+	for _, models := range bySize {
+		exact.Models = append(exact.Models, &hmmModel{*models[h.Mixtures]})
+		pruned.models = append(pruned.models, *models[h.Mixtures])
+		if pruned.guideMixtures > 0 {
+			pruned.guides = append(pruned.guides, *models[pruned.guideMixtures])
+		}
 	}
-	return models, nil
+	if h.prunes() {
+		return pruned
+	}
+	return exact
 }
 
 // trainSizes returns a model for each number of mixtures but 0.
@@ -103,9 +122,9 @@ func gaussianCost(width int) int { return 2*width + 12 }
 // Cost implements [Coster]. Its constants were measured on speech and on simulated typing.
 func (h *HMM) Cost(width, trainingFrames, users int) (train, score float64) {
 	const usualShortlist = 64
-	fed := max(int(float64(trainingFrames)/(2*h.MinOccupancy)), h.States) // Gaussians that do not starve
+	kept := max(int(float64(trainingFrames)/(2*h.MinOccupancy)), h.States) // Gaussians with frames enough
 	for size := 1; size < 2*h.Mixtures; size *= 2 {
-		met := min(h.States*size, fed)
+		met := min(h.States*size, kept)
 		if h.MinPosterior > 0 {
 			met = min(met, usualShortlist)
 		}
@@ -114,5 +133,6 @@ func (h *HMM) Cost(width, trainingFrames, users int) (train, score float64) {
 	if h.guideMixtures() > 0 {
 		users = min(users, 3+users/8)
 	}
-	return train * float64(trainingFrames), float64(users * (min(h.States*h.Mixtures, fed)*gaussianCost(width) + h.States*stateCost))
+	perUser := min(h.States*h.Mixtures, kept)*gaussianCost(width) + h.States*stateCost
+	return train * float64(trainingFrames), float64(users * perUser)
 }

@@ -1,15 +1,12 @@
 package classifier_test
 
 import (
-	"bytes"
-	"encoding/gob"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -20,61 +17,53 @@ import (
 	"earmark/harness/feature"
 )
 
-// hmmChain trains galleries[member][user].
-func hmmChain(t testing.TB, keys string, mixtures []int, users [][]feature.Matrix) (*classifier.HMM, [][]classifier.Model) {
-	var members []classifier.Classifier
+// hmmChain fits a scorer for each number of mixtures.
+func hmmChain(t testing.TB, keys string, mixtures []int, users [][]feature.Matrix) []classifier.Scorer {
+	var members []classifier.Fitter
 	for _, size := range mixtures {
-		members = append(members, mustLearnSystem(t, fmt.Sprintf("{type: hmm, mixtures: %d, %s}", size, keys), nil).classifier)
+		members = append(members, newSystem(t, fmt.Sprintf("{type: hmm, mixtures: %d, %s}", size, keys), nil).Fitter())
 	}
-	first, galleries := members[0].(*classifier.HMM), make([][]classifier.Model, len(members))
-	for _, takes := range users {
-		models, err := first.TrainChain(t.Context(), members, takes)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i, model := range models {
-			galleries[i] = append(galleries[i], model)
-		}
+	scorers, err := classifier.FitAll(t.Context(), members, named("user", users), nil)
+	if err != nil {
+		t.Fatal(err)
 	}
-	return first, galleries
+	return scorers
 }
 
 func TestChainMembersDoNotDependOnEachOther(t *testing.T) {
 	const keys = "states: 2, search: pruned, min_occupancy: 2"
 	users, mixtures := crowd(4, 6, 100, 3), []int{48, 1, 64, 3, 32, 48}
-	h, together := hmmChain(t, keys, mixtures, users)
-	scores := h.Search(together, users[0][0])
+	together := hmmChain(t, keys, mixtures, users)
+	rows := slices.Collect(slices.Chunk(make([]float64, len(mixtures)*len(users)), len(users)))
+	classifier.ScoreAll(together, users[0][0], slices.Repeat([]bool{true}, len(users)), rows)
 	for i, size := range mixtures {
-		h, alone := hmmChain(t, keys, []int{size}, users)
-		if !reflect.DeepEqual(alone[0], together[i]) {
+		alone := hmmChain(t, keys, []int{size}, users)[0]
+		if !reflect.DeepEqual(alone, together[i]) {
 			t.Errorf("%d mixtures: the models differ", size)
 		}
-		if got := h.Search(alone, users[0][0])[0]; !floats.Same(got, scores[i]) || floats.MaxIdx(got) != 0 {
-			t.Errorf("%d mixtures: %v alone, %v in the chain", size, got, scores[i])
+		if got := scoresOf(alone, users[0][0], len(users)); !floats.Same(got, rows[i]) || floats.MaxIdx(got) != 0 {
+			t.Errorf("%d mixtures: %v alone, %v in the chain", size, got, rows[i])
 		}
 	}
 }
 
 func TestOnlyMixturesVaryWithinAChain(t *testing.T) {
-	stem := func(keys string) string {
-		return mustLearnSystem(t, "{type: hmm, "+keys+"}", nil).classifier.(classifier.Chain).Stem()
-	}
-	for keys, same := range map[string]bool{"mixtures: 5": true, "states: 2": false, "passes: 3": false, "search: pruned": false} {
-		if (stem(keys) == stem("mixtures: 64")) != same {
-			t.Errorf("%s: got the stem %s", keys, stem(keys))
+	key := func(keys string) string { return newSystem(t, "{type: hmm, "+keys+"}", nil).ChainKey() }
+	for keys, same := range map[string]bool{
+		"mixtures: 5": true, "states: 2": false, "passes: 3": false, "search: pruned": false,
+	} {
+		if (key(keys) == key("mixtures: 64")) != same {
+			t.Errorf("%s: got the key %s", keys, key(keys))
 		}
 	}
 }
 
 func TestAdaptedMeansGiveTheHandCalculatedRatio(t *testing.T) {
 	// The background is N(0, 1). Two frames at 3 move its mean to 6 / (2 + 4) = 1.
-	s := mustLearnSystem(t, "{type: gmm-ubm, mixtures: 1, relevance: 4}", [][]feature.Matrix{vectorTakes(1, -1), vectorTakes(1, 1)})
+	s := newSystem(t, "{type: gmm-ubm, mixtures: 1, relevance: 4}", [][]feature.Matrix{vectorTakes(1, -1), vectorTakes(1, 1)})
 	test := feature.Matrix{Frames: 2, Width: 1, Data: []float32{2, 4}}
 	if got, want := s.score(t, vectorTakes(1, 3, 3), test), (1.5+3.5)/2; math.Abs(got-want) > 1e-5 {
 		t.Errorf("got %v, want %v", got, want)
-	}
-	if _, err := learnSystem(t, "{type: gmm-ubm}", nil); err == nil || !strings.Contains(err.Error(), "user_folds") {
-		t.Errorf("without a background: got %v", err)
 	}
 }
 
@@ -82,26 +71,13 @@ var mixtureSystems = []string{
 	"{type: hmm, mixtures: 1}", "{type: hmm, states: 3, mixtures: 5}", "{type: hmm, states: 2, mixtures: 64, min_occupancy: 0.001}", "{type: gmm-ubm, mixtures: 6}",
 }
 
-type mixtureFile struct {
-	Transform classifier.Transform
-	Models    []classifier.Model
-}
-
 func TestMixturesKnowUsersAndSurviveStorage(t *testing.T) {
 	for _, frames := range []int{1, 45} {
 		users := crowd(8, 21, frames, 12)
 		for _, settings := range mixtureSystems {
-			s := mustLearnSystem(t, settings, users[2:])
-			var file bytes.Buffer
-			var back mixtureFile
-			if err := gob.NewEncoder(&file).Encode(mixtureFile{s.transform, []classifier.Model{s.enrol(t, users[0][1:])}}); err != nil {
-				t.Fatal(settings, err)
-			}
-			if err := gob.NewDecoder(&file).Decode(&back); err != nil {
-				t.Fatal(settings, err)
-			}
-			tests := system{transform: back.Transform}.apply(users[0][0], users[1][0])
-			genuine, impostor := back.Models[0].Score(tests[0]), back.Models[0].Score(tests[1])
+			s := newSystem(t, settings, users[2:])
+			back := throughStorage(t, s.fit(t, users[0][1:]))
+			genuine, impostor := scoresOf(back, users[0][0], 1)[0], scoresOf(back, users[1][0], 1)[0]
 			if fresh := s.score(t, users[0][1:], users[0][0]); !(genuine > impostor) || genuine != fresh {
 				t.Errorf("%s, %d frames: genuine %v (%v before storage), impostor %v", settings, frames, genuine, fresh, impostor)
 			}
@@ -122,10 +98,9 @@ func TestMixtureScoresStayFiniteOnDegenerateData(t *testing.T) {
 	})
 	rapid.Check(t, func(r *rapid.T) {
 		users := rapid.SliceOfN(rapid.SliceOfN(take, 1, 3), 3, 3).Draw(r, "users")
-		s, test := mustLearnSystem(t, rapid.SampledFrom(mixtureSystems).Draw(r, "system"), users[2:]), users[1][0]
+		s, test := newSystem(t, rapid.SampledFrom(mixtureSystems).Draw(r, "system"), users[2:]), users[1][0]
 		test.Data[0] = 8
-		h, galleries := hmmChain(t, "states: 2, search: pruned", []int{32}, users)
-		found := h.Search(galleries, test)[0]
+		found := scoresOf(hmmChain(t, "states: 2, search: pruned", []int{32}, users)[0], test, len(users))
 		for _, score := range []float64{s.score(t, users[0], test), found[floats.MaxIdx(found)]} {
 			if math.IsNaN(score) || math.IsInf(score, 0) {
 				r.Fatalf("got %v", score)
@@ -168,19 +143,16 @@ func TestRealSpeakersAreKnownAsWellAsByHTK(t *testing.T) {
 		mixtures []int
 		htk      []float64 // the accuracy of HTK 3.4.1
 	}{{1, []int{1, 16, 64}, []float64{0.730, 0.854, 0.843}}, {3, []int{16}, []float64{0.858}}} {
-		h, galleries := hmmChain(t, fmt.Sprint("search: pruned, states: ", c.states), c.mixtures, training)
-		for i, gallery := range galleries {
+		pruned := hmmChain(t, fmt.Sprint("search: pruned, states: ", c.states), c.mixtures, training)
+		for i, scorer := range hmmChain(t, fmt.Sprint("states: ", c.states), c.mixtures, training) {
 			right, disagreements := 0, 0
 			for user, takes := range tests {
 				for _, take := range takes {
-					exact := make([]float64, len(gallery))
-					for u, model := range gallery {
-						exact[u] = model.Score(take)
-					}
+					exact := scoresOf(scorer, take, len(training))
 					if floats.MaxIdx(exact) == user {
 						right++
 					}
-					if floats.MaxIdx(h.Search(galleries[i:i+1], take)[0]) != floats.MaxIdx(exact) {
+					if floats.MaxIdx(scoresOf(pruned[i], take, len(training))) != floats.MaxIdx(exact) {
 						disagreements++
 					}
 				}
@@ -190,24 +162,6 @@ func TestRealSpeakersAreKnownAsWellAsByHTK(t *testing.T) {
 			if !(accuracy >= c.htk[i]-0.02) || disagreements > 1 {
 				t.Errorf("want an accuracy near %v, and at most 1 difference", c.htk[i])
 			}
-		}
-	}
-}
-
-func BenchmarkLoadAndScoreFiftyMixtures(b *testing.B) {
-	takes := crowd(1, 200, 100, 39)[0]
-	model := mustLearnSystem(b, "{type: hmm, mixtures: 256}", nil).enrol(b, takes)
-	var file bytes.Buffer
-	if err := gob.NewEncoder(&file).Encode(mixtureFile{Models: slices.Repeat([]classifier.Model{model}, 50)}); err != nil {
-		b.Fatal(err)
-	}
-	for b.Loop() {
-		var back mixtureFile
-		if err := gob.NewDecoder(bytes.NewReader(file.Bytes())).Decode(&back); err != nil {
-			b.Fatal(err)
-		}
-		for _, model := range back.Models {
-			model.Score(takes[0])
 		}
 	}
 }

@@ -11,7 +11,8 @@ import (
 )
 
 func init() {
-	Register("knn", "The negated mean distance to the user's k nearest training takes. Takes of several frames are compared frame by frame, over as many as the shorter has.", setting.New[KNN]())
+	RegisterFitter("knn", "The negated mean distance to the user's k nearest training takes. "+
+		"Takes of several frames are compared frame by frame, over as many as the shorter has.", setting.New[KNN]())
 	RegisterStored("neighbours", &neighbours{})
 }
 
@@ -22,21 +23,22 @@ type KNN struct {
 	Standardise bool   `key:"standardise" default:"false" help:"First give each feature mean 0 and standard deviation 1 over the training takes of all enrolled users."`
 }
 
-// LearnsFrom implements [Learner].
-func (c *KNN) LearnsFrom() Population {
+// Needs implements [Fitter].
+func (c *KNN) Needs() Needs {
 	if c.Standardise {
-		return Enrolled
+		return Needs{Others: EnrolledUsers}
 	}
-	return Nobody
+	return Needs{}
 }
 
-// Learn implements [Learner].
-func (c *KNN) Learn(_ context.Context, users [][]feature.Matrix) (Transform, Classifier, error) {
-	if !c.Standardise || len(users) == 0 {
-		return nil, c, nil
+// Fit implements [Fitter].
+func (c *KNN) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) {
+	if !c.Standardise {
+		return TrainEach(ctx, c, nil, enrolled)
 	}
-	columns := columnsOf(slices.Concat(users...))
-	return &scaling{narrow(slice.Map(columns, mean)), reciprocals(slice.Map(columns, deviation))}, c, nil
+	columns := columnsOf(slices.Concat(takesOf(others)...))
+	standard := &scaling{narrow(slice.Map(columns, mean)), reciprocals(slice.Map(columns, deviation))}
+	return TrainEach(ctx, c, standard, enrolled)
 }
 
 // Train implements [Classifier].
@@ -66,10 +68,10 @@ func (c *KNN) Cost(width, trainingFrames, users int) (train, score float64) {
 
 // neighbours is a model that keeps its training takes.
 type neighbours struct {
-	Space    Transform // of this user alone, already applied to Takes; may be nil
-	Takes    []feature.Matrix
-	K        int
-	Distance distance
+	Space    Transform        `stored:"space"` // of this user alone, already applied to Takes; may be nil
+	Takes    []feature.Matrix `stored:"takes"`
+	K        int              `stored:"k"`
+	Distance distance         `stored:"distance"`
 }
 
 func (m *neighbours) Score(test feature.Matrix) float64 {
@@ -94,5 +96,5 @@ func (m *neighbours) Score(test feature.Matrix) float64 {
 	for _, d := range nearest {
 		sum += d
 	}
-	return finite(-sum / float64(m.K))
+	return bounded(-sum / float64(m.K))
 }

@@ -2,10 +2,8 @@ package classifier
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/tphakala/simd/f32"
 
@@ -15,7 +13,9 @@ import (
 )
 
 func init() {
-	Register("plda", "Two-covariance probabilistic LDA, learnt from the background users: the log-likelihood ratio of the same user against another. It needs one vector for each take.", setting.New[PLDA]())
+	RegisterFitter("plda", "Two-covariance probabilistic LDA, learnt from the background users: "+
+		"the log-likelihood ratio of the same user against another. It needs one vector for each take.",
+		setting.New[PLDA]())
 	RegisterStored("plda", &pldaModel{})
 	RegisterStored("plda space", &pldaSpace{})
 }
@@ -26,24 +26,16 @@ type PLDA struct {
 	NormaliseLength bool    `key:"normalise_length" default:"true" help:"First whiten the vectors and give them one length, which tames outlying takes."`
 }
 
-var errNoBackground = errors.New("this classifier learns from background users first; set protocol.user_folds")
+// Needs implements [Fitter].
+func (c *PLDA) Needs() Needs { return Needs{Vectors: true, Others: BackgroundUsers} }
 
-// LearnsFrom implements [Learner].
-func (c *PLDA) LearnsFrom() Population { return Background }
-
-// Train fails: only the classifier that Learn returns can train.
-func (c *PLDA) Train(context.Context, []feature.Matrix) (Model, error) { return nil, errNoBackground }
-
-// Learn implements [Learner].
-func (c *PLDA) Learn(_ context.Context, users [][]feature.Matrix) (Transform, Classifier, error) {
-	if err := needVectors("plda", slices.Concat(users...)); err != nil {
-		return nil, nil, err
-	}
-	space, between, err := c.diagonalise(users)
+// Fit implements [Fitter].
+func (c *PLDA) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) {
+	space, between, err := c.diagonalise(takesOf(others))
 	if err != nil {
-		return nil, nil, fmt.Errorf("plda: %w", err)
+		return nil, fmt.Errorf("plda: %w", err)
 	}
-	return space, between, nil
+	return TrainEach(ctx, between, space, enrolled)
 }
 
 func (c *PLDA) diagonalise(users [][]feature.Matrix) (*pldaSpace, pldaVariances, error) {
@@ -82,7 +74,10 @@ func (c *PLDA) Cost(width, trainingFrames, users int) (train, score float64) {
 }
 
 // pldaSpace is where a user's takes vary by 1 in every direction, independently. Either step may be nil.
-type pldaSpace struct{ Sphere, Diagonal *affine }
+type pldaSpace struct {
+	Sphere   *affine `stored:"whitening"` // before each vector is given length 1
+	Diagonal *affine `stored:"diagonal"`
+}
 
 func (s *pldaSpace) Apply(take feature.Matrix) feature.Matrix {
 	take = asVector(take)
@@ -116,8 +111,9 @@ func (between pldaVariances) Train(_ context.Context, takes []feature.Matrix) (M
 
 // pldaModel is the log-likelihood ratio as a polynomial in the test's values.
 type pldaModel struct {
-	Square, Linear []float32
-	Constant       float64
+	Square   []float32 `stored:"square"`
+	Linear   []float32 `stored:"linear"`
+	Constant float64   `stored:"constant"`
 }
 
 func (m *pldaModel) Score(test feature.Matrix) float64 {
@@ -126,5 +122,5 @@ func (m *pldaModel) Score(test feature.Matrix) float64 {
 	for i, x := range test.Data {
 		sum += float64((square[i]*x + linear[i]) * x)
 	}
-	return finite(sum)
+	return bounded(sum)
 }

@@ -17,9 +17,9 @@ type Projection struct {
 	Dimensions int     `key:"dimensions" default:"0" min:"0" help:"The most directions to keep. 0 keeps all; lda never has more than the background's users, less one."`
 }
 
-// Learn gets the background's takes user by user. They may be vectors or frames.
-func (p Projection) Learn(users [][]feature.Matrix) (Transform, error) {
-	s, axes, err := p.axes(users)
+// Learn returns the map. The takes may be vectors or frames.
+func (p Projection) Learn(background []User) (Transform, error) {
+	s, axes, err := p.axes(takesOf(background))
 	if err != nil {
 		return nil, fmt.Errorf("project %s: %w", p.Type, err)
 	}
@@ -45,7 +45,8 @@ func (p Projection) axes(users [][]feature.Matrix) (scatter, *mat.Dense, error) 
 // backgroundScatter is [scatterOf], refusing a background that is too small to learn from.
 func backgroundScatter(users [][]feature.Matrix, needWithin bool) (scatter, error) {
 	if len(users) < 2 {
-		return scatter{}, fmt.Errorf("it needs at least 2 background users, and has %d; raise protocol.user_folds or add users", len(users))
+		return scatter{}, fmt.Errorf(
+			"it needs at least 2 background users, and has %d; raise protocol.user_folds or add users", len(users))
 	}
 	s, err := scatterOf(users)
 	if err == nil && needWithin && s.frames == s.users {

@@ -10,18 +10,19 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
+	"earmark/harness/internal/slice"
 )
 
 func TestWhiteningGivesTheIdentityCovariance(t *testing.T) {
 	for _, frames := range []int{1, 7} {
 		users := crowd(6, 5, frames, 3)
-		transform, err := classifier.Projection{Type: "whiten"}.Learn(users)
+		transform, err := classifier.Projection{Type: "whiten"}.Learn(named("other", users))
 		if err != nil {
 			t.Fatal(err)
 		}
 		n := 6 * 5 * frames
 		rows := mat.NewDense(n, 3, nil)
-		for k, take := range (system{transform: transform}).apply(slices.Concat(users...)...) {
+		for k, take := range slice.Map(slices.Concat(users...), transform.Apply) {
 			for i, value := range take.Data {
 				rows.Set(k*frames+i%frames, i/frames, float64(value))
 			}
@@ -44,7 +45,7 @@ func TestProjectionsKeepTheRightDirection(t *testing.T) {
 		{Type: "lda", Dimensions: 9}:      6,
 		{Type: "lda", Shrinkage: 1.0 / 3}: 6 / math.Sqrt(2.0/3+50.5/3),
 	} {
-		transform, err := projection.Learn(users)
+		transform, err := projection.Learn(named("other", users))
 		if err != nil {
 			t.Fatal(err)
 		}

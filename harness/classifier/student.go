@@ -15,7 +15,9 @@ import (
 )
 
 func init() {
-	Register("student-t", "A robust log-likelihood ratio for timings: each feature has a Student-t distribution for the user and one for the background users. It needs one vector for each take.", setting.New[StudentT]())
+	RegisterFitter("student-t", "A robust log-likelihood ratio for timings: each feature has a Student-t "+
+		"distribution for the user and one for the background users. It needs one vector for each take.",
+		setting.New[StudentT]())
 	RegisterStored("student-t", &studentModel{})
 	RegisterStored("student-t space", &studentSpace{})
 }
@@ -37,22 +39,15 @@ const (
 	rounding = 1e-9
 )
 
-// LearnsFrom implements [Learner].
-func (c *StudentT) LearnsFrom() Population { return Background }
+// Needs implements [Fitter].
+func (c *StudentT) Needs() Needs { return Needs{Vectors: true, Others: BackgroundUsers} }
 
-// Train fails: only the classifier that Learn returns can train.
-func (c *StudentT) Train(context.Context, []feature.Matrix) (Model, error) {
-	return nil, errNoBackground
-}
-
-// Learn implements [Learner].
-func (c *StudentT) Learn(_ context.Context, users [][]feature.Matrix) (Transform, Classifier, error) {
+// Fit implements [Fitter].
+func (c *StudentT) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) {
+	users := takesOf(others)
 	takes := slices.Concat(users...)
 	if len(takes) < 2 {
-		return nil, nil, errors.New("student-t needs at least 2 background takes; raise protocol.user_folds or add users")
-	}
-	if err := needVectors("student-t", takes); err != nil {
-		return nil, nil, err
+		return nil, errors.New("student-t needs at least 2 background takes; raise protocol.user_folds or add users")
 	}
 	space := new(studentSpace)
 	if c.Compress {
@@ -67,9 +62,10 @@ func (c *StudentT) Learn(_ context.Context, users [][]feature.Matrix) (Transform
 	space.Standard = &scaling{narrow(centres), reciprocals(scales)}
 	trainer := &studentTrainer{c, make([]float64, len(columns))}
 	for i, column := range columns {
-		trainer.usual[i] = max(leastSquaredScale, c.usualSquaredScale(column, users, float64(space.Standard.Gain[i])))
+		usual := c.usualSquaredScale(column, users, float64(space.Standard.Gain[i]))
+		trainer.usual[i] = max(leastSquaredScale, usual)
 	}
-	return space, trainer, nil
+	return TrainEach(ctx, trainer, space, enrolled)
 }
 
 func medianSize(values []float64) float64 {
@@ -108,7 +104,8 @@ func (c *StudentT) fit(values, weights []float64, prior float64) (centre, scale 
 		for i, value := range values {
 			squares += trust[i] * (value - centre) * (value - centre)
 		}
-		if scale = math.Sqrt(squares / count); scale <= rounding*math.Abs(centre) {
+		scale = math.Sqrt(squares / count)
+		if scale <= rounding*math.Abs(centre) {
 			return centre, 0
 		}
 		for i, value := range values {
@@ -122,13 +119,14 @@ func (c *StudentT) fit(values, weights []float64, prior float64) (centre, scale 
 // Cost implements [Coster].
 func (c *StudentT) Cost(width, trainingFrames, users int) (train, score float64) {
 	const division = 200 // with its share of a logarithm
-	return float64(2 * division * studentPasses * width * trainingFrames), float64(division * width * (users + 10))
+	train = float64(2 * division * studentPasses * width * trainingFrames)
+	return train, float64(division * width * (users + 10))
 }
 
 // studentSpace is where each of the background's features has centre 0 and scale 1. Either step may be nil.
 type studentSpace struct {
-	Units    []float32 // each feature's gain before compression
-	Standard *scaling
+	Units    []float32 `stored:"units"` // each feature's gain before compression
+	Standard *scaling  `stored:"standard"`
 }
 
 func (s *studentSpace) Apply(take feature.Matrix) feature.Matrix {
@@ -165,20 +163,23 @@ func (t *studentTrainer) Train(_ context.Context, takes []feature.Matrix) (Model
 }
 
 type studentModel struct {
-	Centre, Gain      []float64
-	Freedom, Constant float64
+	Centre   []float64 `stored:"centre"`
+	Gain     []float64 `stored:"gain"`
+	Freedom  float64   `stored:"freedom"`
+	Constant float64   `stored:"constant"`
 }
 
 func (m *studentModel) Score(test feature.Matrix) float64 {
 	// Multiplying the densities' ratios saves a logarithm for each feature.
-	const roomy = 1e100
+	const largest = 1e100
 	sum, product := 0.0, 1.0
 	for i, value := range test.Data {
 		x := float64(value)
 		z := (x - m.Centre[i]) * m.Gain[i]
-		if product *= (m.Freedom + x*x) / (m.Freedom + z*z); product > roomy || product < 1/roomy {
+		product *= (m.Freedom + x*x) / (m.Freedom + z*z)
+		if product > largest || product < 1/largest {
 			sum, product = sum+math.Log(product), 1
 		}
 	}
-	return finite(m.Constant + (m.Freedom+1)/2*(sum+math.Log(product)))
+	return bounded(m.Constant + (m.Freedom+1)/2*(sum+math.Log(product)))
 }

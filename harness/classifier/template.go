@@ -13,7 +13,8 @@ import (
 )
 
 func init() {
-	Register("template", "The negated distance to the centre of the user's training takes. It needs one vector for each take.", setting.New[Template]())
+	RegisterFitter("template", "The negated distance to the centre of the user's training takes. "+
+		"It needs one vector for each take.", setting.New[Template]())
 	RegisterStored("template", &templateModel{})
 }
 
@@ -30,16 +31,22 @@ func (c *Template) Check() error {
 	case c.Distance == "mahalanobis" && c.Scale != "none":
 		return setting.Errorf("scale", "mahalanobis scales the features itself; leave scale out")
 	case c.Scale == "none" && (c.Distance == "outliers" || c.Distance == "cauchy"):
-		return setting.Errorf("distance", "%s measures in units of each feature's spread; add scale: sd or scale: mad", c.Distance)
+		return setting.Errorf("distance",
+			"%s measures in units of each feature's spread; add scale: sd or scale: mad", c.Distance)
 	}
 	return nil
 }
 
+// Needs implements [Fitter].
+func (c *Template) Needs() Needs { return Needs{Vectors: true} }
+
+// Fit implements [Fitter].
+func (c *Template) Fit(ctx context.Context, enrolled, _ []User) (Scorer, error) {
+	return TrainEach(ctx, c, nil, enrolled)
+}
+
 // Train implements [Classifier].
 func (c *Template) Train(_ context.Context, takes []feature.Matrix) (Model, error) {
-	if err := needVectors("template", takes); err != nil {
-		return nil, err
-	}
 	columns := columnsOf(takes)
 	centre := feature.Vector(narrow(slice.Map(columns, c.centreOf)))
 	model := neighbours{K: 1, Distance: distanceNamed(c.Distance)}
@@ -83,6 +90,8 @@ func (c *Template) spreadOf(values []float64) float64 {
 }
 
 // templateModel has the centre as its only neighbour.
-type templateModel struct{ Centre neighbours }
+type templateModel struct {
+	Centre neighbours `stored:"centre"`
+}
 
 func (m *templateModel) Score(test feature.Matrix) float64 { return m.Centre.Score(asVector(test)) }

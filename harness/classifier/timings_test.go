@@ -53,17 +53,17 @@ func TestEightDetectorsOfKillourhyAndMaxion(t *testing.T) {
 		"{type: template, distance: euclidean}":           0.171,
 		"{type: template, distance: normed}":              0.215,
 	} {
-		s := mustLearnSystem(t, settings, nil)
+		s := newSystem(t, settings, nil)
 		var mean float64
 		for u, takes := range users {
-			model := s.enrol(t, takes[:200])
+			model := s.fit(t, takes[:200])
 			var genuine, impostors []float64
 			for _, test := range takes[200:] {
-				genuine = append(genuine, model.Score(test))
+				genuine = append(genuine, scoresOf(model, test, 1)[0])
 			}
 			for _, impostor := range slices.Concat(users[:u], users[u+1:]) {
 				for _, test := range impostor[:5] {
-					impostors = append(impostors, model.Score(test))
+					impostors = append(impostors, scoresOf(model, test, 1)[0])
 				}
 			}
 			mean += metric.EEROf(genuine, impostors) / float64(len(users))

@@ -22,7 +22,10 @@ func applyAll(transform Transform, takes []feature.Matrix) []feature.Matrix {
 }
 
 // scaling subtracts each feature's centre and multiplies by its gain.
-type scaling struct{ Centre, Gain []float32 }
+type scaling struct {
+	Centre []float32 `stored:"centre"`
+	Gain   []float32 `stored:"gain"`
+}
 
 func (s *scaling) Apply(take feature.Matrix) feature.Matrix {
 	scaled := centred(take, s.Centre)
@@ -50,8 +53,8 @@ func centred(take feature.Matrix, centre []float32) feature.Matrix {
 
 // affine subtracts a centre from each frame and projects it on some axes.
 type affine struct {
-	Centre []float32
-	Axes   [][]float32
+	Centre []float32   `stored:"centre"`
+	Axes   [][]float32 `stored:"axes"`
 }
 
 // newAffine takes the axes from the columns of a matrix.

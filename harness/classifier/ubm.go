@@ -12,7 +12,7 @@ import (
 )
 
 func init() {
-	Register("gmm-ubm", "One Gaussian mixture of the background users, whose means are adapted to each user. "+
+	RegisterFitter("gmm-ubm", "One Gaussian mixture of the background users, whose means are adapted to each user. "+
 		"The score is the log-likelihood ratio per frame. It needs protocol.user_folds.", setting.New[UBM]())
 	RegisterStored("gmm-ubm", &ubmModel{})
 	RegisterStored("gmm-ubm background", &ubmBackground{})
@@ -25,27 +25,20 @@ type UBM struct {
 	hmm.Growth
 }
 
-// LearnsFrom implements [Learner].
-func (u *UBM) LearnsFrom() Population { return Background }
+// Needs implements [Fitter].
+func (u *UBM) Needs() Needs { return Needs{Others: BackgroundUsers} }
 
-// Train implements [Classifier]. Only the classifier that Learn returns can train.
-func (u *UBM) Train(context.Context, []feature.Matrix) (Model, error) { return nil, errNoBackground }
-
-// Learn implements [Learner].
-func (u *UBM) Learn(ctx context.Context, users [][]feature.Matrix) (Transform, Classifier, error) {
-	takes := slices.Concat(users...)
-	if len(takes) == 0 {
-		return nil, nil, errNoBackground
-	}
-	stage, err := hmm.Start(ctx, takes, 1, 0, u.Growth)
+// Fit implements [Fitter].
+func (u *UBM) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) {
+	stage, err := hmm.Start(ctx, slices.Concat(takesOf(others)...), 1, 0, u.Growth)
 	if err == nil {
 		stage, err = stage.Grow(ctx, u.Mixtures)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	background := stage.Mixtures()[0]
-	return &ubmBackground{background.Pack()}, &ubmAdapter{u, background}, nil
+	return TrainEach(ctx, &ubmAdapter{u, background}, &ubmBackground{background.Pack()}, enrolled)
 }
 
 // Cost implements [Coster].
@@ -56,10 +49,13 @@ func (u *UBM) Cost(width, trainingFrames, users int) (train, score float64) {
 
 // ubmBackground appends each frame's log-likelihood as a column, so that the background
 // is scored once for all users.
-type ubmBackground struct{ Mixture kernel.Gaussians }
+type ubmBackground struct {
+	Mixture kernel.Gaussians `stored:"mixture"`
+}
 
 func (b *ubmBackground) Apply(take feature.Matrix) feature.Matrix {
-	return feature.Matrix{Frames: take.Frames, Width: take.Width + 1, Data: slices.Concat(take.Data, frameScores(b.Mixture, take))}
+	data := slices.Concat(take.Data, frameScores(b.Mixture, take))
+	return feature.Matrix{Frames: take.Frames, Width: take.Width + 1, Data: data}
 }
 
 func frameScores(mixture kernel.Gaussians, take feature.Matrix) []float32 {
@@ -80,8 +76,8 @@ func (a *ubmAdapter) Train(ctx context.Context, takes []feature.Matrix) (Model, 
 }
 
 type ubmModel struct {
-	Mixture kernel.Gaussians
-	Missing int
+	Mixture kernel.Gaussians `stored:"mixture"`
+	missing int              // Gaussians that the background had too few frames for
 }
 
 func (m *ubmModel) Score(test feature.Matrix) float64 {
@@ -92,4 +88,4 @@ func (m *ubmModel) Score(test feature.Matrix) float64 {
 	return sum / float64(test.Frames)
 }
 
-func (m *ubmModel) Starved() int { return m.Missing }
+func (m *ubmModel) starved() int { return m.missing }

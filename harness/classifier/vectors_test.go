@@ -1,8 +1,6 @@
 package classifier_test
 
 import (
-	"bytes"
-	"encoding/gob"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -19,57 +17,6 @@ import (
 	_ "earmark/harness/internal/seeded"
 	"earmark/harness/setting"
 )
-
-// system is a classifier with the transform that it learnt, if any.
-type system struct {
-	transform  classifier.Transform
-	classifier classifier.Classifier
-}
-
-func learnSystem(t testing.TB, settings string, users [][]feature.Matrix) (system, error) {
-	read, err := setting.Read[classifier.Settings](settings, setting.Source{Name: "test"})
-	if err != nil {
-		return system{}, err
-	}
-	s := system{classifier: read.Type.Value}
-	if learner, ok := s.classifier.(classifier.Learner); ok && learner.LearnsFrom() != classifier.Nobody {
-		s.transform, s.classifier, err = learner.Learn(t.Context(), users)
-	}
-	return s, err
-}
-
-func mustLearnSystem(t testing.TB, settings string, users [][]feature.Matrix) system {
-	t.Helper()
-	s, err := learnSystem(t, settings, users)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
-
-func (s system) apply(takes ...feature.Matrix) []feature.Matrix {
-	takes = slices.Clone(takes)
-	for i := range takes {
-		if s.transform != nil {
-			takes[i] = s.transform.Apply(takes[i])
-		}
-	}
-	return takes
-}
-
-func (s system) enrol(t testing.TB, takes []feature.Matrix) classifier.Model {
-	t.Helper()
-	model, err := s.classifier.Train(t.Context(), s.apply(takes...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return model
-}
-
-func (s system) score(t testing.TB, takes []feature.Matrix, test feature.Matrix) float64 {
-	t.Helper()
-	return s.enrol(t, takes).Score(s.apply(test)[0])
-}
 
 // vectorTakes parts the values into takes of that width.
 func vectorTakes(width int, values ...float32) (takes []feature.Matrix) {
@@ -141,7 +88,7 @@ func TestDistancesMatchHandCalculations(t *testing.T) {
 		{"{type: template, centre: median}", skewed, at(0), 1},
 		{"{type: template, centre: filtered}", skewed, at(0), 0.5},
 	} {
-		s := mustLearnSystem(t, c.settings, [][]feature.Matrix{c.takes})
+		s := newSystem(t, c.settings, [][]feature.Matrix{c.takes})
 		if got := s.score(t, c.takes, c.test); math.Abs(got+c.distance) > 1e-5 {
 			t.Errorf("%s on %v: score %v, want %v", c.settings, c.test.Data, got, -c.distance)
 		}
@@ -167,7 +114,7 @@ func TestPLDAIsTheRatioOfJointGaussians(t *testing.T) {
 		return normal.LogProb(values)
 	}
 	want := oneUser(1, 2, 3, 1, 2, 4) - oneUser(1, 2, 3, 1) - oneUser(2, 4)
-	s := mustLearnSystem(t, "{type: plda, shrinkage: 0, normalise_length: false}", users)
+	s := newSystem(t, "{type: plda, shrinkage: 0, normalise_length: false}", users)
 	if got := s.score(t, vectorTakes(2, 1, 2, 3, 1), feature.Vector([]float32{2, 4})); math.Abs(got-want) > 1e-5 {
 		t.Errorf("score %v, want %v", got, want)
 	}
@@ -182,7 +129,7 @@ func TestStudentTApproachesTheTrueLikelihoodRatio(t *testing.T) {
 		return takes
 	}
 	user, everyone := distuv.StudentsT{Mu: 3, Sigma: 0.5, Nu: 4}, distuv.StudentsT{Mu: 1, Sigma: 2, Nu: 4}
-	s := mustLearnSystem(t, "{type: student-t, compress: false}", [][]feature.Matrix{draw(everyone)})
+	s := newSystem(t, "{type: student-t, compress: false}", [][]feature.Matrix{draw(everyone)})
 	takes := draw(user)
 	for _, x := range []float64{-20, 1, 3, 4} {
 		want := user.LogProb(x) - everyone.LogProb(x)
@@ -193,7 +140,7 @@ func TestStudentTApproachesTheTrueLikelihoodRatio(t *testing.T) {
 }
 
 func TestHalfLifeFollowsTheLatestTakes(t *testing.T) {
-	s := mustLearnSystem(t, "{type: student-t, half_life: 1}", crowd(10, 5, 1, 1))
+	s := newSystem(t, "{type: student-t, half_life: 1}", crowd(10, 5, 1, 1))
 	takes := vectorTakes(1, 5, 5, 5, 5, 5, 5, 1, 1, 1)
 	if early, late := s.score(t, takes, takes[0]), s.score(t, takes, takes[8]); late <= early {
 		t.Errorf("the latest take scores %v and the first %v", late, early)
@@ -203,22 +150,11 @@ func TestHalfLifeFollowsTheLatestTakes(t *testing.T) {
 func TestVectorSystemsKnowUsersAndSurviveStorage(t *testing.T) {
 	users := crowd(40, 31, 1, 12)
 	for _, settings := range vectorSystems {
-		s := mustLearnSystem(t, settings, users[2:])
-		type stored struct {
-			Transform classifier.Transform
-			Model     classifier.Model
-		}
-		var file bytes.Buffer
-		var back stored
-		if err := gob.NewEncoder(&file).Encode(stored{s.transform, s.enrol(t, users[0][1:])}); err != nil {
-			t.Fatal(settings, err)
-		}
-		if err := gob.NewDecoder(&file).Decode(&back); err != nil {
-			t.Fatal(settings, err)
-		}
+		s := newSystem(t, settings, users[2:])
 		genuine, impostor := s.score(t, users[0][1:], users[0][0]), s.score(t, users[0][1:], users[1][0])
-		if again := back.Model.Score(system{transform: back.Transform}.apply(users[0][0])[0]); genuine <= impostor || again != genuine {
-			t.Errorf("%s: genuine %v, impostor %v, genuine from the stored model %v", settings, genuine, impostor, again)
+		again := scoresOf(throughStorage(t, s.fit(t, users[0][1:])), users[0][0], 1)[0]
+		if genuine <= impostor || again != genuine {
+			t.Errorf("%s: genuine %v, impostor %v, genuine from storage %v", settings, genuine, impostor, again)
 		}
 	}
 }
@@ -233,7 +169,7 @@ func TestVectorScoresStayFiniteOnDegenerateData(t *testing.T) {
 			copy(take.Data, []float32{a, b, a + b, 0.3})
 		}
 		for _, settings := range vectorSystems {
-			s := mustLearnSystem(t, settings, users)
+			s := newSystem(t, settings, users)
 			if score := s.score(t, users[0], users[1][0]); math.IsNaN(score) || math.IsInf(score, 0) {
 				r.Fatalf("%s: score %v", settings, score)
 			}
@@ -245,7 +181,7 @@ func TestAUserWhoNeverVariesStillRejectsOthers(t *testing.T) {
 	users := crowd(10, 3, 1, 8)
 	takes := slices.Repeat(users[0][:1], 3)
 	for _, settings := range vectorSystems {
-		s := mustLearnSystem(t, settings, users[2:])
+		s := newSystem(t, settings, users[2:])
 		if genuine, impostor := s.score(t, takes, takes[0]), s.score(t, takes, users[1][0]); genuine <= impostor {
 			t.Errorf("%s: genuine %v, impostor %v", settings, genuine, impostor)
 		}
@@ -258,9 +194,6 @@ func TestVectorSystemsSayWhyTheyCannotWork(t *testing.T) {
 		users    [][]feature.Matrix
 		want     string
 	}{
-		{"{type: template}", crowd(3, 2, 5, 2), "pool: mean"},
-		{"{type: plda}", crowd(3, 2, 5, 2), "pool: mean"},
-		{"{type: student-t}", crowd(3, 2, 5, 2), "pool: mean"},
 		{"{type: knn, distance: mahalanobis}", crowd(3, 1, 1, 2), "one training take has no covariance"},
 		{"{type: template, distance: mahalanobis}", crowd(3, 1, 1, 2), "one training take has no covariance"},
 		{"{type: template, scale: mad}", crowd(3, 1, 1, 2), "one training take has no spread"},
@@ -271,9 +204,9 @@ func TestVectorSystemsSayWhyTheyCannotWork(t *testing.T) {
 		{"{type: student-t}", nil, "user_folds"},
 		{"{type: plda}", crowd(2, 2, 1, classifier.MaxCovarianceWidth+1), "too many"},
 	} {
-		s, err := learnSystem(t, c.settings, c.users)
+		s, err := setting.Read[classifier.Settings](c.settings, setting.Source{})
 		if err == nil {
-			_, err = s.classifier.Train(t.Context(), c.users[0])
+			_, err = s.Fitter().Fit(t.Context(), named("user", c.users), named("other", c.users))
 		}
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: error %v, want one with %q", c.settings, err, c.want)
@@ -285,10 +218,10 @@ func BenchmarkVectorScore(b *testing.B) {
 	users := crowd(40, 5, 1, 24)
 	for _, settings := range vectorSystems {
 		b.Run(settings, func(b *testing.B) {
-			s := mustLearnSystem(b, settings, users)
-			model, test := s.enrol(b, users[0]), s.apply(users[1][0])[0]
+			s := newSystem(b, settings, users)
+			scorer, wanted, scores := s.fit(b, users[0]), []bool{true}, []float64{0}
 			for b.Loop() {
-				model.Score(test)
+				scorer.Score(users[1][0], wanted, scores)
 			}
 		})
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/internal/model"
+	"earmark/harness/internal/store"
 	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 	"earmark/harness/run"
@@ -43,17 +43,18 @@ protocol.train if the experiment names it, and otherwise each user's last sessio
 			bar := newProgress(cmd.ErrOrStderr())
 			defer bar.Close()
 			options, err := flags.options(bar)
-			if err = errors.Join(err, model.CheckPath(out)); err != nil {
+			if err = errors.Join(err, store.CheckModelPath(out)); err != nil {
 				return err
 			}
 			enrolment, err := run.Enrol(cmd.Context(), e, users, far, options)
-			if bar.Close(); err != nil {
+			bar.Close()
+			if err != nil {
 				return err
 			}
 			if _, err := os.Stat(out); err == nil {
 				enrolment.Warnings = append(enrolment.Warnings, "this replaces the earlier model in "+out)
 			}
-			if err := enrolment.Save(out); err != nil {
+			if err := store.SaveModel(out, enrolment.Model); err != nil {
 				return err
 			}
 			describeEnrolment(cmd.OutOrStdout(), cmd.ErrOrStderr(), enrolment, out)
@@ -61,20 +62,24 @@ protocol.train if the experiment names it, and otherwise each user's last sessio
 		},
 	}
 	flags.addTo(command)
-	command.Flags().StringVar(&out, "out", "", "the model `file` (default NAME.model); it replaces an earlier model, and no other file")
+	command.Flags().StringVar(&out, "out", "",
+		"the model `file` (default NAME.model); it replaces an earlier model, and no other file")
 	command.Flags().StringVar(&farText, "far", "1%", "the false acceptance `rate` to set the thresholds for")
-	command.Flags().StringSliceVar(&users, "users", nil, "enrol only these `users`; the others are the background, or else strangers")
+	command.Flags().StringSliceVar(&users, "users", nil,
+		"enrol only these `users`; the others are the background, or else strangers")
 	return command
 }
 
 func describeEnrolment(stdout, stderr io.Writer, e *run.Enrolment, path string) {
 	warn(stderr, e.Warnings)
-	fmt.Fprintf(stdout, "Enrolled %s on %s: %s\n", wording.Count(len(e.Users), "user"), wording.Count(e.Training, "take"), printable(wording.Some(e.Users)))
+	fmt.Fprintf(stdout, "Enrolled %s on %s: %s\n",
+		wording.Count(len(e.Users), "user"), wording.Count(e.TrainingTakes, "take"), printable(wording.Some(e.Users)))
 	if e.Background > 0 {
 		fmt.Fprintln(stdout, "Background:", wording.Count(e.Background, "user"))
 	}
 	simulated := map[bool]string{true: " (simulated)"}[e.Simulated]
-	fmt.Fprintf(stdout, "Thresholds for a FAR of %.4g %%, set on %s%s:\n", 100*e.FAR, wording.Count(e.HeldOut, "other take"), simulated)
+	fmt.Fprintf(stdout, "Thresholds for a FAR of %.4g %%, set on %s%s:\n", 100*e.FAR,
+		wording.Count(len(e.HeldOut.Tables[0].Tests), "other take"), simulated)
 	rate := func(r metric.Estimate) string {
 		return fmt.Sprintf("%.1f %% (%.1f to %.1f)", 100*r.Value, 100*r.Low, 100*r.High)
 	}
@@ -84,8 +89,8 @@ func describeEnrolment(stdout, stderr io.Writer, e *run.Enrolment, path string) 
 	}{{"a claimed user", e.Thresholds.Claim}, {"identification", e.Thresholds.Identify}} {
 		fmt.Fprintf(stdout, "  %s  %-10.5g FAR %s, FRR %s\n", use.name, use.Score, rate(use.FAR), rate(use.FRR))
 		if !use.Supported {
-			warn(stderr, []string{fmt.Sprintf("the data cannot support a FAR of %.4g %% for %s: so few users and takes vouch for no less than %.2g %%",
-				100*e.FAR, use.name, 100*use.LeastFAR)})
+			warn(stderr, []string{fmt.Sprintf("the data cannot support a FAR of %.4g %% for %s: "+
+				"so few users and takes vouch for no less than %.2g %%", 100*e.FAR, use.name, 100*use.LeastFAR)})
 		}
 	}
 	fmt.Fprintln(stdout, "Model:", path)

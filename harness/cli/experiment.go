@@ -9,7 +9,6 @@ import (
 
 	"earmark/experiments"
 	"earmark/harness/experiment"
-	"earmark/harness/internal/cache"
 	"earmark/harness/internal/parallel"
 	"earmark/harness/run"
 )
@@ -58,7 +57,7 @@ func (f *experimentFlags) load(cmd *cobra.Command, name string) (*experiment.Exp
 func (f *experimentFlags) options(bar *progress) (options run.Options, err error) {
 	options.Progress = bar.Update
 	if !f.noCache {
-		options.Cache, err = cache.OpenUser()
+		options.Cache, err = run.OpenCache()
 	}
 	return options, err
 }

@@ -4,20 +4,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"earmark/harness/audio"
+	"earmark/harness/dataset"
 	"earmark/harness/feature"
-	"earmark/harness/internal/frontend"
-	"earmark/harness/internal/seed"
+	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/source"
 )
 
 // featureSettings is what --set reaches.
 type featureSettings struct {
-	frontend.Settings
+	pipeline.FrontSettings
 	Raw *audio.RawFormat `key:"raw"`
 }
 
@@ -40,7 +40,8 @@ func featuresCommand() *cobra.Command {
 			}
 			assignments := []string{"features.preset=" + preset}
 			for _, assignment := range set {
-				if section, _, _ := strings.Cut(strings.ReplaceAll(assignment, "=", "."), "."); section != "audio" && section != "raw" && section != "features" {
+				section, _, _ := strings.Cut(strings.ReplaceAll(assignment, "=", "."), ".")
+				if section != "audio" && section != "raw" && section != "features" {
 					assignment = "features." + strings.TrimPrefix(assignment, "system.features.")
 				}
 				assignments = append(assignments, assignment)
@@ -59,23 +60,20 @@ func featuresCommand() *cobra.Command {
 }
 
 func printFeatures(w io.Writer, file string, settings *featureSettings, format string) error {
-	front, err := frontend.New(settings.Settings)
+	front, err := pipeline.NewFront(settings.FrontSettings, audio.Signal{}, 1)
 	if err != nil {
 		return err
 	}
-	recording, err := audio.Read(file, settings.Raw)
+	take := &dataset.Take{Path: file, Audio: source.File(file, settings.Raw)}
+	acquired, err := pipeline.Input{Kind: pipeline.Audio, Take: take}.Acquire(front)
 	if err != nil {
 		return err
 	}
-	cuts, err := frontend.Extract(recording, []*frontend.Front{front}, func(audio.Channel) *rand.Rand { return seed.For(1, "added noise") })
-	if err != nil {
-		return fmt.Errorf("%s: %w", file, err)
-	}
-	switch cut := cuts[0]; {
+	switch cut := acquired[0]; {
 	case cut.Features.Frames == 0:
 		return fmt.Errorf("%s gives no features: it is all zeros, or shorter than one frame", file)
 	case format == "htk":
-		return feature.WriteHTK(w, cut.Features, settings.Features.Preset.Value, int(cut.Rate))
+		return feature.WriteHTK(w, cut.Features, settings.Features.Preset.Value, cut.Facts.Rate)
 	default:
 		return feature.WriteCSV(w, cut.Features, settings.Features.Preset.Value)
 	}

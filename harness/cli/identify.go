@@ -8,9 +8,10 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/spf13/cobra"
+	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/store"
 
-	"earmark/harness/internal/model"
+	"github.com/spf13/cobra"
 )
 
 func identifyCommand() *cobra.Command {
@@ -29,14 +30,14 @@ This is a research tool: it has no defence against a replayed recording.`,
   earmark identify fused.model take.wav timings.csv --json`,
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			m, err := model.Open(args[0])
+			m, err := store.OpenModel(args[0])
 			if err != nil {
 				return err
 			}
 			if err := m.CheckClaim(claim); err != nil && cmd.Flags().Changed("claim") {
 				return usageError{fmt.Errorf("--claim: %w", err)}
 			}
-			takes, err := m.Takes(args[1:])
+			takes, err := m.Present(args[1:])
 			if err != nil {
 				return err
 			}
@@ -44,7 +45,8 @@ This is a research tool: it has no defence against a replayed recording.`,
 			if err == nil {
 				err = printDecisions(cmd.OutOrStdout(), decisions, asJSON)
 			}
-			if err == nil && claim != "" && slices.ContainsFunc(decisions, func(d model.Decision) bool { return !d.Accepted }) {
+			rejected := func(d pipeline.Decision) bool { return !d.Accepted }
+			if err == nil && claim != "" && slices.ContainsFunc(decisions, rejected) {
 				return errRejected
 			}
 			return err
@@ -55,7 +57,7 @@ This is a research tool: it has no defence against a replayed recording.`,
 	return command
 }
 
-func printDecisions(w io.Writer, decisions []model.Decision, asJSON bool) error {
+func printDecisions(w io.Writer, decisions []pipeline.Decision, asJSON bool) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, d := range decisions {
 		if asJSON {
@@ -72,7 +74,8 @@ func printDecisions(w io.Writer, decisions []model.Decision, asJSON bool) error 
 			score = fmt.Sprintf("score %.5g", *d.Score)
 		}
 		simulated := map[bool]string{true: "\t(simulated model)"}[d.Simulated]
-		fmt.Fprintf(table, "%s\t%s\t%s\tthreshold %.5g%s\n", printable(strings.Join(append([]string{d.File}, d.With...), " + ")), printable(answer), score, d.Threshold, simulated)
+		files := strings.Join(append([]string{d.File}, d.With...), " + ")
+		fmt.Fprintf(table, "%s\t%s\t%s\tthreshold %.5g%s\n", printable(files), printable(answer), score, d.Threshold, simulated)
 	}
 	return table.Flush()
 }

@@ -11,6 +11,7 @@ import (
 
 	"earmark/harness/experiment"
 	"earmark/harness/internal/cache"
+	"earmark/harness/internal/engine"
 	"earmark/harness/internal/report"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
@@ -135,8 +136,8 @@ func (s *shardFlag) String() string {
 }
 
 func (s *shardFlag) Set(text string) error {
-	if _, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.number, &s.of); err != nil || s.number < 1 || s.number > s.of || s.of > run.MaxShards {
-		return fmt.Errorf("expected I/N, such as 3/8, with I from 1 to N and N at most %d", run.MaxShards)
+	if _, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.number, &s.of); err != nil || s.number < 1 || s.number > s.of || s.of > engine.MaxShards {
+		return fmt.Errorf("expected I/N, such as 3/8, with I from 1 to N and N at most %d", engine.MaxShards)
 	}
 	return nil
 }

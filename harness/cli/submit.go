@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"earmark/harness/internal/cache"
+	"earmark/harness/internal/engine"
 	"earmark/harness/internal/slurm"
 	"earmark/harness/internal/store"
 	"earmark/harness/run"
@@ -61,8 +62,8 @@ same paths. Submitting again redoes only the shards that did not finish.`,
 
 func (f *submitFlags) submission(cmd *cobra.Command, name string, options []string) (slurm.Submission, error) {
 	s := slurm.Submission{Shards: f.shards, Options: options}
-	if f.shards < 1 || f.shards > run.MaxShards {
-		return s, usageError{fmt.Errorf("--shards takes a number from 1 to %d", run.MaxShards)}
+	if f.shards < 1 || f.shards > engine.MaxShards {
+		return s, usageError{fmt.Errorf("--shards takes a number from 1 to %d", engine.MaxShards)}
 	}
 	e, err := f.load(cmd, name)
 	if err != nil {

@@ -4,9 +4,9 @@ package experiment
 
 import (
 	"earmark/harness/audio"
+	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/source"
 	"earmark/harness/internal/store"
-	"earmark/harness/internal/system"
 	"earmark/harness/metric"
 	"earmark/harness/protocol"
 	"earmark/harness/setting"
@@ -23,7 +23,7 @@ type Setup struct {
 	Dataset   source.Settings               `key:"dataset" required:"true" help:"Where the takes come from."`
 	Audio     audio.Settings                `key:"audio" help:"What is done to each recording before its features are computed."`
 	TestAudio setting.Patch[audio.Settings] `key:"test_audio" help:"Overrides audio for the tests, key by key."`
-	System    system.Settings               `key:"system" required:"true" help:"The features and the classifier."`
+	System    pipeline.System               `key:"system" required:"true" help:"The features and the classifier."`
 	Protocol  protocol.Settings             `key:"protocol" help:"The folds."`
 	Metrics   metric.Options                `key:"metrics" help:"The operating points at which rates are reported."`
 	Seed      int                           `key:"seed" default:"1" help:"Every random draw derives from it: simulated data, noise and random splits."`
@@ -88,7 +88,7 @@ type Point struct {
 }
 
 // AudioFor returns the audio settings of a part's training takes and of its tests.
-func (s *Setup) AudioFor(part system.Part) (training, tests audio.Settings) {
+func (s *Setup) AudioFor(part pipeline.Part) (training, tests audio.Settings) {
 	training = part.Audio.Over(s.Audio)
 	return training, s.TestAudio.Over(training)
 }

@@ -31,7 +31,7 @@ func BenchmarkSevenLengths(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			kerneltest.EachPath(b, func(b *testing.B) {
 				settings := must(readSettings(name + ", pool: mean"))
-				extract := must(settings.Preset.Value.ForRate(take.Rate))
+				extract := must(settings.Preset.Value.(feature.Preset).ForRate(take.Rate))
 				for b.Loop() {
 					for _, m := range extract(take.Samples, figure3) {
 						settings.Pooled(m)

@@ -8,7 +8,7 @@ import (
 )
 
 // WriteCSV writes a header line, then a row for each frame, with the digits that give each value back exactly.
-func WriteCSV(w io.Writer, m Matrix, preset Preset) error {
+func WriteCSV(w io.Writer, m Matrix, preset Method) error {
 	out := bufio.NewWriterSize(w, 1<<16)
 	line := []byte(strings.Join(Names(preset, m.Width), ",") + "\n")
 	for frame := 0; ; frame++ {

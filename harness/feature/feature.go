@@ -26,11 +26,11 @@ func Each(extract func(samples []float32) Matrix) Extractor {
 }
 
 // Register makes {preset: name} available to experiments. Call it from an init function.
-func Register(name, help string, defaults Preset) { setting.Register(name, help, defaults) }
+func Register(name, help string, defaults Preset) { setting.Register[Method](name, help, defaults) }
 
 // Settings is the features section of a system.
 type Settings struct {
-	Preset setting.Choice[Preset] `key:"preset" help:"The front end. It fills in settings, and any of them can be overridden beside it."`
+	Preset setting.Choice[Method] `key:"preset" help:"The front end. It fills in settings, and any of them can be overridden beside it."`
 	Files  setting.Path           `key:"files" help:"Features computed elsewhere: one .npy or HTK file for each take. {path} stands for the take's path without its extension; {user}, {session}, {take} and other labels work too."`
 	Pool   string                 `key:"pool" default:"none" oneof:"none mean mean-sd" help:"Turn a take's frames into one vector: their mean, or their mean and standard deviation."`
 }

@@ -102,7 +102,7 @@ func TestRefusalsNameTheRemedy(t *testing.T) {
 	} {
 		settings, err := readSettings(keys)
 		if err == nil {
-			_, err = settings.Preset.Value.ForRate(44100)
+			_, err = settings.Preset.Value.(feature.Preset).ForRate(44100)
 		}
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %q", keys, err, want)
@@ -136,7 +136,7 @@ func TestEachLengthIsAsIfAlone(t *testing.T) {
 			if err != nil {
 				t.Skip(err)
 			}
-			extract, err := settings.Preset.Value.ForRate(take.Rate)
+			extract, err := settings.Preset.Value.(feature.Preset).ForRate(take.Rate)
 			if err != nil {
 				t.Skip(err)
 			}

@@ -94,7 +94,7 @@ func checksum(data []byte) uint16 {
 // WriteHTK writes features as HCopy would: uncompressed, with a checksum. The kind is
 // USER where HTK has none for the preset's columns, and the frame period is a nominal
 // 10 ms where the preset has no hop.
-func WriteHTK(w io.Writer, m Matrix, preset Preset, rate int) error {
+func WriteHTK(w io.Writer, m Matrix, preset Method, rate int) error {
 	if 4*m.Width > math.MaxInt16 {
 		return fmt.Errorf("an HTK file holds at most %d values a frame, not %d; write CSV instead", math.MaxInt16/4,
 			m.Width)

@@ -4,8 +4,9 @@ package feature
 // column by column, so that SIMD lanes run along time. With one frame, Data is
 // simply the take's vector. A matrix without frames is a failure to acquire.
 type Matrix struct {
-	Frames, Width int
-	Data          []float32
+	Frames int       `stored:"frames"`
+	Width  int       `stored:"width"`
+	Data   []float32 `stored:"columns"`
 }
 
 // NewMatrix returns a matrix of zeros.

@@ -3,6 +3,7 @@ package protocol
 import (
 	"slices"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/score"
 )
 
@@ -10,7 +11,8 @@ import (
 // and takes are indices into a [Roster]. With LeftOut it stands for one fold for each of
 // those users, which share their models: see [score.Table].
 type Fold struct {
-	Name       string
+	Name       string // such as "train 1+2, group 3"
+	SplitName  string // the same without the group
 	Split      string // the training sessions, such as "1+2", or the number of a repeat
 	Group      int
 	Enrolments []Enrolment
@@ -26,7 +28,7 @@ type Enrolment struct {
 	Takes []int
 }
 
-// Member is one user's takes, by the part that a split gives them.
+// Member is one user's takes, by the part that a split gives them. Each list ascends.
 type Member struct {
 	User        int
 	All         []int
@@ -47,20 +49,39 @@ func NewFold(members, background []Member) Fold {
 		if len(genuine) == 0 {
 			fold.Absent = append(fold.Absent, m.User)
 		}
-		for _, take := range m.All {
+		for i, take := range m.All {
 			_, own := slices.BinarySearch(genuine, take)
 			_, other := slices.BinarySearch(m.Impostor, take)
+			test := score.Test{Takes: m.All[i : i+1 : i+1], User: m.User}
 			switch {
 			case own && other:
-				fold.Tests = append(fold.Tests, score.Test{Takes: []int{take}, User: m.User, Claims: score.Everyone})
+				test.Claims = score.Everyone
 			case own:
-				fold.Tests = append(fold.Tests, score.Test{Takes: []int{take}, User: m.User, Claims: score.Own})
+				test.Claims = score.Own
 			case other:
-				fold.Tests = append(fold.Tests, score.Test{Takes: []int{take}, User: m.User, Claims: score.Others})
+				test.Claims = score.Others
+			default:
+				continue
 			}
+			fold.Tests = append(fold.Tests, test)
 		}
 	}
 	return fold
+}
+
+// SingleTakes returns the tests with each of their takes by itself.
+func (f Fold) SingleTakes() []score.Test {
+	if !slices.ContainsFunc(f.Tests, func(t score.Test) bool { return len(t.Takes) > 1 }) {
+		return f.Tests
+	}
+	var singles []score.Test
+	for _, test := range f.Tests {
+		for takes := range slices.Chunk(test.Takes, 1) {
+			test.Takes = takes
+			singles = append(singles, test)
+		}
+	}
+	return singles
 }
 
 // HasGenuine reports whether any test meets its own user's model.
@@ -69,7 +90,7 @@ func (f Fold) HasGenuine() bool {
 }
 
 // Apart spells out the leave-one-user-out folds, for systems that cannot share models between them.
-func (f Fold) Apart(r *Roster) []Fold {
+func (f Fold) Apart() []Fold {
 	if len(f.LeftOut) == 0 {
 		return []Fold{f}
 	}
@@ -77,7 +98,7 @@ func (f Fold) Apart(r *Roster) []Fold {
 	for i, stranger := range f.LeftOut {
 		fold := f
 		fold.LeftOut = []int{stranger}
-		fold.Enrolments = slices.DeleteFunc(slices.Clone(f.Enrolments), func(e Enrolment) bool { return e.User == stranger })
+		fold.Enrolments = slice.Filter(f.Enrolments, func(e Enrolment) bool { return e.User != stranger })
 		fold.Tests = nil
 		for _, test := range f.Tests {
 			if test.User == stranger {
@@ -94,18 +115,23 @@ func (f Fold) Apart(r *Roster) []Fold {
 // Closed returns the fold with nobody left out, and only the tests that meet every model.
 func (f Fold) Closed() Fold {
 	f.LeftOut = nil
-	f.Tests = slices.DeleteFunc(slices.Clone(f.Tests), func(t score.Test) bool { return t.Claims != score.Everyone })
+	f.Tests = slice.Filter(f.Tests, func(t score.Test) bool { return t.Claims == score.Everyone })
 	return f
 }
 
 // Untested returns the enrolments less the takes that are also tried as impostors,
 // which leaves what the enrolled users' models may learn from together.
 func (f Fold) Untested() []Enrolment {
+	tested := map[int]bool{}
+	for _, test := range f.Tests {
+		for _, take := range test.Takes {
+			tested[take] = true
+		}
+	}
 	enrolments := make([]Enrolment, len(f.Enrolments))
 	for i, e := range f.Enrolments {
 		enrolments[i] = Enrolment{e.User, slices.DeleteFunc(slices.Clone(e.Takes), func(take int) bool {
-			_, tested := slices.BinarySearchFunc(f.Tests, take, func(t score.Test, take int) int { return t.Takes[0] - take })
-			return tested
+			return tested[take]
 		})}
 	}
 	return enrolments

@@ -1,4 +1,7 @@
 // Package protocol makes the folds of a cross-validation, as plain data.
+//
+// A protocol is a [Scheme] that parts each user's takes into training and tests. It is a struct of
+// settings in a file that registers it. Groups of users and the background are added around it.
 package protocol
 
 import (
@@ -17,83 +20,87 @@ const (
 
 // Settings is the protocol section of an experiment.
 type Settings struct {
-	Type      setting.Choice[scheme] `key:"type" default:"session-split" help:"How takes are parted into training and tests."`
+	Type      setting.Choice[Scheme] `key:"type" default:"session-split" help:"How takes are parted into training and tests."`
 	UserFolds int                    `key:"user_folds" min:"2" max:"1000" help:"Put the i-th user in group i mod n, and run the protocol within each group. All takes of the other groups are its background."`
 }
 
-// scheme lists the ways to part every user's takes.
-type scheme interface {
-	splits(r *Roster, seed int) ([]split, error)
+// Scheme is a way to part every user's takes.
+type Scheme interface {
+	// Traits says what kind of splits the settings give, before any data is seen.
+	Traits() Traits
+	// Splits lists the splits. Any random draw derives from the seed.
+	Splits(r *Roster, seed int) ([]Split, error)
 }
 
-type split struct {
-	kind, label string
-	members     []Member // for each user
+// Traits are what the rest of an experiment has to know of a [Scheme].
+type Traits struct {
+	LeavesOut        bool // each user in turn is a stranger
+	ChoosesImpostors bool // some tests meet only some of the models
+	MixesSessions    bool // training and tests share sessions, which makes the figures optimistic
 }
 
-// LeavesOut reports whether each user in turn is a stranger.
-func (s Settings) LeavesOut() bool {
-	_, ok := s.Type.Value.(*leaveOneUserOut)
-	return ok
+// Split is one way to part the takes.
+type Split struct {
+	Kind, Label string   // its name, such as "train" and "1+2"
+	Members     []Member // for each user
 }
 
-// Optimistic reports whether training and tests share sessions.
-func (s Settings) Optimistic() bool {
-	_, ok := s.Type.Value.(*randomSplit)
-	return ok
-}
+// Register makes {type: name} available to experiments. Call it from an init function.
+func Register(name, help string, defaults Scheme) { setting.Register(name, help, defaults) }
 
-// ChoosesImpostors reports whether some tests meet only some of the models.
-func (s Settings) ChoosesImpostors() bool {
-	split, ok := s.Type.Value.(*sessionSplit)
-	return ok && split.Impostors != nil
-}
+// Traits returns those of the chosen scheme.
+func (s Settings) Traits() Traits { return s.Type.Value.Traits() }
 
 // Folds applies the protocol to a dataset. The warnings name the splits that too few users take part in.
 func (s Settings) Folds(r *Roster, seed int) (folds []Fold, warnings []string, err error) {
 	groups := max(s.UserFolds, 1)
 	if len(r.Users) < 2 {
 		return nil, nil, errors.New("the data has only one user, so there is nobody to tell apart")
-	} else if len(r.Users) < 2*groups {
-		return nil, nil, setting.Errorf("user_folds", "each of %d groups needs two users, and the data has %d", groups, len(r.Users))
 	}
-	splits, err := s.Type.Value.splits(r, seed)
+	if len(r.Users) < 2*groups {
+		return nil, nil, setting.Errorf("user_folds",
+			"each of %d groups needs two users, and the data has %d", groups, len(r.Users))
+	}
+	splits, err := s.Type.Value.Splits(r, seed)
 	if err != nil {
 		return nil, nil, err
 	}
-	var lonely []string
+	var tooFew []string
 	for g := range groups {
 		for _, split := range splits {
 			fold := s.fold(split, g)
 			switch {
 			case len(fold.Enrolments) < 2:
-				lonely = append(lonely, fold.Name)
+				tooFew = append(tooFew, fold.Name)
 			case !fold.HasGenuine():
-				return nil, nil, fmt.Errorf("the fold %q has no genuine trials: no enrolled user has a take left to test", fold.Name)
+				return nil, nil, fmt.Errorf(
+					"the fold %q has no genuine trials: no enrolled user has a take left to test", fold.Name)
 			default:
 				folds = append(folds, fold)
 			}
 		}
 	}
 	if len(folds) == 0 {
-		return nil, nil, errors.New("no fold enrols two users: they share no training session; if sessions are named by date, number them for each user in the dataset section")
+		return nil, nil, errors.New("no fold enrols two users: they share no training session; " +
+			"if sessions are named by date, number them for each user in the dataset section")
 	}
-	if len(lonely) > 0 {
-		warnings = []string{"folds that would enrol fewer than two users are left out: " + strings.Join(lonely, "; ")}
+	if len(tooFew) > 0 {
+		warnings = []string{"folds that would enrol fewer than two users are left out: " + strings.Join(tooFew, "; ")}
 	}
 	return folds, warnings, nil
 }
 
-func (s Settings) fold(split split, g int) Fold {
-	members, background := group(split.members, g, max(s.UserFolds, 1))
+func (s Settings) fold(split Split, g int) Fold {
+	members, background := group(split.Members, g, max(s.UserFolds, 1))
 	var leftOut []int
-	if s.LeavesOut() {
+	if s.Traits().LeavesOut {
 		for i, m := range members {
 			members[i].Impostor, leftOut = m.All, append(leftOut, m.User)
 		}
 	}
 	fold := NewFold(members, background)
-	fold.Name, fold.Split, fold.Group, fold.LeftOut = split.kind+" "+split.label, split.label, g, leftOut
+	fold.SplitName, fold.Split = split.Kind+" "+split.Label, split.Label
+	fold.Name, fold.Group, fold.LeftOut = fold.SplitName, g, leftOut
 	if s.UserFolds > 0 {
 		fold.Name += fmt.Sprintf(", group %d", g+1)
 	}
@@ -103,12 +110,12 @@ func (s Settings) fold(split split, g int) Fold {
 // Enrolment parts each user's takes for a model that is to be kept: as the protocol
 // does where it names its training sessions, and otherwise by [Roster.HoldOut].
 func (s Settings) Enrolment(r *Roster) ([]Member, error) {
-	if bySession, ok := s.Type.Value.(interface{ plain() *sessions }); ok && bySession.plain().Train != nil {
-		splits, err := bySession.plain().splits(r, 0)
+	if scheme, ok := s.Type.Value.(interface{ bySession() *sessions }); ok && scheme.bySession().Train != nil {
+		splits, err := scheme.bySession().Splits(r, 0)
 		if err != nil {
 			return nil, err
 		}
-		return splits[0].members, nil
+		return splits[0].Members, nil
 	}
 	members := make([]Member, len(r.Users))
 	for user, takes := range r.TakesOf {

@@ -41,7 +41,7 @@ func folds(r *protocol.Roster, yaml string) ([]protocol.Fold, error) {
 	shared, _, err := settings.Folds(r, 1)
 	var all []protocol.Fold
 	for _, fold := range shared {
-		all = append(all, fold.Apart(r)...)
+		all = append(all, fold.Apart()...)
 	}
 	return all, err
 }

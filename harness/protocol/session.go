@@ -9,12 +9,14 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/slice"
 	"earmark/harness/setting"
 )
 
 func init() {
-	setting.Register[scheme]("session-split", "Train on some sessions and test on others.", setting.New[sessionSplit]())
-	setting.Register[scheme]("leave-one-user-out", "For each session split, every user in turn is a stranger: the others enrol, and all the stranger's takes are tested too.", setting.New[leaveOneUserOut]())
+	Register("session-split", "Train on some sessions and test on others.", setting.New[sessionSplit]())
+	Register("leave-one-user-out", "For each session split, every user in turn is a stranger: "+
+		"the others enrol, and all the stranger's takes are tested too.", setting.New[leaveOneUserOut]())
 }
 
 // sessions are the keys that both kinds of session split have.
@@ -37,8 +39,12 @@ type impostors struct {
 	Takes    int      `key:"takes" min:"1" help:"Only this many of each user's first takes in each of those sessions."`
 }
 
-// plain is the split without what its variant adds.
-func (s *sessions) plain() *sessions { return s }
+func (*leaveOneUserOut) Traits() Traits { return Traits{LeavesOut: true} }
+
+func (s *sessionSplit) Traits() Traits { return Traits{ChoosesImpostors: s.Impostors != nil} }
+
+// bySession is the split without what its variant adds.
+func (s *sessions) bySession() *sessions { return s }
 
 func (s *sessions) Check() error {
 	switch {
@@ -59,7 +65,7 @@ func (s *sessions) Check() error {
 	return nil
 }
 
-func (s *sessions) splits(r *Roster, _ int) ([]split, error) {
+func (s *sessions) Splits(r *Roster, _ int) ([]Split, error) {
 	all := dataset.Distinct(r.Takes, s.By)
 	if len(all) == 0 {
 		labels := []string{"session", "take"}
@@ -70,17 +76,18 @@ func (s *sessions) splits(r *Roster, _ int) ([]split, error) {
 		return nil, setting.Errorf("by", "the data has no label %q; %s", s.By, setting.Suggest(s.By, labels))
 	}
 	choices, err := s.choices(all, r.mostSplits())
-	splits := make([]split, len(choices))
+	splits := make([]Split, len(choices))
 	for i, train := range choices {
 		test := s.Test
 		if test == nil {
-			test = slices.DeleteFunc(slices.Clone(all), func(session string) bool { return slices.Contains(train, session) })
+			test = slice.Filter(all, func(session string) bool { return !slices.Contains(train, session) })
 		}
-		splits[i] = split{kind: "train", label: strings.Join(train, "+")}
+		splits[i] = Split{Kind: "train", Label: strings.Join(train, "+")}
 		training, tested := setOf(train), setOf(test)
 		for user, takes := range r.TakesOf {
 			tests := r.with(user, s.By, tested)
-			splits[i].members = append(splits[i].members, Member{user, takes, r.with(user, s.By, training), tests, tests})
+			member := Member{user, takes, r.with(user, s.By, training), tests, tests}
+			splits[i].Members = append(splits[i].Members, member)
 		}
 	}
 	return splits, err
@@ -91,13 +98,15 @@ func (s *sessions) choices(all []string, most int) ([][]string, error) {
 	k := max(s.TrainSessions, 1)
 	switch {
 	case len(all) == 1:
-		return nil, setting.Errorf("by", "the data has only one %s; cut it into blocks of takes in the dataset section, or use type: random-split", s.By)
+		return nil, setting.Errorf("by", "the data has only one %s; "+
+			"cut it into blocks of takes in the dataset section, or use type: random-split", s.By)
 	case s.Train != nil:
 		return [][]string{s.Train}, errors.Join(s.known("train", s.Train, all), s.known("test", s.Test, all))
 	case k >= len(all):
 		return nil, setting.Errorf("train_sessions", "training on %d of the data's %d leaves none to test", k, len(all))
 	case combin.LogGeneralizedBinomial(float64(len(all)), float64(k)) > math.Log(float64(most)+0.5):
-		return nil, setting.Errorf("train_sessions", "there are more ways to choose %[2]d of %[3]d than the limit for this data, %[1]d; name one split with train", most, k, len(all))
+		return nil, setting.Errorf("train_sessions", "there are more ways to choose %d of %d "+
+			"than the limit for this data, %d; name one split with train", k, len(all), most)
 	}
 	var choices [][]string
 	for _, indices := range combin.Combinations(len(all), k) {
@@ -114,24 +123,25 @@ func (s *sessions) known(key string, named, all []string) error {
 	var unknown []error
 	for _, session := range named {
 		if !slices.Contains(all, session) {
-			unknown = append(unknown, setting.Errorf(key, "the data has no %s %q; %s", s.By, session, setting.Suggest(session, all)))
+			unknown = append(unknown, setting.Errorf(key, "the data has no %s %q; %s",
+				s.By, session, setting.Suggest(session, all)))
 		}
 	}
 	return errors.Join(unknown...)
 }
 
-func (s *sessionSplit) splits(r *Roster, seed int) ([]split, error) {
-	splits, err := s.sessions.splits(r, seed)
+func (s *sessionSplit) Splits(r *Roster, seed int) ([]Split, error) {
+	splits, err := s.sessions.Splits(r, seed)
 	if s.Impostors == nil || err != nil {
 		return splits, err
 	}
 	for _, split := range splits {
-		for user, m := range split.members {
+		for user, m := range split.Members {
 			if s.Impostors.Sessions != nil {
 				m.Impostor = r.with(user, s.By, setOf(s.Impostors.Sessions))
 			}
 			seen := map[string]int{}
-			split.members[user].Impostor = slices.DeleteFunc(slices.Clone(m.Impostor), func(take int) bool {
+			split.Members[user].Impostor = slices.DeleteFunc(slices.Clone(m.Impostor), func(take int) bool {
 				session, _ := r.Takes[take].Label(s.By)
 				seen[session]++
 				return s.Impostors.Takes > 0 && seen[session] > s.Impostors.Takes

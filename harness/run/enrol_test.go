@@ -7,25 +7,26 @@ import (
 	"strings"
 	"testing"
 
-	"earmark/harness/internal/model"
+	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/store"
 	"earmark/harness/run"
 )
 
 // enrol passes the model through its file.
-func enrol(t *testing.T, dir, yaml string, users []string, set ...string) *model.Model {
+func enrol(t *testing.T, dir, yaml string, users []string, set ...string) *pipeline.Model {
 	t.Helper()
 	enrolment, err := run.Enrol(t.Context(), parse(t, dir, yaml, set...), users, 0.1, run.Options{})
 	must(t, err)
 	path := filepath.Join(t.TempDir(), "m.model")
-	must(t, enrolment.Save(path))
-	m, err := model.Open(path)
+	must(t, store.SaveModel(path, enrolment.Model))
+	m, err := store.OpenModel(path)
 	must(t, err)
 	return m
 }
 
-func decide(t *testing.T, m *model.Model, claim string, files ...string) []model.Decision {
+func decide(t *testing.T, m *pipeline.Model, claim string, files ...string) []pipeline.Decision {
 	t.Helper()
-	takes, err := m.Takes(files)
+	takes, err := m.Present(files)
 	must(t, err)
 	decisions, err := m.Decide(t.Context(), takes, claim)
 	must(t, err)
@@ -53,8 +54,8 @@ func TestAModelGivesTheEvaluationsScoresOnSound(t *testing.T) {
 func TestAPrunedSystemEnrolsAsAnExactOne(t *testing.T) {
 	dir := writeSounds(t, voice)
 	const system = "system={features: {preset: htk}, classifier: {type: hmm}}"
-	if exact, pruned := enrol(t, dir, onSound, nil, system), enrol(t, dir, onSound, nil, system, "system.classifier.search=pruned"); exact.Claim != pruned.Claim {
-		t.Errorf("thresholds %v and %v", exact.Claim, pruned.Claim)
+	if exact, pruned := enrol(t, dir, onSound, nil, system), enrol(t, dir, onSound, nil, system, "system.classifier.search=pruned"); exact.ClaimThreshold != pruned.ClaimThreshold {
+		t.Errorf("thresholds %v and %v", exact.ClaimThreshold, pruned.ClaimThreshold)
 	}
 }
 
@@ -74,7 +75,7 @@ func TestEverySystemCanBeEnrolled(t *testing.T) {
 func TestSilenceAndShortTakesAreNeverAccepted(t *testing.T) {
 	dir, random := writeSounds(t, voice), rand.New(rand.NewPCG(5, 5))
 	m := enrol(t, dir, onSound, nil)
-	m.Claim, m.Identify = -1e300, -1e300
+	m.ClaimThreshold, m.IdentifyThreshold = -1e300, -1e300
 	for want, samples := range map[string][]float32{
 		"":               voice(1, random),
 		"silence":        make([]float32, rate),

@@ -5,18 +5,23 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
+	"earmark/harness/classifier"
+	"earmark/harness/feature"
 	"earmark/harness/internal/cache"
 	"earmark/harness/internal/parallel"
 	"earmark/harness/internal/study"
 	"earmark/harness/run"
+	"earmark/harness/setting"
 )
 
 const onCounted = "dataset: {path: .}\nsystem: {features: {preset: counted}, classifier: {type: counted}}\n"
 
-func store(t *testing.T) *cache.Store {
+func newStore(t *testing.T) *cache.Store {
 	t.Helper()
 	s, err := cache.OpenWork(t.TempDir())
 	must(t, err)
@@ -85,7 +90,7 @@ sweep:
 }
 
 func TestTheCacheServesWhatIsUnchanged(t *testing.T) {
-	dir, options := writeSounds(t, voice), run.Options{Cache: store(t)}
+	dir, options := writeSounds(t, voice), run.Options{Cache: newStore(t)}
 	cached := func(want [3]int64, set ...string) {
 		t.Helper()
 		const yaml = onCounted + "protocol: {train: [1]}\nsweep: {system.classifier.variant: [1]}"
@@ -105,7 +110,7 @@ func TestTheCacheServesWhatIsUnchanged(t *testing.T) {
 }
 
 func TestAStoppedRunResumes(t *testing.T) {
-	dir, options := writeSounds(t, voice), run.Options{Cache: store(t)}
+	dir, options := writeSounds(t, voice), run.Options{Cache: newStore(t)}
 	ctx, stop := context.WithCancel(t.Context())
 	counts()
 	options.Progress = func(string, int, int) {
@@ -126,7 +131,7 @@ func TestAStoppedRunResumes(t *testing.T) {
 
 func TestShardsAddUpToTheRun(t *testing.T) {
 	const yaml, shards = onCounted + "sweep: {audio.length: [100ms, 200ms, 300ms]}", 3
-	dir, options := writeSounds(t, voice), run.Options{Work: store(t)}
+	dir, options := writeSounds(t, voice), run.Options{Work: newStore(t)}
 	plan := func() *run.Plan {
 		p, err := run.NewPlan(t.Context(), parse(t, dir, yaml))
 		must(t, err)
@@ -153,5 +158,46 @@ func TestWorkersChangeNoScore(t *testing.T) {
 	eight, err := try(parallel.WithWorkers(t.Context(), 8), parse(t, dir, everySystem), run.Options{})
 	if must(t, err); !sameScores(one, eight) {
 		t.Error("one worker and eight differ")
+	}
+}
+
+// fromFile is a feature and a classifier whose setting names a file, which holds a number.
+type fromFile struct {
+	File setting.Path `key:"file"`
+}
+
+func init() {
+	feature.Register("from-file", "", &fromFile{})
+	classifier.Register("from-file", "", &fromFile{})
+}
+
+func (f *fromFile) number() float32 {
+	text, _ := os.ReadFile(string(f.File))
+	return float32(text[0] - '0')
+}
+
+func (f *fromFile) ForRate(int) (feature.Extractor, error) {
+	return feature.Each(func([]float32) feature.Matrix { return feature.Vector([]float32{f.number()}) }), nil
+}
+
+func (f *fromFile) Train(context.Context, []feature.Matrix) (classifier.Model, error) {
+	return firstValue(f.number()), nil
+}
+
+func TestAFileThatASettingNamesIsKeyedByItsContent(t *testing.T) {
+	const yaml = `dataset: {path: .}
+system: {features: {preset: from-file, file: feature.txt}, classifier: {type: from-file, file: model.txt}}`
+	dir, options := writeSounds(t, voice), run.Options{Cache: newStore(t)}
+	for _, c := range []struct {
+		feature, model string
+		want           float64
+	}{{"1", "3", -2}, {"7", "3", -4}, {"7", "8", -1}} {
+		must(t, os.WriteFile(filepath.Join(dir, "feature.txt"), []byte(c.feature), 0o666))
+		must(t, os.WriteFile(filepath.Join(dir, "model.txt"), []byte(c.model), 0o666))
+		found, err := try(t.Context(), parse(t, dir, yaml), options)
+		must(t, err)
+		if got := found.Points[0].Scores.Tables[0].Scores[0]; got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
 	}
 }

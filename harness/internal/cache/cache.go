@@ -76,28 +76,35 @@ func (s *Store) Get(key Key) (data []byte, ok bool) {
 	return entry[checksumBytes:], true
 }
 
-// Put stores an entry, whole or not at all.
-func (s *Store) Put(key Key, data []byte) error {
+// Put stores an entry, whole or not at all. Its pieces follow one another.
+func (s *Store) Put(key Key, pieces ...[]byte) error {
 	if s == nil {
 		return nil
 	}
-	sum := checksum(key, data)
+	sum := checksum(key, pieces...)
 	err := os.MkdirAll(s.dir, 0o777)
 	if err == nil {
-		err = stage.Replace(s.path(key), sum[:], data)
+		err = stage.Replace(s.path(key), append([][]byte{sum[:]}, pieces...)...)
 	}
 	if os.IsNotExist(err) {
 		return nil // another process cleared the folder meanwhile
 	} else if err != nil {
 		return fmt.Errorf("cannot write to %s: %w; %s", s.dir, stage.Cause(err), s.advice)
 	}
-	if s.limit > 0 && s.written.Add(int64(len(data))) > s.limit/8 {
+	for _, piece := range pieces {
+		s.written.Add(int64(len(piece)))
+	}
+	if s.limit > 0 && s.written.Load() > s.limit/8 {
 		s.Trim()
 	}
 	return nil
 }
 
 // checksum covers the key too, so that an entry under the wrong name counts as damaged.
-func checksum(key Key, data []byte) [checksumBytes]byte {
-	return xxh3.Hash128Seed(data, key.Lo).Bytes()
+func checksum(key Key, pieces ...[]byte) [checksumBytes]byte {
+	hash := xxh3.NewSeed128(key.Lo)
+	for _, piece := range pieces {
+		_, _ = hash.Write(piece) // it takes everything
+	}
+	return hash.Sum128().Bytes()
 }

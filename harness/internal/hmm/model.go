@@ -13,7 +13,7 @@ import (
 	"earmark/harness/internal/kernel"
 )
 
-// Model is a trained HMM. Its fields are part of the model file's format.
+// Model is a trained HMM.
 type Model struct {
 	Markov  Markov
 	States  []kernel.Gaussians

@@ -1,8 +1,6 @@
 package kernel
 
 import (
-	"encoding/binary"
-	"errors"
 	"math"
 )
 
@@ -42,24 +40,6 @@ func (g *Gaussians) Append(weight float64, means, variances []float32) {
 		}
 	}
 	g.Values = append(g.Values, float32(math.Log2E*(math.Log(weight/math.Sqrt(product))-logDeterminant/2)))
-}
-
-// MarshalBinary writes the width and the values, little-endian. It is several times
-// faster to read than gob's own form of a slice.
-func (g Gaussians) MarshalBinary() ([]byte, error) {
-	return binary.Append(binary.LittleEndian.AppendUint32(nil, uint32(g.Width)), binary.LittleEndian, g.Values)
-}
-
-// UnmarshalBinary reads what MarshalBinary wrote.
-func (g *Gaussians) UnmarshalBinary(data []byte) error {
-	if len(data) > 4 {
-		g.Width, g.Values = int(binary.LittleEndian.Uint32(data)), make([]float32, len(data)/4-1)
-		if g.Width > 0 && (len(data)-4)%(8*g.Width+4) == 0 {
-			_, err := binary.Decode(data[4:], binary.LittleEndian, g.Values)
-			return err
-		}
-	}
-	return errors.New("a Gaussian mixture is damaged")
 }
 
 // Score computes the log-likelihood of the first frames of a tile, which has one [Lanes] for each

@@ -1,7 +1,6 @@
 package kernel_test
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -116,25 +115,6 @@ func TestFarFramesScoreFinitely(t *testing.T) {
 				t.Errorf("got %v", score)
 			}
 		}
-	})
-}
-
-func FuzzStoredGaussians(f *testing.F) {
-	whole, _ := newGaussCase(2, 3, 1).packed.MarshalBinary()
-	for _, data := range [][]byte{whole, whole[:len(whole)-4], whole[:4], make([]byte, 8), nil} {
-		f.Add(data)
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		var g kernel.Gaussians
-		if g.UnmarshalBinary(data) != nil {
-			return
-		}
-		if again, _ := g.MarshalBinary(); !bytes.Equal(again, data) {
-			t.Fatalf("read %v, wrote %v", data, again)
-		}
-		var logLikelihood, total kernel.Lanes
-		shares, tile := make([]kernel.Lanes, 1), make([]kernel.Lanes, g.Width)
-		g.Score(&logLikelihood, &total, shares, tile, 1, []int32{int32(g.Len() - 1)})
 	})
 }
 

@@ -46,3 +46,14 @@ func Sample[T any](items []T, n int) []T {
 	}
 	return sample
 }
+
+// Filter returns the items that pass a test, in a new slice.
+func Filter[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}

@@ -2,30 +2,55 @@ package study
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"earmark/harness/experiment"
+	"earmark/harness/internal/parallel"
 	"earmark/harness/internal/slice"
+	"earmark/harness/internal/store"
 	"earmark/harness/metric"
+	"earmark/harness/setting"
 )
 
-// Derive adds what follows from the points' scores and summaries: the best point, the verdicts on
+// Derive adds all that follows from the points' scores: their metrics, the best point, the verdicts on
 // published figures, the comparisons with the baseline, and the points that select chooses.
-func Derive(ctx context.Context, e *experiment.Experiment, run *Result, simulated func(point int) bool) error {
+func Derive(ctx context.Context, e *experiment.Experiment, run *Result) error {
+	if err := run.describe(e); err != nil {
+		return err
+	}
+	err := parallel.For(ctx, len(run.Points), func(i int) error {
+		run.Points[i].Summary = metric.Summarise(run.Points[i].Scores, e.Points[i].Metrics)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	run.Warnings = gatherWarnings(e, run)
 	run.chooseHeadline(e.Points[0].Metrics.Headline)
 	run.Best = best(run.Metric, indices(run.Points), func(i int) (float64, bool) {
 		estimate, ok := run.Points[i].Summary.Find(run.Metric)
 		return estimate.Value, ok
 	})
-	checkPublished(e, run, simulated)
+	checkPublished(e, run)
 	options := func(point int) metric.Options { return e.Points[point].Metrics }
 	if err := compare(ctx, run, baselinePairs(e), options); err != nil {
 		return err
 	}
 	return addSelected(ctx, e, run)
+}
+
+// describe copies what the result says of its experiment.
+func (r *Result) describe(e *experiment.Experiment) (err error) {
+	r.Name, r.Title, r.Keys, r.Version = e.Name, e.Title, e.Keys, store.Version()
+	r.Options, r.Layout, r.Source = e.Points[0].Metrics, e.Plot, e.Published.Source
+	r.Experiment, r.Methods = e.Resolved.YAML(), methods(e, r)
+	r.Setups = slice.Map(e.Points, func(p experiment.Point) json.RawMessage { return []byte(setting.Key(p.Setup)) })
+	r.Resolved, err = json.Marshal(e.Resolved)
+	return err
 }
 
 // chooseHeadline takes the metric that was asked for, or else the first usual one that every point has.

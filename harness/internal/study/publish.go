@@ -9,7 +9,7 @@ import (
 )
 
 // checkPublished measures each published figure at the points that it names.
-func checkPublished(e *experiment.Experiment, run *Result, simulated func(point int) bool) {
+func checkPublished(e *experiment.Experiment, run *Result) {
 	for _, figure := range e.Published.Figures {
 		for i := range e.Points {
 			if !e.Matches(&e.Points[i], figure.At) {
@@ -19,7 +19,7 @@ func checkPublished(e *experiment.Experiment, run *Result, simulated func(point 
 			row := Published{
 				Point: i, Fold: figure.Fold(), Value: figure.Value, Tolerance: figure.Tolerance, Measured: measured,
 			}
-			if e.Published.SameData && !simulated(i) {
+			if e.Published.SameData && !run.Points[i].Simulated {
 				row.Verdict = verdict(row)
 			}
 			if wasRun {

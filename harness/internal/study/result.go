@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"earmark/harness/audio"
+	"earmark/harness/classifier"
 	"earmark/harness/experiment"
 	"earmark/harness/feature"
 	"earmark/harness/internal/store"
@@ -19,6 +20,7 @@ type Result struct {
 	Experiment  string         // the resolved experiment, as YAML that runs
 	Methods     string         // a paragraph written from the settings
 	Data        []store.Data   // one, unless the dataset is swept
+	Columns     int            // of the first dataset's table
 	Keys        []string       // the sweep's dotted keys
 	Points      []Point        // the last key varies fastest; skipped combinations are absent
 	Metric      string         // the headline metric, by which points are ranked
@@ -60,9 +62,9 @@ type Point struct {
 	NotAcquired []string         // paths of the takes that gave no features
 	NotEnrolled []string         // users, with their fold, who had no usable training take
 	Absent      []string         // users, with their fold, who lack its training or test sessions
-	Starved     int              // Gaussians dropped or left unsplit, over all models
-	Checked     int              // tests of a pruned search that were also scored exactly
-	Agreed      int              // those of them with the same winner
+	Simulated   bool
+	Warnings    []string // what the engine saw; see [Point.AllWarnings]
+	classifier.Diagnostics
 }
 
 // Analyse returns the analysis of the point's scores.

@@ -7,7 +7,7 @@ import (
 
 	"earmark/harness/experiment"
 	"earmark/harness/internal/parallel"
-	"earmark/harness/internal/system"
+	"earmark/harness/internal/pipeline"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )
@@ -79,9 +79,9 @@ func calibration(set *score.Set) func(scores []float64) []float64 {
 		scores = append(scores, table.Scores...)
 		genuine = append(genuine, table.Genuine()...)
 	}
-	line, err := system.LearnFusion([][]float64{scores}, genuine)
+	line, err := pipeline.LearnFusion([][]float64{scores}, genuine)
 	if err != nil || line.Weights[0] == 0 { // the other groups say nothing of the scale
-		line = system.Fusion{Weights: []float64{1}}
+		line = pipeline.Fusion{Weights: []float64{1}}
 	}
 	return func(scores []float64) []float64 {
 		calibrated := make([]float64, len(scores))

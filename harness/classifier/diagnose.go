@@ -1,0 +1,36 @@
+package classifier
+
+import (
+	"context"
+
+	"earmark/harness/feature"
+)
+
+// Diagnostics count what scores do not show about the scorer that gave them.
+type Diagnostics struct {
+	Starved int // Gaussians that training dropped or left unsplit, for lack of frames
+	Checked int // tests of a pruned search that were also scored exactly
+	Agreed  int // those of them with the same winner
+}
+
+// Add adds other counts to these.
+func (d *Diagnostics) Add(other Diagnostics) {
+	d.Starved += other.Starved
+	d.Checked += other.Checked
+	d.Agreed += other.Agreed
+}
+
+// Diagnoser is a [Scorer] that has something to count. It may ask for any of the fold's tests.
+type Diagnoser interface {
+	Diagnose(ctx context.Context, tests int, test func(i int) feature.Matrix) (Diagnostics, error)
+}
+
+func (g *gallery) Diagnose(context.Context, int, func(int) feature.Matrix) (Diagnostics, error) {
+	var counts Diagnostics
+	for _, model := range g.Models {
+		if mixture, ok := model.(interface{ starved() int }); ok {
+			counts.Starved += mixture.starved()
+		}
+	}
+	return counts, nil
+}

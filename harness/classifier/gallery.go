@@ -1,0 +1,56 @@
+package classifier
+
+import (
+	"context"
+	"fmt"
+
+	"earmark/harness/feature"
+	"earmark/harness/internal/parallel"
+)
+
+func init() { RegisterStored("gallery", &gallery{}) }
+
+// TrainEach trains a model for each user, on every core. Training takes and tests
+// first pass through the transform, which may be nil.
+func TrainEach(ctx context.Context, c Classifier, transform Transform, users []User) (Scorer, error) {
+	g := &gallery{Transform: transform, Models: make([]Model, len(users))}
+	return g, forEachUser(ctx, users, func(i int) (err error) {
+		g.Models[i], err = c.Train(ctx, applyAll(transform, users[i].Takes))
+		return err
+	})
+}
+
+func forEachUser(ctx context.Context, users []User, train func(i int) error) error {
+	return parallel.For(ctx, len(users), func(i int) error {
+		if err := train(i); err != nil {
+			return fmt.Errorf("training user %s: %w", users[i].Name, err)
+		}
+		return nil
+	})
+}
+
+// gallery is a scorer that has one model for each user.
+type gallery struct {
+	Transform Transform `stored:"transform"` // may be nil
+	Models    []Model   `stored:"models"`
+}
+
+func (g *gallery) Score(test feature.Matrix, wanted []bool, scores []float64) {
+	if g.Transform != nil {
+		test = g.Transform.Apply(test)
+	}
+	for i, model := range g.Models {
+		if wanted[i] {
+			scores[i] = model.Score(test)
+		}
+	}
+}
+
+// takesOf lists the takes user by user.
+func takesOf(users []User) [][]feature.Matrix {
+	takes := make([][]feature.Matrix, len(users))
+	for i, user := range users {
+		takes[i] = user.Takes
+	}
+	return takes
+}

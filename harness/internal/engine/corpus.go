@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"earmark/harness/audio"
+	"earmark/harness/dataset"
+	"earmark/harness/experiment"
+	"earmark/harness/feature"
+	"earmark/harness/internal/cache"
+	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/source"
+	"earmark/harness/protocol"
+	"earmark/harness/score"
+	"earmark/harness/setting"
+)
+
+// corpus is one dataset.
+type corpus struct {
+	*dataset.Dataset
+	key         cache.Key
+	roster      *protocol.Roster
+	scoreTakes  []score.Take
+	probe       audio.Signal // without samples if it is unknown
+	probeDigest cache.Key
+	modelIDs    keyed[int]
+}
+
+func (p *Plan) corpusFor(ctx context.Context, point *experiment.Point) (*corpus, error) {
+	key := derive(cache.Key{}, fmt.Sprint(point.Seed), setting.Key(point.Dataset))
+	return p.corpora.get(key, func() (*corpus, error) {
+		data, err := source.Load(ctx, point.Dataset, point.Seed)
+		if _, inSettings := errors.AsType[*setting.KeyError](err); inSettings {
+			return nil, point.Blame("dataset", err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		c := &corpus{Dataset: data, key: key, roster: protocol.NewRoster(data.Takes)}
+		for i, take := range data.Takes {
+			c.scoreTakes = append(c.scoreTakes, score.Take{
+				Path: take.Place(), User: c.roster.UserOf[i], Session: take.Session, Take: take.Take, Labels: take.Labels,
+			})
+		}
+		if data.Probe != nil { // a missing one is found now, not after all the work
+			c.probeDigest, err = data.Probe.Digest()
+		}
+		return c, err
+	})
+}
+
+func (c *corpus) loadProbe() (audio.Signal, error) {
+	if c.Probe == nil || c.probe.Samples != nil {
+		return c.probe, nil
+	}
+	recording, err := c.Probe.Load()
+	if err == nil {
+		c.probe = recording.Mono()
+	}
+	return c.probe, err
+}
+
+// reading is one way to read a corpus: its audio, some feature files, or its table.
+type reading struct {
+	*corpus
+	key     cache.Key
+	kind    pipeline.InputKind
+	inputs  []pipeline.Input
+	digests []cache.Key // of each take's labels and content
+
+	splits       []*splits // whose folds are checked for leaks
+	leaksChecked bool
+}
+
+func (p *Plan) readingFor(point *experiment.Point, c *corpus, part pipeline.Part) (*reading, error) {
+	key := derive(c.key, string(part.InputKind()))
+	if part.InputKind() == pipeline.Files {
+		key = derive(key, string(part.Features.Files))
+	}
+	return p.readings.get(key, func() (*reading, error) {
+		inputs, err := pipeline.InputsOf(c.Dataset, part)
+		return &reading{corpus: c, key: key, kind: part.InputKind(), inputs: inputs}, point.Blame("system", err)
+	})
+}
+
+// digest reads every take once, without decoding audio.
+func (r *reading) digest(ctx context.Context, progress Progress) error {
+	m := newMeter(progress, "reading", float64(len(r.inputs)))
+	r.digests = make([]cache.Key, len(r.inputs))
+	return parallel.For(ctx, len(r.inputs), func(i int) error {
+		defer m.add(1)
+		take := r.inputs[i].Take
+		if r.kind == pipeline.Audio {
+			sound, err := take.Audio.Digest()
+			r.digests[i] = derive(sound, take.User, take.Session, take.Take)
+			return err
+		}
+		content, err := r.inputs[i].Load()
+		r.digests[i] = digestValues(take, content.Values)
+		return err
+	})
+}
+
+func digestValues(take *dataset.Take, values feature.Matrix) cache.Key {
+	var h hasher
+	h.texts(take.User, take.Session, take.Take)
+	h.ints(values.Frames, values.Width)
+	h.floats(values.Data)
+	return h.sum()
+}
+
+// load refuses a feature file that has changed since it was digested. A recording does so by itself.
+func (r *reading) load(take int) (pipeline.Content, error) {
+	in := r.inputs[take]
+	content, err := in.Load()
+	if err == nil && r.kind == pipeline.Files && r.digests != nil &&
+		digestValues(in.Take, content.Values) != r.digests[take] {
+		err = fmt.Errorf("%s changed during the run; run it again", in.File)
+	}
+	return content, err
+}

@@ -1,0 +1,180 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"earmark/harness/audio"
+	"earmark/harness/classifier"
+	"earmark/harness/experiment"
+	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/shell"
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/store"
+	"earmark/harness/protocol"
+	"earmark/harness/score"
+	"earmark/harness/setting"
+)
+
+// Enrolment is a model that has no thresholds yet, and the scores from which they can be set.
+type Enrolment struct {
+	*pipeline.Model
+	HeldOut                   *score.Set
+	TrainingTakes, Background int // the latter counts users
+	Warnings                  []string
+}
+
+// Enrol trains an experiment's system as one fold of an evaluation. Users who are not
+// named are the background, or else strangers; with none named, all are enrolled.
+func Enrol(ctx context.Context, e *experiment.Experiment, users []string, o Options) (*Enrolment, error) {
+	point, err := enrolmentPoint(e)
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{experiment: e}
+	c, err := p.corpusFor(ctx, point)
+	if err != nil {
+		return nil, err
+	}
+	s, err := enrolmentFold(point, c.roster, users)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.addPoint(point, c, s); err != nil {
+		return nil, err
+	}
+	if _, err := p.sample(ctx, 1); err != nil {
+		return nil, err
+	}
+	if err := p.restore(ctx, nil, o.Progress); err != nil {
+		return nil, err
+	}
+	keepModels := func(*output) error { return nil }
+	if err := execute(ctx, p.jobs.all, o, keepModels); err != nil {
+		return nil, err
+	}
+	return p.evaluations[0].enrolment(e.Name)
+}
+
+// enrolmentPoint returns the experiment's only point, without what belongs to an evaluation alone.
+func enrolmentPoint(e *experiment.Experiment) (*experiment.Point, error) {
+	point := e.Points[0]
+	var flags []string
+	for i, key := range e.Keys {
+		differs := func(p experiment.Point) bool { return p.Values[i] != point.Values[i] }
+		if !strings.HasPrefix(key, "protocol") && slices.ContainsFunc(e.Points, differs) {
+			flags = append(flags, "--set "+shell.Quote(key+"="+point.Values[i]))
+		}
+	}
+	if flags != nil {
+		return nil, point.Blame("sweep",
+			fmt.Errorf("a model holds one system; choose its point, as with %s", strings.Join(flags, " ")))
+	}
+	if len(e.Points) > 1 { // only the protocol is swept, so none of them is the one to enrol by
+		point.Protocol.Type = setting.New[protocol.Settings]().Type
+	}
+	if point.System.WinnerOnly() { // thresholds need every score
+		point.System.Classifier = new(point.System.Classifier.WithAllScores())
+	}
+	var files []setting.Path
+	for _, part := range point.System.Parts() {
+		switch part.InputKind() {
+		case pipeline.Files:
+			files = append(files, part.Features.Files)
+		case pipeline.Audio:
+			point.TestAudio = point.TestAudio.Then(setting.Patch[audio.Settings]{Keys: []string{"noise"}})
+		}
+	}
+	if len(slice.Distinct(files)) > 1 {
+		return nil, point.Blame("system",
+			errors.New("a model takes one feature file for each take, so it cannot fuse two sets of files"))
+	}
+	return &point, nil
+}
+
+func enrolmentFold(point *experiment.Point, roster *protocol.Roster, named []string) (*splits, error) {
+	for _, name := range named {
+		if !slices.Contains(roster.Users, name) {
+			var mistake setting.Problems
+			mistake.Add(setting.Position{Source: setting.Source{Name: "--users"}},
+				"the data has no user %q; %s", name, setting.Suggest(name, roster.Users))
+			return nil, mistake
+		}
+	}
+	s := &splits{}
+	needsBackground := slices.ContainsFunc(point.System.Parts(), func(p pipeline.Part) bool {
+		return p.LearnsFrom(classifier.BackgroundUsers)
+	})
+	if needsBackground && named == nil {
+		for i := 0; i < len(roster.Users); i += point.Protocol.UserFolds {
+			named = append(named, roster.Users[i])
+		}
+		s.warnings = []string{"the system learns from users who are not enrolled, " +
+			"so only the first group of user_folds is; --users names others"}
+	}
+	all, err := point.Protocol.Enrolment(roster)
+	if err != nil {
+		return nil, point.Blame("protocol", err)
+	}
+	var members, background []protocol.Member
+	for _, member := range all {
+		switch {
+		case named == nil || slices.Contains(named, roster.Users[member.User]):
+			members = append(members, member)
+		case needsBackground || point.System.LearnsWeights():
+			member.Impostor = member.Test
+			background = append(background, member)
+		default: // a stranger, whose takes help to set the thresholds
+			member.Train, member.Impostor = nil, member.Test
+			members = append(members, member)
+		}
+	}
+	fold := protocol.NewFold(members, background)
+	if len(members) < 2 || !fold.HasGenuine() {
+		return nil, errors.New("a threshold is set on takes that were not trained on, " +
+			"so enrolling needs two users or more, with two takes or more")
+	}
+	fold.Name = "enrolment"
+	s.folds = []protocol.Fold{fold}
+	return s, nil
+}
+
+func (v *evaluation) enrolment(name string) (*Enrolment, error) {
+	observed, err := v.observe()
+	if observed.NotEnrolled != nil {
+		return nil, fmt.Errorf("no usable training take for %s: each is all zeros or leaves no frame",
+			strings.Join(observed.NotEnrolled, ", "))
+	}
+	if err != nil {
+		return nil, err
+	}
+	fold := v.folds[0]
+	m := &pipeline.Model{Earmark: store.Version(), Experiment: name, Simulated: v.corpus.Simulated}
+	var training []int
+	for _, enrolment := range fold.Enrolments {
+		m.Users = append(m.Users, v.corpus.roster.Users[enrolment.User])
+		training = append(training, enrolment.Takes...)
+	}
+	m.Parts = slice.Map(fold.outputs, func(o *output) pipeline.ModelPart { return o.modelPart(training) })
+	m.Fusion, err = v.fusion(fold)
+	observed.Absent = nil // strangers are meant to be
+	return &Enrolment{m, observed.Scores, len(training), len(fold.Background), observed.AllWarnings()}, err
+}
+
+func (o *output) modelPart(training []int) pipeline.ModelPart {
+	front := o.tests.front
+	part := pipeline.ModelPart{
+		Input: o.InputKind(), Front: front.FrontSettings, ProbeRate: front.Probe.Rate, Probe: front.Probe.Samples,
+		Columns: o.tests.Columns, Width: o.training.width, Recogniser: *o.recogniser,
+	}
+	if o.ReadsAudio() {
+		usable := slice.Filter(training, func(take int) bool { return !o.tests.failed(take) })
+		facts := slice.Map(usable, func(take int) pipeline.Facts { return o.tests.takes[take].Facts })
+		part.Limits = pipeline.NewLimits(facts, front.Audio)
+		part.Raw, part.Front.Audio.Rate = o.tests.point.Dataset.Raw, o.tests.takes[0].Facts.Rate
+	}
+	return part
+}

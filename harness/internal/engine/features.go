@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"earmark/harness/audio"
+	"earmark/harness/experiment"
+	"earmark/harness/feature"
+	"earmark/harness/internal/cache"
+	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/slice"
+	"earmark/harness/setting"
+)
+
+// featureSet is the features of every take of a reading, under one setting.
+type featureSet struct {
+	*reading
+	front *pipeline.Front
+	key   cache.Key         // of all that the features depend on, but for the takes
+	point *experiment.Point // the first that uses it, for messages
+
+	frames float64 // of a take, as sampled
+	width  int     // as sampled, until it is loaded
+
+	features []feature.Matrix // only while it is loaded
+	takes    []takeRecord     // from its first loading on
+}
+
+// takeRecord is what is known of a take once its features have been computed.
+type takeRecord struct {
+	Facts         pipeline.Facts
+	Failure       feature.Failure
+	Frames, Width int
+}
+
+func (p *Plan) featuresFor(
+	point *experiment.Point, c *corpus, part pipeline.Part, steps audio.Settings,
+) (*featureSet, error) {
+	r, err := p.readingFor(point, c, part)
+	if err != nil {
+		return nil, err
+	}
+	settings := *setting.New[pipeline.FrontSettings]()
+	if part.Features != nil {
+		settings.Features = *part.Features
+		settings.Features.Files = "" // the reading has them
+	}
+	if part.ReadsAudio() {
+		settings.Audio = steps
+	}
+	return p.featureSets.get(derive(r.key, setting.Key(settings)), func() (*featureSet, error) {
+		return p.newFeatureSet(r, settings, point)
+	})
+}
+
+func (p *Plan) newFeatureSet(r *reading, s pipeline.FrontSettings, point *experiment.Point) (*featureSet, error) {
+	f := &featureSet{reading: r, point: point, key: contentKey(p, s)}
+	if s.Audio.Noise != nil {
+		f.key = derive(f.key, fmt.Sprint(point.Seed))
+	}
+	var probe audio.Signal
+	var err error
+	if s.UsesProbe() {
+		f.key = derive(f.key, fmt.Sprint(r.probeDigest))
+		if probe, err = r.loadProbe(); err != nil {
+			return nil, err
+		}
+	}
+	f.front, err = pipeline.NewFront(s, probe, point.Seed)
+	return f, err
+}
+
+// id tells feature sets apart within a plan.
+func (f *featureSet) id() cache.Key { return derive(f.reading.key, fmt.Sprint(f.key)) }
+
+func (f *featureSet) bytes() float64 { return 4 * f.frames * float64(f.width*len(f.Takes)) }
+
+func (f *featureSet) failed(take int) bool { return f.takes[take].Failure != "" }
+
+func byReading(sets []*featureSet) [][]*featureSet {
+	return slice.GroupBy(sets, func(f *featureSet) *reading { return f.reading })
+}
+
+// acquire takes one take through the pipeline, for feature sets of one reading.
+func acquire(sets []*featureSet, take int) ([]pipeline.Acquired, pipeline.Content, error) {
+	content, err := sets[0].load(take)
+	if err != nil {
+		return nil, content, err
+	}
+	fronts := slice.Map(sets, func(f *featureSet) *pipeline.Front { return f.front })
+	acquired, err := pipeline.Acquire(sets[0].inputs[take], content, fronts)
+	if unsuited, ok := errors.AsType[*pipeline.Unsuited](err); ok {
+		err = sets[slices.Index(fronts, unsuited.Front)].point.Blame("system.features", unsuited.Err)
+	}
+	return acquired, content, err
+}
+
+// checkAlike refuses takes that differ in rate or width, and names one of the odd ones.
+func (f *featureSet) checkAlike() error {
+	rates := slice.Map(f.takes, func(t takeRecord) int { return t.Facts.Rate })
+	if odd, usual, found := oddOne(rates); found {
+		return fmt.Errorf("the recordings have mixed rates: %s is at %d Hz and %s at %d Hz; "+
+			"set audio.rate to bring them to one", f.inputs[odd].Name(), rates[odd], f.inputs[usual].Name(), rates[usual])
+	}
+	widths := slice.Map(f.takes, func(t takeRecord) int { return t.Width * min(t.Frames, 1) })
+	odd, usual, found := oddOne(widths)
+	if found {
+		return fmt.Errorf("%s has %d values a frame, but %s has %d",
+			f.inputs[odd].Name(), widths[odd], f.inputs[usual].Name(), widths[usual])
+	}
+	f.width = slices.Max(widths)
+	return nil
+}
+
+// oddOne finds an item that has the commonest value, and one that has another. Zeros do not count.
+func oddOne(values []int) (odd, usual int, found bool) {
+	counts := map[int]int{}
+	for i, value := range values {
+		if value != 0 {
+			counts[value]++
+		}
+		if counts[value] > counts[values[usual]] {
+			usual = i
+		}
+	}
+	odd = slices.IndexFunc(values, func(value int) bool { return value != 0 && value != values[usual] })
+	return odd, usual, odd >= 0
+}

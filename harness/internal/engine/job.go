@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"earmark/harness/classifier"
+	"earmark/harness/internal/cache"
+	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/slice"
+	"earmark/harness/protocol"
+	"earmark/harness/score"
+)
+
+// job is one training: a fold's models, for all the parts that one call of [pipeline.Train] serves.
+type job struct {
+	training *featureSet
+	fold     protocol.Fold // of which only the training side counts
+	outputs  keyed[*output]
+}
+
+// output is the scores of some takes against the models of one part.
+type output struct {
+	plannedPart
+	job     *job
+	rows    []score.Test // of one take each
+	rowsKey cache.Key    // equal for a job's outputs that score the same features
+
+	scores      []float64 // row by row, one for each enrolment; nil until they are computed
+	diagnostics classifier.Diagnostics
+	recogniser  *pipeline.Recogniser // kept only for an enrolment
+}
+
+// outputFor finds or adds the work that gives a part's scores on a fold.
+func (p *Plan) outputFor(part plannedPart, fold protocol.Fold) *output {
+	var training hasher
+	training.keys(part.training.id())
+	training.texts(part.TrainingKey())
+	for _, takes := range trainingTakes(part, fold) {
+		training.ints(takes...)
+	}
+	j, _ := p.jobs.get(training.sum(), func() (*job, error) { return &job{training: part.training, fold: fold}, nil })
+
+	rows := fold.SingleTakes()
+	var tests hasher
+	tests.keys(part.tests.id())
+	for _, row := range rows {
+		tests.ints(row.Takes[0], row.User, int(row.Claims))
+	}
+	rowsKey := tests.sum()
+	tests.keys(part.backEndKey)
+	o, _ := j.outputs.get(tests.sum(), func() (*output, error) {
+		p.scores += len(rows) * len(fold.Enrolments)
+		return &output{plannedPart: part, job: j, rows: rows, rowsKey: rowsKey}, nil
+	})
+	return o
+}
+
+// trainingTakes lists the takes that a part's models depend on, user by user and role by role.
+// An empty list ends each role.
+func trainingTakes(part plannedPart, fold protocol.Fold) [][]int {
+	takesOf := func(e protocol.Enrolment) []int { return e.Takes }
+	lists := append(slice.Map(fold.Enrolments, takesOf), nil)
+	if part.learnsFromEnrolled() {
+		lists = append(lists, slice.Map(fold.Untested(), takesOf)...)
+	}
+	lists = append(lists, nil)
+	if part.LearnsFrom(classifier.BackgroundUsers) {
+		for _, member := range fold.Background {
+			lists = append(lists, member.All, member.Train)
+		}
+	}
+	return lists
+}
+
+// entryKey covers all that the scores depend on. It needs the takes' digests.
+func (o *output) entryKey() cache.Key {
+	var h hasher
+	h.keys(o.backEndKey, o.training.key, o.tests.key)
+	for _, takes := range trainingTakes(o.plannedPart, o.job.fold) {
+		h.ints(len(takes))
+		for _, take := range takes {
+			h.keys(o.training.digests[take])
+		}
+	}
+	for _, row := range o.rows {
+		h.keys(o.tests.digests[row.Takes[0]])
+		h.ints(row.User, int(row.Claims))
+	}
+	return h.sum()
+}
+
+// restore takes the output from the first store that has it.
+func (o *output) restore(stores ...*cache.Store) {
+	key := o.entryKey()
+	for _, store := range stores {
+		if diagnostics, numbers, ok := getEntry[classifier.Diagnostics](store, key); ok {
+			o.diagnostics, o.scores = diagnostics, make([]float64, len(numbers)/8)
+			_, _ = binary.Decode(numbers, binary.LittleEndian, o.scores) // which has just the room
+			return
+		}
+	}
+}
+
+func (o *output) save(store *cache.Store) error {
+	if store == nil {
+		return nil
+	}
+	numbers, _ := binary.Append(nil, binary.LittleEndian, o.scores) // numbers always encode
+	return putEntry(store, o.entryKey(), o.diagnostics, numbers)
+}
+
+// pending lists the outputs that have no scores yet.
+func (j *job) pending() []*output {
+	return slice.Filter(j.outputs.all, func(o *output) bool { return o.scores == nil })
+}
+
+func (j *job) featureSets() []*featureSet {
+	tests := slice.Map(j.outputs.all, func(o *output) *featureSet { return o.tests })
+	return slice.Distinct(slices.Insert(tests, 0, j.training))
+}

@@ -1,0 +1,134 @@
+package engine
+
+import (
+	"context"
+
+	"earmark/harness/feature"
+	"earmark/harness/internal/cache"
+	"earmark/harness/internal/leak"
+	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/slice"
+)
+
+// loader fills feature sets of one reading in a single pass over its takes.
+type loader struct {
+	*reading
+	sets   []*featureSet
+	prints []leak.Print // nil once the reading has been checked for leaks
+	cache  *cache.Store
+	meter  *meter
+}
+
+// load fills the feature sets, and checks their takes.
+func load(ctx context.Context, sets []*featureSet, o Options) error {
+	l := loader{reading: sets[0].reading, sets: sets}
+	n := len(l.Takes)
+	l.meter = newMeter(o.Progress, "features", float64(n))
+	if l.kind == pipeline.Audio { // other inputs are as quick to read as the cache
+		l.cache = o.Cache
+	}
+	if !l.leaksChecked {
+		l.prints = make([]leak.Print, n)
+	}
+	for _, f := range sets {
+		f.features, f.takes = make([]feature.Matrix, n), make([]takeRecord, n)
+	}
+	// A cache entry holds a chunk of takes, since a file for each would cost more than it saves.
+	size := min(max(n/16, 1), 256)
+	err := parallel.For(ctx, (n+size-1)/size, func(chunk int) error {
+		return l.loadChunk(ctx, chunk*size, min((chunk+1)*size, n))
+	})
+	if err != nil {
+		return err
+	}
+	for _, f := range sets {
+		if err := f.checkAlike(); err != nil {
+			return err
+		}
+	}
+	if l.prints == nil {
+		return nil
+	}
+	return l.checkLeaks(l.prints)
+}
+
+func (l *loader) loadChunk(ctx context.Context, from, to int) error {
+	var h hasher
+	h.keys(l.digests[from:to]...)
+	chunk := h.sum()
+	missing := slice.Filter(l.sets, func(f *featureSet) bool { return !f.restore(l.cache, chunk, from) })
+
+	printsKey := derive(chunk, "prints")
+	needPrints := l.prints != nil
+	if needPrints {
+		prints, _, cached := getEntry[[]leak.Print](l.cache, printsKey)
+		copy(l.prints[from:to], prints)
+		needPrints = !cached
+	}
+	if needPrints && len(missing) == 0 {
+		missing = l.sets[:1] // the takes have to be read anyway
+	}
+	err := parallel.For(ctx, to-from, func(i int) error {
+		defer l.meter.add(1)
+		return l.loadTake(from+i, missing, needPrints)
+	})
+	if err != nil || l.cache == nil {
+		return err
+	}
+	for _, f := range missing {
+		if err := f.save(l.cache, chunk, from, to); err != nil {
+			return err
+		}
+	}
+	if needPrints {
+		return putEntry(l.cache, printsKey, l.prints[from:to], nil)
+	}
+	return nil
+}
+
+func (l *loader) loadTake(take int, sets []*featureSet, needPrint bool) error {
+	if len(sets) == 0 {
+		return nil
+	}
+	acquired, content, err := acquire(sets, take)
+	if err != nil {
+		return err
+	}
+	for i, a := range acquired {
+		sets[i].features[take] = a.Features
+		sets[i].takes[take] = takeRecord{a.Facts, a.Failure, a.Features.Frames, a.Features.Width}
+	}
+	if needPrint {
+		l.prints[take], err = l.print(take, content)
+	}
+	return err
+}
+
+func (f *featureSet) entryKey(chunk cache.Key) cache.Key {
+	var h hasher
+	h.keys(f.key, chunk)
+	return h.sum()
+}
+
+func (f *featureSet) save(store *cache.Store, chunk cache.Key, from, to int) error {
+	size := 0
+	for _, features := range f.features[from:to] {
+		size += 4 * len(features.Data)
+	}
+	numbers := make([]byte, 0, size)
+	for _, features := range f.features[from:to] {
+		numbers = appendFloats(numbers, features.Data)
+	}
+	return putEntry(store, f.entryKey(chunk), f.takes[from:to], numbers)
+}
+
+// restore reports whether the store had the chunk that starts at that take.
+func (f *featureSet) restore(store *cache.Store, chunk cache.Key, from int) bool {
+	takes, numbers, ok := getEntry[[]takeRecord](store, f.entryKey(chunk))
+	for i, take := range takes {
+		f.takes[from+i], f.features[from+i] = take, feature.NewMatrix(take.Frames, take.Width)
+		numbers = readFloats(numbers, f.features[from+i].Data)
+	}
+	return ok
+}

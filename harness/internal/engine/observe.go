@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"earmark/harness/dataset"
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/store"
+	"earmark/harness/internal/study"
+)
+
+// Observe carries out the plan. The result holds the scores, and what was seen of the data
+// on the way; [study.Derive] adds all that follows from them.
+func (p *Plan) Observe(ctx context.Context, o Options) (*study.Result, error) {
+	if err := p.restore(ctx, p.jobs.all, o.Progress, o.Work, o.Cache); err != nil {
+		return nil, err
+	}
+	if err := execute(ctx, p.jobs.all, o, saveIn(o.Cache)); err != nil {
+		return nil, err
+	}
+	controls, err := p.controlAccuracies(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result := &study.Result{Data: slice.Map(p.corpora.all, p.describe), Columns: len(p.corpora.all[0].Columns)}
+	for _, v := range p.evaluations {
+		point, err := v.observe()
+		if err != nil {
+			return nil, err
+		}
+		point.Control = controls[v.control]
+		result.Points = append(result.Points, point)
+	}
+	if o.Sounds {
+		result.Sounds, err = p.sounds(ctx, o.Progress)
+	}
+	return result, err
+}
+
+func (p *Plan) describe(c *corpus) store.Data {
+	var h hasher
+	for _, label := range c.FurtherLabels() {
+		for _, take := range c.Takes {
+			h.texts(label, take.Labels[label])
+		}
+	}
+	for _, r := range p.readings.all {
+		if r.corpus == c {
+			h.keys(r.digests...)
+		}
+	}
+	return store.Data{
+		Name: c.Name, Digest: fmt.Sprintf("xxh3:%x", h.sum().Bytes()), Credit: c.Credit, Simulated: c.Simulated,
+		Users: len(c.roster.Users), Sessions: len(dataset.Distinct(c.Takes, "session")),
+		Takes: len(c.Takes), Excluded: c.Excluded,
+	}
+}
+
+// observe returns a point's scores, and what they do not show.
+func (v *evaluation) observe() (point study.Point, err error) {
+	point = study.Point{
+		Values: v.point.Values, Simulated: v.corpus.Simulated, Optimistic: v.point.Protocol.Traits().MixesSessions,
+		Warnings: slices.Concat(v.planWarnings(), v.takeWarnings()),
+	}
+	v.noteFailures(&point)
+	var outputs []*output
+	for _, fold := range v.folds {
+		outputs = append(outputs, fold.outputs...)
+	}
+	for _, o := range slice.Distinct(outputs) {
+		point.Diagnostics.Add(o.diagnostics)
+	}
+	point.Scores, err = v.scores()
+	return point, err
+}
+
+// noteFailures lists the takes and users that a fold could not use.
+func (v *evaluation) noteFailures(point *study.Point) {
+	failed := make([]bool, len(v.corpus.Takes))
+	for _, fold := range v.splits.folds {
+		inFold := func(user int) string { return fmt.Sprintf("%s (%s)", v.corpus.roster.Users[user], fold.Name) }
+		point.Absent = append(point.Absent, slice.Map(fold.Absent, inFold)...)
+		for _, test := range fold.Tests {
+			for _, take := range test.Takes {
+				failed[take] = failed[take] || v.failedAsTest(take)
+			}
+		}
+		for _, enrolment := range fold.Enrolments {
+			unusable := slice.Filter(enrolment.Takes, v.failedInTraining)
+			for _, take := range unusable {
+				failed[take] = true
+			}
+			if len(unusable) == len(enrolment.Takes) {
+				point.NotEnrolled = append(point.NotEnrolled, inFold(enrolment.User))
+			}
+		}
+	}
+	for i, take := range v.corpus.Takes {
+		if failed[i] {
+			point.NotAcquired = append(point.NotAcquired, take.Place())
+		}
+	}
+}
+
+func (v *evaluation) failedAsTest(take int) bool {
+	return slices.ContainsFunc(v.parts, func(part plannedPart) bool { return part.tests.failed(take) })
+}
+
+func (v *evaluation) failedInTraining(take int) bool {
+	return slices.ContainsFunc(v.parts, func(part plannedPart) bool { return part.training.failed(take) })
+}

@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"earmark/harness/audio"
+	"earmark/harness/internal/pipeline"
+)
+
+// planWarnings are those that the settings and the list of takes give, before any work.
+func (v *evaluation) planWarnings() []string {
+	warnings := slices.Concat(v.corpus.Warnings, v.splits.warnings)
+	if v.point.Protocol.Traits().MixesSessions {
+		warnings = append(warnings,
+			"a random split trains and tests on the same sessions, so its figures are optimistic")
+	}
+	audioIsSet := v.point.Audio != audio.Settings{} || len(v.point.TestAudio.Keys) > 0
+	for _, part := range v.parts {
+		if audioIsSet && (part.InputKind() == pipeline.Files || !part.ReadsAudio() && len(v.parts) == 1) {
+			warnings = append(warnings, "the audio settings did not apply to features that come from files or a table")
+		}
+	}
+	return warnings
+}
+
+// takeWarnings are those that the recordings give, once they have been read.
+func (v *evaluation) takeWarnings() (warnings []string) {
+	warn := func(text string) { warnings = append(warnings, text) }
+	for _, part := range v.parts {
+		if a, b, found := part.training.recordedApart(); found {
+			warn(a + " and " + b + " never share a sample rate and number of channels, " +
+				`so the recorder may be what tells users apart; "earmark inspect" says more`)
+		}
+		for _, f := range []*featureSet{part.training, part.tests} {
+			if n, example := f.count(func(facts pipeline.Facts) bool { return facts.Short }); n > 0 {
+				warn(fmt.Sprintf("%d of %d takes are shorter than audio.length, %v: %s gives %.3g s",
+					n, len(f.takes), f.front.Audio.Length, f.inputs[example].Name(), f.takes[example].Facts.Seconds))
+			}
+			if n, example := f.count(func(facts pipeline.Facts) bool { return facts.MostlySilent }); n > 0 {
+				warn(fmt.Sprintf("%d of %d cuts hold mostly the silence before the sound, such as that of %s; "+
+					"set audio: {start: onset}", n, len(f.takes), f.inputs[example].Name()))
+			}
+		}
+	}
+	return warnings
+}
+
+// recordedApart finds two users who have no recording format in common.
+func (f *featureSet) recordedApart() (a, b string, found bool) {
+	formats := make([][]pipeline.Format, len(f.roster.Users))
+	for i, take := range f.takes {
+		user := f.roster.UserOf[i]
+		if !slices.Contains(formats[user], take.Facts.Recorded) {
+			formats[user] = append(formats[user], take.Facts.Recorded)
+		}
+	}
+	for user, own := range formats {
+		for other := range user {
+			isShared := func(format pipeline.Format) bool { return slices.Contains(formats[other], format) }
+			if !slices.ContainsFunc(own, isShared) {
+				return f.roster.Users[other], f.roster.Users[user], true
+			}
+		}
+	}
+	return "", "", false
+}
+
+// count returns how many takes have a fault, and the shortest of them.
+func (f *featureSet) count(faulty func(pipeline.Facts) bool) (n, shortest int) {
+	for i, take := range f.takes {
+		if !faulty(take.Facts) {
+			continue
+		}
+		if n == 0 || take.Facts.Seconds < f.takes[shortest].Facts.Seconds {
+			shortest = i
+		}
+		n++
+	}
+	return n, shortest
+}

@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"earmark/harness/classifier"
+	"earmark/harness/feature"
+	"earmark/harness/internal/cache"
+	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/slice"
+	"earmark/harness/protocol"
+	"earmark/harness/score"
+)
+
+// do trains the job's models once, and scores its pending outputs. This is the one evaluation loop.
+func (j *job) do(ctx context.Context, m *meter, finished func(*output) error) error {
+	pending := j.pending()
+	if len(pending) == 0 {
+		return nil
+	}
+	byPart := slice.GroupBy(pending, func(o *output) cache.Key { return o.backEndKey })
+	parts := slice.Map(byPart, func(same []*output) pipeline.Part { return same[0].Part })
+	recognisers, err := pipeline.Train(ctx, parts, j.trainingFeatures())
+	if err != nil {
+		return err
+	}
+	m.add(j.trainingCost(pending))
+	for i, same := range byPart {
+		for _, o := range same {
+			o.recogniser = recognisers[i]
+		}
+	}
+	for _, outputs := range slice.GroupBy(pending, func(o *output) cache.Key { return o.rowsKey }) {
+		if err := j.score(ctx, outputs, m); err != nil {
+			return err
+		}
+		for _, o := range outputs {
+			if err := finished(o); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (j *job) trainingFeatures() pipeline.Training {
+	user := func(index int, takes []int) classifier.User {
+		features := slice.Map(takes, func(take int) feature.Matrix { return j.training.features[take] })
+		return classifier.User{Name: j.training.roster.Users[index], Takes: features}
+	}
+	enrolled := func(e protocol.Enrolment) classifier.User { return user(e.User, e.Takes) }
+	t := pipeline.Training{
+		Enrolled: slice.Map(j.fold.Enrolments, enrolled),
+		Untested: slice.Map(j.fold.Untested(), enrolled),
+	}
+	for _, member := range j.fold.Background {
+		t.Background = append(t.Background, user(member.User, member.All))
+		t.Cohort = append(t.Cohort, user(member.User, member.Train))
+	}
+	return t
+}
+
+// score fills outputs that have the same rows.
+func (j *job) score(ctx context.Context, outputs []*output, m *meter) error {
+	first, models := outputs[0], len(j.fold.Enrolments)
+	if trained, tested := j.training.width, first.tests.width; trained != tested && trained*tested > 0 {
+		return first.tests.point.Blame("test_audio",
+			fmt.Errorf("gives %d values a frame, but the training takes have %d", tested, trained))
+	}
+	var rowCost float64
+	for _, o := range outputs {
+		o.scores = make([]float64, len(o.rows)*models)
+		rowCost += o.scoringCost() / float64(len(o.rows))
+	}
+	recognisers := slice.Map(outputs, func(o *output) *pipeline.Recogniser { return o.recogniser })
+	tests := slice.Map(first.rows, func(row score.Test) feature.Matrix { return first.tests.features[row.Takes[0]] })
+	err := parallel.For(ctx, len(tests), func(i int) error {
+		defer m.add(rowCost)
+		wanted := slice.Map(j.fold.Enrolments, func(e protocol.Enrolment) bool { return first.rows[i].Meets(e.User) })
+		rows := slice.Map(outputs, func(o *output) []float64 { return o.row(i) })
+		pipeline.ScoreAll(recognisers, tests[i], wanted, rows)
+		return nil
+	})
+	for _, o := range outputs {
+		if err == nil {
+			o.diagnostics, err = o.recogniser.Diagnose(ctx, tests)
+		}
+	}
+	return err
+}
+
+func (o *output) row(i int) []float64 {
+	models := len(o.job.fold.Enrolments)
+	return o.scores[i*models : (i+1)*models]
+}

@@ -1,0 +1,131 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tphakala/simd/f32"
+
+	"earmark/harness/audio"
+	"earmark/harness/dataset"
+	"earmark/harness/feature"
+	"earmark/harness/internal/seed"
+	"earmark/harness/internal/slice"
+)
+
+// The usual reasons for a failure to acquire.
+const (
+	Silence  feature.Failure = "silence"
+	TooShort feature.Failure = "too short"
+)
+
+// Acquired is what one front makes of one take.
+type Acquired struct {
+	Features feature.Matrix  // without frames after a failure
+	Failure  feature.Failure // why the take cannot be used, or empty
+	Facts    Facts           // of the cut; zero without audio
+	Sound    audio.Signal    // the cut, before added noise
+}
+
+// Acquire loads the input, and returns what each front makes of it.
+func (in Input) Acquire(fronts ...*Front) ([]Acquired, error) {
+	content, err := in.Load()
+	if err != nil {
+		return nil, err
+	}
+	return Acquire(in, content, fronts)
+}
+
+// Acquire returns what each front makes of an input's content. It does each
+// step once for all the fronts that agree up to that step.
+func Acquire(in Input, content Content, fronts []*Front) ([]Acquired, error) {
+	acquired, tasks := make([]Acquired, len(fronts)), make([]task, len(fronts))
+	for i, front := range fronts {
+		tasks[i] = task{front, &acquired[i]}
+	}
+	if in.Kind != Audio {
+		for _, t := range tasks {
+			t.finish(content.Values)
+		}
+		return acquired, nil
+	}
+	for _, tasks := range slice.GroupBy(tasks, func(t task) audio.Channel { return t.Audio.Channel }) {
+		if err := acquireChannel(in.Take, content.Recording, tasks); err != nil {
+			return nil, fmt.Errorf("%s: %w", in.Name(), err)
+		}
+	}
+	for i := range acquired {
+		acquired[i].Facts.Recorded = Format{content.Recording.Rate, len(content.Recording.Channels)}
+	}
+	return acquired, nil
+}
+
+// task is one front's work on one take.
+type task struct {
+	*Front
+	result *Acquired
+}
+
+func (t task) finish(features feature.Matrix) {
+	t.result.Features = t.Features.Pooled(features)
+	if features.Frames == 0 {
+		t.result.Failure = TooShort
+	}
+}
+
+// acquireChannel serves tasks that have one channel.
+func acquireChannel(take *dataset.Take, recording audio.Recording, tasks []task) error {
+	channel, err := recording.Pick(tasks[0].Audio.Channel)
+	if err != nil {
+		return err
+	}
+	for _, tasks := range slice.GroupBy(tasks, func(t task) int { return t.Audio.Rate }) {
+		whole := channel
+		if rate := tasks[0].Audio.Rate; rate != 0 {
+			whole = audio.Resample(channel, rate)
+		}
+		marks := func(t task) [2]audio.Mark { return [2]audio.Mark{t.Audio.Start, t.Audio.End} }
+		for _, tasks := range slice.GroupBy(tasks, marks) {
+			trimmed := tasks[0].Audio.Trim(whole)
+			cutToLengths(whole, trimmed, tasks)
+			audible := slices.DeleteFunc(tasks, func(t task) bool { return t.result.Failure != "" })
+			for _, tasks := range slice.GroupBy(audible, func(t task) string { return t.sharedKey }) {
+				if err := extract(take, trimmed, tasks); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// extract serves tasks that differ only in length and pooling. They come shortest first.
+func extract(take *dataset.Take, trimmed audio.Signal, tasks []task) error {
+	first, samples := tasks[0], trimmed.Samples
+	extractor, err := first.extractorFor(trimmed.Rate)
+	if err != nil {
+		return err
+	}
+	if first.noise != nil {
+		random := seed.For(first.seed, "added noise", take.User, take.Session, take.Take, first.Audio.Channel.String())
+		samples = first.noise.Add(first.result.Sound, random).Samples
+	}
+	lengths := slices.Compact(slice.Map(tasks, func(t task) int { return len(t.result.Sound.Samples) }))
+	features, errs := extractor(samples, lengths)
+	for _, t := range tasks {
+		i := slices.Index(lengths, len(t.result.Sound.Samples))
+		if errors.As(errs[i], &t.result.Failure) {
+			continue
+		}
+		if errs[i] != nil {
+			return errs[i]
+		}
+		t.finish(features[i])
+		if sum := float64(f32.Sum(t.result.Features.Data)); math.IsNaN(sum) || math.IsInf(sum, 0) {
+			return errors.New("its features are not finite numbers; are its samples far beyond full scale?")
+		}
+	}
+	return nil
+}

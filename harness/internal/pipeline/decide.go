@@ -1,0 +1,108 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"earmark/harness/audio"
+	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/slice"
+	"earmark/harness/setting"
+)
+
+// Unknown stands for a take that is accepted as nobody's.
+const Unknown = "unknown"
+
+// Decision is a model's answer on one take.
+type Decision struct {
+	File      string   `json:"file"`
+	With      []string `json:"with,omitempty"` // the take's other inputs
+	User      string   `json:"user"`           // Unknown unless Accepted
+	Claim     string   `json:"claim,omitempty"`
+	Accepted  bool     `json:"accepted"`
+	Score     *float64 `json:"score"` // the claimed user's or else the best; nil where there is a Reason
+	Threshold float64  `json:"threshold"`
+	Reason    string   `json:"reason,omitempty"` // why the take was not scored
+	Simulated bool     `json:"simulated,omitempty"`
+}
+
+// CheckClaim refuses a user who is not enrolled.
+func (m *Model) CheckClaim(user string) error {
+	if !slices.Contains(m.Users, user) {
+		return fmt.Errorf("%q is not enrolled; %s", user, setting.Suggest(user, m.Users))
+	}
+	return nil
+}
+
+// Decide identifies each presentation or, given a claim, verifies it.
+func (m *Model) Decide(ctx context.Context, presentations []Presentation, claim string) ([]Decision, error) {
+	fronts := make([]*Front, len(m.Parts))
+	for i, part := range m.Parts {
+		var err error
+		if fronts[i], err = NewFront(part.Front, audio.Signal{Rate: part.ProbeRate, Samples: part.Probe}, 0); err != nil {
+			return nil, fmt.Errorf("the model's settings: %w", err)
+		}
+	}
+	decisions := make([]Decision, len(presentations))
+	return decisions, parallel.For(ctx, len(decisions), func(i int) (err error) {
+		decisions[i], err = m.decide(fronts, presentations[i], claim)
+		return err
+	})
+}
+
+func (m *Model) decide(fronts []*Front, inputs Presentation, claim string) (Decision, error) {
+	d := Decision{
+		File: inputs[0].Name(), With: slice.Map(inputs[1:], Input.Name),
+		User: Unknown, Claim: claim, Threshold: m.IdentifyThreshold, Simulated: m.Simulated,
+	}
+	if claim != "" {
+		d.Threshold = m.ClaimThreshold
+	}
+	wanted := slice.Map(m.Users, func(user string) bool { return claim == "" || user == claim })
+	scores := make([][]float64, len(m.Parts))
+	for i, part := range m.Parts {
+		in := inputs[slices.IndexFunc(inputs, func(in Input) bool { return in.Kind == part.Input })]
+		take, err := part.acquire(in, fronts[i])
+		if err != nil || take.Failure != "" {
+			d.Reason = string(take.Failure)
+			return d, err
+		}
+		scores[i] = part.Recogniser.Score(take.Features, wanted)
+	}
+	d.settle(m.Users, m.Fusion.Apply(scores))
+	return d, nil
+}
+
+func (p *ModelPart) acquire(in Input, front *Front) (Acquired, error) {
+	all, err := in.Acquire(front)
+	if err != nil {
+		return Acquired{}, err
+	}
+	take := all[0]
+	if in.Kind == Audio {
+		p.Limits.judge(&take)
+	}
+	if take.Failure == "" && take.Features.Width != p.Width {
+		return take, fmt.Errorf("%s has %d values a frame, but the model was trained on %d",
+			in.Name(), take.Features.Width, p.Width)
+	}
+	return take, nil
+}
+
+// settle accepts the best user, unless another has the same score.
+func (d *Decision) settle(users []string, scores []float64) {
+	best := floats.MaxIdx(scores) // which passes over NaN
+	if !(scores[best] > math.Inf(-1)) {
+		d.Reason = "no score"
+		return
+	}
+	tied := slices.Contains(scores[best+1:], scores[best])
+	d.Score, d.Accepted = &scores[best], scores[best] >= d.Threshold && !tied
+	if d.Accepted {
+		d.User = users[best]
+	}
+}

@@ -1,0 +1,123 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"earmark/harness/audio"
+	"earmark/harness/dataset"
+	"earmark/harness/feature"
+	"earmark/harness/internal/source"
+	"earmark/harness/setting"
+)
+
+// InputKind is where a part's features come from.
+type InputKind string
+
+// The kinds of input.
+const (
+	Audio InputKind = "audio"
+	Files InputKind = "files" // features that another program computed
+	Table InputKind = "table"
+)
+
+// Input is one take, as a part reads it.
+type Input struct {
+	Kind InputKind
+	Take *dataset.Take
+	File string // of Files
+}
+
+// Content is what an input holds: a recording, or else ready-made features.
+type Content struct {
+	Recording audio.Recording
+	Values    feature.Matrix
+}
+
+// Name says where the input lies, for messages.
+func (in Input) Name() string {
+	if in.Kind == Files {
+		return in.File
+	}
+	return in.Take.Place()
+}
+
+// Load reads the input.
+func (in Input) Load() (content Content, err error) {
+	switch in.Kind {
+	case Audio:
+		content.Recording, err = in.Take.Audio.Load()
+	case Table:
+		content.Values = feature.Vector(in.Take.Values)
+	case Files:
+		content.Values, err = feature.ReadFile(in.File)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("%s has no features: %w", in.Take.Place(), err)
+		}
+	}
+	return content, err
+}
+
+// InputsOf returns what a part reads of each of a dataset's takes.
+func InputsOf(data *dataset.Dataset, part Part) ([]Input, error) {
+	kind := part.InputKind()
+	switch {
+	case kind == Audio && data.Takes[0].Audio == nil:
+		return nil, setting.Errorf("features",
+			"%s is a table and has no audio; leave features out to use its values", data.Name)
+	case kind == Table && data.Takes[0].Values == nil:
+		return nil, setting.Errorf("features",
+			"%s has no table of values, so the system needs features, such as {preset: htk}", data.Name)
+	}
+	inputs := make([]Input, len(data.Takes))
+	for i := range inputs {
+		inputs[i] = Input{Kind: kind, Take: &data.Takes[i]}
+	}
+	if kind == Files {
+		return inputs, findFeatureFiles(inputs, string(part.Features.Files))
+	}
+	return inputs, nil
+}
+
+func findFeatureFiles(inputs []Input, pattern string) error {
+	var locator source.Locator
+	owners := map[string]*dataset.Take{}
+	for i, in := range inputs {
+		file, err := fillIn(pattern, in.Take)
+		if err != nil {
+			return setting.Errorf("features.files", "%v", err)
+		}
+		file, _ = locator.Find("", file) // one that is missing is reported when it is read
+		if other := owners[file]; other != nil {
+			return setting.Errorf("features.files", "%s and %s would both be read from %s",
+				other.Place(), in.Take.Place(), file)
+		}
+		owners[file], inputs[i].File = in.Take, file
+	}
+	return nil
+}
+
+var placeholder = regexp.MustCompile(`\{[\w.-]+\}`)
+
+// fillIn puts a take's labels in place of a pattern's placeholders.
+func fillIn(pattern string, take *dataset.Take) (file string, err error) {
+	file = placeholder.ReplaceAllStringFunc(pattern, func(braced string) string {
+		name := strings.Trim(braced, "{}")
+		value, ok := take.Label(name)
+		switch {
+		case name == "path":
+			value = strings.TrimSuffix(take.Path, path.Ext(take.Path))
+		case !ok:
+			err = fmt.Errorf("the takes have no label %s; there are always {path}, {user}, {session} and {take}", braced)
+		case !filepath.IsLocal(value):
+			err = fmt.Errorf("the %s %q cannot be part of a file's name", name, value)
+		}
+		return filepath.FromSlash(value)
+	})
+	return file, err
+}

@@ -1,0 +1,140 @@
+package pipeline
+
+import (
+	"errors"
+
+	"earmark/harness/audio"
+	"earmark/harness/classifier"
+	"earmark/harness/feature"
+	"earmark/harness/setting"
+)
+
+// System is the system section of an experiment: one part, or a fusion of several.
+type System struct {
+	Input      string                        `key:"input" oneof:"audio table" help:"Which of a take's inputs is used. Left out, it is the audio where features has a preset, and otherwise the table."`
+	Audio      setting.Patch[audio.Settings] `key:"audio" help:"Overrides the experiment's audio for this system, key by key."`
+	Features   *feature.Settings             `key:"features" help:"What is computed from each take. A system on a table needs none."`
+	Project    *classifier.Projection        `key:"project" help:"A projection of the features, learnt from the background users."`
+	Classifier *classifier.Settings          `key:"classifier" help:"How users are modelled and tests are scored."`
+	Normalise  *Normalisation                `key:"normalise" help:"Score normalisation against the background users."`
+	Fuse       setting.Map[System]           `key:"fuse" help:"Named systems whose scores are added up, in place of features and a classifier."`
+	Weight     float64                       `key:"weight" min:"1e-9" help:"This system's factor within a fuse. Left out of all, the weights are learnt from held-out scores."`
+}
+
+// Check implements [setting.Checker].
+func (s *System) Check() error {
+	if s.Fuse != nil {
+		return s.checkFusion()
+	}
+	var problems []error
+	preset := s.Features != nil && s.Features.Preset.Name != ""
+	files := s.Features != nil && s.Features.Files != ""
+	switch {
+	case s.Classifier == nil:
+		return setting.Errorf("classifier", "is missing; {type: knn} is the simplest")
+	case preset && files:
+		problems = append(problems, setting.Errorf("features.files", "give either preset or files, not both"))
+	case s.Input == "audio" && !preset:
+		problems = append(problems, setting.Errorf("input", "audio needs features with a preset"))
+	case s.Input == "table" && (preset || files):
+		problems = append(problems, setting.Errorf("input",
+			"a table's values are the features; leave out preset and files"))
+	}
+	if len(s.Audio.Keys) > 0 && !preset {
+		problems = append(problems, setting.Errorf("audio", "does not apply to a system that reads no audio"))
+	}
+	if s.WinnerOnly() && s.Normalise != nil {
+		problems = append(problems, setting.Errorf("classifier.search",
+			"pruned leaves scores out, so they cannot be normalised; use exact"))
+	}
+	return errors.Join(problems...)
+}
+
+func (s *System) checkFusion() error {
+	var problems []error
+	if s.Input != "" || s.Features != nil || s.Project != nil || s.Classifier != nil || s.Normalise != nil {
+		problems = append(problems, setting.Errorf("fuse",
+			"input, features, project, classifier and normalise belong inside each fused system, not beside fuse"))
+	}
+	if len(s.Fuse) < 2 {
+		problems = append(problems, setting.Errorf("fuse", "needs at least two systems"))
+	}
+	parts := s.Parts()
+	for _, part := range parts {
+		if part.WinnerOnly() {
+			problems = append(problems, setting.Errorf("fuse",
+				"%s has search: pruned, which leaves scores out; use exact", part.Name))
+		}
+		if (part.Weight == 0) != (parts[0].Weight == 0) {
+			problems = append(problems, setting.Errorf("fuse",
+				"give a weight to every system, or to none so that they are learnt"))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// Part is a system that is no fusion.
+type Part struct {
+	Name string // empty unless it is fused
+	System
+}
+
+// Parts lists the system itself or, at any depth, the systems that it fuses.
+func (s *System) Parts() []Part {
+	if s.Fuse == nil {
+		return []Part{{System: *s}}
+	}
+	var parts []Part
+	for _, entry := range s.Fuse {
+		for _, part := range entry.Value.Parts() {
+			if part.Name != "" {
+				part.Name = "." + part.Name
+			}
+			part.Name = entry.Name + part.Name
+			part.Audio = s.Audio.Then(part.Audio)
+			if entry.Value.Fuse != nil && entry.Value.Weight > 0 {
+				part.Weight *= entry.Value.Weight
+			}
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+// LearnsWeights reports whether the system is a fusion that needs held-out scores.
+func (s *System) LearnsWeights() bool { return s.Fuse != nil && s.Parts()[0].Weight == 0 }
+
+// WinnerOnly reports whether the classifier may skip users who cannot win a test.
+func (s *System) WinnerOnly() bool { return s.Classifier != nil && s.Classifier.WinnerOnly() }
+
+// InputKind says what the part reads of a take.
+func (p Part) InputKind() InputKind {
+	switch {
+	case p.Features != nil && p.Features.Preset.Name != "":
+		return Audio
+	case p.Features != nil && p.Features.Files != "":
+		return Files
+	}
+	return Table
+}
+
+// ReadsAudio reports whether the audio settings reach the part.
+func (p Part) ReadsAudio() bool { return p.InputKind() == Audio }
+
+// LearnsFrom reports whether a user's scores depend on those others' takes.
+func (p Part) LearnsFrom(others classifier.Others) bool {
+	if others == classifier.BackgroundUsers && (p.Project != nil || p.Normalise != nil) {
+		return true
+	}
+	return p.Classifier.Fitter().Needs().Others == others
+}
+
+// BackEnd is all that decides the part's scores, given its features.
+func (p Part) BackEnd() System {
+	return System{Project: p.Project, Classifier: p.Classifier, Normalise: p.Normalise}
+}
+
+// TrainingKey is equal for parts that one call of [Train] serves.
+func (p Part) TrainingKey() string {
+	return p.Classifier.ChainKey() + setting.Key(System{Project: p.Project, Normalise: p.Normalise})
+}

@@ -1,0 +1,111 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"earmark/harness/classifier"
+	"earmark/harness/feature"
+	"earmark/harness/internal/slice"
+)
+
+// Training is all that a fold lets a part learn from. Takes without frames are passed over.
+type Training struct {
+	Enrolled   []classifier.User // one column of scores each
+	Untested   []classifier.User // the same users, without the takes that are also tried as impostors
+	Background []classifier.User
+	Cohort     []classifier.User // the background users, with only the takes that they would enrol
+}
+
+// Train builds a recogniser for each of some different parts that have one [Part.TrainingKey].
+func Train(ctx context.Context, parts []Part, t Training) ([]*Recogniser, error) {
+	first := parts[0]
+	shared := Recogniser{Enrolled: slice.Map(t.Enrolled, isUsable), winnerOnly: first.WinnerOnly()}
+	if first.LearnsFrom(classifier.BackgroundUsers) && !slices.ContainsFunc(t.Background, isUsable) {
+		return nil, errors.New("the background users have no usable takes to learn from")
+	}
+	hasSeveralFrames := func(user classifier.User) bool {
+		return slices.ContainsFunc(user.Takes, func(take feature.Matrix) bool { return take.Frames > 1 })
+	}
+	everyone := slices.Concat(t.Enrolled, t.Background)
+	if first.Classifier.Fitter().Needs().Vectors && slices.ContainsFunc(everyone, hasSeveralFrames) {
+		return nil, NeedsVectors(first)
+	}
+	if !slices.Contains(shared.Enrolled, true) {
+		return slices.Repeat([]*Recogniser{&shared}, len(parts)), nil
+	}
+	if first.Project != nil {
+		var err error
+		if shared.Projection, err = first.Project.Learn(shared.prepare(t.Background)); err != nil {
+			return nil, err
+		}
+	}
+
+	enrolled := shared.prepare(t.Enrolled)
+	var cohort []classifier.User
+	if first.Normalise != nil {
+		cohort = shared.prepare(t.Cohort)
+		if len(cohort) < 2 {
+			return nil, errors.New("normalise needs at least two background users with training takes")
+		}
+	}
+	others, err := shared.others(first, t)
+	if err != nil {
+		return nil, err
+	}
+	fitters := slice.Map(parts, func(p Part) classifier.Fitter { return p.Classifier.Fitter() })
+	scorers, err := classifier.FitAll(ctx, fitters, slices.Concat(enrolled, cohort), others)
+	if err != nil {
+		return nil, err
+	}
+
+	recognisers := make([]*Recogniser, len(parts))
+	for i, scorer := range scorers {
+		r := shared
+		r.Scorer = scorer
+		if first.Normalise != nil {
+			r.Cohort, err = first.Normalise.learn(ctx, &r, len(enrolled), len(cohort), t.Background)
+			if err != nil {
+				return nil, err
+			}
+		}
+		recognisers[i] = &r
+	}
+	return recognisers, nil
+}
+
+// NeedsVectors is the error of a part whose classifier is given frames, and cannot use them.
+func NeedsVectors(part Part) error {
+	return fmt.Errorf("%s needs one vector for each take, and these features have many frames; add pool: mean to them",
+		part.Classifier.Type.Name)
+}
+
+// others returns the users whom the part's classifier asks to learn from.
+func (r *Recogniser) others(part Part, t Training) ([]classifier.User, error) {
+	switch part.Classifier.Fitter().Needs().Others {
+	case classifier.BackgroundUsers:
+		return r.prepare(t.Background), nil
+	case classifier.EnrolledUsers:
+		if !slices.ContainsFunc(t.Untested, isUsable) {
+			return nil, errors.New("every training take is also an impostor's test, which leaves none to learn from")
+		}
+		return r.prepare(t.Untested), nil
+	}
+	return nil, nil
+}
+
+func hasFrames(take feature.Matrix) bool { return take.Frames > 0 }
+
+func isUsable(user classifier.User) bool { return slices.ContainsFunc(user.Takes, hasFrames) }
+
+// prepare projects the usable takes of the users who have any.
+func (r *Recogniser) prepare(users []classifier.User) []classifier.User {
+	var prepared []classifier.User
+	for _, user := range slice.Filter(users, isUsable) {
+		takes := slice.Map(slice.Filter(user.Takes, hasFrames), r.project)
+		prepared = append(prepared, classifier.User{Name: user.Name, Takes: takes})
+	}
+	return prepared
+}

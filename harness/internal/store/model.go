@@ -1,0 +1,153 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"slices"
+
+	"earmark/harness/audio"
+	"earmark/harness/feature"
+	"earmark/harness/internal/codec"
+	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/stage"
+	"earmark/harness/setting"
+)
+
+// A model file is an archive of a [pipeline.Model]. The manual specifies it.
+const (
+	modelFormat   = 2
+	modelDocument = "model.json"
+	// MaxModelBytes bounds a model file.
+	MaxModelBytes = 1 << 30
+)
+
+// Settings are stored as the text of an experiment, with every default spelt out.
+func init() {
+	codec.RegisterForm(setting.Key[pipeline.FrontSettings], readSettings[pipeline.FrontSettings])
+	codec.RegisterForm(setting.Key[audio.RawFormat], readSettings[audio.RawFormat])
+}
+
+func readSettings[T any](text string) (T, error) {
+	settings, err := setting.Read[T](text, setting.Source{Name: "the model's settings"})
+	if err != nil {
+		return *new(T), err
+	}
+	return *settings, nil
+}
+
+// isModel also holds for a model that is damaged.
+func isModel(file []byte) bool {
+	isZip := bytes.HasPrefix(file, []byte("PK\x03\x04"))
+	return isZip && bytes.Contains(file, []byte(modelDocument)) || bytes.HasPrefix(file, []byte(format1Magic))
+}
+
+func readModelFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > MaxModelBytes || !info.Mode().IsRegular() {
+		return nil, nil // which is no model
+	}
+	return os.ReadFile(path)
+}
+
+// CheckModelPath refuses a path at which something other than a model lies.
+func CheckModelPath(path string) error {
+	file, err := readModelFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err == nil && !isModel(file) {
+		return fmt.Errorf("%s is not a model file, and would be overwritten; choose another with --out", path)
+	}
+	return err
+}
+
+// SaveModel writes the model, whole or not at all, in place of any earlier one.
+func SaveModel(path string, m *pipeline.Model) error {
+	file, err := encodeArchive(codec.Types, modelDocument, modelFormat, m)
+	if err != nil {
+		return fmt.Errorf("the system cannot be stored; a classifier needs classifier.RegisterStored for that: %w", err)
+	}
+	if len(file) > MaxModelBytes {
+		return fmt.Errorf("the model would be past the limit of %d MB", MaxModelBytes>>20)
+	}
+	if err := CheckModelPath(path); err != nil {
+		return err
+	}
+	if err := stage.Replace(path, file); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, stage.Cause(err))
+	}
+	return nil
+}
+
+// OpenModel reads a model file of this release or an earlier one.
+func OpenModel(path string) (*pipeline.Model, error) {
+	file, err := readModelFile(path)
+	if err != nil {
+		return nil, err
+	}
+	m, err := parseModel(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w", path, err)
+	}
+	return m, nil
+}
+
+func parseModel(file []byte) (*pipeline.Model, error) {
+	if !isModel(file) {
+		return nil, fmt.Errorf(`is not a model file, which has at most %d MB; "earmark enroll" writes one`,
+			MaxModelBytes>>20)
+	}
+	var err error
+	if bytes.HasPrefix(file, []byte(format1Magic)) {
+		if file, err = migrateFormat1(file); err != nil {
+			return nil, err
+		}
+	}
+	m, err := decodeArchive[*pipeline.Model](file, modelDocument, modelFormat)
+	_, unknownType := errors.AsType[codec.UnknownType](err)
+	_, unknownSetting := errors.AsType[setting.Problems](err)
+	switch {
+	case errors.As(err, &laterFormat{}):
+		return nil, err
+	case unknownType || unknownSetting:
+		return nil, foreignModel(err)
+	case err != nil:
+		return nil, fmt.Errorf("is damaged: %w", err)
+	case !fitsTogether(m):
+		return nil, errors.New("is damaged: its parts do not fit together")
+	}
+	return m, nil
+}
+
+func foreignModel(err error) error {
+	return fmt.Errorf("cannot be read; was it made by a program with features or classifiers of its own? %w", err)
+}
+
+// fitsTogether scores a made-up take, which reaches the inside of any classifier's models.
+func fitsTogether(m *pipeline.Model) (fits bool) {
+	defer func() { fits = recover() == nil && fits }()
+	const maxWidth = 1 << 24
+	for _, p := range m.Parts {
+		readsAudio := p.Front.Features.Preset.Value != nil
+		switch {
+		case !slices.Contains([]pipeline.InputKind{pipeline.Audio, pipeline.Files, pipeline.Table}, p.Input),
+			readsAudio != (p.Input == pipeline.Audio),
+			p.Front.Audio.Noise != nil,
+			p.Width < 1 || p.Width > maxWidth,
+			p.Input == pipeline.Table && len(p.Columns) != p.Width,
+			len(p.Probe) > 0 && p.ProbeRate < 1,
+			len(p.Recogniser.Enrolled) != len(m.Users):
+			return false
+		}
+		p.Recogniser.Score(feature.NewMatrix(1, p.Width), slices.Repeat([]bool{true}, len(m.Users)))
+	}
+	return len(m.Users) > 0 && len(m.Parts) > 0 && len(m.Fusion.Weights) == len(m.Parts) &&
+		!math.IsNaN(m.ClaimThreshold+m.IdentifyThreshold)
+}

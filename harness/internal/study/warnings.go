@@ -1,0 +1,72 @@
+package study
+
+import (
+	"fmt"
+	"slices"
+
+	"earmark/harness/classifier"
+	"earmark/harness/experiment"
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/wording"
+)
+
+// gatherWarnings says each thing once, with the points at which it holds unless that is all of them.
+func gatherWarnings(e *experiment.Experiment, result *Result) (warnings []string) {
+	var texts []string
+	pointsOf := map[string][]Point{}
+	var counts classifier.Diagnostics
+	for _, point := range result.Points {
+		counts.Add(point.Diagnostics)
+		for _, text := range point.AllWarnings() {
+			texts = append(texts, text)
+			pointsOf[text] = append(pointsOf[text], point)
+		}
+	}
+	for _, text := range slice.Distinct(texts) {
+		warnings = append(warnings, text+where(result, pointsOf[text]))
+	}
+	if missed := counts.Checked - counts.Agreed; 1000*missed > counts.Checked {
+		warnings = append(warnings, fmt.Sprintf("the pruned search missed the exact winner in %d of the %d tests "+
+			"that were checked; confirm with search: exact", missed, counts.Checked))
+	}
+	for i, earlier := range e.Repeats {
+		if i < len(result.Data) && earlier.Digest != result.Data[i].Digest {
+			warnings = append(warnings,
+				result.Data[i].Name+" is not the data that the repeated run had: its digest differs")
+		}
+	}
+	return warnings
+}
+
+// where names some points by the one value that sets them apart, or else one by one.
+func where(result *Result, points []Point) string {
+	if len(points) == len(result.Points) {
+		return ""
+	}
+	for k, key := range result.Keys {
+		value := points[0].Values[k]
+		hasValue := func(p Point) bool { return p.Values[k] == value }
+		if len(slice.Filter(points, hasValue)) == len(points) && len(slice.Filter(result.Points, hasValue)) == len(points) {
+			return " (at " + key + "=" + value + ")"
+		}
+	}
+	return " (at " + wording.Some(slice.Map(points, func(p Point) string { return Label(result.Keys, p.Values) })) + ")"
+}
+
+// AllWarnings adds, to the point's own, those that its summary, failures and control give.
+func (p Point) AllWarnings() []string {
+	warnings := slices.Concat(p.Warnings, p.Summary.Warnings)
+	list := func(items []string, what string) {
+		if len(items) > 0 {
+			warnings = append(warnings, what+": "+wording.Some(items))
+		}
+	}
+	list(p.NotAcquired, "takes that are all zeros or leave no frame are failures to acquire, and count as errors")
+	list(p.NotEnrolled, "users without a usable training take are failures to enrol, and count as errors")
+	list(p.Absent, "users who lack a fold's training or test takes have no genuine trials in it")
+	if chance := p.Summary.Chance; p.Control != nil && p.Control.Low > chance && p.Control.Value > (1+chance)/2 {
+		warnings = append(warnings, "level and duration alone identify most users, so the room or the equipment "+
+			"may be what is recognised; audio: {end: onset} evaluates the silence alone")
+	}
+	return slice.Distinct(warnings)
+}
