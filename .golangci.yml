@@ -1,8 +1,11 @@
 version: "2"
 linters:
   default: standard
-  enable: [errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam]
+  enable: [errorlint, gocritic, lll, misspell, nilerr, revive, unconvert, unparam]
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     misspell:
       mode: restricted
     errcheck:
@@ -16,6 +19,10 @@ linters:
         - name: receiver-naming
         - name: superfluous-else
         - name: var-naming
+  exclusions:
+    rules:
+      - linters: [lll]
+        source: '`key:"' # a struct tag cannot be folded
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -60,7 +60,11 @@ func TestOnlyMixturesVaryWithinAChain(t *testing.T) {
 
 func TestAdaptedMeansGiveTheHandCalculatedRatio(t *testing.T) {
 	// The background is N(0, 1). Two frames at 3 move its mean to 6 / (2 + 4) = 1.
-	s := newSystem(t, "{type: gmm-ubm, mixtures: 1, relevance: 4}", [][]feature.Matrix{vectorTakes(1, -1), vectorTakes(1, 1)})
+	s := newSystem(
+		t,
+		"{type: gmm-ubm, mixtures: 1, relevance: 4}",
+		[][]feature.Matrix{vectorTakes(1, -1), vectorTakes(1, 1)},
+	)
 	test := feature.Matrix{Frames: 2, Width: 1, Data: []float32{2, 4}}
 	if got, want := s.score(t, vectorTakes(1, 3, 3), test), (1.5+3.5)/2; math.Abs(got-want) > 1e-5 {
 		t.Errorf("got %v, want %v", got, want)
@@ -68,7 +72,10 @@ func TestAdaptedMeansGiveTheHandCalculatedRatio(t *testing.T) {
 }
 
 var mixtureSystems = []string{
-	"{type: hmm, mixtures: 1}", "{type: hmm, states: 3, mixtures: 5}", "{type: hmm, states: 2, mixtures: 64, min_occupancy: 0.001}", "{type: gmm-ubm, mixtures: 6}",
+	"{type: hmm, mixtures: 1}",
+	"{type: hmm, states: 3, mixtures: 5}",
+	"{type: hmm, states: 2, mixtures: 64, min_occupancy: 0.001}",
+	"{type: gmm-ubm, mixtures: 6}",
 }
 
 func TestMixturesKnowUsersAndSurviveStorage(t *testing.T) {
@@ -79,7 +86,14 @@ func TestMixturesKnowUsersAndSurviveStorage(t *testing.T) {
 			back := throughStorage(t, s.fit(t, users[0][1:]))
 			genuine, impostor := scoresOf(back, users[0][0], 1)[0], scoresOf(back, users[1][0], 1)[0]
 			if fresh := s.score(t, users[0][1:], users[0][0]); !(genuine > impostor) || genuine != fresh {
-				t.Errorf("%s, %d frames: genuine %v (%v before storage), impostor %v", settings, frames, genuine, fresh, impostor)
+				t.Errorf(
+					"%s, %d frames: genuine %v (%v before storage), impostor %v",
+					settings,
+					frames,
+					genuine,
+					fresh,
+					impostor,
+				)
 			}
 		}
 	}
@@ -158,7 +172,13 @@ func TestRealSpeakersAreKnownAsWellAsByHTK(t *testing.T) {
 				}
 			}
 			accuracy := float64(right) / float64(len(slices.Concat(tests...)))
-			t.Logf("%d x %d: accuracy %.4f; the pruned search differs on %d tests", c.states, c.mixtures[i], accuracy, disagreements)
+			t.Logf(
+				"%d x %d: accuracy %.4f; the pruned search differs on %d tests",
+				c.states,
+				c.mixtures[i],
+				accuracy,
+				disagreements,
+			)
 			if !(accuracy >= c.htk[i]-0.02) || disagreements > 1 {
 				t.Errorf("want an accuracy near %v, and at most 1 difference", c.htk[i])
 			}

@@ -38,7 +38,10 @@ func TestWhiteningGivesTheIdentityCovariance(t *testing.T) {
 
 func TestProjectionsKeepTheRightDirection(t *testing.T) {
 	// The first feature has variances of 100 within users and 0 between; the second, 1 and 9.
-	users := [][]feature.Matrix{vectorTakes(2, 10, 4, -10, 4, 10, 2, -10, 2), vectorTakes(2, 10, -4, -10, -4, 10, -2, -10, -2)}
+	users := [][]feature.Matrix{
+		vectorTakes(2, 10, 4, -10, 4, 10, 2, -10, 2),
+		vectorTakes(2, 10, -4, -10, -4, 10, -2, -10, -2),
+	}
 	for projection, want := range map[classifier.Projection]float64{
 		{Type: "whiten", Dimensions: 1}:   20.0 / 10,
 		{Type: "lda"}:                     6,

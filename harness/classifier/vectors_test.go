@@ -47,10 +47,19 @@ func crowd(users, takes, frames, width int) [][]feature.Matrix {
 }
 
 var vectorSystems = []string{
-	"{type: knn}", "{type: knn, k: 3, distance: euclidean, standardise: true}", "{type: knn, distance: cosine}", "{type: knn, distance: mahalanobis}",
-	"{type: template, scale: mad}", "{type: template, centre: median, scale: sd, distance: cauchy}", "{type: template, distance: mahalanobis}",
-	"{type: template, centre: filtered, distance: normed}", "{type: template, scale: sd, distance: outliers}",
-	"{type: plda}", "{type: plda, shrinkage: 0, normalise_length: false}", "{type: student-t}", "{type: student-t, compress: false, half_life: 2}",
+	"{type: knn}",
+	"{type: knn, k: 3, distance: euclidean, standardise: true}",
+	"{type: knn, distance: cosine}",
+	"{type: knn, distance: mahalanobis}",
+	"{type: template, scale: mad}",
+	"{type: template, centre: median, scale: sd, distance: cauchy}",
+	"{type: template, distance: mahalanobis}",
+	"{type: template, centre: filtered, distance: normed}",
+	"{type: template, scale: sd, distance: outliers}",
+	"{type: plda}",
+	"{type: plda, shrinkage: 0, normalise_length: false}",
+	"{type: student-t}",
+	"{type: student-t, compress: false, half_life: 2}",
 }
 
 func TestDistancesMatchHandCalculations(t *testing.T) {
@@ -97,7 +106,11 @@ func TestDistancesMatchHandCalculations(t *testing.T) {
 
 func TestPLDAIsTheRatioOfJointGaussians(t *testing.T) {
 	// The takes lie about their users' means by (1, 1), (2, 0) and (0, 1), either way.
-	users := [][]feature.Matrix{vectorTakes(2, 4, 1, 2, -1), vectorTakes(2, 2, 3, -2, 3), vectorTakes(2, -3, -2, -3, -4)}
+	users := [][]feature.Matrix{
+		vectorTakes(2, 4, 1, 2, -1),
+		vectorTakes(2, 2, 3, -2, 3),
+		vectorTakes(2, -3, -2, -3, -4),
+	}
 	within := mat.NewSymDense(2, []float64{10.0 / 3, 2.0 / 3, 2.0 / 3, 4.0 / 3})
 	between := mat.NewSymDense(2, []float64{6, 3, 3, 6})
 	oneUser := func(values ...float64) float64 {

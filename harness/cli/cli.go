@@ -47,10 +47,12 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	switch {
 	case err == nil, errors.Is(err, errRejected):
 	case ctx.Err() != nil:
-		fmt.Fprintln(stderr, "earmark: interrupted; earlier results are untouched, and the same run resumes from the cache")
+		fmt.Fprintln(stderr,
+			"earmark: interrupted; earlier results are untouched, and the same run resumes from the cache")
 	case !started:
 		err = usageError{err}
-		fmt.Fprintf(stderr, "earmark: %v\nUsage: %s\nSee \"%s --help\".\n", err, command.UseLine(), command.CommandPath())
+		fmt.Fprintf(stderr, "earmark: %v\nUsage: %s\nSee \"%s --help\".\n",
+			err, command.UseLine(), command.CommandPath())
 	default:
 		fmt.Fprintln(stderr, message(err))
 	}
@@ -74,7 +76,9 @@ func rootCommand() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Experiments:", []*cobra.Command{runCommand(), planCommand(), listCommand(), submitCommand()}},
-		{"Data:", []*cobra.Command{initCommand(), inspectCommand(), simulateCommand(), fetchCommand(), featuresCommand()}},
+		{"Data:", []*cobra.Command{
+			initCommand(), inspectCommand(), simulateCommand(), fetchCommand(), featuresCommand(),
+		}},
 		{"Other tools' scores:", []*cobra.Command{scoresCommand(), exportCommand()}},
 		{"A working system:", []*cobra.Command{probeCommand(), enrollCommand(), identifyCommand()}},
 	} {

@@ -25,18 +25,22 @@ type experimentFlags struct {
 func (f *experimentFlags) addTo(command *cobra.Command) {
 	command.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 1 {
-			return fmt.Errorf("expected one EXPERIMENT, but got %q; a value with spaces needs quotes, as in --set 'audio.length=[1s, 2s]'", args)
+			return fmt.Errorf("expected one EXPERIMENT, but got %q; a value with spaces needs quotes, "+
+				"as in --set 'audio.length=[1s, 2s]'", args)
 		}
 		return cobra.ExactArgs(1)(cmd, args)
 	}
-	command.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	command.ValidArgsFunction = func(
+		_ *cobra.Command, args []string, _ string,
+	) ([]cobra.Completion, cobra.ShellCompDirective) {
 		if len(args) > 0 {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
 		return experiments.Names(), cobra.ShellCompDirectiveDefault
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&f.Set, "set", nil, "change a setting, or narrow a sweep, as `KEY=VALUE` with a YAML value; may be repeated")
+	flags.StringArrayVar(&f.Set, "set", nil,
+		"change a setting, or narrow a sweep, as `KEY=VALUE` with a YAML value; may be repeated")
 	flags.StringVar(&f.Data, "data", "", "the `path` at which the data lies, in place of the experiment's")
 	flags.IntVar(&f.workers, "workers", runtime.GOMAXPROCS(0), "how many cores to use")
 	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache")

@@ -75,7 +75,8 @@ func printDecisions(w io.Writer, decisions []pipeline.Decision, asJSON bool) err
 		}
 		simulated := map[bool]string{true: "\t(simulated model)"}[d.Simulated]
 		files := strings.Join(append([]string{d.File}, d.With...), " + ")
-		fmt.Fprintf(table, "%s\t%s\t%s\tthreshold %.5g%s\n", printable(files), printable(answer), score, d.Threshold, simulated)
+		fmt.Fprintf(table, "%s\t%s\t%s\tthreshold %.5g%s\n",
+			printable(files), printable(answer), score, d.Threshold, simulated)
 	}
 	return table.Flush()
 }

@@ -13,6 +13,7 @@ import (
 	"earmark/harness/internal/cache"
 	"earmark/harness/internal/engine"
 	"earmark/harness/internal/report"
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
 	"earmark/harness/run"
@@ -114,11 +115,13 @@ func (f *runFlags) announce(cmd *cobra.Command, folder string, found *study.Resu
 	if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%s\n%s\n", report.Text(found), where); err != nil {
 		return err
 	}
-	if f.strict && slices.ContainsFunc(found.Published, func(figure study.Published) bool { return figure.Verdict == study.Differs }) {
+	verdicts := slice.Map(found.Published, func(figure study.Published) study.Verdict { return figure.Verdict })
+	if f.strict && slices.Contains(verdicts, study.Differs) {
 		return errors.New("--strict: a published figure differs from the measured one")
 	}
-	if f.strict && !slices.ContainsFunc(found.Published, func(figure study.Published) bool { return figure.Verdict == study.Agrees }) {
-		warn(cmd.ErrOrStderr(), []string{"--strict had nothing to check: verdicts need published.same_data, and data that is not simulated"})
+	if f.strict && !slices.Contains(verdicts, study.Agrees) {
+		warn(cmd.ErrOrStderr(), []string{"--strict had nothing to check: " +
+			"verdicts need published.same_data, and data that is not simulated"})
 	}
 	return nil
 }
@@ -136,7 +139,8 @@ func (s *shardFlag) String() string {
 }
 
 func (s *shardFlag) Set(text string) error {
-	if _, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.number, &s.of); err != nil || s.number < 1 || s.number > s.of || s.of > engine.MaxShards {
+	_, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.number, &s.of)
+	if err != nil || s.number < 1 || s.number > s.of || s.of > engine.MaxShards {
 		return fmt.Errorf("expected I/N, such as 3/8, with I from 1 to N and N at most %d", engine.MaxShards)
 	}
 	return nil

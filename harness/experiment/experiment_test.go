@@ -25,7 +25,12 @@ system:
 `
 
 func parse(text string, overrides experiment.Overrides) (*experiment.Experiment, error) {
-	return experiment.Parse("e", []byte(text), setting.Source{Name: "e.yaml", Dir: string(filepath.Separator) + "home"}, overrides)
+	return experiment.Parse(
+		"e",
+		[]byte(text),
+		setting.Source{Name: "e.yaml", Dir: string(filepath.Separator) + "home"},
+		overrides,
+	)
 }
 
 func mustParse(t *testing.T, text string, set ...string) *experiment.Experiment {
@@ -76,7 +81,9 @@ func TestShorterKeysApplyFirstAndValuesStayAsTyped(t *testing.T) {
 }
 
 func TestASweptValueReplacesAndNeverMerges(t *testing.T) {
-	if got := hmm(mustParse(t, base+"sweep: {system.classifier: [{type: hmm, states: 2}]}").Points[0]); got.Mixtures == 4 {
+	if got := hmm(
+		mustParse(t, base+"sweep: {system.classifier: [{type: hmm, states: 2}]}").Points[0],
+	); got.Mixtures == 4 {
 		t.Errorf("the file's mixtures survived: %+v", got)
 	}
 }
@@ -120,9 +127,11 @@ func TestDataTakesThePlaceOfTheSource(t *testing.T) {
 }
 
 func TestAudioOverridesGoKeyByKey(t *testing.T) {
-	point := mustParse(t, base+"audio: {rate: 8000, length: 2s}\ntest_audio: {length: 1s}", "system.audio.channel=right").Points[0]
+	const yaml = base + "audio: {rate: 8000, length: 2s}\ntest_audio: {length: 1s}"
+	point := mustParse(t, yaml, "system.audio.channel=right").Points[0]
 	training, tests := point.AudioFor(point.System.Parts()[0])
-	if training.Length != 2*time.Second || tests.Length != time.Second || tests.Rate != 8000 || tests.Channel.String() != "right" {
+	if training.Length != 2*time.Second || tests.Length != time.Second || tests.Rate != 8000 ||
+		tests.Channel.String() != "right" {
 		t.Errorf("training %+v, tests %+v", training, tests)
 	}
 }
@@ -153,13 +162,15 @@ func TestRefusals(t *testing.T) {
 		hundred += fmt.Sprint(", ", 1001+i)
 	}
 	for addition, want := range map[string]string{
-		"sweep: {seed: [1, ~, 2]}":                                        "e.yaml:5:19: sweep: seed: an empty value",
-		"sweep: {seed: [1, 1]}":                                           "1 is given twice",
-		"sweep: {audio.length: [1s], system.audio.length: [2s]}":          "own audio overrides it",
-		"sweep: {audio: {length: [1s, 2s]}}":                              "write audio.length",
-		"sweep: {seed: []}":                                               "has no values",
-		"sweep: {title: [a]}":                                             "no key that can be swept",
-		"sweep: {system.classifier.k: [1]}":                               `e.yaml:5:9: system.classifier: "k" does not apply to type hmm`,
+		"sweep: {seed: [1, ~, 2]}":                               "e.yaml:5:19: sweep: seed: an empty value",
+		"sweep: {seed: [1, 1]}":                                  "1 is given twice",
+		"sweep: {audio.length: [1s], system.audio.length: [2s]}": "own audio overrides it",
+		"sweep: {audio: {length: [1s, 2s]}}":                     "write audio.length",
+		"sweep: {seed: []}":                                      "has no values",
+		"sweep: {title: [a]}":                                    "no key that can be swept",
+
+		"sweep: {system.classifier.k: [1]}": `e.yaml:5:9: system.classifier: "k" does not apply to type hmm`,
+
 		"sweep: {dataset.simulate.users: [1]}":                            "does not apply: dataset.simulate is skull",
 		"sweep: {protocol.test_share: [0.5]}":                             "does not apply to type session-split",
 		"sweep: {seed: [" + hundred + "], audio.rate: [" + hundred + "]}": "more combinations than the limit",
@@ -221,7 +232,11 @@ func TestShippedExperimentsResolveToThemselves(t *testing.T) {
 
 func TestASweepOfPathsKeepsItsNamesWhenRepeated(t *testing.T) {
 	e := mustParse(t, base+"sweep: {dataset.path: [a, b]}\nbaseline: {dataset.path: a}", "dataset.simulate=")
-	if again := mustParse(t, e.Resolved.YAML()); values(again) != "[[a] [b]]" || !slices.Equal(setups(again), setups(e)) {
+	if again := mustParse(
+		t,
+		e.Resolved.YAML(),
+	); values(again) != "[[a] [b]]" ||
+		!slices.Equal(setups(again), setups(e)) {
 		t.Errorf("it resolves to\n%s", e.Resolved.YAML())
 	}
 	if _, err := parse(e.Resolved.YAML(), experiment.Overrides{Data: "c"}); err == nil {
@@ -231,13 +246,16 @@ func TestASweepOfPathsKeepsItsNamesWhenRepeated(t *testing.T) {
 
 func TestSetTakesAPatternWithoutQuotes(t *testing.T) {
 	const pattern = "{user}_{take}.wav"
-	if got := mustParse(t, base, "dataset={path: here}", "dataset.pattern="+pattern).Points[0].Dataset.Pattern; got != pattern {
+	got := mustParse(t, base, "dataset={path: here}", "dataset.pattern="+pattern).Points[0].Dataset.Pattern
+	if got != pattern {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestSetPicksAValueThatIsAList(t *testing.T) {
-	if got := values(mustParse(t, base+"sweep: {protocol.train: [[1], [1, 2]]}", "protocol.train=[1,2]")); got != "[[[1, 2]]]" {
+	if got := values(
+		mustParse(t, base+"sweep: {protocol.train: [[1], [1, 2]]}", "protocol.train=[1,2]"),
+	); got != "[[[1, 2]]]" {
 		t.Errorf("got %s", got)
 	}
 }

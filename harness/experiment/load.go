@@ -45,14 +45,17 @@ func Load(nameOrPath string, overrides Overrides) (*Experiment, error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		local, _ := filepath.Glob("*.y*ml")
-		return nil, problem(source, "no such file, and no shipped experiment of that name; "+setting.Suggest(nameOrPath, append(local, experiments.Names()...)))
+		suggestion := setting.Suggest(nameOrPath, append(local, experiments.Names()...))
+		return nil, problem(source, "no such file, and no shipped experiment of that name; "+suggestion)
 	case info != nil && info.IsDir():
-		return nil, problem(source, "is a folder, not an experiment file; \"earmark init\" writes one for a folder of recordings")
+		return nil, problem(source,
+			"is a folder, not an experiment file; \"earmark init\" writes one for a folder of recordings")
 	case err != nil:
 		return nil, err
 	}
 	name := filepath.Base(path)
-	return Parse(cmp.Or(strings.Trim(strings.TrimSuffix(name, filepath.Ext(name)), "."), "experiment"), text, source, overrides)
+	name = strings.Trim(strings.TrimSuffix(name, filepath.Ext(name)), ".")
+	return Parse(cmp.Or(name, "experiment"), text, source, overrides)
 }
 
 func problem(source setting.Source, message string) error {
@@ -94,7 +97,8 @@ func Parse(name string, text []byte, source setting.Source, overrides Overrides)
 		return nil, problems.Err()
 	}
 	if typed.Kind != setting.Mapping {
-		return nil, setting.Problems{{Position: typed.Position, Message: "expected an experiment, with the keys dataset and system"}}
+		const message = "expected an experiment, with the keys dataset and system"
+		return nil, setting.Problems{{Position: typed.Position, Message: message}}
 	}
 	c := checker{Decoder: setting.Decoder{Problems: problems}, typed: typed, root: typed}
 	for _, assignment := range overrides.Set {
@@ -114,7 +118,9 @@ func Parse(name string, text []byte, source setting.Source, overrides Overrides)
 
 // resolved is the experiment with absolute paths, so that it runs from anywhere. A swept path keeps its name.
 func (c *checker) resolved() *setting.Node {
-	root := c.root.Rewrite(func(scalar *setting.Node) string { return cmp.Or(filepath.ToSlash(c.Paths[scalar]), scalar.Text) })
+	root := c.root.Rewrite(func(scalar *setting.Node) string {
+		return cmp.Or(filepath.ToSlash(c.Paths[scalar]), scalar.Text)
+	})
 	typed := axesOf(c.root)
 	for i, a := range axesOf(root) {
 		a.names = typed[i].names

@@ -12,12 +12,14 @@ import (
 func (c *checker) set(assignment, here string) {
 	at := setting.Position{Source: setting.Source{Name: "--set " + assignment, Dir: here}}
 	key, text, ok := strings.Cut(assignment, "=")
-	if key = strings.TrimSpace(key); !ok || key == "" {
+	key = strings.TrimSpace(key)
+	if !ok || key == "" {
 		c.Add(at, "expected KEY=VALUE, such as audio.length=1s")
 		return
 	}
 	value, problems := setting.ParseFlag(text, at.Source)
-	if c.Problems = append(c.Problems, problems...); value == nil {
+	c.Problems = append(c.Problems, problems...)
+	if value == nil {
 		return
 	}
 	if value.Kind == setting.Null {
@@ -31,16 +33,21 @@ func (c *checker) set(assignment, here string) {
 	if path[0] == "sweep" || path[0] == "baseline" { // their own keys are dotted
 		path = strings.SplitN(key, ".", 2)
 	}
-	c.change(path, at, func(outer *setting.Node, rest []string) *setting.Node { return c.assign(outer, rest, value, at) },
+	c.change(path, at,
+		func(outer *setting.Node, rest []string) *setting.Node { return c.assign(outer, rest, value, at) },
 		func(a axis) axis { return c.narrow(a, value) })
 }
 
 // change edits a key wherever its value comes from: the file, the alternatives of a
 // shorter swept key, or a sweep of the key itself.
-func (c *checker) change(path []string, at setting.Position, edit func(outer *setting.Node, rest []string) *setting.Node, swept func(axis) axis) {
+func (c *checker) change(
+	path []string, at setting.Position,
+	edit func(outer *setting.Node, rest []string) *setting.Node, swept func(axis) axis,
+) {
 	var nearest *axis
 	for _, a := range axesOf(c.root) {
-		if len(a.path) <= len(path) && slices.Equal(a.path, path[:len(a.path)]) && (nearest == nil || len(a.path) > len(nearest.path)) {
+		isPrefix := len(a.path) <= len(path) && slices.Equal(a.path, path[:len(a.path)])
+		if isPrefix && (nearest == nil || len(a.path) > len(nearest.path)) {
 			nearest = &a
 		}
 	}
@@ -79,7 +86,8 @@ func (c *checker) narrow(a axis, to *setting.Node) axis {
 		if i := a.find(name.Text); i >= 0 {
 			name, value = a.names[i], a.values[i]
 		} else if value.Kind == setting.Scalar && len(a.values) > 0 && a.values[0].Kind == setting.Mapping {
-			c.Add(value.Position, "%s has no alternative %q; %s", a.key.Text, name.Text, setting.Suggest(name.Text, a.texts()))
+			c.Add(value.Position, "%s has no alternative %q; %s",
+				a.key.Text, name.Text, setting.Suggest(name.Text, a.texts()))
 			return a
 		}
 		narrowed.names, narrowed.values = append(narrowed.names, name), append(narrowed.values, value)

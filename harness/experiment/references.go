@@ -60,8 +60,10 @@ func (r references) stands(where *setting.Node, section string) bool {
 		if now != nil && now.find(value.Text) >= 0 {
 			continue
 		}
-		if stands = false; now != nil && (typed == nil || typed.find(value.Text) < 0) {
-			r.Add(value.Position, "%s: the sweep of %s has no value %q; %s", section, key.Text, value.Text, setting.Suggest(value.Text, now.texts()))
+		stands = false
+		if now != nil && (typed == nil || typed.find(value.Text) < 0) {
+			r.Add(value.Position, "%s: the sweep of %s has no value %q; %s",
+				section, key.Text, value.Text, setting.Suggest(value.Text, now.texts()))
 		}
 	}
 	return stands
@@ -89,11 +91,13 @@ func (c *checker) checkFigures(e *Experiment) {
 	for _, key := range e.Select {
 		section, _, _ := strings.Cut(key, ".")
 		if section == "protocol" || section == "dataset" || section == "seed" || section == "metrics" {
-			c.Add(c.root.Get("select").Position, "select: %s changes the trials themselves, so it cannot be chosen on them", key)
+			c.Add(c.root.Get("select").Position,
+				"select: %s changes the trials themselves, so it cannot be chosen on them", key)
 		}
 	}
 	if len(e.Select) > 0 && slices.ContainsFunc(e.Points, func(p Point) bool { return p.Protocol.UserFolds == 0 }) {
-		c.Add(c.root.Get("select").Position, "select: chooses for each group of users from the other groups; set protocol.user_folds")
+		c.Add(c.root.Get("select").Position,
+			"select: chooses for each group of users from the other groups; set protocol.user_folds")
 	}
 	c.keep(func(figure *setting.Node) bool { return c.figureStands(e, figure) }, "published", "figures")
 }
@@ -107,10 +111,13 @@ func (c *checker) figureStands(e *Experiment, figure *setting.Node) bool {
 	}
 	valid := append(slices.Clone(e.Keys), foldKey)
 	for _, key := range figure.Get("at").Keys {
-		if path := strings.Split(key.Text, "."); slices.Contains(valid, key.Text) || e.Points[0].node.Get(path...) != nil {
+		path := strings.Split(key.Text, ".")
+		if slices.Contains(valid, key.Text) || e.Points[0].node.Get(path...) != nil {
 			continue
-		} else if findAxis(axesOf(c.typed), key.Text) == nil && c.typed.Get(path...) == nil {
-			c.Add(key.Position, "published: %q is neither swept nor set; %s", key.Text, setting.Suggest(key.Text, valid))
+		}
+		if findAxis(axesOf(c.typed), key.Text) == nil && c.typed.Get(path...) == nil {
+			c.Add(key.Position, "published: %q is neither swept nor set; %s",
+				key.Text, setting.Suggest(key.Text, valid))
 		}
 		return false
 	}

@@ -59,7 +59,8 @@ func (a axis) texts() []string {
 
 // node writes the axis as a list where its values name themselves, and otherwise as a map.
 func (a axis) node() *setting.Node {
-	if slices.EqualFunc(a.names, a.values, func(name, value *setting.Node) bool { return name.Text == value.String() }) {
+	namesItself := func(name, value *setting.Node) bool { return name.Text == value.String() }
+	if slices.EqualFunc(a.names, a.values, namesItself) {
 		return &setting.Node{Kind: setting.List, Values: a.values, Position: a.key.Position}
 	}
 	return &setting.Node{Kind: setting.Mapping, Keys: a.names, Values: a.values, Position: a.key.Position}
@@ -79,10 +80,13 @@ func (c *checker) axes(root *setting.Node) []axis {
 		}
 		switch {
 		case !setting.Has[Setup](a.path[0]):
-			c.Add(a.key.Position, "sweep: %q is no key that can be swept; they start with one of %s, as audio.length does",
+			c.Add(a.key.Position,
+				"sweep: %q is no key that can be swept; they start with one of %s, as audio.length does",
 				a.path[0], strings.Join(setting.Keys[Setup](), ", "))
-		case len(a.path) == 1 && len(a.values) > 0 && a.values[0].Kind == setting.List && a.names[0].Text != a.values[0].String():
-			c.Add(a.names[0].Position, "sweep: keys are dotted here, not nested; write %s.%s", a.key.Text, a.names[0].Text)
+		case len(a.path) == 1 && len(a.values) > 0 && a.values[0].Kind == setting.List &&
+			a.names[0].Text != a.values[0].String():
+			c.Add(a.names[0].Position,
+				"sweep: keys are dotted here, not nested; write %s.%s", a.key.Text, a.names[0].Text)
 		case len(a.values) == 0:
 			c.Add(a.key.Position, "sweep: %s has no values", a.key.Text)
 		case len(a.path) > setting.MaxDepth:
@@ -98,7 +102,8 @@ func (c *checker) axes(root *setting.Node) []axis {
 func (c *checker) points(setup *setting.Node, axes []axis, e *Experiment) []Point {
 	count := 1
 	for _, a := range axes {
-		if count *= len(a.values); count > MaxPoints {
+		count *= len(a.values)
+		if count > MaxPoints {
 			c.Add(a.key.Position, "sweep: more combinations than the limit of %d", MaxPoints)
 			return nil
 		}
@@ -139,8 +144,10 @@ func (c *checker) points(setup *setting.Node, axes []axis, e *Experiment) []Poin
 // assign is [setting.Node.With], but it refuses to turn a plain value into a section.
 func (c *checker) assign(root *setting.Node, path []string, value *setting.Node, at setting.Position) *setting.Node {
 	for depth := range path {
-		if outer := root.Get(path[:depth]...); outer != nil && (outer.Kind == setting.Scalar || outer.Kind == setting.List) {
-			c.Add(at, "%s does not apply: %s is %s, which has no keys", strings.Join(path, "."), strings.Join(path[:depth], "."), outer)
+		outer := root.Get(path[:depth]...)
+		if outer != nil && (outer.Kind == setting.Scalar || outer.Kind == setting.List) {
+			c.Add(at, "%s does not apply: %s is %s, which has no keys",
+				strings.Join(path, "."), strings.Join(path[:depth], "."), outer)
 			return root
 		}
 	}
@@ -154,7 +161,10 @@ func (e *Experiment) Matches(point *Point, where Where) bool {
 			if !setting.SameValue(point.Values[i], want.Value) {
 				return false
 			}
-		} else if fixed := point.node.Get(strings.Split(want.Name, ".")...); want.Name != foldKey && (fixed == nil || !setting.SameValue(fixed.String(), want.Value)) {
+			continue
+		}
+		fixed := point.node.Get(strings.Split(want.Name, ".")...)
+		if want.Name != foldKey && (fixed == nil || !setting.SameValue(fixed.String(), want.Value)) {
 			return false
 		}
 	}

@@ -46,7 +46,9 @@ func readSettings(keys string) (*feature.Settings, error) {
 }
 
 // preset reads a preset's name and overrides, as in "htk, filters: 40".
-func preset(keys string) feature.Preset { return must(readSettings(keys)).Preset.Value.(feature.Preset) }
+func preset(keys string) feature.Preset {
+	return must(readSettings(keys)).Preset.Value.(feature.Preset)
+}
 
 func extract(keys string, s audio.Signal) feature.Matrix {
 	return must(preset(keys).ForRate(s.Rate))(s.Samples, []int{len(s.Samples)})[0]

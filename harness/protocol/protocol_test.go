@@ -22,7 +22,15 @@ func roster(counts [][]int) *protocol.Roster {
 		for session, n := range sessions {
 			for take := range n {
 				labels := map[string]string{"microphone": fmt.Sprint("m", take%2)}
-				takes = append(takes, dataset.Take{User: fmt.Sprint("u", user), Session: fmt.Sprint(session + 1), Take: fmt.Sprint(take), Labels: labels})
+				takes = append(
+					takes,
+					dataset.Take{
+						User:    fmt.Sprint("u", user),
+						Session: fmt.Sprint(session + 1),
+						Take:    fmt.Sprint(take),
+						Labels:  labels,
+					},
+				)
 			}
 		}
 	}
@@ -65,7 +73,8 @@ func TestThePapersFolds(t *testing.T) {
 		{"{train_sessions: 2}", even(50, 4, 25), 6, 2500, 2500},
 		{"{train_sessions: 3}", even(50, 4, 25), 4, 3750, 1250},
 		{"{type: random-split, test_share: 25%, repeats: 2}", even(50, 4, 25), 2, 3750, 1250},
-		{"{train: [1, 2, 3, 4], test: [5, 6, 7, 8], impostors: {sessions: [1], takes: 5}}", even(51, 8, 50), 1, 51 * 200, 51 * 205},
+		{"{train: [1, 2, 3, 4], test: [5, 6, 7, 8], impostors: {sessions: [1], takes: 5}}",
+			even(51, 8, 50), 1, 51 * 200, 51 * 205},
 		{"{by: microphone, train: m0}", even(3, 2, 3), 1, 12, 6},
 		{"{train: [1], user_folds: 3}", even(6, 2, 5), 3, 10, 10},
 	} {
@@ -75,7 +84,13 @@ func TestThePapersFolds(t *testing.T) {
 		}
 		for _, fold := range got {
 			if len(training(fold)) != c.training || len(fold.Tests) != c.tests {
-				t.Errorf("%s, %s: %d training and %d test takes", c.yaml, fold.Name, len(training(fold)), len(fold.Tests))
+				t.Errorf(
+					"%s, %s: %d training and %d test takes",
+					c.yaml,
+					fold.Name,
+					len(training(fold)),
+					len(fold.Tests),
+				)
 			}
 		}
 	}
@@ -121,7 +136,11 @@ func TestNothingIsLearntFromATest(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		counts := rapid.SliceOfN(rapid.SliceOfN(rapid.IntRange(0, 4), 3, 3), 4, 12).Draw(t, "counts")
 		yaml := rapid.SampledFrom([]string{
-			"type: session-split", "train_sessions: 2", "type: leave-one-user-out", "type: random-split", "train: [1]\nimpostors: {sessions: [1, 2], takes: 2}",
+			"type: session-split",
+			"train_sessions: 2",
+			"type: leave-one-user-out",
+			"type: random-split",
+			"train: [1]\nimpostors: {sessions: [1, 2], takes: 2}",
 		}).Draw(t, "protocol") + rapid.SampledFrom([]string{"", "\nuser_folds: 2", "\nuser_folds: 3"}).Draw(t, "groups")
 		r := roster(counts)
 		all, err := folds(r, yaml)

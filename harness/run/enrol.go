@@ -25,6 +25,7 @@ func Enrol(ctx context.Context, e *experiment.Experiment, users []string, far fl
 	if err != nil {
 		return nil, err
 	}
-	trained.FAR, trained.ClaimThreshold, trained.IdentifyThreshold = far, thresholds.Claim.Score, thresholds.Identify.Score
+	trained.FAR = far
+	trained.ClaimThreshold, trained.IdentifyThreshold = thresholds.Claim.Score, thresholds.Identify.Score
 	return &Enrolment{trained, thresholds}, nil
 }

@@ -38,13 +38,17 @@ func TestAModelGivesTheEvaluationsScoresOnSound(t *testing.T) {
 	for _, system := range []string{
 		"{features: {preset: skullconduct}, classifier: {type: knn}}",
 		"{audio: {rate: 6000}, features: {preset: htk}, classifier: {type: hmm, states: 2, mixtures: 2}}",
-		"{fuse: {a: {features: {preset: htk, pool: mean}, classifier: {type: knn}}, b: {features: {preset: bands}, classifier: {type: template}}}}",
+		"{fuse: {a: {features: {preset: htk, pool: mean}, classifier: {type: knn}}, " +
+			"b: {features: {preset: bands}, classifier: {type: template}}}}",
 	} {
 		const yaml = onSound + "audio: {start: 50ms, length: 400ms}\nprotocol: {train: [1]}"
 		m, set := enrol(t, dir, yaml, nil, "system="+system), evaluate(t, dir, yaml, "system="+system).Points[0].Scores
 		for row, test := range set.Tables[0].Tests {
 			file, want := filepath.Join(dir, set.Takes[test.Takes[0]].Path), set.Tables[0].Row(row)
-			if best, claimed := decide(t, m, "", file)[0], decide(t, m, "u2", file)[0]; *best.Score != slices.Max(want) || *claimed.Score != want[2] {
+			if best, claimed := decide(t, m, "", file)[0], decide(t, m, "u2", file)[0]; *best.Score != slices.Max(
+				want,
+			) ||
+				*claimed.Score != want[2] {
 				t.Fatalf("%s, %s: %v and %v are not of %v", system, file, *best.Score, *claimed.Score, want)
 			}
 		}
@@ -54,7 +58,20 @@ func TestAModelGivesTheEvaluationsScoresOnSound(t *testing.T) {
 func TestAPrunedSystemEnrolsAsAnExactOne(t *testing.T) {
 	dir := writeSounds(t, voice)
 	const system = "system={features: {preset: htk}, classifier: {type: hmm}}"
-	if exact, pruned := enrol(t, dir, onSound, nil, system), enrol(t, dir, onSound, nil, system, "system.classifier.search=pruned"); exact.ClaimThreshold != pruned.ClaimThreshold {
+	if exact, pruned := enrol(
+		t,
+		dir,
+		onSound,
+		nil,
+		system,
+	), enrol(
+		t,
+		dir,
+		onSound,
+		nil,
+		system,
+		"system.classifier.search=pruned",
+	); exact.ClaimThreshold != pruned.ClaimThreshold {
 		t.Errorf("thresholds %v and %v", exact.ClaimThreshold, pruned.ClaimThreshold)
 	}
 }
@@ -63,10 +80,21 @@ func TestEverySystemCanBeEnrolled(t *testing.T) {
 	dir := writeTable(t, 18, 2, 6, 1, 0.3, 1)
 	for _, point := range evaluate(t, dir, everySystem).Points {
 		firstGroup, users := point.Scores.Tables[0], []string{"u0", "u3", "u6", "u9", "u12", "u15"}
-		decisions := decide(t, enrol(t, dir, everySystem, users, "system="+point.Values[0]), "", filepath.Join(dir, "table.csv"))
+		decisions := decide(
+			t,
+			enrol(t, dir, everySystem, users, "system="+point.Values[0]),
+			"",
+			filepath.Join(dir, "table.csv"),
+		)
 		for row, test := range firstGroup.Tests {
 			if got, want := *decisions[test.Takes[0]].Score, slices.Max(firstGroup.Row(row)); got != want {
-				t.Fatalf("%v, take %d: the model gives %v and the evaluation %v", point.Values, test.Takes[0], got, want)
+				t.Fatalf(
+					"%v, take %d: the model gives %v and the evaluation %v",
+					point.Values,
+					test.Takes[0],
+					got,
+					want,
+				)
 			}
 		}
 	}
@@ -86,7 +114,9 @@ func TestSilenceAndShortTakesAreNeverAccepted(t *testing.T) {
 		writeSound(t, dir, "take.wav", rate, samples)
 		reason, _, _ := strings.Cut(want, ",")
 		for _, claim := range []string{"", "u1"} {
-			if d := decide(t, m, claim, filepath.Join(dir, "take.wav"))[0]; d.Reason != reason || d.Accepted != (reason == "") || d.Accepted != (d.User == "u1") {
+			if d := decide(t, m, claim, filepath.Join(dir, "take.wav"))[0]; d.Reason != reason ||
+				d.Accepted != (reason == "") ||
+				d.Accepted != (d.User == "u1") {
 				t.Errorf("%q: %+v", want, d)
 			}
 		}

@@ -39,10 +39,17 @@ func TestACopyInTheBackgroundIsRefused(t *testing.T) {
 
 func TestOverlappingCutsAreRefused(t *testing.T) {
 	dir := writeSounds(t, voice)
-	writeSound(t, dir, "u3/2/1.wav", rate, slices.Concat(readSound(t, dir, "u3/1/3.wav")[1777:], readSound(t, dir, "u3/2/1.wav")))
+	writeSound(
+		t,
+		dir,
+		"u3/2/1.wav",
+		rate,
+		slices.Concat(readSound(t, dir, "u3/1/3.wav")[1777:], readSound(t, dir, "u3/2/1.wav")),
+	)
 	wantError(t, dir, onSound, "u3/1/3.wav", "u3/2/1.wav", "overlaps")
 
-	const manifest = "path,user,session,start,end\nu0/1/1.wav,a,1,0,0.251\nu0/1/1.wav,a,2,0.25,0.5\nu1/1/1.wav,b,1,0,0.25\nu1/1/1.wav,b,2,0.25,0.5\n"
+	const manifest = "path,user,session,start,end\nu0/1/1.wav,a,1,0,0.251\nu0/1/1.wav,a,2,0.25,0.5\n" +
+		"u1/1/1.wav,b,1,0,0.25\nu1/1/1.wav,b,2,0.25,0.5\n"
 	cuts := strings.Replace(onSound, "path: .", "manifest: cuts.csv", 1)
 	must(t, os.WriteFile(filepath.Join(dir, "cuts.csv"), []byte(manifest), 0o666))
 	wantError(t, dir, cuts, "u0/1/1.wav", "overlaps")
@@ -52,7 +59,10 @@ func TestOverlappingCutsAreRefused(t *testing.T) {
 
 func TestAStimulusInEveryTakeIsNoLeak(t *testing.T) {
 	beep := voice(9, rand.New(rand.NewPCG(1, 1)))
-	dir := writeSounds(t, func(user int, random *rand.Rand) []float32 { return slices.Concat(beep, voice(user, random)) })
+	dir := writeSounds(
+		t,
+		func(user int, random *rand.Rand) []float32 { return slices.Concat(beep, voice(user, random)) },
+	)
 	if got := value(t, evaluate(t, dir, onSound).Points[0], "accuracy"); got != 1 {
 		t.Errorf("accuracy %v", got)
 	}
@@ -89,7 +99,8 @@ func TestTheControlShowsUsersWhoDifferOnlyInLevel(t *testing.T) {
 	found := evaluate(t, writeSounds(t, func(user int, random *rand.Rand) []float32 {
 		return scaled(voice(0, random), math.Pow(0.5, float64(user)))
 	}), onSound)
-	if control := found.Points[0].Control; control.Value != 1 || found.Points[0].Summary.Chance != 0.25 || !warned(found, "level and duration alone") {
+	if control := found.Points[0].Control; control.Value != 1 || found.Points[0].Summary.Chance != 0.25 ||
+		!warned(found, "level and duration alone") {
 		t.Errorf("control %+v, warnings %q", control, found.Warnings)
 	}
 }
@@ -99,15 +110,30 @@ func TestTheSilenceAloneShowsUsersWhoDifferOnlyInTheirRoom(t *testing.T) {
 		return slices.Concat(scaled(voice(user, random), 0.02), voice(0, random))
 	})
 	found := evaluate(t, dir, onSound+"sweep: {audio: {silence: {end: onset}, sound: {start: onset}}}")
-	if silence, sound := value(t, found.Points[0], "accuracy"), value(t, found.Points[1], "accuracy"); silence != 1 || sound > 0.6 {
+	if silence, sound := value(
+		t,
+		found.Points[0],
+		"accuracy",
+	), value(
+		t,
+		found.Points[1],
+		"accuracy",
+	); silence != 1 ||
+		sound > 0.6 {
 		t.Errorf("the silence gives %v and the sound %v", silence, sound)
 	}
 }
 
 func TestOnlyARandomSplitIsFooledBySessions(t *testing.T) {
-	found := evaluate(t, writeTable(t, 20, 3, 8, 0, 1, 0.05), onTable+"sweep: {protocol.type: [session-split, random-split]}")
+	found := evaluate(
+		t,
+		writeTable(t, 20, 3, 8, 0, 1, 0.05),
+		onTable+"sweep: {protocol.type: [session-split, random-split]}",
+	)
 	honest, mixed := found.Points[0], found.Points[1]
-	if value(t, honest, "accuracy") > 0.15 || value(t, mixed, "accuracy") < 0.99 || honest.Optimistic || !mixed.Optimistic || !warned(found, "optimistic") {
+	if value(t, honest, "accuracy") > 0.15 || value(t, mixed, "accuracy") < 0.99 || honest.Optimistic ||
+		!mixed.Optimistic ||
+		!warned(found, "optimistic") {
 		t.Errorf("session-split %v, random-split %v", value(t, honest, "accuracy"), value(t, mixed, "accuracy"))
 	}
 }
@@ -131,7 +157,16 @@ sweep:
 // Users who do not differ are what shuffled labels leave.
 func TestEverySystemLearnsUsersAndNothingElse(t *testing.T) {
 	for _, point := range evaluate(t, writeTable(t, 60, 2, 10, 0, 0, 1), everySystem).Points {
-		if accuracy, eer := value(t, point, "accuracy"), value(t, point, "eer"); accuracy > 0.09 || math.Abs(eer-0.5) > 0.05 {
+		if accuracy, eer := value(
+			t,
+			point,
+			"accuracy",
+		), value(
+			t,
+			point,
+			"eer",
+		); accuracy > 0.09 ||
+			math.Abs(eer-0.5) > 0.05 {
 			t.Errorf("%v is not at chance: accuracy %v, EER %v", point.Values, accuracy, eer)
 		}
 	}
@@ -146,8 +181,11 @@ func TestEverySystemLearnsUsersAndNothingElse(t *testing.T) {
 func TestNoScoreDependsOnAnotherTest(t *testing.T) {
 	for _, c := range []struct{ yaml, protocol, take string }{
 		{everySystem, "{train: [1], user_folds: 3}", "u0,2,1,"},
-		{onTable + "sweep: {system.classifier.standardise: [true]}", "{type: leave-one-user-out, train: [1]}", "u0,1,1,"},
-		{"dataset: {path: table.csv}\nsystem: {fuse: {a: {classifier: {type: knn}}, b: {classifier: {type: template}}}}", "{train: [1]}", "u0,2,1,"},
+		{onTable + "sweep: {system.classifier.standardise: [true]}",
+			"{type: leave-one-user-out, train: [1]}", "u0,1,1,"},
+		{"dataset: {path: table.csv}\n" +
+			"system: {fuse: {a: {classifier: {type: knn}}, b: {classifier: {type: template}}}}",
+			"{train: [1]}", "u0,2,1,"},
 	} {
 		dir := writeTable(t, 18, 2, 6, 1, 0.3, 1)
 		before := evaluate(t, dir, c.yaml, "protocol="+c.protocol)
@@ -157,7 +195,8 @@ func TestNoScoreDependsOnAnotherTest(t *testing.T) {
 		must(t, os.WriteFile(filepath.Join(dir, "table.csv"), []byte(changed), 0o666))
 		for i, point := range evaluate(t, dir, c.yaml, "protocol="+c.protocol).Points {
 			was, is := before.Points[i].Scores.Tables[0], point.Scores.Tables[0]
-			if slices.Equal(was.Row(0), is.Row(0)) || !slices.Equal(was.Scores[len(was.Models):], is.Scores[len(is.Models):]) {
+			if slices.Equal(was.Row(0), is.Row(0)) ||
+				!slices.Equal(was.Scores[len(was.Models):], is.Scores[len(is.Models):]) {
 				t.Errorf("%s, %v: the changed test did not change its own row alone", c.protocol, point.Values)
 			}
 		}
@@ -192,7 +231,12 @@ select: [system.classifier.k]`)
 				best, most = i, right
 			}
 		}
-		if choice.Chosen != best || stat.Correlation(selected.Scores.Tables[g].Scores, found.Points[best].Scores.Tables[g].Scores, nil) < 1-1e-12 {
+		if choice.Chosen != best ||
+			stat.Correlation(
+				selected.Scores.Tables[g].Scores,
+				found.Points[best].Scores.Tables[g].Scores,
+				nil,
+			) < 1-1e-12 {
 			t.Errorf("group %d got point %d, but %d is best on the other group", g, choice.Chosen, best)
 		}
 	}
@@ -210,7 +254,14 @@ select: [system.classifier]`)
 	if !slices.ContainsFunc(found.Choices, func(c study.Choice) bool { return c.Chosen != found.Choices[0].Chosen }) {
 		t.Fatal("every group chose alike, which tests nothing")
 	}
-	if pooled, worse := value(t, found.Points[2], "eer"), max(value(t, found.Points[0], "eer"), value(t, found.Points[1], "eer")); pooled > worse+0.02 {
+	if pooled, worse := value(
+		t,
+		found.Points[2],
+		"eer",
+	), max(
+		value(t, found.Points[0], "eer"),
+		value(t, found.Points[1], "eer"),
+	); pooled > worse+0.02 {
 		t.Errorf("an EER of %v from systems that have at most %v", pooled, worse)
 	}
 }
@@ -230,7 +281,12 @@ func TestVerdictsNeedThePapersOwnData(t *testing.T) {
 		return all
 	}
 	dir := writeSounds(t, voice) // on which accuracy is 100 %
-	if got := verdicts(evaluate(t, dir, onSound+published)); !slices.Equal(got, []study.Verdict{study.Agrees, study.Differs}) {
+	if got := verdicts(
+		evaluate(t, dir, onSound+published),
+	); !slices.Equal(
+		got,
+		[]study.Verdict{study.Agrees, study.Differs},
+	) {
 		t.Errorf("got %q", got)
 	}
 	for _, set := range []string{"published.same_data=false", "dataset={simulate: keystroke, users: 2}"} {

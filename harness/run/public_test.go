@@ -19,7 +19,10 @@ func shipped(t *testing.T, name, data string, set ...string) *study.Result {
 	if os.Getenv("EARMARK_DATA") == "" {
 		t.Skip("EARMARK_DATA does not name the folder of public datasets")
 	}
-	e, err := experiment.Load(name, experiment.Overrides{Data: filepath.Join(os.Getenv("EARMARK_DATA"), data), Set: set})
+	e, err := experiment.Load(
+		name,
+		experiment.Overrides{Data: filepath.Join(os.Getenv("EARMARK_DATA"), data), Set: set},
+	)
 	must(t, err)
 	found, err := try(parallel.WithWorkers(t.Context(), 2), e, run.Options{})
 	must(t, err)
@@ -30,7 +33,9 @@ func shipped(t *testing.T, name, data string, set ...string) *study.Result {
 func TestSkullConductOnRealEars(t *testing.T) {
 	found := shipped(t, "ears", "ari-hpir", "sweep.protocol={a: {type: leave-one-user-out}, b: {}, c: {user_folds: 5}}")
 	for i, row := range []map[string]float64{
-		{"accuracy": 0.735, "open_set_eer": 0.372}, {"accuracy": 0.734, "eer": 0.086}, {"accuracy": 0.855, "eer": 0.085},
+		{"accuracy": 0.735, "open_set_eer": 0.372},
+		{"accuracy": 0.734, "eer": 0.086},
+		{"accuracy": 0.855, "eer": 0.085},
 	} {
 		for name, want := range row {
 			if got := value(t, found.Points[i], name); math.Abs(got-want) > 0.01 {
@@ -47,7 +52,8 @@ func TestPublishedFiguresAgree(t *testing.T) {
 		figures int
 	}{"digits": {"fsdd", 4}, "killourhy-maxion": {"cmu-keystroke/DSL-StrongPasswordData.csv", 8}} {
 		found := shipped(t, name, c.data, "published.same_data=true")
-		if len(found.Published) != c.figures || slices.ContainsFunc(found.Published, func(p study.Published) bool { return p.Verdict != study.Agrees }) {
+		if len(found.Published) != c.figures ||
+			slices.ContainsFunc(found.Published, func(p study.Published) bool { return p.Verdict != study.Agrees }) {
 			t.Errorf("%s: %+v", name, found.Published)
 		}
 	}

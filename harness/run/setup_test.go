@@ -31,7 +31,12 @@ func must(t *testing.T, err error) {
 
 func parse(t *testing.T, dir, yaml string, set ...string) *experiment.Experiment {
 	t.Helper()
-	e, err := experiment.Parse("e", []byte(yaml), setting.Source{Name: "e.yaml", Dir: dir}, experiment.Overrides{Set: set})
+	e, err := experiment.Parse(
+		"e",
+		[]byte(yaml),
+		setting.Source{Name: "e.yaml", Dir: dir},
+		experiment.Overrides{Set: set},
+	)
 	must(t, err)
 	return e
 }
@@ -54,7 +59,8 @@ func evaluate(t *testing.T, dir, yaml string, set ...string) *study.Result {
 func wantError(t *testing.T, dir, yaml string, parts ...string) {
 	t.Helper()
 	_, err := try(t.Context(), parse(t, dir, yaml), run.Options{})
-	if err == nil || slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(err.Error(), part) }) {
+	if err == nil ||
+		slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(err.Error(), part) }) {
 		t.Errorf("got %v, want an error with %q", err, parts)
 	}
 }
@@ -100,7 +106,14 @@ func writeTable(t *testing.T, users, sessions, takes int, ofUser, ofSession, ofT
 		for s := range sessions {
 			session := draw(user, ofSession)
 			for i := range takes {
-				fmt.Fprintf(&text, "u%d,%d,%d,%s\n", u, s+1, i+1, strings.ReplaceAll(strings.Trim(fmt.Sprintf("%.5f", draw(session, ofTake)), "[]"), " ", ","))
+				fmt.Fprintf(
+					&text,
+					"u%d,%d,%d,%s\n",
+					u,
+					s+1,
+					i+1,
+					strings.ReplaceAll(strings.Trim(fmt.Sprintf("%.5f", draw(session, ofTake)), "[]"), " ", ","),
+				)
 			}
 		}
 	}

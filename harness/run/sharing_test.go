@@ -38,8 +38,9 @@ func TestWorkIsDoneOnce(t *testing.T) {
 	for yaml, want := range map[string][3]int64{
 		"protocol: {train: [1]}":                           {25, 4, 12 * 4},
 		"protocol: {train: [1], type: leave-one-user-out}": {25, 4, 12*4 + 12*3},
-		"protocol: {train: [1]}\nsweep: {audio.length: [100ms, 200ms], system.classifier.variant: [1, 2, 3]}": {25, 6 * 4, 6 * 12 * 4},
-		"protocol: {train: [1]}\nsweep: {test_audio.length: [100ms, 200ms]}":                                  {25, 4, 2 * 12 * 4},
+		"protocol: {train: [1]}\n" +
+			"sweep: {audio.length: [100ms, 200ms], system.classifier.variant: [1, 2, 3]}": {25, 6 * 4, 6 * 12 * 4},
+		"protocol: {train: [1]}\nsweep: {test_audio.length: [100ms, 200ms]}": {25, 4, 2 * 12 * 4},
 	} {
 		counts()
 		if evaluate(t, dir, onCounted+yaml); counts() != want {
@@ -63,7 +64,17 @@ sweep:
 		t.Errorf("%d trainings for 4 users", got)
 	}
 	for _, name := range []string{"accuracy", "open_set_eer", "eer"} {
-		if alone, fused := value(t, found.Points[0], name), value(t, found.Points[2], name); math.Abs(alone-fused) > 1e-9 {
+		if alone, fused := value(
+			t,
+			found.Points[0],
+			name,
+		), value(
+			t,
+			found.Points[2],
+			name,
+		); math.Abs(
+			alone-fused,
+		) > 1e-9 {
 			t.Errorf("%s is %v alone and %v with a negligible second part", name, alone, fused)
 		}
 	}
@@ -79,7 +90,14 @@ sweep:
   system.classifier.search: [exact, pruned]`
 	for _, point := range evaluate(t, dir, yaml).Points {
 		v := point.Values
-		alone := evaluate(t, dir, yaml, "audio.length="+v[0], "system.classifier.mixtures="+v[1], "system.classifier.search="+v[2])
+		alone := evaluate(
+			t,
+			dir,
+			yaml,
+			"audio.length="+v[0],
+			"system.classifier.mixtures="+v[1],
+			"system.classifier.search="+v[2],
+		)
 		if scoresOf(alone.Points[0]) != scoresOf(point) {
 			t.Errorf("%v depends on what else is swept", v)
 		}

@@ -34,7 +34,8 @@ func TestShortTakesAreCounted(t *testing.T) {
 	dir := writeSounds(t, voice)
 	writeSound(t, dir, "u1/1/1.wav", rate, readSound(t, dir, "u1/1/1.wav")[:rate/4])
 	found := evaluate(t, dir, onSound+"sweep: {audio.length: [200ms, 500ms]}")
-	if len(found.Warnings) != 1 || !warned(found, "1 of 24 takes are shorter") || !warned(found, "u1/1/1.wav") || !warned(found, "audio.length=500ms") {
+	if len(found.Warnings) != 1 || !warned(found, "1 of 24 takes are shorter") || !warned(found, "u1/1/1.wav") ||
+		!warned(found, "audio.length=500ms") {
 		t.Errorf("warnings: %q", found.Warnings)
 	}
 }
@@ -47,7 +48,12 @@ func TestFailuresStayInTheDenominator(t *testing.T) {
 	writeSound(t, dir, "u1/2/1.wav", rate, scaled(readSound(t, dir, "u1/2/1.wav"), 0.01)) // merely quiet
 	point := evaluate(t, dir, onSound+"protocol: {train: [1]}").Points[0]
 	// Of 12 tests, one is zeros and three are of the user who could not enrol.
-	if got := value(t, point, "accuracy"); math.Abs(got-8.0/12) > 1e-12 || len(point.NotAcquired) != 4 || !slices.Equal(point.NotEnrolled, []string{"u3 (train 1)"}) {
+	if got := value(
+		t,
+		point,
+		"accuracy",
+	); math.Abs(got-8.0/12) > 1e-12 || len(point.NotAcquired) != 4 ||
+		!slices.Equal(point.NotEnrolled, []string{"u3 (train 1)"}) {
 		t.Errorf("accuracy %v; not acquired %v; not enrolled %v", got, point.NotAcquired, point.NotEnrolled)
 	}
 }
@@ -56,7 +62,8 @@ func TestAMissingSessionIsListed(t *testing.T) {
 	dir := writeSounds(t, voice)
 	must(t, os.RemoveAll(filepath.Join(dir, "u2", "2")))
 	found := evaluate(t, dir, onSound)
-	if !slices.Equal(found.Points[0].Absent, []string{"u2 (train 1)", "u2 (train 2)"}) || !warned(found, "u2 (train 1)") {
+	if !slices.Equal(found.Points[0].Absent, []string{"u2 (train 1)", "u2 (train 2)"}) ||
+		!warned(found, "u2 (train 1)") {
 		t.Errorf("absent %q, warnings %q", found.Points[0].Absent, found.Warnings)
 	}
 }
@@ -73,21 +80,35 @@ func TestAUserWithARecorderOfTheirOwnIsWarnedOf(t *testing.T) {
 	names, _ := fs.Glob(os.DirFS(dir), "u2/*/*.wav")
 	for i, name := range names {
 		writeSound(t, dir, name, 2*rate, readSound(t, dir, name))
-		if found := evaluate(t, dir, onSound+"audio: {rate: 8000}"); warned(found, "u0 and u2 never share") != (i == len(names)-1) {
+		if found := evaluate(
+			t,
+			dir,
+			onSound+"audio: {rate: 8000}",
+		); warned(
+			found,
+			"u0 and u2 never share",
+		) != (i == len(names)-1) {
 			t.Errorf("with %d takes at another rate: %q", i+1, found.Warnings)
 		}
 	}
 }
 
 func TestUnsuitableFeaturesAreRefusedByThePlan(t *testing.T) {
-	_, err := run.NewPlan(t.Context(), parse(t, writeSounds(t, voice), onSound, "system.features={preset: htk, filters: 200}"))
-	if want := "--set system.features={preset: htk, filters: 200}: system.features"; err == nil || !strings.HasPrefix(err.Error(), want) {
+	_, err := run.NewPlan(
+		t.Context(),
+		parse(t, writeSounds(t, voice), onSound, "system.features={preset: htk, filters: 200}"),
+	)
+	if want := "--set system.features={preset: htk, filters: 200}: system.features"; err == nil ||
+		!strings.HasPrefix(err.Error(), want) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestFramesForAClassifierOfVectorsAreRefusedByThePlan(t *testing.T) {
-	_, err := run.NewPlan(t.Context(), parse(t, writeSounds(t, voice), onSound, "system={features: {preset: htk}, classifier: {type: template}}"))
+	_, err := run.NewPlan(
+		t.Context(),
+		parse(t, writeSounds(t, voice), onSound, "system={features: {preset: htk}, classifier: {type: template}}"),
+	)
 	if err == nil || !strings.Contains(err.Error(), "pool: mean") {
 		t.Errorf("got %v", err)
 	}
@@ -107,14 +128,26 @@ func TestAFileThatVanishesMidRunIsNamed(t *testing.T) {
 
 func TestNoiseReachesTheTestsAlone(t *testing.T) {
 	found := evaluate(t, writeSounds(t, voice), onSound+"sweep: {test_audio.noise.snr: [60, -30]}")
-	if quiet, loud := value(t, found.Points[0], "accuracy"), value(t, found.Points[1], "accuracy"); quiet != 1 || loud > 0.6 {
+	if quiet, loud := value(
+		t,
+		found.Points[0],
+		"accuracy",
+	), value(
+		t,
+		found.Points[1],
+		"accuracy",
+	); quiet != 1 ||
+		loud > 0.6 {
 		t.Errorf("accuracy %v in faint noise and %v in loud", quiet, loud)
 	}
 }
 
 func writeNPY(t *testing.T, path string, values ...float32) {
 	t.Helper()
-	header := fmt.Sprintf("%-117s\n", fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d,), }", len(values)))
+	header := fmt.Sprintf(
+		"%-117s\n",
+		fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d,), }", len(values)),
+	)
 	content, err := binary.Append(append([]byte("\x93NUMPY\x01\x00\x76\x00"), header...), binary.LittleEndian, values)
 	must(t, err)
 	must(t, os.MkdirAll(filepath.Dir(path), 0o777))
@@ -126,10 +159,16 @@ func TestFeaturesFromFiles(t *testing.T) {
 	for i := range 24 {
 		writeNPY(t, filepath.Join(embeddings, fmt.Sprintf("u%d/%d/%d.npy", i/6, i/3%2+1, i%3+1)), float32(i/6*100+i), 1)
 	}
-	yaml := onSound + fmt.Sprintf("audio: {length: 100ms}\nprotocol: {train: [1]}\nsweep: {system.features: {mine: {files: '%s/{path}.npy'}}}", embeddings)
+	yaml := onSound + fmt.Sprintf(
+		"audio: {length: 100ms}\nprotocol: {train: [1]}\nsweep: {system.features: {mine: {files: '%s/{path}.npy'}}}",
+		embeddings,
+	)
 	found := evaluate(t, dir, yaml)
 	// The first test is 3; the nearest training takes of the four users are 2, 106, 212 and 318.
-	if got := found.Points[0].Scores.Tables[0].Row(0); !slices.Equal(got, []float64{-1, -103, -209, -315}) || !warned(found, "did not apply") {
+	if got := found.Points[0].Scores.Tables[0].Row(
+		0,
+	); !slices.Equal(got, []float64{-1, -103, -209, -315}) ||
+		!warned(found, "did not apply") {
 		t.Errorf("scores %v, warnings %q", got, found.Warnings)
 	}
 	odd := filepath.Join(embeddings, "u0", "1", "1.npy")

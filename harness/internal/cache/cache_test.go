@@ -43,7 +43,8 @@ func TestADamagedEntryIsAMiss(t *testing.T) {
 	}
 	whole, err := os.ReadFile(entries(store)[0])
 	must(t, err)
-	for _, damaged := range [][]byte{nil, whole[:len(whole)-1], bytes.Replace(whole, []byte("scores"), []byte("scored"), 1)} {
+	changed := bytes.Replace(whole, []byte("scores"), []byte("scored"), 1)
+	for _, damaged := range [][]byte{nil, whole[:len(whole)-1], changed} {
 		must(t, os.WriteFile(entries(store)[0], damaged, 0o666))
 		if got, ok := store.Get(key); ok {
 			t.Errorf("got %q", got)

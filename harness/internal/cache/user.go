@@ -63,7 +63,11 @@ func (s *Store) entries() []fs.FileInfo {
 	var entries []fs.FileInfo
 	for _, item := range listing {
 		info, err := item.Info()
-		if err == nil && (strings.HasSuffix(item.Name(), entrySuffix) || stage.IsPartial(item.Name()) && time.Since(info.ModTime()) > time.Minute) {
+		if err != nil {
+			continue
+		}
+		abandoned := stage.IsPartial(item.Name()) && time.Since(info.ModTime()) > time.Minute
+		if abandoned || strings.HasSuffix(item.Name(), entrySuffix) {
 			entries = append(entries, info)
 		}
 	}

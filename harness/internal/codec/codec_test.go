@@ -78,7 +78,10 @@ func TestValuesComeBackAsTheyWere(t *testing.T) {
 	if back, err := decode(text, arrays); err != nil || !reflect.DeepEqual(back, example) {
 		t.Errorf("got %+v, %v from %s", back, err, text)
 	}
-	if header := "{'descr': '<f8', 'fortran_order': False, 'shape': (2,3,), }"; !bytes.Contains(arrays["Rows.npy"], []byte(header)) {
+	if header := "{'descr': '<f8', 'fortran_order': False, 'shape': (2,3,), }"; !bytes.Contains(
+		arrays["Rows.npy"],
+		[]byte(header),
+	) {
 		t.Errorf("got %q", arrays["Rows.npy"])
 	}
 }

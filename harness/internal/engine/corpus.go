@@ -42,7 +42,8 @@ func (p *Plan) corpusFor(ctx context.Context, point *experiment.Point) (*corpus,
 		c := &corpus{Dataset: data, key: key, roster: protocol.NewRoster(data.Takes)}
 		for i, take := range data.Takes {
 			c.scoreTakes = append(c.scoreTakes, score.Take{
-				Path: take.Place(), User: c.roster.UserOf[i], Session: take.Session, Take: take.Take, Labels: take.Labels,
+				Path: take.Place(), User: c.roster.UserOf[i],
+				Session: take.Session, Take: take.Take, Labels: take.Labels,
 			})
 		}
 		if data.Probe != nil { // a missing one is found now, not after all the work

@@ -52,7 +52,8 @@ func (p *Plan) Outline() (text string, warnings []string) {
 }
 
 func (c *corpus) size() string {
-	return fmt.Sprintf("%s by %s in %s", wording.Count(len(c.Takes), "take"), wording.Count(len(c.roster.Users), "user"),
+	return fmt.Sprintf("%s by %s in %s",
+		wording.Count(len(c.Takes), "take"), wording.Count(len(c.roster.Users), "user"),
 		wording.Count(len(dataset.Distinct(c.Takes, "session")), "session"))
 }
 

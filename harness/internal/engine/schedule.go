@@ -63,7 +63,9 @@ func execute(ctx context.Context, jobs []*job, o Options, finished func(*output)
 				return err
 			}
 		}
-		err := parallel.ForAtMost(ctx, jobsAtOnce, len(batch), func(i int) error { return batch[i].do(ctx, m, finished) })
+		err := parallel.ForAtMost(ctx, jobsAtOnce, len(batch), func(i int) error {
+			return batch[i].do(ctx, m, finished)
+		})
 		if err != nil {
 			return err
 		}

@@ -52,7 +52,8 @@ func (p *Plan) soundsOf(ctx context.Context, f *featureSet, usable []int, progre
 	if err != nil {
 		return nil, err
 	}
-	example := study.Example{Path: f.Takes[usable[0]].Place(), Signal: acquired[0].Sound, Features: acquired[0].Features}
+	first := acquired[0]
+	example := study.Example{Path: f.Takes[usable[0]].Place(), Signal: first.Sound, Features: first.Features}
 	sounds, rate := &study.Sounds{Example: example}, example.Signal.Rate
 	segment := 1 << bits.Len(uint(min(rate/40, len(example.Signal.Samples)/2))) // 25 to 50 ms
 	sounds.Hz, _ = feature.Welch(example.Signal, segment)

@@ -70,7 +70,10 @@ func TestFacts(t *testing.T) {
 		"start: onset, length: 1300ms":   {Rate: 8000, Seconds: 1.25, PeakToPeak: 1.5},
 		"start: 1s, end: 2s, length: 1s": {Rate: 8000, Seconds: 1, PeakToPeak: 1.5},
 	} {
-		cuts, err := acquire(audio.Recording{Rate: 8000, Channels: [][]float32{late}}, []*pipeline.Front{front(t, "audio: {"+steps+"}\nfeatures: {preset: htk}")})
+		cuts, err := acquire(
+			audio.Recording{Rate: 8000, Channels: [][]float32{late}},
+			[]*pipeline.Front{front(t, "audio: {"+steps+"}\nfeatures: {preset: htk}")},
+		)
 		if want.Recorded = (pipeline.Format{Rate: 8000, Channels: 1}); err != nil || cuts[0].Facts != want {
 			t.Errorf("%q: got %+v, %v; want %+v", steps, cuts[0].Facts, err, want)
 		}
@@ -80,7 +83,11 @@ func TestFacts(t *testing.T) {
 // BenchmarkMFCCsFromWAVs reads and frames 3 s at 16 kHz.
 func BenchmarkMFCCsFromWAVs(b *testing.B) {
 	path, fronts := filepath.Join(b.TempDir(), "take.wav"), []*pipeline.Front{front(b, "features: {preset: htk}")}
-	if err := audio.WriteWAV(path, audio.Recording{Rate: 16000, Channels: [][]float32{noise(48000, "take")}}, ""); err != nil {
+	if err := audio.WriteWAV(
+		path,
+		audio.Recording{Rate: 16000, Channels: [][]float32{noise(48000, "take")}},
+		"",
+	); err != nil {
 		b.Fatal(err)
 	}
 	kept := make([]pipeline.Acquired, 1000) // as a run keeps them, which also spaces the collections out

@@ -42,8 +42,9 @@ func (m *Model) CheckClaim(user string) error {
 func (m *Model) Decide(ctx context.Context, presentations []Presentation, claim string) ([]Decision, error) {
 	fronts := make([]*Front, len(m.Parts))
 	for i, part := range m.Parts {
-		var err error
-		if fronts[i], err = NewFront(part.Front, audio.Signal{Rate: part.ProbeRate, Samples: part.Probe}, 0); err != nil {
+		front, err := NewFront(part.Front, audio.Signal{Rate: part.ProbeRate, Samples: part.Probe}, 0)
+		fronts[i] = front
+		if err != nil {
 			return nil, fmt.Errorf("the model's settings: %w", err)
 		}
 	}

@@ -61,8 +61,9 @@ func LearnFusion(scores [][]float64, genuine []bool) (Fusion, error) {
 	}
 	impostors := float64(len(trials)) - genuines
 	if genuines == 0 || impostors == 0 {
-		return Fusion{}, errors.New("fuse: too few held-out trials to learn the weights from; set protocol.user_folds " +
-			"with four or more background users, enrol more takes, or give each system a weight")
+		return Fusion{}, errors.New("fuse: too few held-out trials to learn the weights from; " +
+			"set protocol.user_folds with four or more background users, enrol more takes, " +
+			"or give each system a weight")
 	}
 
 	r := regression{x: mat.NewDense(len(trials), len(scores)+1, nil)}

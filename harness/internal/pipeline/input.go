@@ -113,7 +113,8 @@ func fillIn(pattern string, take *dataset.Take) (file string, err error) {
 		case name == "path":
 			value = strings.TrimSuffix(take.Path, path.Ext(take.Path))
 		case !ok:
-			err = fmt.Errorf("the takes have no label %s; there are always {path}, {user}, {session} and {take}", braced)
+			err = fmt.Errorf("the takes have no label %s; "+
+				"there are always {path}, {user}, {session} and {take}", braced)
 		case !filepath.IsLocal(value):
 			err = fmt.Errorf("the %s %q cannot be part of a file's name", name, value)
 		}

@@ -36,14 +36,26 @@ func train(t *testing.T, yaml string, training pipeline.Training) *pipeline.Reco
 // are -1 -3 -5 -7 -9, and the model's are -2 -4 -6 -8 -10; both have an SD of the root of 8.
 func TestAdaptiveNormalisation(t *testing.T) {
 	cohort := users(2, 4, 6, 8, 10, 50, 60, 70, 80, 90)
-	r := train(t, "{classifier: {type: knn}, normalise: {share: 50%}}", pipeline.Training{Enrolled: users(0), Background: cohort, Cohort: cohort})
-	if got, want := r.Score(feature.Vector([]float32{1}), []bool{true})[0], (4+5)/2.0/math.Sqrt(8); math.Abs(got-want) > 1e-12 {
+	r := train(
+		t,
+		"{classifier: {type: knn}, normalise: {share: 50%}}",
+		pipeline.Training{Enrolled: users(0), Background: cohort, Cohort: cohort},
+	)
+	if got, want := r.Score(feature.Vector([]float32{1}), []bool{true})[0], (4+5)/2.0/math.Sqrt(
+		8,
+	); math.Abs(
+		got-want,
+	) > 1e-12 {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
 func TestFailuresScoreMinusInfinity(t *testing.T) {
-	r := train(t, "classifier: {type: knn}", pipeline.Training{Enrolled: append(users(0, 5), classifier.User{Takes: []feature.Matrix{{}}})})
+	r := train(
+		t,
+		"classifier: {type: knn}",
+		pipeline.Training{Enrolled: append(users(0, 5), classifier.User{Takes: []feature.Matrix{{}}})},
+	)
 	got := r.Score(feature.Vector([]float32{2}), []bool{true, false, true})
 	if got[0] != -2 || !math.IsNaN(got[1]) || !math.IsInf(got[2], -1) {
 		t.Errorf("got %v", got)
@@ -71,7 +83,9 @@ func TestLearntFusionIsTheLikelihoodRatio(t *testing.T) {
 		scores[2] = append(scores[2], random.NormFloat64())
 	}
 	got, err := pipeline.LearnFusion(scores, genuine)
-	if w := got.Weights; err != nil || math.Abs(w[0]-1) > 0.04 || math.Abs(w[1]-0.005) > 0.0004 || math.Abs(w[2]) > 0.04 || math.Abs(got.Offset+0.625) > 0.04 {
+	if w := got.Weights; err != nil || math.Abs(w[0]-1) > 0.04 || math.Abs(w[1]-0.005) > 0.0004 ||
+		math.Abs(w[2]) > 0.04 ||
+		math.Abs(got.Offset+0.625) > 0.04 {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -120,7 +120,11 @@ func TestAProbeFileIsLoopedAndDigested(t *testing.T) {
 
 func TestTheProbeMustAgreeWithItsFile(t *testing.T) {
 	for settings, want := range map[string]string{"{probe: file}": "probe_file", "{probe: chirp, probe_file: a.wav}": "not both"} {
-		if _, err := setting.Read[simulate.Rendering](settings, setting.Source{Name: "test"}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := setting.Read[simulate.Rendering](
+			settings,
+			setting.Source{Name: "test"},
+		); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v, want one with %q", settings, err, want)
 		}
 	}

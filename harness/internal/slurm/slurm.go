@@ -33,7 +33,8 @@ func (s Submission) Script() string {
 		fmt.Fprintf(&script, "shards=$(%s)\n", s.sbatch("shard-%a.log", "--array="+ranges(s.Unfinished), shard))
 		fmt.Fprintf(&script, "echo \"Job $shards does %d of %d shards.\"\n", len(s.Unfinished), s.Shards)
 		// On a federation, --parsable adds ";cluster" to the job's number.
-		report = s.sbatch("report.log", `--dependency="afterok:${shards%%;*}" --kill-on-invalid-dep=yes`, words(s.Report))
+		const afterShards = `--dependency="afterok:${shards%%;*}" --kill-on-invalid-dep=yes`
+		report = s.sbatch("report.log", afterShards, words(s.Report))
 	}
 	fmt.Fprintf(&script, "report=$(%s)\necho \"Job $report writes the results.\"\n", report)
 	return script.String()
@@ -43,7 +44,8 @@ func (s Submission) Script() string {
 func (s Submission) sbatch(log, options, arguments string) string {
 	command := fmt.Sprintf(`cd %s && exec %s --workers "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}" %s`,
 		shell.Quote(s.Dir), words(append(s.Run, "--work", s.Work)), arguments)
-	given := append([]string{"sbatch", "--parsable", "--job-name=earmark-" + s.Name, "--chdir=" + s.Work, "--output=" + log}, s.Options...)
+	given := []string{"sbatch", "--parsable", "--job-name=earmark-" + s.Name, "--chdir=" + s.Work, "--output=" + log}
+	given = append(given, s.Options...)
 	return strings.TrimSpace(words(given)+" "+options) + " \\\n  --wrap=" + shell.Quote(command)
 }
 
@@ -61,7 +63,8 @@ func ranges(numbers []int) string {
 	for from, to := 0, 0; from < len(numbers); from = to + 1 {
 		for to = from; to+1 < len(numbers) && numbers[to+1] == numbers[to]+1; to++ {
 		}
-		if parts = append(parts, fmt.Sprint(numbers[from])); to > from {
+		parts = append(parts, fmt.Sprint(numbers[from]))
+		if to > from {
 			parts[len(parts)-1] += fmt.Sprint("-", numbers[to])
 		}
 	}
@@ -71,12 +74,14 @@ func ranges(numbers []int) string {
 // Submit runs the script.
 func (s Submission) Submit(ctx context.Context, stdout, stderr io.Writer) error {
 	if _, err := exec.LookPath("sbatch"); err != nil {
-		return errors.New("sbatch is not on the PATH; submit from a cluster's login node, or see the script with --print")
+		return errors.New("sbatch is not on the PATH; " +
+			"submit from a cluster's login node, or see the script with --print")
 	}
 	command := exec.CommandContext(ctx, "sh", "-c", s.Script())
 	command.Stdout, command.Stderr = stdout, stderr
 	if err := command.Run(); err != nil {
-		return fmt.Errorf("sbatch failed (%w); any logs are in %s, and the same command redoes only what is missing", err, s.Work)
+		return fmt.Errorf("sbatch failed (%w); any logs are in %s, and the same command redoes only what is missing",
+			err, s.Work)
 	}
 	return nil
 }

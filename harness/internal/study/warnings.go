@@ -46,7 +46,8 @@ func where(result *Result, points []Point) string {
 	for k, key := range result.Keys {
 		value := points[0].Values[k]
 		hasValue := func(p Point) bool { return p.Values[k] == value }
-		if len(slice.Filter(points, hasValue)) == len(points) && len(slice.Filter(result.Points, hasValue)) == len(points) {
+		among, overall := slice.Filter(points, hasValue), slice.Filter(result.Points, hasValue)
+		if len(among) == len(points) && len(overall) == len(points) {
 			return " (at " + key + "=" + value + ")"
 		}
 	}
