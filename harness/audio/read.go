@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"time"
 
+	"earmark/harness/internal/cache"
+	"earmark/harness/internal/lfs"
 	"earmark/harness/internal/stage"
 )
 
@@ -21,6 +23,8 @@ const (
 // Header is what a file says about its sound.
 type Header struct {
 	Format   string // for people, such as "WAV 24-bit"
+	Codec    string // as ffmpeg names it, such as "aac", "opus" or "flac"; "pcm" for plain WAV
+	Lossy    bool   // the codec has changed the samples
 	Rate     int
 	Channels int
 	Length   int // samples in each channel
@@ -31,12 +35,15 @@ type File struct {
 	Header
 	path     string
 	bytes    *window
+	cache    *cache.Store
 	encoding encoding
 	// stored returns count samples of every channel, interleaved, from the given one on.
 	stored func(from, count int) ([]byte, error)
+	// verify, if the format has checksums, is called once all samples have been read.
+	verify func() error
 }
 
-// Read decodes a whole WAV or FLAC file. A file without a header needs raw.
+// Read decodes a whole file. A file without a header needs raw.
 func Read(path string, raw *RawFormat) (Recording, error) {
 	file, err := Open(path, raw)
 	if err != nil {
@@ -46,10 +53,14 @@ func Read(path string, raw *RawFormat) (Recording, error) {
 	return file.Read(0, file.Length)
 }
 
-// Open reads a file's header. The content decides the format, not the name.
-func Open(path string, raw *RawFormat) (*File, error) {
+// Open reads a file's header. The content decides the format, not the name. Anything but
+// PCM and FLAC is decoded at once by the program ffmpeg, though only once in a process.
+func Open(path string, raw *RawFormat) (*File, error) { return OpenCached(path, raw, nil) }
+
+// OpenCached is [Open], but keeps what ffmpeg decodes for later runs, unless the store is nil.
+func OpenCached(path string, raw *RawFormat, store *cache.Store) (*File, error) {
 	bytes, err := openWindow(path)
-	f := &File{path: path, bytes: bytes}
+	f := &File{path: path, bytes: bytes, cache: store}
 	if err != nil {
 		return nil, f.blame(err)
 	}
@@ -92,6 +103,11 @@ func (f *File) Read(from, to int) (Recording, error) {
 			return Recording{}, f.blame(err)
 		}
 	}
+	if f.verify != nil && length == f.Length {
+		if err := f.verify(); err != nil {
+			return Recording{}, f.blame(err)
+		}
+	}
 	return Recording{Rate: f.Rate, Channels: channels}, nil
 }
 
@@ -101,7 +117,7 @@ func (f *File) blame(err error) error { return fmt.Errorf("%s: %w", f.path, stag
 
 func (f *File) readHeader(raw *RawFormat) error {
 	start := f.afterID3()
-	magic := f.bytes.peek(start, 16)
+	magic := f.bytes.peek(start, lfs.HeadBytes)
 	switch foreign := foreignFormat(f.path, magic); {
 	case f.bytes.err != nil:
 		return f.bytes.err
@@ -109,17 +125,21 @@ func (f *File) readHeader(raw *RawFormat) error {
 		return f.openWAV(start)
 	case hasAt(magic, 0, "fLaC"):
 		return f.openFLAC(start)
+	case lfs.IsPointer(magic):
+		return lfs.ErrPointer
+	case f.bytes.size == 0 && (raw == nil || foreign != ""):
+		return errors.New("the file is empty; copy it again, or leave it out with dataset.exclude")
 	case foreign != "":
-		return f.unsupported(foreign)
+		return f.openForeign(foreign)
 	case raw != nil:
 		return f.openRaw(*raw)
 	case frameFormat(magic) != "" && !IsRawName(f.path):
-		return f.unsupported(frameFormat(magic))
-	case f.bytes.size == 0:
-		return errors.New("the file is empty; copy it again, or leave it out with dataset.exclude")
+		return f.openForeign(frameFormat(magic))
+	case start > 0:
+		return f.openForeign("MP3") // its tag may be followed by padding
 	}
-	return fmt.Errorf("neither WAV nor FLAC. For headerless PCM set dataset.raw, "+
-		"as in {rate: 44100, encoding: s16le}; %s", f.conversion())
+	return errors.New("it does not begin like any known sound file; " +
+		"for headerless PCM set dataset.raw, as in {rate: 44100, encoding: s16le}")
 }
 
 // afterID3 skips the tag that music players put in front of any kind of file.
@@ -144,15 +164,36 @@ func (f *File) describe(container string, rate, channels int, e encoding) error 
 	if channels < 1 || channels > MaxChannels {
 		return fmt.Errorf("it has %d channels; the limits are 1 and %d", channels, MaxChannels)
 	}
-	f.Header, f.encoding = Header{Format: container + " " + e.String(), Rate: rate, Channels: channels}, e
+	f.encoding = e
+	f.Header = Header{Format: container + " " + e.String(), Codec: "pcm", Rate: rate, Channels: channels}
+	if law := [...]string{aLaw: "pcm_alaw", muLaw: "pcm_mulaw"}[e.kind]; law != "" {
+		f.Codec, f.Lossy = law, true
+	}
 	return nil
 }
 
-// locate says where uncompressed samples lie.
-func (f *File) locate(offset, size int64) {
-	stride := f.Channels * f.encoding.width
-	f.Length = int(size / int64(stride))
+// extent is a part of a file, in bytes.
+type extent struct{ offset, size int64 }
+
+// locate says where uncompressed samples lie: in one part of the file, or in several that follow each other in time.
+func (f *File) locate(parts ...extent) {
+	stride := int64(f.Channels * f.encoding.width)
+	for i, part := range parts {
+		parts[i].size -= part.size % stride
+		f.Length += int(part.size / stride)
+	}
 	f.stored = func(from, count int) ([]byte, error) {
-		return f.bytes.read(offset+int64(from)*int64(stride), count*stride)
+		skip, wanted := int64(from)*stride, int64(count)*stride
+		if len(parts) == 1 {
+			return f.bytes.read(parts[0].offset+skip, int(wanted))
+		}
+		joined := make([]byte, 0, wanted)
+		for _, part := range parts {
+			if n := min(part.size-skip, wanted-int64(len(joined))); n > 0 {
+				joined = append(joined, f.bytes.peek(part.offset+skip, int(n))...)
+			}
+			skip = max(0, skip-part.size)
+		}
+		return joined, f.bytes.err
 	}
 }

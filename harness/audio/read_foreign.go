@@ -1,15 +1,22 @@
 package audio
 
 import (
+	"bytes"
+	"encoding/binary"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"earmark/harness/internal/ffmpeg"
 	"earmark/harness/internal/shell"
 )
 
-// foreignFormats are known by sight, so that an error can name them and a dataset does not overlook them.
+const sofa = "SOFA"
+
+// foreignFormats are the containers that are left to ffmpeg. A file's first bytes
+// decide which it is; its extension does only where they tell nothing.
 var foreignFormats = []struct {
 	name       string
 	magicAt    int
@@ -17,22 +24,23 @@ var foreignFormats = []struct {
 	extensions []string
 }{
 	{"MP3", 0, "", []string{".mp3", ".mp2"}},
-	{"MPEG-4 (AAC or Apple Lossless)", 4, "ftyp", []string{".m4a", ".mp4", ".aac", ".3gp", ".3ga", ".mov", ".qta"}},
-	{"Ogg (Vorbis or Opus)", 0, "OggS", []string{".ogg", ".oga", ".opus", ".spx"}},
+	{"AAC", 0, "", []string{".aac"}},
+	{"MPEG-4", 4, "ftyp", []string{".m4a", ".m4b", ".mp4", ".3gp", ".3gpp", ".3g2", ".3ga", ".mov", ".qta"}},
+	{"Ogg", 0, "OggS", []string{".ogg", ".oga", ".opus", ".spx"}},
 	{"AIFF", 8, "AIF", []string{".aif", ".aiff", ".aifc"}},
-	{"Core Audio (CAF)", 0, "caff", []string{".caf"}},
+	{"CAF", 0, "caff", []string{".caf"}},
 	{"Sun AU", 0, ".snd", []string{".au", ".snd"}},
 	{"NIST SPHERE", 0, "NIST_1A", []string{".sph", ".nist"}},
 	{"Wave64", 0, "riff\x2E\x91", []string{".w64"}},
 	{"AMR", 0, "#!AMR", []string{".amr", ".awb"}},
 	{"Windows Media", 0, "\x30\x26\xB2\x75", []string{".wma"}},
-	{"WebM or Matroska", 0, "\x1A\x45\xDF\xA3", []string{".webm", ".weba", ".mka", ".mkv"}},
+	{"WebM", 0, "\x1A\x45\xDF\xA3", []string{".webm", ".weba", ".mka", ".mkv"}},
 	{"WavPack", 0, "wvpk", []string{".wv"}},
 	{"Monkey's Audio", 0, "MAC \x96", []string{".ape"}},
 	{"AC-3", 0, "", []string{".ac3"}},
 	{"GSM 6.10", 0, "", []string{".gsm"}},
 	{"Digital Speech Standard", 0, "", []string{".dss", ".ds2"}},
-	{"SOFA (HDF5)", 0, "\x89HDF", []string{".sofa"}},
+	{sofa, 0, "\x89HDF", []string{".sofa"}},
 }
 
 var ownExtensions = []string{".wav", ".wave", ".bwf", ".rf64", ".flac"}
@@ -42,13 +50,13 @@ func IsRawName(path string) bool {
 	return slices.Contains([]string{".raw", ".pcm"}, strings.ToLower(filepath.Ext(path)))
 }
 
-// HasSoundName reports whether a file's extension is that of a sound format, readable or not.
+// HasSoundName reports whether a file's extension is that of a sound format.
 func HasSoundName(path string) bool {
 	return slices.Contains(ownExtensions, strings.ToLower(filepath.Ext(path))) || IsRawName(path) ||
 		HasForeignName(path)
 }
 
-// HasForeignName reports whether a file's extension is that of a sound format which has to be converted.
+// HasForeignName reports whether a file's extension is that of a sound format which needs ffmpeg.
 func HasForeignName(path string) bool { return foreignFormat(path, nil) != "" }
 
 func foreignFormat(path string, magic []byte) string {
@@ -77,19 +85,46 @@ func frameFormat(magic []byte) string {
 	return ""
 }
 
-func (f *File) unsupported(format string) error {
-	if strings.HasPrefix(format, "SOFA") {
-		return fmt.Errorf("earmark does not read %s; save each response as a WAV file "+
-			"(ncdump -v Data.IR %s prints them)", format, shell.Path(f.path))
+// openForeign has ffmpeg decode the file, and reads the outcome as a WAV file.
+func (f *File) openForeign(container string) error {
+	if container == sofa {
+		return fmt.Errorf("earmark does not read SOFA (HDF5); save each response as a WAV file "+
+			"(ncdump -v Data.IR %s prints them)", shell.Path(f.path))
 	}
-	return fmt.Errorf("earmark reads WAV and FLAC, and this is %s; %s", format, f.conversion())
+	stream, err := ffmpeg.Open(f.bytes.file, f.bytes.info, f.opusRate(), f.cache)
+	if errors.Is(err, ffmpeg.ErrMissing) {
+		return fmt.Errorf("this is %s, which needs ffmpeg, but %w", container, err)
+	}
+	if err != nil {
+		return err
+	}
+	f.bytes.show(stream, stream.Size)
+	if err := f.openWAV(0); err != nil {
+		return err
+	}
+	if f.seconds(f.Length) < stream.Least.Seconds() {
+		return fmt.Errorf("the %s file is cut short: it has %.2f s of sound, and should have at least %.2f s; "+
+			"copy it again", container, f.seconds(f.Length), stream.Least.Seconds())
+	}
+	const longestAACFrame = 2048
+	if padding := f.Length - Samples(stream.End, f.Rate); stream.End > 0 && padding > 0 && padding < longestAACFrame {
+		f.Length -= padding
+	}
+	f.Format, f.Codec, f.Lossy = container+" "+stream.Codec, stream.Codec, !stream.Lossless()
+	return nil
 }
 
-func (f *File) conversion() string {
-	extension, wanted := filepath.Ext(f.path), ".wav"
-	if strings.EqualFold(extension, wanted) {
-		wanted = ".flac"
+// opusRate returns the rate of the sound that an Opus encoder was given, or else 0.
+// Opus always decodes at 48 kHz, so the take has to be brought back to its own rate.
+func (f *File) opusRate() int {
+	const searched, rateAt = 8192, 4 // bytes; the second counts from the end of the name
+	_, head, _ := bytes.Cut(f.bytes.peek(0, searched), []byte("OpusHead"))
+	if len(head) < rateAt+4 {
+		return 0
 	}
-	target := strings.TrimSuffix(f.path, extension) + wanted
-	return fmt.Sprintf("convert it with: ffmpeg -i %s %s", shell.Path(f.path), shell.Path(target))
+	rate := int(binary.LittleEndian.Uint32(head[rateAt:]))
+	if rate < 8000 || rate >= 48000 {
+		return 0
+	}
+	return rate
 }

@@ -31,6 +31,6 @@ func (f *File) openRaw(raw RawFormat) error {
 		return fmt.Errorf("its %d bytes are no multiple of %d, so it is cut short or dataset.raw does not describe it",
 			f.bytes.size, stride)
 	}
-	f.locate(0, f.bytes.size)
+	f.locate(extent{0, f.bytes.size})
 	return nil
 }

@@ -70,6 +70,13 @@ var readableWAVs = map[string]string{
 	"fmt last":         wavOf(chunkOf("data", halves16), mono16),
 	"tags last":        wavOf(mono16, chunkOf("data", halves16), infoTags),
 	"ID3 first":        "ID3\x03\x00\x00\x00\x00\x00\x02ab" + wavOf(mono16, chunkOf("data", halves16)),
+	"header counted":   wavOf(mono16, "data\x30\x00\x00\x00", halves16),
+	"block size wrong": wavOf(fmtChunk(1, 1, 4, 16), chunkOf("data", halves16)),
+	"two files joined": wavOf(mono16, chunkOf("data", halves16[:2]), infoTags) +
+		wavOf(mono16, chunkOf("data", halves16[2:])),
+	"two data chunks": wavOf(mono16, chunkOf("data", halves16[:2]), chunkOf("data", halves16[2:])),
+	"ID3 last":        wavOf(mono16, chunkOf("data", halves16)) + "TAG" + strings.Repeat("t", 125),
+	"zeros last":      wavOf(mono16, chunkOf("data", halves16)) + strings.Repeat("\x00", 4000),
 	"RF64": "RF64\xFF\xFF\xFF\xFFWAVE" + chunkOf("ds64", packed(uint64(0), uint64(4), uint64(2), uint32(0))) +
 		mono16 + "data\xFF\xFF\xFF\xFF" + halves16 + infoTags,
 }
@@ -111,19 +118,25 @@ func TestReadFLACOfUnknownLength(t *testing.T) {
 }
 
 func TestReadRefuses(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
 	for _, c := range []struct{ name, content, want string }{
-		{"short.wav", wavOf(mono16, "data\x08\x00\x00\x00", halves16), "cut short: it has 4 of 8 bytes"},
+		{"short.wav", wavOf(mono16, "data\x32\x00\x00\x00", halves16), "cut short: it has 4 of 50 bytes"},
+		{"stale.wav", wavOf(mono16, chunkOf("data", halves16)) + strings.Repeat(halves16, 20), "but 80 more follow"},
+		{"mixed.wav", readableWAVs["16-bit"] + readableWAVs["8-bit"], "different formats"},
+		{"gaps.wav", wavOf(fmtChunk(1, 1, 4, 16), chunkOf("data", "\x00\x00\x01\x02")), "slots of 4 bytes"},
+		{"pointer.m4a", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n", "`git lfs pull`"},
 		{"header.wav", wavOf(mono16), "lacks its fmt or data chunk"},
 		{"nan.wav", wavOf(fmtChunk(3, 1, 4, 32), chunkOf("data", packed(float32(0), float32(math.NaN())))), "NaN"},
 		{"inf.wav", wavOf(fmtChunk(3, 1, 8, 64), chunkOf("data", packed(1e300))), "infinite"},
 		{"none.wav", wavOf(fmtChunk(1, 0, 2, 16), chunkOf("data", halves16)), "0 channels"},
-		{"adpcm.wav", wavOf(fmtChunk(0x11, 1, 256, 4), chunkOf("data", halves16)),
-			"IMA ADPCM; convert it with: ffmpeg -i"},
+
 		{"slots.wav", wavOf(fmtChunk(1, 1, 4, 24), chunkOf("data", "\x01\x02\x03\x04")), "slots of 4 bytes"},
 		{"empty.wav", "", "empty"},
-		{"phone.wav", "\x00\x00\x00\x18ftypM4A \x00\x00\x00\x00", "MPEG-4"},
+		{"phone.wav", "\x00\x00\x00\x18ftypM4A \x00\x00\x00\x00", "MPEG-4, which needs ffmpeg"},
 		{"song.wav", "\xFF\xFB\x90\x00", "MP3"},
-		{"it's.mp3", "ID3\x03\x00\x00\x00\x00\x00\x00", `it'\''s.wav'`},
+		{"tagged.mp3", "ID3\x03\x00\x00\x00\x00\x00\x00", "apt install ffmpeg"},
+		{"it's.wav", wavOf(mono16, "data\x00\x01\x00\x00"), `it'\''s.flac'`},
+		{"cut.flac", pipedFLAC + pipedFLAC[42:50], "damaged or cut short"},
 		{"x.raw", halves16, "set dataset.raw"},
 		{"x.flac", "fLaC\x00\x00", "damaged or cut short"},
 	} {
@@ -272,6 +285,7 @@ func FuzzRead(f *testing.F) {
 		f.Add([]byte(content[:min(len(content), 200)]))
 	}
 	f.Add([]byte(pipedFLAC))
+	f.Setenv("PATH", f.TempDir()) // ffmpeg is not under test
 	path := filepath.Join(f.TempDir(), "x.wav")
 	f.Fuzz(func(t *testing.T, content []byte) {
 		if err := os.WriteFile(path, content, 0o644); err != nil {

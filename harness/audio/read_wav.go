@@ -6,11 +6,17 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
+
+	"earmark/harness/internal/shell"
 )
 
 const (
 	chunkHeader = 8 // bytes of name and size
+	riffHeader  = 12
+	plainHeader = 44 // bytes before the samples of the simplest file
 	mostChunks  = 10_000
 )
 
@@ -33,29 +39,119 @@ type riff struct {
 }
 
 func (f *File) openWAV(start int64) error {
-	r := riff{window: f.bytes, order: binary.LittleEndian}
+	first, parts, err := f.findSamples(start)
+	if err != nil {
+		return err
+	}
+	e, isPCM, err := first.encoding()
+	if err != nil {
+		return fmt.Errorf("%w; %s", err, f.conversion(""))
+	}
+	if !isPCM {
+		return f.openForeign("WAV")
+	}
+	rate, channels := first.order.Uint32(first.format[4:]), first.order.Uint16(first.format[2:])
+	if err := f.describe("WAV", int(rate), int(channels), e); err != nil {
+		return err
+	}
+	f.locate(parts...)
+	return nil
+}
+
+// findSamples accounts for all of the file. A recorder that saves its sound piece by piece may leave several
+// WAV files joined end to end, or a header that counts only the first piece.
+func (f *File) findSamples(start int64) (first *riff, parts []extent, err error) {
+	for {
+		r, err := f.readRIFF(start)
+		if err != nil {
+			return nil, nil, err
+		}
+		first = cmp.Or(first, r)
+		if !bytes.Equal(r.format, first.format) {
+			return nil, nil, errors.New("it is several WAV files of different formats, joined; save each by itself")
+		}
+		parts = append(parts, extent{r.data, r.dataSize})
+		var more []extent
+		more, start = r.afterData()
+		parts = append(parts, more...)
+		switch {
+		case isWAV(r.peek(start, riffHeader)):
+		case start <= r.data+r.dataSize+1 && r.mayBeSound(start):
+			return nil, nil, fmt.Errorf("the WAV header counts %d bytes of sound, but %d more follow, as when a "+
+				"recording is broken off. To keep them all, %s", r.dataSize, r.size-start, f.conversion("-ignore_length 1 "))
+		default:
+			return first, parts, r.err
+		}
+	}
+}
+
+func (f *File) readRIFF(start int64) (*riff, error) {
+	r := &riff{window: f.bytes, order: binary.LittleEndian}
 	if hasAt(r.peek(start, 4), 0, "RIFX") {
 		r.order = binary.BigEndian
 	}
-	r.walk(start + 12)
+	r.walk(start + riffHeader)
+	present := r.size - r.data
 	switch {
 	case r.err != nil:
-		return r.err
+		return nil, r.err
 	case len(r.format) < 16 || r.data == 0:
-		return errors.New("the WAV file is damaged or cut short: it lacks its fmt or data chunk; copy it again")
-	case r.dataSize > r.size-r.data:
-		return fmt.Errorf("the WAV file is cut short: it has %d of %d bytes of sound. "+
-			"Copy it again, or to keep what is there %s", r.size-r.data, r.dataSize, f.conversion())
+		return nil, errors.New("the WAV file is damaged or cut short: it lacks its fmt or data chunk; copy it again")
+	case r.dataSize > present+plainHeader && r.dataSize != r.size-start:
+		return nil, fmt.Errorf("the WAV file is cut short: it has %d of %d bytes of sound. "+
+			"Copy it again, or to keep what is there %s", present, r.dataSize, f.conversion(""))
 	}
-	e, foreign := r.encoding()
-	if foreign != "" {
-		return f.unsupported("WAV with " + foreign)
+	r.dataSize = min(r.dataSize, present) // many apps count the header as sound
+	return r, nil
+}
+
+// conversion is the remedy for a file that only ffmpeg's leniency can save.
+func (f *File) conversion(options string) string {
+	target := strings.TrimSuffix(f.path, filepath.Ext(f.path)) + ".flac"
+	return fmt.Sprintf("convert it with: ffmpeg %s-i %s %s", options, shell.Path(f.path), shell.Path(target))
+}
+
+// afterData walks the chunks that follow the samples. It returns any further samples, and where the chunks end.
+func (r *riff) afterData() (more []extent, end int64) {
+	end = r.next(r.data, r.dataSize)
+	for range mostChunks {
+		if isWAV(r.peek(end, riffHeader)) || !r.chunkAt(end) {
+			break
+		}
+		chunk := r.peek(end, chunkHeader)
+		body := extent{end + chunkHeader, int64(r.order.Uint32(chunk[4:]))}
+		if hasAt(chunk, 0, "data") {
+			more = append(more, body)
+		}
+		end = r.next(body.offset, body.size)
 	}
-	if err := f.describe("WAV", int(r.order.Uint32(r.format[4:])), int(r.order.Uint16(r.format[2:])), e); err != nil {
-		return err
+	return more, end
+}
+
+// next returns where the chunk after this body begins. One of odd size should be padded, but not every writer knows.
+func (r *riff) next(body, size int64) int64 {
+	if size%2 == 1 && !r.chunkAt(body+size) {
+		return body + size + 1
 	}
-	f.locate(r.data, r.dataSize)
-	return nil
+	return body + size
+}
+
+// trailers begin what editors append to a WAV file, even if it is no whole chunk.
+var trailers = []string{"LIST", "ID3", "id3 ", "TAG", "APETAGEX", "JUNK", "bext", "iXML", "_PMX", "cue ", "smpl"}
+
+// mayBeSound reports whether the rest of the file is more than a few stray bytes, a tag or padding.
+func (r *riff) mayBeSound(at int64) bool {
+	opening := r.peek(at, chunkHeader)
+	isTag := slices.ContainsFunc(trailers, func(name string) bool { return hasAt(opening, 0, name) })
+	if isTag || r.size-at <= plainHeader {
+		return false
+	}
+	for ; at < r.size; at += blockSamples {
+		if len(bytes.Trim(r.peek(at, blockSamples), "\x00")) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *riff) walk(at int64) {
@@ -81,11 +177,7 @@ func (r *riff) walk(at int64) {
 				return
 			}
 		}
-		// A chunk of odd size should be padded, but not every writer knows.
-		at += size
-		if size%2 == 1 && !r.chunkAt(at) {
-			at++
-		}
+		at = r.next(at, size)
 	}
 }
 
@@ -124,41 +216,58 @@ func (r *riff) onlyChunksFrom(at int64) bool {
 	return at >= r.size
 }
 
-var (
-	wavKinds  = map[uint16]numberKind{1: signedPCM, 3: floatPCM, 6: aLaw, 7: muLaw}
-	wavCodecs = map[uint16]string{
-		0x02: "Microsoft ADPCM", 0x11: "IMA ADPCM", 0x22: "TrueSpeech", 0x31: "GSM 6.10", 0x40: "G.721 ADPCM",
-		0x45: "G.726 ADPCM", 0x50: "MPEG audio", 0x55: "MP3", 0x64: "G.726 ADPCM", 0xFF: "AAC",
-		0x161: "WMA", 0x28F: "G.722", 0x2000: "AC-3",
-	}
-)
+var wavKinds = map[uint16]numberKind{1: signedPCM, 3: floatPCM, 6: aLaw, 7: muLaw}
 
-// encoding reads the fmt chunk, or names the codec that cannot be read.
-func (r *riff) encoding() (e encoding, foreign string) {
+// imaADPCM is not left to ffmpeg unasked, as that gives slightly other samples than libsndfile does.
+const imaADPCM = 0x11
+
+// encoding reads the fmt chunk. Samples that are not PCM are compressed, as with MP3 or GSM.
+func (r *riff) encoding() (e encoding, isPCM bool, err error) {
 	field := func(at int) int { return int(r.order.Uint16(r.format[at:])) }
 	tag, channels, stride, bits, validBits := uint16(field(0)), max(1, field(2)), field(12), field(14), 0
 	if tag == 0xFFFE && len(r.format) >= 28 {
 		tag, validBits = uint16(r.order.Uint32(r.format[24:])), field(18)
 	}
+	if tag == imaADPCM {
+		return e, false, errors.New("earmark does not read WAV with IMA ADPCM")
+	}
 	kind, known := wavKinds[tag]
 	if !known {
-		return e, cmp.Or(wavCodecs[tag], fmt.Sprintf("the codec 0x%04X", tag))
+		return e, false, nil
 	}
 	e = encoding{kind: kind, width: (bits + 7) / 8, bigEndian: r.order == binary.BigEndian}
 	if kind == signedPCM && stride == 4*channels && (bits == 24 || bits == 32 && validBits == 24) && !e.bigEndian {
 		spare, certain := r.spareBits()
 		if certain || bits == 32 {
-			return encoding{width: 4, spare: spare}, ""
+			return encoding{width: 4, spare: spare}, true, nil
 		}
 	}
 	widths := [...][]int{signedPCM: {1, 2, 3, 4}, floatPCM: {4, 8}, aLaw: {1}, muLaw: {1}}
-	if !slices.Contains(widths[kind], e.width) || stride > e.width*channels {
-		return e, fmt.Sprintf("%d-bit samples in slots of %d bytes", bits, stride/channels)
+	if !slices.Contains(widths[kind], e.width) || stride > e.width*channels && !r.isPacked(bits) {
+		return e, true, fmt.Errorf("earmark does not read WAV with %d-bit samples in slots of %d bytes",
+			bits, stride/channels)
 	}
 	if kind == signedPCM && e.width == 1 {
 		e.kind = unsignedPCM
 	}
-	return e, ""
+	return e, true, nil
+}
+
+// isPacked reports whether the samples follow each other without gaps, though the header's block size is too large
+// for that. Many apps state a block size of 4 whatever they record. With gaps, every other sample would be 0.
+func (r *riff) isPacked(bits int) bool {
+	if bits != 8 && bits != 16 {
+		return false
+	}
+	var used [2]bool // the even samples, and the odd ones
+	for done := int64(0); done < r.dataSize && used == [2]bool{}; done += blockSamples {
+		for i, b := range r.peek(r.data+done, int(min(blockSamples, r.dataSize-done))) {
+			if b != 0 {
+				used[i/(bits/8)%2] = true
+			}
+		}
+	}
+	return used[0] == used[1]
 }
 
 // spareBits finds at which end of their 4-byte slots 24-bit samples lie. Writers

@@ -26,7 +26,8 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 type window struct {
 	file    *os.File
 	info    fs.FileInfo
-	size    int64
+	content io.ReaderAt // the file, or what ffmpeg has made of it
+	size    int64       // of the content
 	scratch *scratch
 	start   int64  // where in the file held begins
 	held    []byte // part of scratch.bytes
@@ -47,7 +48,12 @@ func openWindow(path string) (*window, error) {
 		_ = file.Close()
 		return nil, err
 	}
-	return &window{file: file, info: info, size: info.Size(), scratch: scratches.Get().(*scratch)}, nil
+	return &window{file: file, info: info, content: file, size: info.Size(), scratch: scratches.Get().(*scratch)}, nil
+}
+
+// show turns the window to other content.
+func (w *window) show(content io.ReaderAt, size int64) {
+	w.content, w.size, w.start, w.held = content, size, 0, nil
 }
 
 func (w *window) close() {
@@ -64,7 +70,7 @@ func (w *window) peek(offset int64, n int) []byte {
 	}
 	if offset < w.start || end > w.start+int64(len(w.held)) {
 		room := w.scratch.bytes[:min(int64(len(w.scratch.bytes)), w.size-offset)]
-		got, err := w.file.ReadAt(room, offset)
+		got, err := w.content.ReadAt(room, offset)
 		if errors.Is(err, io.EOF) {
 			err = errors.New("the file shrank while it was read")
 		}
