@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -10,10 +11,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
 	"earmark/datasets"
+	"earmark/harness/internal/lfs"
 )
 
 // MaxBytes is the most that is downloaded for one file, or unpacked from it.
@@ -21,6 +24,31 @@ const MaxBytes = 1 << 30
 
 // final marks a failure that another attempt would repeat.
 type final struct{ error }
+
+// busy marks a refusal with which the server says when to ask again.
+type busy struct {
+	error
+	wait time.Duration
+}
+
+// longestWait is the most time that a server can ask for.
+const longestWait = 10 * time.Minute
+
+// retryAfter reads the header of that name, which holds seconds or a date. It returns 0 if there is none.
+func retryAfter(header http.Header) time.Duration {
+	text := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(text, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	date, err := http.ParseTime(text)
+	if err != nil {
+		return 0
+	}
+	if now, err := http.ParseTime(header.Get("Date")); err == nil {
+		return date.Sub(now) // by the server's own clock
+	}
+	return time.Until(date)
+}
 
 // get saves the i-th file of a download.
 func (f *Fetcher) get(ctx context.Context, d datasets.Download, i int, target string) error {
@@ -40,10 +68,11 @@ func (f *Fetcher) get(ctx context.Context, d datasets.Download, i int, target st
 		if attempt >= f.Attempts || errors.As(err, &final{}) {
 			return fmt.Errorf("cannot download %s (attempt %d): %w", address, attempt, err)
 		}
+		refusal, _ := errors.AsType[busy](err)
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(f.Pause << (attempt - 1)):
+		case <-time.After(max(refusal.wait, f.Pause<<(attempt-1))):
 		}
 	}
 }
@@ -66,7 +95,11 @@ func (f *Fetcher) attempt(ctx context.Context, address, target string, report fu
 	switch status := response.StatusCode; {
 	case status >= http.StatusInternalServerError,
 		status == http.StatusTooManyRequests, status == http.StatusRequestTimeout:
-		return refusal
+		wait := retryAfter(response.Header)
+		if wait > longestWait {
+			return final{fmt.Errorf("%w, and asks to try again in %v", refusal, wait.Round(time.Minute))}
+		}
+		return busy{refusal, wait}
 	case status != http.StatusOK:
 		return final{refusal}
 	case response.ContentLength > MaxBytes:
@@ -93,11 +126,19 @@ func (o observer) Write(bytes []byte) (int, error) {
 var errTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", MaxBytes>>20)
 
 func save(path string, content io.Reader) error {
+	buffered := bufio.NewReader(content)
+	head, err := buffered.Peek(lfs.HeadBytes)
+	if err != nil && err != io.EOF { //nolint:errorlint // only a bare EOF is a short file
+		return err
+	}
+	if lfs.IsPointer(head) {
+		return final{lfs.ErrPointer}
+	}
 	file, err := os.Create(path)
 	if err != nil {
 		return final{err}
 	}
-	size, err := io.Copy(file, io.LimitReader(content, MaxBytes+1))
+	size, err := io.Copy(file, io.LimitReader(buffered, MaxBytes+1))
 	if size > MaxBytes {
 		err = final{errTooLarge}
 	}

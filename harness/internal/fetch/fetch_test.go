@@ -84,6 +84,37 @@ func TestRetries(t *testing.T) {
 	}
 }
 
+func TestRetryAfter(t *testing.T) {
+	const noon = "Sat, 02 Jan 2027 12:00:00 GMT"
+	for text, want := range map[string]time.Duration{
+		"120": 2 * time.Minute, "Sat, 02 Jan 2027 12:00:07 GMT": 7 * time.Second, "": 0, "-1": 0, "soon": 0,
+	} {
+		if got := retryAfter(http.Header{"Retry-After": {text}, "Date": {noon}}); got != want {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+	var refused atomic.Pointer[time.Time]
+	f := served(t, func(w http.ResponseWriter, r *http.Request) {
+		refused.CompareAndSwap(nil, new(time.Now()))
+		if time.Since(*refused.Load()) < time.Second {
+			askingToWait("1")(w, r)
+			return
+		}
+		fmt.Fprint(w, "hello")
+	})
+	f.Attempts = 2
+	if _, _, err := fetched(t, f, oneFile("plain")); err != nil {
+		t.Error(err)
+	}
+}
+
+func askingToWait(seconds string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", seconds)
+		w.WriteHeader(http.StatusTooManyRequests)
+	}
+}
+
 func archiveOf(entries ...tar.Header) string {
 	var buffer bytes.Buffer
 	zipped := gzip.NewWriter(&buffer)
@@ -118,6 +149,8 @@ func TestFailuresLeaveNothing(t *testing.T) {
 		{"plain", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "(attempt 4)"},
 		{"plain", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "9999999999") },
 			"larger than the limit"},
+		{"plain", askingToWait("7200"), "asks to try again in 2h"},
+		{"plain", sending("version https://git-lfs.github.com/spec/v1\n"), "git lfs pull"},
 		{"plain", sending("<html>Please log in"), "discarded, as its content has the digest"},
 		{"tar.gz", sending("<html>Please log in"), "not a tar.gz"},
 		{"tar.gz", sending(archiveOf(tar.Header{Name: "../keep/t.csv"})), "outside its folder"},
