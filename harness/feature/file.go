@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"codeberg.org/sbinet/npyio/npy"
+
+	"earmark/harness/internal/lfs"
 )
 
 // maxFileSize bounds one take's features, in bytes. An hour of 1,024 float32 every 20 ms is a third of it.
@@ -16,31 +18,41 @@ const maxFileSize = 1 << 31
 
 // ReadFile reads a take's features from a NumPy .npy file (a vector, or frames by values)
 // or from an HTK parameter file. The content, not the name, tells which it is.
-func ReadFile(path string) (Matrix, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
-		return Matrix{}, fmt.Errorf("%s: larger than the %d GiB that one take's features may fill", path,
-			maxFileSize>>30)
-	}
-	data, err := os.ReadFile(path)
+func ReadFile(path string) (Matrix, error) { return FramesByValues.ReadFile(path) }
+
+// ReadFile is the function [ReadFile] for matrices of this layout.
+func (l Layout) ReadFile(path string) (Matrix, error) {
+	data, err := readBytes(path)
 	if err != nil {
 		return Matrix{}, err
 	}
-	m, err := decode(data)
+	m, err := decode(data, l)
 	if err != nil {
 		return Matrix{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return m, nil
 }
 
-func decode(data []byte) (Matrix, error) {
-	parse := parseHTK
-	switch {
-	case bytes.HasPrefix(data, npy.Magic[:]):
-		parse = parseNPY
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return Matrix{}, errors.New("an archive, as numpy.savez and torch.save write; save one array with numpy.save")
+func readBytes(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
+		return nil, fmt.Errorf("%s: larger than the %d GiB that one take's features may fill", path, maxFileSize>>30)
 	}
-	m, err := parse(data)
+	return os.ReadFile(path)
+}
+
+func isNPY(data []byte) bool { return bytes.HasPrefix(data, npy.Magic[:]) }
+
+func decode(data []byte, layout Layout) (m Matrix, err error) {
+	switch {
+	case isNPY(data):
+		m, err = parseNPY(data, layout)
+	case lfs.IsPointer(data):
+		err = lfs.ErrPointer
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		err = errors.New("an archive, as numpy.savez and torch.save write; save one array with numpy.save")
+	default:
+		m, err = parseHTK(data)
+	}
 	if err != nil {
 		return Matrix{}, err
 	}

@@ -65,6 +65,58 @@ func TestReadsEveryForm(t *testing.T) {
 	}
 }
 
+func TestReadsVersion3(t *testing.T) {
+	header := "{'descr': '|u1', 'fortran_order': False, 'shape': (2,), }\n"
+	data := binary.LittleEndian.AppendUint32([]byte("\x93NUMPY\x03\x00"), uint32(len(header)))
+	checkRows(t, must(readBytes(t, append(data, header+"\x01\x02"...))), [][]float64{{1, 2}}, 0)
+}
+
+func TestChecksumCoversCompressedHTK(t *testing.T) {
+	// The checksum is Python's int.from_bytes(body) % 36897.
+	data := htkFile(1+4, 2, 9|1024|4096, []float32{2, 1}, int16(3), uint16(22356))
+	checkRows(t, must(readBytes(t, data)), [][]float64{{2}}, 0)
+	for at := 12; at < len(data); at++ {
+		flipped := slices.Clone(data)
+		flipped[at] ^= 1
+		if _, err := readBytes(t, flipped); !strings.Contains(fmt.Sprint(err), "checksum") {
+			t.Errorf("byte %d: %v", at, err)
+		}
+	}
+}
+
+func TestLayouts(t *testing.T) {
+	save := func(shape string, values ...float32) string {
+		path := filepath.Join(t.TempDir(), "take.npy")
+		if err := os.WriteFile(path, npyFile("<f4", shape, values...), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+	upright, lying := save("(3, 2)", 50, 1, 51, 2, 52, 3), save("(1, 2, 3)", 50, 51, 52, 1, 2, 3)
+	vector, column := save("(3,)", 1, 2, 3), save("(3, 1)", 1, 2, 3)
+	checkRows(t, must(feature.ValuesByFrames.ReadFile(lying)), [][]float64{{50, 1}, {51, 2}, {52, 3}}, 0)
+	checkRows(t, must(feature.ValuesByFrames.ReadFile(column)), [][]float64{{1, 2, 3}}, 0)
+	checkRows(t, must(feature.ValuesByFrames.ReadFile(vector)), [][]float64{{1, 2, 3}}, 0)
+	for name, c := range map[string]struct {
+		paths    []string
+		doubtful bool
+	}{
+		"frames by values":        {[]string{upright, upright}, false},
+		"few frames, many values": {[]string{save("(2, 3)", 50, 1, 9, 51, 2, 8)}, false},
+		"vectors":                 {[]string{vector}, false},
+		"one value in time":       {[]string{column, save("(2, 1)", 1, 2)}, false},
+		"values by frames":        {[]string{lying, lying}, true},
+		"many values, few frames": {[]string{save("(3, 2)", 50, 51, 1, 2, 9, 8)}, true},
+		"widths that vary":        {[]string{upright, save("(3, 1)", 1, 2, 3)}, true},
+		"columns":                 {[]string{column, column}, true},
+	} {
+		err := feature.Layout("").Check(c.paths)
+		if (err != nil) != c.doubtful || feature.FramesByValues.Check(c.paths) != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
 func TestBadFilesAreNamedWithTheCause(t *testing.T) {
 	hcopy := must(os.ReadFile(reference + "htk/chirp.MFCC_E_D_A.mfc"))
 	flipped := slices.Clone(hcopy)
@@ -86,6 +138,7 @@ func TestBadFilesAreNamedWithTheCause(t *testing.T) {
 		{[]byte("\x93NUMPY\x02\x00\xff\xff\xff\xff"), "header is damaged"},
 		{[]byte("\x93NUMPY\x01\x00\x02\x00{}"), "header is damaged"},
 		{[]byte("PK\x03\x04"), "numpy.savez"},
+		{[]byte("version https://git-lfs.github.com/spec/v1\n"), "git lfs pull"},
 		{nil, "neither"},
 		{htkFile(1, 2, 0, int16(5)), "neither"},
 		{htkFile(math.MaxInt32, 32764, 9), "but 0 bytes follow"},

@@ -63,11 +63,11 @@ func parseHTK(data []byte) (Matrix, error) {
 		return Matrix{}, fmt.Errorf("not a .npy file, and as an HTK file it promises %d frames of %d bytes, "+
 			"but %d bytes follow; write it again", frames, frameSize, len(body))
 	}
-	if h.Kind&htkCompressed != 0 {
-		return expandHTK(body[:size], frames-htkScaleFrames, width), nil
-	}
 	if checked && binary.BigEndian.Uint16(body[size:]) != checksum(body[:size]) {
 		return Matrix{}, errors.New("the HTK checksum does not match, so the file is damaged; write it again")
+	}
+	if h.Kind&htkCompressed != 0 {
+		return expandHTK(body[:size], frames-htkScaleFrames, width), nil
 	}
 	return fromRows(frames, width, numbers[float32](body[:size], binary.BigEndian)), nil
 }
@@ -82,11 +82,15 @@ func expandHTK(body []byte, frames, width int) Matrix {
 	return m
 }
 
-// checksum reads the bytes as one long number.
+// checksum is the remainder of the bytes, read as one long number.
 func checksum(data []byte) uint16 {
+	const modulus = 36897
 	var rest uint64
 	for ; len(data) >= 4; data = data[4:] {
-		rest = (rest<<32 | uint64(binary.BigEndian.Uint32(data))) % 36897
+		rest = (rest<<32 | uint64(binary.BigEndian.Uint32(data))) % modulus
+	}
+	if len(data) >= 2 { // a compressed file may hold an odd number of values
+		rest = (rest<<16 | uint64(binary.BigEndian.Uint16(data))) % modulus
 	}
 	return uint16(rest)
 }

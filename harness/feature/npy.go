@@ -5,7 +5,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"codeberg.org/sbinet/npyio/npy"
@@ -21,7 +23,7 @@ var npyTypes = map[string]func(data []byte, order binary.ByteOrder) []float32{
 	"u1": numbers[uint8], "u2": numbers[uint16], "u4": numbers[uint32], "u8": numbers[uint64],
 }
 
-func parseNPY(data []byte) (Matrix, error) {
+func parseNPY(data []byte, layout Layout) (Matrix, error) {
 	header, body, err := splitNPY(data)
 	if err != nil {
 		return Matrix{}, err
@@ -32,7 +34,12 @@ func parseNPY(data []byte) (Matrix, error) {
 		return Matrix{}, fmt.Errorf("holds values of type %.40q, which are not real numbers; "+
 			"save array.astype('float32')", name)
 	}
-	frames, width, err := npyShape(header.Descr.Shape)
+	shape, timeRunsFastest := header.Descr.Shape, header.Descr.Fortran
+	if last := len(shape) - 1; layout == ValuesByFrames && last > 0 {
+		shape[last-1], shape[last] = shape[last], shape[last-1]
+		timeRunsFastest = !timeRunsFastest
+	}
+	frames, width, err := npyShape(shape)
 	if err != nil {
 		return Matrix{}, err
 	}
@@ -44,8 +51,8 @@ func parseNPY(data []byte) (Matrix, error) {
 	if strings.Contains(header.Descr.Type, ">") {
 		order = binary.BigEndian
 	}
-	if header.Descr.Fortran {
-		return Matrix{frames, width, convert(body, order)}, nil
+	if timeRunsFastest {
+		return Matrix{Frames: frames, Width: width, Data: convert(body, order)}, nil
 	}
 	return fromRows(frames, width, convert(body, order)), nil
 }
@@ -63,8 +70,11 @@ func splitNPY(data []byte) (header npy.Header, body []byte, err error) {
 	if data[version] > 1 && int(binary.LittleEndian.Uint32(data[length:])) > len(data) {
 		return header, nil, damaged
 	}
-	rest := bytes.NewBuffer(data)
-	reader, err := npy.NewReader(rest)
+	opening, rest := slices.Clone(data[:length]), bytes.NewBuffer(data[length:])
+	if opening[version] == 3 {
+		opening[version] = 2 // they differ only in that version 3 allows UTF-8 in the header
+	}
+	reader, err := npy.NewReader(io.MultiReader(bytes.NewReader(opening), rest))
 	if err != nil {
 		return header, nil, damaged
 	}

@@ -79,7 +79,7 @@ type reading struct {
 func (p *Plan) readingFor(point *experiment.Point, c *corpus, part pipeline.Part) (*reading, error) {
 	key := derive(c.key, string(part.InputKind()))
 	if part.InputKind() == pipeline.Files {
-		key = derive(key, string(part.Features.Files))
+		key = derive(key, string(part.Features.Files), string(part.Features.Layout))
 	}
 	return p.readings.get(key, func() (*reading, error) {
 		inputs, err := pipeline.InputsOf(c.Dataset, part)

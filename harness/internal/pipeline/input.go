@@ -12,6 +12,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/feature"
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/source"
 	"earmark/harness/setting"
 )
@@ -28,9 +29,10 @@ const (
 
 // Input is one take, as a part reads it.
 type Input struct {
-	Kind InputKind
-	Take *dataset.Take
-	File string // of Files
+	Kind   InputKind
+	Take   *dataset.Take
+	File   string         // of Files
+	Layout feature.Layout // of that file
 }
 
 // Content is what an input holds: a recording, or else ready-made features.
@@ -55,7 +57,7 @@ func (in Input) Load() (content Content, err error) {
 	case Table:
 		content.Values = feature.Vector(in.Take.Values)
 	case Files:
-		content.Values, err = feature.ReadFile(in.File)
+		content.Values, err = in.Layout.ReadFile(in.File)
 		if errors.Is(err, fs.ErrNotExist) {
 			err = fmt.Errorf("%s has no features: %w", in.Take.Place(), err)
 		}
@@ -79,16 +81,16 @@ func InputsOf(data *dataset.Dataset, part Part) ([]Input, error) {
 		inputs[i] = Input{Kind: kind, Take: &data.Takes[i]}
 	}
 	if kind == Files {
-		return inputs, findFeatureFiles(inputs, string(part.Features.Files))
+		return inputs, findFeatureFiles(inputs, *part.Features)
 	}
 	return inputs, nil
 }
 
-func findFeatureFiles(inputs []Input, pattern string) error {
+func findFeatureFiles(inputs []Input, s feature.Settings) error {
 	var locator source.Locator
 	owners := map[string]*dataset.Take{}
 	for i, in := range inputs {
-		file, err := fillIn(pattern, in.Take)
+		file, err := fillIn(string(s.Files), in.Take)
 		if err != nil {
 			return setting.Errorf("features.files", "%v", err)
 		}
@@ -97,9 +99,10 @@ func findFeatureFiles(inputs []Input, pattern string) error {
 			return setting.Errorf("features.files", "%s and %s would both be read from %s",
 				other.Place(), in.Take.Place(), file)
 		}
-		owners[file], inputs[i].File = in.Take, file
+		owners[file] = in.Take
+		inputs[i].File, inputs[i].Layout = file, s.Layout
 	}
-	return nil
+	return s.Layout.Check(slice.Map(inputs, Input.Name))
 }
 
 var placeholder = regexp.MustCompile(`\{[\w.-]+\}`)

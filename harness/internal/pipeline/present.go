@@ -56,7 +56,7 @@ func (m *Model) partFor(kind InputKind) *ModelPart {
 // kindOf is one of the kinds that the model reads.
 func (m *Model) kindOf(file string) InputKind {
 	table, sound, files := m.partFor(Table) != nil, m.partFor(Audio) != nil, m.partFor(Files) != nil
-	hasTableName := slices.Contains([]string{".csv", ".tsv", ".txt"}, strings.ToLower(filepath.Ext(file)))
+	hasTableName := slices.Contains([]string{".csv", ".tsv", ".txt", ".xlsx"}, strings.ToLower(filepath.Ext(file)))
 	switch {
 	case table && (hasTableName || !sound && !files):
 		return Table
@@ -69,7 +69,7 @@ func (m *Model) kindOf(file string) InputKind {
 func (p *ModelPart) inputs(file string) ([]Input, error) {
 	if p.Input != Table {
 		take := &dataset.Take{Path: file, Audio: source.File(file, p.Raw)}
-		return []Input{{Kind: p.Input, Take: take, File: file}}, nil
+		return []Input{{Kind: p.Input, Take: take, File: file, Layout: p.Front.Features.Layout}}, nil
 	}
 	rows, err := source.ReadVectors(file, p.Columns)
 	return slice.Map(rows, func(row dataset.Take) Input { return Input{Kind: Table, Take: &row} }), err
