@@ -15,7 +15,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"earmark/harness/internal/cache"
 	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/source"
 )
 
 // Main runs the command line of this process, and exits with its status.
@@ -41,6 +43,9 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		started = err == nil
+		if noCache, _ := cmd.Flags().GetBool("no-cache"); !noCache { // false for a command without that flag
+			cmd.SetContext(source.WithCache(cmd.Context(), cache.OpenUser))
+		}
 		return err
 	}
 	command, err := root.ExecuteContextC(parallel.WithWorkers(ctx, runtime.GOMAXPROCS(0)))

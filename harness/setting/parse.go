@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"gopkg.in/yaml.v3"
+
+	"earmark/harness/internal/lfs"
 )
 
 // Limits on one YAML document.
@@ -33,6 +35,10 @@ func parse(text []byte, p parser) (*Node, Problems) {
 	start := p.at(1, 1)
 	if len(text) > MaxBytes {
 		p.Add(start, "larger than the limit of %d KB", MaxBytes>>10)
+		return nil, p.Problems
+	}
+	if lfs.IsPointer(text) {
+		p.Add(start, "%v", lfs.ErrPointer)
 		return nil, p.Problems
 	}
 	root := &Node{Position: start}

@@ -123,6 +123,7 @@ func TestMistakesHavePlaceAndRemedy(t *testing.T) {
 		`file: "C:\Users"`:                  `d.yaml:1:5: between double quotes a backslash`,
 		"count:\u00a01\nshare: 1":           `d.yaml:1:1: holds a no-break space`,
 		"count: [1, 2]":                     `d.yaml:1:8: count: expected one value`,
+		"version https://git-lfs.x":         `d.yaml:1:1: this is a Git LFS pointer`,
 		"a: &a [*a]":                        `past the limit`,
 		"labels: " + strings.Repeat("[", 40) + strings.Repeat("]", 40): `past the limit`,
 	} {

@@ -1,12 +1,9 @@
-// Package sheet reads CSV files as people and spreadsheets save them, and writes CSV that is safe to open.
+// Package sheet reads CSV files and .xlsx workbooks as people save them, and writes CSV that is safe to open.
 package sheet
 
 import (
 	"bytes"
-	"encoding/csv"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"regexp"
 	"slices"
@@ -15,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"earmark/harness/internal/lfs"
 )
 
 // Limits on one file.
@@ -60,7 +59,7 @@ func Read(path string, known func(cells []string) int) (*Sheet, error) {
 // parse is [Read] for a file's content.
 func parse(name string, content []byte, known func(cells []string) int) (*Sheet, error) {
 	s := &Sheet{Name: name}
-	text, err := s.decode(content)
+	text, err := s.decode(content, known)
 	if err != nil {
 		return nil, err
 	}
@@ -95,11 +94,17 @@ func (s *Sheet) Errorf(row Row, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %s", s.Name, row.Line, fmt.Sprintf(format, args...))
 }
 
+const saveAgain = `save it as a plain .xlsx, or as "CSV UTF-8"`
+
 // decode returns UTF-8 with Unix line ends.
-func (s *Sheet) decode(content []byte) (string, error) {
-	const remedy = `save it as "CSV UTF-8"`
-	if bytes.HasPrefix(content, []byte("PK\x03\x04")) || bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")) {
-		return "", fmt.Errorf("%s is a workbook or an archive, not text; %s", s.Name, remedy)
+func (s *Sheet) decode(content []byte, known func(cells []string) int) (string, error) {
+	switch {
+	case lfs.IsPointer(content):
+		return "", fmt.Errorf("%s: %w", s.Name, lfs.ErrPointer)
+	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
+		return workbookText(s.Name, content, known)
+	case bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")):
+		return "", fmt.Errorf("%s is an old .xls workbook, or one with a password; %s", s.Name, saveAgain)
 	}
 	content, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
 	if err != nil {
@@ -111,7 +116,7 @@ func (s *Sheet) decode(content []byte) (string, error) {
 		row.Line++
 		switch {
 		case strings.Contains(line, string(utf8.RuneError)), strings.Contains(line, "\x00"):
-			return "", s.Errorf(row, "this is not UTF-8 text; %s", remedy)
+			return "", s.Errorf(row, `this is not UTF-8 text; save it as "CSV UTF-8"`)
 		case len(line) > MaxLineBytes:
 			return "", s.Errorf(row, "the line is longer than the limit of %d MiB", MaxLineBytes>>20)
 		}
@@ -119,53 +124,4 @@ func (s *Sheet) decode(content []byte) (string, error) {
 	return text, nil
 }
 
-var spacedQuote = regexp.MustCompile(`(?m)" +([,;\t|]|$)`)
-
-func newReader(text string, separator rune) *csv.Reader {
-	if strings.Contains(text, `" `) {
-		text = spacedQuote.ReplaceAllString(text, `"$1`)
-	}
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
-	return reader
-}
-
-func (s *Sheet) readRows(body string) error {
-	reader, width := newReader(body, s.separator), len(s.Header.Cells)
-	for {
-		cells, err := reader.Read()
-		if problem, ok := errors.AsType[*csv.ParseError](err); ok {
-			return s.Errorf(Row{Line: s.Header.Line + problem.StartLine},
-				`a quotation mark is unmatched; write one that is part of a cell as in "5"" disc"`)
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		line, _ := reader.FieldPos(0)
-		isRemark := len(cells) == 1 && (strings.HasPrefix(cells[0], "#") || strings.HasPrefix(cells[0], "```"))
-		row := Row{s.Header.Line + line, trim(cells)}
-		switch {
-		case len(row.Cells) == 0, isRemark, slices.Equal(row.Cells, s.Header.Cells):
-			continue
-		case len(row.Cells) > width:
-			return s.Errorf(row, "%d cells stand under %d column names; a cell with %q in it needs quotation marks",
-				len(row.Cells), width, s.separator)
-		}
-		row.Cells = append(row.Cells, make([]string, width-len(row.Cells))...)
-		s.Rows = append(s.Rows, row)
-	}
-}
-
 func filled(cell string) bool { return cell != "" }
-
-// trim removes the spaces around cells, and empty cells from the end.
-func trim(cells []string) []string {
-	length := 0
-	for i, cell := range cells {
-		cells[i] = strings.TrimSpace(cell)
-		if cells[i] != "" {
-			length = i + 1
-		}
-	}
-	return cells[:length]
-}

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/internal/sheet"
 	"earmark/harness/internal/slice"
@@ -16,59 +17,15 @@ import (
 	"earmark/harness/setting"
 )
 
-// role is what a column can mean.
-type role struct {
-	name  string
-	given string   // the column that the settings name
-	usual []string // its other names, simplified
-}
-
-func (c Columns) roles() []role {
-	return []role{
-		{"user", c.User, []string{"userid", "username", "subject", "subjectid", "speaker", "speakerid", "participant",
-			"participantid", "person", "listener"}},
-		{"session", c.Session, []string{"sessionid", "sessionindex", "sessionnumber", "sessionno", "visit"}},
-		{"take", c.Take, []string{"takeid", "takenumber", "takeno", "rep", "repetition", "trial", "attempt"}},
-		{"path", c.Path,
-			[]string{"file", "filename", "filepath", "audio", "audiofile", "audiopath", "wav", "recording"}},
-		{"start", c.Start, []string{"starts", "starttime", "starttimes", "startsec", "begin", "begintimes"}},
-		{"end", c.End, []string{"ends", "endtime", "endtimes", "endsec", "stop"}},
-	}
-}
-
 // over fills what is not given from a catalogue's layout.
 func (c Columns) over(layout Columns) Columns {
-	c.User, c.Session, c.Take = cmp.Or(c.User, layout.User), cmp.Or(c.Session, layout.Session), cmp.Or(c.Take,
-		layout.Take)
+	c.User = cmp.Or(c.User, layout.User)
+	c.Session = cmp.Or(c.Session, layout.Session)
+	c.Take = cmp.Or(c.Take, layout.Take)
 	if c.Values == nil {
 		c.Values = layout.Values
 	}
 	return c
-}
-
-// simplify returns a column's name without case, spaces or punctuation.
-func simplify(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, norm.NFKC.String(name))
-}
-
-// find returns the columns that answer to the best of the role's names.
-func (r role) find(header []string) (columns []int) {
-	for _, names := range [][]string{{simplify(r.given)}, {r.name}, r.usual} {
-		for i, name := range header {
-			if name != "" && slices.Contains(names, name) {
-				columns = append(columns, i)
-			}
-		}
-		if columns != nil {
-			break
-		}
-	}
-	return columns
 }
 
 // table is a sheet whose columns have been given their roles.
@@ -77,30 +34,6 @@ type table struct {
 	Columns
 	index map[string]int // the column of each role that has one
 	found Columns        // those known by their cells alone
-}
-
-// ReadSheet reads a manifest or table as text, whichever columns it lacks.
-func ReadSheet(path string) (*sheet.Sheet, error) { return readSheet(path, Columns{}.roles()) }
-
-func readSheet(path string, roles []role) (*sheet.Sheet, error) {
-	return sheet.Read(path, func(cells []string) (known int) {
-		names := slice.Map(cells, simplify)
-		for _, r := range roles {
-			known += min(1, len(r.find(names)))
-		}
-		return known
-	})
-}
-
-// Roles returns the column that has a usual name for each of user, session, take, path, start and end.
-func Roles(header []string) map[string]int {
-	index := map[string]int{}
-	for _, r := range (Columns{}).roles() {
-		if found := r.find(slice.Map(header, simplify)); found != nil {
-			index[r.name] = found[0]
-		}
-	}
-	return index
 }
 
 // MissingColumn is the error for a manifest or table in which no column has a role that it needs.
@@ -147,6 +80,19 @@ func readTable(path string, c Columns) (*table, error) {
 	}
 	t.findSounds()
 	return t, nil
+}
+
+// findSounds takes a column for the path, whatever its header, if it alone holds nothing but sound files' names.
+func (t *table) findSounds() {
+	if _, named := t.index["path"]; named || t.Path != "" {
+		return
+	}
+	columns := slices.DeleteFunc(t.others(dataset.Identifying...), func(column int) bool {
+		return slices.ContainsFunc(t.Rows, func(row sheet.Row) bool { return !audio.HasSoundName(row.Cells[column]) })
+	})
+	if len(columns) == 1 {
+		t.index["path"], t.found.Path = columns[0], t.Header.Cells[columns[0]]
+	}
 }
 
 func (t *table) noColumn(key, name string) error {

@@ -15,10 +15,13 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
+	"earmark/harness/internal/cache"
 )
 
 // File returns the sound of a whole file. One without a header needs raw.
 func File(path string, raw *audio.RawFormat) dataset.Source { return &file{path: path, raw: raw} }
+
+func (l *loader) file(path string) *file { return &file{path: path, raw: l.Raw, cache: l.cache} }
 
 // Stored is a [Source] that lies in a file.
 type Stored interface {
@@ -27,8 +30,9 @@ type Stored interface {
 }
 
 type file struct {
-	path string
-	raw  *audio.RawFormat
+	path  string
+	raw   *audio.RawFormat
+	cache *cache.Store // for what ffmpeg decodes; may be nil
 
 	mutex  sync.Mutex
 	hashed *stamp // the state of the file that digest belongs to
@@ -77,7 +81,7 @@ func (f *file) Digest() (xxh3.Uint128, error) {
 }
 
 func (f *file) Header() (audio.Header, error) {
-	opened, err := audio.Open(f.path, f.raw)
+	opened, err := audio.OpenCached(f.path, f.raw, f.cache)
 	if err != nil {
 		return audio.Header{}, err
 	}
@@ -90,7 +94,7 @@ func (f *file) Load() (audio.Recording, error) {
 }
 
 func (f *file) load(stretch func(audio.Header) (from, to int)) (audio.Recording, error) {
-	opened, err := audio.Open(f.path, f.raw)
+	opened, err := audio.OpenCached(f.path, f.raw, f.cache)
 	if err != nil {
 		return audio.Recording{}, err
 	}
@@ -119,13 +123,19 @@ func (c cut) Digest() (xxh3.Uint128, error) {
 }
 
 func (c cut) Load() (audio.Recording, error) {
-	return c.load(func(h audio.Header) (from, to int) {
+	var overshoot int // how many times the file's length the take's end is
+	recording, err := c.load(func(h audio.Header) (from, to int) {
 		from, to = audio.Samples(c.start, h.Rate), audio.Samples(c.end, h.Rate)
 		if to-h.Length <= audio.Samples(endSlack, h.Rate) {
 			to = min(to, h.Length)
 		}
+		overshoot = to / max(1, h.Length)
 		return from, to
 	})
+	if err != nil && overshoot > 1 {
+		err = fmt.Errorf("%w; %s", err, unitAdvice)
+	}
+	return recording, err
 }
 
 // derive returns the digest of something made from another thing in the way that the words name.

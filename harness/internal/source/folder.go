@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
+	"earmark/harness/internal/ffmpeg"
 	"earmark/harness/internal/shell"
 	"earmark/harness/internal/wording"
 )
@@ -50,7 +52,7 @@ func (l *loader) listFolder(ctx context.Context) error {
 				doubtful = append(doubtful,
 					fmt.Sprintf("%s is taken as %s, not as %s", take.Path, p.describe(values), p.describe(other)))
 			}
-			take.Audio = File(root+filepath.FromSlash(name), l.Raw)
+			take.Audio = l.file(root + filepath.FromSlash(name))
 			l.data.Takes = append(l.data.Takes, take)
 		}
 	}
@@ -82,17 +84,19 @@ func (l *loader) nothingMatches(unmatched []string) error {
 		l.dir, l.Pattern, wording.Some(unmatched), shell.Path(l.dir))
 }
 
-// chooseFormats keeps one of the files that differ only in extension, as a conversion
-// leaves them, and refuses a foreign format now rather than in the midst of a run.
+// chooseFormats keeps one of the files that differ only in extension, as a conversion leaves them.
+// WAV and FLAC come first.
 func (l *loader) chooseFormats(preferred string) error {
 	takes := l.data.Takes
 	if !slices.ContainsFunc(takes, func(t dataset.Take) bool { return path.Ext(t.Path) != path.Ext(takes[0].Path) }) {
-		return l.refuseForeign()
+		return l.checkDecoder()
 	}
 	rank := func(t dataset.Take) int {
 		switch {
-		case opens(t) != nil:
+		case audio.HasForeignName(t.Path):
 			return 2
+		case opens(t) != nil:
+			return 3
 		case !strings.EqualFold(path.Ext(t.Path), preferred):
 			return 1
 		}
@@ -117,7 +121,7 @@ func (l *loader) chooseFormats(preferred string) error {
 	if passed != nil {
 		l.warn("left out, as a file of the same name in another format is used: %s", wording.Some(passed))
 	}
-	return l.refuseForeign()
+	return l.checkDecoder()
 }
 
 func opens(t dataset.Take) error {
@@ -125,13 +129,14 @@ func opens(t dataset.Take) error {
 	return err
 }
 
-func (l *loader) refuseForeign() error {
-	for _, take := range l.data.Takes {
-		if audio.HasForeignName(take.Path) {
-			if err := opens(take); err != nil {
-				return err
-			}
-		}
+// checkDecoder finds out now, and not in the midst of a run, whether the takes need ffmpeg and lack it.
+func (l *loader) checkDecoder() error {
+	i := slices.IndexFunc(l.data.Takes, func(t dataset.Take) bool { return audio.HasForeignName(t.Path) })
+	if i < 0 || ffmpeg.Installed() {
+		return nil
+	}
+	if err := opens(l.data.Takes[i]); errors.Is(err, ffmpeg.ErrMissing) {
+		return err
 	}
 	return nil
 }

@@ -21,7 +21,8 @@ func TestFolders(t *testing.T) {
 		{"stray sound", "a/1/1.wav a/2.wav x.mp3", "", "a/1/1; warning: …2 sound files, left out: a/2.wav, x.mp3…"},
 		{"nothing matches", "a_1.wav", "", "error: no file…a_1.wav. `earmark init…"},
 		{"no sound", "t.csv", "", "error: …holds no sound files…"},
-		{"foreign", "a/1/1.wav a/1/2.m4a", "", "error: …a/1/2.m4a: …MPEG-4…ffmpeg -i…"},
+		{"foreign", "a/1/1.wav a/1/2.m4a", "", "a/1/1 a/1/2"},
+		{"phones", "a/1.3gp a/2.OPUS a/3.webm a/3.aiff", `pattern: "{user}/{take}.m4a"`, "a/1/1 a/1/2 a/1/3 less 1; …"},
 		{"no session or take", "a/x10.wav a/x9.wav", `pattern: "{user}/*.wav"`, "a/1/1 a/1/2"},
 		{"repeated placeholder", "a_b/a_b_1.wav c/d_1.wav", `pattern: "{user}/{user}_{take}.wav"`,
 			"a_b/1/1; warning: …c/d_1.wav…"},
@@ -77,6 +78,13 @@ func TestConvertedFileReplacesItsOriginal(t *testing.T) {
 	dir := folderOf(t, "a/1/1.mp3")
 	putRamp(t, dir, "a/1/1.wav")
 	expect(t, "", outline(load(t, dir, "path: .")), "a/1/1 less 1; warning: …another format is used: a/1/1.mp3")
+}
+
+func TestMissingFFmpegIsFoundWhenListing(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	dir := folderOf(t, "a/1/1.wav")
+	put(t, dir, "a/1/2.m4a", "\x00\x00\x00\x18ftypM4A ")
+	expect(t, "", outline(load(t, dir, "path: .")), "error: …2.m4a: this is MPEG-4…apt install ffmpeg…")
 }
 
 func TestLinks(t *testing.T) {

@@ -16,18 +16,37 @@ import (
 	"earmark/datasets"
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
+	"earmark/harness/internal/cache"
 	"earmark/harness/setting"
 )
 
 // MaxTakes is the most takes in a dataset, and the most files in its folder.
 const MaxTakes = 5_000_000
 
+type cacheKey struct{}
+
+// WithCache has [Load]'s takes keep what ffmpeg decodes in the cache that open gives. If it gives
+// none, as where there is no home folder, they are decoded once in each process.
+func WithCache(ctx context.Context, open func() (*cache.Store, error)) context.Context {
+	return context.WithValue(ctx, cacheKey{}, open)
+}
+
+func cacheOf(ctx context.Context) *cache.Store {
+	if open, given := ctx.Value(cacheKey{}).(func() (*cache.Store, error)); given {
+		if store, err := open(); err == nil {
+			return store
+		}
+	}
+	return nil
+}
+
 // loader builds a dataset from its settings.
 type loader struct {
 	Settings
-	data *Inspection
-	disk Locator
-	dir  string // the folder that holds the data, if it is on disk
+	data  *Inspection
+	cache *cache.Store
+	disk  Locator
+	dir   string // the folder that holds the data, if it is on disk
 }
 
 // Load lists the takes, and decodes no audio. The seed is that of simulation and rendering.
@@ -51,7 +70,7 @@ func Inspect(ctx context.Context, s Settings, seed int) (*Inspection, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	l := &loader{Settings: s, data: &Inspection{}}
+	l := &loader{Settings: s, data: &Inspection{}, cache: cacheOf(ctx)}
 	for _, step := range []func() error{
 		l.consultCatalogue,
 		func() error { return l.list(ctx, seed) },
@@ -64,7 +83,7 @@ func Inspect(ctx context.Context, s Settings, seed int) (*Inspection, error) {
 		}
 	}
 	if s.Probe != "" {
-		l.data.Probe = File(string(s.Probe), s.Raw)
+		l.data.Probe = l.file(string(s.Probe))
 	}
 	return l.data, ctx.Err()
 }

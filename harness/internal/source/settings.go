@@ -19,32 +19,34 @@ const DefaultPattern = "{user}/{session}/{take}.wav"
 type Settings struct {
 	Simulate string       `key:"simulate" oneof:"skull keystroke" help:"An embedded dataset of a paper's shape, made in memory."`
 	Users    int          `key:"users" min:"0" max:"10000" help:"How many users to simulate. 0 is as many as the paper had."`
-	Path     setting.Path `key:"path" help:"A folder of recordings, or a CSV table with one feature vector in each row."`
-	Manifest setting.Path `key:"manifest" help:"A CSV file with the columns path and user and, if wanted, session, take, start, end and further labels. Its paths are relative to it."`
+	Path     setting.Path `key:"path" help:"A folder of recordings, or a CSV or .xlsx table with one feature vector in each row."`
+	Manifest setting.Path `key:"manifest" help:"A CSV or .xlsx file with the columns path and user and, if wanted, session, take, start, end and further labels. Its paths are relative to it."`
 	Name     string       `key:"name" help:"A dataset of the catalogue, which knows its layout. It lies at path, or else where earmark fetch puts it."`
 
 	Pattern string           `key:"pattern" help:"How a file's path gives its labels; by default {user}/{session}/{take}.wav. Any other {name} is a further label, * skips text, ** skips folders too, and .wav stands for any sound file. Or a regular expression with named groups, such as (?P<user>[a-z]+)(?P<take>[0-9]+)."`
 	Exclude []string         `key:"exclude" help:"Files and folders to leave out, by name or by path within the dataset; * and ** skip text as in a pattern."`
 	Raw     *audio.RawFormat `key:"raw" help:"The format of files that have no header."`
 	Columns Columns          `key:"columns" help:"What the columns of the manifest or table mean."`
-	Table   string           `key:"table" help:"A CSV table to join to the recordings on user, session and take, as a second input. Its path is relative to the dataset's folder. Simulated data brings its own."`
+	Table   string           `key:"table" help:"A CSV or .xlsx table to join to the recordings on user, session and take, as a second input. Its path is relative to the dataset's folder. Simulated data brings its own."`
 
 	Select   setting.Map[[]string] `key:"select" help:"Keep only the takes whose labels have one of these values, as in {device: [phone, laptop]}."`
 	Sessions *Sessions             `key:"sessions" help:"Make sessions from blocks of takes, or from dates."`
 	Render   *simulate.Rendering   `key:"render" help:"Treat the files as impulse responses, and render recordings from them."`
-	Probe    setting.Path          `key:"probe" help:"A file of the sound that was played, to show beside the users' spectra."`
+	Probe    setting.Path          `key:"probe" help:"A file of the sound that was played. The preset response needs it, and the report draws it beside the spectra of the users."`
 }
 
 // Columns says what the columns of a manifest or table mean. Case and spaces in their names do not matter.
 type Columns struct {
-	User    string   `key:"user" help:"The column of users, unless it has a usual name: user, subject, speaker, participant."`
-	Session string   `key:"session" help:"The column of sessions, unless it has a usual name: session, sessionIndex, visit."`
-	Take    string   `key:"take" help:"The column of takes, unless it has a usual name: take, rep, repetition, trial."`
-	Path    string   `key:"path" help:"A manifest's column of files, unless it has a usual name: path, file, filename."`
-	Start   string   `key:"start" help:"A manifest's column of start times, unless it is named start. A time is in seconds, or like 500ms or 1:02.5."`
-	End     string   `key:"end" help:"A manifest's column of end times, unless it is named end."`
-	Values  []string `key:"values" help:"A table's columns that make the feature vector; * skips text. By default, all columns of numbers. The others are further labels."`
-	Labels  []string `key:"labels" help:"A table's columns that are further labels although they hold numbers."`
+	User     string   `key:"user" help:"The column of users, unless it has a usual name: user, subject, speaker, spk_id, participant."`
+	Session  string   `key:"session" help:"The column of sessions, unless it has a usual name: session, sessionIndex, visit."`
+	Take     string   `key:"take" help:"The column of takes, unless it has a usual name: take, rep, repetition, trial."`
+	Path     string   `key:"path" help:"A manifest's column of files, unless it has a usual name: path, file, filename."`
+	Start    string   `key:"start" help:"A manifest's column of start times, unless it is named start. A time is in seconds, or like 500ms or 1:02.5."`
+	End      string   `key:"end" help:"A manifest's column of end times, unless it is named end."`
+	Duration string   `key:"duration" help:"A manifest's column of durations, in place of end, unless it is named duration."`
+	TimeUnit string   `key:"time_unit" oneof:"s ms samples" help:"What a manifest's times count. By default seconds, unless the column's name says otherwise, as start_ms does, or the manifest is SpeechBrain's."`
+	Values   []string `key:"values" help:"A table's columns that make the feature vector; * skips text. By default, all columns of numbers but those named like a label, as user_id, target and recorded_at are. The others are further labels."`
+	Labels   []string `key:"labels" help:"A table's columns that are further labels although they hold numbers."`
 }
 
 // Check holds the keys to one source and a usable pattern.

@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,8 +10,6 @@ import (
 
 	"earmark/harness/dataset"
 	"earmark/harness/internal/natural"
-	"earmark/harness/internal/sheet"
-	"earmark/harness/internal/wording"
 )
 
 func (l *loader) listTable(t *table) (err error) {
@@ -65,8 +62,10 @@ func (l *loader) splitColumns(t *table) (values, labels []int, err error) {
 		return nil, nil, err
 	}
 	if t.Values == nil {
-		asked = l.guessValues(t,
-			slices.DeleteFunc(slices.Clone(others), func(column int) bool { return declined[column] }))
+		open := slices.DeleteFunc(slices.Clone(others), func(column int) bool { return declined[column] })
+		if asked, err = l.defaultValues(t, open); err != nil {
+			return nil, nil, err
+		}
 	}
 	for _, column := range others {
 		if asked[column] && !declined[column] {
@@ -98,48 +97,4 @@ func (t *table) named(key string, names []string, columns []int) (map[int]bool, 
 		}
 	}
 	return chosen, nil
-}
-
-// bookkeeping are the names of columns whose numbers describe the row, not the user's behaviour.
-var bookkeeping = []string{"id", "index", "row", "no", "date", "day", "time", "timestamp", "year", "age", "label",
-	"class", "start", "end"}
-
-// guessValues takes the columns that mostly hold numbers, and warns where that may be wrong.
-func (l *loader) guessValues(t *table, columns []int) map[int]bool {
-	values := map[int]bool{}
-	var passed, whole []string
-	for _, column := range columns {
-		name := t.Header.Cells[column]
-		switch share, fractions := t.numbersIn(column); {
-		case share >= 0.5 && !slices.Contains(bookkeeping, simplify(name)):
-			values[column] = true
-			if !fractions {
-				whole = append(whole, name)
-			}
-		case share > 0, !slices.ContainsFunc(t.Rows, func(row sheet.Row) bool { return row.Cells[column] != "" }):
-			passed = append(passed, name)
-		}
-	}
-	if passed != nil {
-		l.warn("%s: these columns are empty, only partly numbers, or named like labels, "+
-			"so they are not features: %s; dataset.columns.values can choose otherwise", t.Name, wording.Some(passed))
-	}
-	if whole != nil && 2*len(whole) < len(values) {
-		l.warn("%s: these columns count as features, though unlike the rest they hold whole numbers: %s; "+
-			"if they are labels, list them in dataset.columns.labels",
-			t.Name, wording.Some(whole))
-	}
-	return values
-}
-
-// numbersIn looks at rows spread over the table, for the share of numbers and whether any has a fraction.
-func (t *table) numbersIn(column int) (share float64, fractions bool) {
-	const sampled = 500
-	numbers, seen := 0, 0
-	for i := 0; i < len(t.Rows); i, seen = i+1+len(t.Rows)/sampled, seen+1 {
-		if value, ok := sheet.Number(t.Rows[i].Cells[column]); ok {
-			numbers, fractions = numbers+1, fractions || value != math.Trunc(value)
-		}
-	}
-	return float64(numbers) / float64(seen), fractions
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -81,6 +82,13 @@ func TestDoubtfulSheets(t *testing.T) {
 		{"PK\x03\x04", "", "error: …workbook…"},
 		{"user,x\nJos\xe9,1\n", "", `error: …t.csv:2: this is not UTF-8 text; save it as "CSV UTF-8"`},
 		{"user,x,note\na,1,\"oops\nb,2,\n", "", "error: …t.csv:2: a quotation mark…"},
+		{"user,x,note\na,1,\"oops\nb,2,\nc,3,oops\"\n", "", "error: …t.csv:2: a quoted cell runs on into the rows…"},
+		{"user,x,note\na,1,\"oops\nb,2,oops\"\n", "", "error: …t.csv:2: a quoted cell runs on into the rows…"},
+		{"user,x,note\na,1,\"two\nlines, too\"\nb,2,\n", "", "a/1/1[1] b/1/1[2]"},
+		{"user\tx\tnote\na\t1\t\"two\nlines\"\nb\t2\n", "", "a/1/1[1] b/1/1[2]"},
+		{"user\tx\tnote\na\t1\t\"oops\nb\t2\t\nc\t3\toops\"\n", "", "a/1/1[1] b/1/1[2] c/1/1[3]"},
+		{"user\tx\tnote\n\"a\"\t1\t\"oops\nb\t2\t5\" disc\n", "", "a/1/1[1] b/1/1[2]"},
+		{"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "", "error: …t.csv: …`git lfs pull`…"},
 		{"user,x\na,0,5\n", "", "error: …t.csv:2: 3 cells stand under 2…"},
 		{"user,x\na,\"1,234\"\n", "", "error: …t.csv:2: …decimals or thousands…"},
 		{"user,x\na,\"1,234\"\nb,\"0,5\"\n", "", "a/1/1[1.234] b/1/1[0.5]"},
@@ -101,6 +109,11 @@ func TestDoubtfulSheets(t *testing.T) {
 		{"user,H.a,H.b,x\na,1,2,3\n", "columns: {values: h.*}", "a/1/1[1 2]"},
 		{"user,day,x\na,31 Jan 2024,1\na,45300,2\n", "columns: {values: x}, sessions: {dates: day}",
 			"a/1/2[2] a/2/1[1]"},
+		{"wav,duration,spk_id\na.wav,0.25,a\n", "", "a/1/1…"},
+		{"client_id\tpath\tup_votes\na\ta.wav\t2\n", "", "a/1/1…"},
+		{"client_id,speaker,path\nx,a,a.wav\n", "", "a/1/1…"},
+		{"wav,gender,label\na.wav,f,a\n", "", "error: …no column \"user\"…"},
+		{"clean,noisy,user,x\na.wav,b.wav,a,x\n", "", "error: …none lists sound files…"},
 		{"user,path\na,gone.wav\n", "", "error: …t.csv:2: there is no file …gone.wav…"},
 		{"Fichier,user,Séance,De,À\na.wav,a,2,0,1\n", "",
 			"a/1/1; warning: …Séance, De, À…columns: {session: NAME, start: NAME, end: NAME}…"},
@@ -114,6 +127,74 @@ func TestDoubtfulSheets(t *testing.T) {
 	} {
 		put(t, dir, "t.csv", c.text)
 		expect(t, c.want, outline(load(t, dir, "path: t.csv, "+c.keys)), c.want)
+	}
+}
+
+func TestTimesOfManifests(t *testing.T) {
+	dir := t.TempDir()
+	putRamp(t, dir, "a.wav") // 1 s at 1 kHz
+	const quarter = "a/1/1@500ms-750ms"
+	for _, c := range []struct{ names, cells, columns, want string }{
+		{"duration", "0.25", "", "a/1/1"},
+		{"start,duration", "0.5,0.25", "", quarter},
+		{"Begin (s),Duration (ms)", "0.5,250", "", quarter},
+		{"offset,duration", "0.5,0.25", "", quarter},
+		{"onset,offset", "0.5,0.75", "", quarter},
+		{"offset,duration", "0.5,0.25", "labels: offset", "a/1/1"},
+		{"start,end,duration", "0.5,0.75,0.3", "", quarter},
+		{"start_ms,end_ms", "500,750", "", quarter},
+		{"startSample,endSample", "500,750", "", quarter},
+		{"start,end", "500,750", "time_unit: samples", quarter},
+		{"start,end", "500,0.75s", "time_unit: ms", quarter},
+		{"von,Dauer", "0.5,0.25", "start: von, duration: Dauer", quarter},
+		{"start,end", "0.5,0.75", "time_unit: samples", "error: …not a count of samples…"},
+		{"start,end,duration", "500,750,0.25", "", "error: …250ms by its duration…time_unit…"},
+		{"start,duration", "0.1,0.25", "end: duration", "error: …a duration, not an end…"},
+		{"start,end", "0,9600000", "", "error: …time_unit…"},
+	} {
+		put(t, dir, "m.csv", "path,user,session,"+c.names+"\na.wav,a,1,"+c.cells)
+		expect(t, c.names, outline(load(t, dir, "manifest: m.csv, columns: {"+c.columns+"}")), c.want)
+	}
+	put(t, dir, "m.csv", "ID,duration,wav,start,stop,spk_id\na-1,1.0,a.wav,500,750,a\n")
+	expect(t, "SpeechBrain", outline(load(t, dir, "path: m.csv")), quarter+"…")
+
+	put(t, dir, "m.csv", "path,user,start,stop\na.wav,a,500,750\n")
+	d, err := load(t, dir, "path: m.csv")
+	must(t, err)
+	_, err = d.Takes[0].Audio.Load()
+	expect(t, "samples as seconds", outline(nil, err), "error: …it lasts 1.000 s…time_unit…")
+}
+
+func TestLabelsAreNoFeatures(t *testing.T) {
+	dir := t.TempDir()
+	features := func(name, columns string, cell func(row int) int) string {
+		text := "user,f1,f2," + name + "\n"
+		for row := range 24 {
+			text += fmt.Sprintf("u%d,0.%d,0.%d,%d\n", row/6, row*7%10, row*3%10, cell(row))
+		}
+		put(t, dir, "t.csv", text)
+		d, err := load(t, dir, "path: t.csv, columns: {"+columns+"}")
+		if err != nil {
+			return outline(nil, err)
+		}
+		return strings.Join(d.Columns, " ")
+	}
+	varied := func(row int) int { return row * 7 % 5 }
+	for name := range strings.FieldsSeq("recorded_at createdAt user_id SubjectID target y class_label spk " +
+		"unix_time start_time session_number row_index is_genuine deviceId") {
+		expect(t, name, features(name, "", varied), "f1 f2")
+	}
+	for name := range strings.FieldsSeq("hold_time time_1 speaker_embedding_0 modulation_index UD.a.t hold_at pitch") {
+		expect(t, name, features(name, "", varied), "f1 f2 "+name)
+	}
+	expect(t, "asked for", features("target", "values: [f1, target]", varied), "f1 target")
+	for name, cell := range map[string]func(int) int{
+		"kohorte": func(row int) int { return row / 6 },
+		"zeile":   func(row int) int { return row },
+		"zeit":    func(row int) int { return 1_700_000_000 + varied(row) },
+	} {
+		expect(t, name, features(name, "", cell), "error: …give the user away: "+name+"…")
+		expect(t, name, features(name, "labels: "+name, cell), "f1 f2")
 	}
 }
 

@@ -4,24 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/audio"
-	"earmark/harness/dataset"
 	"earmark/harness/internal/sheet"
 	"earmark/harness/internal/slice"
 )
-
-// findSounds takes a column of sound files' names for the path, whatever its header.
-func (t *table) findSounds() {
-	if _, named := t.index["path"]; named || t.Path != "" {
-		return
-	}
-	for _, column := range t.others(dataset.Identifying...) {
-		if audio.HasSoundName(t.Rows[0].Cells[column]) {
-			t.index["path"], t.found.Path = column, t.Header.Cells[column]
-			return
-		}
-	}
-}
 
 // noteUnplaced warns of a manifest's columns that may hold a session, start or end under an unknown name.
 func (l *loader) noteUnplaced(t *table) error {
