@@ -10,7 +10,7 @@ import (
 )
 
 func inspectCommand() *cobra.Command {
-	var pattern string
+	var request survey.Request
 	command := &cobra.Command{
 		Use:   "inspect PATH",
 		Short: "Show what a dataset holds, and what is wrong with it",
@@ -24,26 +24,26 @@ PATH is a folder of recordings, a manifest, a table of features, or an experimen
   earmark inspect timings.csv`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			found, err := takeSurvey(cmd, args[0], pattern)
+			found, err := takeSurvey(cmd, args[0], request)
 			if err == nil {
 				found.Print(cmd.OutOrStdout())
 			}
 			return err
 		},
 	}
-	command.Flags().StringVar(&pattern, "pattern", "", patternHelp)
+	command.Flags().StringVar(&request.Pattern, "pattern", "", patternHelp)
 	return command
 }
 
 const patternHelp = "how a file's path gives its labels, such as " + source.DefaultPattern + " (default: a guess)"
 
-func takeSurvey(cmd *cobra.Command, path, pattern string) (*survey.Survey, error) {
-	if err := source.CheckPattern(pattern); err != nil {
+func takeSurvey(cmd *cobra.Command, path string, request survey.Request) (*survey.Survey, error) {
+	if err := source.CheckPattern(request.Pattern); err != nil {
 		return nil, usageError{fmt.Errorf("--pattern: %w", err)}
 	}
 	bar := newProgress(cmd.ErrOrStderr())
 	defer bar.Close()
-	return survey.Take(cmd.Context(), survey.Request{Path: path, Pattern: pattern, Progress: func(done, total int) {
-		bar.Update("listening", done, total)
-	}})
+	request.Path = path
+	request.Progress = func(done, total int) { bar.Update("listening", done, total) }
+	return survey.Take(cmd.Context(), request)
 }

@@ -37,7 +37,9 @@ func (l *loader) listFolder(ctx context.Context) error {
 			return fmt.Errorf("for %s, the pattern %w", name, err)
 		}
 		for i, value := range values {
-			if p.names[i] != "" {
+			// Alternatives of a regular expression may repeat a name. All but one of them are then empty.
+			known, _ := take.Label(p.names[i])
+			if p.names[i] != "" && known == "" {
 				take.SetLabel(p.names[i], value)
 			}
 		}

@@ -8,127 +8,223 @@ import (
 	"earmark/harness/internal/slice"
 )
 
-// A name is cut at separators, but not within a date or between a word like "take" and its number.
-var (
-	words = regexp.MustCompile(`(?i)\d{4}[-_.]\d\d[-_.]\d\d|\d\d[-.]\d\d[-.]\d{4}\b|` +
-		`(?:user|subject|sub|session|ses|take)[-_ ]\d+|[^-_. ()]+`)
-	syllables = regexp.MustCompile(`\d+|[^-_. ()\d]+`)
-	number    = regexp.MustCompile(`\d+`)
+const (
+	separators = "_- .,+=#"
+	separator  = `[-_ .,+=#]`
+
+	dateForm = `(?:19|20)\d\d[-_.]?(?:0[1-9]|1[0-2])[-_.]?[0-3]\d|[0-3]\d[-_.][0-3]\d[-_.](?:19|20)\d\d`
+	timeForm = `[0-2]\d[-_.:h]?[0-5]\d[-_.:m]?[0-5]\d(?:[-_.]?\d{6}|\.?\d{3})?`
 )
 
-// cutName is a file's name, and where each of its parts starts and ends.
-type cutName struct {
-	text  string
-	parts [][]int
+var (
+	onlySeparators = regexp.MustCompile(`^[-_ .,+=#()]*$`)
+	onlyDigits     = regexp.MustCompile(`^\d+$`)
+	digits         = regexp.MustCompile(`\d+`)
+	token          = regexp.MustCompile(`[\pL\pM]+|\d+|(?s:.)`)
+	// numbered is a word and its number, as in "P07" and "Subject 4".
+	numbered = regexp.MustCompile(`^(\pL+)` + separator + `?\d+$`)
+	// gendered names, such as m01 and f01, are of two people.
+	gendered = regexp.MustCompile(`(?i)^(m|f|male|female)` + separator + `?\d+$`)
+	// identifier is a hash, a UUID or a mail address, whose stretches mean nothing alone.
+	identifier = regexp.MustCompile(`^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,}|` +
+		`[^@]+@[\pL\d.-]+\.\pL+)$`)
+
+	isDate = regexp.MustCompile(`^(?:` + dateForm + `)$`)
+	// isTimestamp also knows the seconds and milliseconds since 1970.
+	isTimestamp = regexp.MustCompile(`^(?:(?:` + dateForm + `)(?:\D*` + timeForm + `)?|1\d{9}(?:\d{3})?)$`)
+)
+
+// A cutter makes several columns of one, such that each value is the sum of its row. It returns nil if the values
+// do not all have its form.
+type cutter func(values []string) (columns [][]string)
+
+// cutters are tried in this order, from the surest sign of a boundary to the weakest.
+var cutters = []cutter{
+	byForm(`^(` + dateForm + `)(\D*)(` + timeForm + `)$`),
+	cutOptionalEnding,
+	byForm(`^(|.*?\D)((?:` + dateForm + `)(?:(?:[-_ T.]+| at )?` + timeForm + `)?)(|\D.*)$`),
+	byForm(`^(\pL+(?: \pL+)+)(\d+)$`), // a full name, with a number fixed to it
+	cutAtEverySeparator,
+	cutCommonEnds,
+	cutAtCommonWord,
+	byForm(`^(.+?)([-_ .,+=#(]*)$`),
+	byForm(`^(.*\D)(\d+)(\)?)$`),
+	byForm(`^(\d+)(|\D.*)$`),
+	byForm(`^(\D+?)(` + separator + `*)(\d+)(|\D.*)$`),
+	cutFirstOrLastWord,
+	byForm(`^(\pL*?\p{Ll})(\p{Lu}\p{Ll}.*)$`), // words run together
 }
 
-func (n cutName) part(i int) string { return n.text[n.parts[i][0]:n.parts[i][1]] }
-
-// shape is the name with a slash for each part.
-func (n cutName) shape() string {
-	shape, end := "", 0
-	for _, part := range n.parts {
-		shape, end = shape+n.text[end:part[0]]+"/", part[1]
+// cut makes a tree of parts from the names at one place in the paths.
+func cut(values []string) *part {
+	p := &part{values: values, distinct: slice.Distinct(values)}
+	if !p.informs() || p.optional() || p.all(isDate) || p.all(gendered) || p.all(identifier) || p.isNumberedWord() {
+		return p
 	}
-	return shape + n.text[end:]
-}
-
-// joined leaves count parts, by making one of the words that start at a place, as in "eve marie".
-func (n cutName) joined(place, count int) cutName {
-	last := place + len(n.parts) - count
-	if last <= place {
-		return n
+	tried := cutters
+	if p.all(onlyDigits) {
+		tried = cutters[:1] // a number is cut only into a date and a time
 	}
-	whole := []int{n.parts[place][0], n.parts[last][1]}
-	if number.MatchString(n.text[whole[0]:whole[1]]) {
-		return n
-	}
-	return cutName{n.text, slices.Concat(n.parts[:place], [][]int{whole}, n.parts[last+1:])}
-}
-
-// cutting is one way to make fields of the names.
-type cutting struct {
-	columns    [][]string
-	separators []string
-	fitting    int // names of the commonest shape
-	variety    int // distinct values, in all columns together
-}
-
-func newCutting(names []cutName) cutting {
-	shapes := slice.Map(names, cutName.shape)
-	shape, count := commonest(shapes)
-	if !strings.HasPrefix(shape, "/") {
-		return cutting{}
-	}
-	c := cutting{separators: strings.Split(shape, "/")[1:], fitting: count}
-	usual := names[slices.Index(shapes, shape)]
-	for place := range c.separators {
-		column := make([]string, len(names))
-		for i, name := range names {
-			if shapes[i] != shape {
-				name = usual // the odd one must not sway the guess
-			}
-			column[i] = name.part(place)
+	for _, cutter := range tried {
+		columns := slice.Filter(cutter(values), func(column []string) bool { return slices.Max(column) != "" })
+		if len(columns) > 1 {
+			p.within = slice.Map(columns, cut)
+			break
 		}
-		c.columns, c.variety = append(c.columns, column), c.variety+len(slice.Distinct(column))
 	}
-	return c
+	return p
 }
 
-// areNames tells "eve marie" and "ann lee" from "ann left" and "ann right", whose words vary apart.
-func areNames(values []string) bool {
-	values = slice.Distinct(values)
-	variety := func(word func([]string) string) int {
-		return len(slice.GroupBy(values, func(value string) string { return word(words.FindAllString(value, -1)) }))
-	}
-	first := variety(func(w []string) string { return w[0] })
-	last := variety(func(w []string) string { return w[len(w)-1] })
-	return 2*len(values) < 3*max(first, last)
+// isNumberedWord reports whether the values are one word with several numbers.
+func (p *part) isNumberedWord() bool {
+	word := func(value string) string { return strings.ToLower(numbered.ReplaceAllString(value, "$1")) }
+	return p.all(numbered) && len(slice.Distinct(slice.Map(p.distinct, word))) == 1 &&
+		share(p.distinct, func(value string) bool { return isTimestamp.MatchString(digits.FindString(value)) }) < 1
 }
 
-// joinNames makes one field of first names and surnames, which only a space parts.
-func (c *cutting) joinNames() {
-	wordy := func(values []string) bool {
-		return len(slice.Distinct(values)) > 1 && !slices.ContainsFunc(values, number.MatchString)
+// byRows makes a cutter of a function that cuts one value, or returns nil.
+func byRows(row func(value string) []string) cutter {
+	return func(values []string) (columns [][]string) {
+		for i, value := range values {
+			cells := row(value)
+			if i == 0 {
+				columns = make([][]string, len(cells))
+			}
+			if cells == nil || len(cells) != len(columns) {
+				return nil
+			}
+			for j, cell := range cells {
+				columns[j] = append(columns[j], cell)
+			}
+		}
+		return columns
 	}
-	for i := len(c.columns) - 1; i > 0; i-- {
-		if c.separators[i-1] != " " || !wordy(c.columns[i-1]) || !wordy(c.columns[i]) {
+}
+
+// byForm cuts values into the groups of a regular expression.
+func byForm(expression string) cutter {
+	form := regexp.MustCompile(expression)
+	return byRows(func(value string) []string {
+		if groups := form.FindStringSubmatch(value); groups != nil {
+			return groups[1:]
+		}
+		return nil
+	})
+}
+
+// cutOptionalEnding finds what some names add to others, as "ann_1_echo" does to "ann_1".
+func cutOptionalEnding(values []string) [][]string {
+	known, endings := map[string]bool{}, map[string]bool{}
+	for _, value := range values {
+		known[value] = true
+	}
+	for value := range known {
+		for _, at := range token.FindAllStringIndex(value, -1) {
+			if known[value[:at[0]]] {
+				endings[value[at[0]:]] = true
+				break
+			}
+		}
+	}
+	return byRows(func(value string) []string {
+		tokens := token.FindAllStringIndex(value, -1)
+		for _, at := range tokens[min(1, len(tokens)):] {
+			stem, ending := value[:at[0]], value[at[0]:]
+			// A bare number is an ending only beside the name without it. Elsewhere it may count the takes.
+			if endings[ending] && (known[stem] || !digits.MatchString(ending) || strings.Contains(ending, "(")) {
+				return []string{stem, ending}
+			}
+		}
+		return []string{value, ""}
+	})(values)
+}
+
+// cutAtEverySeparator cuts at the first kind of separator that all values hold equally often.
+func cutAtEverySeparator(values []string) [][]string {
+	for _, mark := range strings.Split(separators, "") {
+		words := byRows(func(value string) []string { return strings.Split(value, mark) })(values)
+		if len(words) < 2 {
 			continue
 		}
-		full := slices.Clone(c.columns[i-1])
-		for j, surname := range c.columns[i] {
-			full[j] += " " + surname
-		}
-		if areNames(full) {
-			c.columns, c.separators = slices.Replace(c.columns, i-1, i+1, full), slices.Delete(c.separators, i-1, i)
-		}
-	}
-}
-
-// cutNames makes fields of the names' parts, or returns nil if the names have no shape in common.
-// One field may have more words in some names than in others.
-func cutNames(texts []string, part *regexp.Regexp) (fields []*field) {
-	const mostParts = 12
-	names := slice.Map(texts, func(text string) cutName { return cutName{text, part.FindAllStringIndex(text, -1)} })
-	plain := newCutting(names)
-	best := plain
-	for count := min(len(plain.columns), mostParts); count > 1 && best.fitting < len(names); count-- {
-		finer := best
-		for place := range count {
-			c := newCutting(slice.Map(names, func(n cutName) cutName { return n.joined(place, count) }))
-			better := c.fitting > best.fitting || c.fitting == best.fitting && c.variety < best.variety
-			// One name that fits only so is more likely a stray than a user.
-			if len(c.columns) == count && c.fitting > finer.fitting+1 && better && areNames(c.columns[place]) {
-				best = c
+		columns := words[:1:1]
+		for _, word := range words[1:] {
+			if last := len(columns) - 1; makeOneName(columns[last], word) {
+				for i := range word {
+					columns[last][i] += mark + word[i]
+				}
+			} else {
+				columns = append(columns, slices.Repeat([]string{mark}, len(values)), word)
 			}
 		}
+		return columns
 	}
-	if best.fitting*10 < len(names)*8 {
-		return nil
+	return nil
+}
+
+// makeOneName tells "eve marie" and "ann lee" from "ann left" and "ann right", whose words vary apart.
+func makeOneName(first, second []string) bool {
+	a, b := slice.Distinct(first), slice.Distinct(second)
+	isWords := func(values []string) bool {
+		return len(values) > 1 && !slices.ContainsFunc(values, digits.MatchString) && ordinariness(values) < 0.5
 	}
-	best.joinNames()
-	for place, values := range best.columns {
-		fields = append(fields, newField(values, best.separators[place], true))
+	return isWords(a) && isWords(b) && 2*pairs(first, second) < 3*min(len(a), len(b))+2 &&
+		pairs(first, second) < len(a)*len(b)
+}
+
+// cutCommonEnds cuts off the words and separators with which all values begin or end.
+func cutCommonEnds(values []string) [][]string {
+	head := token.FindAllString(values[0], -1)
+	tail := head
+	for _, value := range values {
+		tokens := token.FindAllString(value, -1)
+		for len(head) >= len(tokens) || !slices.Equal(head, tokens[:len(head)]) {
+			head = head[:len(head)-1]
+		}
+		for len(tail) >= len(tokens) || !slices.Equal(tail, tokens[len(tokens)-len(tail):]) {
+			tail = tail[1:]
+		}
 	}
-	return fields
+	prefix, suffix := strings.Join(head, ""), strings.Join(tail, "")
+	if prefix != "" {
+		suffix = "" // they might overlap; the next cut takes it
+	}
+	return byRows(func(value string) []string {
+		return []string{prefix, value[len(prefix) : len(value)-len(suffix)], suffix}
+	})(values)
+}
+
+// cutAtCommonWord cuts around a word that all values hold, such as "_phrase_".
+func cutAtCommonWord(values []string) [][]string {
+	tokens := token.FindAllString(values[0], -1)
+	for i := 1; i+1 < len(tokens); i++ {
+		if len(tokens[i]) < 3 || !onlySeparators.MatchString(tokens[i-1]+tokens[i+1]) {
+			continue
+		}
+		word := tokens[i-1] + tokens[i] + tokens[i+1]
+		columns := byRows(func(value string) []string {
+			if before, after, found := strings.Cut(value, word); found {
+				return []string{before, word, after}
+			}
+			return nil
+		})(values)
+		if columns != nil {
+			return columns
+		}
+	}
+	return nil
+}
+
+var (
+	cutFirstWord = byForm(`^(.+?)(` + separator + `+)(.+)$`)
+	cutLastWord  = byForm(`^(.*[^-_ .,+=#])(` + separator + `+)(.+)$`)
+)
+
+// cutFirstOrLastWord parts "eve_marie_walk" and "al_walk" at the end that leaves the fewest distinct values.
+func cutFirstOrLastWord(values []string) [][]string {
+	variety := func(columns [][]string) int { return len(slice.Distinct(slices.Concat(columns...))) }
+	first, last := cutFirstWord(values), cutLastWord(values)
+	if last != nil && variety(last) < variety(first) {
+		return last
+	}
+	return first
 }

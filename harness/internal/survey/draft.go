@@ -1,14 +1,11 @@
 package survey
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +13,7 @@ import (
 	"earmark/harness/internal/slice"
 	"earmark/harness/internal/source"
 	"earmark/harness/internal/wording"
+	"earmark/harness/setting"
 )
 
 // draft is an experiment file in the making.
@@ -27,7 +25,7 @@ type draft struct {
 // Draft returns an experiment that fits the data. Its paths are relative to dir.
 func (s *Survey) Draft(ctx context.Context, dir string) (string, error) {
 	d := &draft{Survey: s}
-	if err := cmp.Or(s.foreign, s.checkEnough()); err != nil {
+	if err := s.checkEnough(); err != nil {
 		return "", err
 	}
 	d.line("title: "+quote(s.Data.Name), "")
@@ -35,13 +33,7 @@ func (s *Survey) Draft(ctx context.Context, dir string) (string, error) {
 		return "", err
 	}
 	d.audio()
-	d.system()
-	d.protocol()
-	if s.Data.Unplaced != nil {
-		s.guess("these columns could not be placed, and count as further labels: %s; if one holds the session, "+
-			"start or end, "+
-			"name it under columns, and for a session delete the line sessions", strings.Join(s.Data.Unplaced, ", "))
-	}
+	d.protocol(d.system())
 	var notes strings.Builder
 	for _, guess := range s.Guesses {
 		fmt.Fprintln(&notes, "# "+wording.Wrap("Check this: "+guess+".", lineWidth, "# "))
@@ -120,7 +112,13 @@ func (d *draft) dataset(ctx context.Context, dir string) error {
 		}
 	}
 	if len(s.Exclude) > 0 {
-		d.line("  exclude: "+quoteAll(s.Exclude), "unreadable, or copies of other takes")
+		d.line("  exclude: "+quoteAll(s.Exclude), "files that are no takes, cannot be read, or are copies")
+	}
+	if s.Probe != "" {
+		d.line("  probe: "+quote(relative(string(s.Probe), dir)), "the sound that was played")
+	}
+	if err := d.leaveOutAttacks(ctx, &s); err != nil {
+		return err
 	}
 	if d.holdsResponses() {
 		d.line("  render: {probe: white, length: 1s}",
@@ -130,9 +128,29 @@ func (d *draft) dataset(ctx context.Context, dir string) error {
 	return d.try(ctx, s)
 }
 
+// leaveOutAttacks keeps takes that are labelled like "replay" from counting as their user's own.
+func (d *draft) leaveOutAttacks(ctx context.Context, s *source.Settings) error {
+	for _, label := range d.Data.FurtherLabels() {
+		values := dataset.Distinct(d.Data.Takes, label)
+		attacks := slice.Filter(values, func(value string) bool {
+			return speaksOf(attack)(value) && ordinariness([]string{value}) >= 0.5
+		})
+		if genuine := without(values, attacks); attacks != nil && genuine != nil {
+			d.line("  select: {"+quote(label)+": "+quoteAll(genuine)+"}", "the other takes look like attacks")
+			d.guess("takes whose %s is %s look like attacks, and are left out; to measure them, replace "+
+				"dataset.select by protocol.attacks", label, wording.Some(attacks))
+			s.Select = setting.Map[[]string]{{Name: label, Value: genuine}}
+			return d.try(ctx, *s)
+		}
+	}
+	return nil
+}
+
 func (d *draft) columns(c source.Columns) {
 	var named []string
-	for _, role := range [][2]string{{"path", c.Path}, {"user", c.User}, {"start", c.Start}, {"end", c.End}} {
+	for _, role := range [][2]string{
+		{"path", c.Path}, {"user", c.User}, {"session", c.Session}, {"start", c.Start}, {"end", c.End},
+	} {
 		if role[1] != "" {
 			named = append(named, role[0]+": "+quote(role[1]))
 		}
@@ -160,59 +178,4 @@ func (d *draft) sessions() *source.Sessions {
 		return &source.Sessions{InOrder: true}
 	}
 	return nil
-}
-
-func (s *Survey) holdsResponses() bool {
-	return s.mostly(func(one sound) bool { return one.impulsive && one.duration == s.sounds[0].duration })
-}
-
-func (d *draft) audio() {
-	rates := slice.Map(d.sounds, func(s sound) int { return s.Rate })
-	mixed := len(rates) > 0 && slices.Min(rates) != slices.Max(rates)
-	late := 10*len(places(d.sounds, func(s sound) bool { return s.onset > lateOnset })) > len(d.sounds) &&
-		!d.holdsResponses()
-	if mixed || late {
-		d.line("audio:", "")
-	}
-	if mixed {
-		d.line(fmt.Sprint("  rate: ", slices.Min(rates)), "the lowest of the recorded rates")
-	}
-	if late {
-		d.line("  start: onset", "skip the silence before the sound")
-	}
-}
-
-func (d *draft) system() {
-	const enoughForSpread = 10 // takes of one user
-	d.line("system:", "")
-	switch users := len(dataset.Distinct(d.Data.Takes, "user")); {
-	case d.sounds == nil && len(d.Data.Takes) < enoughForSpread*users:
-		d.line("  classifier: {type: knn, standardise: true}", "each row is a feature vector")
-	case d.sounds == nil:
-		d.line("  classifier: {type: template, centre: mean, scale: mad, distance: manhattan}",
-			"each row is a feature vector")
-	case d.holdsResponses() || d.mostly(func(s sound) bool { return s.steady }):
-		d.line("  features: {preset: skullconduct}", "the sound is steady, so one spectrum describes a take")
-		d.line("  classifier: {type: knn}", "")
-	default:
-		d.line("  features: {preset: htk}", "the sound changes, so a take is many frames of MFCCs")
-		d.line("  classifier: {type: hmm, states: 1, mixtures: 16}", "")
-	}
-}
-
-func (d *draft) protocol() {
-	const fewSessions = 5
-	d.line("protocol:", "")
-	d.line("  type: session-split", "no session is both trained on and tested")
-	sessions := dataset.Distinct(d.Data.Takes, "session")
-	if len(sessions) <= fewSessions {
-		d.line("  train_sessions: 1", "each session in turn")
-		return
-	}
-	var counts []int
-	for own := range maps.Values(d.sessionsByUser()) {
-		counts = append(counts, len(own))
-	}
-	slices.Sort(counts)
-	d.line("  train: "+quoteAll(sessions[:max(1, counts[len(counts)/2]/2)]), "the other sessions are tested")
 }

@@ -47,21 +47,6 @@ func TestUsersWhoseNamesHoldSeparators(t *testing.T) {
 	}
 }
 
-func TestOneTakeForEachUserIsDoubted(t *testing.T) {
-	for names, doubted := range map[string]bool{"al_a al_b bo_a bo_b": true, "al bo cy di": false,
-		"guest_1 guest_2 guest_3": false, "x1 x2": false} {
-		var files []string
-		for name := range strings.FieldsSeq(names) {
-			files = append(files, "day1/"+name+".wav", "day2/"+name+".wav")
-		}
-		_, text := surveyed(t, folder(t, files))
-		holds(t, text, "{session}/{user}.wav")
-		if strings.Contains(text, "doubtful") != doubted {
-			t.Errorf("%s:\n%s", names, text)
-		}
-	}
-}
-
 func TestAmbiguousDatesAreGuessedAloud(t *testing.T) {
 	for layout, order := range map[string]string{"N/0U.0S.2026/I.wav": "day-first",
 		"N/0S-0U-2026/I.wav": "month-first"} {
@@ -72,14 +57,15 @@ func TestAmbiguousDatesAreGuessedAloud(t *testing.T) {
 
 func TestManifestUnderUnknownNames(t *testing.T) {
 	dir := recorded(t, paths("I.wav"))
-	for _, c := range []struct{ header, row, columns, unplaced string }{
-		{"Fichier;Participant;Séance;Début;Fin", "I.wav;N;S;0,1;0,4", "{path: Fichier, start: Début, end: Fin}",
-			"Séance;"},
-		{"Datei;Wer;Alter;Größe", "I.wav;N;3U;17U", "{path: Datei, user: Wer}", "Alter, Größe;"},
+	for _, c := range []struct{ header, row, columns string }{
+		{"Fichier;Participant;Séance;Début;Fin", "I.wav;N;S;0,1;0,4",
+			"{path: Fichier, session: Séance, start: Début, end: Fin}"},
+		{"Datei;Wer;Alter;Größe", "I.wav;N;3U;17U", "{path: Datei, user: Wer}"},
+		{"audio;seconds;gender;label;split", "I.wav;0,S;G;U;W", "{user: label}"},
+		{"sound;room;colleague;set", "I.wav;G;N;X", "{path: sound, user: colleague, session: set}"},
 	} {
 		list := filepath.Join(dir, c.header[:5]+".csv")
 		must(t, os.WriteFile(list, []byte(c.header+"\n"+strings.Join(paths(c.row), "\n")), 0o666))
-		holds(t, drafted(t, list), "manifest: ", "columns: "+c.columns,
-			"could not be placed, and count as further labels: "+c.unplaced)
+		holds(t, drafted(t, list), "manifest: ", "columns: "+c.columns)
 	}
 }

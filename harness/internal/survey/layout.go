@@ -1,221 +1,228 @@
 package survey
 
 import (
-	"cmp"
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"earmark/harness/internal/slice"
 )
 
-// layout is a guess at what the parts of a folder's paths mean.
-type layout []*field
-
-// guessPattern proposes a pattern for these sound files and, if they can be read in another way, a second one.
-func guessPattern(files []string) (pattern, other string) {
-	folders, names := splitPaths(files)
-	whole := slices.Concat(folders, layout{newField(names, "", true)})
-	best, name := whole, whole[len(folders)]
-	var rival layout
-	// The name is cut only as finely as it takes to find a user, sessions and takes.
-	for _, part := range []*regexp.Regexp{words, syllables} {
-		best.assign()
-		hasUser := best.find("user") != nil && best.find("user").distinct < len(names)
-		hasSession := best.find("session") != nil && best.find("session") != name
-		lacksTakes := hasUser && hasSession && best.find("user") == name && name.hint == ""
-		if name.hint == "take" || hasUser && !lacksTakes && (hasSession || part == syllables) {
-			break
-		}
-		if parts := cutNames(names, part); len(parts) > 1 {
-			finer := slices.Concat(folders, parts)
-			finer.assign()
-			if lacksTakes && finer.numbersTakes() {
-				best = finer
-				if finer.find("take").hint == "" {
-					rival = whole // m01 and f01 may be users
-				}
-			} else if !hasUser || !lacksTakes && finer.hasSessions() {
-				best = finer
-			}
-		}
-	}
-	best.assign()
-	if best.find("user") == nil {
-		best[max(0, len(best)-3)].role = "user" // there is only one
-	}
-	extension := strings.ToLower(path.Ext(files[0]))
-	pattern = best.pattern(extension)
-	if a, b := best.doubt(); a != nil {
-		a.role, b.role = b.role, a.role
-		other = best.pattern(extension)
-	} else if rival != nil {
-		rival.assign()
-		other = rival.pattern(extension)
-	}
-	return pattern, other
+// layout is what the parts of some paths mean. The paths have one depth, and no extension.
+type layout struct {
+	paths  []string
+	levels []*part // the folders, and last the file's name
+	// oneOfSeveral is set where other files have another layout. A folder that never varies here may then differ there.
+	oneOfSeveral bool
 }
 
-// splitPaths looks at the files of the commonest depth; of a great many, at some from all over.
-func splitPaths(files []string) (folders layout, names []string) {
-	const enough = 20_000
-	depths := make([]int, len(files))
-	for i, file := range files {
-		depths[i] = strings.Count(file, "/")
-	}
-	depth, _ := commonest(depths)
-	columns := make([][]string, depth+1)
-	for i, file := range files {
-		if depths[i] == depth && i/100%(1+len(files)/enough) == 0 {
-			for j, part := range strings.Split(norm.NFC.String(strings.TrimSuffix(file, path.Ext(file))), "/") {
-				columns[j] = append(columns[j], part)
+func newLayout(paths []string) *layout {
+	l := &layout{paths: paths}
+	columns := byRows(func(path string) []string { return strings.Split(path, "/") })(paths)
+	l.levels = slice.Map(columns, cut)
+	for i, level := range l.levels {
+		for _, p := range level.tree() {
+			p.level, p.inName = i, i == len(l.levels)-1
+			if !p.isNumber() {
+				p.topic = topicOf(slice.Filter(p.distinct, func(value string) bool { return value != "" }))
 			}
 		}
+		findKeywords(level)
+		findMeasures(level)
 	}
-	for _, values := range columns[:depth] {
-		folders = append(folders, newField(values, "/", false))
-	}
-	return folders, columns[depth]
+	return l
 }
 
-func (l layout) find(role string) *field {
-	if i := slices.IndexFunc(l, func(f *field) bool { return f.role == role }); i >= 0 {
-		return l[i]
+// findKeywords gives each part the word that is fixed to its number, or else the one that stands before it.
+func findKeywords(level *part) {
+	before := ""
+	for _, leaf := range level.leaves() {
+		words := wordsOf(leaf.values[0])
+		switch {
+		case leaf.informs():
+			leaf.keyword, before = before, ""
+			if leaf.isNumberedWord() && (!leaf.announcedBy(userKeywords) || len(leaf.keyword) < 3) {
+				leaf.keyword = words[len(words)-1]
+			}
+		case len(words) > 0 && strings.HasSuffix(strings.ToLower(trimSeparators(leaf.values[0])), words[len(words)-1]):
+			before = words[len(words)-1]
+		case !leaf.all(onlySeparators):
+			before = ""
+		}
+	}
+	for _, p := range level.tree() {
+		if leaves := slice.Filter(p.leaves(), (*part).informs); leaves != nil {
+			p.keyword = leaves[0].keyword
+		}
+	}
+}
+
+// findMeasures takes numbers with a unit, as in "10dB", for conditions.
+func findMeasures(level *part) {
+	leaves := level.leaves()
+	for i, next := range leaves[1:] {
+		announces := i+2 < len(leaves) && leaves[i+2].all(onlyDigits) // as the s of "u1s2" does
+		if leaves[i].all(onlyDigits) && next.all(unit) && !announces {
+			leaves[i].topic = condition
+		}
+	}
+}
+
+func trimSeparators(text string) string { return strings.Trim(text, separators+"(") }
+
+func (l *layout) parts() []*part  { return slices.Concat(slice.Map(l.levels, (*part).tree)...) }
+func (l *layout) leaves() []*part { return slices.Concat(slice.Map(l.levels, (*part).leaves)...) }
+
+func (l *layout) find(label string) *part {
+	return first(l.parts(), func(p *part) bool { return p.label == label })
+}
+
+// first returns the first part that passes a test, or nil.
+func first(parts []*part, test func(*part) bool) *part {
+	if i := slices.IndexFunc(parts, test); i >= 0 {
+		return parts[i]
 	}
 	return nil
 }
 
-// assign gives each varying field a role: first by its hint, then by its place.
-func (l layout) assign() {
-	var open layout
-	for _, f := range l {
-		f.role, f.repeats = "", nil
-	}
-	for i, f := range l {
-		twin := slices.IndexFunc(l[:i], func(earlier *field) bool { return slices.Equal(earlier.values, f.values) })
-		switch {
-		case f.distinct == 1:
-		case twin >= 0:
-			f.repeats = l[twin]
-		case f.hint != "" && l.find(f.hint) == nil:
-			f.role = f.hint
-		default:
-			open = append(open, f)
+// open lists the parts that can still give a label, each before its own stretches.
+func (l *layout) open() (open []*part) {
+	var visit func(p *part)
+	visit = func(p *part) {
+		if p.label != "" {
+			return
+		}
+		if p.free() {
+			open = append(open, p)
+		}
+		for _, inner := range p.within {
+			visit(inner)
 		}
 	}
-	give := func(role string, i int) {
-		if l.find(role) == nil && i >= 0 && i < len(open) {
-			open[i].role = role
-			open = slices.Delete(open, i, i+1)
+	for _, level := range l.levels {
+		visit(level)
+	}
+	return open
+}
+
+// assign chooses all labels, given the user.
+func (l *layout) assign(user *part, wantSession bool) {
+	for _, p := range l.parts() {
+		p.label = ""
+	}
+	user.label = "user"
+	if session := l.likeliestSession(user); session != nil && wantSession {
+		session.label = "session"
+	}
+	for _, p := range l.open() {
+		if name := l.nameFor(p); name != "" && slices.Contains(l.open(), p) {
+			l.name(p, name)
 		}
 	}
-	give("user", open.likeliestUser())
-	if len(open) > 0 && open[len(open)-1].inName {
-		give("take", len(open)-1)
+	if l.oneOfSeveral {
+		return // takes of different layouts might share a name, so they are numbered instead
 	}
-	user := l.find("user")
-	give("session",
-		slices.IndexFunc(open, func(f *field) bool { return user == nil || combinations(user, f) > user.distinct }))
-	for i, f := range open {
-		f.role = fmt.Sprint("label", i+1)
+	if take := l.likeliestTake(user); take != nil {
+		take.label = "take"
 	}
-}
-
-// likeliestUser is the first field, unless that only groups the users, or the second holds names where it holds
-// numbers.
-func (l layout) likeliestUser() int {
-	const fewConditions = 3 // such as morning and evening, or left and right
-	if len(l) < 3 {
-		return 0
-	}
-	first, second := l[0], l[1]
-	groups := len(l) > 3 && !l[2].inName && combinations(first, second) == second.distinct
-	named := !first.holdsNames() && second.holdsNames() &&
-		(second.distinct > fewConditions || second.distinct >= first.distinct)
-	if groups || named {
-		return 1
-	}
-	return 0
-}
-
-// hasSessions reports whether what was taken for the session is credible as one: announced, or shared by several takes.
-func (l layout) hasSessions() bool {
-	user, session := l.find("user"), l.find("session")
-	return user != nil && session != nil && combinations(user, session) > user.distinct &&
-		(session.hint == "session" || 2*combinations(user, session) <= len(user.values))
-}
-
-// numbersTakes reports whether what was taken for the take is credible as one: a number, of which users have several.
-func (l layout) numbersTakes() bool {
-	user, take := l.find("user"), l.find("take")
-	return user != nil && take != nil && take.all(number.MatchString) && !take.holdsNames() &&
-		2*combinations(user, take) >= 3*user.distinct
-}
-
-// doubt returns two fields whose roles could as well be swapped.
-func (l layout) doubt() (a, b *field) {
-	user, session, take := l.find("user"), l.find("session"), l.find("take")
-	switch group := l.find("label1"); {
-	case user.hint == "" && group != nil && slices.Index(l, group) < slices.Index(l, user):
-		return user, group
-	case session == nil || session.hint != "":
-	case user.hint == "" &&
-		(session.holdsNames() || !user.holdsNames() && combinations(user, session) > session.distinct):
-		return user, session
-	case take != nil && take.hint == "" && session.inName:
-		return session, take
-	}
-	return nil, nil
-}
-
-var wildcards = strings.NewReplacer("{", "*", "}", "*", `\`, "*")
-
-// pattern spells the layout out. Where nothing, or text that they also hold, separates two placeholders, that takes
-// a regular expression.
-func (l layout) pattern(extension string) string {
-	var template, expression strings.Builder
-	touching := false
-	for i, f := range l {
-		role := cmp.Or(f.repeats, f).role
-		if role == "" {
-			template.WriteString(wildcards.Replace(f.values[0]))
-			expression.WriteString(regexp.QuoteMeta(f.values[0]))
-		} else {
-			touching = touching || strings.HasSuffix(template.String(), "}") || i > 0 && blur(l[i-1], f)
-			template.WriteString("{" + role + "}")
-			expression.WriteString(f.group())
+	for _, p := range l.open() {
+		if p.isTrimmed() && !user.mirrors(p) && !l.repeatsALabel(p) && slices.Contains(l.open(), p) {
+			l.name(p, "label")
 		}
-		template.WriteString(f.after)
-		expression.WriteString(regexp.QuoteMeta(f.after))
 	}
-	if touching {
-		return expression.String() + regexp.QuoteMeta(extension)
-	}
-	return template.String() + extension
 }
 
-// blur reports whether the text between two neighbours also occurs within one of them.
-func blur(a, b *field) bool {
-	return a.role != "" && b.role != "" && (a.holds(a.after) || b.holds(a.after))
+func (l *layout) repeatsALabel(p *part) bool {
+	return first(l.parts(), func(other *part) bool { return other.label != "" && other.mirrors(p) }) != nil
 }
 
-func (f *field) group() string {
-	form := func(value string) string { return number.ReplaceAllString(regexp.QuoteMeta(value), "[0-9]+") }
-	text := `[^/]+`
-	switch usual := form(f.values[0]); {
-	case !f.inName:
-	case f.all(func(value string) bool { return form(value) == usual }):
-		text = usual
-	case !slices.ContainsFunc(f.values, number.MatchString):
-		text = `[^/0-9]+`
+// name gives a part a further label, with a number if another has the name.
+func (l *layout) name(p *part, name string) {
+	unique := name
+	for i := 2; l.find(unique) != nil; i++ {
+		unique = fmt.Sprint(name, i)
 	}
-	if f.inName && strings.HasPrefix(text, "[^") && !f.holds(f.after) {
-		text += "?" // it ends at the first separator
+	p.label = unique
+}
+
+// nameFor names a part whose meaning is plain from its keyword or its words.
+func (l *layout) nameFor(p *part) string {
+	switch {
+	case !p.informs() && (!l.oneOfSeveral || p != l.levels[p.level]), p.informs() && !p.optional() && !p.isOneThing():
+		return ""
+	case slices.ContainsFunc(p.distinct, speaksOf(attack)) && p.within == nil && l.find("kind") == nil:
+		return "kind"
+	case !p.informs():
+		return ""
+	case p.optional():
+		return "ending"
+	case p.announcedBy(contentKeywords, conditionKeywords):
+		return p.keyword
+	case p.topic == gender, p.topic == condition, p.topic == content:
+		return string(p.topic)
 	}
-	if f.repeats != nil {
-		return text
+	return ""
+}
+
+// likeliestSession is the part that best parts each user's takes into occasions, or nil.
+func (l *layout) likeliestSession(user *part) *part {
+	open := slice.Filter(l.open(), func(p *part) bool {
+		return p.informs() && !p.optional() && mostUsersHaveSeveral(user.values, p.values)
+	})
+	named := func(p *part) bool { return share(p.distinct, speaksOf(training, tested)) == 1 && !p.isNumber() }
+	if l.oneOfSeveral {
+		if p := first(l.open(), func(p *part) bool { return !p.varies() && named(p) }); p != nil {
+			return p
+		}
 	}
-	return "(?P<" + f.role + ">" + text + ")"
+	shared := func(p *part) bool { return 3*pairs(user.values, p.values) <= 2*len(p.values) }
+	unmarked := func(p *part) bool {
+		return (p.topic == "" || p.topic == content) && !p.announcedBy(takeKeywords, conditionKeywords) &&
+			!p.all(isTimestamp) && !slices.ContainsFunc(p.distinct, speaksOf(attack))
+	}
+	last := l.lastInName(user)
+	for _, test := range []func(*part) bool{
+		func(p *part) bool { return p.topic == occasion && trainingOf(p.distinct) != nil },
+		func(p *part) bool { return p.announcedBy(sessionKeywords) && (p.isNumber() || p.all(oneLetter)) },
+		func(p *part) bool { return p.all(isDate) },
+		func(p *part) bool { return p.topic == occasion },
+	} {
+		if p := first(open, func(p *part) bool { return p.isOneThing() && test(p) }); p != nil {
+			return p
+		}
+	}
+	return first(open, func(p *part) bool {
+		if !p.inName {
+			return unmarked(p) && (shared(p) || last == nil)
+		}
+		return unmarked(p) && shared(p) && p.isOneThing() && !slices.Contains(p.tree(), last) && !l.hasTimestamp()
+	})
+}
+
+func (l *layout) hasTimestamp() bool {
+	return first(l.parts(), func(p *part) bool { return p.varies() && p.all(isTimestamp) }) != nil
+}
+
+// lastInName is the last stretch of the file's name that may count a user's takes, or nil.
+func (l *layout) lastInName(user *part) (last *part) {
+	for _, leaf := range l.levels[len(l.levels)-1].leaves() {
+		if leaf.informs() && !leaf.optional() && leaf.topic != condition &&
+			!leaf.announcedBy(conditionKeywords) && !user.determines(leaf) {
+			last = leaf
+		}
+	}
+	return last
+}
+
+// likeliestTake is the widest open part around the one that counts the takes, or nil.
+func (l *layout) likeliestTake(user *part) *part {
+	counter := first(l.open(), func(p *part) bool {
+		return p.informs() && p.isNumber() && p.announcedBy(takeKeywords)
+	})
+	if counter == nil {
+		counter = l.lastInName(user)
+	}
+	return first(l.open(), func(p *part) bool {
+		return slices.Contains(p.tree(), counter) && (p.isTrimmed() || p == l.levels[p.level])
+	})
 }

@@ -28,6 +28,21 @@ func (s *Survey) Print(w io.Writer) {
 	}
 }
 
+// Summarise writes what is in doubt, then the users, and then the problems.
+func (s *Survey) Summarise(w io.Writer) {
+	const mostUsers = 60
+	for _, guess := range s.Guesses {
+		fmt.Fprintln(w, "warning:", wording.Printable(guess))
+	}
+	users, sessions := dataset.Distinct(s.Data.Takes, "user"), dataset.Distinct(s.Data.Takes, "session")
+	fmt.Fprint(w, wording.Wrap(fmt.Sprintf("Found %s, with %s in %s: %s", wording.Count(len(users), "user"),
+		wording.Count(len(s.Data.Takes), "take"), wording.Count(len(sessions), "session"),
+		wording.Listed(users, mostUsers)), lineWidth, "  "))
+	for _, problem := range s.Problems {
+		fmt.Fprintln(w, "warning:", wording.Printable(problem))
+	}
+}
+
 func printList(w io.Writer, title string, items []string) {
 	if items != nil {
 		fmt.Fprintf(w, "\n%s\n", title)

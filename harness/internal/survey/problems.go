@@ -173,3 +173,15 @@ func explainedByUser(groups [][]float64) float64 {
 	}
 	return 1 - residual/within/variance
 }
+
+// commonest returns the first of the values that occur most often.
+func commonest[T comparable](values []T) (value T, count int) {
+	counts := map[T]int{}
+	for _, v := range values {
+		counts[v]++
+		if counts[v] > count {
+			value, count = v, counts[v]
+		}
+	}
+	return value, count
+}

@@ -11,6 +11,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/internal/seed"
+	"earmark/harness/internal/source"
 	"earmark/harness/setting"
 )
 
@@ -20,7 +21,8 @@ func paths(layout string) (files []string) {
 		for i := range 6 {
 			files = append(files,
 				strings.NewReplacer("N", name, "U", fmt.Sprint(u+1), "S", fmt.Sprint(i/3+1), "T", fmt.Sprint(i%3+1),
-					"I", fmt.Sprint(10*u+i), "W", []string{"mon", "tue"}[i/3], "G", []string{"north",
+					"I", fmt.Sprint(10*u+i), "W", []string{"mon", "tue"}[i/3], "X", []string{"train", "test"}[i/3],
+					"G", []string{"north",
 						"south"}[u/2]).Replace(layout))
 		}
 	}
@@ -34,23 +36,24 @@ func TestGuessPattern(t *testing.T) {
 		"sessionS/pU/T.wav":          "{session}/{user}/{take}.wav",
 		"S/N/T.wav":                  "{session}/{user}/{take}.wav",
 		"U/S/T.wav":                  "{user}/{session}/{take}.wav or {session}/{user}/{take}.wav",
-		"N/W/T.wav":                  "{user}/{session}/{take}.wav or {session}/{user}/{take}.wav",
-		"G/N/S/T.wav":                "{label1}/{user}/{session}/{take}.wav or {user}/{label1}/{session}/{take}.wav",
+		"N/W/T.wav":                  "{user}/{session}/{take}.wav",
+		"G/N/S/T.wav":                "{condition}/{user}/{session}/{take}.wav",
 		"N/zoom00I.wav":              "{user}/{take}.wav",
 		"N/N_fitI.wav":               "{user}/{user}_{session}.wav",
 		"N/2024-01-0S_10I.wav":       "{user}/{session}_{take}.wav",
-		"S_N_T.wav":                  "{session}_{user}_{take}.wav or {take}_{user}_{session}.wav",
+		"S_N_T.wav":                  "{session}_{user}_{take}.wav",
 		"N (I).wav":                  "{user} ({take}).wav",
 		"sub-0U_ses-S_take-T.wav":    "{user}_{session}_{take}.wav",
 		"N_takeT_sessionS.wav":       "{user}_{take}_{session}.wav",
-		"NI.wav":                     `(?P<user>[^/0-9]+)(?P<take>[0-9]+)\.wav`,
-		"uUsStT.wav":                 "u{user}s{session}t{take}.wav or u{session}s{user}t{take}.wav",
+		"NI.wav":                     `^(?P<user>[^\d/_ -]+?)(?P<take>\d+)\.wav`,
+		"uUsStT.wav":                 "u{user}s{session}t{take}.wav",
 		"only/sessionS/takeI.wav":    "{user}/{session}/{take}.wav",
-		"{x}/N/2024-02-0S/takeT.wav": "*x*/{user}/{session}/{take}.wav",
+		"{x}/N/2024-02-0S/takeT.wav": `^\{x\}/(?P<user>[^/]+)/(?P<session>[^/]+)/(?P<take>[^/]+)\.wav`,
 	} {
-		got, other := guessPattern(paths(layout))
-		if other != "" {
-			got += " or " + other
+		got, doubt, err := guessPattern(paths(layout))
+		must(t, err)
+		if _, other, found := strings.Cut(doubt, "--pattern "); found {
+			got += " or " + strings.Trim(other, "'")
 		}
 		if got != want {
 			t.Errorf("%s: got %s, want %s", layout, got, want)
@@ -62,8 +65,9 @@ func FuzzGuessPattern(f *testing.F) {
 	f.Add("a/1.wav\nb/2.wav\nb/3.wav")
 	f.Add("leo34.wav\nal_5 (1).wav")
 	f.Fuzz(func(t *testing.T, files string) {
-		if pattern, _ := guessPattern(strings.Split(files, "\n")); !strings.Contains(pattern, "user") {
-			t.Fatal(pattern)
+		pattern, _, err := guessPattern(strings.Split(files, "\n"))
+		if err == nil && len(pattern) < source.MaxPatternBytes && source.CheckPattern(pattern) != nil {
+			t.Fatal(pattern, source.CheckPattern(pattern))
 		}
 	})
 }
@@ -153,13 +157,6 @@ func TestProblems(t *testing.T) {
 			"16000 Hz (6 takes)", "di (lacks 2)", "left out: stray.wav",
 		"the rate alone would tell users apart", "broken.wav: neither WAV")
 	holds(t, drafted(t, dir), `path: "my: data #1"`, "rate: 8000", "exclude: [di/1/broken.wav, cy/2/copy.wav]")
-
-	must(t, os.WriteFile(filepath.Join(dir, "al/1/phone.m4a"), nil, 0o666))
-	s, text := surveyed(t, dir)
-	holds(t, text, "1 file must be converted", "ffmpeg -i", "clipping")
-	if _, err := s.Draft(t.Context(), dir); err == nil {
-		t.Error("a draft left out a file that needs converting")
-	}
 }
 
 func TestExplainedByUser(t *testing.T) {
@@ -182,7 +179,7 @@ func TestDrafts(t *testing.T) {
 	}{
 		{"N/I.wav", plain, []string{"sessions: {blocks: 2}", "preset: skullconduct", "train_sessions: 1"}},
 		{"N/2024-0S-1U/I.wav", late, []string{"sessions: {dates: session}", "start: onset", "type: hmm"}},
-		{"N/N_S/I.wav", impulse, []string{"sessions: {in_order: true}", "render:"}},
+		{"N/visitUS/I.wav", impulse, []string{"sessions: {in_order: true}", "render:"}},
 		{"NI.wav", plain, []string{"(?P<user>"}},
 	} {
 		dir := filepath.Join(t.TempDir(), "data")
