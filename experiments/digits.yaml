@@ -5,6 +5,7 @@ dataset:
   name: fsdd
 audio:
   rate: 8000
+  offset: keep # as HTK does
 system:
   features: {preset: htk}
 protocol:

@@ -5,6 +5,7 @@ dataset:
   simulate: keystroke
 audio:
   rate: 16000
+  offset: keep # as HTK does
 system:
   features: {preset: htk}
   classifier: {type: hmm, search: pruned}

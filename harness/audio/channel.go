@@ -1,6 +1,7 @@
 package audio
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -42,16 +43,35 @@ func (c *Channel) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Pick returns one channel, sharing its samples, or the mean of all.
+// Pick returns one channel, sharing its samples, or the mean of all. It refuses a mean in which
+// the channels cancel.
 func (r Recording) Pick(c Channel) (Signal, error) {
 	if c == Mean {
-		return r.Mono(), nil
+		mean := r.Mono()
+		if r.cancelsIn(mean) {
+			return Signal{}, errors.New("its channels cancel in their mean, as when one is inverted; " +
+				"set audio.channel to left, right or a number")
+		}
+		return mean, nil
 	}
 	if int(c) > len(r.Channels) {
 		return Signal{}, fmt.Errorf(
 			"audio.channel is %s, but the recording has only %d; choose mean or a lower number", c, len(r.Channels))
 	}
 	return Signal{r.Rate, r.Channels[c-1]}, nil
+}
+
+// cancelsIn reports whether the mean has far less power than unrelated channels would leave in it.
+func (r Recording) cancelsIn(mean Signal) bool {
+	const leastShare = 0.1
+	if len(r.Channels) == 1 {
+		return false
+	}
+	var unrelated float32
+	for _, channel := range r.Channels {
+		unrelated += f32.Variance(channel) / float32(len(r.Channels)*len(r.Channels))
+	}
+	return f32.Variance(mean.Samples) < leastShare*unrelated
 }
 
 // Mono returns the mean of the channels. A single channel is shared, not copied.

@@ -15,15 +15,30 @@ const (
 	sparseStep    = 8   // after those, it reads one block in this many
 )
 
-// Onset returns the sample at which a signal's sound begins: 0 where it sounds from the
-// start. Only digital silence has no onset. Zeros put before a signal move its onset by
+// Onset returns the sample at which a signal's own sound begins: 0 where it sounds from the
+// start. Short bumps before a sustained sound, such as a probe or speech, are passed over.
+// Only digital silence has no onset. Zeros put before a signal move its onset by
 // just their number, and neither its level nor a constant offset matters.
 func Onset(s Signal) (sample int, found bool) {
+	const mostBumps = 8
+	sample, found = FirstRise(s)
+	for range mostBumps {
+		next := afterBump(Signal{s.Rate, s.Samples[sample:]})
+		if next == 0 {
+			break
+		}
+		sample += next
+	}
+	return sample, found
+}
+
+// FirstRise is like [Onset], but returns the beginning of the first loud sound of any kind.
+func FirstRise(s Signal) (sample int, found bool) {
 	zeros := leadingZeros(s.Samples)
 	if zeros == len(s.Samples) {
 		return 0, false
 	}
-	return zeros + blocks{s.Samples[zeros:], max(2, Samples(onsetBlock, s.Rate))}.onset(), true
+	return zeros + newBlocks(s.Samples[zeros:], s.Rate).onset(), true
 }
 
 func leadingZeros(samples []float32) int {
@@ -44,6 +59,11 @@ type blocks struct {
 	size    int
 }
 
+func newBlocks(samples []float32, rate int) blocks {
+	return blocks{samples, max(2, Samples(onsetBlock, rate))}
+}
+
+func (b blocks) count() int            { return len(b.samples) / b.size }
 func (b blocks) block(i int) []float32 { return b.samples[i*b.size : (i+1)*b.size] }
 func (b blocks) power(i int) float64   { return float64(f32.Variance(b.block(i))) }
 
@@ -66,7 +86,7 @@ func (b blocks) onset() int {
 // extremes returns the power of the loudest block, and of the quietest up to it.
 func (b blocks) extremes() (loudest, quietest float64) {
 	least := math.Inf(1)
-	for i := 0; i < len(b.samples)/b.size; i++ {
+	for i := 0; i < b.count(); i++ {
 		power := b.power(i)
 		least = min(least, power)
 		if power > loudest {

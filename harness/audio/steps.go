@@ -3,6 +3,7 @@ package audio
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"earmark/harness/setting"
@@ -10,12 +11,15 @@ import (
 
 // Settings is the audio section of an experiment. Its steps run in the order of its fields.
 type Settings struct {
-	Channel Channel       `key:"channel" default:"mean" help:"Which channel to use: the mean of all, left, right, or a number from 1."`
-	Rate    int           `key:"rate" min:"0" max:"768000" unit:"Hz" help:"Resample to this rate. 0 keeps the recorded rate, which must then be the same in every take."`
-	Start   Mark          `key:"start" default:"0s" help:"Where the cut begins: a time into the take, or onset for where its sound begins."`
-	End     Mark          `key:"end" default:"0s" help:"Where the cut ends: a time into the take, or onset to keep only the silence before the sound. 0s is the take's end."`
-	Length  time.Duration `key:"length" min:"0s" max:"24h" help:"Keep at most this much of the cut. 0s keeps it all."`
-	Noise   *Noise        `key:"noise" help:"Noise to add to the cut."`
+	Channel  Channel       `key:"channel" default:"mean" help:"Which channel to use: the mean of all, left, right, or a number from 1."`
+	Offset   string        `key:"offset" default:"remove" oneof:"remove keep" help:"What to do with a take's constant offset, which is its mean. HTK keeps it."`
+	Rate     int           `key:"rate" min:"0" max:"768000" unit:"Hz" help:"Resample to this rate. 0 keeps the recorded rate, which must then be the same in every take."`
+	BadTakes string        `key:"bad_takes" default:"fail" oneof:"fail keep" help:"Whether a take that lacks the sound, or most of it, is a failure to acquire. With keep, a model also scores sounds that are unlike all its users."`
+	Bumps    string        `key:"bumps" default:"skip" oneof:"skip keep" help:"Whether the onset skips a click or a knock before a sustained sound. With keep, the first loud sound is the onset."`
+	Start    Mark          `key:"start" default:"0s" help:"Where the cut begins: a time into the take, or onset for where its sound begins."`
+	End      Mark          `key:"end" default:"0s" help:"Where the cut ends: a time into the take, or onset to keep only the silence before the sound. 0s is the take's end."`
+	Length   time.Duration `key:"length" min:"0s" max:"24h" help:"Keep at most this much of the cut. 0s keeps it all."`
+	Noise    *Noise        `key:"noise" help:"Noise to add to the cut."`
 }
 
 // lowestRate catches a rate that was typed in kHz.
@@ -43,14 +47,36 @@ func (s Settings) Trim(sig Signal) Signal {
 		end = min(end, Samples(s.End.Time, sig.Rate))
 	}
 	if s.Start.Onset {
-		start, _ = Onset(sig)
+		start, _ = s.Onset(sig)
 	}
 	if s.End.Onset {
-		if onset, found := Onset(sig); found {
+		onset, found := s.Onset(sig)
+		if found {
 			end = max(0, onset-Samples(onsetGuard, sig.Rate))
 		}
 	}
 	return Signal{sig.Rate, sig.Samples[min(start, end):end]}
+}
+
+// KeepsBadTakes reports whether a take that lacks the sound is used all the same.
+func (s Settings) KeepsBadTakes() bool { return s.BadTakes == "keep" }
+
+// Centre returns the signal without its offset, unless the setting offset keeps it.
+func (s Settings) Centre(sig Signal) Signal {
+	if s.Offset == "keep" {
+		return sig
+	}
+	sig.Samples = slices.Clone(sig.Samples)
+	RemoveOffset(sig.Samples)
+	return sig
+}
+
+// Onset is [Onset] or [FirstRise], as the setting bumps says.
+func (s Settings) Onset(sig Signal) (sample int, found bool) {
+	if s.Bumps == "keep" {
+		return FirstRise(sig)
+	}
+	return Onset(sig)
 }
 
 // Keep returns how many samples of a trimmed signal the length keeps.

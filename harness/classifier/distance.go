@@ -45,7 +45,7 @@ const outlierLimit = 1.96
 // between returns the mean distance of the frames that both takes have.
 func (d distance) between(a, b *feature.Matrix) float64 {
 	if a.Frames > 1 || b.Frames > 1 {
-		return d.betweenFrames(a, b)
+		return d.betweenFrames(a, b, 0)
 	}
 	switch d {
 	case manhattan:
@@ -75,8 +75,23 @@ func lengths(a, b float32) float64 {
 	return max(math.Sqrt(float64(a)*float64(b)), math.SmallestNonzeroFloat32)
 }
 
-func (d distance) betweenFrames(a, b *feature.Matrix) float64 {
-	n := min(a.Frames, b.Frames)
+// extend turns the mean distance over the frames that both takes have into that of the whole takes.
+// The shorter is repeated to meet the rest of the longer. The mean is then multiplied by the root of
+// their ratio in length, since few frames would often come close by chance.
+func (d distance) extend(overlap float64, a, b *feature.Matrix) float64 {
+	if a.Frames < b.Frames {
+		a, b = b, a
+	}
+	sum := overlap * float64(b.Frames)
+	for from := b.Frames; from < a.Frames; from += b.Frames {
+		sum += d.betweenFrames(a, b, from) * float64(min(b.Frames, a.Frames-from))
+	}
+	return sum / math.Sqrt(float64(a.Frames)*float64(b.Frames))
+}
+
+// betweenFrames returns the mean distance of b's frames from those of a that begin at from.
+func (d distance) betweenFrames(a, b *feature.Matrix, from int) float64 {
+	n := min(a.Frames-from, b.Frames)
 	sums := scratch.Borrow(3 * n)
 	defer sums.Return()
 	clear(sums.Values)
@@ -84,7 +99,7 @@ func (d distance) betweenFrames(a, b *feature.Matrix) float64 {
 
 	var sum float64
 	for i := range a.Width {
-		x, y := a.Column(i)[:n], b.Column(i)[:n]
+		x, y := a.Column(i)[from:][:n], b.Column(i)[:n]
 		switch d {
 		case manhattan:
 			sum += float64(kernel.Manhattan(x, y))

@@ -12,7 +12,8 @@ import (
 
 func init() {
 	RegisterFitter("knn", "The negated mean distance to the user's k nearest training takes. "+
-		"Takes of several frames are compared frame by frame, over as many as the shorter has.", setting.New[KNN]())
+		"Takes of several frames are compared frame by frame, and a difference in length adds to the distance.",
+		setting.New[KNN]())
 	RegisterStored("neighbours", &neighbours{})
 }
 
@@ -44,13 +45,13 @@ func (c *KNN) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) 
 // Train implements [Classifier].
 func (c *KNN) Train(_ context.Context, takes []feature.Matrix) (Model, error) {
 	if c.Distance != "mahalanobis" {
-		return &neighbours{Takes: takes, K: min(c.K, len(takes)), Distance: distanceNamed(c.Distance)}, nil
+		return &neighbours{nil, takes, min(c.K, len(takes)), distanceNamed(c.Distance), true}, nil
 	}
 	space, err := mahalanobisSpace(takes)
 	if err != nil {
 		return nil, fmt.Errorf("knn: %w", err)
 	}
-	return &neighbours{space, applyAll(space, takes), min(c.K, len(takes)), euclidean}, nil
+	return &neighbours{space, applyAll(space, takes), min(c.K, len(takes)), euclidean, true}, nil
 }
 
 // callCost is what comparing two vectors costs beyond its arithmetic, in the units of [Coster].
@@ -72,6 +73,7 @@ type neighbours struct {
 	Takes    []feature.Matrix `stored:"takes"`
 	K        int              `stored:"k"`
 	Distance distance         `stored:"distance"`
+	Extends  bool             `stored:"extends"` // to all frames of the longer take; not so in format 1
 }
 
 func (m *neighbours) Score(test feature.Matrix) float64 {
@@ -81,6 +83,9 @@ func (m *neighbours) Score(test feature.Matrix) float64 {
 	nearest := make([]float64, 0, 8) // ascending
 	for i := range m.Takes {
 		d := m.Distance.between(&test, &m.Takes[i])
+		if m.Extends && test.Frames != m.Takes[i].Frames {
+			d = m.Distance.extend(d, &test, &m.Takes[i])
+		}
 		if len(nearest) == m.K {
 			if d >= nearest[m.K-1] {
 				continue

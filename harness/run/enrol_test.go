@@ -9,6 +9,7 @@ import (
 
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/store"
+	"earmark/harness/internal/synth"
 	"earmark/harness/run"
 )
 
@@ -105,11 +106,13 @@ func TestSilenceAndShortTakesAreNeverAccepted(t *testing.T) {
 	m := enrol(t, dir, onSound, nil)
 	m.ClaimThreshold, m.IdentifyThreshold = -1e300, -1e300
 	for want, samples := range map[string][]float32{
-		"":               voice(1, random),
-		"silence":        make([]float32, rate),
-		"silence, a DC":  slices.Repeat([]float32{0.25}, rate),
-		"silence, a hum": scaled(voice(1, random), 0.01),
-		"too short":      voice(1, random)[:rate/10],
+		"":                        voice(1, random),
+		"silence":                 make([]float32, rate),
+		"silence, a DC":           slices.Repeat([]float32{0.25}, rate),
+		", merely quiet":          scaled(voice(1, random), 0.1),
+		"silence, a room":         scaled(synth.White(rate, random), 0.0002),
+		"unlike any user's sound": scaled(synth.White(rate, random), 0.2),
+		"too short":               voice(1, random)[:rate/10],
 	} {
 		writeSound(t, dir, "take.wav", rate, samples)
 		reason, _, _ := strings.Cut(want, ",")

@@ -29,6 +29,9 @@ func LevelAndDuration(steps setting.Patch[audio.Settings]) *pipeline.System {
 
 type levelAndDuration struct{}
 
+// Top is so low that a control never asks more of the recordings than the system beside it.
+func (levelAndDuration) Top() float64 { return 1 }
+
 func (levelAndDuration) ForRate(int) (feature.Extractor, error) {
 	return feature.Each(func(samples []float32) feature.Matrix {
 		level := max(audio.Level(samples), math.SmallestNonzeroFloat32)

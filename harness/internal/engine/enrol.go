@@ -14,6 +14,7 @@ import (
 	"earmark/harness/internal/shell"
 	"earmark/harness/internal/slice"
 	"earmark/harness/internal/store"
+	"earmark/harness/internal/wording"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 	"earmark/harness/setting"
@@ -52,6 +53,7 @@ func Enrol(ctx context.Context, e *experiment.Experiment, users []string, o Opti
 	if err := p.restore(ctx, nil, o.Progress); err != nil {
 		return nil, err
 	}
+	p.evaluations[0].describeSounds()
 	keepModels := func(*output) error { return nil }
 	if err := execute(ctx, p.jobs.all, o, keepModels); err != nil {
 		return nil, err
@@ -145,8 +147,8 @@ func enrolmentFold(point *experiment.Point, roster *protocol.Roster, named []str
 func (v *evaluation) enrolment(name string) (*Enrolment, error) {
 	observed, err := v.observe()
 	if observed.NotEnrolled != nil {
-		return nil, fmt.Errorf("no usable training take for %s: each is all zeros or leaves no frame",
-			strings.Join(observed.NotEnrolled, ", "))
+		return nil, fmt.Errorf("no usable training take for %s: %s",
+			strings.Join(observed.NotEnrolled, ", "), wording.Some(observed.NotAcquired))
 	}
 	if err != nil {
 		return nil, err
@@ -158,22 +160,20 @@ func (v *evaluation) enrolment(name string) (*Enrolment, error) {
 		m.Users = append(m.Users, v.corpus.roster.Users[enrolment.User])
 		training = append(training, enrolment.Takes...)
 	}
-	m.Parts = slice.Map(fold.outputs, func(o *output) pipeline.ModelPart { return o.modelPart(training) })
+	m.Parts = slice.Map(fold.outputs, (*output).modelPart)
 	m.Fusion, err = v.fusion(fold)
 	observed.Absent = nil // strangers are meant to be
 	return &Enrolment{m, observed.Scores, len(training), len(fold.Background), observed.AllWarnings()}, err
 }
 
-func (o *output) modelPart(training []int) pipeline.ModelPart {
+func (o *output) modelPart() pipeline.ModelPart {
 	front := o.tests.front
 	part := pipeline.ModelPart{
 		Input: o.InputKind(), Front: front.FrontSettings, ProbeRate: front.Probe.Rate, Probe: front.Probe.Samples,
 		Columns: o.tests.Columns, Width: o.training.width, Recogniser: *o.recogniser,
 	}
 	if o.ReadsAudio() {
-		usable := slice.Filter(training, func(take int) bool { return !o.tests.failed(take) })
-		facts := slice.Map(usable, func(take int) pipeline.Facts { return o.tests.takes[take].Facts })
-		part.Limits = pipeline.NewLimits(facts, front.Audio)
+		part.Limits = o.limits()
 		part.Raw, part.Front.Audio.Rate = o.tests.point.Dataset.Raw, o.tests.takes[0].Facts.Rate
 	}
 	return part

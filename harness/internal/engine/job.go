@@ -17,6 +17,7 @@ type job struct {
 	training *featureSet
 	fold     protocol.Fold // of which only the training side counts
 	outputs  keyed[*output]
+	bad      map[*featureSet]map[int]string // why takes lack the sound, once they are loaded
 }
 
 // output is the scores of some takes against the models of one part.

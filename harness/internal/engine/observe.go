@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -78,36 +79,37 @@ func (v *evaluation) observe() (point study.Point, err error) {
 
 // noteFailures lists the takes and users that a fold could not use.
 func (v *evaluation) noteFailures(point *study.Point) {
-	failed := make([]bool, len(v.corpus.Takes))
+	inFold := func(user int, fold string) string { return fmt.Sprintf("%s (%s)", v.corpus.roster.Users[user], fold) }
 	for _, fold := range v.splits.folds {
-		inFold := func(user int) string { return fmt.Sprintf("%s (%s)", v.corpus.roster.Users[user], fold.Name) }
-		point.Absent = append(point.Absent, slice.Map(fold.Absent, inFold)...)
-		for _, test := range fold.Tests {
-			for _, take := range test.Takes {
-				failed[take] = failed[take] || v.failedAsTest(take)
+		for _, user := range fold.Absent {
+			point.Absent = append(point.Absent, inFold(user, fold.Name))
+		}
+	}
+	reasons := make([]string, len(v.corpus.Takes))
+	for _, fold := range v.folds {
+		for _, test := range fold.SingleTakes() {
+			reasons[test.Takes[0]] = cmp.Or(reasons[test.Takes[0]], fold.testFailure(test.Takes[0]))
+		}
+		for _, member := range fold.Background {
+			for _, take := range member.All {
+				reasons[take] = cmp.Or(reasons[take], fold.trainingFailure(take))
 			}
 		}
 		for _, enrolment := range fold.Enrolments {
-			unusable := slice.Filter(enrolment.Takes, v.failedInTraining)
-			for _, take := range unusable {
-				failed[take] = true
+			usable := false
+			for _, take := range enrolment.Takes {
+				reason := fold.trainingFailure(take)
+				reasons[take], usable = cmp.Or(reasons[take], reason), usable || reason == ""
 			}
-			if len(unusable) == len(enrolment.Takes) {
-				point.NotEnrolled = append(point.NotEnrolled, inFold(enrolment.User))
+			if !usable {
+				point.NotEnrolled = append(point.NotEnrolled, inFold(enrolment.User, fold.Name))
 			}
 		}
 	}
+	point.NotEnrolled = slice.Distinct(point.NotEnrolled) // left-out users' folds have one name
 	for i, take := range v.corpus.Takes {
-		if failed[i] {
-			point.NotAcquired = append(point.NotAcquired, take.Place())
+		if reasons[i] != "" {
+			point.NotAcquired = append(point.NotAcquired, take.Place()+" ("+reasons[i]+")")
 		}
 	}
-}
-
-func (v *evaluation) failedAsTest(take int) bool {
-	return slices.ContainsFunc(v.parts, func(part plannedPart) bool { return part.tests.failed(take) })
-}
-
-func (v *evaluation) failedInTraining(take int) bool {
-	return slices.ContainsFunc(v.parts, func(part plannedPart) bool { return part.training.failed(take) })
 }

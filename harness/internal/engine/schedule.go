@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -60,6 +61,9 @@ func execute(ctx context.Context, jobs []*job, o Options, finished func(*output)
 		loaded = needed
 		for _, sets := range byReading(slice.Filter(needed, func(f *featureSet) bool { return f.features == nil })) {
 			if err := load(ctx, sets, o); err != nil {
+				return err
+			}
+			if err := cmp.Or(slice.Map(sets, (*featureSet).checkSetUp)...); err != nil {
 				return err
 			}
 		}

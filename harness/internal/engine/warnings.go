@@ -6,6 +6,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/internal/pipeline"
+	"earmark/harness/setting"
 )
 
 // planWarnings are those that the settings and the list of takes give, before any work.
@@ -15,7 +16,7 @@ func (v *evaluation) planWarnings() []string {
 		warnings = append(warnings,
 			"a random split trains and tests on the same sessions, so its figures are optimistic")
 	}
-	audioIsSet := v.point.Audio != audio.Settings{} || len(v.point.TestAudio.Keys) > 0
+	audioIsSet := v.point.Audio != *setting.New[audio.Settings]() || len(v.point.TestAudio.Keys) > 0
 	for _, part := range v.parts {
 		if audioIsSet && (part.InputKind() == pipeline.Files || !part.ReadsAudio() && len(v.parts) == 1) {
 			warnings = append(warnings, "the audio settings did not apply to features that come from files or a table")

@@ -16,6 +16,9 @@ import (
 
 // do trains the job's models once, and scores its pending outputs. This is the one evaluation loop.
 func (j *job) do(ctx context.Context, m *meter, finished func(*output) error) error {
+	if err := j.checkTakes(); err != nil {
+		return err
+	}
 	pending := j.pending()
 	if len(pending) == 0 {
 		return nil
@@ -47,7 +50,7 @@ func (j *job) do(ctx context.Context, m *meter, finished func(*output) error) er
 
 func (j *job) trainingFeatures() pipeline.Training {
 	user := func(index int, takes []int) classifier.User {
-		features := slice.Map(takes, func(take int) feature.Matrix { return j.training.features[take] })
+		features := slice.Map(takes, func(take int) feature.Matrix { return j.features(j.training, take) })
 		return classifier.User{Name: j.training.roster.Users[index], Takes: features}
 	}
 	enrolled := func(e protocol.Enrolment) classifier.User { return user(e.User, e.Takes) }
@@ -75,7 +78,7 @@ func (j *job) score(ctx context.Context, outputs []*output, m *meter) error {
 		rowCost += o.scoringCost() / float64(len(o.rows))
 	}
 	recognisers := slice.Map(outputs, func(o *output) *pipeline.Recogniser { return o.recogniser })
-	tests := slice.Map(first.rows, func(row score.Test) feature.Matrix { return first.tests.features[row.Takes[0]] })
+	tests := slice.Map(first.rows, func(row score.Test) feature.Matrix { return j.features(first.tests, row.Takes[0]) })
 	err := parallel.For(ctx, len(tests), func(i int) error {
 		defer m.add(rowCost)
 		wanted := slice.Map(j.fold.Enrolments, func(e protocol.Enrolment) bool { return first.rows[i].Meets(e.User) })

@@ -13,8 +13,15 @@ import (
 
 // Print identifies a take's samples, whatever file they came in.
 type Print struct {
-	Whole   uint64   // a hash of all distinct channels that are not constant; 0 if there are none
-	Anchors []uint64 // hashes of short stretches, which a trimmed copy has too
+	Whole   uint64 // a hash of all distinct channels that are not constant; 0 if there are none
+	Anchors []Mark // hashes of short stretches, which a trimmed copy has too
+	Sketch  Sketch // what an altered copy has too
+}
+
+// Mark is a code for what a take holds at some sample.
+type Mark struct {
+	Code uint64
+	At   int64
 }
 
 const (
@@ -25,7 +32,7 @@ const (
 // OfSound prints a recording. An anchor follows the highest sample of a block: two
 // overlapping cuts have most of those peaks in common, wherever their blocks start.
 func OfSound(recording audio.Recording) Print {
-	var p Print
+	p := Print{Sketch: sketchOf(recording)}
 	var seen []uint64
 	for _, samples := range recording.Channels {
 		channel := hash(samples)
@@ -34,18 +41,32 @@ func OfSound(recording audio.Recording) Print {
 		}
 		seen, p.Whole = append(seen, channel), p.Whole+channel
 		for i := range uint64(fewestAnchors) { // so that a whole channel in common counts, however short
-			p.Anchors = append(p.Anchors, channel+i)
+			p.Anchors = append(p.Anchors, Mark{Code: channel + i})
 		}
 		size, start := min(max(len(samples)/32, 256), 8192), 0
 		for block := range slices.Chunk(samples[:max(len(samples)-anchorSamples, 0)], size) {
-			peak := start + slices.Index(block, f32.Max(block))
-			if stretch := samples[peak : peak+anchorSamples]; varied(stretch, 2*fewestValues) {
-				p.Anchors = append(p.Anchors, hash(stretch))
+			peak := start + highest(block)
+			stretch := samples[peak : peak+anchorSamples]
+			if varied(stretch, 2*fewestValues) {
+				p.Anchors = append(p.Anchors, Mark{hash(stretch), int64(peak)})
 			}
 			start += size
 		}
 	}
 	return p
+}
+
+// highest returns the index of the first highest value. It is several times faster than f32.MaxIdx.
+func highest(values []float32) int {
+	const part = 256
+	first, peak := 0, f32.Max(values[:min(part, len(values))])
+	for at := part; at < len(values); at += part {
+		partPeak := f32.Max(values[at:min(at+part, len(values))])
+		if partPeak > peak {
+			first, peak = at, partPeak
+		}
+	}
+	return first + max(slices.Index(values[first:], peak), 0)
 }
 
 // OfValues prints ready-made features.

@@ -5,71 +5,116 @@ import (
 	"slices"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/slice"
 )
 
-// Twins are takes that have samples in common.
+// Twins are takes that hold the same recording, or a part of it.
 type Twins struct {
-	Takes []int
-	Whole bool // all samples are the same, not only a stretch
+	Takes   []int
+	Whole   bool // all samples are the same, not only a stretch
+	Altered bool // one was rescaled, resampled, dithered or compressed
 }
 
 const (
-	fewestAnchors = 3 // two takes overlap if they share this many anchors
+	fewestAnchors = 3 // two takes overlap if they share this many anchors, at the same distances
 	mostSharers   = 4 // a stretch that more takes hold, of several users, is a stimulus such as a beep
 	neighbours    = 8 // of the takes that share an anchor, each is paired with this many before it
 )
 
-// Find lists the copies, the takes that share a stretch, and the cuts of one file that overlap.
+// Find lists the copies, the takes that share a stretch, the cuts of one file that overlap, and the
+// altered copies. Its work grows with the number of takes, not of pairs.
 func Find(takes []dataset.Take, prints []Print) []Twins {
-	var twins []Twins
-	for _, holders := range sharers(prints, func(p Print) []uint64 { return []uint64{p.Whole} }) {
-		if prints[holders[0]].Whole != 0 {
-			twins = append(twins, Twins{holders, true})
+	twins := slices.Concat(copies(prints), sharedStretches(takes, prints), overlaps(takes))
+	known := map[[2]int]bool{}
+	for _, group := range twins {
+		known[[2]int{slices.Min(group.Takes), slices.Max(group.Takes)}] = true
+	}
+	for _, pair := range alteredCopies(takes, prints) {
+		if !known[pair] {
+			twins = append(twins, Twins{Takes: pair[:], Altered: true})
 		}
 	}
-	shared := map[[2]int]int{}
-	for _, holders := range sharers(prints, func(p Print) []uint64 { return p.Anchors }) {
-		if len(holders) > mostSharers && takes[holders[0]].User != takes[holders[len(holders)-1]].User {
+	return twins
+}
+
+func copies(prints []Print) (twins []Twins) {
+	wholes := holdings(prints, func(p Print) []Mark { return []Mark{{Code: p.Whole}} })
+	for _, holders := range sharers(wholes) {
+		if holders[0].Code != 0 {
+			twins = append(twins, Twins{Takes: slice.Map(holders, func(h holding) int { return h.take }), Whole: true})
+		}
+	}
+	return twins
+}
+
+func sharedStretches(takes []dataset.Take, prints []Print) (twins []Twins) {
+	shared, found := map[alignment]int{}, map[[2]int]bool{}
+	for _, holders := range sharers(holdings(prints, func(p Print) []Mark { return p.Anchors })) {
+		if len(holders) > mostSharers && takes[holders[0].take].User != takes[holders[len(holders)-1].take].User {
 			continue
 		}
-		for i, take := range holders {
+		for i, holder := range holders {
 			for _, other := range holders[max(i-neighbours, 0):i] {
-				pair := [2]int{other, take}
-				shared[pair]++
-				if shared[pair] == fewestAnchors && prints[other].Whole != prints[take].Whole {
+				at := align(other, holder)
+				shared[at]++
+				pair := [2]int{at.a, at.b}
+				if shared[at] >= fewestAnchors && !found[pair] && prints[at.a].Whole != prints[at.b].Whole {
+					found[pair] = true
 					twins = append(twins, Twins{Takes: pair[:]})
 				}
 			}
 		}
 	}
-	return append(twins, overlaps(takes)...)
+	return twins
 }
 
-// sharers returns, for each hash that several takes hold, those takes in order.
-func sharers(prints []Print, hashes func(Print) []uint64) [][]int {
-	type holding struct {
-		hash uint64
-		take int
-	}
-	var all []holding
+// holding is one mark of one take.
+type holding struct {
+	Mark
+	take int
+}
+
+func holdings(prints []Print, marks func(Print) []Mark) (all []holding) {
 	for take, p := range prints {
-		for _, hash := range hashes(p) {
-			all = append(all, holding{hash, take})
+		for _, mark := range marks(p) {
+			all = append(all, holding{mark, take})
 		}
 	}
-	slices.SortFunc(all, func(a, b holding) int { return cmp.Or(cmp.Compare(a.hash, b.hash), a.take-b.take) })
-	all = slices.Compact(all)
-	var groups [][]int
-	for i := 1; i < len(all); i++ {
-		if all[i].hash != all[i-1].hash {
-			continue
+	return all
+}
+
+func sortByCode(all []holding) {
+	slices.SortFunc(all, func(a, b holding) int {
+		if a.Code != b.Code {
+			return cmp.Compare(a.Code, b.Code)
 		}
-		if i == 1 || all[i-2].hash != all[i].hash {
-			groups = append(groups, []int{all[i-1].take})
+		return cmp.Or(a.take-b.take, cmp.Compare(a.At, b.At))
+	})
+}
+
+// sharers returns, for each code that several takes hold, one holding of each of those takes, in order.
+func sharers(all []holding) (groups [][]holding) {
+	sortByCode(all)
+	all = slices.CompactFunc(all, func(a, b holding) bool { return a.Code == b.Code && a.take == b.take })
+	for first, end := 0, 1; first < len(all); first, end = end, end+1 {
+		for end < len(all) && all[end].Code == all[first].Code {
+			end++
 		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], all[i].take)
+		if end-first > 1 {
+			groups = append(groups, all[first:end])
+		}
 	}
 	return groups
+}
+
+// alignment says that sample i of take a is sample i+lag of the later take b.
+type alignment struct{ a, b, lag int }
+
+func align(x, y holding) alignment {
+	if x.take > y.take {
+		x, y = y, x
+	}
+	return alignment{x.take, y.take, int(y.At - x.At)}
 }
 
 func overlaps(takes []dataset.Take) []Twins {

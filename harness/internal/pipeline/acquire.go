@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -11,6 +12,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/feature"
+	"earmark/harness/internal/check"
 	"earmark/harness/internal/seed"
 	"earmark/harness/internal/slice"
 )
@@ -81,20 +83,31 @@ func acquireChannel(take *dataset.Take, recording audio.Recording, tasks []task)
 	if err != nil {
 		return err
 	}
-	for _, tasks := range slice.GroupBy(tasks, func(t task) int { return t.Audio.Rate }) {
-		whole := channel
-		if rate := tasks[0].Audio.Rate; rate != 0 {
-			whole = audio.Resample(channel, rate)
+	for _, tasks := range slice.GroupBy(tasks, func(t task) string { return t.Audio.Offset }) {
+		centred := tasks[0].Audio.Centre(channel)
+		for _, tasks := range slice.GroupBy(tasks, func(t task) int { return t.Audio.Rate }) {
+			whole := audio.Resample(centred, cmp.Or(tasks[0].Audio.Rate, centred.Rate))
+			if err := acquireCuts(take, whole, tasks); err != nil {
+				return err
+			}
 		}
-		marks := func(t task) [2]audio.Mark { return [2]audio.Mark{t.Audio.Start, t.Audio.End} }
-		for _, tasks := range slice.GroupBy(tasks, marks) {
-			trimmed := tasks[0].Audio.Trim(whole)
-			cutToLengths(whole, trimmed, tasks)
-			audible := slices.DeleteFunc(tasks, func(t task) bool { return t.result.Failure != "" })
-			for _, tasks := range slice.GroupBy(audible, func(t task) string { return t.sharedKey }) {
-				if err := extract(take, trimmed, tasks); err != nil {
-					return err
-				}
+	}
+	return nil
+}
+
+// acquireCuts serves tasks that have one signal, and may cut it differently.
+func acquireCuts(take *dataset.Take, whole audio.Signal, tasks []task) error {
+	facts := check.Measure(whole)
+	marks := func(t task) audio.Settings {
+		return audio.Settings{Start: t.Audio.Start, End: t.Audio.End, Bumps: t.Audio.Bumps}
+	}
+	for _, tasks := range slice.GroupBy(tasks, marks) {
+		trimmed := tasks[0].Audio.Trim(whole)
+		cutToLengths(whole, trimmed, &facts, tasks)
+		audible := slices.DeleteFunc(tasks, func(t task) bool { return t.result.Failure != "" })
+		for _, tasks := range slice.GroupBy(audible, func(t task) string { return t.sharedKey }) {
+			if err := extract(take, trimmed, tasks); err != nil {
+				return err
 			}
 		}
 	}
@@ -123,6 +136,10 @@ func extract(take *dataset.Take, trimmed audio.Signal, tasks []task) error {
 			return errs[i]
 		}
 		t.finish(features[i])
+		if t.Profiles {
+			heard := audio.Signal{Rate: trimmed.Rate, Samples: samples[:lengths[i]]}
+			t.result.Facts.Profile = new(check.ProfileOf(heard))
+		}
 		if sum := float64(f32.Sum(t.result.Features.Data)); math.IsNaN(sum) || math.IsInf(sum, 0) {
 			return errors.New("its features are not finite numbers; are its samples far beyond full scale?")
 		}

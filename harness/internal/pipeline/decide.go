@@ -85,7 +85,9 @@ func (p *ModelPart) acquire(in Input, front *Front) (Acquired, error) {
 	}
 	take := all[0]
 	if in.Kind == Audio {
-		p.Limits.judge(&take)
+		if err := p.Limits.judge(in, &take, p.Front.Audio); err != nil {
+			return take, err
+		}
 	}
 	if take.Failure == "" && take.Features.Width != p.Width {
 		return take, fmt.Errorf("%s has %d values a frame, but the model was trained on %d",

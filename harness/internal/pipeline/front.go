@@ -23,7 +23,8 @@ func (s FrontSettings) UsesProbe() bool {
 // Front is a front end that is ready to work. It is safe for concurrent use.
 type Front struct {
 	FrontSettings
-	Probe audio.Signal // without samples, unless it is known and used
+	Probe    audio.Signal // without samples, unless it is known and used
+	Profiles bool         // also note what kind of sound each cut holds, for a model's guard
 
 	seed      int // of added noise
 	noise     *audio.NoiseSource

@@ -124,6 +124,7 @@ func (p part1) migrate() (pipeline.ModelPart, error) {
 		}
 	}
 	front, err := readSettings[pipeline.FrontSettings](p.Settings)
+	front.Audio.Offset, front.Audio.Bumps, front.Audio.BadTakes = "keep", "keep", "keep" // as it was trained
 	part := pipeline.ModelPart{
 		Input: pipeline.InputKind(p.Input), Front: front, Columns: p.Columns, Width: p.Width, Recogniser: r,
 		Limits: pipeline.Limits{Seconds: p.LeastSeconds, PeakToPeak: p.LeastSwing},
@@ -175,6 +176,7 @@ type neighbours1 struct {
 	Takes    []feature.Matrix     `stored:"takes"` // plug-ins use its fields, which therefore keep their names
 	K        int                  `stored:"k"`
 	Distance distance1            `stored:"distance"`
+	Extends  bool                 `stored:"extends"` // never in format 1
 }
 
 type template1 struct {

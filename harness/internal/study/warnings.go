@@ -62,7 +62,7 @@ func (p Point) AllWarnings() []string {
 			warnings = append(warnings, what+": "+wording.Some(items))
 		}
 	}
-	list(p.NotAcquired, "takes that are all zeros or leave no frame are failures to acquire, and count as errors")
+	list(p.NotAcquired, "failures to acquire train nothing, and count as errors if they are tests")
 	list(p.NotEnrolled, "users without a usable training take are failures to enrol, and count as errors")
 	list(p.Absent, "users who lack a fold's training or test takes have no genuine trials in it")
 	if chance := p.Summary.Chance; p.Control != nil && p.Control.Low > chance && p.Control.Value > (1+chance)/2 {

@@ -1,0 +1,92 @@
+package check
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tphakala/simd/f32"
+
+	"earmark/harness/audio"
+	"earmark/harness/internal/kernel"
+)
+
+const (
+	blockLength = 10 * time.Millisecond
+	silence     = -300 // dB: the level of a block that does not vary
+)
+
+// envelope is the course of a signal's level. An offset does not count for it.
+type envelope struct {
+	audio.Signal
+	block        int       // samples
+	levels       []float32 // of each whole block, in dB
+	level, floor float32   // as in Facts
+}
+
+// newEnvelope needs at least one sample.
+func newEnvelope(s audio.Signal) envelope {
+	e := envelope{Signal: s, block: min(max(audio.Samples(blockLength, s.Rate), 2), len(s.Samples))}
+	e.levels = make([]float32, len(s.Samples)/e.block)
+	for i := range e.levels {
+		e.levels[i] = f32.Variance(s.Samples[i*e.block:][:e.block])
+	}
+	decibels(e.levels)
+
+	heard := slices.DeleteFunc(slices.Clone(e.levels), func(level float32) bool { return level <= silence+1 })
+	e.level, e.floor = silence, silence
+	if len(heard) > 0 {
+		slices.Sort(heard)
+		e.level = heard[max(len(heard)-1-clickBlocks, len(heard)/2)]
+		e.floor = heard[int(floorShare*float64(len(heard)))]
+	}
+	return e
+}
+
+// decibels converts powers in place. None comes out below silence.
+func decibels(powers []float32) {
+	f32.Log10Floored(powers, powers, 1e-30)
+	f32.Scale(powers, powers, 10)
+}
+
+// contrast is how far the level lies above the floor, unless noise would wander as far. A rumble's
+// blocks differ by many dB, but unlike those of speech they differ as much from one to the next.
+func (e envelope) contrast() float32 {
+	const least, certain, jumps = 6, 15, 4
+	contrast := e.level - e.floor
+	if contrast < least {
+		return 0
+	}
+	meanJump := kernel.Manhattan(e.levels[1:], e.levels) / float32(len(e.levels)-1)
+	if contrast < min(jumps*meanJump, certain) {
+		return 0
+	}
+	return contrast
+}
+
+// sounding lists the blocks that hold the take's own sound.
+func (e envelope) sounding() []int {
+	return e.blocksWhere(func(i int) bool { return e.levels[i] >= e.level-soundRange })
+}
+
+// pauses lists the blocks that lie near the floor together with both neighbours, if the floor is
+// far below the level. A frame around such a block holds only the background.
+func (e envelope) pauses() []int {
+	const leastDepth, nearFloor = 15, 3 // dB
+	if e.level-e.floor < leastDepth {
+		return nil
+	}
+	return e.blocksWhere(func(i int) bool {
+		around := e.levels[max(i-1, 0):min(i+2, len(e.levels))]
+		return slices.Max(around) <= e.floor+nearFloor && slices.Min(around) > silence+1
+	})
+}
+
+func (e envelope) blocksWhere(wanted func(block int) bool) []int {
+	blocks := make([]int, 0, len(e.levels))
+	for i := range e.levels {
+		if wanted(i) {
+			blocks = append(blocks, i)
+		}
+	}
+	return blocks
+}

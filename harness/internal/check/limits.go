@@ -1,0 +1,194 @@
+package check
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"earmark/harness/internal/slice"
+)
+
+// Take is a take as the checks see it.
+type Take struct {
+	User, Session string
+	Place         string // for messages
+	*Facts
+	Kept float32 // seconds of it that are used; 0 stands for all of them
+}
+
+func (t Take) kept() float32 {
+	if t.Kept == 0 {
+		return t.Seconds
+	}
+	return t.Kept
+}
+
+// Limits say what a take must hold. The zero value passes every take that is not silent.
+type Limits struct {
+	Level         float32     `stored:"level"`          // of the typical take, in dB
+	Peak          float32     `stored:"peak"`           // of the typical take
+	Kept          float32     `stored:"kept"`           // seconds that are used of the typical take
+	LeastKept     float32     `stored:"least_kept"`     // seconds
+	LeastSound    float32     `stored:"least_sound"`    // seconds
+	LeastContrast float32     `stored:"least_contrast"` // dB, for a quiet take; 0 where the sound is steady
+	Shapes        [][]float32 `stored:"shapes"`         // spectra of some takes that hold the sound
+	MostApart     float32     `stored:"most_apart"`     // dB from the nearest of them, for a quiet take
+}
+
+// Learn finds the limits from training takes. Up to half of them may be bad.
+func Learn(training []Take) Limits {
+	training = heard(training)
+	l := learnLevels(training)
+	l.learnQuiet(training)
+	return l
+}
+
+// Failures returns the reason for each of the takes that fails the limits of some training takes.
+func Failures(training, takes []Take) map[int]string {
+	training = heard(training)
+	l := learnLevels(training)
+	if slices.ContainsFunc(takes, func(t Take) bool { return !l.isLoud(t) }) {
+		l.learnQuiet(training) // which is most of the work
+	}
+	reasons := map[int]string{}
+	for i, t := range takes {
+		if reason := l.Judge(t); reason != "" {
+			reasons[i] = reason
+		}
+	}
+	return reasons
+}
+
+func heard(takes []Take) []Take { return slice.Filter(takes, func(t Take) bool { return !t.Silent() }) }
+
+func learnLevels(training []Take) Limits {
+	if len(training) == 0 {
+		return Limits{}
+	}
+	each := func(of func(Take) float32) []float32 { return slice.Map(training, of) }
+	l := Limits{
+		Level:     median(each(func(t Take) float32 { return t.Level })),
+		Peak:      median(each(func(t Take) float32 { return t.Peak })),
+		Kept:      median(each(Take.kept)),
+		LeastKept: lowerLimit(each(Take.kept)),
+	}
+	// Where only the beginning of a take is used, the rest of its sound is not needed.
+	used := min(l.Kept/median(each(func(t Take) float32 { return t.Seconds })), 1)
+	l.LeastSound = used * lowerLimit(each(func(t Take) float32 { return t.sounding() }))
+	return l
+}
+
+// learnQuiet finds what tells a quiet take of the sound from mere background.
+func (l *Limits) learnQuiet(training []Take) {
+	l.learnContrast(training)
+	l.learnShapes(training)
+}
+
+// lowerLimit returns half of the typical duration, or less where durations vary widely.
+func lowerLimit(seconds []float32) float32 {
+	const deviations, quartilesApart = 4, 1.349 // standard deviations of a normal distribution
+	const fewest = 8                            // takes from which to tell how widely they vary
+	if len(seconds) < fewest {
+		return median(seconds) / 4
+	}
+	spread := math.Log(float64(quantile(seconds, 0.75)/quantile(seconds, 0.25))) / quartilesApart
+	return median(seconds) * float32(min(0.5, math.Exp(-deviations*spread)))
+}
+
+// learnContrast finds how far the sound must stand out, if it does so in the typical take.
+func (l *Limits) learnContrast(training []Take) {
+	var contrasts []float32
+	for _, t := range training {
+		if l.isLoud(t) {
+			contrasts = append(contrasts, t.Contrast)
+		}
+	}
+	if len(contrasts) > 0 && median(contrasts) >= soundRange {
+		l.LeastContrast = max(quantile(contrasts, 0.05), soundRange) / 2
+	}
+}
+
+// learnShapes keeps the spectra of some good takes of each user.
+func (l *Limits) learnShapes(training []Take) {
+	const (
+		mostShapes = 256
+		sameUser   = 2.5 // dB by which the spectra of one user's takes may always differ
+	)
+	users := slice.GroupBy(training, func(t Take) string { return t.User })
+	shapesOf := func(own []Take) [][]float32 {
+		return slice.Map(slice.Sample(own, max(mostShapes/len(users), 1)), Take.shape)
+	}
+	var loud, quiet [][][]float32
+	for _, own := range users {
+		good := slice.Filter(own, func(t Take) bool { return l.isLoud(t) && t.sounding() >= l.LeastSound })
+		if len(good) > 0 {
+			loud = append(loud, shapesOf(good))
+		} else {
+			quiet = append(quiet, shapesOf(own))
+		}
+	}
+	l.Shapes = slices.Concat(loud...)
+	l.MostApart = max(sameUser, 2*typicalGap(l.Shapes))
+	if len(loud) > 0 && len(quiet) > 0 {
+		l.Shapes = append(l.Shapes, likeUsers(quiet, loud)...)
+	}
+}
+
+// likeUsers returns the shapes of those quiet users who differ from the loud ones no more than
+// users do. The others have recorded nothing but their room.
+func likeUsers(quiet, loud [][][]float32) (shapes [][]float32) {
+	var between []float32
+	for i, own := range loud {
+		between = append(between, nearest(own[0], loud[(i+1)%len(loud)]))
+	}
+	known := slices.Concat(loud...)
+	for _, own := range quiet {
+		gaps := slice.Map(own, func(shape []float32) float32 { return nearest(shape, known) })
+		if median(gaps) <= 1.5*median(between) && slices.ContainsFunc(own, isUneven) {
+			shapes = append(shapes, own...)
+		}
+	}
+	return shapes
+}
+
+func (t Take) shape() []float32 { return shape(t.Bands, int(t.Rate)) }
+
+// typicalGap returns how far the typical shape lies from the nearest other one.
+func typicalGap(shapes [][]float32) float32 {
+	const tried, fewest = 16, 32 // among fewer shapes, the nearest may well be another user's
+	if len(shapes) < fewest {
+		return 0
+	}
+	gaps := make([]float32, tried)
+	for i := range gaps {
+		at := i * len(shapes) / tried
+		gaps[i] = min(nearest(shapes[at], shapes[:at]), nearest(shapes[at], shapes[at+1:]))
+	}
+	return median(gaps)
+}
+
+// isLoud reports whether the take is about as loud as the typical one, for long enough.
+func (l *Limits) isLoud(t Take) bool { return t.secondsAbove(l.Level-soundRange) >= l.LeastSound }
+
+// Judge says why a take is a failure to acquire. It returns "" for a good take.
+// The reason is "silence" or "too short", and details may follow a colon. A take that is merely
+// quiet, but holds the sound, is good.
+func (l *Limits) Judge(t Take) string {
+	switch {
+	case t.Silent():
+		return "silence"
+	case l.Kept == 0:
+		return ""
+	case t.kept() < l.LeastKept:
+		return fmt.Sprintf("too short: %.2g s, where the typical take has %.2g s", t.kept(), l.Kept)
+	case l.isLoud(t):
+		return ""
+	case t.sounding() < l.LeastSound:
+		return fmt.Sprintf("too short: %.2g s of sound, where %.2g s are needed", t.sounding(), l.LeastSound)
+	case l.LeastContrast > 0 && t.Contrast >= l.LeastContrast:
+		return ""
+	case t.Level-t.Floor >= l.LeastContrast/2 && nearest(t.shape(), l.Shapes) <= l.MostApart:
+		return ""
+	}
+	return fmt.Sprintf("silence: only background, %.0f dB below the typical take", l.Level-t.Level)
+}

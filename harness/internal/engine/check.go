@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"earmark/harness/feature"
+	"earmark/harness/internal/check"
+	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/slice"
+	"earmark/harness/protocol"
+)
+
+// forChecks returns one take of a loaded set of audio features.
+func (f *featureSet) forChecks(take int) check.Take {
+	return f.takes[take].Facts.ForChecks(f.inputs[take], f.front.Audio)
+}
+
+func (f *featureSet) allForChecks() []check.Take {
+	takes := make([]check.Take, len(f.takes))
+	for i := range takes {
+		takes[i] = f.forChecks(i)
+	}
+	return takes
+}
+
+// checkSetUp refuses recordings whose features cannot be compared.
+func (f *featureSet) checkSetUp() error {
+	if f.kind != pipeline.Audio {
+		return nil
+	}
+	takes := f.allForChecks()
+	top := float64(f.takes[0].Facts.Rate) / 2
+	if preset, ok := f.front.Features.Preset.Value.(feature.BandLimited); ok {
+		top = cmp.Or(preset.Top(), top)
+	}
+	return cmp.Or(check.Scale(takes), check.Band(takes, top))
+}
+
+// checkTakes finds the takes that lack the sound. The limits come from the takes that the job enrols,
+// so the verdicts depend on nothing that the keys of its outputs do not cover.
+func (j *job) checkTakes() error {
+	j.bad = map[*featureSet]map[int]string{}
+	if j.training.kind != pipeline.Audio {
+		return nil
+	}
+	for _, f := range j.featureSets() {
+		trained, tested := j.training.takes[0].Facts.Rate, f.takes[0].Facts.Rate
+		if trained != tested {
+			return f.point.Blame("test_audio.rate", fmt.Errorf("puts the tests at %d Hz and leaves the training "+
+				"takes at %d Hz, so their filters would lie at other frequencies; set audio.rate for both",
+				tested, trained))
+		}
+		if !f.front.Audio.KeepsBadTakes() {
+			j.bad[f] = check.Failures(slice.Map(j.enrolledTakes(), f.forChecks), f.allForChecks())
+		}
+	}
+	return nil
+}
+
+func (j *job) enrolledTakes() []int {
+	return slices.Concat(slice.Map(j.fold.Enrolments, func(e protocol.Enrolment) []int { return e.Takes })...)
+}
+
+// failure says why the job cannot use a take of one of its feature sets. It is empty for a good take.
+func (j *job) failure(f *featureSet, take int) string {
+	return cmp.Or(string(f.takes[take].Failure), j.bad[f][take])
+}
+
+// features returns a take's features, which have no frames if it is a failure to acquire.
+func (j *job) features(f *featureSet, take int) feature.Matrix {
+	if j.failure(f, take) != "" {
+		return feature.Matrix{}
+	}
+	return f.features[take]
+}
+
+// testFailure says why one of the fold's parts cannot score a take.
+func (f plannedFold) testFailure(take int) (reason string) {
+	for _, o := range f.outputs {
+		reason = cmp.Or(reason, o.job.failure(o.tests, take))
+	}
+	return reason
+}
+
+// trainingFailure says why one of the fold's parts cannot learn from a take.
+func (f plannedFold) trainingFailure(take int) (reason string) {
+	for _, o := range f.outputs {
+		reason = cmp.Or(reason, o.job.failure(o.job.training, take))
+	}
+	return reason
+}
+
+// describeSounds has the takes of an enrolment profiled while their features are computed.
+func (v *evaluation) describeSounds() {
+	for _, o := range v.folds[0].outputs {
+		for _, f := range o.job.featureSets() {
+			if f.kind == pipeline.Audio && !f.front.Profiles {
+				f.front.Profiles, f.key = true, derive(f.key, "profiles")
+			}
+		}
+	}
+}
+
+// limits returns what a model of this output asks of a recording. Every good take shows what real
+// people sound like, whoever made it: telling people apart is left to the classifier.
+func (o *output) limits() pipeline.Limits {
+	var examples []check.Example
+	for _, f := range o.job.featureSets() {
+		for i, take := range f.Takes {
+			if profile := f.takes[i].Facts.Profile; profile != nil && o.job.failure(f, i) == "" {
+				examples = append(examples, check.Example{User: take.User, Session: take.Session, Profile: *profile})
+			}
+		}
+	}
+	return pipeline.NewLimits(slice.Map(o.job.enrolledTakes(), o.tests.forChecks), examples, o.tests.front.Audio)
+}

@@ -1,0 +1,211 @@
+package leak
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"earmark/harness/dataset"
+)
+
+// alteredCopies returns pairs of takes whose sketches hold the same recording, the earlier take first.
+func alteredCopies(takes []dataset.Take, prints []Print) (pairs [][2]int) {
+	j := judge{takes: takes, prints: prints, comparer: newComparer(), thirds: map[[2]int]match{}}
+	found := map[[2]int]bool{}
+	for _, votes := range [][]vote{
+		exactVotes(prints),
+		markVotes(prints, func(p Print) []Mark { return p.Sketch.Marks }),
+		markVotes(prints, func(p Print) []Mark { return p.Sketch.Pause }),
+	} {
+		for _, at := range suspects(votes, len(takes)) {
+			pair := [2]int{at.a, at.b}
+			if !found[pair] && j.isCopy(at) {
+				found[pair] = true
+				pairs = append(pairs, pair)
+			}
+		}
+	}
+	return pairs
+}
+
+// vote speaks for an alignment: the more, the fewer bits of two marks differ.
+type vote struct {
+	alignment
+	weight int
+}
+
+// markVotes pairs marks with similar codes. Sorting brings together codes that agree in their first
+// bits, so the codes are sorted several times, with other bits in front (Charikar, STOC 2002).
+func markVotes(prints []Print, of func(Print) []Mark) (all []vote) {
+	const rotations, compared, mostDifferences = 4, 2, 14
+	marks := holdings(prints, of)
+	for range rotations {
+		sortByCode(marks)
+		for i, mark := range marks {
+			for _, other := range marks[max(i-compared, 0):i] {
+				closeness := mostDifferences - bits.OnesCount64(mark.Code^other.Code)
+				if closeness > 0 && prints[mark.take].Whole != prints[other.take].Whole {
+					all = append(all, vote{align(mark, other), closeness})
+				}
+			}
+		}
+		for i := range marks {
+			marks[i].Code = bits.RotateLeft64(marks[i].Code, 64/rotations)
+		}
+	}
+	return all
+}
+
+// exactVotes pairs sketches whose samples near their peaks are all but equal. Among takes of one
+// probe, marks are too coarse to single out a copy.
+func exactVotes(prints []Print) (all []vote) {
+	const sorts, compared, tolerance = 2, 8, 100 // the tolerance is 50 dB under the peak
+	type glimpse struct {
+		holding
+		samples [12]int
+	}
+	var glimpses []glimpse
+	for take, p := range prints {
+		if samples := p.Sketch.Samples; len(samples) > 0 {
+			g := glimpse{holding: holding{Mark{At: int64(p.Sketch.Peak)}, take}}
+			for i := range g.samples {
+				g.samples[i] = int(samples[(p.Sketch.Peak+1+3*i)%len(samples)])
+			}
+			glimpses = append(glimpses, g)
+		}
+	}
+	for by := range sorts {
+		slices.SortFunc(glimpses, func(x, y glimpse) int { return cmp.Or(x.samples[by]-y.samples[by], x.take-y.take) })
+		for i, g := range glimpses {
+			for _, other := range glimpses[max(i-compared, 0):i] {
+				near := func(x, y int) bool { return max(x-y, y-x) < tolerance }
+				identical := prints[g.take].Whole == prints[other.take].Whole
+				if !identical && slices.EqualFunc(g.samples[:], other.samples[:], near) {
+					all = append(all, vote{align(g.holding, other.holding), 1})
+				}
+			}
+		}
+	}
+	return all
+}
+
+// suspects returns, for each take, the few alignments with other takes that have the most votes.
+func suspects(all []vote, takes int) []alignment {
+	const mostEach = 2
+	slices.SortFunc(all, func(x, y vote) int { return compareAlignments(x.alignment, y.alignment) })
+	var tallies []vote
+	for _, v := range all {
+		last := len(tallies) - 1
+		if last >= 0 && tallies[last].a == v.a && tallies[last].b == v.b && v.lag-tallies[last].lag <= lagSlack {
+			tallies[last].weight += v.weight
+		} else {
+			tallies = append(tallies, v)
+		}
+	}
+	slices.SortFunc(tallies, func(x, y vote) int {
+		if x.weight != y.weight {
+			return y.weight - x.weight
+		}
+		return compareAlignments(x.alignment, y.alignment)
+	})
+	var chosen []alignment
+	counts, paired := make([]int, takes), map[[2]int]bool{}
+	for _, tally := range tallies {
+		pair := [2]int{tally.a, tally.b}
+		if min(counts[tally.a], counts[tally.b]) < mostEach && !paired[pair] {
+			counts[tally.a]++
+			counts[tally.b]++
+			paired[pair] = true
+			chosen = append(chosen, tally.alignment)
+		}
+	}
+	slices.SortFunc(chosen, compareAlignments)
+	return chosen
+}
+
+func compareAlignments(x, y alignment) int { return cmp.Or(x.a-y.a, x.b-y.b, x.lag-y.lag) }
+
+type judge struct {
+	takes  []dataset.Take
+	prints []Print
+	thirds map[[2]int]match // of suspected takes with third takes
+	*comparer
+}
+
+// Two takes are taken for copies above the first limit of each pair. The evidence is void if a third
+// take passes the second, which is far looser.
+const (
+	exactResidual, nearlyExactResidual = 1e-5, 1e-4
+	sameWaveform, similarWaveform      = 0.5, 0.2
+	samePauses, similarPauses          = 0.7, 0.35
+)
+
+// leastUnchanged is stricter for a short overlap: two takes of one spoken word reach 0.75.
+func leastUnchanged(samples int) float64 {
+	if samples < sketchRate {
+		return 0.88
+	}
+	return 0.7
+}
+
+// isCopy tells a copy from a second recording of the same probe. A second recording has noise of its
+// own, and other takes hold the probe too.
+func (j *judge) isCopy(at alignment) bool {
+	a, b := j.prints[at.a].Sketch, j.prints[at.b].Sketch
+	if a.Unfiltered != b.Unfiltered {
+		return false
+	}
+	m := j.compare(a, b, at.lag)
+	strangers := j.otherUsers(at)
+	anyone := slices.Concat(j.sameSession(at), strangers)
+	switch {
+	case !m.coversMost || m.ownNoise:
+		return false
+	case m.residual < exactResidual:
+		return !j.anyMatches(at.a, strangers, func(m match) bool { return m.residual < nearlyExactResidual })
+	case a.Unfiltered || m.waveform < sameWaveform || m.unchanged < leastUnchanged(m.length):
+		return false
+	case m.pauses > samePauses:
+		return !j.anyMatches(at.a, anyone, func(m match) bool {
+			return m.waveform > similarWaveform && m.pauses > similarPauses
+		})
+	}
+	return !j.anyMatches(at.a, anyone, func(m match) bool { return m.waveform > similarWaveform })
+}
+
+func (j *judge) anyMatches(take int, others []int, matches func(match) bool) bool {
+	return slices.ContainsFunc(others, func(other int) bool {
+		m, known := j.thirds[[2]int{take, other}]
+		if !known {
+			a, b := j.prints[take].Sketch, j.prints[other].Sketch
+			m = j.compare(a, b, j.bestLag(a, b))
+			j.thirds[[2]int{take, other}] = m
+		}
+		return matches(m)
+	})
+}
+
+// sameSession returns the takes next to the first of a pair. Cuts of one file may overlap, so they
+// are left out.
+func (j *judge) sameSession(pair alignment) (found []int) {
+	own := j.takes[pair.a]
+	for i := max(pair.a-2, 0); i < min(pair.a+3, len(j.takes)); i++ {
+		take := j.takes[i]
+		if i != pair.b && take.User == own.User && take.Session == own.Session && take.Path != own.Path {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// otherUsers returns a few takes of users other than the first of a pair, from all over the list.
+func (j *judge) otherUsers(pair alignment) (found []int) {
+	const tries = 5
+	for try := 1; try <= tries; try++ {
+		i := (pair.a + try*len(j.takes)/(tries+1)) % len(j.takes)
+		if i != pair.b && j.takes[i].User != j.takes[pair.a].User && !slices.Contains(found, i) {
+			found = append(found, i)
+		}
+	}
+	return found
+}

@@ -1,0 +1,65 @@
+package pipeline
+
+import (
+	"strings"
+
+	"github.com/tphakala/simd/f32"
+
+	"earmark/harness/audio"
+	"earmark/harness/feature"
+	"earmark/harness/internal/check"
+	"earmark/harness/internal/slice"
+)
+
+// UnlikeUsers is the reason for which a model refuses a sound that nobody made.
+const UnlikeUsers feature.Failure = "unlike any user's sound"
+
+// Limits are what a model asks of a recording before it scores it. The zero value asks nothing.
+type Limits struct {
+	Typical check.Limits `stored:"typical"`
+	Guard   check.Guard  `stored:"guard"`
+	Seconds float32      `stored:"seconds"` // the least length of a cut
+
+	// PeakToPeak is what a cut must exceed, from its lowest sample to its highest. Only models from
+	// format 1 have it.
+	PeakToPeak float32 `stored:"peak_to_peak"`
+}
+
+// NewLimits learns from the training takes, and from examples of all that real people sound like.
+func NewLimits(training []check.Take, examples []check.Example, steps audio.Settings) (l Limits) {
+	if steps.KeepsBadTakes() {
+		return l
+	}
+	l.Typical, l.Guard = check.Learn(training), check.NewGuard(examples)
+
+	// Thresholds that were set on cuts of one length hold for that length alone.
+	length := float32(steps.Length.Seconds())
+	good := slice.Filter(training, func(t check.Take) bool { return l.Typical.Judge(t) == "" })
+	full := slice.Filter(good, func(t check.Take) bool { return t.Kept >= nearlyAll*length })
+	if 100*len(full) >= 99*len(good) {
+		l.Seconds = 0.9 * length
+	}
+	return l
+}
+
+// judge fails a recording that falls short of the limits. A recording in another scale is an error.
+func (l *Limits) judge(in Input, take *Acquired, steps audio.Settings) error {
+	checked := take.Facts.ForChecks(in, steps)
+	if err := l.Typical.CheckScale(checked); err != nil {
+		return err
+	}
+	cut := take.Sound.Samples
+	reason, _, _ := strings.Cut(l.Typical.Judge(checked), ":")
+	switch {
+	case len(cut) == 0 || f32.Max(cut)-f32.Min(cut) <= l.PeakToPeak:
+		take.Failure = Silence
+	case take.Facts.Seconds < l.Seconds:
+		take.Failure = TooShort
+	case take.Failure != "" || steps.KeepsBadTakes():
+	case reason != "":
+		take.Failure = feature.Failure(reason)
+	case !l.Guard.Admits(check.ProfileOf(take.Sound)):
+		take.Failure = UnlikeUsers
+	}
+	return nil
+}
