@@ -1,0 +1,93 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/tphakala/simd/f32"
+)
+
+//go:generate go run -C generate . tiles
+
+// Tiles holds vectors for comparing with many others. They lie in tiles of [Tile] vectors, and
+// each tile has one run of Tile values for each dimension. Vectors of zeros fill the last tile.
+//
+// A result depends on its own two vectors alone, to the last bit.
+type Tiles struct {
+	Width  int
+	Values []float32
+}
+
+// NewTiles copies at least one vector. All have one width, which is not 0.
+func NewTiles(vectors [][]float32) Tiles {
+	t := Tiles{Width: len(vectors[0])}
+	t.Values = make([]float32, roundUp(len(vectors), Tile)*t.Width)
+	for i, vector := range vectors {
+		lane := t.Values[i/Tile*Tile*t.Width+i%Tile:]
+		for j, value := range vector {
+			lane[j*Tile] = value
+		}
+	}
+	return t
+}
+
+// Len returns the number of vectors, with those that fill the last tile.
+func (t Tiles) Len() int { return len(t.Values) / t.Width }
+
+// At returns the one tile that begins with vector first, which is a multiple of [Tile].
+func (t Tiles) At(first int) Tiles { return Tiles{t.Width, t.Values[first*t.Width:][:Tile*t.Width]} }
+
+// Products makes out[r*t.Len()+i] the dot product of row r and vector i. The rows, of which there is
+// at least one, have the vectors' width and follow each other.
+func (t Tiles) Products(out, rows []float32) {
+	stride, count := t.Len(), len(rows)/t.Width
+	_ = out[count*stride-1] // the assembly checks no bounds
+	for first := 0; first < stride; first += Tile {
+		tile := t.Values[first*t.Width:]
+		if active != portable {
+			productsSIMD(&out[first], 4*stride, &tile[0], &rows[0], t.Width, count)
+			continue
+		}
+		for r := range count {
+			sums := out[r*stride+first:][:Tile]
+			clear(sums)
+			for j, value := range rows[r*t.Width:][:t.Width] {
+				f32.AddScaled(sums, value, tile[j*Tile:])
+			}
+		}
+	}
+}
+
+// Radial is like [Tiles.Products], with the radial basis function exp(-gamma |row - vector|²).
+// Results stop at 2^-60, far above the slow denormal numbers.
+func (t Tiles) Radial(out, rows []float32, gamma float64) {
+	stride, count := t.Len(), len(rows)/t.Width
+	_ = out[count*stride-1] // the assembly checks no bounds
+	scale := float32(-gamma * math.Log2E)
+	for first := 0; first < stride; first += Tile {
+		tile := t.Values[first*t.Width:]
+		if active != portable {
+			radialSIMD(&out[first], 4*stride, &tile[0], &rows[0], t.Width, count, &scale)
+			continue
+		}
+		for r := range count {
+			radialPortable(out[r*stride+first:][:Tile], tile, rows[r*t.Width:][:t.Width], gamma)
+		}
+	}
+}
+
+func radialPortable(out, tile, row []float32, gamma float64) {
+	for first := 0; first < Tile; first += 4 { // four sums stay in registers
+		var a, b, c, d float32
+		for j, value := range row {
+			x := (*[4]float32)(tile[j*Tile+first:])
+			a += (x[0] - value) * (x[0] - value)
+			b += (x[1] - value) * (x[1] - value)
+			c += (x[2] - value) * (x[2] - value)
+			d += (x[3] - value) * (x[3] - value)
+		}
+		out[first], out[first+1], out[first+2], out[first+3] = a, b, c, d
+	}
+	f32.Scale(out, out, float32(-gamma))
+	f32.Clamp(out, out, -60*math.Ln2, 0)
+	f32.ExpInPlace(out)
+}

@@ -1,0 +1,823 @@
+// Code generated from generate/tiles.go. DO NOT EDIT.
+
+#include "textflag.h"
+
+// func productsAVX2(out *float32, stride int, tile *float32, rows *float32, width int, count int)
+// Requires: AVX, FMA3
+TEXT ·productsAVX2(SB), $0-48
+	MOVQ out+0(FP), AX
+	MOVQ stride+8(FP), CX
+	MOVQ rows+24(FP), DX
+	MOVQ width+32(FP), BX
+	SHLQ $0x02, BX
+	LEAQ (BX)(BX*2), SI
+	MOVQ count+40(FP), SI
+
+l1:
+	CMPQ   SI, $+1
+	JLE    l2
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   tile+16(FP), DI
+	MOVQ   DX, R8
+	MOVQ   width+32(FP), R9
+
+l3:
+	VBROADCASTSS (R8), Y8
+	VBROADCASTSS (R8)(BX*1), Y9
+	VMOVUPS      (DI), Y10
+	VFMADD231PS  Y10, Y8, Y0
+	VFMADD231PS  Y10, Y9, Y4
+	VMOVUPS      32(DI), Y10
+	VFMADD231PS  Y10, Y8, Y1
+	VFMADD231PS  Y10, Y9, Y5
+	VMOVUPS      64(DI), Y10
+	VFMADD231PS  Y10, Y8, Y2
+	VFMADD231PS  Y10, Y9, Y6
+	VMOVUPS      96(DI), Y10
+	VFMADD231PS  Y10, Y8, Y3
+	VFMADD231PS  Y10, Y9, Y7
+	ADDQ         $+128, DI
+	ADDQ         $+4, R8
+	SUBQ         $+1, R9
+	JG           l3
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	VMOVUPS      Y6, 64(AX)
+	VMOVUPS      Y7, 96(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	SUBQ         $+2, SI
+	JMP          l1
+
+l2:
+l4:
+	CMPQ   SI, $+0
+	JLE    l5
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   tile+16(FP), DI
+	MOVQ   DX, R8
+	MOVQ   width+32(FP), R9
+
+l6:
+	VBROADCASTSS (R8), Y4
+	VMOVUPS      (DI), Y5
+	VFMADD231PS  Y5, Y4, Y0
+	VMOVUPS      32(DI), Y5
+	VFMADD231PS  Y5, Y4, Y1
+	VMOVUPS      64(DI), Y5
+	VFMADD231PS  Y5, Y4, Y2
+	VMOVUPS      96(DI), Y5
+	VFMADD231PS  Y5, Y4, Y3
+	ADDQ         $+128, DI
+	ADDQ         $+4, R8
+	SUBQ         $+1, R9
+	JG           l6
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	SUBQ         $+1, SI
+	JMP          l4
+
+l5:
+	VZEROUPPER
+	RET
+
+// func productsAVX512(out *float32, stride int, tile *float32, rows *float32, width int, count int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·productsAVX512(SB), $0-48
+	MOVQ out+0(FP), AX
+	MOVQ stride+8(FP), CX
+	MOVQ rows+24(FP), DX
+	MOVQ width+32(FP), BX
+	SHLQ $0x02, BX
+	LEAQ (BX)(BX*2), SI
+	MOVQ count+40(FP), DI
+
+l1:
+	CMPQ   DI, $+3
+	JLE    l2
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ   tile+16(FP), R8
+	MOVQ   DX, R9
+	MOVQ   width+32(FP), R10
+
+l3:
+	VBROADCASTSS (R9), Z8
+	VBROADCASTSS (R9)(BX*1), Z9
+	VBROADCASTSS (R9)(BX*2), Z10
+	VBROADCASTSS (R9)(SI*1), Z11
+	VMOVUPS      (R8), Z12
+	VFMADD231PS  Z12, Z8, Z0
+	VFMADD231PS  Z12, Z9, Z2
+	VFMADD231PS  Z12, Z10, Z4
+	VFMADD231PS  Z12, Z11, Z6
+	VMOVUPS      64(R8), Z12
+	VFMADD231PS  Z12, Z8, Z1
+	VFMADD231PS  Z12, Z9, Z3
+	VFMADD231PS  Z12, Z10, Z5
+	VFMADD231PS  Z12, Z11, Z7
+	ADDQ         $+128, R8
+	ADDQ         $+4, R9
+	SUBQ         $+1, R10
+	JG           l3
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, 64(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	SUBQ         $+4, DI
+	JMP          l1
+
+l2:
+l4:
+	CMPQ   DI, $+0
+	JLE    l5
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   tile+16(FP), SI
+	MOVQ   DX, R8
+	MOVQ   width+32(FP), R9
+
+l6:
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      (SI), Z3
+	VFMADD231PS  Z3, Z2, Z0
+	VMOVUPS      64(SI), Z3
+	VFMADD231PS  Z3, Z2, Z1
+	ADDQ         $+128, SI
+	ADDQ         $+4, R8
+	SUBQ         $+1, R9
+	JG           l6
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	SUBQ         $+1, DI
+	JMP          l4
+
+l5:
+	VZEROUPPER
+	RET
+
+// func radialAVX2(out *float32, stride int, tile *float32, rows *float32, width int, count int, scale *float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·radialAVX2(SB), $0-56
+	MOVQ out+0(FP), AX
+	MOVQ stride+8(FP), CX
+	MOVQ rows+24(FP), DX
+	MOVQ width+32(FP), BX
+	SHLQ $0x02, BX
+	LEAQ (BX)(BX*2), SI
+	MOVQ count+40(FP), SI
+
+l1:
+	CMPQ   SI, $+1
+	JLE    l2
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   tile+16(FP), DI
+	MOVQ   DX, R8
+	MOVQ   width+32(FP), R9
+
+l3:
+	VBROADCASTSS (R8), Y8
+	VBROADCASTSS (R8)(BX*1), Y9
+	VMOVUPS      (DI), Y10
+	VSUBPS       Y10, Y8, Y11
+	VFMADD231PS  Y11, Y11, Y0
+	VSUBPS       Y10, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y4
+	VMOVUPS      32(DI), Y10
+	VSUBPS       Y10, Y8, Y11
+	VFMADD231PS  Y11, Y11, Y1
+	VSUBPS       Y10, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y5
+	VMOVUPS      64(DI), Y10
+	VSUBPS       Y10, Y8, Y11
+	VFMADD231PS  Y11, Y11, Y2
+	VSUBPS       Y10, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y6
+	VMOVUPS      96(DI), Y10
+	VSUBPS       Y10, Y8, Y8
+	VFMADD231PS  Y8, Y8, Y3
+	VSUBPS       Y10, Y9, Y8
+	VFMADD231PS  Y8, Y8, Y7
+	ADDQ         $+128, DI
+	ADDQ         $+4, R8
+	SUBQ         $+1, R9
+	JG           l3
+	MOVQ         scale+48(FP), DI
+	VBROADCASTSS (DI), Y8
+	VMULPS       Y8, Y0, Y0
+	VMAXPS       xc2700000<>+0(SB), Y0, Y0
+	VADDPS       x4b400000<>+0(SB), Y0, Y8
+	VSUBPS       x4b400000<>+0(SB), Y8, Y9
+	VSUBPS       Y9, Y0, Y0
+	VPSLLD       $0x17, Y8, Y8
+	VMOVUPS      x3aaddd0a<>+0(SB), Y9
+	VFMADD213PS  x3c1e7544<>+0(SB), Y0, Y9
+	VFMADD213PS  x3d635ba9<>+0(SB), Y0, Y9
+	VFMADD213PS  x3e75fcde<>+0(SB), Y0, Y9
+	VFMADD213PS  x3f317215<>+0(SB), Y0, Y9
+	VFMADD213PS  x3f800000<>+0(SB), Y0, Y9
+	VPADDD       Y8, Y9, Y0
+	VMOVUPS      Y0, (AX)
+	MOVQ         scale+48(FP), DI
+	VBROADCASTSS (DI), Y0
+	VMULPS       Y0, Y1, Y1
+	VMAXPS       xc2700000<>+0(SB), Y1, Y1
+	VADDPS       x4b400000<>+0(SB), Y1, Y0
+	VSUBPS       x4b400000<>+0(SB), Y0, Y8
+	VSUBPS       Y8, Y1, Y1
+	VPSLLD       $0x17, Y0, Y0
+	VMOVUPS      x3aaddd0a<>+0(SB), Y8
+	VFMADD213PS  x3c1e7544<>+0(SB), Y1, Y8
+	VFMADD213PS  x3d635ba9<>+0(SB), Y1, Y8
+	VFMADD213PS  x3e75fcde<>+0(SB), Y1, Y8
+	VFMADD213PS  x3f317215<>+0(SB), Y1, Y8
+	VFMADD213PS  x3f800000<>+0(SB), Y1, Y8
+	VPADDD       Y0, Y8, Y1
+	VMOVUPS      Y1, 32(AX)
+	MOVQ         scale+48(FP), DI
+	VBROADCASTSS (DI), Y0
+	VMULPS       Y0, Y2, Y2
+	VMAXPS       xc2700000<>+0(SB), Y2, Y2
+	VADDPS       x4b400000<>+0(SB), Y2, Y0
+	VSUBPS       x4b400000<>+0(SB), Y0, Y1
+	VSUBPS       Y1, Y2, Y2
+	VPSLLD       $0x17, Y0, Y0
+	VMOVUPS      x3aaddd0a<>+0(SB), Y1
+	VFMADD213PS  x3c1e7544<>+0(SB), Y2, Y1
+	VFMADD213PS  x3d635ba9<>+0(SB), Y2, Y1
+	VFMADD213PS  x3e75fcde<>+0(SB), Y2, Y1
+	VFMADD213PS  x3f317215<>+0(SB), Y2, Y1
+	VFMADD213PS  x3f800000<>+0(SB), Y2, Y1
+	VPADDD       Y0, Y1, Y2
+	VMOVUPS      Y2, 64(AX)
+	MOVQ         scale+48(FP), DI
+	VBROADCASTSS (DI), Y0
+	VMULPS       Y0, Y3, Y3
+	VMAXPS       xc2700000<>+0(SB), Y3, Y3
+	VADDPS       x4b400000<>+0(SB), Y3, Y0
+	VSUBPS       x4b400000<>+0(SB), Y0, Y1
+	VSUBPS       Y1, Y3, Y3
+	VPSLLD       $0x17, Y0, Y0
+	VMOVUPS      x3aaddd0a<>+0(SB), Y1
+	VFMADD213PS  x3c1e7544<>+0(SB), Y3, Y1
+	VFMADD213PS  x3d635ba9<>+0(SB), Y3, Y1
+	VFMADD213PS  x3e75fcde<>+0(SB), Y3, Y1
+	VFMADD213PS  x3f317215<>+0(SB), Y3, Y1
+	VFMADD213PS  x3f800000<>+0(SB), Y3, Y1
+	VPADDD       Y0, Y1, Y3
+	VMOVUPS      Y3, 96(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	MOVQ         scale+48(FP), DI
+	VBROADCASTSS (DI), Y0
+	VMULPS       Y0, Y4, Y4
+	VMAXPS       xc2700000<>+0(SB), Y4, Y4
+	VADDPS       x4b400000<>+0(SB), Y4, Y0
+	VSUBPS       x4b400000<>+0(SB), Y0, Y1
+	VSUBPS       Y1, Y4, Y4
+	VPSLLD       $0x17, Y0, Y0
+	VMOVUPS      x3aaddd0a<>+0(SB), Y1
+	VFMADD213PS  x3c1e7544<>+0(SB), Y4, Y1
+	VFMADD213PS  x3d635ba9<>+0(SB), Y4, Y1
+	VFMADD213PS  x3e75fcde<>+0(SB), Y4, Y1
+	VFMADD213PS  x3f317215<>+0(SB), Y4, Y1
+	VFMADD213PS  x3f800000<>+0(SB), Y4, Y1
+	VPADDD       Y0, Y1, Y4
+	VMOVUPS      Y4, (AX)
+	MOVQ         scale+48(FP), DI
+	VBROADCASTSS (DI), Y0
+	VMULPS       Y0, Y5, Y5
+	VMAXPS       xc2700000<>+0(SB), Y5, Y5
+	VADDPS       x4b400000<>+0(SB), Y5, Y0
+	VSUBPS       x4b400000<>+0(SB), Y0, Y1
+	VSUBPS       Y1, Y5, Y5
+	VPSLLD       $0x17, Y0, Y0
+	VMOVUPS      x3aaddd0a<>+0(SB), Y1
+	VFMADD213PS  x3c1e7544<>+0(SB), Y5, Y1
+	VFMADD213PS  x3d635ba9<>+0(SB), Y5, Y1
+	VFMADD213PS  x3e75fcde<>+0(SB), Y5, Y1
+	VFMADD213PS  x3f317215<>+0(SB), Y5, Y1
+	VFMADD213PS  x3f800000<>+0(SB), Y5, Y1
+	VPADDD       Y0, Y1, Y5
+	VMOVUPS      Y5, 32(AX)
+	MOVQ         scale+48(FP), DI
+	VBROADCASTSS (DI), Y0
+	VMULPS       Y0, Y6, Y6
+	VMAXPS       xc2700000<>+0(SB), Y6, Y6
+	VADDPS       x4b400000<>+0(SB), Y6, Y0
+	VSUBPS       x4b400000<>+0(SB), Y0, Y1
+	VSUBPS       Y1, Y6, Y6
+	VPSLLD       $0x17, Y0, Y0
+	VMOVUPS      x3aaddd0a<>+0(SB), Y1
+	VFMADD213PS  x3c1e7544<>+0(SB), Y6, Y1
+	VFMADD213PS  x3d635ba9<>+0(SB), Y6, Y1
+	VFMADD213PS  x3e75fcde<>+0(SB), Y6, Y1
+	VFMADD213PS  x3f317215<>+0(SB), Y6, Y1
+	VFMADD213PS  x3f800000<>+0(SB), Y6, Y1
+	VPADDD       Y0, Y1, Y6
+	VMOVUPS      Y6, 64(AX)
+	MOVQ         scale+48(FP), DI
+	VBROADCASTSS (DI), Y0
+	VMULPS       Y0, Y7, Y7
+	VMAXPS       xc2700000<>+0(SB), Y7, Y7
+	VADDPS       x4b400000<>+0(SB), Y7, Y0
+	VSUBPS       x4b400000<>+0(SB), Y0, Y1
+	VSUBPS       Y1, Y7, Y7
+	VPSLLD       $0x17, Y0, Y0
+	VMOVUPS      x3aaddd0a<>+0(SB), Y1
+	VFMADD213PS  x3c1e7544<>+0(SB), Y7, Y1
+	VFMADD213PS  x3d635ba9<>+0(SB), Y7, Y1
+	VFMADD213PS  x3e75fcde<>+0(SB), Y7, Y1
+	VFMADD213PS  x3f317215<>+0(SB), Y7, Y1
+	VFMADD213PS  x3f800000<>+0(SB), Y7, Y1
+	VPADDD       Y0, Y1, Y7
+	VMOVUPS      Y7, 96(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	SUBQ         $+2, SI
+	JMP          l1
+
+l2:
+l4:
+	CMPQ   SI, $+0
+	JLE    l5
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   tile+16(FP), DI
+	MOVQ   DX, R8
+	MOVQ   width+32(FP), R9
+
+l6:
+	VBROADCASTSS (R8), Y4
+	VMOVUPS      (DI), Y5
+	VSUBPS       Y5, Y4, Y5
+	VFMADD231PS  Y5, Y5, Y0
+	VMOVUPS      32(DI), Y5
+	VSUBPS       Y5, Y4, Y5
+	VFMADD231PS  Y5, Y5, Y1
+	VMOVUPS      64(DI), Y5
+	VSUBPS       Y5, Y4, Y5
+	VFMADD231PS  Y5, Y5, Y2
+	VMOVUPS      96(DI), Y5
+	VSUBPS       Y5, Y4, Y4
+	VFMADD231PS  Y4, Y4, Y3
+	ADDQ         $+128, DI
+	ADDQ         $+4, R8
+	SUBQ         $+1, R9
+	JG           l6
+	MOVQ         scale+48(FP), DI
+	VBROADCASTSS (DI), Y4
+	VMULPS       Y4, Y0, Y0
+	VMAXPS       xc2700000<>+0(SB), Y0, Y0
+	VADDPS       x4b400000<>+0(SB), Y0, Y4
+	VSUBPS       x4b400000<>+0(SB), Y4, Y5
+	VSUBPS       Y5, Y0, Y0
+	VPSLLD       $0x17, Y4, Y4
+	VMOVUPS      x3aaddd0a<>+0(SB), Y5
+	VFMADD213PS  x3c1e7544<>+0(SB), Y0, Y5
+	VFMADD213PS  x3d635ba9<>+0(SB), Y0, Y5
+	VFMADD213PS  x3e75fcde<>+0(SB), Y0, Y5
+	VFMADD213PS  x3f317215<>+0(SB), Y0, Y5
+	VFMADD213PS  x3f800000<>+0(SB), Y0, Y5
+	VPADDD       Y4, Y5, Y0
+	VMOVUPS      Y0, (AX)
+	MOVQ         scale+48(FP), DI
+	VBROADCASTSS (DI), Y0
+	VMULPS       Y0, Y1, Y1
+	VMAXPS       xc2700000<>+0(SB), Y1, Y1
+	VADDPS       x4b400000<>+0(SB), Y1, Y0
+	VSUBPS       x4b400000<>+0(SB), Y0, Y4
+	VSUBPS       Y4, Y1, Y1
+	VPSLLD       $0x17, Y0, Y0
+	VMOVUPS      x3aaddd0a<>+0(SB), Y4
+	VFMADD213PS  x3c1e7544<>+0(SB), Y1, Y4
+	VFMADD213PS  x3d635ba9<>+0(SB), Y1, Y4
+	VFMADD213PS  x3e75fcde<>+0(SB), Y1, Y4
+	VFMADD213PS  x3f317215<>+0(SB), Y1, Y4
+	VFMADD213PS  x3f800000<>+0(SB), Y1, Y4
+	VPADDD       Y0, Y4, Y1
+	VMOVUPS      Y1, 32(AX)
+	MOVQ         scale+48(FP), DI
+	VBROADCASTSS (DI), Y0
+	VMULPS       Y0, Y2, Y2
+	VMAXPS       xc2700000<>+0(SB), Y2, Y2
+	VADDPS       x4b400000<>+0(SB), Y2, Y0
+	VSUBPS       x4b400000<>+0(SB), Y0, Y1
+	VSUBPS       Y1, Y2, Y2
+	VPSLLD       $0x17, Y0, Y0
+	VMOVUPS      x3aaddd0a<>+0(SB), Y1
+	VFMADD213PS  x3c1e7544<>+0(SB), Y2, Y1
+	VFMADD213PS  x3d635ba9<>+0(SB), Y2, Y1
+	VFMADD213PS  x3e75fcde<>+0(SB), Y2, Y1
+	VFMADD213PS  x3f317215<>+0(SB), Y2, Y1
+	VFMADD213PS  x3f800000<>+0(SB), Y2, Y1
+	VPADDD       Y0, Y1, Y2
+	VMOVUPS      Y2, 64(AX)
+	MOVQ         scale+48(FP), DI
+	VBROADCASTSS (DI), Y0
+	VMULPS       Y0, Y3, Y3
+	VMAXPS       xc2700000<>+0(SB), Y3, Y3
+	VADDPS       x4b400000<>+0(SB), Y3, Y0
+	VSUBPS       x4b400000<>+0(SB), Y0, Y1
+	VSUBPS       Y1, Y3, Y3
+	VPSLLD       $0x17, Y0, Y0
+	VMOVUPS      x3aaddd0a<>+0(SB), Y1
+	VFMADD213PS  x3c1e7544<>+0(SB), Y3, Y1
+	VFMADD213PS  x3d635ba9<>+0(SB), Y3, Y1
+	VFMADD213PS  x3e75fcde<>+0(SB), Y3, Y1
+	VFMADD213PS  x3f317215<>+0(SB), Y3, Y1
+	VFMADD213PS  x3f800000<>+0(SB), Y3, Y1
+	VPADDD       Y0, Y1, Y3
+	VMOVUPS      Y3, 96(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	SUBQ         $+1, SI
+	JMP          l4
+
+l5:
+	VZEROUPPER
+	RET
+
+DATA xc2700000<>+0(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+8(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+16(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+24(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+32(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+40(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+48(SB)/8, $0xc2700000c2700000
+DATA xc2700000<>+56(SB)/8, $0xc2700000c2700000
+GLOBL xc2700000<>(SB), RODATA|NOPTR, $64
+
+DATA x4b400000<>+0(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+8(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+16(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+24(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+32(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+40(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+48(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+56(SB)/8, $0x4b4000004b400000
+GLOBL x4b400000<>(SB), RODATA|NOPTR, $64
+
+DATA x3aaddd0a<>+0(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+8(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+16(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+24(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+32(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+40(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+48(SB)/8, $0x3aaddd0a3aaddd0a
+DATA x3aaddd0a<>+56(SB)/8, $0x3aaddd0a3aaddd0a
+GLOBL x3aaddd0a<>(SB), RODATA|NOPTR, $64
+
+DATA x3c1e7544<>+0(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+8(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+16(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+24(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+32(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+40(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+48(SB)/8, $0x3c1e75443c1e7544
+DATA x3c1e7544<>+56(SB)/8, $0x3c1e75443c1e7544
+GLOBL x3c1e7544<>(SB), RODATA|NOPTR, $64
+
+DATA x3d635ba9<>+0(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+8(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+16(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+24(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+32(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+40(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+48(SB)/8, $0x3d635ba93d635ba9
+DATA x3d635ba9<>+56(SB)/8, $0x3d635ba93d635ba9
+GLOBL x3d635ba9<>(SB), RODATA|NOPTR, $64
+
+DATA x3e75fcde<>+0(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+8(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+16(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+24(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+32(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+40(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+48(SB)/8, $0x3e75fcde3e75fcde
+DATA x3e75fcde<>+56(SB)/8, $0x3e75fcde3e75fcde
+GLOBL x3e75fcde<>(SB), RODATA|NOPTR, $64
+
+DATA x3f317215<>+0(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+8(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+16(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+24(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+32(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+40(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+48(SB)/8, $0x3f3172153f317215
+DATA x3f317215<>+56(SB)/8, $0x3f3172153f317215
+GLOBL x3f317215<>(SB), RODATA|NOPTR, $64
+
+DATA x3f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+24(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+32(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+40(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+48(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+56(SB)/8, $0x3f8000003f800000
+GLOBL x3f800000<>(SB), RODATA|NOPTR, $64
+
+// func radialAVX512(out *float32, stride int, tile *float32, rows *float32, width int, count int, scale *float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·radialAVX512(SB), $0-56
+	MOVQ out+0(FP), AX
+	MOVQ stride+8(FP), CX
+	MOVQ rows+24(FP), DX
+	MOVQ width+32(FP), BX
+	SHLQ $0x02, BX
+	LEAQ (BX)(BX*2), SI
+	MOVQ count+40(FP), DI
+
+l1:
+	CMPQ   DI, $+3
+	JLE    l2
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ   tile+16(FP), R8
+	MOVQ   DX, R9
+	MOVQ   width+32(FP), R10
+
+l3:
+	VBROADCASTSS (R9), Z8
+	VBROADCASTSS (R9)(BX*1), Z9
+	VBROADCASTSS (R9)(BX*2), Z10
+	VBROADCASTSS (R9)(SI*1), Z11
+	VMOVUPS      (R8), Z12
+	VSUBPS       Z12, Z8, Z13
+	VFMADD231PS  Z13, Z13, Z0
+	VSUBPS       Z12, Z9, Z13
+	VFMADD231PS  Z13, Z13, Z2
+	VSUBPS       Z12, Z10, Z13
+	VFMADD231PS  Z13, Z13, Z4
+	VSUBPS       Z12, Z11, Z12
+	VFMADD231PS  Z12, Z12, Z6
+	VMOVUPS      64(R8), Z12
+	VSUBPS       Z12, Z8, Z8
+	VFMADD231PS  Z8, Z8, Z1
+	VSUBPS       Z12, Z9, Z8
+	VFMADD231PS  Z8, Z8, Z3
+	VSUBPS       Z12, Z10, Z8
+	VFMADD231PS  Z8, Z8, Z5
+	VSUBPS       Z12, Z11, Z8
+	VFMADD231PS  Z8, Z8, Z7
+	ADDQ         $+128, R8
+	ADDQ         $+4, R9
+	SUBQ         $+1, R10
+	JG           l3
+	MOVQ         scale+48(FP), R8
+	VBROADCASTSS (R8), Z8
+	VMULPS       Z8, Z0, Z0
+	VMAXPS       xc2700000<>+0(SB), Z0, Z0
+	VADDPS       x4b400000<>+0(SB), Z0, Z8
+	VSUBPS       x4b400000<>+0(SB), Z8, Z9
+	VSUBPS       Z9, Z0, Z0
+	VPSLLD       $0x17, Z8, Z8
+	VMOVUPS      x3aaddd0a<>+0(SB), Z9
+	VFMADD213PS  x3c1e7544<>+0(SB), Z0, Z9
+	VFMADD213PS  x3d635ba9<>+0(SB), Z0, Z9
+	VFMADD213PS  x3e75fcde<>+0(SB), Z0, Z9
+	VFMADD213PS  x3f317215<>+0(SB), Z0, Z9
+	VFMADD213PS  x3f800000<>+0(SB), Z0, Z9
+	VPADDD       Z8, Z9, Z0
+	VMOVUPS      Z0, (AX)
+	MOVQ         scale+48(FP), R8
+	VBROADCASTSS (R8), Z0
+	VMULPS       Z0, Z1, Z1
+	VMAXPS       xc2700000<>+0(SB), Z1, Z1
+	VADDPS       x4b400000<>+0(SB), Z1, Z0
+	VSUBPS       x4b400000<>+0(SB), Z0, Z8
+	VSUBPS       Z8, Z1, Z1
+	VPSLLD       $0x17, Z0, Z0
+	VMOVUPS      x3aaddd0a<>+0(SB), Z8
+	VFMADD213PS  x3c1e7544<>+0(SB), Z1, Z8
+	VFMADD213PS  x3d635ba9<>+0(SB), Z1, Z8
+	VFMADD213PS  x3e75fcde<>+0(SB), Z1, Z8
+	VFMADD213PS  x3f317215<>+0(SB), Z1, Z8
+	VFMADD213PS  x3f800000<>+0(SB), Z1, Z8
+	VPADDD       Z0, Z8, Z1
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	MOVQ         scale+48(FP), R8
+	VBROADCASTSS (R8), Z0
+	VMULPS       Z0, Z2, Z2
+	VMAXPS       xc2700000<>+0(SB), Z2, Z2
+	VADDPS       x4b400000<>+0(SB), Z2, Z0
+	VSUBPS       x4b400000<>+0(SB), Z0, Z1
+	VSUBPS       Z1, Z2, Z2
+	VPSLLD       $0x17, Z0, Z0
+	VMOVUPS      x3aaddd0a<>+0(SB), Z1
+	VFMADD213PS  x3c1e7544<>+0(SB), Z2, Z1
+	VFMADD213PS  x3d635ba9<>+0(SB), Z2, Z1
+	VFMADD213PS  x3e75fcde<>+0(SB), Z2, Z1
+	VFMADD213PS  x3f317215<>+0(SB), Z2, Z1
+	VFMADD213PS  x3f800000<>+0(SB), Z2, Z1
+	VPADDD       Z0, Z1, Z2
+	VMOVUPS      Z2, (AX)
+	MOVQ         scale+48(FP), R8
+	VBROADCASTSS (R8), Z0
+	VMULPS       Z0, Z3, Z3
+	VMAXPS       xc2700000<>+0(SB), Z3, Z3
+	VADDPS       x4b400000<>+0(SB), Z3, Z0
+	VSUBPS       x4b400000<>+0(SB), Z0, Z1
+	VSUBPS       Z1, Z3, Z3
+	VPSLLD       $0x17, Z0, Z0
+	VMOVUPS      x3aaddd0a<>+0(SB), Z1
+	VFMADD213PS  x3c1e7544<>+0(SB), Z3, Z1
+	VFMADD213PS  x3d635ba9<>+0(SB), Z3, Z1
+	VFMADD213PS  x3e75fcde<>+0(SB), Z3, Z1
+	VFMADD213PS  x3f317215<>+0(SB), Z3, Z1
+	VFMADD213PS  x3f800000<>+0(SB), Z3, Z1
+	VPADDD       Z0, Z1, Z3
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	MOVQ         scale+48(FP), R8
+	VBROADCASTSS (R8), Z0
+	VMULPS       Z0, Z4, Z4
+	VMAXPS       xc2700000<>+0(SB), Z4, Z4
+	VADDPS       x4b400000<>+0(SB), Z4, Z0
+	VSUBPS       x4b400000<>+0(SB), Z0, Z1
+	VSUBPS       Z1, Z4, Z4
+	VPSLLD       $0x17, Z0, Z0
+	VMOVUPS      x3aaddd0a<>+0(SB), Z1
+	VFMADD213PS  x3c1e7544<>+0(SB), Z4, Z1
+	VFMADD213PS  x3d635ba9<>+0(SB), Z4, Z1
+	VFMADD213PS  x3e75fcde<>+0(SB), Z4, Z1
+	VFMADD213PS  x3f317215<>+0(SB), Z4, Z1
+	VFMADD213PS  x3f800000<>+0(SB), Z4, Z1
+	VPADDD       Z0, Z1, Z4
+	VMOVUPS      Z4, (AX)
+	MOVQ         scale+48(FP), R8
+	VBROADCASTSS (R8), Z0
+	VMULPS       Z0, Z5, Z5
+	VMAXPS       xc2700000<>+0(SB), Z5, Z5
+	VADDPS       x4b400000<>+0(SB), Z5, Z0
+	VSUBPS       x4b400000<>+0(SB), Z0, Z1
+	VSUBPS       Z1, Z5, Z5
+	VPSLLD       $0x17, Z0, Z0
+	VMOVUPS      x3aaddd0a<>+0(SB), Z1
+	VFMADD213PS  x3c1e7544<>+0(SB), Z5, Z1
+	VFMADD213PS  x3d635ba9<>+0(SB), Z5, Z1
+	VFMADD213PS  x3e75fcde<>+0(SB), Z5, Z1
+	VFMADD213PS  x3f317215<>+0(SB), Z5, Z1
+	VFMADD213PS  x3f800000<>+0(SB), Z5, Z1
+	VPADDD       Z0, Z1, Z5
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	MOVQ         scale+48(FP), R8
+	VBROADCASTSS (R8), Z0
+	VMULPS       Z0, Z6, Z6
+	VMAXPS       xc2700000<>+0(SB), Z6, Z6
+	VADDPS       x4b400000<>+0(SB), Z6, Z0
+	VSUBPS       x4b400000<>+0(SB), Z0, Z1
+	VSUBPS       Z1, Z6, Z6
+	VPSLLD       $0x17, Z0, Z0
+	VMOVUPS      x3aaddd0a<>+0(SB), Z1
+	VFMADD213PS  x3c1e7544<>+0(SB), Z6, Z1
+	VFMADD213PS  x3d635ba9<>+0(SB), Z6, Z1
+	VFMADD213PS  x3e75fcde<>+0(SB), Z6, Z1
+	VFMADD213PS  x3f317215<>+0(SB), Z6, Z1
+	VFMADD213PS  x3f800000<>+0(SB), Z6, Z1
+	VPADDD       Z0, Z1, Z6
+	VMOVUPS      Z6, (AX)
+	MOVQ         scale+48(FP), R8
+	VBROADCASTSS (R8), Z0
+	VMULPS       Z0, Z7, Z7
+	VMAXPS       xc2700000<>+0(SB), Z7, Z7
+	VADDPS       x4b400000<>+0(SB), Z7, Z0
+	VSUBPS       x4b400000<>+0(SB), Z0, Z1
+	VSUBPS       Z1, Z7, Z7
+	VPSLLD       $0x17, Z0, Z0
+	VMOVUPS      x3aaddd0a<>+0(SB), Z1
+	VFMADD213PS  x3c1e7544<>+0(SB), Z7, Z1
+	VFMADD213PS  x3d635ba9<>+0(SB), Z7, Z1
+	VFMADD213PS  x3e75fcde<>+0(SB), Z7, Z1
+	VFMADD213PS  x3f317215<>+0(SB), Z7, Z1
+	VFMADD213PS  x3f800000<>+0(SB), Z7, Z1
+	VPADDD       Z0, Z1, Z7
+	VMOVUPS      Z7, 64(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	SUBQ         $+4, DI
+	JMP          l1
+
+l2:
+l4:
+	CMPQ   DI, $+0
+	JLE    l5
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   tile+16(FP), SI
+	MOVQ   DX, R8
+	MOVQ   width+32(FP), R9
+
+l6:
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      (SI), Z3
+	VSUBPS       Z3, Z2, Z3
+	VFMADD231PS  Z3, Z3, Z0
+	VMOVUPS      64(SI), Z3
+	VSUBPS       Z3, Z2, Z2
+	VFMADD231PS  Z2, Z2, Z1
+	ADDQ         $+128, SI
+	ADDQ         $+4, R8
+	SUBQ         $+1, R9
+	JG           l6
+	MOVQ         scale+48(FP), SI
+	VBROADCASTSS (SI), Z2
+	VMULPS       Z2, Z0, Z0
+	VMAXPS       xc2700000<>+0(SB), Z0, Z0
+	VADDPS       x4b400000<>+0(SB), Z0, Z2
+	VSUBPS       x4b400000<>+0(SB), Z2, Z3
+	VSUBPS       Z3, Z0, Z0
+	VPSLLD       $0x17, Z2, Z2
+	VMOVUPS      x3aaddd0a<>+0(SB), Z3
+	VFMADD213PS  x3c1e7544<>+0(SB), Z0, Z3
+	VFMADD213PS  x3d635ba9<>+0(SB), Z0, Z3
+	VFMADD213PS  x3e75fcde<>+0(SB), Z0, Z3
+	VFMADD213PS  x3f317215<>+0(SB), Z0, Z3
+	VFMADD213PS  x3f800000<>+0(SB), Z0, Z3
+	VPADDD       Z2, Z3, Z0
+	VMOVUPS      Z0, (AX)
+	MOVQ         scale+48(FP), SI
+	VBROADCASTSS (SI), Z0
+	VMULPS       Z0, Z1, Z1
+	VMAXPS       xc2700000<>+0(SB), Z1, Z1
+	VADDPS       x4b400000<>+0(SB), Z1, Z0
+	VSUBPS       x4b400000<>+0(SB), Z0, Z2
+	VSUBPS       Z2, Z1, Z1
+	VPSLLD       $0x17, Z0, Z0
+	VMOVUPS      x3aaddd0a<>+0(SB), Z2
+	VFMADD213PS  x3c1e7544<>+0(SB), Z1, Z2
+	VFMADD213PS  x3d635ba9<>+0(SB), Z1, Z2
+	VFMADD213PS  x3e75fcde<>+0(SB), Z1, Z2
+	VFMADD213PS  x3f317215<>+0(SB), Z1, Z2
+	VFMADD213PS  x3f800000<>+0(SB), Z1, Z2
+	VPADDD       Z0, Z2, Z1
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	SUBQ         $+1, DI
+	JMP          l4
+
+l5:
+	VZEROUPPER
+	RET
