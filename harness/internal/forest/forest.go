@@ -39,7 +39,10 @@ func (f Forest) Shares(vector []float32, classes int) []float64 {
 			}
 			node = tree.Next[node] + right
 		}
-		shares[tree.Next[node]] += 1 / float64(len(f.Trees))
+		shares[tree.Next[node]]++
+	}
+	for class := range shares {
+		shares[class] /= float64(len(f.Trees))
 	}
 	return shares
 }
