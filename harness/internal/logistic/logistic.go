@@ -52,6 +52,9 @@ func (m *Model) NewClass(ctx context.Context, vectors [][]float32) ([]float64, e
 	return minimise(ctx, blocks, make([]float64, len(m.Weights[0])), m.c)
 }
 
+// leastGain is the share by which the loss must still fall for a fit to go on.
+const leastGain = 1e-5
+
 // minimise runs L-BFGS from the start, and returns the best weights.
 func minimise(ctx context.Context, blocks []block, start []float64, c float64) ([]float64, error) {
 	// gonum asks for the loss and then for the gradient at the same weights, which one pass gives together.
@@ -62,18 +65,23 @@ func minimise(ctx context.Context, blocks []block, start []float64, c float64) (
 		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
 	}
 	settings := &optimize.Settings{
-		Converger:       &optimize.FunctionConverge{Relative: 1e-5, Iterations: 10},
+		Converger:       &optimize.FunctionConverge{Relative: leastGain, Iterations: 10},
 		MajorIterations: 2000,
 	}
-	result, err := optimize.Minimize(problem, start, settings, &optimize.LBFGS{})
-	// The line search fails once float32 cannot tell a better point from the best.
-	if errors.Is(err, optimize.ErrLinesearcherFailure) || errors.Is(err, optimize.ErrNoProgress) {
-		err = nil
+	// A search fails where rounding spoils its direction. A new one starts straight downhill,
+	// so if that gains nothing, the weights are as good as float32 can tell.
+	for loss := math.Inf(1); ; {
+		result, err := optimize.Minimize(problem, start, settings, &optimize.LBFGS{})
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case result == nil || math.IsNaN(result.F) || math.IsInf(result.F, 0):
+			return nil, errors.New("the fit overflows; look for huge values among the features")
+		case err == nil || loss-result.F <= leastGain*max(result.F, 1):
+			return result.X, nil
+		}
+		start, loss = result.X, result.F
 	}
-	if err != nil {
-		return nil, err
-	}
-	return result.X, ctx.Err()
 }
 
 // objective returns the penalised loss and writes its gradient.
