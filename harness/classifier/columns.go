@@ -1,6 +1,7 @@
 package classifier
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tphakala/simd/f32"
@@ -78,4 +79,16 @@ func narrow(values []float64) []float32 {
 		narrowed[i] = float32(value)
 	}
 	return narrowed
+}
+
+// recencyWeights gives the last of the takes the weight 1, and halves it for every halfLife takes
+// before. A half-life of 0 weighs all alike.
+func recencyWeights(takes int, halfLife float64) []float64 {
+	weights := slices.Repeat([]float64{1}, takes)
+	if halfLife > 0 {
+		for i := range weights {
+			weights[i] = math.Exp2(float64(i+1-takes) / halfLife)
+		}
+	}
+	return weights
 }

@@ -102,8 +102,7 @@ func whitening(covariance mat.Symmetric) (*mat.Dense, error) {
 	if err != nil || variances[0] <= 0 {
 		return axes, err
 	}
-	rank := floats.Count(func(variance float64) bool { return variance > rankCutoff*variances[0] }, variances)
-	axes = firstAxes(axes, rank)
+	axes = firstAxes(axes, rankOf(variances))
 	axes.Apply(func(_, j int, value float64) float64 { return value / math.Sqrt(variances[j]) }, axes)
 	return axes, nil
 }
@@ -133,20 +132,7 @@ func discriminants(within, between mat.Symmetric) (ratios []float64, axes *mat.D
 	return ratios, axes, nil
 }
 
-// mahalanobisSpace is where Euclidean distance is Mahalanobis distance under the takes' sample covariance.
-func mahalanobisSpace(takes []feature.Matrix) (Transform, error) {
-	s, err := scatterOf([][]feature.Matrix{takes})
-	if err != nil {
-		return nil, err
-	}
-	if s.frames < 2 {
-		return nil, errors.New("one training take has no covariance for the mahalanobis distance; " +
-			"train on more takes, or choose another distance")
-	}
-	s.within.ScaleSym(float64(s.frames)/float64(s.frames-1), s.within)
-	axes, err := whitening(s.within)
-	if err != nil {
-		return nil, err
-	}
-	return newAffine(s.mean, axes), nil
+// rankOf counts the variances, in falling order, that are more than rounding.
+func rankOf(variances []float64) int {
+	return floats.Count(func(variance float64) bool { return variance > rankCutoff*variances[0] }, variances)
 }

@@ -19,7 +19,7 @@ func init() {
 		"distribution for the user and one for the background users. It needs one vector for each take.",
 		setting.New[StudentT]())
 	RegisterStored("student-t", &studentModel{})
-	RegisterStored("student-t space", &studentSpace{})
+	RegisterStored("student-t space", &vectorSpace{})
 }
 
 // StudentT treats features as independent and heavy-tailed, so that one hesitation costs a take little.
@@ -49,7 +49,7 @@ func (c *StudentT) Fit(ctx context.Context, enrolled, others []User) (Scorer, er
 	if len(takes) < 2 {
 		return nil, errors.New("student-t needs at least 2 background takes; raise protocol.user_folds or add users")
 	}
-	space := new(studentSpace)
+	space := new(vectorSpace)
 	if c.Compress {
 		space.Units = reciprocals(slice.Map(columnsOf(takes), medianSize))
 		takes = applyAll(space, takes)
@@ -123,35 +123,13 @@ func (c *StudentT) Cost(width, trainingFrames, users int) (train, score float64)
 	return train, float64(division * width * (users + 10))
 }
 
-// studentSpace is where each of the background's features has centre 0 and scale 1. Either step may be nil.
-type studentSpace struct {
-	Units    []float32 `stored:"units"` // each feature's gain before compression
-	Standard *scaling  `stored:"standard"`
-}
-
-func (s *studentSpace) Apply(take feature.Matrix) feature.Matrix {
-	take = feature.Vector(slices.Clone(asVector(take).Data))
-	for i, unit := range s.Units {
-		take.Data[i] = float32(math.Asinh(float64(take.Data[i]) * float64(unit)))
-	}
-	if s.Standard != nil {
-		take = s.Standard.Apply(take)
-	}
-	return take
-}
-
 type studentTrainer struct {
 	settings *StudentT
 	usual    []float64 // each feature's squared scale within a background user
 }
 
 func (t *studentTrainer) Train(_ context.Context, takes []feature.Matrix) (Model, error) {
-	weights := slices.Repeat([]float64{1}, len(takes))
-	if t.settings.HalfLife > 0 {
-		for i := range weights {
-			weights[i] = math.Exp2(float64(i+1-len(takes)) / t.settings.HalfLife)
-		}
-	}
+	weights := recencyWeights(len(takes), t.settings.HalfLife)
 	model := &studentModel{Freedom: t.settings.Freedom}
 	for i, column := range columnsOf(takes) {
 		centre, scale := t.settings.fit(column, weights, t.usual[i])

@@ -1,6 +1,9 @@
 package classifier
 
 import (
+	"math"
+	"slices"
+
 	"github.com/tphakala/simd/f32"
 	"gonum.org/v1/gonum/mat"
 
@@ -81,3 +84,23 @@ func (a *affine) Apply(take feature.Matrix) feature.Matrix {
 	}
 	return projected
 }
+
+// vectorSpace compresses a take's vector, and then standardises it. Either step may be nil.
+type vectorSpace struct {
+	Units    []float32 `stored:"units"` // each feature's gain before compression
+	Standard *scaling  `stored:"standard"`
+}
+
+func (s *vectorSpace) Apply(take feature.Matrix) feature.Matrix {
+	take = feature.Vector(slices.Clone(asVector(take).Data))
+	for i, unit := range s.Units {
+		take.Data[i] = float32(math.Asinh(float64(take.Data[i]) * float64(unit)))
+	}
+	if s.Standard != nil {
+		take = s.Standard.Apply(take)
+	}
+	return take
+}
+
+// vector returns a take's values in this space.
+func (s *vectorSpace) vector(take feature.Matrix) []float32 { return s.Apply(take).Data }

@@ -60,6 +60,12 @@ var vectorSystems = []string{
 	"{type: plda, shrinkage: 0, normalise_length: false}",
 	"{type: student-t}",
 	"{type: student-t, compress: false, half_life: 2}",
+	"{type: svm}",
+	"{type: svm, compress: true, half_life: 2}",
+	"{type: one-class-svm}",
+	"{type: logistic}",
+	"{type: lda}",
+	"{type: forest, trees: 20}",
 }
 
 func TestDistancesMatchHandCalculations(t *testing.T) {

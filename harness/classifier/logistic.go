@@ -1,0 +1,58 @@
+package classifier
+
+import (
+	"context"
+	"fmt"
+
+	"earmark/harness/internal/logistic"
+	"earmark/harness/internal/parallel"
+	"earmark/harness/setting"
+)
+
+func init() {
+	RegisterFitter("logistic", "Multinomial logistic regression with an L2 penalty. The score is the log odds of "+
+		"the user against the other users. It needs one vector for each take.", setting.New[Logistic]())
+}
+
+// Logistic is multinomial logistic regression.
+type Logistic struct {
+	C float64 `key:"c" default:"1" min:"0.000001" max:"1000000" help:"The inverse of the penalty's strength. Higher fits the training takes more closely."`
+}
+
+// mostLogits bounds the takes times the users, with which the time of a fit grows.
+const mostLogits = 200_000_000
+
+// Needs implements [Fitter].
+func (c *Logistic) Needs() Needs { return Needs{Vectors: true, Others: BackgroundUsers} }
+
+// Fit implements [Fitter].
+func (c *Logistic) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) {
+	if takes := countTakes(others); takes > mostLogits/len(others) {
+		return nil, fmt.Errorf("logistic learns from at most %d takes of %d users, not %d; %s",
+			mostLogits/len(others), len(others), takes, fewerTakes)
+	}
+	set, err := newClassSet(enrolled, others, false)
+	if err != nil {
+		return nil, fmt.Errorf("logistic: %w", err)
+	}
+	vectors, classes := flatten(set.others)
+	model, err := logistic.Fit(ctx, vectors, classes, c.C)
+	if err != nil {
+		return nil, fmt.Errorf("logistic: %w", err)
+	}
+	newcomers := make([][]float64, len(set.newcomers))
+	err = parallel.For(ctx, len(newcomers), func(i int) (err error) {
+		newcomers[i], err = model.NewClass(ctx, set.newcomers[i])
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("logistic: %w", err)
+	}
+	return &linearScorer{set.space, append(model.Weights, newcomers...), set.enrolled, len(others)}, nil
+}
+
+// Cost implements [Coster].
+func (c *Logistic) Cost(width, trainingFrames, users int) (train, score float64) {
+	const passes = 200
+	return passes * float64(trainingFrames*users) * float64(2*width+100), linearScoreCost(width, users)
+}

@@ -1,0 +1,70 @@
+package classifier
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"earmark/harness/feature"
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/svm"
+	"earmark/harness/setting"
+)
+
+func init() {
+	RegisterFitter("one-class-svm", "A support vector machine with an RBF kernel around the user's own takes. "+
+		"The score is its decision value. It needs one vector for each take.", setting.New[OneClassSVM]())
+	RegisterStored("one-class-svm", &oneClassModel{})
+}
+
+// OneClassSVM learns from one user's takes alone, standardised by their mean and sample standard deviation.
+type OneClassSVM struct {
+	Nu    float64 `key:"nu" default:"0.5" min:"0.001" max:"0.999" help:"About this share of the training takes is left outside the boundary."`
+	Gamma float64 `key:"gamma" default:"0" min:"0" max:"10000" help:"The kernel is exp(-gamma d²), where d is the distance between standardised vectors. 0 means 1 over the number of features."`
+}
+
+// Needs implements [Fitter].
+func (c *OneClassSVM) Needs() Needs { return Needs{Vectors: true} }
+
+// Fit implements [Fitter].
+func (c *OneClassSVM) Fit(ctx context.Context, enrolled, _ []User) (Scorer, error) {
+	return TrainEach(ctx, c, nil, enrolled)
+}
+
+// Train implements [Classifier].
+func (c *OneClassSVM) Train(ctx context.Context, takes []feature.Matrix) (Model, error) {
+	if len(takes) < 2 {
+		return nil, errors.New("one-class-svm: one training take has no spread to standardise by; " +
+			"train on more takes, or choose knn")
+	}
+	if len(takes) > mostSVMTakes {
+		return nil, fmt.Errorf("one-class-svm learns from at most %d takes of a user, not %d; set protocol.train_takes",
+			mostSVMTakes, len(takes))
+	}
+	columns := columnsOf(takes)
+	standard := &scaling{narrow(slice.Map(columns, mean)), reciprocals(slice.Map(columns, deviation))}
+	space := vectorSpace{Standard: standard}
+	vectors := slice.Map(takes, space.vector)
+	machine, err := svm.TrainOneClass(ctx, vectors, c.Nu, gammaFor(c.Gamma, vectors))
+	if err != nil {
+		return nil, fmt.Errorf("one-class-svm: %w", err)
+	}
+	return &oneClassModel{space, machine}, nil
+}
+
+// Cost implements [Coster].
+func (c *OneClassSVM) Cost(width, trainingFrames, users int) (train, score float64) {
+	row := float64(trainingFrames * (width + 40))
+	return 2 * float64(trainingFrames) * row, float64(users) * (row*c.Nu + 40*callCost)
+}
+
+type oneClassModel struct {
+	Space   vectorSpace `stored:"space"`
+	Machine *svm.Model  `stored:"svm"`
+}
+
+func (m *oneClassModel) Score(test feature.Matrix) float64 {
+	var score [1]float64
+	m.Machine.Decide(m.Space.vector(test), []bool{true}, score[:])
+	return score[0]
+}

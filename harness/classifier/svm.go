@@ -1,0 +1,83 @@
+package classifier
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"earmark/harness/feature"
+	"earmark/harness/internal/svm"
+	"earmark/harness/setting"
+)
+
+func init() {
+	RegisterFitter("svm", "A support vector machine with an RBF kernel for each user, against the other users. "+
+		"The score is its decision value. It needs one vector for each take.", setting.New[SVM]())
+	RegisterStored("svm", &svmScorer{})
+}
+
+// SVM is the support vector machine, one user against the rest.
+type SVM struct {
+	C        float64 `key:"c" default:"1" min:"0.000001" max:"10000" help:"The cost of a training take inside the margin. Higher fits the training takes more closely."`
+	Gamma    float64 `key:"gamma" default:"0" min:"0" max:"10000" help:"The kernel is exp(-gamma d²), where d is the distance between standardised vectors. 0 means 1 over the number of features."`
+	Compress bool    `key:"compress" default:"false" help:"First replace x by asinh(x/m), where m is the other users' median size of that feature: a logarithm that allows negative timings."`
+	HalfLife float64 `key:"half_life" default:"0" min:"0" unit:"takes" help:"Follow a user who changes with practice: their training take costs half as much as the one this many later, in order of session and take. 0 weighs all alike."`
+}
+
+// mostSVMTakes bounds a time that grows with the square of the takes.
+const mostSVMTakes = 200_000
+
+// Needs implements [Fitter].
+func (c *SVM) Needs() Needs { return Needs{Vectors: true, Others: BackgroundUsers} }
+
+// Fit implements [Fitter].
+func (c *SVM) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) {
+	set, err := newClassSet(enrolled, others, c.Compress)
+	if err != nil {
+		return nil, fmt.Errorf("svm: %w", err)
+	}
+	byClass := slices.Concat(set.others, set.newcomers)
+	vectors, classes := flatten(byClass)
+	if len(vectors) > mostSVMTakes {
+		return nil, fmt.Errorf("svm learns from at most %d takes, not %d; %s", mostSVMTakes, len(vectors), fewerTakes)
+	}
+	var weights []float64
+	for _, own := range byClass {
+		weights = append(weights, recencyWeights(len(own), c.HalfLife)...)
+	}
+	cost := func(user, vector int) float64 {
+		switch {
+		case classes[vector] == int(set.enrolled[user]):
+			return c.C * weights[vector]
+		case classes[vector] < len(others):
+			return -c.C
+		}
+		return 0
+	}
+	machines, err := svm.Train(ctx, vectors, gammaFor(c.Gamma, vectors), len(enrolled), cost)
+	if err != nil {
+		return nil, fmt.Errorf("svm: %w", err)
+	}
+	return &svmScorer{set.space, machines}, nil
+}
+
+func gammaFor(setting float64, vectors [][]float32) float64 {
+	return cmp.Or(setting, 1/float64(len(vectors[0])))
+}
+
+// Cost implements [Coster].
+func (c *SVM) Cost(width, trainingFrames, users int) (train, score float64) {
+	takes, changedWeights := float64(trainingFrames*users), float64(4*trainingFrames+100)
+	return changedWeights * takes * float64(width+20), takes * float64(3*width+40)
+}
+
+// svmScorer has a machine for each user.
+type svmScorer struct {
+	Space    vectorSpace `stored:"space"`
+	Machines *svm.Model  `stored:"svm"`
+}
+
+func (s *svmScorer) Score(test feature.Matrix, wanted []bool, scores []float64) {
+	s.Machines.Decide(s.Space.vector(test), wanted, scores)
+}
