@@ -1,4 +1,4 @@
-# The best system of ears-beyond, with its 40 filters spread over each range of frequencies in turn.
+# The system plda of ears-beyond, with its 40 filters spread over each range of frequencies in turn.
 title: Which frequencies carry identity?
 dataset:
   name: ari-hpir

@@ -29,11 +29,14 @@ sweep:
       features: *bands
       project: {type: lda, shrinkage: 1%}
       classifier: {type: knn, distance: cosine}
-    best:
+    plda:
       features: *bands
-      classifier: &plda {type: plda, shrinkage: 1%}
+      classifier: {type: plda, shrinkage: 1%}
+    best:
+      features: &response {preset: response}
+      classifier: &uncertain {type: uncertain-plda}
     both-ears:
       fuse:
-        left: {audio: {channel: left}, features: *bands, classifier: *plda, weight: 1}
-        right: {audio: {channel: right}, features: *bands, classifier: *plda, weight: 1}
+        left: {audio: {channel: left}, features: *response, classifier: *uncertain, weight: 1}
+        right: {audio: {channel: right}, features: *response, classifier: *uncertain, weight: 1}
 baseline: {system: paper}

@@ -20,6 +20,6 @@ sweep:
       features: {preset: skullconduct}
       classifier: {type: knn, k: 1, distance: manhattan}
     best:
-      features: {preset: bands, filters: 40, low: 0}
-      classifier: {type: plda, shrinkage: 1%}
+      features: {preset: response}
+      classifier: {type: uncertain-plda}
 baseline: {dataset.render.probe: white}

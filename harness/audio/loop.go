@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/zeebo/xxh3"
+
+	"earmark/harness/internal/dsp"
 )
 
 // Loop is a sound that repeats without end, at any rate. It is safe for concurrent use.
@@ -39,13 +41,5 @@ func (l *Loop) Digest() xxh3.Uint128 { return l.digest }
 func (l *Loop) Play(rate, from, n int) []float32 {
 	once, _ := l.periods.LoadOrStore(rate, sync.OnceValue(func() []float32 { return l.period(rate) }))
 	period := once.(func() []float32)()
-	samples := make([]float32, n)
-	if len(period) == 0 {
-		return samples
-	}
-	from = (from%len(period) + len(period)) % len(period)
-	for done := copy(samples, period[from:]); done < n; {
-		done += copy(samples[done:], period)
-	}
-	return samples
+	return dsp.Repeat(period, from, n)
 }

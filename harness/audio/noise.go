@@ -1,11 +1,12 @@
 package audio
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 
 	"github.com/tphakala/simd/f32"
-	"github.com/zeebo/xxh3"
 
 	"earmark/harness/internal/synth"
 	"earmark/harness/setting"
@@ -13,8 +14,8 @@ import (
 
 // Noise is what the last audio step adds.
 type Noise struct {
-	Type string       `key:"type" default:"white" oneof:"white pink file" help:"The kind of noise. Pink falls by 3 dB an octave from 20 Hz."`
-	File setting.Path `key:"file" help:"A recording of noise; it implies type: file. Each take gets a random stretch of it, looped if need be."`
+	Type string       `key:"type" default:"white" oneof:"white pink speech file" help:"The kind of noise. Pink falls by 3 dB an octave from 20 Hz. Speech comes from the dataset fsdd, which has nothing above 4 kHz."`
+	File setting.Path `key:"file" help:"A recording of noise, or a folder of them; it implies type: file. Each take gets a random stretch of it, looped if need be."`
 	SNR  float64      `key:"snr" required:"true" min:"-100" max:"200" unit:"dB" help:"How far the noise lies below the level of the cut."`
 }
 
@@ -37,10 +38,18 @@ type NoiseSource struct {
 
 // Prepare reads the noise's file, if it has one.
 func (n Noise) Prepare() (*NoiseSource, error) {
-	if n.File == "" {
+	switch {
+	case n.File == "" && n.Type == "speech":
+		return nil, errors.New("speech as noise needs the dataset fsdd; get it with `earmark fetch fsdd`, " +
+			"or name your own recordings with the key noise.file")
+	case n.File == "":
 		return &NoiseSource{noise: n}, nil
 	}
-	file, err := ReadLoop(string(n.File))
+	read := ReadLoop
+	if info, err := os.Stat(string(n.File)); err == nil && info.IsDir() {
+		read = readMedley
+	}
+	file, err := read(string(n.File))
 	if err != nil {
 		return nil, fmt.Errorf("noise file: %w", err)
 	}
@@ -63,12 +72,4 @@ func (s *NoiseSource) draw(n, rate int, random *rand.Rand) []float32 {
 		return synth.Pink(n, rate, random)
 	}
 	return synth.White(n, random)
-}
-
-// Digest covers the settings and the file's sound, but not its name.
-func (s *NoiseSource) Digest() xxh3.Uint128 {
-	if s.file != nil {
-		return xxh3.Hash128(fmt.Append(nil, s.file.Digest(), s.noise.SNR))
-	}
-	return xxh3.Hash128(fmt.Append(nil, s.noise))
 }

@@ -22,7 +22,7 @@ type featureSettings struct {
 }
 
 func featuresCommand() *cobra.Command {
-	var preset, format string
+	var preset, format, probe string
 	var set []string
 	command := &cobra.Command{
 		Use:   "features FILE",
@@ -32,7 +32,8 @@ func featuresCommand() *cobra.Command {
 --set takes a key of an experiment's features section, or audio.KEY, or raw.KEY for a file without a header.`,
 		Example: `  earmark features take.wav --preset htk
   earmark features take.wav --preset htk --set audio.rate=16000 --set deltas=0
-  earmark features take.wav --preset htk --format htk > take.mfc`,
+  earmark features take.wav --preset htk --format htk > take.mfc
+  earmark features take.wav --preset response --probe probe.wav`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if format != "csv" && format != "htk" {
@@ -50,17 +51,29 @@ func featuresCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printFeatures(cmd.OutOrStdout(), args[0], settings, format)
+			return printFeatures(cmd.OutOrStdout(), args[0], probe, settings, format)
 		},
 	}
-	command.Flags().StringVar(&preset, "preset", "htk", "the front end's `name`: skullconduct, htk, librosa or bands")
+	command.Flags().StringVar(&preset, "preset", "htk", "the front end's `name`: skullconduct, htk, librosa or another")
+	command.Flags().StringVar(&probe, "probe", "", "the `FILE` that was played, for the preset response")
 	command.Flags().StringArrayVar(&set, "set", nil, "change a setting, as `KEY=VALUE`; may be repeated")
 	command.Flags().StringVar(&format, "format", "csv", "csv, or htk for HTK's binary format")
 	return command
 }
 
-func printFeatures(w io.Writer, file string, settings *featureSettings, format string) error {
-	front, err := pipeline.NewFront(settings.FrontSettings, audio.Signal{}, 1)
+func printFeatures(w io.Writer, file, probeFile string, settings *featureSettings, format string) error {
+	var probe audio.Signal
+	switch {
+	case settings.UsesProbe() && probeFile != "":
+		recording, err := source.File(probeFile, settings.Raw).Load()
+		if err != nil {
+			return err
+		}
+		probe = recording.Mono()
+	case settings.Features.Preset.Name == "response":
+		return usageError{errors.New("the preset response needs the sound that was played; name its file with --probe")}
+	}
+	front, err := pipeline.NewFront(settings.FrontSettings, probe, 1)
 	if err != nil {
 		return err
 	}
@@ -70,6 +83,8 @@ func printFeatures(w io.Writer, file string, settings *featureSettings, format s
 		return err
 	}
 	switch cut := acquired[0]; {
+	case cut.Failure == feature.ProbeNotFound:
+		return fmt.Errorf("%s gives no features: the probe %s is not found in it", file, probeFile)
 	case cut.Features.Frames == 0:
 		return fmt.Errorf("%s gives no features: it is all zeros, or shorter than one frame", file)
 	case format == "htk":

@@ -16,6 +16,7 @@ func (c *checker) decode(point *Point, axes []axis) {
 	if len(c.Problems) > before {
 		return
 	}
+	point.findSpeech()
 	audioParts := slices.DeleteFunc(point.System.Parts(), func(part pipeline.Part) bool { return !part.ReadsAudio() })
 	for _, a := range axes {
 		reached := func(part pipeline.Part) bool {

@@ -85,7 +85,7 @@ func (f *finisher) finish(bands Matrix) Matrix {
 		bands = Settings{Pool: "mean"}.Pooled(bands)
 	}
 	energies := bands.Column(f.Filters)
-	logs := Matrix{bands.Frames, f.Filters, bands.Data[:bands.Frames*f.Filters]}
+	logs := Matrix{Frames: bands.Frames, Width: f.Filters, Data: bands.Data[:bands.Frames*f.Filters]}
 	f.logBands(logs)
 
 	m := NewMatrix(bands.Frames, f.width())

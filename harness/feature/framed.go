@@ -105,5 +105,5 @@ func copyFrames(dst Matrix, first, frames int, columns []float32, stride int) {
 
 func borrowMatrix(frames, width int) (Matrix, *scratch.Buffer) {
 	buffer := scratch.Borrow(frames * width)
-	return Matrix{frames, width, buffer.Values}, buffer
+	return Matrix{Frames: frames, Width: width, Data: buffer.Values}, buffer
 }

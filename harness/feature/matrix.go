@@ -7,15 +7,18 @@ type Matrix struct {
 	Frames int       `stored:"frames"`
 	Width  int       `stored:"width"`
 	Data   []float32 `stored:"columns"`
+	// Variances holds that of each value's error, laid out like Data. It is nil where that is not known,
+	// as after any step that mixes values.
+	Variances []float32 `stored:"variances"`
 }
 
 // NewMatrix returns a matrix of zeros.
 func NewMatrix(frames, width int) Matrix {
-	return Matrix{frames, width, make([]float32, frames*width)}
+	return Matrix{Frames: frames, Width: width, Data: make([]float32, frames*width)}
 }
 
 // Vector returns a matrix of one frame that shares the values.
-func Vector(values []float32) Matrix { return Matrix{1, len(values), values} }
+func Vector(values []float32) Matrix { return Matrix{Frames: 1, Width: len(values), Data: values} }
 
 // Column returns one value's course over the frames. It shares the matrix's memory.
 func (m Matrix) Column(i int) []float32 { return m.Data[i*m.Frames : (i+1)*m.Frames] }

@@ -7,7 +7,7 @@ import "earmark/harness/setting"
 // frames stays without.
 func (s Settings) Pooled(m Matrix) Matrix {
 	statistics := map[string]int{"mean": 1, "mean-sd": 2}[s.Pool]
-	if statistics == 0 {
+	if statistics == 0 || statistics == 1 && m.Frames == 1 {
 		return m
 	}
 	if m.Frames == 0 {

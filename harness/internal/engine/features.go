@@ -17,9 +17,10 @@ import (
 // featureSet is the features of every take of a reading, under one setting.
 type featureSet struct {
 	*reading
-	front *pipeline.Front
-	key   cache.Key         // of all that the features depend on, but for the takes
-	point *experiment.Point // the first that uses it, for messages
+	front  *pipeline.Front
+	key    cache.Key         // of all that the features depend on, but for the takes
+	point  *experiment.Point // the first that uses it, for messages
+	trains bool              // somewhere, rather than only being tested
 
 	frames float64 // of a take, as sampled
 	width  int     // as sampled, until it is loaded
@@ -33,6 +34,7 @@ type takeRecord struct {
 	Facts         pipeline.Facts
 	Failure       feature.Failure
 	Frames, Width int
+	HasVariances  bool
 }
 
 func (p *Plan) featuresFor(
@@ -50,9 +52,13 @@ func (p *Plan) featuresFor(
 	if part.ReadsAudio() {
 		settings.Audio = steps
 	}
-	return p.featureSets.get(derive(r.key, setting.Key(settings)), func() (*featureSet, error) {
+	f, err := p.featureSets.get(derive(r.key, setting.Key(settings)), func() (*featureSet, error) {
 		return p.newFeatureSet(r, settings, point)
 	})
+	if training, _ := point.AudioFor(part); err == nil && steps == training {
+		f.trains = true
+	}
+	return f, err
 }
 
 func (p *Plan) newFeatureSet(r *reading, s pipeline.FrontSettings, point *experiment.Point) (*featureSet, error) {
@@ -113,6 +119,16 @@ func (f *featureSet) checkAlike() error {
 	}
 	f.width = slices.Max(widths)
 	return nil
+}
+
+// checkProbeFound refuses a probe that matches no take. Tests alone may all lose it, in loud added noise.
+func (f *featureSet) checkProbeFound() error {
+	failures := slice.Map(f.takes, func(t takeRecord) feature.Failure { return t.Failure })
+	if !f.trains || slices.Contains(failures, "") || !slices.Contains(failures, feature.ProbeNotFound) {
+		return nil
+	}
+	return f.point.Blame("dataset", fmt.Errorf("the probe matches none of the %d takes; check that dataset.probe "+
+		"is the very sound that was played, and that the audio settings keep enough of it", len(f.takes)))
 }
 
 // oddOne finds an item that has the commonest value, and one that has another. Zeros do not count.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
 	"earmark/harness/feature"
@@ -43,7 +44,7 @@ func load(ctx context.Context, sets []*featureSet, o Options) error {
 		return err
 	}
 	for _, f := range sets {
-		if err := f.checkAlike(); err != nil {
+		if err := cmp.Or(f.checkAlike(), f.checkProbeFound()); err != nil {
 			return err
 		}
 	}
@@ -97,7 +98,10 @@ func (l *loader) loadTake(take int, sets []*featureSet, needPrint bool) error {
 	}
 	for i, a := range acquired {
 		sets[i].features[take] = a.Features
-		sets[i].takes[take] = takeRecord{a.Facts, a.Failure, a.Features.Frames, a.Features.Width}
+		sets[i].takes[take] = takeRecord{
+			Facts: a.Facts, Failure: a.Failure,
+			Frames: a.Features.Frames, Width: a.Features.Width, HasVariances: a.Features.Variances != nil,
+		}
 	}
 	if needPrint {
 		l.prints[take], err = l.print(take, content)
@@ -114,11 +118,11 @@ func (f *featureSet) entryKey(chunk cache.Key) cache.Key {
 func (f *featureSet) save(store *cache.Store, chunk cache.Key, from, to int) error {
 	size := 0
 	for _, features := range f.features[from:to] {
-		size += 4 * len(features.Data)
+		size += 4 * (len(features.Data) + len(features.Variances))
 	}
 	numbers := make([]byte, 0, size)
 	for _, features := range f.features[from:to] {
-		numbers = appendFloats(numbers, features.Data)
+		numbers = appendFloats(appendFloats(numbers, features.Data), features.Variances)
 	}
 	return putEntry(store, f.entryKey(chunk), f.takes[from:to], numbers)
 }
@@ -127,8 +131,12 @@ func (f *featureSet) save(store *cache.Store, chunk cache.Key, from, to int) err
 func (f *featureSet) restore(store *cache.Store, chunk cache.Key, from int) bool {
 	takes, numbers, ok := getEntry[[]takeRecord](store, f.entryKey(chunk))
 	for i, take := range takes {
-		f.takes[from+i], f.features[from+i] = take, feature.NewMatrix(take.Frames, take.Width)
-		numbers = readFloats(numbers, f.features[from+i].Data)
+		features := feature.NewMatrix(take.Frames, take.Width)
+		if take.HasVariances {
+			features.Variances = make([]float32, len(features.Data))
+		}
+		numbers = readFloats(readFloats(numbers, features.Data), features.Variances)
+		f.takes[from+i], f.features[from+i] = take, features
 	}
 	return ok
 }

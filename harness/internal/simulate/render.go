@@ -3,17 +3,15 @@ package simulate
 import (
 	"fmt"
 	"math"
-	"math/bits"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
-	"github.com/tphakala/simd/c64"
 	"github.com/tphakala/simd/f32"
 	"github.com/zeebo/xxh3"
 
 	"earmark/harness/audio"
+	"earmark/harness/internal/dsp"
 	"earmark/harness/internal/seed"
 	"earmark/harness/internal/synth"
 	"earmark/harness/setting"
@@ -29,7 +27,8 @@ type Rendering struct {
 	Length    time.Duration `key:"length" default:"1s" min:"1ms" max:"10m" help:"How long each take lasts."`
 	SNR       float64       `key:"snr" default:"40" min:"-100" max:"200" unit:"dB" help:"How far the microphone's white noise lies below the take."`
 	Delay     time.Duration `key:"delay" default:"0s" min:"0s" max:"1m" help:"The most by which playback latency shifts a take within the probe. With 0s, all takes hold the same stretch."`
-	Takes     int           `key:"takes" default:"1" min:"1" max:"1000" help:"Takes to render from each response. They differ only in noise and delay."`
+	Drift     float64       `key:"drift" default:"0" min:"0" max:"1000" unit:"ppm" help:"The most by which the recorder's clock is off, in parts per million. It is drawn anew for each take."`
+	Takes     int           `key:"takes" default:"1" min:"1" max:"1000" help:"Takes to render from each response. They differ only in noise, delay and drift."`
 }
 
 // Check refuses a probe that contradicts the file.
@@ -64,7 +63,8 @@ func NewRenderer(r Rendering, seed int) (*Renderer, error) {
 
 // Probe returns what is played: enough for a take's length and the longest delay.
 func (r *Renderer) Probe(rate int) audio.Signal {
-	return audio.Signal{Rate: rate, Samples: r.probe.Play(rate, 0, audio.Samples(r.settings.Length+r.settings.Delay, rate))}
+	n := audio.Samples(r.settings.Length+r.settings.Delay, rate)
+	return audio.Signal{Rate: rate, Samples: r.probe.Play(rate, 0, n)}
 }
 
 // Digest covers the settings, the seed and the probe file's sound, but not its name.
@@ -76,24 +76,28 @@ func (r *Renderer) Digest() xxh3.Uint128 {
 
 // Render returns what a microphone would hear once the probe has filled the response. Each
 // channel is aligned on its first arrival and brought to one level, so the delay and gain of
-// the equipment are lost. The identity names the take, and decides its noise and delay.
+// the equipment are lost. The identity names the take, and decides its noise, delay and drift.
 func (r *Renderer) Render(response audio.Recording, identity string) (audio.Recording, error) {
 	rate := response.Rate
 	n := audio.Samples(r.settings.Length, rate)
 	delay := seed.For(r.seed, "render delay", identity).IntN(audio.Samples(r.settings.Delay, rate) + 1)
+	drift := r.settings.Drift / 1e6 * (2*seed.For(r.seed, "render drift", identity).Float64() - 1)
 	rendered := audio.Recording{Rate: rate, Channels: make([][]float32, len(response.Channels))}
 	for c, taps := range response.Channels {
 		if len(taps) == 0 || len(taps) > audio.Samples(MaxResponse, rate) {
-			return audio.Recording{}, fmt.Errorf("an impulse response has from one sample to %s, and this lasts %s; if it is a recording, leave out render",
-				MaxResponse, audio.Signal{Rate: rate, Samples: taps}.Duration())
+			length := audio.Signal{Rate: rate, Samples: taps}.Duration()
+			return audio.Recording{}, fmt.Errorf("an impulse response has from one sample to %s, and this lasts %s; "+
+				"if it is a recording, leave out render", MaxResponse, length)
 		}
 		history := len(taps) - 1
-		heard, err := convolve(r.probe.Play(rate, delay+arrival(taps)-history, history+n), taps)
-		if err != nil {
-			return audio.Recording{}, err
+		play := func(from, count int) []float32 {
+			played := r.probe.Play(rate, from+arrival(taps)-history, history+count)
+			return dsp.NewConvolver(played, len(taps)).Apply(taps)
 		}
+		heard := dsp.Stretch(play, float64(delay), 1+drift, n)
 		audio.SetLevel(heard, probeLevel)
-		synth.AddWhite(heard, audio.Level(heard)*synth.Gain(-r.settings.SNR), seed.For(r.seed, "render noise", identity, strconv.Itoa(c)))
+		random := seed.For(r.seed, "render noise", identity, strconv.Itoa(c))
+		synth.AddWhite(heard, audio.Level(heard)*synth.Gain(-r.settings.SNR), random)
 		rendered.Channels[c] = heard
 	}
 	return rendered, nil
@@ -103,39 +107,4 @@ func (r *Renderer) Render(response audio.Recording, identity string) (audio.Reco
 func arrival(taps []float32) int {
 	half := float64(f32.MaxAbs(taps)) / 2
 	return slices.IndexFunc(taps, func(tap float32) bool { return math.Abs(float64(tap)) >= half })
-}
-
-// convolver holds an FFT and its scratch space.
-type convolver struct {
-	*f32.STFTPlan
-	response, spectrum []complex64
-	block              []float32
-}
-
-// convolvers are kept by the logarithm of their size.
-var convolvers [bits.UintSize]sync.Pool
-
-// convolve returns the outputs at which every tap meets the signal, by overlap and save.
-func convolve(signal, taps []float32) ([]float32, error) {
-	order := max(10, bits.Len(uint(len(taps)))+2)
-	c, _ := convolvers[order].Get().(*convolver)
-	if c == nil {
-		plan, err := f32.NewSTFTPlan(1 << order)
-		if err != nil {
-			return nil, err
-		}
-		c = &convolver{plan, make([]complex64, plan.NumBins()), make([]complex64, plan.NumBins()), make([]float32, 1<<order)}
-	}
-	defer convolvers[order].Put(c)
-
-	c.RFFT(c.response, taps, nil)
-	history := len(taps) - 1
-	out := make([]float32, len(signal)-history)
-	for done := 0; done < len(out); {
-		c.RFFT(c.spectrum, signal[done:], nil)
-		c64.Mul(c.spectrum, c.spectrum, c.response)
-		c.IRFFT(c.block, c.spectrum)
-		done += copy(out[done:], c.block[history:])
-	}
-	return out, nil
 }

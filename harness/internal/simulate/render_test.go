@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"earmark/harness/audio"
+	"earmark/harness/internal/response"
 	"earmark/harness/internal/simulate"
 	"earmark/harness/setting"
 )
@@ -119,7 +120,9 @@ func TestAProbeFileIsLoopedAndDigested(t *testing.T) {
 }
 
 func TestTheProbeMustAgreeWithItsFile(t *testing.T) {
-	for settings, want := range map[string]string{"{probe: file}": "probe_file", "{probe: chirp, probe_file: a.wav}": "not both"} {
+	for settings, want := range map[string]string{
+		"{probe: file}": "probe_file", "{probe: chirp, probe_file: a.wav}": "not both",
+	} {
 		if _, err := setting.Read[simulate.Rendering](
 			settings,
 			setting.Source{Name: "test"},
@@ -148,5 +151,21 @@ func BenchmarkRender(b *testing.B) {
 	taps[80] = 1
 	for b.Loop() {
 		render(b, renderer, "a", taps)
+	}
+}
+
+func TestDriftDiffersBetweenTakesAndStaysInBounds(t *testing.T) {
+	renderer := newRenderer(t, "{length: 5s, snr: 60, drift: 500}")
+	estimator := response.New(renderer.Probe(8000).Samples, 32)
+	var drifts []float64
+	for take := range 12 {
+		found, ok := estimator.Estimate(render(t, renderer, fmt.Sprint(take), []float32{1, 0.5})[0])
+		if !ok {
+			t.Fatal("the probe was not found")
+		}
+		drifts = append(drifts, found.Drift*1e6)
+	}
+	if least, most := slices.Min(drifts), slices.Max(drifts); least < -505 || least > -200 || most < 200 || most > 505 {
+		t.Errorf("drifts of %.0f ppm", drifts)
 	}
 }

@@ -1,0 +1,79 @@
+package classifier
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"earmark/harness/feature"
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/uncertain"
+	"earmark/harness/setting"
+)
+
+func init() {
+	RegisterFitter("uncertain-plda", "Heavy-tailed probabilistic LDA for the preset response. Each value counts "+
+		"by its own uncertainty, so a noisy band counts for less. It learns from other users.",
+		setting.New[UncertainPLDA]())
+	RegisterStored("uncertain-plda", &uncertainScorer{})
+}
+
+// UncertainPLDA is [PLDA] with heavy tails, for levels in dB whose errors have known variances.
+type UncertainPLDA struct {
+	Shrinkage float64 `key:"shrinkage" default:"0" min:"0" max:"1" help:"How far the covariances are moved towards a sphere, beyond what a small number of takes calls for."`
+	Freedom   float64 `key:"freedom" default:"10" min:"1" max:"1000" help:"Degrees of freedom. Fewer make heavier tails; many make a Gaussian."`
+}
+
+// Needs implements [Fitter].
+func (c *UncertainPLDA) Needs() Needs { return Needs{Vectors: true, Others: BackgroundUsers} }
+
+// Fit implements [Fitter].
+func (c *UncertainPLDA) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) {
+	if enrolled[0].Takes[0].Variances == nil {
+		return nil, errors.New("uncertain-plda needs the uncertainty of each feature; use preset: response " +
+			"without project, or choose plda")
+	}
+	if _, err := backgroundScatter(takesOf(others), true); err != nil { // for its checks
+		return nil, fmt.Errorf("uncertain-plda: %w", err)
+	}
+	population, err := uncertain.Learn(slice.Map(others, uncertainTakes), c.Shrinkage)
+	if err != nil {
+		return nil, fmt.Errorf("uncertain-plda: %w", err)
+	}
+	s := &uncertainScorer{*population, make([]uncertain.User, len(enrolled)), c.Freedom}
+	for i, user := range enrolled {
+		s.Users[i], err = population.Enrol(uncertainTakes(user))
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// Cost implements [Coster].
+func (c *UncertainPLDA) Cost(width, trainingFrames, users int) (train, score float64) {
+	cube := float64(width * width * width)
+	return covarianceCost(width, trainingFrames) + 50*cube*float64(users), 4 * cube * float64(users+1)
+}
+
+func uncertainTake(take feature.Matrix) uncertain.Take {
+	return uncertain.Take{Values: take.Data, Variances: take.Variances}
+}
+
+func uncertainTakes(user User) []uncertain.Take { return slice.Map(user.Takes, uncertainTake) }
+
+type uncertainScorer struct {
+	Population uncertain.Population `stored:"population"`
+	Users      []uncertain.User     `stored:"users"`
+	Freedom    float64              `stored:"freedom"`
+}
+
+func (s *uncertainScorer) Score(take feature.Matrix, wanted []bool, scores []float64) {
+	test := s.Population.Test(uncertainTake(take))
+	for i, user := range s.Users {
+		if wanted[i] {
+			scores[i] = bounded(test.Score(user, s.Freedom))
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package feature
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"earmark/harness/audio"
+	"earmark/harness/internal/kernel"
+	"earmark/harness/internal/response"
+	"earmark/harness/setting"
+)
+
+func init() {
+	RegisterAnalysis("response", "The transfer function from dataset.probe to the take, as one vector with the "+
+		"uncertainty of each value. Neither the delay nor the level of playback shows in it.", setting.New[Response]())
+}
+
+// Response is the preset response.
+type Response struct {
+	Form    string        `key:"form" default:"bands" oneof:"bands impulse" help:"The power gain in bands, in dB, or the samples of the impulse response."`
+	Gate    time.Duration `key:"gate" default:"10ms" min:"1ms" max:"100ms" help:"How much of the impulse response is estimated; a fifth lies before its peak. Later echoes count as noise."`
+	Filters int           `key:"filters" default:"40" min:"2" max:"1024" help:"How many triangular bands."`
+	Scale   string        `key:"scale" default:"mel" oneof:"mel slaney erb linear" help:"The frequency scale on which the bands are evenly spaced."`
+	Low     float64       `key:"low" min:"0" max:"1e6" unit:"Hz" help:"Where the first band begins."`
+	High    float64       `key:"high" min:"0" max:"1e6" unit:"Hz" help:"Where the last band ends. With 0, at 20 kHz, or at 45 % of the sample rate if that is lower."`
+}
+
+// ProbeNotFound is the failure to acquire of a take in which the probe cannot be heard.
+const ProbeNotFound Failure = "probe not found"
+
+// Prepare implements [Analysis].
+func (r *Response) Prepare(c Conditions) (Analyser, error) {
+	if audio.Level(c.Probe.Samples) == 0 {
+		return nil, errors.New("the preset response needs the sound that was played; name its file in dataset.probe")
+	}
+	gate := audio.Samples(r.Gate, c.Rate)
+	if gate < response.LeastGate {
+		return nil, setting.Errorf("gate", "%v holds fewer than %d samples at %d Hz; raise it",
+			r.Gate, response.LeastGate, c.Rate)
+	}
+	estimator := response.New(c.Probe.Samples, gate)
+	values := (*response.Response).Impulse
+	if r.Form == "bands" {
+		filters, err := r.filters(c.Rate, 2*(estimator.Bins()-1))
+		if err != nil {
+			return nil, err
+		}
+		values = func(found *response.Response) ([]float32, []float32) { return found.Bands(filters) }
+	}
+	return func(sound []float32) (Matrix, error) {
+		found, ok := estimator.Estimate(sound)
+		if !ok {
+			return Matrix{}, ProbeNotFound
+		}
+		data, variances := values(found)
+		return Matrix{Frames: 1, Width: len(data), Data: data, Variances: variances}, nil
+	}, nil
+}
+
+// Frequencies returns the middle of each band, in Hz.
+func (r *Response) Frequencies(rate int) ([]float64, error) {
+	b, err := r.bank(rate)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(b.edges[1 : r.Filters+1]), nil
+}
+
+func (r *Response) bank(rate int) (bank, error) {
+	// Recorders and resamplers cut off what lies higher.
+	high := cmp.Or(r.High, min(20000, 0.45*float64(rate)))
+	if r.Low >= high {
+		return bank{}, setting.Errorf("low", "%g Hz is not below the %g Hz where the bands end; lower it", r.Low, high)
+	}
+	return (&FrontEnd{Filters: r.Filters, Scale: r.Scale, Low: r.Low, High: high}).bank(rate)
+}
+
+func (r *Response) filters(rate, fft int) ([]kernel.Filter, error) {
+	b, err := r.bank(rate)
+	if err != nil {
+		return nil, err
+	}
+	if empty := b.emptyFilters(fft); empty > 0 {
+		return nil, setting.Errorf("filters",
+			"%d of the %d bands are too narrow for a gate of %v; use fewer, or a longer gate", empty, r.Filters, r.Gate)
+	}
+	return b.filters(fft), nil
+}

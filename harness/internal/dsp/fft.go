@@ -1,0 +1,77 @@
+// Package dsp filters and stretches sampled signals.
+package dsp
+
+import (
+	"math/bits"
+	"sync"
+
+	"github.com/tphakala/simd/c64"
+	"github.com/tphakala/simd/f32"
+)
+
+// FFT is a borrowed transform of real signals, for one goroutine.
+type FFT struct{ *f32.STFTPlan }
+
+// plans are kept by the logarithm of their size.
+var plans [bits.UintSize]sync.Pool
+
+// PowerOfTwo returns the least power of two from n on, and at least 2.
+func PowerOfTwo(n int) int { return 1 << bits.Len(uint(max(n, 2)-1)) }
+
+// BorrowFFT lends a transform of [PowerOfTwo](size) points.
+func BorrowFFT(size int) FFT {
+	size = PowerOfTwo(size)
+	plan, found := plans[bits.Len(uint(size))].Get().(*f32.STFTPlan)
+	if !found {
+		plan, _ = f32.NewSTFTPlan(size) // it refuses only other sizes
+	}
+	return FFT{plan}
+}
+
+// Return ends the loan.
+func (f FFT) Return() { plans[bits.Len(uint(f.NFFT()))].Put(f.STFTPlan) }
+
+// Spectrum returns the unscaled bins of samples, which it pads with zeros, from 0 to half the rate.
+func (f FFT) Spectrum(samples []float32) []complex64 {
+	spectrum := make([]complex64, f.NumBins())
+	f.RFFT(spectrum, samples, nil)
+	return spectrum
+}
+
+// Samples is the inverse of [FFT.Spectrum].
+func (f FFT) Samples(spectrum []complex64) []float32 {
+	samples := make([]float32, f.NFFT())
+	f.IRFFT(samples, spectrum)
+	return samples
+}
+
+// Convolver filters one signal with any responses of one length, by overlap and save.
+type Convolver struct {
+	size, history, outputs int
+	blocks                 [][]complex64
+}
+
+// NewConvolver transforms the signal, for responses of so many taps.
+func NewConvolver(signal []float32, taps int) Convolver {
+	fft := BorrowFFT(max(1024, 4*(taps+1)))
+	defer fft.Return()
+	c := Convolver{size: fft.NFFT(), history: taps - 1, outputs: len(signal) - taps + 1}
+	for from := 0; from < c.outputs; from += c.size - c.history {
+		c.blocks = append(c.blocks, fft.Spectrum(signal[from:]))
+	}
+	return c
+}
+
+// Apply returns the outputs at which every tap meets the signal.
+func (c Convolver) Apply(taps []float32) []float32 {
+	fft := BorrowFFT(c.size)
+	defer fft.Return()
+	response, product, block := fft.Spectrum(taps), make([]complex64, fft.NumBins()), make([]float32, c.size)
+	out := make([]float32, c.outputs)
+	for i, spectrum := range c.blocks {
+		c64.Mul(product, spectrum, response)
+		fft.IRFFT(block, product)
+		copy(out[i*(c.size-c.history):], block[c.history:])
+	}
+	return out
+}
