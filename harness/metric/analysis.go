@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"earmark/harness/internal/slice"
 	"earmark/harness/score"
 )
 
@@ -16,6 +15,7 @@ type Estimate struct {
 	Value, Low, High float64 // all NaN for an operating point that is not reached
 	Trials           int     // how many it rests on
 	Note             string  // such as "not reached" or "too few trials"
+	SD               float64 // the sample SD over users, where [IsMeanOverUsers]
 }
 
 // Summary holds every metric that some trials allow.
@@ -45,7 +45,8 @@ type Analysis struct {
 	openSet        func() *curve // nil without left-out users
 	identification func() *identification
 	userEERs       func() []userEER
-	heldOuts       sync.Map // FAR to heldOut
+	decided        func() *decided
+	heldOuts       sync.Map // FAR to heldOutRates
 }
 
 // Analyse returns the analysis of a set, which must not change while it is in use.
@@ -55,6 +56,7 @@ func Analyse(set *score.Set) *Analysis {
 	a.identification = sync.OnceValue(func() *identification { return identify(set, false) })
 	a.openSet = sync.OnceValue(func() *curve { return a.identification().curve() })
 	a.userEERs = sync.OnceValue(a.findUserEERs)
+	a.decided = sync.OnceValue(a.decide)
 	return a
 }
 
@@ -101,8 +103,17 @@ func Value(set *score.Set, name string, options Options) (float64, bool) {
 	return measured.value, !math.IsNaN(measured.value)
 }
 
+// Estimate measures one metric, if the trials allow it.
+func (a *Analysis) Estimate(name string, options Options) (Estimate, bool) {
+	measured := a.measure(name, options)
+	if measured == nil {
+		return Estimate{}, false
+	}
+	return measured.estimate(name), true
+}
+
 func (a *Analysis) measure(name string, options Options) *measurement {
-	for _, m := range a.metrics(options) {
+	for _, m := range definitionOf(name).metrics(a, options) {
 		if m.name == name {
 			return m.measure()
 		}
@@ -114,14 +125,4 @@ func (a *Analysis) measure(name string, options Options) *measurement {
 type Fold struct {
 	Name string
 	Summary
-}
-
-// ByFold summarises the tables of each name by themselves.
-func ByFold(set *score.Set, options Options) []Fold {
-	var folds []Fold
-	for _, name := range slice.Distinct(slice.Map(set.Tables, func(t score.Table) string { return t.Name })) {
-		fold := set.Where(func(t *score.Table) bool { return t.Name == name })
-		folds = append(folds, Fold{name, Summarise(fold, options)})
-	}
-	return folds
 }

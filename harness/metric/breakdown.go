@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/score"
 )
 
@@ -81,6 +82,10 @@ func (id *identification) winners(report func(user, winner int, tests float64)) 
 				report(int(k.user), winner, folds/float64(len(winners)))
 			}
 		}
+		if k.better+k.tied == 0 && k.own >= lowest {
+			report(int(k.user), int(k.user), k.folds)
+			continue
+		}
 		folds, best := k.folds, k.best(-1)
 		for _, rival := range best {
 			if rival != int(k.user) && slices.Contains(k.table.LeftOut, rival) {
@@ -122,15 +127,16 @@ func (s *Share) add(wrong bool) {
 	}
 }
 
-// Errors are those of one user, or of one session's takes. Claims are judged at the
+// Errors are those of one user, or of the tests with one value of a label. Claims are judged at the
 // threshold of the pooled EER.
 type Errors struct {
 	Name          string
 	Misidentified Share   // their tests that met every model
 	Rejected      Share   // their genuine claims
 	Accepted      Share   // their claims to be someone else
-	Impersonated  Share   // others' claims to be this user; empty for a session
-	EER           float64 // of the claims to be this user; NaN for a session
+	Impersonated  Share   // others' claims to be this user; empty for a label
+	Attacked      Share   // attacks on this user, or with this value, that were accepted
+	EER           float64 // of the claims to be this user; NaN for a label
 }
 
 // ByUser returns the errors of each user who took part, in the order of Set.Users.
@@ -138,24 +144,29 @@ func (a *Analysis) ByUser() []Errors {
 	all := newErrors(a.set.Users)
 	a.countErrors(func(test *score.Test) *Errors { return &all[test.User] }, all)
 	for _, u := range a.userEERs() {
-		all[u.user].EER = u.eer
+		all[u.user].EER = u.rate()
 	}
 	return slices.DeleteFunc(all, Errors.empty)
 }
 
-// BySession returns the errors of each tested session, in the order of Set.Takes.
+// BySession is [Analysis.ByLabel] for sessions. Tests without one are left out.
 func (a *Analysis) BySession() []Errors {
-	var names []string
-	place, session := map[string]int{}, make([]int, len(a.set.Takes))
-	for i, take := range a.set.Takes {
-		if _, ok := place[take.Session]; !ok {
-			place[take.Session], names = len(names), append(names, take.Session)
-		}
-		session[i] = place[take.Session]
+	return slices.DeleteFunc(a.ByLabel("session"), func(e Errors) bool { return e.Name == "" })
+}
+
+// ByLabel returns the errors of the tests with each value of a label, in the order of Set.Takes.
+func (a *Analysis) ByLabel(label string) []Errors {
+	var values []string
+	for i := range a.set.Takes {
+		values = append(values, a.set.Label(&score.Test{Takes: []int{i}}, label))
 	}
-	all := newErrors(names)
-	a.countErrors(func(test *score.Test) *Errors { return &all[session[test.Takes[0]]] }, nil)
-	return slices.DeleteFunc(all, func(e Errors) bool { return e.empty() || e.Name == "" })
+	all := newErrors(slice.Distinct(append(values, score.Mixed)))
+	byValue := map[string]*Errors{}
+	for i := range all {
+		byValue[all[i].Name] = &all[i]
+	}
+	a.countErrors(func(test *score.Test) *Errors { return byValue[a.set.Label(test, label)] }, nil)
+	return slices.DeleteFunc(all, Errors.empty)
 }
 
 func newErrors(names []string) []Errors {
@@ -167,7 +178,7 @@ func newErrors(names []string) []Errors {
 }
 
 func (e Errors) empty() bool {
-	return e.Misidentified.Trials+e.Rejected.Trials+e.Accepted.Trials+e.Impersonated.Trials == 0
+	return e.Misidentified.Trials+e.Rejected.Trials+e.Accepted.Trials+e.Impersonated.Trials+e.Attacked.Trials == 0
 }
 
 // countErrors charges each error to the owner of its test, and false accepts to the claimed users too, if given.
@@ -180,16 +191,24 @@ func (a *Analysis) countErrors(owner func(*score.Test) *Errors, claimed []Errors
 	if a.verification() == nil {
 		return
 	}
-	x, _ := a.verification().cross()
-	threshold := x.nearest().Threshold
+	threshold := a.verification().cross().nearest().Threshold
+	var test *score.Test
+	var errors *Errors
 	for cell := range a.set.Cells() {
-		switch cell.Kind {
-		case score.Genuine:
-			owner(cell.Test).Rejected.add(cell.Score < threshold)
-		case score.Impostor:
-			owner(cell.Test).Accepted.add(cell.Score >= threshold)
+		if cell.Test != test {
+			test, errors = cell.Test, owner(cell.Test)
+		}
+		accepted := cell.Score >= threshold
+		switch {
+		case !cell.Counts():
+		case cell.Kind == score.Genuine:
+			errors.Rejected.add(!accepted)
+		case cell.Kind == score.Attack:
+			errors.Attacked.add(accepted)
+		default:
+			errors.Accepted.add(accepted)
 			if claimed != nil {
-				claimed[cell.Model].Impersonated.add(cell.Score >= threshold)
+				claimed[cell.Model].Impersonated.add(accepted)
 			}
 		}
 	}

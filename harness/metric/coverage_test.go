@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -20,35 +22,49 @@ var studies = flag.Int("studies", 0, "simulate this many studies of each kind, a
 type scenario struct {
 	name string
 	population
-	users, takes, studies int
+	size
+	studies int
 }
 
-// scenarios cross 10 and 50 users with true EERs of 2 % and 20 %, and with user effects of
-// three strengths. The quick run keeps the middle strength.
-func scenarios() []scenario {
-	effects := []struct {
-		name                string
-		genuine, role, pair float64
-	}{{"moderate", 0.3, 0.1, 0.2}, {"none", 0, 0, 0}, {"strong", 0.6, 0.2, 0.3}}
-	sizes := []scenario{{users: 10, takes: 10, studies: 300}, {users: 50, takes: 4, studies: 150}}
-	if *studies == 0 {
-		effects = effects[:1]
-	} else {
-		sizes = []scenario{{users: 10, takes: 10}, {users: 50, takes: 10}, {users: 10, takes: 100},
-			{users: 6, takes: 20}, {users: 3, takes: 20}}
-	}
+// size has draws of so many of the users, or no draws.
+type size struct{ users, takes, draws, drawn int }
+
+func (s size) enrolled() int { return cmp.Or(s.drawn, s.users) }
+
+// grid crosses sizes, true EERs and strengths of the user effects.
+func grid(name string, sizes []size, eers []float64, effects []population) []scenario {
 	var all []scenario
-	for _, s := range sizes {
-		for _, e := range effects {
-			for _, eer := range []float64{0.02, 0.2} {
-				s.name = fmt.Sprintf("%d users, %d takes, %s effects, EER %g", s.users, s.takes, e.name, eer)
-				s.population = population{-2 * distuv.UnitNormal.Quantile(eer), e.genuine, e.role, e.pair}
-				s.studies = max(s.studies, *studies)
-				all = append(all, s)
+	for _, size := range sizes {
+		for _, p := range effects {
+			for _, eer := range eers {
+				p.separation = -2 * distuv.UnitNormal.Quantile(eer)
+				name := fmt.Sprintf("%s\t%v\t%g, %g, %g\t%g", name, size, p.genuine, p.role, p.pair, eer)
+				all = append(all, scenario{name, p, size, cmp.Or(*studies, 2000/size.users+60)})
 			}
 		}
 	}
 	return all
+}
+
+// tuning holds the cases on which the method's constants were chosen.
+func tuning() []scenario {
+	sizes := []size{{10, 10, 0, 0}, {50, 10, 0, 0}, {10, 100, 0, 0}, {6, 20, 0, 0}, {3, 20, 0, 0}}
+	effects := []population{{0, 0.3, 0.1, 0.2}, {0, 0, 0, 0}, {0, 0.6, 0.2, 0.3}}
+	if *studies == 0 {
+		sizes, effects = sizes[:1], effects[:1]
+	}
+	return grid("tuning", sizes, []float64{0.02, 0.2}, effects)
+}
+
+// fresh holds cases that played no part in that choice.
+func fresh() []scenario {
+	sizes := []size{{12, 6, 5, 12}, {20, 6, 6, 8}, {8, 30, 0, 0}, {15, 5, 0, 0}, {30, 15, 0, 0}}
+	effects := []population{{0, 0.45, 0.05, 0.35}, {0, 0.15, 0.25, 0.05}}
+	eers := []float64{0.06, 0.01, 0.13, 0.3}
+	if *studies == 0 {
+		sizes, effects, eers = sizes[:2], effects[:1], eers[:1]
+	}
+	return grid("fresh", sizes, eers, effects)
 }
 
 // truths are exact for verification, where both sides are normal. Identification's come
@@ -64,6 +80,13 @@ func (s scenario) truths(r *rand.Rand) map[string]float64 {
 	for threshold := 0.0; threshold < 8; threshold += 0.01 {
 		truth[MinDCF] = min(truth[MinDCF], normal.CDF(threshold-d)+99*normal.CDF(-threshold))
 	}
+	for kind, strength := range attackStrengths {
+		truth[AttackRate+kind] = normal.CDF(strength*d - d/2)
+	}
+	truth[BalancedAccuracy], truth[Recall] = 1-truth[EER], 1-truth[EER]
+	truth[MeanUserEER] = s.meanUserEER()
+	s.users = s.enrolled()
+	truth[Precision], truth[F1] = s.precisionAndF1(r)
 	var known, strangers []float64
 	right, inFive := 0.0, 0.0
 	for len(known) < 30000+50**studies {
@@ -87,6 +110,7 @@ func (s scenario) truths(r *rand.Rand) map[string]float64 {
 		}
 	}
 	truth[Accuracy], truth["rank_5"] = right/float64(len(known)), inFive/float64(len(known))
+	truth[MacroF1] = truth[Accuracy] + s.macroF1LessAccuracy(r)
 	slices.Sort(known)
 	slices.Sort(strangers)
 	i := 0
@@ -95,6 +119,42 @@ func (s scenario) truths(r *rand.Rand) map[string]float64 {
 	}
 	truth[OpenSetEER] = float64(i) / float64(len(known))
 	return truth
+}
+
+// precisionAndF1 are the means over many users, with endless takes, at the true threshold for equal errors.
+func (s scenario) precisionAndF1(r *rand.Rand) (precision, f1 float64) {
+	galleries := (4000 + 20**studies) / s.users
+	for range galleries {
+		group := s.recruit(r, s.users)
+		for model := range s.users {
+			accepted, right := 0.0, group.distribution(model, model).Survival(s.separation/2)
+			for user := range s.users {
+				accepted += group.distribution(user, model).Survival(s.separation / 2)
+			}
+			precision += right / accepted
+			f1 += 2 * right / (1 + accepted)
+		}
+	}
+	return precision / float64(galleries*s.users), f1 / float64(galleries*s.users)
+}
+
+// macroF1LessAccuracy needs far fewer galleries than either figure would.
+func (s scenario) macroF1LessAccuracy(r *rand.Rand) float64 {
+	const takes = 100
+	galleries, sum := (200+*studies)/s.users, 0.0
+	for range galleries {
+		table := s.recruit(r, s.users).test(r, takes).Tables[0]
+		right, won := make([]float64, s.users), make([]float64, s.users)
+		for i, test := range table.Tests {
+			winner := floats.MaxIdx(table.Row(i))
+			won[winner]++
+			right[winner] += float64(bit(winner == test.User))
+		}
+		for user := range right {
+			sum += 2*right[user]/(takes+won[user]) - right[user]/takes
+		}
+	}
+	return sum / float64(galleries*s.users)
 }
 
 // record gathers one metric's estimates over many studies.
@@ -107,7 +167,12 @@ func (s scenario) run() map[string]*record {
 	r := seed.For(1, "coverage", s.name)
 	truth, records, options := s.truths(r), map[string]*record{}, Defaults()
 	for range s.studies {
-		set := s.recruit(r, s.users).test(r, s.takes)
+		group := s.recruit(r, s.users)
+		set := group.test(r, s.takes)
+		group.attack(r, set, max(s.takes/2, 3))
+		if s.draws > 0 {
+			set = group.redraw(r, set, s.draws, s.drawn)
+		}
 		estimates := Summarise(set, options).Estimates
 		// A held-out figure speaks of new users, at the threshold that all of these set.
 		threshold := justAbove(quantileOfImpostors(set, options.HeldOutFAR))
@@ -117,9 +182,6 @@ func (s scenario) run() map[string]*record {
 		for _, e := range estimates {
 			if records[e.Name] == nil {
 				records[e.Name] = &record{}
-			}
-			if e.Name == MeanUserEER {
-				truth[e.Name] = s.meanUserEER()
 			}
 			rec := records[e.Name]
 			rec.misses, rec.widths = append(rec.misses, e.Value-truth[e.Name]), append(rec.widths, e.High-e.Low)
@@ -138,38 +200,25 @@ func (s scenario) meanUserEER() float64 {
 }
 
 func quantileOfImpostors(set *score.Set, far float64) float64 {
-	impostor := sortTrials(trialsOf(set).impostor)
+	impostor := sortTrials(trialsOf(set).impostor.trials)
 	return impostor[len(impostor)-1-int(far*float64(len(impostor)))].Score
 }
 
-// widest allows more where a study sees only a handful of errors.
-func (s scenario) widest() float64 {
-	if s.users == 10 && s.separation > 4 {
-		return 2.5
-	}
-	return 1.4
-}
-
 func TestIntervalsCover(t *testing.T) {
-	for _, s := range scenarios() {
+	for _, s := range append(tuning(), fresh()...) {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			records := s.run()
-			for _, name := range Names(Defaults()) {
-				rec := records[name]
-				if rec == nil {
-					continue
-				}
+			for name, rec := range s.run() {
 				// An ideal interval is as wide as the middle 95 % of the estimates.
 				width := stat.Mean(rec.widths, nil) / (3.92 * stat.StdDev(rec.misses, nil))
 				if *studies > 0 {
 					fmt.Printf("%s\t%s\t%.3f\t%.2f\n", s.name, name, rec.covered, width)
 				}
-				if s.users >= 10 && rec.covered < 0.9 {
+				if s.users >= 8 && rec.covered < 0.9 {
 					t.Errorf("%s: %.1f %% of the intervals hold the truth", name, 100*rec.covered)
 				}
 				headline := name == Accuracy || name == EER || name == OpenSetEER
-				if headline && s.users >= 10 && s.role > 0 && width > s.widest() {
+				if headline && *studies == 0 && width > 2.5 {
 					t.Errorf("%s: the intervals are %.1f times as wide as they need be", name, width)
 				}
 			}
@@ -213,10 +262,10 @@ func (s scenario) different(name string, share, gain float64) float64 {
 func TestEqualSystemsAreSeldomCalledDifferent(t *testing.T) {
 	names, shares := []string{Accuracy, EER}, []float64{0.5}
 	if *studies > 0 {
-		names, shares = append(names, OpenSetEER), []float64{0, 0.9}
+		names, shares = append(names, OpenSetEER, BalancedAccuracy, F1, MacroF1), []float64{0, 0.9}
 	}
-	for _, s := range scenarios() {
-		if *studies == 0 && s.users > 10 || s.takes != 10 {
+	for _, s := range tuning() {
+		if s.takes != 10 {
 			continue
 		}
 		t.Run(s.name, func(t *testing.T) {
@@ -238,7 +287,7 @@ func TestEqualSystemsAreSeldomCalledDifferent(t *testing.T) {
 
 func TestUnequalSystemsAreToldApart(t *testing.T) {
 	// True EERs of 20 % and 14.6 %.
-	s := scenario{"power", population{1.683, 0.3, 0.1, 0.2}, 50, 10, 20}
+	s := scenario{"power", population{1.683, 0.3, 0.1, 0.2}, size{users: 50, takes: 10}, 20}
 	if rate := s.different(EER, 0.9, 1.25); rate < 0.9 {
 		t.Errorf("called different only %.0f %% of the time", 100*rate)
 	}

@@ -42,6 +42,7 @@ const lowest = -math.MaxFloat64
 // curve is a ROC: one point for each distinct score that is not a failure, then +Inf.
 type curve struct {
 	genuine, impostor sortedTrials
+	attacks           []attack // in natural order of their kinds
 	// errors counts a threshold's false accepts and false rejects by user.
 	errors func(threshold float64) (accepts, rejects tally)
 }
@@ -98,16 +99,15 @@ func (x crossing) nearest() OperatingPoint {
 	return x.to
 }
 
-// cross reports false if failed trials keep the FRR above the FAR at every threshold,
-// and then gives the most lenient point.
-func (c *curve) cross() (crossing, bool) {
+// cross always finds a crossing, since the most lenient threshold accepts every impostor trial.
+func (c *curve) cross() crossing {
 	to := c.first(func(p OperatingPoint) bool { return p.FRR >= p.FAR })
 	from, ok := c.before(to)
-	if met := to.FRR == to.FAR; met || !ok {
-		return crossing{to, to, 0}, met
+	if to.FRR == to.FAR || !ok {
+		return crossing{to, to, 0}
 	}
 	above, below := from.FAR-from.FRR, to.FRR-to.FAR
-	return crossing{from, to, above / (above + below)}, true
+	return crossing{from, to, above / (above + below)}
 }
 
 // slack keeps rounding from moving an operating point: 97 of 100 is 97 %.

@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,13 +19,20 @@ const (
 	MinDCF      = "min_dcf"
 	HeldOutFAR  = "held_out_far"
 	HeldOutFRR  = "held_out_frr"
+
+	BalancedAccuracy = "balanced_accuracy"
+	Precision        = "precision"
+	Recall           = "recall"
+	F1               = "f1"
+	MacroF1          = "macro_f1"
 )
 
 // The other names are one of these and a parameter.
 const (
-	FARAtTAR = "far_at_tar_"
-	FRRAtFAR = "frr_at_far_"
-	Rank     = "rank_"
+	FARAtTAR   = "far_at_tar_"
+	FRRAtFAR   = "frr_at_far_"
+	Rank       = "rank_"
+	AttackRate = "attack_rate_"
 )
 
 // definition describes a metric, or a family of them that differ in a parameter.
@@ -33,6 +41,8 @@ type definition struct {
 	title          string // with * for the parameter
 	largerIsBetter bool
 	notPercentage  bool
+	identification bool // not one-to-one verification
+	meanOverUsers  bool
 
 	// One of these two is set. Trials that do not allow the metric give a nil measurement.
 	measure func(*Analysis, Options) *measurement
@@ -47,13 +57,13 @@ type member struct {
 
 // definitions lists every metric, in the order of a table's columns.
 var definitions = []definition{
-	{name: Accuracy, title: "Accuracy", largerIsBetter: true,
+	{name: Accuracy, title: "Accuracy", largerIsBetter: true, identification: true,
 		measure: func(a *Analysis, _ Options) *measurement { return a.identification().rank(1) }},
-	{name: OpenSetEER, title: "Open-set EER",
+	{name: OpenSetEER, title: "Open-set EER", identification: true,
 		measure: func(a *Analysis, _ Options) *measurement { return a.openSet().eer() }},
 	{name: EER, title: "EER",
 		measure: func(a *Analysis, _ Options) *measurement { return a.verification().eer() }},
-	{name: MeanUserEER, title: "Mean user EER",
+	{name: MeanUserEER, title: "Mean user EER", meanOverUsers: true,
 		measure: func(a *Analysis, _ Options) *measurement { return a.meanUserEER() }},
 	{name: FARAtTAR, title: "FAR at TAR * %", family: func(a *Analysis, o Options) []member {
 		return members(o.TAR, percentName, func(tar float64) *measurement { return a.mainCurve().farAt(tar) })
@@ -65,13 +75,26 @@ var definitions = []definition{
 		measure: func(a *Analysis, _ Options) *measurement { return a.verification().auc() }},
 	{name: MinDCF, title: "minDCF", notPercentage: true,
 		measure: func(a *Analysis, o Options) *measurement { return a.verification().minDCF(o) }},
-	{name: Rank, title: "Rank-* accuracy", largerIsBetter: true, family: func(a *Analysis, o Options) []member {
-		return members(o.Ranks, strconv.Itoa, func(n int) *measurement { return a.identification().rank(n) })
-	}},
+	{name: Rank, title: "Rank-* accuracy", largerIsBetter: true, identification: true,
+		family: func(a *Analysis, o Options) []member {
+			return members(o.Ranks, strconv.Itoa, func(n int) *measurement { return a.identification().rank(n) })
+		}},
 	{name: HeldOutFAR, title: "FAR at a held-out threshold",
 		measure: func(a *Analysis, o Options) *measurement { return a.heldOut(o.HeldOutFAR).far }},
 	{name: HeldOutFRR, title: "FRR at a held-out threshold",
 		measure: func(a *Analysis, o Options) *measurement { return a.heldOut(o.HeldOutFAR).frr }},
+	{name: BalancedAccuracy, title: "Balanced accuracy", largerIsBetter: true, meanOverUsers: true,
+		measure: func(a *Analysis, _ Options) *measurement { return a.meanDecision(decisions.balancedAccuracy) }},
+	{name: Precision, title: "Precision", largerIsBetter: true, meanOverUsers: true,
+		measure: func(a *Analysis, _ Options) *measurement { return a.meanDecision(decisions.precision) }},
+	{name: Recall, title: "Recall", largerIsBetter: true, meanOverUsers: true,
+		measure: func(a *Analysis, _ Options) *measurement { return a.meanDecision(decisions.recall) }},
+	{name: F1, title: "F1", largerIsBetter: true, meanOverUsers: true,
+		measure: func(a *Analysis, _ Options) *measurement { return a.meanDecision(decisions.f1) }},
+	{name: MacroF1, title: "Macro F1", largerIsBetter: true, identification: true, meanOverUsers: true,
+		measure: func(a *Analysis, _ Options) *measurement { return a.identification().macroF1() }},
+	{name: AttackRate, title: "Attack rate (*)",
+		family: func(a *Analysis, _ Options) []member { return a.verification().attackRates() }},
 }
 
 func members[T any](parameters []T, name func(T) string, measure func(T) *measurement) []member {
@@ -80,19 +103,19 @@ func members[T any](parameters []T, name func(T) string, measure func(T) *measur
 	})
 }
 
-// metrics spells the families out.
-func (a *Analysis) metrics(o Options) []member {
-	var all []member
-	for _, d := range definitions {
-		if d.family == nil {
-			all = append(all, member{d.name, func() *measurement { return d.measure(a, o) }})
-			continue
-		}
-		for _, m := range d.family(a, o) {
-			all = append(all, member{d.name + m.name, m.measure})
-		}
+// metrics spells a family out, with whole names.
+func (d definition) metrics(a *Analysis, o Options) []member {
+	switch {
+	case d.family != nil:
+		return slice.Map(d.family(a, o), func(m member) member { return member{d.name + m.name, m.measure} })
+	case d.measure != nil:
+		return []member{{d.name, func() *measurement { return d.measure(a, o) }}}
 	}
-	return all
+	return nil
+}
+
+func (a *Analysis) metrics(o Options) []member {
+	return slices.Concat(slice.Map(definitions, func(d definition) []member { return d.metrics(a, o) })...)
 }
 
 // percent writes 0.001 as 0.1. The shorter float hides the product's rounding.
@@ -100,9 +123,18 @@ func percent(rate float64) string { return strconv.FormatFloat(100*rate, 'f', -1
 
 func percentName(rate float64) string { return strings.ReplaceAll(percent(rate), ".", "_") }
 
-// Names lists every metric that a run with these options can give.
+// Names lists every metric that a run with these options can give, apart from attack rates.
 func Names(options Options) []string {
 	return slice.Map(AnalyseScores(Scores{}).metrics(options), func(m member) string { return m.name })
+}
+
+// CheckName refuses what is neither among [Names] nor an attack rate.
+func CheckName(name string, options Options) error {
+	names := Names(options)
+	if slices.Contains(names, name) || strings.HasPrefix(name, AttackRate) {
+		return nil
+	}
+	return fmt.Errorf("%q is not a metric; choose from %s, %sKIND", name, strings.Join(names, ", "), AttackRate)
 }
 
 func definitionOf(name string) definition {
@@ -118,7 +150,10 @@ func definitionOf(name string) definition {
 // Title returns a metric's name for people.
 func Title(name string) string {
 	d := definitionOf(name)
-	parameter := strings.ReplaceAll(strings.TrimPrefix(name, d.name), "_", ".")
+	parameter := strings.TrimPrefix(name, d.name)
+	if d.name != AttackRate {
+		parameter = strings.ReplaceAll(parameter, "_", ".")
+	}
 	return strings.Replace(d.title, "*", parameter, 1)
 }
 
@@ -127,3 +162,13 @@ func LargerIsBetter(name string) bool { return definitionOf(name).largerIsBetter
 
 // IsPercentage reports whether people expect the metric in per cent.
 func IsPercentage(name string) bool { return !definitionOf(name).notPercentage }
+
+// IsMeanOverUsers reports whether the metric's estimates have an SD.
+func IsMeanOverUsers(name string) bool { return definitionOf(name).meanOverUsers }
+
+// IsOneToOne reports whether a metric of this summary comes from one-to-one verification.
+func (s Summary) IsOneToOne(name string) bool {
+	d := definitionOf(name)
+	_, hasOpenSet := s.Find(OpenSetEER)
+	return !d.identification && (d.name != FARAtTAR || !hasOpenSet)
+}

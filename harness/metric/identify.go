@@ -30,7 +30,7 @@ type knownTest struct {
 	tiedGone   float64 // or of the latter
 }
 
-// strangerTest is a test whose user has no model. Scores of -Inf have no rival.
+// strangerTest is a test whose user has no model.
 type strangerTest struct {
 	test         *score.Test
 	user, rival  int32 // whose model scores best
@@ -57,7 +57,10 @@ func identify(set *score.Set, allStrangers bool) *identification {
 				id.known = append(id.known, known)
 			}
 			if !set.WinnerOnly && (allStrangers || leftOut[test.User]) {
-				id.strangers = append(id.strangers, f.stranger(row, test))
+				// A stranger's take that failed is no evidence that strangers are refused.
+				if stranger := f.stranger(row, test); stranger.best >= lowest {
+					id.strangers = append(id.strangers, stranger)
+				}
 			}
 		}
 	}
@@ -237,9 +240,5 @@ func (id *identification) enrolledAndChance() (enrolled, chance float64) {
 // AccuracyOf measures the accuracy alone, which costs far less than [Summarise].
 // It reports false if no test chooses between users.
 func AccuracyOf(set *score.Set) (Estimate, bool) {
-	accuracy := identify(set, false).rank(1)
-	if accuracy == nil {
-		return Estimate{}, false
-	}
-	return accuracy.estimate(Accuracy), true
+	return Analyse(set).Estimate(Accuracy, Options{})
 }

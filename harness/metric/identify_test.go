@@ -44,7 +44,9 @@ func workThrough(set *score.Set) byDefinition {
 			user, row := test.User, table.Row(i)
 			best := slices.Max(row)
 			if user == table.LeftOut[0] {
-				d.strangers = append(d.strangers, best)
+				if best != failed {
+					d.strangers = append(d.strangers, best)
+				}
 				continue
 			}
 			d.tests++
@@ -107,6 +109,9 @@ func TestSharedFoldsEqualTheirExpansion(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		shared := drawFolds(t)
 		want, gallery := workThrough(expand(shared)), float64(len(shared.Users)-1)
+		if len(want.strangers) == 0 {
+			return
+		}
 		figures := map[string]float64{Accuracy: want.right / want.tests, OpenSetEER: want.eer()}
 		if gallery > 2 {
 			figures["rank_2"] = want.inTwo / want.tests
@@ -152,12 +157,12 @@ func TestTiesAreSharedAndFailuresAreWrong(t *testing.T) {
 	expect(t, Summarise(threeUsers(), Defaults()), map[string]float64{Accuracy: 3.5 / 6})
 }
 
-func TestWinnerOnlyScoresGiveOnlyAccuracy(t *testing.T) {
+func TestWinnerOnlyScoresGiveOnlyIdentification(t *testing.T) {
 	set := threeUsers()
 	set.WinnerOnly, set.Tables[0].Scores[1], set.Tables[0].Scores[14] = true, math.NaN(), math.NaN()
 	s := Summarise(set, Defaults())
 	expect(t, s, map[string]float64{Accuracy: 3.5 / 6})
-	if len(s.Estimates) != 1 || len(s.Warnings) > 0 || Analyse(set).ROC() != nil {
+	if len(s.Estimates) != 2 || len(s.Warnings) > 0 || Analyse(set).ROC() != nil {
 		t.Errorf("got %+v", s)
 	}
 }
@@ -174,8 +179,8 @@ func TestBreakdowns(t *testing.T) {
 	if got, want := a.Confused(5), []Pair{{"u2", "u0", 1, 2}, {"u0", "u1", 0.5, 2}}; !slices.Equal(got, want) {
 		t.Errorf("pairs are %v", got)
 	}
-	// A threshold of 4 accepts 2 of 12 impostors and rejects 1 of 6 genuine trials.
-	got, want := a.ByUser()[0], (Errors{"u0", Share{0.5, 2}, Share{0, 2}, Share{1, 4}, Share{1, 4}, 0.25})
+	// A threshold of 4 accepts 2 of 10 impostors and rejects 1 of 6 genuine trials.
+	got, want := a.ByUser()[0], (Errors{"u0", Share{0.5, 2}, Share{0, 2}, Share{1, 4}, Share{1, 3}, Share{}, 1.0 / 3})
 	if got != want {
 		t.Errorf("the first user has %+v", got)
 	}
@@ -186,14 +191,28 @@ func TestBreakdowns(t *testing.T) {
 	}
 }
 
-func TestByFold(t *testing.T) {
+func TestMacroF1(t *testing.T) {
+	// u0 wins 1.5 of their 2 tests and one of u2's; u1 wins 1 of 2 and half of u0's; u2 wins 1 of 2.
+	want := (3/4.5 + 2/3.5 + 2/3.0) / 3
+	expect(t, Summarise(threeUsers(), Defaults()), map[string]float64{MacroF1: want})
+}
+
+func TestErrorsByLabel(t *testing.T) {
 	set := threeUsers()
-	set.Tables = append(set.Tables, perfect(3, 2).Tables...)
-	set.Tables[1].Name = "second"
-	parts := ByFold(set, Defaults())
-	if len(parts) != 2 || parts[1].Name != "second" {
-		t.Fatalf("got %+v", parts)
+	for i, posture := range []string{"sitting", "walking", "walking", "sitting", "walking", "sitting"} {
+		set.Takes[i].Labels = map[string]string{"posture": posture}
 	}
-	expect(t, parts[0].Summary, map[string]float64{Accuracy: 3.5 / 6})
-	expect(t, parts[1].Summary, map[string]float64{Accuracy: 1, EER: 0})
+	set.Tables[0].Tests[5].Takes = []int{5, 4}
+	want := []Errors{
+		{Name: "sitting", Misidentified: Share{0, 2}, Rejected: Share{0, 2}, Accepted: Share{0, 4}},
+		{Name: "walking", Misidentified: Share{2.5, 3}, Rejected: Share{1, 3}, Accepted: Share{2, 4}},
+		{Name: score.Mixed, Misidentified: Share{0, 1}, Rejected: Share{0, 1}, Accepted: Share{0, 2}},
+	}
+	got := Analyse(set).ByLabel("posture")
+	for i := range got {
+		got[i].EER = 0
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
+	}
 }

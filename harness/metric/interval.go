@@ -20,6 +20,7 @@ const tail = 0.025
 // measurement is a value with what its interval, or a comparison, needs.
 type measurement struct {
 	value  float64
+	sd     float64 // of the terms, if it is a mean over users
 	trials int
 	note   string
 
@@ -81,7 +82,7 @@ func (f *measurement) variance() float64 {
 }
 
 func (f *measurement) estimate(name string) Estimate {
-	e := Estimate{Name: name, Value: f.value, Low: f.value, High: f.value, Trials: f.trials, Note: f.note}
+	e := Estimate{Name: name, Value: f.value, Low: f.value, High: f.value, Trials: f.trials, Note: f.note, SD: f.sd}
 	if !math.IsNaN(f.value) {
 		p, variance := min(f.value, 1), f.variance()
 		e.Low = min(f.value, 1-upperBound(1-p, variance, f.unseenUser))

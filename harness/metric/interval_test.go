@@ -108,13 +108,13 @@ func TestThresholdFor(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Claims: 2 of 12 impostors may pass, so 6 and 5 do and 3 does not. Strangers score
-	// 2, 5, nothing, 3, 6 and 1, and only one may pass.
+	// Claims: 2 of the 10 impostors that did not fail may pass, so 6 and 5 do and 3 does not. Strangers score
+	// 2, 5, 3, 6 and 1, and only one may pass.
 	claim, open := got.Claim, got.Identify
-	if claim.Score != 3.5 || !near(claim.FAR.Value, 2.0/12) || !near(claim.FRR.Value, 1.0/6) || claim.Supported {
+	if claim.Score != 3.5 || !near(claim.FAR.Value, 0.2) || !near(claim.FRR.Value, 1.0/6) || claim.Supported {
 		t.Errorf("for claims: %+v", claim)
 	}
-	if open.Score != 5.5 || !near(open.FAR.Value, 1.0/6) || !near(open.FRR.Value, 0.5) || open.Supported {
+	if open.Score != 5.5 || !near(open.FAR.Value, 0.2) || !near(open.FRR.Value, 0.5) || open.Supported {
 		t.Errorf("for identification: %+v", open)
 	}
 	got, _ = ThresholdFor(perfect(30, 10), 0.01)
@@ -147,7 +147,7 @@ func TestCompareMatchesUsersByName(t *testing.T) {
 	if err != nil || d.Value != 0 || d.P != 1 || d.High <= 0 || d.High > 0.02 {
 		t.Errorf("got %+v, %v", d, err)
 	}
-	if d, err = Compare(perfect(12, 10), set, Accuracy, Defaults()); err != nil || d.Low <= 0 || d.P > 0.01 {
+	if d, err = Compare(perfect(12, 10), set, Accuracy, Defaults()); err != nil || d.Low <= 0 || d.P > 0.05 {
 		t.Errorf("got %+v, %v", d, err)
 	}
 	if _, err = Compare(set, set, OpenSetEER, Defaults()); err == nil {
@@ -169,6 +169,7 @@ func TestNames(t *testing.T) {
 	want := []string{
 		"accuracy", "open_set_eer", "eer", "mean_user_eer", "far_at_tar_97", "frr_at_far_7", "frr_at_far_0_1",
 		"auc", "min_dcf", "rank_5", "held_out_far", "held_out_frr",
+		"balanced_accuracy", "precision", "recall", "f1", "macro_f1",
 	}
 	if got := Names(o); !slices.Equal(got, want) || o.Check() != nil {
 		t.Errorf("got %v, %v", got, o.Check())

@@ -19,10 +19,7 @@ func (c *curve) eer() *measurement {
 	if c == nil {
 		return nil
 	}
-	x, ok := c.cross()
-	if !ok {
-		return notReached(int(math.Round(c.genuine.total + c.impostor.total)))
-	}
+	x := c.cross()
 	accepts, rejects := c.errors(x.from.Threshold)
 	nextAccepts, nextRejects := c.errors(x.to.Threshold)
 	far := c.impostor.rate(accepts.towards(nextAccepts, x.fraction))

@@ -1,11 +1,6 @@
 package metric
 
-import (
-	"slices"
-	"strings"
-
-	"earmark/harness/setting"
-)
+import "earmark/harness/setting"
 
 // Options is an experiment's metrics section.
 type Options struct {
@@ -17,17 +12,19 @@ type Options struct {
 	FalseRejectCost float64   `key:"false_reject_cost" default:"1" min:"0.000001" max:"1000000" help:"The cost of a false reject, for min_dcf."`
 	FalseAcceptCost float64   `key:"false_accept_cost" default:"1" min:"0.000001" max:"1000000" help:"The cost of a false accept, for min_dcf."`
 	HeldOutFAR      float64   `key:"held_out_far" default:"1%" min:"0.000000001" max:"0.9999" help:"The FAR for which a threshold is set without the tested users."`
+	By              []string  `key:"by" help:"Labels of the takes, such as posture, by whose values the errors are broken down."`
 }
 
 // Defaults returns the options of an experiment that has no metrics section.
 func Defaults() Options { return *setting.New[Options]() }
 
-// Check refuses a headline that is not among [Names].
+// Check refuses a headline that is no metric.
 func (o Options) Check() error {
-	names := Names(o)
-	if o.Headline != "" && !slices.Contains(names, o.Headline) {
-		return setting.Errorf("headline", "%q is not a metric; choose from %s",
-			o.Headline, strings.Join(names, ", "))
+	if o.Headline == "" {
+		return nil
+	}
+	if err := CheckName(o.Headline, o); err != nil {
+		return setting.Errorf("headline", "%v", err)
 	}
 	return nil
 }

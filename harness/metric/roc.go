@@ -54,6 +54,9 @@ func (r *ROC) Points(step float64) []OperatingPoint {
 	return points
 }
 
+// AtTAR returns the strictest point that accepts at least that share of genuine trials, if there is one.
+func (r *ROC) AtTAR(tar float64) (OperatingPoint, bool) { return r.curve.atTAR(tar) }
+
 // PlotStep keeps a curve within 0.8 % of its true place, in about a thousand points at most.
 const PlotStep = 0.02
 
@@ -70,9 +73,7 @@ func (r *ROC) Table(options Options) []AimedPoint {
 	for _, far := range options.FAR {
 		rows = append(rows, AimedPoint{"FAR " + percent(far) + " %", r.curve.atFAR(far)})
 	}
-	if x, ok := r.curve.cross(); ok {
-		rows = append(rows, AimedPoint{"EER", x.nearest()})
-	}
+	rows = append(rows, AimedPoint{"EER", r.curve.cross().nearest()})
 	for _, tar := range options.TAR {
 		if p, ok := r.curve.atTAR(tar); ok {
 			rows = append(rows, AimedPoint{"TAR " + percent(tar) + " %", p})
@@ -86,13 +87,24 @@ func (r *ROC) Table(options Options) []AimedPoint {
 type Histogram struct {
 	Edges             []float64 // one more than there are bins
 	Genuine, Impostor []float64
+	Attacks           []AttackCounts
 }
 
-// Histogram spans all but the outer thousandth of either kind's scores, which it counts
+// AttackCounts are the bins of one kind of attack.
+type AttackCounts struct {
+	Kind   string
+	Counts []float64
+}
+
+// Histogram spans all but the outer thousandth of each kind's scores, which it counts
 // in the end bins, so that an outlier cannot squeeze the rest. It is empty if all trials failed.
 func (r *ROC) Histogram(bins int) Histogram {
 	low, high := math.Inf(1), math.Inf(-1)
-	for _, s := range r.curve.both() {
+	kinds := []*sortedTrials{&r.curve.genuine, &r.curve.impostor}
+	for i := range r.curve.attacks {
+		kinds = append(kinds, &r.curve.attacks[i].sortedTrials)
+	}
+	for _, s := range kinds {
 		if finite := s.trials[s.index(lowest):s.index(math.MaxFloat64)]; len(finite) > 0 {
 			outer := len(finite) / 1000
 			low, high = min(low, finite[outer].Score), max(high, finite[len(finite)-1-outer].Score)
@@ -105,7 +117,11 @@ func (r *ROC) Histogram(bins int) Histogram {
 		low, high = low-0.5, high+0.5
 	}
 	edges := floats.Span(make([]float64, bins+1), low, high)
-	return Histogram{edges, r.curve.genuine.bin(edges), r.curve.impostor.bin(edges)}
+	h := Histogram{Edges: edges, Genuine: r.curve.genuine.bin(edges), Impostor: r.curve.impostor.bin(edges)}
+	for _, a := range r.curve.attacks {
+		h.Attacks = append(h.Attacks, AttackCounts{a.kind, a.bin(edges)})
+	}
+	return h
 }
 
 func (s *sortedTrials) bin(edges []float64) []float64 {

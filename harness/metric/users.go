@@ -1,10 +1,14 @@
 package metric
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/score"
 )
 
@@ -13,11 +17,9 @@ type userEER struct {
 	user int
 	curve
 	crossing
-	eer float64
 }
 
-// findUserEERs covers the users who have both kinds of trial. Where failures keep a curve
-// from crossing, the user's EER is the FRR that they leave at best.
+// findUserEERs covers the users who have both kinds of trial.
 func (a *Analysis) findUserEERs() []userEER {
 	c, users := a.verification(), len(a.set.Users)
 	if c == nil || users == 0 {
@@ -31,11 +33,7 @@ func (a *Analysis) findUserEERs() []userEER {
 		}
 		u := userEER{user: user}
 		u.genuine, u.impostor = withoutTallies(genuine[user]), withoutTallies(impostor[user])
-		x, ok := u.cross()
-		u.crossing, u.eer = x, x.rate()
-		if !ok {
-			u.eer = x.to.FRR
-		}
+		u.crossing = u.cross()
 		all = append(all, u)
 	}
 	return all
@@ -62,6 +60,23 @@ func byModel(trials []score.Trial, users int) [][]score.Trial {
 	return lists
 }
 
+// meanOverUsers is the mean of some users' terms. Its deletions remove only a user's own term.
+func meanOverUsers(terms map[int]float64, users int) *measurement {
+	values := slice.Map(slices.Sorted(maps.Keys(terms)), func(user int) float64 { return terms[user] })
+	f := &measurement{deletions: make([]float64, users), users: len(terms)}
+	for _, value := range values {
+		f.value += value
+	}
+	f.value /= float64(len(values))
+	if len(values) > 1 {
+		f.sd = stat.StdDev(values, nil)
+	}
+	for user, term := range terms {
+		f.deletions[user] = (f.value - term) / max(float64(len(values)-1), 1)
+	}
+	return f
+}
+
 // stepBias is how much of one step of a coarse curve an EER can fall short by, on average.
 // A mean over many users does not shrink it.
 const stepBias = 0.1
@@ -73,20 +88,18 @@ func (a *Analysis) meanUserEER() *measurement {
 		return nil
 	}
 	c, n := a.verification(), float64(len(all))
-	share := 0.5
-	if x, ok := c.cross(); ok {
-		share = c.farShare(x)
-	}
-	f := &measurement{deletions: make([]float64, len(a.set.Users)), users: len(all)}
+	share := c.farShare(c.cross())
+	distinctGenuine := float64(c.genuine.distinct) / c.genuine.total // the share that are not repeats
+	distinctImpostor := float64(c.impostor.distinct) / c.impostor.total
+	terms := map[int]float64{}
 	for _, u := range all {
-		f.value += u.eer
-		f.trials += len(u.genuine.trials) + len(u.impostor.trials)
-		f.bias += stepBias / min(u.genuine.total, u.impostor.total) / n
+		terms[u.user] = u.rate()
 	}
-	f.value /= n
+	f := meanOverUsers(terms, len(a.set.Users))
 	asImpostor := make([]float64, len(f.deletions))
 	for _, u := range all {
-		f.deletions[u.user] = (f.value - u.eer) / max(n-1, 1)
+		f.trials += len(u.genuine.trials) + len(u.impostor.trials)
+		f.bias += stepBias / min(u.genuine.total*distinctGenuine, u.impostor.total*distinctImpostor) / n
 		for _, trial := range u.impostor.trials {
 			change := u.to.FAR
 			if trial.Score >= u.to.Threshold {
@@ -96,7 +109,8 @@ func (a *Analysis) meanUserEER() *measurement {
 		}
 	}
 	floats.AddScaled(f.deletions, share/max(n-1, 1), asImpostor)
-	f.binomial = f.value * (1 - f.value) * (share*share/c.impostor.total + (1-share)*(1-share)/c.genuine.total)
+	f.binomial = f.value * (1 - f.value) *
+		(share*share/float64(c.impostor.distinct) + (1-share)*(1-share)/float64(c.genuine.distinct))
 	f.unseenUser = math.Hypot(share/(c.impostor.effective()+1), (1-share)/(c.genuine.effective()+1))
 	return f
 }

@@ -1,14 +1,24 @@
 package metric
 
 import (
+	"cmp"
+	"maps"
 	"math/bits"
+	"slices"
 
+	"earmark/harness/internal/natural"
 	"earmark/harness/score"
 )
 
-// trialLists holds one-to-one trials by kind.
+// trialList holds the one-to-one trials of one kind that count.
+type trialList struct {
+	trials  []score.Trial
+	repeats int // of a take and a claimed user, which are no new evidence
+}
+
 type trialLists struct {
-	genuine, impostor []score.Trial
+	genuine, impostor trialList
+	attacks           map[string]*trialList
 	users             int // 0 if the trials name none
 }
 
@@ -21,25 +31,38 @@ func trialsOf(set *score.Set) trialLists {
 		tests += len(table.Tests)
 		cells += len(table.Scores)
 	}
-	l := trialLists{make([]score.Trial, 0, tests), make([]score.Trial, 0, cells), len(set.Users)}
+	l := trialLists{attacks: map[string]*trialList{}, users: len(set.Users)}
+	l.genuine.trials, l.impostor.trials = make([]score.Trial, 0, tests), make([]score.Trial, 0, cells)
 	for cell := range set.Cells() {
+		list := &l.impostor
 		switch cell.Kind {
 		case score.Genuine:
-			l.genuine = append(l.genuine, cell.Trial)
-		case score.Impostor:
-			l.impostor = append(l.impostor, cell.Trial)
+			list = &l.genuine
+		case score.Attack:
+			list = cmp.Or(l.attacks[cell.Test.Attack], &trialList{})
+			l.attacks[cell.Test.Attack] = list
+		}
+		if !cell.Counts() {
+			continue
+		}
+		list.trials = append(list.trials, cell.Trial)
+		if cell.Repeat {
+			list.repeats++
 		}
 	}
 	return l
 }
 
-// curve is nil without both kinds of trial.
+// curve is nil without both genuine and impostor trials.
 func (l trialLists) curve() *curve {
-	if len(l.genuine) == 0 || len(l.impostor) == 0 {
+	if len(l.genuine.trials) == 0 || len(l.impostor.trials) == 0 {
 		return nil
 	}
 	users := l.users
-	c := &curve{genuine: newSortedTrials(l.genuine, users), impostor: newSortedTrials(l.impostor, users)}
+	c := &curve{genuine: l.genuine.sorted(users), impostor: l.impostor.sorted(users)}
+	for _, kind := range slices.SortedFunc(maps.Keys(l.attacks), natural.Compare) {
+		c.attacks = append(c.attacks, attack{kind, l.attacks[kind].sorted(users)})
+	}
 	c.errors = func(threshold float64) (accepts, rejects tally) {
 		return tallyTrials(c.impostor.trials[c.impostor.index(threshold):], users),
 			tallyTrials(c.genuine.trials[:c.genuine.index(threshold)], users)
@@ -47,9 +70,10 @@ func (l trialLists) curve() *curve {
 	return c
 }
 
-func newSortedTrials(trials []score.Trial, users int) sortedTrials {
-	all := denominator{tallyTrials(trials, users), len(trials), countPairs(trials, users)}
-	return sortedTrials{denominator: all, trials: sortTrials(trials)}
+func (l *trialList) sorted(users int) sortedTrials {
+	pairs := countPairs(l.trials, users)
+	all := denominator{tallyTrials(l.trials, users), max(len(l.trials)-l.repeats, pairs), pairs}
+	return sortedTrials{denominator: all, trials: sortTrials(l.trials)}
 }
 
 func tallyTrials(trials []score.Trial, users int) tally {
@@ -84,22 +108,16 @@ func (c *curve) auc() *measurement {
 		return nil
 	}
 	// Both are the same share of pairs, seen from either kind.
-	failed := float64(c.genuine.index(lowest))
-	far := c.impostor.placement(&c.genuine, func(_, beaten float64) float64 { return max(beaten, failed) })
-	frr := c.genuine.placement(&c.impostor, func(value, beaten float64) float64 {
-		if value < lowest {
-			return c.impostor.total
-		}
-		return c.impostor.total - beaten
-	})
+	far := c.impostor.placement(&c.genuine, func(beaten float64) float64 { return beaten })
+	frr := c.genuine.placement(&c.impostor, func(beaten float64) float64 { return c.impostor.total - beaten })
 	f := mix(1, far, 1, frr)
 	f.value, f.unseenUser = far.value, f.unseenUser/2
 	return f.complement()
 }
 
 // placement is the mean share of the other kind that is in the wrong order with a trial.
-// The function wrong counts those from the trial's score and from how many it beats.
-func (s *sortedTrials) placement(other *sortedTrials, wrong func(value, beaten float64) float64) *measurement {
+// The function wrong counts those from how many the trial beats.
+func (s *sortedTrials) placement(other *sortedTrials, wrong func(beaten float64) float64) *measurement {
 	errors, squares, scale := newTally(len(s.byUser)), 0.0, 1/other.total
 	below, others := 0, other.trials
 	for rest := s.trials; len(rest) > 0; {
@@ -113,16 +131,16 @@ func (s *sortedTrials) placement(other *sortedTrials, wrong func(value, beaten f
 		}
 		// The trials up to the other kind's next score share one place.
 		run := 1
-		for run < len(rest) && (rest[run].Score == value || upTo == below && value >= lowest &&
+		for run < len(rest) && (rest[run].Score == value || upTo == below &&
 			(upTo == len(others) || rest[run].Score < others[upTo].Score)) {
 			run++
 		}
-		share := wrong(value, float64(below+upTo)/2) * scale
+		share := wrong(float64(below+upTo)/2) * scale
 		errors.addAll(rest[:run], share)
 		squares += share * share * float64(run)
 		below, rest = upTo, rest[run:]
 	}
 	f := s.rate(errors)
-	f.binomial = max(squares/s.total-f.value*f.value, 0) / s.total
+	f.binomial = max(squares/s.total-f.value*f.value, 0) / float64(s.distinct)
 	return f
 }

@@ -89,8 +89,9 @@ func TestEERWorkedByHand(t *testing.T) {
 		{[]float64{3, 4}, []float64{1, 2}, 0},
 		{[]float64{0.1, 0.2}, []float64{0.8, 0.9}, 1},
 		{[]float64{failed, 5, 6, 7}, []float64{failed, 1, 2, 3}, 0.25},
-		{[]float64{failed, failed, failed, 7}, []float64{failed, failed, 2, 3}, math.NaN()},
-		{[]float64{failed}, []float64{failed}, math.NaN()},
+		{[]float64{failed, failed, failed, 7}, []float64{failed, failed, 2, 3}, 0.75},
+		{[]float64{failed}, []float64{1}, 1},
+		{[]float64{3, 5, 6, 7}, []float64{1, 2, 4, failed, math.NaN()}, 0.25},
 	} {
 		expect(t, plain(c.genuine, c.impostor).Summary(Defaults()), map[string]float64{EER: c.eer})
 		if eer := EEROf(c.genuine, c.impostor); !near(eer, c.eer) {
@@ -117,15 +118,17 @@ func TestAUCCountsPairs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		genuine := coarseScores(t, rapid.IntRange(1, 9).Draw(t, "g"))
 		impostor := coarseScores(t, rapid.IntRange(1, 9).Draw(t, "i"))
+		impostor = append(impostor, 0)
+		acquired := slices.DeleteFunc(slices.Clone(impostor), func(v float64) bool { return v == failed })
 		won := 0.0
 		for _, g := range genuine {
-			for _, i := range impostor {
+			for _, i := range acquired {
 				if g != failed {
 					won += float64(cmp.Compare(g, i)+1) / 2
 				}
 			}
 		}
-		want := won / float64(len(genuine)*len(impostor))
+		want := won / float64(len(genuine)*len(acquired))
 		expect(t, plain(genuine, impostor).Summary(Defaults()), map[string]float64{AUC: want})
 	})
 }

@@ -1,7 +1,7 @@
 // Package score holds earmark's central product, the scores of trials.
 //
 // Larger means more alike. NaN is "not scored": no trial, or one that was not
-// needed to find the winner. -Inf is a trial whose test or model failed; it is always rejected and wrong.
+// needed to find the winner. -Inf is a trial whose test or model failed; see [Cell.Counts].
 package score
 
 import (
@@ -35,6 +35,30 @@ func (s *Set) LabelNames() []string {
 	return slices.Sorted(maps.Keys(all))
 }
 
+// Mixed is the value of a label in which a test's takes differ.
+const Mixed = "(mixed)"
+
+// Label returns the value that a test's takes have for user, session, take or a further label.
+func (s *Set) Label(test *Test, name string) string {
+	of := func(i int) string {
+		switch take := &s.Takes[i]; name {
+		case "user":
+			return s.Users[take.User]
+		case "session":
+			return take.Session
+		case "take":
+			return take.Take
+		default:
+			return take.Labels[name]
+		}
+	}
+	value := of(test.Takes[0])
+	if slices.ContainsFunc(test.Takes[1:], func(i int) bool { return of(i) != value }) {
+		return Mixed
+	}
+	return value
+}
+
 // Table holds the scores of one fold or, with LeftOut, of several that share models.
 type Table struct {
 	Name      string // such as "train 1+2" or "repeat 1", then ", group 3"
@@ -58,7 +82,7 @@ func (t *Table) Row(test int) []float64 {
 // Model is a column of a table. A table has at most one for each user.
 type Model struct {
 	User int
-	ID   int // equal, within a set, for models trained on the same takes
+	ID   int // equal, within a set, for models that give the same scores
 }
 
 // Test is a row of a table.

@@ -18,7 +18,12 @@ type Cell struct {
 	Table  *Table
 	Test   *Test
 	Column int
+	Repeat bool // the test has already met another model of this user, as in an earlier draw
 }
+
+// Counts reports whether the trial enters the error rates. A failed trial counts against a genuine
+// user, but is no evidence that impostors or attacks are refused.
+func (c Cell) Counts() bool { return c.Kind == Genuine || !math.IsInf(c.Score, -1) }
 
 // Where returns the set with only some of its tables. It shares their memory.
 func (s *Set) Where(keep func(*Table) bool) *Set {
@@ -31,10 +36,27 @@ func (s *Set) Where(keep func(*Table) bool) *Set {
 	return subset
 }
 
+// WhereTests returns the set with only some of its tests.
+func (s *Set) WhereTests(keep func(*Test) bool) *Set {
+	subset := s.Where(func(*Table) bool { return true })
+	for t := range subset.Tables {
+		from, to := &s.Tables[t], &subset.Tables[t]
+		to.Tests, to.Scores = nil, nil
+		for i := range from.Tests {
+			if keep(&from.Tests[i]) {
+				to.Tests = append(to.Tests, from.Tests[i])
+				to.Scores = append(to.Scores, from.Row(i)...)
+			}
+		}
+	}
+	return subset
+}
+
 // Cells yields the trials that were scored. Where tables share a model, a test meets it only in the first.
 func (s *Set) Cells() iter.Seq[Cell] {
 	return func(yield func(Cell) bool) {
 		metByModel := s.takeSets(func(m Model) int { return m.ID })
+		metByUser := s.takeSets(func(m Model) int { return m.User })
 		for t := range s.Tables {
 			table := &s.Tables[t]
 			for i := range table.Tests {
@@ -45,7 +67,8 @@ func (s *Set) Cells() iter.Seq[Cell] {
 					if math.IsNaN(value) || kind == NoTrial || !metByModel[t][m].add(test.Takes[0]) {
 						continue
 					}
-					if !yield(Cell{Trial{value, int32(test.User), int32(model)}, kind, table, test, m}) {
+					repeat := !metByUser[t][m].add(test.Takes[0])
+					if !yield(Cell{Trial{value, int32(test.User), int32(model)}, kind, table, test, m, repeat}) {
 						return
 					}
 				}

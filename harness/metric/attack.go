@@ -1,0 +1,26 @@
+package metric
+
+// attack holds the trials of one kind of attack. Each belongs to its target.
+type attack struct {
+	kind string
+	sortedTrials
+}
+
+// attackRates has one member for each kind of attack. A nil curve has none.
+func (c *curve) attackRates() []member {
+	if c == nil {
+		return nil
+	}
+	return members(c.attacks, func(a attack) string { return a.kind }, c.attackRate)
+}
+
+// attackRate is the share of the attacks that the threshold of the EER accepts.
+func (c *curve) attackRate(a attack) *measurement {
+	if len(a.trials) == 0 {
+		return notReached(0) // every one of them failed
+	}
+	accepted := tallyTrials(a.trials[a.index(c.cross().nearest().Threshold):], len(a.byUser))
+	return c.equalErrorRange().allowFor(a.rate(accepted), func(threshold float64) float64 {
+		return 1 - float64(a.index(threshold))/a.total
+	})
+}
