@@ -123,6 +123,9 @@ func percent(rate float64) string { return strconv.FormatFloat(100*rate, 'f', -1
 
 func percentName(rate float64) string { return strings.ReplaceAll(percent(rate), ".", "_") }
 
+// FARAtTARName returns the name of the FAR at that TAR.
+func FARAtTARName(tar float64) string { return FARAtTAR + percentName(tar) }
+
 // Names lists every metric that a run with these options can give, apart from attack rates.
 func Names(options Options) []string {
 	return slice.Map(AnalyseScores(Scores{}).metrics(options), func(m member) string { return m.name })

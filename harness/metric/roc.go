@@ -28,6 +28,9 @@ func (a *Analysis) ROC() *ROC { return newROC(a.verification()) }
 // OpenSetROC returns the curve of leave-one-user-out, or nil under other protocols.
 func (a *Analysis) OpenSetROC() *ROC { return newROC(a.openSet()) }
 
+// MainROC returns the curve that far_at_tar is read from: the open-set one, where there is one.
+func (a *Analysis) MainROC() *ROC { return newROC(a.mainCurve()) }
+
 // Points returns the curve from the strictest threshold, +Inf, to the most lenient. It
 // leaves out points while no FAR or FRR has moved by more than step, in probits, since the
 // last one kept. A step of 0 keeps all; [PlotStep] suits a figure with either kind of axis.
@@ -54,7 +57,8 @@ func (r *ROC) Points(step float64) []OperatingPoint {
 	return points
 }
 
-// AtTAR returns the strictest point that accepts at least that share of genuine trials, if there is one.
+// AtTAR returns the strictest point that accepts at least that share of genuine trials.
+// If none does, it reports false and a FAR of 1.
 func (r *ROC) AtTAR(tar float64) (OperatingPoint, bool) { return r.curve.atTAR(tar) }
 
 // PlotStep keeps a curve within 0.8 % of its true place, in about a thousand points at most.

@@ -31,10 +31,7 @@ func Derive(ctx context.Context, e *experiment.Experiment, run *Result) error {
 	}
 	run.Warnings = gatherWarnings(e, run)
 	run.chooseHeadline(e.Points[0].Metrics.Headline)
-	run.Best = best(run.Metric, indices(run.Points), func(i int) (float64, bool) {
-		estimate, ok := run.Points[i].Summary.Find(run.Metric)
-		return estimate.Value, ok
-	})
+	run.Best = run.bestOf(run.rivals(0))
 	checkPublished(e, run)
 	options := func(point int) metric.Options { return e.Points[point].Metrics }
 	if err := compare(ctx, run, baselinePairs(e), options); err != nil {

@@ -1,7 +1,9 @@
 package study
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
 	"earmark/harness/experiment"
 	"earmark/harness/metric"
@@ -15,41 +17,51 @@ func checkPublished(e *experiment.Experiment, run *Result) {
 			if !e.Matches(&e.Points[i], figure.At) {
 				continue
 			}
-			measured, wasRun := measureFigure(figure, run.Points[i], e.Points[i].Metrics)
-			row := Published{
-				Point: i, Fold: figure.Fold(), Value: figure.Value, Tolerance: figure.Tolerance, Measured: measured,
+			set := run.Points[i].Scores.Where(func(t *score.Table) bool {
+				return figure.Fold() == "" || t.Split == figure.Fold()
+			})
+			if len(set.Tables) == 0 {
+				continue // that fold was not run
 			}
-			if e.Published.SameData && !run.Points[i].Simulated {
-				row.Verdict = verdict(row)
+			row := judge(figure, metric.Analyse(set), e.Points[i].Metrics)
+			row.Point = i
+			if !e.Published.SameData || run.Points[i].Simulated {
+				row.Verdict = ""
 			}
-			if wasRun {
-				run.Published = append(run.Published, row)
-			}
+			run.Published = append(run.Published, row)
 		}
 	}
 }
 
-// measureFigure reports false if the figure's fold was not run.
-func measureFigure(figure experiment.Figure, point Point, options metric.Options) (metric.Estimate, bool) {
-	summary := point.Summary
-	if figure.Fold() != "" {
-		fold := point.Scores.Where(func(t *score.Table) bool { return t.Split == figure.Fold() })
-		if len(fold.Tables) == 0 {
-			return metric.Estimate{}, false
-		}
-		summary = metric.Summarise(fold, options)
+// judge measures a figure, and says whether the published value agrees.
+func judge(figure experiment.Figure, analysis *metric.Analysis, options metric.Options) Published {
+	row := Published{Fold: figure.Fold(), Value: figure.Value, Tolerance: figure.Tolerance, Verdict: Differs}
+	measured, ok := analysis.Estimate(figure.Metric, options)
+	if !ok {
+		row.Measured = Find(metric.Summary{}, figure.Metric)
+		row.Measured.Note = "not given by these trials"
+		return row
 	}
-	if estimate, ok := summary.Find(figure.Metric); ok {
-		return estimate, true
-	}
-	nan, note := math.NaN(), "not given by these trials"
-	return metric.Estimate{Name: figure.Metric, Value: nan, Low: nan, High: nan, Note: note}, true
-}
-
-func verdict(row Published) Verdict {
+	row.Measured = measured
 	const rounding = 1e-12
-	if math.Abs(row.Measured.Value-row.Value) <= row.Tolerance+rounding {
-		return Agrees
+	if math.Abs(measured.Value-figure.Value) <= figure.Tolerance+rounding {
+		row.Verdict = Agrees
+		return row
 	}
-	return Differs
+	i := slices.IndexFunc(options.TAR, func(tar float64) bool { return metric.FARAtTARName(tar) == figure.Metric })
+	if i < 0 {
+		return row
+	}
+	// A paper reads such a point off its curve, perhaps between two steps, and rounds both rates.
+	// So the curve need only pass that near to it.
+	roc := analysis.MainROC()
+	room := max(figure.Tolerance, 0.5/roc.Impostor) + rounding
+	strict, reached := roc.AtTAR(options.TAR[i] - figure.Tolerance)
+	lenient, _ := roc.AtTAR(min(options.TAR[i]+figure.Tolerance, 1))
+	if reached && strict.FAR-room <= figure.Value && figure.Value <= lenient.FAR+room {
+		row.Verdict = Agrees
+		row.Measured.Note = fmt.Sprintf("the curve passes within tolerance: FAR %.1f %% at TAR %.1f %%",
+			100*strict.FAR, 100*(1-strict.FRR))
+	}
+	return row
 }
