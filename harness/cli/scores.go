@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -14,25 +15,31 @@ import (
 )
 
 func scoresCommand() *cobra.Command {
-	var asJSON, distances bool
+	var asJSON bool
+	var how exchange.Reading
 	var out string
 	command := &cobra.Command{
 		Use:   "scores FILE...",
 		Short: "Evaluate scores from other tools",
-		Long: `Evaluate scores from other tools. The format is recognised from the content:
+		Long: `Evaluate scores from other tools. Give one of these:
 
-  PyEER    two files, genuine then impostor, with the score last on each line
-  Kaldi    one file of "SCORE target|nontarget", or a trials file and a scores file
-  Bob      its CSV, or one file of "CLAIMED REAL LABEL SCORE"
-  earmark  its own CSV export of one sweep point
+  one file of scores and labels     Kaldi, SpeechBrain, VoxCeleb, ASVspoof, or label,score
+  one file of scores and users      Bob's CSV or columns, or earmark's own CSV
+  a key and its scores              Kaldi, VoxCeleb, NIST SRE or ASVspoof, in either order
+  genuine, then impostor scores     PyEER
 
-Only the last two name the users. Without users, the intervals assume independent trials.`,
+A file is read only if its layout is certain. Otherwise name its columns with --columns.
+Without users, the intervals assume independent trials.`,
 		Example: `  earmark scores genuine.txt impostor.txt
   earmark scores trials scores --json
+  earmark scores mine.txt --columns model,test,label,score
   earmark scores scores-dev.csv --distances --out results/dev`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			run, err := exchange.Evaluate(cmd.Context(), args, distances)
+			run, err := exchange.Evaluate(cmd.Context(), args, how)
+			if errors.As(err, &exchange.RequestError{}) {
+				return usageError{err}
+			}
 			if err != nil {
 				return err
 			}
@@ -54,7 +61,11 @@ Only the last two name the users. Without users, the intervals assume independen
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the metrics as JSON, with rates as fractions")
-	command.Flags().BoolVar(&distances, "distances", false, "the scores are distances: smaller means more alike")
+	command.Flags().BoolVar(&how.Distances, "distances", false, "the scores are distances: smaller means more alike")
+	command.Flags().StringArrayVar(&how.Columns, "columns", nil,
+		"name the columns, as a `LIST` of model, test, label, score, user, attack and -; repeat it for a second file")
+	command.Flags().BoolVar(&how.Histogram, "histogram", false,
+		"the second file is PyEER's histogram: line i, from 0, counts the impostor trials that score i")
 	command.Flags().StringVar(&out, "out", "", "also write metrics.csv, tables, plots and a report to this `folder`")
 	return command
 }

@@ -4,10 +4,7 @@
 // needed to find the winner. -Inf is a trial whose test or model failed; see [Cell.Counts].
 package score
 
-import (
-	"maps"
-	"slices"
-)
+import "slices"
 
 // Set is all the scores of one sweep point.
 type Set struct {
@@ -26,13 +23,11 @@ type Take struct {
 	Labels  map[string]string // all further labels
 }
 
-// LabelNames lists the takes' further labels, sorted.
-func (s *Set) LabelNames() []string {
-	all := map[string]string{}
-	for _, take := range s.Takes {
-		maps.Copy(all, take.Labels)
-	}
-	return slices.Sorted(maps.Keys(all))
+// HasAttacks reports whether any test is an attack.
+func (s *Set) HasAttacks() bool {
+	return slices.ContainsFunc(s.Tables, func(t Table) bool {
+		return slices.ContainsFunc(t.Tests, func(test Test) bool { return test.Attack != "" })
+	})
 }
 
 // Mixed is the value of a label in which a test's takes differ.

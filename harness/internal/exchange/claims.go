@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -13,57 +14,109 @@ import (
 	"earmark/harness/score"
 )
 
-// claims gathers trials that name their users.
-type claims struct {
-	users, tests names
-	trials       list[claim]
-}
-
-type claim struct {
-	score.Trial
-	test int32
-}
-
-func (c *claims) add(user, model, test []byte, value float64) {
-	c.trials.add(claim{score.Trial{Score: value, User: c.users.of(user), Model: c.users.of(model)}, c.tests.of(test)})
-}
-
-// set holds one table if the trials fill it, which gives identification too, and else one for each claimed user.
-func (c *claims) set() *score.Set {
-	typed := slice.Map(c.users.words, norm.NFC.String)
+// set holds trials that name their users. It has one table if they fill it, which gives
+// identification too, and else one for each claimed user.
+func (t *trials) set() (*score.Set, error) {
+	typed := slice.Map(t.names.people.words, norm.NFC.String)
 	set := &score.Set{Users: slices.Compact(slices.SortedFunc(slices.Values(typed), natural.Compare))}
-	place := make([]int32, len(typed))
-	for i, user := range typed {
+	place := slice.Map(typed, func(user string) int32 {
 		at, _ := slices.BinarySearchFunc(set.Users, user, natural.Compare)
-		place[i] = int32(at)
+		return int32(at)
+	})
+	for i := range t.users {
+		t.users[i], t.models[i] = place[t.users[i]], place[t.models[i]]
+		if len(t.labels) > 0 && t.attackOf(i) == "" && (t.labels[i] == genuineLabel) != (t.users[i] == t.models[i]) {
+			return nil, fmt.Errorf("the label of trial %d contradicts its user, %q, and its model, %q; "+
+				"skip one of them with --columns", i+1, set.Users[t.users[i]], set.Users[t.models[i]])
+		}
 	}
-	trials := c.trials.all()
-	for i := range trials {
-		t := &trials[i].Trial
-		t.User, t.Model = place[t.User], place[t.Model]
+	rows := t.numberTests(set)
+	if !t.fillTable(set, rows) {
+		t.fillColumns(set, rows)
 	}
-	if len(trials) > 0 && !fillTable(set, trials, c.tests.words) {
-		fillColumns(set, trials, c.tests.words)
+	return set, nil
+}
+
+// testRows holds the distinct tests, and which of them each trial has.
+type testRows struct {
+	tests   []score.Test
+	ofTrial []int32
+}
+
+// numberTests adds a take for each test. Two users' tests may have the same name, and an attack
+// is a test of its own against each target.
+func (t *trials) numberTests(set *score.Set) testRows {
+	type identity struct {
+		pair
+		target int32
+		attack string
 	}
-	return set
+	rows, numbers := testRows{ofTrial: make([]int32, len(t.users))}, map[identity]int32{}
+	for i, user := range t.users {
+		id, path := identity{pair: pair{user}, attack: t.attackOf(i)}, ""
+		test := score.Test{User: int(user), Attack: id.attack}
+		if len(t.tests) > 0 {
+			id.pair[1], path = t.tests[i], t.names.tests.words[t.tests[i]]
+		}
+		if id.attack != "" {
+			id.target, test.User, test.Claims = t.models[i], int(t.models[i]), score.Own
+		}
+		row, ok := numbers[id]
+		if !ok {
+			row = int32(len(rows.tests))
+			numbers[id], test.Takes = row, []int{int(row)}
+			rows.tests = append(rows.tests, test)
+			set.Takes = append(set.Takes, score.Take{Path: path, User: int(user)})
+		}
+		rows.ofTrial[i] = row
+	}
+	return rows
+}
+
+// fillTable succeeds if every test meets every model that it should exactly once.
+func (t *trials) fillTable(set *score.Set, rows testRows) bool {
+	table := score.Table{Name: "all", Tests: rows.tests}
+	column := make([]int, len(set.Users))
+	for _, user := range slices.Sorted(slices.Values(slice.Distinct(t.models))) {
+		column[user] = len(table.Models)
+		table.Models = append(table.Models, score.Model{User: int(user), ID: int(user)})
+	}
+	wanted := 0
+	for _, test := range rows.tests {
+		if test.Attack == "" {
+			wanted += len(table.Models)
+		} else {
+			wanted++
+		}
+	}
+	if wanted != len(t.scores) {
+		return false
+	}
+	table.Scores = slices.Repeat([]float64{math.NaN()}, len(table.Tests)*len(table.Models))
+	for i, value := range t.scores {
+		cell := &table.Row(int(rows.ofTrial[i]))[column[t.models[i]]]
+		if !math.IsNaN(*cell) {
+			return false
+		}
+		*cell = value
+	}
+	set.Tables = []score.Table{table}
+	return true
 }
 
 // fillColumns gives each claimed user a table of one column.
-func fillColumns(set *score.Set, trials []claim, testNames []string) {
-	takes := map[pair][]int{}
-	for _, claims := range slice.GroupBy(trials, func(t claim) int32 { return t.Model }) {
-		model := int(claims[0].Model)
-		table := score.Table{Name: "all", Models: []score.Model{{User: model, ID: model}}}
-		for _, t := range claims {
-			test := pair{t.User, t.test}
-			if takes[test] == nil {
-				takes[test] = []int{len(set.Takes)}
-				set.Takes = append(set.Takes, score.Take{Path: testNames[t.test], User: int(t.User)})
-			}
-			table.Tests = append(table.Tests, score.Test{Takes: takes[test], User: int(t.User)})
-			table.Scores = append(table.Scores, t.Score)
+func (t *trials) fillColumns(set *score.Set, rows testRows) {
+	tables := make([]score.Table, len(set.Users))
+	for i, value := range t.scores {
+		table := &tables[t.models[i]]
+		table.Tests = append(table.Tests, rows.tests[rows.ofTrial[i]])
+		table.Scores = append(table.Scores, value)
+	}
+	for user, table := range tables {
+		if len(table.Tests) > 0 {
+			table.Name, table.Models = "all", []score.Model{{User: user, ID: user}}
+			set.Tables = append(set.Tables, table)
 		}
-		set.Tables = append(set.Tables, table)
 	}
 }
 
@@ -78,43 +131,4 @@ func lookAlikes(users []string) (first, second string, found bool) {
 		seen[gist] = user
 	}
 	return "", "", false
-}
-
-// fillTable succeeds if every test meets every claimed user exactly once. Two users'
-// tests may have the same name.
-func fillTable(set *score.Set, trials []claim, testNames []string) bool {
-	table := score.Table{Name: "all"}
-	column := make([]int, len(set.Users)) // from 1
-	for _, t := range trials {
-		column[t.Model] = 1
-	}
-	for user, claimed := range column {
-		if claimed > 0 {
-			table.Models = append(table.Models, score.Model{User: user, ID: user})
-			column[user] = len(table.Models)
-		}
-	}
-	width := len(table.Models)
-	if len(trials)%width != 0 {
-		return false
-	}
-	var takes []score.Take
-	rows := map[pair]int{}
-	table.Scores = slices.Repeat([]float64{math.NaN()}, len(trials))
-	for _, t := range trials {
-		row, ok := rows[pair{t.User, t.test}]
-		if !ok {
-			row = len(takes)
-			rows[pair{t.User, t.test}] = row
-			takes = append(takes, score.Take{Path: testNames[t.test], User: int(t.User)})
-			table.Tests = append(table.Tests, score.Test{Takes: []int{row}, User: int(t.User)})
-		}
-		cell := row*width + column[t.Model] - 1
-		if cell >= len(trials) || !math.IsNaN(table.Scores[cell]) {
-			return false
-		}
-		table.Scores[cell] = t.Score
-	}
-	set.Takes, set.Tables = takes, []score.Table{table}
-	return true
 }

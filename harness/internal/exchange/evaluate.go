@@ -15,8 +15,8 @@ import (
 )
 
 // Evaluate measures the scores that [Import] reads, as a run of one point.
-func Evaluate(ctx context.Context, paths []string, distances bool) (*study.Result, error) {
-	imported, err := Import(ctx, paths, distances)
+func Evaluate(ctx context.Context, paths []string, how Reading) (*study.Result, error) {
+	imported, err := Import(ctx, paths, how)
 	if err != nil {
 		return nil, err
 	}
@@ -40,11 +40,11 @@ func Evaluate(ctx context.Context, paths []string, distances bool) (*study.Resul
 		Points:   []study.Point{point},
 		Warnings: append(imported.Warnings, summary.Warnings...),
 	}
-	if distances {
+	if how.Distances {
 		run.Methods += " They were declared to be distances, and were negated."
 	}
 	if eer, _ := summary.Find(metric.EER); eer.Value > 0.5 {
-		run.Warnings = append(run.Warnings, reversed(distances))
+		run.Warnings = append(run.Warnings, reversed(how.Distances))
 	}
 	return run, nil
 }
@@ -54,7 +54,8 @@ func reversed(distances bool) string {
 	if distances {
 		return warning + "leave out --distances if larger means more alike"
 	}
-	return warning + "pass --distances if smaller means more alike, and give the genuine file first"
+	return warning + "pass --distances if smaller means more alike, give the genuine file first, " +
+		"and label genuine trials 1"
 }
 
 // JSON has each of the run's metrics under its name, and the ends of its interval under
@@ -68,9 +69,13 @@ func JSON(run *study.Result) (string, error) {
 	}
 	for _, e := range summary.Estimates {
 		for suffix, value := range map[string]float64{"": e.Value, "_low": e.Low, "_high": e.High} {
-			if object[e.Name+suffix] = value; math.IsNaN(value) {
+			object[e.Name+suffix] = value
+			if math.IsNaN(value) {
 				object[e.Name+suffix] = nil
 			}
+		}
+		if metric.IsMeanOverUsers(e.Name) {
+			object[e.Name+"_sd"] = e.SD
 		}
 		if e.Note != "" {
 			notes[e.Name] = e.Note

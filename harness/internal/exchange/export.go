@@ -23,20 +23,6 @@ import (
 	"earmark/harness/setting"
 )
 
-// format is a set of files. The first is the one that goes to a stream.
-type format struct {
-	outputs []output
-	streams bool // its first file is whole by itself
-	plain   bool // it labels its rows, so that one file holds a whole sweep
-}
-
-var formats = map[string]format{
-	"csv":   {csvOutputs, true, true},
-	"bob":   {bobOutputs, true, false},
-	"kaldi": {kaldiOutputs, true, false},
-	"pyeer": {pyeerOutputs, false, false},
-}
-
 // Request says what to export.
 type Request struct {
 	Results string   // a results folder, or its scores file
@@ -45,7 +31,7 @@ type Request struct {
 	Out     string   // a folder for the files
 }
 
-// RequestError is a mistake in a [Request], and not in the files.
+// RequestError is a mistake in what was asked for, and not in the files.
 type RequestError struct{ error }
 
 func requestErrorf(format string, args ...any) error {
@@ -146,20 +132,28 @@ func (x exporter) simulated(points []int) bool {
 
 func (x exporter) write(w io.Writer, o output, points []int) error {
 	buffered := bufio.NewWriterSize(w, 1<<16)
+	var labels []string
+	for _, i := range points {
+		more, err := x.archive.LabelNames(i)
+		if err != nil {
+			return err
+		}
+		labels = slice.Distinct(append(labels, more...))
+	}
 	for n, i := range points {
 		point := x.archive.Points[i]
 		set, err := x.archive.Set(i)
-		switch err = cmp.Or(x.ctx.Err(), err); {
+		err = cmp.Or(x.ctx.Err(), err)
+		switch {
 		case err != nil:
 			return err
 		case set.WinnerOnly && !x.plain:
-			return errors.New("a pruned search leaves most trials unscored, " +
-				"which would give other tools wrong error rates; " +
-				"run with search: exact, or export as csv")
+			return errors.New("a pruned search leaves most trials unscored, which would give other tools " +
+				"wrong error rates; run with search: exact, or export as csv")
 		}
 		point.Set = set
 		e := newExport(buffered, point)
-		e.continued = n > 0
+		e.labels, e.continued = labels, n > 0
 		o.write(e)
 		if err := buffered.Flush(); err != nil {
 			return err

@@ -21,7 +21,7 @@ import (
 
 var oddUsers = []string{"#1", "../x", "<script>", "=1+1", `a "b", c`, "a b", "a%20b", "a_b%"}
 
-// twoFolds tests every take against two models of each user. One genuine trial failed.
+// twoFolds tests every take against two models of each user. One test failed.
 func twoFolds(separation float64) *score.Set {
 	set, r := &score.Set{Users: oddUsers}, seed.For(1)
 	for i := range 10 * len(oddUsers) {
@@ -42,7 +42,7 @@ func twoFolds(separation float64) *score.Set {
 		}
 		set.Tables = append(set.Tables, table)
 	}
-	set.Tables[0].Scores[0] = math.Inf(-1)
+	copy(set.Tables[0].Row(0), slices.Repeat([]float64{math.Inf(-1)}, len(oddUsers)))
 	return set
 }
 
@@ -122,12 +122,40 @@ func TestPlainCSVHoldsTheSweepAndNoFormula(t *testing.T) {
 		t.Fatal(len(records), err)
 	}
 	for row, want := range map[int]string{
-		0:               "audio.length|fold|path|session|user|claimed|genuine|score|simulated|take",
+		0:               "audio.length|fold|path|session|user|claimed|genuine|score|simulated|take|attack",
 		1:               "1s|train 1|#1/0.wav|-5|#1|#1|true|-inf|true",
 		1280 + 30*8 + 4: "'=../x|train 1|'=1+1/3.wav|-5|'=1+1|'=1+1|true|",
 	} {
 		if got := strings.Join(records[row], "|"); !strings.HasPrefix(got, want) {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestLabelsAttemptsAndAttacksAreExported(t *testing.T) {
+	set := twoFolds(2)
+	for i := range set.Takes {
+		set.Takes[i].Take, set.Takes[i].Labels = strconv.Itoa(i), map[string]string{"posture": "sitting", "score": "x"}
+	}
+	set.Tables = set.Tables[:1]
+	set.Tables[0].Tests[1] = score.Test{Takes: []int{1, 2}, User: 1, Attack: "replay", Claims: score.Own}
+	set.Tables[0].Row(1)[1] = 9
+	folder := results(t, set)
+	_, stream := mustExport(t, Request{Results: folder, Format: "csv"})
+	for _, want := range []string{
+		",simulated,take,attack,posture,label_score\n",
+		"\n1s,train 1,#1/1.wav + #1/2.wav,-5,#1,../x,false,9,true,1 + 2,replay,sitting,x\n",
+	} {
+		if !strings.Contains(stream, want) {
+			t.Errorf("the export lacks %q", want)
+		}
+	}
+	for _, format := range []string{"csv", "bob"} {
+		paths, _ := mustExport(t, Request{folder, format, firstPoint, t.TempDir()})
+		run := evaluate(t, paths[:1], false)
+		accuracy, _ := metric.AccuracyOf(set)
+		if value(run, "attack_rate_replay") != 1 || !near(value(run, metric.Accuracy), accuracy.Value) {
+			t.Errorf("%s: got %+v", format, run.Points[0].Summary)
 		}
 	}
 }
@@ -185,7 +213,7 @@ func TestAtTakesAnySpellingOfAValue(t *testing.T) {
 
 func TestWrongFilesGetTheirRemedy(t *testing.T) {
 	paths, _ := mustExport(t, Request{results(t, twoFolds(2)), "csv", nil, t.TempDir()})
-	_, err := Import(t.Context(), paths, false)
+	_, err := Import(t.Context(), paths, Reading{})
 	if err == nil || !strings.Contains(err.Error(), "--at audio.length=1s") {
 		t.Error("a whole sweep:", err)
 	}
@@ -199,7 +227,7 @@ func TestGapsInAnExportAreNoted(t *testing.T) {
 	const whole = "fold,path,session,user,claimed,genuine,score,simulated\n" +
 		"1,a.wav,2,a,a,true,2,false\n1,a.wav,2,a,b,false,1,false\n2,b.wav,1,b,b,true,3,false\n"
 	for text, warnings := range map[string]int{whole: 0, whole + "1,b.wav,2,b,b,true,3,false\n": 1} {
-		imported, err := Import(t.Context(), save(t, text), false)
+		imported, err := Import(t.Context(), save(t, text), Reading{})
 		if err != nil || len(imported.Warnings) != warnings {
 			t.Error(text, imported, err)
 		}

@@ -1,4 +1,4 @@
-// Package exchange reads and writes scores in the formats of Bob, Kaldi and PyEER.
+// Package exchange reads and writes scores in other tools' formats.
 package exchange
 
 import (
@@ -8,27 +8,36 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )
+
+// Reading says how to read score files.
+type Reading struct {
+	Distances bool     // smaller means more alike, so the scores are negated
+	Columns   []string // as --columns names them: once for all the files, or once for each
+	Histogram bool     // the second file is PyEER's histogram of impostor scores
+}
 
 // Imported is what other tools' files hold.
 type Imported struct {
 	Set       *score.Set    // empty if the files name no users
 	Unnamed   metric.Scores // their scores in that case
-	Format    string        // for people, such as "Bob's CSV"
+	Format    string        // for people, such as "earmark's CSV"
 	Digest    string        // of the files' bytes
 	Simulated bool          // the files are earmark's exports of simulated data
 	Warnings  []string
 }
 
-// Import reads one file of earmark's, Bob's or Kaldi's, Kaldi's trials and scores in either order, or
-// PyEER's genuine and then impostor scores. Distances are negated.
-func Import(ctx context.Context, paths []string, distances bool) (*Imported, error) {
+// Import reads one file of scores and their kinds, a key and its scores in either order, or genuine
+// and then impostor scores. It refuses a layout that is not certain; docs/other-tools.md lists those that are.
+func Import(ctx context.Context, paths []string, how Reading) (*Imported, error) {
 	var files []*file
 	for _, path := range paths {
 		r, err := os.Open(path)
@@ -37,124 +46,144 @@ func Import(ctx context.Context, paths []string, distances bool) (*Imported, err
 		}
 		defer r.Close() //nolint:errcheck // it is only read
 		defer context.AfterFunc(ctx, func() { _ = r.Close() })()
-		files = append(files, newFile(path, r, distances))
+		files = append(files, newFile(path, r, how.Distances))
 	}
-	imported, err := read(files)
+	imported, err := read(files, how)
 	return imported, cmp.Or(ctx.Err(), err)
 }
 
-func read(files []*file) (*Imported, error) {
-	format, parse, err := recognise(files)
+func read(files []*file, how Reading) (*Imported, error) {
+	for _, f := range files {
+		if _, err := f.text.Peek(1); err != nil && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		if bytes.IndexByte(f.opening, 0) >= 0 {
+			return nil, fmt.Errorf("%s is not text; if it is compressed or a spreadsheet, unpack it or save it as text",
+				f.name)
+		}
+		f.simulated = bytes.Contains(f.opening, []byte(simulated+"/")) ||
+			strings.HasPrefix(filepath.Base(f.name), simulated+"-")
+	}
+	t, err := readAny(files, how)
 	if err != nil {
 		return nil, err
 	}
-	marked := bytes.Contains(files[0].opening(), []byte(simulated+"/"))
-	imported, err := parse()
-	if err != nil {
-		return nil, err
+	names := strings.Join(slice.Map(files, func(f *file) string { return f.name }), " and ")
+	imported := &Imported{Set: &score.Set{}, Format: cmp.Or(t.format, "the columns "+t.layout.String())}
+	if len(t.users) == 0 {
+		imported.Unnamed = t.unnamed()
+	} else if imported.Set, err = t.set(); err != nil {
+		return nil, fmt.Errorf("%s: %w", names, err)
 	}
-	imported.Format, imported.Simulated = format, marked
 	if first, second, found := lookAlikes(imported.Set.Users); found {
 		files[0].warnf("%q and %q count as two users; if they are one, spell them alike", first, second)
 	}
-	var names []string
 	for _, f := range files {
 		imported.Digest += fmt.Sprintf("%016x", f.hash.Sum64())
-		imported.Simulated = imported.Simulated || f.simulated ||
-			strings.HasPrefix(filepath.Base(f.name), simulated+"-")
-		if f.failed > 0 {
-			f.warnf("%d of the scores are NaN or infinitely bad; they count as failed trials, "+
-				"which are always rejected", f.failed)
-		}
-		names, imported.Warnings = append(names, f.name), append(imported.Warnings, f.warnings...)
+		imported.Simulated = imported.Simulated || f.simulated
+		imported.Warnings = append(imported.Warnings, f.warnings...)
 	}
-	if kind := imported.missing(); kind != "" {
-		return nil, fmt.Errorf("%s: there are no %s scores (read as %s), "+
-			"and an error rate needs both genuine and impostor ones",
-			strings.Join(names, " and "), kind, format)
-	}
-	return imported, nil
+	return imported, imported.checkKinds(names)
 }
 
-// missing names a kind of trial that the files lack.
-func (i *Imported) missing() string {
-	genuine, impostor := len(i.Unnamed.Genuine) > 0, len(i.Unnamed.Impostor) > 0
+func readAny(files []*file, how Reading) (*trials, error) {
+	switch {
+	case len(files) < 1 || len(files) > 2:
+		return nil, requestErrorf("scores come in one file or two, not %d", len(files))
+	case how.Histogram && (len(files) != 2 || len(how.Columns) > 0):
+		return nil, requestErrorf("--histogram needs two files, genuine scores and then the histogram, " +
+			"and no --columns")
+	case how.Histogram:
+		return readHistogram(files[0], files[1])
+	case len(how.Columns) > len(files):
+		return nil, requestErrorf("give --columns once, or once for each file")
+	case len(how.Columns) > 0:
+		return readGiven(files, how.Columns)
+	case len(files) == 1:
+		return readOne(files[0])
+	}
+	return readTwo([2]*file(files))
+}
+
+// readGiven reads files whose columns the user has named.
+func readGiven(files []*file, columns []string) (*trials, error) {
+	layouts := make([]layout, len(files))
+	for i, f := range files {
+		roles, err := parseColumns(columns[min(i, len(columns)-1)])
+		if err != nil {
+			return nil, err
+		}
+		if layouts[i], err = f.layoutGiven(roles); err != nil {
+			return nil, err
+		}
+	}
+	isKey := func(l layout) bool { return l.tellsKind() && !l.has(scoreRole) }
+	isScores := func(l layout) bool { return !l.tellsKind() && (l.has(scoreRole) || l.has(scoresRole)) }
+	first, last := layouts[0], layouts[len(files)-1]
+	switch {
+	case len(files) == 1 && first.tellsKind() && first.has(scoreRole):
+		return files[0].readTrials(first, newNames())
+	case len(files) == 1:
+		return nil, requestErrorf("--columns: one file needs a score, and a label or else a model and a user")
+	case isKey(first) && isScores(last):
+		return readKeyAndScores(files[0], files[1], first, last)
+	case isScores(first) && isKey(last):
+		return readKeyAndScores(files[1], files[0], last, first)
+	case isScores(first) && isScores(last):
+		genuine, genuineErr := files[0].readTrials(first, newNames())
+		impostor, err := files[1].readTrials(last, newNames())
+		return genuineThenImpostor(genuine, impostor), cmp.Or(genuineErr, err)
+	}
+	return nil, requestErrorf("--columns: of two files, both must have scores and no labels, or one must be the key; " +
+		"give it once for each, such as --columns label,model,test --columns model,test,score")
+}
+
+func readHistogram(genuineFile, histogram *file) (*trials, error) {
+	l, err := genuineFile.layoutOfOneKind()
+	if err != nil {
+		return nil, err
+	}
+	histogram.distances = false
+	genuine, genuineErr := genuineFile.readTrials(l, newNames())
+	impostor, err := histogram.readTrials(histogram.sampleAt(0).layout("score"), newNames())
+	if err = cmp.Or(genuineErr, err, impostor.expandHistogram(histogram, genuineFile.distances)); err != nil {
+		return nil, err
+	}
+	return genuineThenImpostor(genuine, impostor), nil
+}
+
+// checkKinds refuses files that lack genuine or impostor scores, and warns of failed trials.
+func (i *Imported) checkKinds(files string) error {
+	var usable, failed [score.Attack + 1]int
+	count := func(kind score.Kind, values ...float64) {
+		for _, value := range values {
+			if math.IsInf(value, -1) {
+				failed[kind]++
+			} else {
+				usable[kind]++
+			}
+		}
+	}
+	count(score.Genuine, i.Unnamed.Genuine...)
+	count(score.Impostor, i.Unnamed.Impostor...)
+	for _, values := range i.Unnamed.Attacks {
+		count(score.Attack, values...)
+	}
 	for cell := range i.Set.Cells() {
-		genuine, impostor = genuine || cell.Kind == score.Genuine, impostor || cell.Kind == score.Impostor
+		count(cell.Kind, cell.Score)
 	}
-	switch {
-	case !genuine:
-		return "genuine"
-	case !impostor:
-		return "impostor"
+	if others := failed[score.Impostor] + failed[score.Attack]; failed[score.Genuine]+others > 0 {
+		i.Warnings = append(i.Warnings, fmt.Sprintf("%s: NaN and infinitely bad scores are failed trials. "+
+			"The %d genuine ones count as rejected, where Bob would leave a NaN out; the %d others are left out",
+			files, failed[score.Genuine], others))
 	}
-	return ""
-}
-
-type parser func() (*Imported, error)
-
-func recognise(files []*file) (format string, parse parser, err error) {
-	for _, f := range files {
-		if _, err := f.text.Peek(1); err != nil && !errors.Is(err, io.EOF) {
-			return "", nil, err
-		}
-		if bytes.IndexByte(f.opening(), 0) >= 0 {
-			return "", nil, fmt.Errorf("%s is not text; if it is compressed or a spreadsheet, "+
-				"unpack it or save it as text", f.name)
-		}
+	missing := "genuine"
+	if usable[score.Genuine] > 0 {
+		missing = "impostor"
 	}
-	switch len(files) {
-	case 1:
-		return recogniseOne(files[0])
-	case 2:
-		return recogniseTwo(files[0], files[1])
+	if usable[score.Genuine] == 0 || usable[score.Impostor] == 0 {
+		return fmt.Errorf("%s: there are no %s scores (read as %s), and an error rate needs both genuine and "+
+			"impostor ones; if that reading is wrong, name the columns with --columns", files, missing, i.Format)
 	}
-	return "", nil, fmt.Errorf("scores come in one file or two, not %d", len(files))
-}
-
-func recogniseOne(f *file) (string, parser, error) {
-	sample := f.sample()
-	switch {
-	case isPlainCSV(f):
-		return "earmark's CSV", f.readPlainCSV, nil
-	case isBobCSV(f):
-		return "Bob's CSV", f.readBobCSV, nil
-	case len(sample) == 0:
-		return "", nil, fmt.Errorf("%s holds no scores", f.name)
-	case isLabelledScore(sample):
-		return "Kaldi's labelled scores", f.readLabelledScores, nil
-	case isTrial(sample):
-		return "", nil, fmt.Errorf("%s lists trials; give the file of their scores too", f.name)
-	case len(sample) == 4 || len(sample) == 5:
-		return "Bob's columns", f.readBobColumns, nil
-	}
-	return "", nil, fmt.Errorf("%s does not say which scores are genuine. "+
-		"By itself a file needs lines of `SCORE target|nontarget` or "+
-		"`CLAIMED REAL LABEL SCORE`, or CSV with the columns %s, %s and %s. "+
-		"Otherwise give two files: genuine scores and then "+
-		"impostor scores, or Kaldi's trials and scores", f.name, bobUser, bobModel, bobScore)
-}
-
-func recogniseTwo(first, second *file) (string, parser, error) {
-	const kaldi = "Kaldi's trials and scores"
-	switch a, b := isTrial(first.sample()), isTrial(second.sample()); {
-	case a && !b:
-		return kaldi, func() (*Imported, error) { return readTrialsAndScores(first, second) }, nil
-	case b && !a:
-		return kaldi, func() (*Imported, error) { return readTrialsAndScores(second, first) }, nil
-	}
-	if isNumberedTrial(first.sample(), second.sample()) {
-		return "", nil, fmt.Errorf("%s seems to list the trials of %s; label them %s and %s", first.name, second.name,
-			target, nontarget)
-	}
-	for _, f := range []*file{first, second} {
-		if isPlainCSV(f) || isBobCSV(f) || isLabelledScore(f.sample()) {
-			return "", nil, f.standsAlone()
-		}
-	}
-	return "PyEER's genuine and impostor scores", func() (*Imported, error) { return readPyEER(first, second) }, nil
-}
-
-func (f *file) standsAlone() error {
-	return fmt.Errorf("%s holds both genuine and impostor trials; give it by itself", f.name)
+	return nil
 }

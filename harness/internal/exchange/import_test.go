@@ -33,7 +33,7 @@ func save(t testing.TB, contents ...string) (paths []string) {
 
 func evaluate(t *testing.T, paths []string, distances bool) *study.Result {
 	t.Helper()
-	run, err := Evaluate(t.Context(), paths, distances)
+	run, err := Evaluate(t.Context(), paths, Reading{Distances: distances})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,6 +73,42 @@ var samples = map[string][]string{
 		"1,k,a,a,3\n1,k,a,b,1\n2,k,a,a,5\n3,k,b,b,6\n2,k,a,b,2\n4,k,b,b,7\n3,k,b,a,4\n"},
 	"spreadsheet's csv": {"My scores;;\n Score ;Probe_Subject_ID;bio_ref_subject_id\n" +
 		"3,0;a;a\n1;a;b\n;;\n\"5\"; a;a \n6;b;b\n2;a;b\n7;b;b\n4e0;b;a\n"},
+
+	"SpeechBrain":            {lines("$e $t $1 $s")},
+	"VoxCeleb, joined":       {lines("$1 $e $t $s")},
+	"VoxCeleb":               {lines("$1 $e $t"), lines("$e $t $s")},
+	"VoxCeleb, scores first": {lines("$s $e $t"), lines("$1 $e $t")},
+	"VoxCeleb, only scores":  {lines("$1 $e $t"), lines("$s")},
+	"scores, then a key":     {lines("$e $t $s"), lines("$e $t $1")},
+	"values, then a key":     {lines("$s"), lines("$1")},
+	"a key, then scores":     {lines("$1"), lines("$e $t $s")},
+	"ASVspoof":               {lines("$t - $b $s")},
+	"ASVspoof's protocol":    {lines("$e $t - - $b"), lines("$t $s")},
+	"ASVspoof 5":             {"filename\tcm-score\n" + lines("$t\t$s"), "filename\tcm-label\n" + lines("$t\t$b")},
+	"NIST SRE": {
+		"modelid\tsegmentid\tside\ttargettype\tgender\n" + lines("$e\t$t\ta\t$k\tmale"),
+		"modelid\tsegmentid\tside\tLLR\n" + lines("$e\t$t\ta\t$s") + "e0\tt0\tb\t-9\n",
+	},
+	"label,score":         {"label,score\n" + lines("$1,$s")},
+	"label,score, bare":   {lines("$1,$s")},
+	"score and label":     {lines("$s $1")},
+	"pandas":              {",enrol,test,label,score\n" + lines("$i,$e,$t,$1,$s")},
+	"header among blanks": {"score test label\n" + lines("$s $t $1")},
+}
+
+// lines spells out the samples' trials: their number, enrolment, test, score, and label in three forms.
+func lines(form string) string {
+	var text strings.Builder
+	for i, value := range []string{"3.5", "1.5", "5.5", "6.5", "2.5", "7.5", "4.5"} {
+		label := []string{"1", target, "bonafide"}
+		if i%3 == 1 || i == 6 {
+			label = []string{"0", nontarget, "spoof"}
+		}
+		n := strconv.Itoa(i)
+		text.WriteString(strings.NewReplacer("$i", n, "$e", "e"+n, "$t", "t"+n, "$s", value,
+			"$1", label[0], "$k", label[1], "$b", label[2]).Replace(form) + "\n")
+	}
+	return text.String()
 }
 
 func TestFormatsAsPeopleSaveThem(t *testing.T) {
@@ -85,7 +121,7 @@ func TestFormatsAsPeopleSaveThem(t *testing.T) {
 		"byte-order mark":  func(s string) string { return "\ufeff" + s },
 		"no final newline": strings.TrimSpace,
 		"comment":          func(s string) string { return "# run 7\n" + s },
-		"header":           func(s string) string { return "the scores\n" + s },
+		"header":           func(s string) string { return "results\n" + s },
 		"UTF-16": func(s string) string {
 			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
 			return encoded
@@ -109,32 +145,96 @@ func TestFormatsAsPeopleSaveThem(t *testing.T) {
 func TestBadFilesNameTheCause(t *testing.T) {
 	const header = "probe_subject_id,bio_ref_subject_id,score\n"
 	for want, contents := range map[string][]string{
-		"no impostor scores":               {"1\n2\n", "\n"},
-		"no genuine scores":                {"1 nontarget\n"},
-		"no impostor scores (read as Bob":  {"a a 1 3\n"},
-		"no genuine scores (read as Bob's": {header},
-		"holds no scores":                  {""},
-		"does not say which":               {"1\n2\n"},
-		"lists trials":                     {"a b target\n"},
-		"is not text":                      {"\x1f\x8b\x08\x00"},
-		`file1:1: "0,5" is not a score`:    {"0,5\n1\n", "1\n"},
-		`file2:3: "x" is not a score`:      {"1\n", "1\n\nx\n"},
-		"file1:2: some lines":              {"run 2\n1\n", "1\n"},
-		"infinitely good":                  {"inf\n", "1\n"},
-		"file1:3: expected a score":        {"1 target\n2 target\n3 impostor\n"},
-		"file1 holds both":                 {"a a x 3\nb a x 1\n", "a a x 3\nb a x 1\n"},
-		"file2 holds both":                 {"1\n", "1 target\n"},
-		`no score for the trial "12 3"`:    {"1 23 target\n12 3 nontarget\n", "1 23 5\n"},
-		"label them target":                {"a b 1\na c 0\n", "a b 0.7\na c 0.2\n"},
-		"two different scores":             {"a b target\n", "a b 1\na b 2\n"},
-		"file1:3: the line has 5 fields":   {"a a 1 3\nb a 1 1\nb c a 1 1\n"},
-		"file1:2: the line has 4 fields":   {header + "a,a,0,5\n"},
-		"no column bio_ref_subject_id":     {"probe_subject_id,score\n"},
-		"file2:1: the line is longer":      {"1\n", strings.Repeat("1", 2*MaxLineBytes)},
+		"no impostor scores":             {"1\n2\n", "\n"},
+		"no genuine scores":              {"1 nontarget\n"},
+		"no impostor scores (read as":    {"a a 1 3\n"},
+		"no genuine scores (read as":     {header},
+		"holds no scores":                {""},
+		"does not say for certain":       {"1\n2\n"},
+		"lists trials":                   {"a b target\n"},
+		"is not text":                    {"\x1f\x8b\x08\x00"},
+		`file1:1: "0,5" is not a score`:  {"0,5\n1\n", "1\n"},
+		`file2:3: "x" is not a score`:    {"1\n", "1\n\nx\n"},
+		"file1:2: some lines":            {"run 2\n1\n", "1\n"},
+		"infinitely good":                {"inf\n", "1\n"},
+		`first line is "1 target"`:       {"1 target\n2 target\n3 unsure\n"},
+		"file1: it seems to say which":   {"a a x 3\nb a x 1\n", "a a x 3\nb a x 1\n"},
+		"file2: it seems to say which":   {"1\n", "1 target\n"},
+		`no score for the trial "12 3"`:  {"1 23 target\n12 3 nontarget\n", "1 23 5\n"},
+		"could be scores or a key":       {"0.7\n0.2\n0.1\n", "1\n0\n"},
+		"neither is a key":               {"a b 0.7\na c 0.2\n", "a b 2\na c 1\n"},
+		"2 trials, but":                  {"1 a b\n0 a c\n", "0.7\n"},
+		"two different scores":           {"a b target\n", "a b 1\na b 2\n"},
+		"file1:3: the line has 5 fields": {"a a 1 3\nb a 1 1\nb c a 1 1\n"},
+		"file1:2: the line has 4 fields": {header + "a,a,0,5\n"},
+		`is "probe_subject_id,score"`:    {"probe_subject_id,score\n"},
+		"file2:1: the line is longer":    {"1\n", strings.Repeat("1", 2*MaxLineBytes)},
 	} {
-		_, err := Import(t.Context(), save(t, contents...), false)
+		_, err := Import(t.Context(), save(t, contents...), Reading{})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestUncertainLayoutsNeedColumns(t *testing.T) {
+	for name, c := range map[string]struct{ contents, columns []string }{
+		"rows":           {[]string{"3.5 5.5 6.5 7.5\n", "1.5 2.5 4.5\n"}, []string{"scores"}},
+		"matrices":       {[]string{"3.5,5.5\n6.5,7.5\n", "1.5,2.5,4.5\n"}, []string{"scores"}},
+		"whole rows":     {[]string{"3 5 6 7\n", "1 2 4\n"}, []string{"scores"}},
+		"score first":    {[]string{"3.5 a\n5.5 a\n6.5 a\n7.5 a\n", "1.5 a\n2.5 a\n4.5 a\n"}, []string{"score,-"}},
+		"two scores":     {[]string{lines("$e $s $k 0.$i")}, []string{"-,score,label,-"}},
+		"unknown header": {[]string{"y,cosine\n" + lines("$1,$s")}, []string{"label,score"}},
+		"whole numbers":  {[]string{"1,3\n0,1\n1,5\n1,6\n0,2\n1,7\n0,4\n"}, []string{"label,score"}},
+		"no users":       {[]string{lines("$e $t x $s $1")}, []string{"model,test,-,score,label"}},
+		"numbered key": {
+			[]string{lines("$1 9$i 8$i"), lines("9$i 8$i $s")}, []string{"label,model,test", "model,test,score"},
+		},
+	} {
+		paths := save(t, c.contents...)
+		first, _, _ := strings.Cut(c.contents[0], "\n")
+		_, err := Evaluate(t.Context(), paths, Reading{})
+		if err == nil || !strings.Contains(err.Error(), "--columns") || !strings.Contains(err.Error(), first) {
+			t.Errorf("%s: got %v", name, err)
+		}
+		run, err := Evaluate(t.Context(), paths, Reading{Columns: c.columns})
+		if err != nil || value(run, metric.EER) != 0.25 || run.Points[0].Summary.Genuine != 4 {
+			t.Errorf("%s, with its columns: %v", name, err)
+		}
+	}
+}
+
+func TestRecordingsThatMeetThemselvesAreNoUsers(t *testing.T) {
+	run := evaluate(t, save(t, lines("$e $t $1 $s")+"t1 t1 1 9.5\n"), false)
+	if s := run.Points[0].Summary; s.Genuine != 5 || s.Impostor != 3 || !near(value(run, metric.EER), 0.2) {
+		t.Errorf("got %+v", s)
+	}
+	if _, err := Import(t.Context(), save(t, lines("$e $t x $s")+"t1 t1 x 9.5\n"), Reading{}); err == nil {
+		t.Error("pairs without labels passed for Bob's columns")
+	}
+}
+
+func near(a, b float64) bool { return math.Abs(a-b) < 1e-12 }
+
+func TestHistogram(t *testing.T) {
+	run, err := Evaluate(t.Context(), save(t, "3\n5\n6\n7\n", "0\n2\n2\n0\n2\n"), Reading{Histogram: true})
+	if err != nil || value(run, metric.EER) != 0.25 || run.Points[0].Summary.Impostor != 6 {
+		t.Errorf("got %+v, %v", run, err)
+	}
+	if _, err := Import(t.Context(), save(t, "3\n", "0.5\n"), Reading{Histogram: true}); err == nil {
+		t.Error("half a trial was counted")
+	}
+}
+
+func TestAttacksAreNoImpostors(t *testing.T) {
+	// The threshold of the EER is 4 in Bob's file, and 4.5 in the other.
+	bob := strings.ReplaceAll(samples["csv"][0], "\n", ",\n")
+	bob = strings.Replace(bob, "score,", "score,probe_attack_type", 1) + "8,k,a,a,9,spoof\n9,k,b,a,2,spoof\n"
+	for _, content := range []string{bob, lines("bonafide $k $s") + "A07 spoof 9\nA08 spoof 2\n"} {
+		run := evaluate(t, save(t, content), false)
+		if value(run, metric.EER) != 0.25 || value(run, "attack_rate_spoof") != 0.5 ||
+			run.Points[0].Summary.Genuine != 4 {
+			t.Errorf("got %+v", run.Points[0].Summary)
 		}
 	}
 }
@@ -150,8 +250,8 @@ func TestDistancesAreNeverFlippedSilently(t *testing.T) {
 }
 
 func TestNaNIsAFailedTrial(t *testing.T) {
-	run := evaluate(t, save(t, "nan\n5\n6\n7\n", "-inf\n1\n2\n3\n"), false)
-	if value(run, metric.EER) != 0.25 || !warns(run, "failed trials") {
+	run := evaluate(t, save(t, "nan\n5\n6\n7\n", "nan\n1\n2\n3\n6\n"), false)
+	if value(run, metric.EER) != 0.25 || run.Points[0].Summary.Impostor != 4 || !warns(run, "Bob") {
 		t.Errorf("%v, %q", value(run, metric.EER), run.Warnings)
 	}
 }
@@ -214,7 +314,7 @@ func FuzzImport(f *testing.F) {
 		if second != "" {
 			files = append(files, newFile("second", strings.NewReader(second), false))
 		}
-		imported, err := read(files)
+		imported, err := read(files, Reading{})
 		if err != nil {
 			return
 		}
@@ -249,7 +349,7 @@ func BenchmarkImportAMillion(b *testing.B) {
 		paths := save(b, contents...)
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := Import(b.Context(), paths, false); err != nil {
+				if _, err := Import(b.Context(), paths, Reading{}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -3,9 +3,12 @@ package exchange
 import (
 	"bufio"
 	"bytes"
+	"cmp"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -24,21 +27,27 @@ const (
 
 // file is a score file that is read once, from start to end, so that it may be a pipe.
 type file struct {
-	name      string
-	text      *bufio.Reader
-	hash      *xxh3.Hasher // of what has been read
-	distances bool
-	line      int  // the one being read, from 1
-	failed    int  // scores read as failed trials
-	simulated bool // its rows say so
-	warnings  []string
+	name       string
+	text       *bufio.Reader
+	hash       *xxh3.Hasher // of what has been read
+	distances  bool
+	opening    []byte // its start, by which its layout is recognised
+	firstLine  string
+	firstWidth int  // of the first line of data
+	line       int  // the one being read, from 1
+	simulated  bool // its rows say so
+	warnings   []string
 }
 
 func newFile(name string, r io.Reader, distances bool) *file {
 	hash := xxh3.New()
-	text := &newlines{Reader: transform.NewReader(bufio.NewReaderSize(io.TeeReader(r, hash), MaxLineBytes),
-		unicode.BOMOverride(transform.Nop))}
-	return &file{name: name, text: bufio.NewReaderSize(text, MaxLineBytes), hash: hash, distances: distances}
+	hashed := bufio.NewReaderSize(io.TeeReader(r, hash), MaxLineBytes)
+	text := &newlines{Reader: transform.NewReader(hashed, unicode.BOMOverride(transform.Nop))}
+	f := &file{name: name, text: bufio.NewReaderSize(text, MaxLineBytes), hash: hash, distances: distances}
+	start, _ := f.text.Peek(MaxLineBytes) // an error comes again on reading
+	f.opening = bytes.Clone(start)
+	f.firstLine, _, _ = strings.Cut(strings.TrimSpace(string(f.opening)), "\n")
+	return f
 }
 
 func (f *file) errorf(format string, args ...any) error {
@@ -49,49 +58,60 @@ func (f *file) warnf(format string, args ...any) {
 	f.warnings = append(f.warnings, f.name+": "+fmt.Sprintf(format, args...))
 }
 
-// opening returns the start of the file without using it up. An error comes again on reading.
-func (f *file) opening() []byte {
-	start, _ := f.text.Peek(MaxLineBytes)
-	return start
-}
-
-// sample returns the fields of one of the first lines: the second if there is one, since
-// the first may be a header.
-func (f *file) sample() [][]byte {
-	var sample [][]byte
-	for line := range bytes.Lines(f.opening()) {
-		if fields := splitFields(nil, line); len(fields) > 0 {
-			if sample != nil {
-				return fields
+// openingLines yields the numbers and fields of the first whole lines, but for blank ones and comments.
+func (f *file) openingLines(separator byte) iter.Seq2[int, [][]byte] {
+	return func(yield func(int, [][]byte) bool) {
+		text, number := f.opening, 0
+		if end := bytes.LastIndexByte(text, '\n'); len(text) == MaxLineBytes && end > 0 {
+			text = text[:end]
+		}
+		for line := range bytes.Lines(text) {
+			number++
+			fields, _ := splitFields(nil, line, separator)
+			if len(fields) > 0 && !yield(number, fields) {
+				return
 			}
-			sample = fields
 		}
 	}
-	return sample
 }
 
-// eachLine calls read with the fields of every line but blank ones and comments. The
-// fields are valid only during the call. A first line that holds no data is a header.
-func (f *file) eachLine(isData func(field []byte) bool, read func(fields [][]byte) error) error {
+// eachLine calls read with the fields of every line below the header, but for blank ones and comments.
+// They are valid only during the call. Where the layout fixes their number, there are that many.
+func (f *file) eachLine(l layout, read func(fields [][]byte) error) error {
 	scanner := bufio.NewScanner(f.text)
 	scanner.Buffer(make([]byte, MaxLineBytes), MaxLineBytes)
+	fixedWidth := !l.scoreLast && !l.has(scoresRole)
 	var fields [][]byte
-	for first := true; scanner.Scan(); {
+	header, headerWidth := "", 0
+	for scanner.Scan() {
 		f.line++
-		if fields = splitFields(fields[:0], scanner.Bytes()); len(fields) == 0 {
+		var err error
+		fields, err = splitFields(fields[:0], scanner.Bytes(), l.separator)
+		if f.line <= l.header {
+			header, headerWidth = scanner.Text(), len(fields)
 			continue
 		}
-		if first {
-			if first = false; !slices.ContainsFunc(fields, isData) {
-				f.warnf("line %d was taken for a header", f.line)
-				continue
-			}
+		// Further columns are empty, or stand under an empty head.
+		for fixedWidth && l.separator != 0 && len(fields) > len(l.roles) &&
+			(len(fields[len(fields)-1]) == 0 || len(fields) <= headerWidth) {
+			fields = fields[:len(fields)-1]
 		}
+		switch {
+		case err != nil:
+			return f.errorf("a quotation mark is unmatched, or stands within a field")
+		case len(fields) == 0, header == string(scanner.Bytes()): // files that were joined repeat their header
+			continue
+		case fixedWidth && len(fields) != len(l.roles):
+			return f.errorf("the line has %d fields, where the columns are %s; "+
+				"write decimals with a point, and a space within a name as %%20", len(fields), l)
+		}
+		f.firstWidth = cmp.Or(f.firstWidth, len(fields))
 		if err := read(fields); err != nil {
 			return err
 		}
 	}
-	if f.line++; errors.Is(scanner.Err(), bufio.ErrTooLong) {
+	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
+		f.line++
 		return f.errorf("the line is longer than %d bytes; a score file is text with one trial on each line",
 			MaxLineBytes)
 	}
@@ -121,8 +141,37 @@ func (r *newlines) Read(p []byte) (int, error) {
 	return len(kept), err
 }
 
-// splitFields appends a line's fields, which blanks separate. A comment has none.
-func splitFields(fields [][]byte, line []byte) [][]byte {
+// splitFields appends a line's fields. A comment has none, nor has a line of empty fields.
+func splitFields(fields [][]byte, line []byte, separator byte) ([][]byte, error) {
+	switch {
+	case len(line) > 2 && string(line[:3]) == "```":
+		return fields, nil
+	case separator == 0:
+		return splitAtBlanks(fields, line), nil
+	case bytes.HasPrefix(line, []byte("#")) && bytes.IndexByte(line, separator) < 0:
+		return fields, nil
+	case bytes.IndexByte(line, '"') >= 0:
+		reader := csv.NewReader(bytes.NewReader(bytes.TrimRight(line, " \n")))
+		reader.Comma, reader.TrimLeadingSpace = rune(separator), separator != '\t'
+		cells, err := reader.Read()
+		if err != nil {
+			return nil, err
+		}
+		for _, cell := range cells {
+			fields = append(fields, bytes.TrimSpace([]byte(cell)))
+		}
+	default:
+		for field := range bytes.SplitSeq(line, []byte{separator}) {
+			fields = append(fields, bytes.TrimSpace(field))
+		}
+	}
+	if !slices.ContainsFunc(fields, func(field []byte) bool { return len(field) > 0 }) {
+		return fields[:0], nil
+	}
+	return fields, nil
+}
+
+func splitAtBlanks(fields [][]byte, line []byte) [][]byte {
 	for i := 0; i < len(line); i++ {
 		start := i
 		for i < len(line) && line[i] > ' ' {
@@ -141,29 +190,38 @@ func splitFields(fields [][]byte, line []byte) [][]byte {
 // isNumber also holds for a number that is badly written, which must not pass for a header.
 func isNumber(field []byte) bool {
 	_, err := strconv.ParseFloat(string(field), 64)
-	return err == nil || len(bytes.Trim(field, `0123456789+-.,;%"eE`)) == 0
+	return err == nil || len(field) > 0 && len(bytes.Trim(field, `0123456789+-.,;%"eE`)) == 0
 }
 
-// score reads a field so that larger means more alike. NaN is a failed trial, as in Bob.
-func (f *file) score(field string) (float64, error) {
+// numberText spells a field as Go reads numbers. An empty one is NaN.
+func numberText(field []byte, separator byte) []byte {
+	switch {
+	case len(field) == 0:
+		return []byte("nan")
+	case separator == ';': // spreadsheets choose semicolons because of decimal commas
+		return bytes.Replace(field, []byte(","), []byte("."), 1)
+	}
+	return field
+}
+
+// score reads a field so that larger means more alike. NaN is a failed trial.
+func (f *file) score(field []byte) (float64, error) {
 	if f.line > MaxLines {
 		return 0, f.errorf("the file has more than %d lines; keep a sample of its impostor trials", MaxLines)
 	}
-	value, err := strconv.ParseFloat(field, 64)
+	value, err := strconv.ParseFloat(string(field), 64)
 	if err != nil {
 		return 0, f.errorf("%.40q is not a score; write it like -12.5 or 3e-4, in a field of its own, "+
-			"or nan if the trial failed", strings.Clone(field))
+			"or nan if the trial failed", field)
 	}
 	if f.distances {
 		value = 0 - value // not -0
 	}
 	if math.IsInf(value, 1) {
-		return 0, f.errorf("%q is an infinitely good score, which no threshold refuses; if these are distances, "+
-			"pass --distances",
-			strings.Clone(field))
+		return 0, f.errorf("%q is an infinitely good score, which no threshold refuses; "+
+			"if these are distances, pass --distances", field)
 	}
 	if math.IsNaN(value) || math.IsInf(value, -1) {
-		f.failed++
 		return math.Inf(-1), nil
 	}
 	return value, nil

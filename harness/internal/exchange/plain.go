@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strconv"
@@ -11,62 +12,78 @@ import (
 	"earmark/harness/score"
 )
 
-// The columns of earmark's CSV, which follow the sweep's keys.
+// The columns of earmark's CSV. The sweep's keys come before them, and the takes' further labels after.
 const (
 	plainFold = iota
 	plainPath
 	plainSession
 	plainUser
 	plainClaimed
-	_ // genuine, which the users imply
+	plainGenuine
 	plainScore
 	plainSimulated
+	plainTake // from here on, earlier releases lack them
+	plainAttack
 )
 
-var plainHeads = []string{"fold", "path", "session", "user", "claimed", "genuine", "score", simulated}
+var plainHeads = []string{"fold", "path", "session", "user", "claimed", "genuine", "score", simulated, "take", "attack"}
 
-// The plain CSV is for spreadsheets too, so no name in it may be a formula.
-var csvOutputs = []output{{"csv", func(e *export) {
+// writePlainCSV is for spreadsheets too, so no name in it may be a formula.
+func writePlainCSV(e *export) {
 	fields := func(texts ...string) string {
 		return strings.TrimSuffix(string(sheet.Encode([][]string{texts})), "\n")
 	}
-	labels := e.set.LabelNames()
 	if !e.continued {
-		e.line(',', fields(slices.Concat(e.point.Keys, plainHeads, []string{"take"}, labels)...))
+		heads := slices.Concat(e.point.Keys, plainHeads)
+		for _, label := range e.labels {
+			if slices.Contains(heads, label) {
+				label = "label_" + label
+			}
+			heads = append(heads, label)
+		}
+		e.line(',', fields(heads...))
 	}
 	users := slice.Map(e.set.Users, func(user string) string { return fields(user) })
 	before := oncePerTest(func(c score.Cell) string {
-		take := e.set.Takes[c.Test.Takes[0]]
-		test := []string{c.Table.Name, take.Path, take.Session, e.set.Users[c.User]}
+		paths := slice.Map(c.Test.Takes, func(take int) string { return e.set.Takes[take].Path })
+		path := strings.Join(slice.Distinct(paths), " + ")
+		test := []string{c.Table.Name, path, e.set.Label(c.Test, "session"), e.set.Label(c.Test, "user")}
 		return fields(slices.Concat(e.point.Values, test)...)
 	})
 	after := oncePerTest(func(c score.Cell) string {
-		take := e.set.Takes[c.Test.Takes[0]]
-		values := slice.Map(labels, func(name string) string { return take.Labels[name] })
-		return fields(append([]string{strconv.FormatBool(e.point.Simulated), take.Take}, values...)...)
+		takes := slice.Map(c.Test.Takes, func(take int) string { return e.set.Takes[take].Take })
+		test := []string{strconv.FormatBool(e.point.Simulated), strings.Join(takes, " + "), c.Test.Attack}
+		labels := slice.Map(e.labels, func(name string) string { return e.set.Label(c.Test, name) })
+		return fields(append(test, labels...)...)
 	})
-	e.eachTrial(true, true, func(c score.Cell) {
+	for c := range e.set.Cells() {
 		e.line(',', before(c), users[c.Model], strconv.FormatBool(c.Kind == score.Genuine), number(c.Score), after(c))
-	})
-}}}
+	}
+}
 
-func (f *file) plainHeader() sheet.Header { return f.header(plainHeads, len(plainHeads)) }
-
-func isPlainCSV(f *file) bool { return f.plainHeader().Cells != nil }
+func isPlainHeader(header []string) bool {
+	start := slices.Index(header, plainHeads[0])
+	return start >= 0 && slices.Equal(header[start:min(start+plainTake, len(header))], plainHeads[:plainTake])
+}
 
 // plainReader reads earmark's CSV of one sweep point.
 type plainReader struct {
-	*file
-	all          claims
+	gatherer
 	keys, values []string
 	paths        names
-	tests        map[string]map[int32]int // by fold and model
+	tests        map[string]map[int32]int // honest ones, by fold and model
 	uses         map[pair]int             // of a path and a model, as several takes may be cut from one file
+	hasAttacks   bool
 }
 
-func (f *file) readPlainCSV() (*Imported, error) {
-	p := plainReader{file: f, uses: map[pair]int{}, tests: map[string]map[int32]int{}}
-	if err := f.eachRecord(f.plainHeader(), p.begin, p.add); err != nil {
+func (f *file) readPlainCSV(header sheet.Header) (*trials, error) {
+	keys := header.Cells[:slices.Index(header.Cells, plainHeads[0])]
+	p := plainReader{keys: keys, uses: map[pair]int{}, tests: map[string]map[int32]int{}}
+	p.hasAttacks = slices.Index(header.Cells, plainHeads[plainAttack]) == len(keys)+plainAttack
+	whole := layoutOfHeader(header)
+	p.gatherer = gatherer{file: f, names: newNames(), layout: whole}
+	p.layout.roles = rolesOf("user,model,test,attack,score")
+	if err := f.eachLine(whole, p.addRow); err != nil {
 		return nil, err
 	}
 	for _, fold := range p.tests {
@@ -76,45 +93,36 @@ func (f *file) readPlainCSV() (*Imported, error) {
 			break
 		}
 	}
-	return &Imported{Set: p.all.set()}, nil
+	t := p.trials()
+	t.format = "earmark's CSV"
+	return t, nil
 }
 
-func (p *plainReader) begin(header []string) error {
-	keys := columnOf(header, plainHeads[0])
-	if keys < 0 || !slices.Equal(header[keys:min(keys+len(plainHeads), len(header))], plainHeads) {
-		return p.errorf("the header needs the columns %s", strings.Join(plainHeads, ","))
-	}
-	p.keys = slices.Clone(header[:keys])
-	return nil
-}
-
-func (p *plainReader) add(r record) error {
-	values := r.fields[:len(p.keys)]
-	if p.values == nil {
-		p.values = slices.Clone(values)
-	}
-	for i, value := range values {
-		if value != p.values[i] {
+func (p *plainReader) addRow(fields [][]byte) error {
+	for i, key := range p.keys {
+		if len(p.values) == i {
+			p.values = append(p.values, string(fields[i]))
+		}
+		if string(fields[i]) != p.values[i] {
 			return p.errorf("a second sweep point begins here, and scores are evaluated one point at a time; "+
-				"export one, as with --at %s=%s",
-				p.keys[i], p.values[i])
+				"export one, as with --at %s=%s", key, p.values[i])
 		}
 	}
-	r.fields = r.fields[len(p.keys):]
-	user, model := r.field(plainUser), []byte(r.field(plainClaimed))
-	if user == "" || len(model) == 0 {
-		return p.errorf("user or claimed is empty")
+	fields = fields[len(p.keys):]
+	p.simulated = p.simulated || bytes.EqualFold(fields[plainSimulated], []byte("true"))
+	var attack []byte
+	if p.hasAttacks {
+		attack = fields[plainAttack]
 	}
-	fold := r.field(plainFold)
-	if p.tests[fold] == nil {
-		p.tests[fold] = map[int32]int{}
-	}
-	test := strings.Join([]string{fold, user, r.field(plainSession), r.field(plainPath)}, "/")
-	use := pair{p.paths.of([]byte(test)), p.all.users.of(model)}
+	test := bytes.Join(fields[:plainClaimed], []byte("/"))
+	use := pair{p.paths.of(test), p.names.people.of(fields[plainClaimed])}
 	p.uses[use]++
-	p.tests[fold][use[1]]++
-	p.simulated = p.simulated || strings.EqualFold(r.field(plainSimulated), "true")
-	value, err := p.score(r.number(plainScore))
-	p.all.add([]byte(user), model, []byte(test+"#"+strconv.Itoa(p.uses[use])), value)
-	return err
+	if fold := string(fields[plainFold]); len(attack) == 0 {
+		if p.tests[fold] == nil {
+			p.tests[fold] = map[int32]int{}
+		}
+		p.tests[fold][use[1]]++
+	}
+	test = strconv.AppendInt(append(test, '#'), int64(p.uses[use]), 10)
+	return p.addLine([][]byte{fields[plainUser], fields[plainClaimed], test, attack, fields[plainScore]})
 }

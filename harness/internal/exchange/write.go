@@ -12,18 +12,13 @@ import (
 	"earmark/harness/score"
 )
 
-// output is one of a format's files.
-type output struct {
-	suffix string
-	write  func(*export)
-}
-
 // export writes one sweep point. Its writer keeps the first error.
 type export struct {
 	*bufio.Writer
 	point     store.Labelled
 	set       *score.Set
-	continued bool // another point has already written to this file
+	labels    []string // the further ones of all the points in the file
+	continued bool     // another point has already written to this file
 
 	takeNames            []string // paths, made distinct
 	takeWords, userWords []string // without spaces
@@ -43,14 +38,6 @@ func newExport(w *bufio.Writer, point store.Labelled) *export {
 	return e
 }
 
-func (e *export) eachTrial(genuine, impostor bool, write func(score.Cell)) {
-	for c := range e.set.Cells() {
-		if c.Kind == score.Genuine && genuine || c.Kind == score.Impostor && impostor {
-			write(c)
-		}
-	}
-}
-
 func (e *export) line(separator byte, fields ...string) {
 	line := e.AvailableBuffer()
 	for _, field := range fields {
@@ -63,10 +50,6 @@ func (e *export) line(separator byte, fields ...string) {
 // number is the shortest text that reads back exactly. A failed trial is -inf.
 func number(value float64) string {
 	return strings.ToLower(strconv.FormatFloat(value, 'g', -1, 64))
-}
-
-func (e *export) pairAndScore(c score.Cell) {
-	e.line(' ', e.modelWord(c), e.takeWords[c.Test.Takes[0]], number(c.Score))
 }
 
 // modelWord tells apart a user's models from different folds.

@@ -7,13 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"os"
+	"slices"
 
 	"earmark/harness/score"
 )
 
-// Archive reads what [WriteScores] stored, one set at a time.
+// Archive reads what [WriteScores] stored, one set at a time. It is not safe for concurrent use.
 type Archive struct {
 	Points []Labelled // without their sets
 
@@ -23,6 +25,9 @@ type Archive struct {
 	size    int64
 	format  int
 	stored  []storedPoint
+
+	lastName   string
+	lastLayout layout
 }
 
 var errDamaged = errors.New("its parts do not fit together")
@@ -103,25 +108,44 @@ func readJSON[T scoresIndex | layout](a *Archive, name string) (value T, err err
 	return value, err
 }
 
-// Set reads the scores of one of Points.
-func (a *Archive) Set(point int) (*score.Set, error) {
-	stored := a.stored[point]
-	l, err := readJSON[layout](a, layoutName(stored.Layout))
-	if err != nil {
-		return nil, a.damaged(err)
+// LabelNames lists the further labels of a point's takes, sorted.
+func (a *Archive) LabelNames(point int) ([]string, error) {
+	l, err := a.layout(point)
+	return slices.Sorted(maps.Keys(l.Labels)), err
+}
+
+// layout keeps the last one that was read, since a sweep's points mostly share it.
+func (a *Archive) layout(point int) (layout, error) {
+	name := layoutName(a.stored[point].Layout)
+	if name == a.lastName {
+		return a.lastLayout, nil
 	}
-	content, err := a.read(scoresName(point))
+	l, err := readJSON[layout](a, name)
 	if err != nil {
-		return nil, a.damaged(err)
+		return l, a.damaged(err)
 	}
 	if a.format == 1 {
 		l.fromFormat1()
 	}
 	if !l.valid() {
-		return nil, a.damaged(errDamaged)
+		return l, a.damaged(errDamaged)
+	}
+	a.lastName, a.lastLayout = name, l
+	return l, nil
+}
+
+// Set reads the scores of one of Points.
+func (a *Archive) Set(point int) (*score.Set, error) {
+	l, err := a.layout(point)
+	if err != nil {
+		return nil, err
+	}
+	content, err := a.read(scoresName(point))
+	if err != nil {
+		return nil, a.damaged(err)
 	}
 	set := l.set()
-	set.WinnerOnly = stored.WinnerOnly
+	set.WinnerOnly = a.stored[point].WinnerOnly
 	if !decodeScores(set, content) {
 		return nil, a.damaged(errDamaged)
 	}
