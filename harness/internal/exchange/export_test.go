@@ -97,21 +97,34 @@ func TestExportsReadBackTheSame(t *testing.T) {
 	}
 }
 
-func TestKaldiAgrees(t *testing.T) {
+func TestKaldiAgreesUnlessScoresTie(t *testing.T) {
 	if _, err := exec.LookPath("compute-eer"); err != nil {
 		t.Skip("Kaldi's compute-eer is not on the PATH")
 	}
-	set := twoFolds(2)
-	_, stream := mustExport(t, Request{Results: results(t, set), Format: "kaldi", At: firstPoint})
-	kaldi := exec.Command("compute-eer", "-")
-	kaldi.Stdin = strings.NewReader(stream)
-	printed, err := kaldi.Output()
-	if err != nil {
-		t.Fatal(err)
+	difference := func(set *score.Set) float64 {
+		_, stream := mustExport(t, Request{Results: results(t, set), Format: "kaldi", At: firstPoint})
+		kaldi := exec.Command("compute-eer", "-")
+		kaldi.Stdin = strings.NewReader(stream)
+		printed, runErr := kaldi.Output()
+		percent, err := strconv.ParseFloat(strings.TrimSpace(string(printed)), 64)
+		if runErr != nil || err != nil {
+			t.Fatal(runErr, err)
+		}
+		eer, _ := metric.Value(set, metric.EER, metric.Defaults())
+		return math.Abs(percent/100 - eer)
 	}
-	percent, err := strconv.ParseFloat(strings.TrimSpace(string(printed)), 64)
-	if eer, _ := metric.Value(set, metric.EER, metric.Defaults()); err != nil || math.Abs(percent/100-eer) > 1.0/160 {
-		t.Errorf("Kaldi gives %s %%, and earmark %v", printed, eer)
+	const oneTrial = 1.0 / 160
+	set := twoFolds(2)
+	if got := difference(set); got > oneTrial {
+		t.Errorf("Kaldi's EER is %v off", got)
+	}
+	for _, table := range set.Tables {
+		for i, value := range table.Scores {
+			table.Scores[i] = math.Round(value)
+		}
+	}
+	if got := difference(set); got < 5*oneTrial {
+		t.Errorf("with ties Kaldi's EER is only %v off, and the manual's caution can go", got)
 	}
 }
 

@@ -32,10 +32,10 @@ type file struct {
 	hash       *xxh3.Hasher // of what has been read
 	distances  bool
 	opening    []byte // its start, by which its layout is recognised
-	firstLine  string
-	firstWidth int  // of the first line of data
-	line       int  // the one being read, from 1
-	simulated  bool // its rows say so
+	firstLine  string // but for blank ones and comments
+	firstWidth int    // of the first line of data
+	line       int    // the one being read, from 1
+	simulated  bool   // its rows say so
 	warnings   []string
 }
 
@@ -46,7 +46,12 @@ func newFile(name string, r io.Reader, distances bool) *file {
 	f := &file{name: name, text: bufio.NewReaderSize(text, MaxLineBytes), hash: hash, distances: distances}
 	start, _ := f.text.Peek(MaxLineBytes) // an error comes again on reading
 	f.opening = bytes.Clone(start)
-	f.firstLine, _, _ = strings.Cut(strings.TrimSpace(string(f.opening)), "\n")
+	for line := range strings.Lines(string(f.opening)) {
+		if len(splitAtBlanks(nil, []byte(line))) > 0 {
+			f.firstLine = strings.TrimSpace(line)
+			break
+		}
+	}
 	return f
 }
 

@@ -1,0 +1,140 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/store"
+	"earmark/harness/metric"
+	"earmark/harness/setting"
+)
+
+// NamedRun is an earlier run, and what the user calls it.
+type NamedRun struct {
+	Name string
+	*Result
+}
+
+// CompareRuns sets the later runs' points against those of the first that have the same values for the swept
+// keys that both have. The result has one point for each that takes part. Without a metric, it is the first
+// run's headline.
+func CompareRuns(ctx context.Context, runs []NamedRun, name string) (*Result, error) {
+	baseline := runs[0]
+	all := &Result{
+		Name: "comparison", Title: "Comparison with " + baseline.Name, Version: store.Version(),
+		Keys: []string{"run"}, Options: baseline.Options, Data: slices.Clone(baseline.Data),
+		Methods: "Earlier runs were compared by their stored scores, paired by user.",
+	}
+	place := map[*Point]int{}
+	add := func(run NamedRun, point int) int {
+		if _, added := place[&run.Points[point]]; !added {
+			place[&run.Points[point]] = len(all.Points)
+			all.Points = append(all.Points, run.pointUnder(point, all.Options))
+		}
+		return place[&run.Points[point]]
+	}
+	var pairs []Comparison
+	for _, run := range runs[1:] {
+		if err := all.checkUsers(run, baseline); err != nil {
+			return nil, err
+		}
+		before := len(pairs)
+		for b := range baseline.Points {
+			for p := range run.Points {
+				if sameValues(run.Result, p, baseline.Result, b) {
+					pairs = append(pairs, Comparison{Baseline: add(baseline, b), Point: add(run, p)})
+				}
+			}
+		}
+		if len(pairs) == before {
+			return nil, fmt.Errorf("%s and %s sweep the same key, but share no value of it; "+
+				"choose a point of each, as in %s@KEY=VALUE", baseline.Name, run.Name, run.Name)
+		}
+		all.Data = append(all.Data, run.Data...)
+	}
+	all.chooseHeadline(cmp.Or(name, baseline.Metric))
+	if name != "" && all.Metric != name {
+		return nil, cmp.Or(metric.CheckName(name, all.Options), fmt.Errorf("not all of these runs give %s", name))
+	}
+	if err := compare(ctx, all, pairs, func(int) metric.Options { return all.Options }); err != nil {
+		return nil, err
+	}
+	if len(all.Comparisons) == 0 {
+		return nil, fmt.Errorf("these runs have no metric in common: %s", strings.Join(all.Warnings, "; "))
+	}
+	return all, nil
+}
+
+// pointUnder names a point after its run, and measures it with those options.
+func (run NamedRun) pointUnder(i int, options metric.Options) Point {
+	point := run.Points[i]
+	point.Values = []string{strings.TrimSpace(run.Name + " " + Label(run.Keys, point.Values))}
+	if setting.Key(run.Options) != setting.Key(options) {
+		point.Summary = metric.Summarise(point.Scores, options)
+	}
+	return point
+}
+
+func sameValues(a *Result, pointOfA int, b *Result, pointOfB int) bool {
+	for i, key := range a.Keys {
+		j := slices.Index(b.Keys, key)
+		if j >= 0 && !setting.SameValue(a.Points[pointOfA].Values[i], b.Points[pointOfB].Values[j]) {
+			return false
+		}
+	}
+	return true
+}
+
+// checkUsers refuses runs that share no users, and warns where the pairing is partial or in doubt.
+func (r *Result) checkUsers(run, baseline NamedRun) error {
+	ours, theirs := run.users(), baseline.users()
+	either := len(slice.Distinct(slices.Concat(ours, theirs)))
+	shared := len(ours) + len(theirs) - either
+	both := baseline.Name + " and " + run.Name
+	sameData := slices.ContainsFunc(run.Data, func(a store.Data) bool {
+		return slices.ContainsFunc(baseline.Data, func(b store.Data) bool { return a.Digest == b.Digest })
+	})
+	switch {
+	case shared == 0:
+		return fmt.Errorf("%s share no users, so nothing can be paired; run both on the same people", both)
+	case shared < either:
+		r.Warnings = append(r.Warnings, fmt.Sprintf(
+			"%s share only %d of their %d users, so a difference may come from the people", both, shared, either))
+	case !sameData:
+		r.Warnings = append(r.Warnings, both+" did not read the same data; users of the same name count as one person")
+	}
+	return nil
+}
+
+func (r *Result) users() []string {
+	return slice.Distinct(slices.Concat(slice.Map(r.Points, func(p Point) []string { return p.Scores.Users })...))
+}
+
+// At keeps the one or more points that have these values, each given as KEY=VALUE, and drops those keys.
+func (r *Result) At(conditions []string) (*Result, error) {
+	narrowed := *r
+	for _, condition := range conditions {
+		key, value, _ := strings.Cut(condition, "=")
+		k := slices.Index(narrowed.Keys, key)
+		if k < 0 {
+			return nil, fmt.Errorf("%s is not among the swept keys, which are: %s", key, strings.Join(r.Keys, ", "))
+		}
+		var points []Point
+		for _, point := range narrowed.Points {
+			if setting.SameValue(point.Values[k], value) {
+				point.Values = slices.Delete(slices.Clone(point.Values), k, k+1)
+				points = append(points, point)
+			}
+		}
+		if points == nil {
+			values := slice.Distinct(slice.Map(narrowed.Points, func(p Point) string { return p.Values[k] }))
+			return nil, fmt.Errorf("no point has %s; the values are %s", condition, strings.Join(values, ", "))
+		}
+		narrowed.Keys, narrowed.Points = slices.Delete(slices.Clone(narrowed.Keys), k, k+1), points
+	}
+	return &narrowed, nil
+}
