@@ -78,7 +78,8 @@ func (f *File) findSamples(start int64) (first *riff, parts []extent, err error)
 		case isWAV(r.peek(start, riffHeader)):
 		case start <= r.data+r.dataSize+1 && r.mayBeSound(start):
 			return nil, nil, fmt.Errorf("the WAV header counts %d bytes of sound, but %d more follow, as when a "+
-				"recording is broken off. To keep them all, %s", r.dataSize, r.size-start, f.conversion("-ignore_length 1 "))
+				"recording is broken off. To keep them all, %s",
+				r.dataSize, r.size-start, f.conversion("-ignore_length 1 "))
 		default:
 			return first, parts, r.err
 		}

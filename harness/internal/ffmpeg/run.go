@@ -63,7 +63,8 @@ func run(path string, rate int, consume func(wav io.Reader) error) (Track, error
 		err = errors.New(strings.TrimPrefix(complaint, "file:"+path+": "))
 	}
 	if err != nil {
-		return Track{}, fmt.Errorf("ffmpeg cannot decode it (%w); it may be damaged or cut short, so copy it again", err)
+		return Track{}, fmt.Errorf("ffmpeg cannot decode it (%w); copy it again, as it may be damaged or cut short",
+			err)
 	}
 	return readTrack(log.String()), nil
 }

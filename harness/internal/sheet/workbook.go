@@ -90,16 +90,51 @@ func (w *workbook) asCSV(sheet string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var text strings.Builder
-	writer := csv.NewWriter(&text)
 	for r, cells := range rows {
 		for c, cell := range cells {
 			cells[c] = lineBreaks.Replace(w.asShown(sheet, r, c, cell))
 		}
-		_ = writer.Write(cells) // a builder takes everything
 	}
-	writer.Flush()
-	return text.String(), nil
+	if err := w.fillMerged(sheet, rows); err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	err = csv.NewWriter(&text).WriteAll(rows)
+	return text.String(), err
+}
+
+// fillMerged repeats a cell that is merged downwards, as a user's name often is, in each of its rows.
+func (w *workbook) fillMerged(sheet string, rows [][]string) error {
+	if !hasGaps(rows) {
+		return nil // asking for the merged cells is slow
+	}
+	merged, err := w.GetMergeCells(sheet, true)
+	for _, area := range merged {
+		column, top, errTop := excelize.CellNameToCoordinates(area.GetStartAxis()) // these count from 1
+		_, bottom, errBottom := excelize.CellNameToCoordinates(area.GetEndAxis())
+		if errTop != nil || errBottom != nil || top > len(rows) || column > len(rows[top-1]) {
+			continue
+		}
+		for r := top; r < min(bottom, len(rows)); r++ {
+			if len(rows[r]) > 0 {
+				rows[r] = append(rows[r], make([]string, max(0, column-len(rows[r])))...)
+				rows[r][column-1] = rows[top-1][column-1]
+			}
+		}
+	}
+	return err
+}
+
+// hasGaps reports whether a row that is not empty lacks a cell which the one above it has.
+func hasGaps(rows [][]string) bool {
+	for r := 1; r < len(rows); r++ {
+		for c, above := range rows[r-1] {
+			if above != "" && len(rows[r]) > 0 && (c >= len(rows[r]) || rows[r][c] == "") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // asShown spells out a number that stands for a date, a time or a label such as 007.

@@ -55,6 +55,18 @@ func TestCellsOfAWorkbook(t *testing.T) {
 	}
 }
 
+func TestMergedCells(t *testing.T) {
+	book := excelize.NewFile()
+	content := saved(t, book,
+		book.SetSheetCol("Sheet1", "A1", &[]string{"take", "1", "2", "1"}),
+		book.SetSheetCol("Sheet1", "B1", &[]string{"user", "ann", "", "bo"}),
+		book.MergeCell("Sheet1", "B2", "B3"))
+	s, err := parse("t.xlsx", content, knowsUser)
+	if err != nil || fmt.Sprint(s.Rows) != "[{2 [1 ann]} {3 [2 ann]} {4 [1 bo]}]" {
+		t.Error(s, err)
+	}
+}
+
 func TestSheetsOfAWorkbook(t *testing.T) {
 	book := excelize.NewFile()
 	add := func(sheet string, cells ...string) error {

@@ -33,27 +33,7 @@ type table struct {
 	*sheet.Sheet
 	Columns
 	index map[string]int // the column of each role that has one
-	found Columns        // those known by their cells alone
 }
-
-// MissingColumn is the error for a manifest or table in which no column has a role that it needs.
-type MissingColumn struct {
-	Role  string
-	Sheet *sheet.Sheet
-}
-
-func (m *MissingColumn) Error() string {
-	const format = "there is no column %q among %s; name the one that holds it in dataset.columns.%[1]s"
-	return m.Sheet.Errorf(m.Sheet.Header, format, m.Role, wording.Some(m.Sheet.Header.Cells)).Error()
-}
-
-// NoUserColumn is the error for a table that does not say whose rows it holds.
-type NoUserColumn struct {
-	error
-	Header []string
-}
-
-func (e *NoUserColumn) Unwrap() error { return e.error }
 
 // readTable reads a manifest or table. A column that the settings name may be absent if a
 // usual name is there, as one section serves both a manifest and the table joined to it.
@@ -75,7 +55,7 @@ func readTable(path string, c Columns) (*table, error) {
 		case r.given != "" && slices.Contains(dataset.Identifying, r.name):
 			return nil, t.noColumn(r.name, r.given)
 		case r.name == "user":
-			return nil, &NoUserColumn{t.missing("user"), header}
+			return nil, t.missing("user")
 		}
 	}
 	t.findSounds()
@@ -91,7 +71,7 @@ func (t *table) findSounds() {
 		return slices.ContainsFunc(t.Rows, func(row sheet.Row) bool { return !audio.HasSoundName(row.Cells[column]) })
 	})
 	if len(columns) == 1 {
-		t.index["path"], t.found.Path = columns[0], t.Header.Cells[columns[0]]
+		t.index["path"] = columns[0]
 	}
 }
 
@@ -100,7 +80,10 @@ func (t *table) noColumn(key, name string) error {
 		setting.Suggest(name, t.Header.Cells))
 }
 
-func (t *table) missing(role string) error { return &MissingColumn{role, t.Sheet} }
+func (t *table) missing(role string) error {
+	return t.Errorf(t.Header, "there is no column %q among %s; name the one that holds it in dataset.columns.%[1]s",
+		role, wording.Some(t.Header.Cells))
+}
 
 // others returns the columns that have none of these roles. One without a name holds row numbers
 // or remarks, and is left out.

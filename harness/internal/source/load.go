@@ -43,7 +43,7 @@ func cacheOf(ctx context.Context) *cache.Store {
 // loader builds a dataset from its settings.
 type loader struct {
 	Settings
-	data  *Inspection
+	data  *dataset.Dataset
 	cache *cache.Store
 	disk  Locator
 	dir   string // the folder that holds the data, if it is on disk
@@ -51,26 +51,11 @@ type loader struct {
 
 // Load lists the takes, and decodes no audio. The seed is that of simulation and rendering.
 func Load(ctx context.Context, s Settings, seed int) (*dataset.Dataset, error) {
-	listing, err := Inspect(ctx, s, seed)
-	if err != nil {
-		return nil, err
-	}
-	return &listing.Dataset, nil
-}
 
-// Inspection is a dataset, and what its manifest leaves open.
-type Inspection struct {
-	dataset.Dataset
-	Proposed Columns  // what the cells of a manifest suggest, where its header does not say
-	Unplaced []string // its columns that may hold a session, start or end, but count as further labels
-}
-
-// Inspect is [Load] for a survey.
-func Inspect(ctx context.Context, s Settings, seed int) (*Inspection, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	l := &loader{Settings: s, data: &Inspection{}, cache: cacheOf(ctx)}
+	l := &loader{Settings: s, data: &dataset.Dataset{}, cache: cacheOf(ctx)}
 	for _, step := range []func() error{
 		l.consultCatalogue,
 		func() error { return l.list(ctx, seed) },

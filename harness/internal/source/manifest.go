@@ -44,7 +44,7 @@ func (l *loader) listManifest(ctx context.Context, t *table) error {
 	if err != nil {
 		return err
 	}
-	if err := l.noteUnplaced(t); err != nil {
+	if err := l.warnOfOverlooked(t); err != nil {
 		return err
 	}
 	files, err := l.findFiles(ctx, t, times.countSamples())

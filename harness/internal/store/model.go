@@ -12,6 +12,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/feature"
 	"earmark/harness/internal/codec"
+	"earmark/harness/internal/lfs"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/stage"
 	"earmark/harness/setting"
@@ -91,6 +92,9 @@ func OpenModel(path string) (*pipeline.Model, error) {
 	file, err := readModelFile(path)
 	if err != nil {
 		return nil, err
+	}
+	if lfs.IsPointer(file) {
+		return nil, fmt.Errorf("%s: %w", path, lfs.ErrPointer)
 	}
 	m, err := parseModel(file)
 	if err != nil {
