@@ -29,7 +29,8 @@ func featuresCommand() *cobra.Command {
 		Short: "Print one recording's features",
 		Long: `Print one recording's features: a header line, then a row for each frame.
 
---set takes a key of an experiment's features section, or audio.KEY, or raw.KEY for a file without a header.`,
+--set takes a key of an experiment's features section, or audio.KEY, or raw.KEY for a file without a header.
+Unlike a run, it keeps the recording's offset, as other tools do; --set audio.offset=remove removes it.`,
 		Example: `  earmark features take.wav --preset htk
   earmark features take.wav --preset htk --set audio.rate=16000 --set deltas=0
   earmark features take.wav --preset htk --format htk > take.mfc
@@ -39,7 +40,7 @@ func featuresCommand() *cobra.Command {
 			if format != "csv" && format != "htk" {
 				return usageError{errors.New("--format is csv or htk")}
 			}
-			assignments := []string{"features.preset=" + preset}
+			assignments := []string{"features.preset=" + preset, "audio.offset=keep"}
 			for _, assignment := range set {
 				section, _, _ := strings.Cut(strings.ReplaceAll(assignment, "=", "."), ".")
 				if section != "audio" && section != "raw" && section != "features" {

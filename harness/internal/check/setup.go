@@ -77,7 +77,10 @@ func Band(takes []Take, top float64) error {
 	if len(wide) == 0 {
 		return nil
 	}
-	return Narrow(slice.Map(narrow, func(t Take) string { return t.Place }), wide[0].Place, float64(edge), top)
+	places := slice.Map(narrow, func(t Take) string { return t.Place })
+	return fmt.Errorf("the features reach up to %.0f Hz, but only some takes do: %s holds sound there, while there "+
+		"is none above %.0f Hz in %s (%s); set audio.rate to %d, or features.high to %.0f", top, wide[0].Place,
+		edge, wording.Count(len(places), "take"), wording.Some(places), rateWithin(float64(edge)), edge)
 }
 
 // fillingAbove returns the takes that clearly hold sound just above the edge of the narrow takes.
@@ -89,21 +92,6 @@ func fillingAbove(takes, narrow []Take, edge float32) []Take {
 	return slices.DeleteFunc(slices.Clone(takes), func(t Take) bool {
 		return t.Silent() || t.Bandwidth < 1.2*edge || t.Bands[band] < empty+leastExcess
 	})
-}
-
-// Narrow is the error for takes that end at edge Hz, though the features reach up to top Hz and
-// another take fills that band.
-func Narrow(places []string, wide string, edge, top float64) error {
-	return fmt.Errorf("the features reach up to %.0f Hz, but only some takes do: %s holds sound there, while %s none "+
-		"above %.0f Hz (%s); set audio.rate to %d, or features.high to %.0f",
-		top, wide, hold(len(places)), edge, wording.Some(places), rateWithin(edge), edge)
-}
-
-func hold(takes int) string {
-	if takes == 1 {
-		return "1 take holds"
-	}
-	return fmt.Sprintf("%d takes hold", takes)
 }
 
 // rateWithin returns the highest usual sample rate whose band a take that ends at edge Hz about fills.

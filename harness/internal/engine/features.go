@@ -108,8 +108,8 @@ func (f *featureSet) checkAlike() error {
 	rates := slice.Map(f.takes, func(t takeRecord) int { return t.Facts.Rate })
 	if odd, usual, found := oddOne(rates); found {
 		return fmt.Errorf("the recordings have mixed rates: %s is at %d Hz and %s at %d Hz; "+
-			"set audio.rate to bring them to one",
-			f.inputs[odd].Name(), rates[odd], f.inputs[usual].Name(), rates[usual])
+			"set audio.rate to the lowest, %d",
+			f.inputs[odd].Name(), rates[odd], f.inputs[usual].Name(), rates[usual], slices.Min(rates))
 	}
 	widths := slice.Map(f.takes, func(t takeRecord) int { return t.Width * min(t.Frames, 1) })
 	odd, usual, found := oddOne(widths)

@@ -25,13 +25,17 @@ func (p *Plan) Observe(ctx context.Context, o Options) (*study.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	quietControls, err := p.quietAccuracies(ctx)
+	if err != nil {
+		return nil, err
+	}
 	result := &study.Result{Data: slice.Map(p.corpora.all, p.describe), Columns: len(p.corpora.all[0].Columns)}
 	for _, v := range p.evaluations {
 		point, err := v.observe()
 		if err != nil {
 			return nil, err
 		}
-		point.Control = controls[v.control]
+		point.Control, point.QuietControl = controls[v.control], quietControls[v]
 		result.Points = append(result.Points, point)
 	}
 	if o.Sounds {

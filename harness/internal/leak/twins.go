@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/graph"
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/topo"
+
 	"earmark/harness/dataset"
 	"earmark/harness/internal/slice"
 )
@@ -24,16 +28,36 @@ const (
 // Find lists the copies, the takes that share a stretch, the cuts of one file that overlap, and the
 // altered copies. Its work grows with the number of takes, not of pairs.
 func Find(takes []dataset.Take, prints []Print) []Twins {
-	twins := slices.Concat(copies(prints), sharedStretches(takes, prints), overlaps(takes))
+	exact := copies(prints)
+	partial := slices.Concat(sharedStretches(takes, prints), overlaps(takes))
 	known := map[[2]int]bool{}
-	for _, group := range twins {
-		known[[2]int{slices.Min(group.Takes), slices.Max(group.Takes)}] = true
+	for _, pair := range partial {
+		known[[2]int{slices.Min(pair.Takes), slices.Max(pair.Takes)}] = true
 	}
-	for _, pair := range alteredCopies(takes, prints) {
-		if !known[pair] {
-			twins = append(twins, Twins{Takes: pair[:], Altered: true})
+	altered := slices.DeleteFunc(alteredCopies(takes, prints), func(pair [2]int) bool { return known[pair] })
+	return slices.Concat(exact, partial, families(altered, exact))
+}
+
+// families joins pairs of altered copies into groups, since a copy of a copy is one too.
+func families(altered [][2]int, exact []Twins) (twins []Twins) {
+	links := simple.NewUndirectedGraph()
+	link := func(a, b int) { links.SetEdge(simple.Edge{F: simple.Node(a), T: simple.Node(b)}) }
+	for _, pair := range altered {
+		link(pair[0], pair[1])
+	}
+	for _, group := range exact {
+		if slices.ContainsFunc(group.Takes, func(take int) bool { return links.Node(int64(take)) != nil }) {
+			for _, take := range group.Takes[1:] {
+				link(group.Takes[0], take)
+			}
 		}
 	}
+	for _, family := range topo.ConnectedComponents(links) {
+		members := slice.Map(family, func(node graph.Node) int { return int(node.ID()) })
+		slices.Sort(members)
+		twins = append(twins, Twins{Takes: members, Altered: true})
+	}
+	slices.SortFunc(twins, func(a, b Twins) int { return a.Takes[0] - b.Takes[0] })
 	return twins
 }
 

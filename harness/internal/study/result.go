@@ -53,17 +53,18 @@ const Selected = "selected"
 
 // Point is one combination of the sweep's values.
 type Point struct {
-	Values      []string // for each key, as typed, the alternative's name, or Selected
-	Scores      *score.Set
-	Unnamed     *metric.Analysis // in place of Scores, which is then empty, for another tool's scores without users
-	Summary     metric.Summary
-	Optimistic  bool             // a random split, which mixes sessions
-	Control     *metric.Estimate // the accuracy of level and duration alone, where there is audio
-	NotAcquired []string         // paths of the takes that gave no features
-	NotEnrolled []string         // users, with their fold, who had no usable training take
-	Absent      []string         // users, with their fold, who lack its training or test sessions
-	Simulated   bool
-	Warnings    []string // what the engine saw; see [Point.AllWarnings]
+	Values       []string // for each key, as typed, the alternative's name, or Selected
+	Scores       *score.Set
+	Unnamed      *metric.Analysis // in place of Scores, which is then empty, for another tool's scores without users
+	Summary      metric.Summary
+	Optimistic   bool             // a random split, which mixes sessions
+	Control      *metric.Estimate // the accuracy of level and duration alone, where there is audio
+	QuietControl *metric.Estimate // that of the spectrum of the pauses alone, where takes have pauses
+	NotAcquired  []string         // paths of the takes that gave no features
+	NotEnrolled  []string         // users, with their fold, who had no usable training take
+	Absent       []string         // users, with their fold, who lack its training or test sessions
+	Simulated    bool
+	Warnings     []string // what the engine saw; see [Point.AllWarnings]
 	classifier.Diagnostics
 }
 

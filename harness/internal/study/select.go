@@ -49,6 +49,7 @@ func joinGroups(points []Point, chosen []int) Point {
 	first := points[chosen[0]]
 	point := Point{Scores: &score.Set{Users: first.Scores.Users, Takes: first.Scores.Takes}}
 	point.Optimistic, point.Control = first.Optimistic, first.Control
+	point.QuietControl = first.QuietControl
 	mixed := slices.Min(chosen) != slices.Max(chosen)
 	for g, i := range chosen {
 		from := points[i].Scores
@@ -63,6 +64,9 @@ func joinGroups(points []Point, chosen []int) Point {
 			}
 		}
 		point.Scores.WinnerOnly = point.Scores.WinnerOnly || from.WinnerOnly
+		if points[i].QuietControl != point.QuietControl {
+			point.QuietControl = nil
+		}
 		if points[i].Control != point.Control {
 			point.Control = nil // the groups' audio differs
 		}

@@ -69,5 +69,21 @@ func (p Point) AllWarnings() []string {
 		warnings = append(warnings, "level and duration alone identify most users, so the room or the equipment "+
 			"may be what is recognised; audio: {end: onset} evaluates the silence alone")
 	}
+	if p.RoomsDiffer() {
+		warnings = append(warnings, fmt.Sprintf("the pauses alone identify the user in %.0f %% of the tests "+
+			"(quiet_control), where guessing gives %.0f %%, so the room or the recorder may be what is recognised",
+			100*p.QuietControl.Value, 100*p.Summary.Chance))
+	}
 	return slice.Distinct(warnings)
+}
+
+// RoomsDiffer reports whether the pauses alone do much better than chance: at least a quarter of the
+// way to no errors, or half of it where there are too few users for the interval to tell.
+func (p Point) RoomsDiffer() bool {
+	quiet, chance := p.QuietControl, p.Summary.Chance
+	if quiet == nil {
+		return false
+	}
+	gain := (quiet.Value - chance) / (1 - chance)
+	return gain >= 0.5 || gain >= 0.25 && quiet.Low > chance
 }
