@@ -44,8 +44,7 @@ type Analysis struct {
 	verification   func() *curve // nil without both genuine and impostor trials
 	openSet        func() *curve // nil without left-out users
 	identification func() *identification
-	userEERs       func() []userEER
-	decided        func() *decided
+	claimedUsers   func() *claimedUsers
 	heldOuts       sync.Map // FAR to heldOutRates
 }
 
@@ -55,8 +54,7 @@ func Analyse(set *score.Set) *Analysis {
 	a.verification = sync.OnceValue(func() *curve { return trialsOf(set).curve() })
 	a.identification = sync.OnceValue(func() *identification { return identify(set, false) })
 	a.openSet = sync.OnceValue(func() *curve { return a.identification().curve() })
-	a.userEERs = sync.OnceValue(a.findUserEERs)
-	a.decided = sync.OnceValue(a.decide)
+	a.claimedUsers = sync.OnceValue(func() *claimedUsers { return a.verification().claimedUsers() })
 	return a
 }
 

@@ -20,7 +20,7 @@ func (c *curve) attackRate(a attack) *measurement {
 		return notReached(0) // every one of them failed
 	}
 	accepted := tallyTrials(a.trials[a.index(c.cross().nearest().Threshold):], len(a.byUser))
-	return c.equalErrorRange().allowFor(a.rate(accepted), func(threshold float64) float64 {
-		return 1 - float64(a.index(threshold))/a.total
-	})
+	at := func(p OperatingPoint) float64 { return 1 - float64(a.index(p.Threshold))/a.total }
+	r := c.equalErrorRange()
+	return r.allowFor(a.rate(accepted), at(r.lenient), at(r.strict))
 }

@@ -33,7 +33,8 @@ func BenchmarkSummarise(b *testing.B) {
 	for _, size := range []struct {
 		name         string
 		users, takes int
-	}{{"500 trials", 10, 5}, {"170k trials", 50, 68}, {"1.8M trials", 50, 720}, {"1000 users", 1000, 2}} {
+	}{{"500 trials", 10, 5}, {"170k trials", 50, 68}, {"1.8M trials", 50, 720}, {"1000 users", 1000, 2},
+		{"10M trials", 100, 1000}} {
 		b.Run(size.name, func(b *testing.B) {
 			r := seed.For(1)
 			set := leaveEachOut(population{3, 0.3, 0.1, 0.2}.recruit(r, size.users).test(r, size.takes))

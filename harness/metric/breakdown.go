@@ -143,8 +143,8 @@ type Errors struct {
 func (a *Analysis) ByUser() []Errors {
 	all := newErrors(a.set.Users)
 	a.countErrors(func(test *score.Test) *Errors { return &all[test.User] }, all)
-	for _, u := range a.userEERs() {
-		all[u.user].EER = u.rate()
+	for _, u := range a.claimedUsers().all {
+		all[u.user].EER = u.eer
 	}
 	return slices.DeleteFunc(all, Errors.empty)
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-
-	"earmark/harness/internal/slice"
 )
 
 // decisions counts the claims to be one user, and those that were decided wrongly.
@@ -31,69 +29,52 @@ func (d decisions) f1() float64 {
 	return 2 * trueAccepts / (2*trueAccepts + d.falseRejects + d.falseAccepts)
 }
 
-// userDecisions are those on the claims to be one user, at held-out thresholds for equal errors.
-type userDecisions struct {
-	decisions
-	*userEER
-	byImpostor []impostorShare
-}
-
 // impostorShare is one other user's false accepts among their claims.
 type impostorShare struct {
 	user int
 	Share
 }
 
-// decided is nil where there are too few users for a held-out threshold.
-type decided struct {
-	users      []userDecisions
-	thresholds equalErrorRange
+func (c *curve) decideAt(threshold float64) decisions {
+	p := c.at(threshold)
+	return decisions{c.genuine.total, c.impostor.total, p.FalseRejects, p.FalseAccepts}
 }
 
-func (a *Analysis) decide() *decided {
-	thresholds := a.verification().heldOutThresholds(forEqualErrors)
-	if thresholds == nil || len(a.userEERs()) == 0 {
-		return nil
+func (c *curve) decide(thresholds *heldOutThresholds, users int) (decisions, []impostorShare) {
+	d := decisions{genuine: c.genuine.total, impostor: c.impostor.total}
+	for _, trial := range c.genuine.trials {
+		if !thresholds.accepts(trial) {
+			d.falseRejects++
+		}
 	}
-	all := &decided{thresholds: a.verification().equalErrorRange()}
-	shares := make([]Share, len(a.set.Users))
-	for i := range a.userEERs() {
-		u := &a.userEERs()[i]
-		d := userDecisions{decisions: decisions{genuine: u.genuine.total, impostor: u.impostor.total}, userEER: u}
-		for _, trial := range u.genuine.trials {
-			if !thresholds.accepts(trial) {
-				d.falseRejects++
-			}
-		}
-		clear(shares)
-		for _, trial := range u.impostor.trials {
-			shares[trial.User].add(thresholds.accepts(trial))
-		}
-		for user, share := range shares {
-			if share.Trials > 0 {
-				d.falseAccepts += share.Errors
-				d.byImpostor = append(d.byImpostor, impostorShare{user, share})
-			}
-		}
-		all.users = append(all.users, d)
+	shares := make([]Share, users)
+	for _, trial := range c.impostor.trials {
+		shares[trial.User].add(thresholds.accepts(trial))
 	}
-	return all
+	var byImpostor []impostorShare
+	for user, share := range shares {
+		if share.Trials > 0 {
+			d.falseAccepts += share.Errors
+			byImpostor = append(byImpostor, impostorShare{user, share})
+		}
+	}
+	return d, byImpostor
 }
 
 // meanDecision averages a formula over the claimed users. Deleting a user removes their own
 // term, and their claims from the other terms.
 func (a *Analysis) meanDecision(formula func(decisions) float64) *measurement {
-	all := a.decided()
-	if all == nil {
+	users := a.claimedUsers()
+	if users.thresholds == nil || len(users.all) == 0 {
 		return nil
 	}
 	terms := map[int]float64{}
 	asImpostor := make([]float64, len(a.set.Users))
-	for _, u := range all.users {
-		terms[u.user] = formula(u.decisions)
+	for _, u := range users.all {
+		terms[u.user] = formula(u.heldOut)
 		for _, gone := range u.byImpostor {
 			// The remaining impostors stand for as many trials as before, since precision depends on that number.
-			without := u.decisions
+			without := u.heldOut
 			if left := without.impostor - gone.Trials; left > 0 {
 				without.falseAccepts = (without.falseAccepts - gone.Errors) / left * without.impostor
 			}
@@ -102,31 +83,30 @@ func (a *Analysis) meanDecision(formula func(decisions) float64) *measurement {
 	}
 	f := meanOverUsers(terms, len(a.set.Users))
 	floats.AddScaled(f.deletions, 1/max(float64(f.users-1), 1), asImpostor)
-	independent := all.asPooledRates(formula)
+	independent := users.asPooledRates(formula)
 	f.trials, f.binomial, f.unseenUser = independent.trials, independent.binomial, independent.unseenUser
 
-	return all.thresholds.allowFor(f, func(threshold float64) float64 {
-		return floats.Sum(slice.Map(all.users, func(u userDecisions) float64 {
-			p := u.at(threshold)
-			u.falseRejects, u.falseAccepts = p.FalseRejects, p.FalseAccepts
-			return formula(u.decisions)
-		})) / float64(len(all.users))
-	})
+	lenient, strict, n := 0.0, 0.0, float64(len(users.all))
+	for _, u := range users.all {
+		lenient += formula(u.lenient)
+		strict += formula(u.strict)
+	}
+	return users.thresholds.allowFor(f, lenient/n, strict/n)
 }
 
 // asPooledRates approximates a formula by a weighted sum of the pooled FAR and FRR.
-func (all *decided) asPooledRates(formula func(decisions) float64) *measurement {
+func (users *claimedUsers) asPooledRates(formula func(decisions) float64) *measurement {
 	var pooled decisions
-	for _, u := range all.users {
-		pooled.genuine += u.decisions.genuine
-		pooled.impostor += u.decisions.impostor
-		pooled.falseRejects += u.falseRejects
-		pooled.falseAccepts += u.falseAccepts
+	for _, u := range users.all {
+		pooled.genuine += u.heldOut.genuine
+		pooled.impostor += u.heldOut.impostor
+		pooled.falseRejects += u.heldOut.falseRejects
+		pooled.falseAccepts += u.heldOut.falseAccepts
 	}
 	oneMoreAccept, oneMoreReject := pooled, pooled
 	oneMoreAccept.falseAccepts++
 	oneMoreReject.falseRejects++
 	perFAR := math.Abs(formula(oneMoreAccept)-formula(pooled)) * pooled.impostor
 	perFRR := math.Abs(formula(oneMoreReject)-formula(pooled)) * pooled.genuine
-	return mix(perFAR, all.thresholds.far, perFRR, all.thresholds.frr)
+	return mix(perFAR, users.thresholds.far, perFRR, users.thresholds.frr)
 }

@@ -130,3 +130,24 @@ func TestFailedTakesLoosenNoThreshold(t *testing.T) {
 		HeldOutFAR: without(HeldOutFAR), "frr_at_far_1": 0.5 + without("frr_at_far_1")/2, Recall: without(Recall) / 2,
 	})
 }
+
+func TestUserCurvesInBatches(t *testing.T) {
+	const users = 7
+	trials := make([]score.Trial, 5<<20) // more than two batches
+	for i := range trials {
+		trials[i] = score.Trial{Score: float64(i), Model: int32(i % (users - 1))}
+	}
+	sorter, seen := newClaimSorter(trials, users), 0
+	for user := range users {
+		own := sorter.of(user).trials
+		seen += len(own)
+		for i, trial := range own {
+			if trial != trials[i*(users-1)+user] {
+				t.Fatalf("user %d has %+v at %d", user, trial, i)
+			}
+		}
+	}
+	if seen != len(trials) {
+		t.Errorf("%d of %d trials were dealt out", seen, len(trials))
+	}
+}

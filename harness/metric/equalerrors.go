@@ -19,9 +19,8 @@ func (c *curve) equalErrorRange() equalErrorRange {
 }
 
 // allowFor takes a measurement that held the threshold fixed, and adds what the threshold's own error does to it.
-// A deletion that raises FRR - FAR lowers the threshold. The function gives the metric at any threshold.
-func (r equalErrorRange) allowFor(fixed *measurement, at func(threshold float64) float64) *measurement {
-	lenient, strict := at(r.lenient.Threshold), at(r.strict.Threshold)
+// A deletion that raises FRR - FAR lowers the threshold. It needs the metric at both ends of the range.
+func (r equalErrorRange) allowFor(fixed *measurement, lenient, strict float64) *measurement {
 	slope := 0.0
 	if span := (r.strict.FRR - r.strict.FAR) - (r.lenient.FRR - r.lenient.FAR); span > 0 {
 		slope = (lenient - strict) / span

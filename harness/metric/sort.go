@@ -15,71 +15,92 @@ const (
 	maxDepth      = 6 // scores that are still clumped by then get a comparison sort
 )
 
-// sortTrials returns the trials in ascending order. It is a stable distribution sort,
-// several times faster than a comparison sort on the smooth spreads that scores have.
+// sortTrials puts the trials in ascending order, in place, and returns them. It is a distribution
+// sort, several times faster than a comparison sort on the smooth spreads that scores have.
 func sortTrials(trials []score.Trial) []score.Trial {
-	sorted := make([]score.Trial, len(trials))
-	new(sorter).into(sorted, trials, 0)
-	return sorted
+	new(sorter).spread(trials, 0)
+	insertionSort(trials) // no trial is now far from its place
+	return trials
 }
 
-// sorter keeps the scratch space of each depth.
+// sorter keeps scratch space.
 type sorter struct {
 	ends    [maxDepth][]int32
-	scratch [maxDepth][]score.Trial
+	scratch []score.Trial
 }
 
-func (s *sorter) into(sorted, trials []score.Trial, depth int) {
-	low, high := finiteRange(trials)
-	buckets := len(trials)
-	if buckets > cachedTrials {
-		buckets = fewBuckets
+// buckets divide a range of scores evenly. Failed trials have the first to themselves.
+type buckets struct {
+	low, high, scale float64
+	last             int
+}
+
+func (b *buckets) of(trial score.Trial) int {
+	switch {
+	case trial.Score < b.low:
+		return 0
+	case trial.Score > b.high:
+		return b.last
 	}
-	scale := float64(buckets-1) / (high - low)
-	if depth == maxDepth || !(scale > 0 && scale <= math.MaxFloat64) {
-		copy(sorted, trials)
-		slices.SortStableFunc(sorted, func(a, b score.Trial) int { return cmp.Compare(a.Score, b.Score) })
+	return 1 + int((trial.Score-b.low)*b.scale)
+}
+
+// spread deals the trials into buckets, and those of each large bucket into smaller ones.
+func (s *sorter) spread(trials []score.Trial, depth int) {
+	b := &buckets{last: len(trials)}
+	if len(trials) > cachedTrials {
+		b.last = fewBuckets
+	}
+	b.low, b.high = finiteRange(trials)
+	b.scale = float64(b.last-1) / (b.high - b.low)
+	if depth == maxDepth || !(b.scale > 0 && b.scale <= math.MaxFloat64) {
+		slices.SortFunc(trials, func(p, q score.Trial) int { return cmp.Compare(p.Score, q.Score) })
 		return
 	}
-	bucket := func(value float64) int {
-		if value < low {
-			return 0 // failed trials have a bucket of their own
-		}
-		if value > high {
-			return buckets
-		}
-		return 1 + int((value-low)*scale)
-	}
-
-	s.ends[depth] = append(s.ends[depth][:0], make([]int32, buckets+1)...)
-	ends := s.ends[depth]
+	s.ends[depth] = append(s.ends[depth][:0], make([]int32, b.last+1)...)
+	next := s.ends[depth] // each bucket's size, then its next free place, and so finally its end
 	for _, trial := range trials {
-		ends[bucket(trial.Score)]++
+		next[b.of(trial)]++
 	}
 	var start int32
-	for b, size := range ends {
-		ends[b], start = start, start+size
+	for i, size := range next {
+		next[i], start = start, start+size
 	}
-	for _, trial := range trials {
-		end := &ends[bucket(trial.Score)]
-		sorted[*end] = trial
-		*end++
+	if len(trials) > cachedTrials {
+		b.dealInPlace(trials, next)
+	} else {
+		s.scratch = append(s.scratch[:0], trials...)
+		b.deal(trials, s.scratch, next)
 	}
-	s.finish(sorted, ends, depth)
-}
-
-// finish sorts within each bucket.
-func (s *sorter) finish(sorted []score.Trial, ends []int32, depth int) {
-	var start int32
-	for _, end := range ends {
-		if part := sorted[start:end]; len(part) > insertionSize {
-			s.scratch[depth] = append(s.scratch[depth][:0], part...)
-			s.into(part, s.scratch[depth], depth+1)
+	start = 0
+	for _, end := range next {
+		if end-start > insertionSize {
+			s.spread(trials[start:end], depth+1)
 		}
 		start = end
 	}
-	if depth == 0 {
-		insertionSort(sorted) // no trial is now far from its place
+}
+
+func (b *buckets) deal(to, from []score.Trial, next []int32) {
+	for _, trial := range from {
+		place := &next[b.of(trial)]
+		to[*place] = trial
+		*place++
+	}
+}
+
+// dealInPlace swaps each trial into its bucket, and looks at what came back in a later round.
+// The swaps of one round do not wait for each other, which hides the memory's delay.
+func (b *buckets) dealInPlace(trials []score.Trial, next []int32) {
+	ends := append(slices.Clone(next[1:]), int32(len(trials)))
+	for !slices.Equal(next, ends) {
+		for bucket, end := range ends {
+			for i := next[bucket]; i < end; i++ {
+				place := &next[b.of(trials[i])]
+				trials[i], trials[*place] = trials[*place], trials[i]
+				*place++
+			}
+		}
 	}
 }
 

@@ -9,55 +9,54 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"earmark/harness/internal/slice"
-	"earmark/harness/score"
 )
 
-// userEER is the curve of the claims to be one user.
-type userEER struct {
-	user int
-	curve
-	crossing
+// claimedUser holds what the metrics need of the claims to be one user.
+type claimedUser struct {
+	user              int
+	genuine, impostor float64 // trials
+	eer               float64
+
+	heldOut         decisions       // at the held-out thresholds for equal errors, if there are any
+	byImpostor      []impostorShare // the same, by who made the claim
+	lenient, strict decisions       // at the ends of the range of the pooled threshold
 }
 
-// findUserEERs covers the users who have both kinds of trial.
-func (a *Analysis) findUserEERs() []userEER {
-	c, users := a.verification(), len(a.set.Users)
-	if c == nil || users == 0 {
-		return nil
+// claimedUsers is the work that the means over users share.
+type claimedUsers struct {
+	all        []claimedUser
+	asImpostor []float64        // how far the sum of the others' FARs, at their EERs, moves when a user is deleted
+	thresholds *equalErrorRange // nil where there are too few users for held-out thresholds
+}
+
+func (c *curve) claimedUsers() *claimedUsers {
+	users := &claimedUsers{}
+	if c == nil || c.genuine.byUser == nil {
+		return users
 	}
-	genuine, impostor := byModel(c.genuine.trials, users), byModel(c.impostor.trials, users)
-	var all []userEER
-	for user := range users {
-		if len(genuine[user]) == 0 || len(impostor[user]) == 0 {
-			continue
+	users.asImpostor = make([]float64, len(c.genuine.byUser))
+	heldOut := c.heldOutThresholds(forEqualErrors)
+	if heldOut != nil {
+		users.thresholds = new(c.equalErrorRange())
+	}
+	c.eachUserCurve(func(user int, own *curve) {
+		x := own.cross()
+		u := claimedUser{user: user, genuine: own.genuine.total, impostor: own.impostor.total, eer: x.rate()}
+		for _, trial := range own.impostor.trials {
+			change := x.to.FAR
+			if trial.Score >= x.to.Threshold {
+				change--
+			}
+			users.asImpostor[trial.User] += change / u.impostor
 		}
-		u := userEER{user: user}
-		u.genuine, u.impostor = withoutTallies(genuine[user]), withoutTallies(impostor[user])
-		u.crossing = u.cross()
-		all = append(all, u)
-	}
-	return all
-}
-
-// withoutTallies wraps sorted trials so that they give rates, but no intervals.
-func withoutTallies(sorted []score.Trial) sortedTrials {
-	return sortedTrials{denominator: denominator{tally: tally{total: float64(len(sorted))}}, trials: sorted}
-}
-
-// byModel deals trials out to the claimed users, keeping their order.
-func byModel(trials []score.Trial, users int) [][]score.Trial {
-	sizes := make([]int, users)
-	for _, trial := range trials {
-		sizes[trial.Model]++
-	}
-	lists, space := make([][]score.Trial, users), make([]score.Trial, len(trials))
-	for user, size := range sizes {
-		lists[user], space = space[:0:size], space[size:]
-	}
-	for _, trial := range trials {
-		lists[trial.Model] = append(lists[trial.Model], trial)
-	}
-	return lists
+		if heldOut != nil {
+			u.heldOut, u.byImpostor = own.decide(heldOut, len(users.asImpostor))
+			u.lenient = own.decideAt(users.thresholds.lenient.Threshold)
+			u.strict = own.decideAt(users.thresholds.strict.Threshold)
+		}
+		users.all = append(users.all, u)
+	})
+	return users
 }
 
 // meanOverUsers is the mean of some users' terms. Its deletions remove only a user's own term.
@@ -83,7 +82,7 @@ const stepBias = 0.1
 
 // meanUserEER loses a term when a user is deleted, and every other term loses an impostor.
 func (a *Analysis) meanUserEER() *measurement {
-	all := a.userEERs()
+	all := a.claimedUsers().all
 	if len(all) == 0 {
 		return nil
 	}
@@ -93,22 +92,14 @@ func (a *Analysis) meanUserEER() *measurement {
 	distinctImpostor := float64(c.impostor.distinct) / c.impostor.total
 	terms := map[int]float64{}
 	for _, u := range all {
-		terms[u.user] = u.rate()
+		terms[u.user] = u.eer
 	}
 	f := meanOverUsers(terms, len(a.set.Users))
-	asImpostor := make([]float64, len(f.deletions))
 	for _, u := range all {
-		f.trials += len(u.genuine.trials) + len(u.impostor.trials)
-		f.bias += stepBias / min(u.genuine.total*distinctGenuine, u.impostor.total*distinctImpostor) / n
-		for _, trial := range u.impostor.trials {
-			change := u.to.FAR
-			if trial.Score >= u.to.Threshold {
-				change--
-			}
-			asImpostor[trial.User] += change / u.impostor.total
-		}
+		f.trials += int(u.genuine + u.impostor)
+		f.bias += stepBias / min(u.genuine*distinctGenuine, u.impostor*distinctImpostor) / n
 	}
-	floats.AddScaled(f.deletions, share/max(n-1, 1), asImpostor)
+	floats.AddScaled(f.deletions, share/max(n-1, 1), a.claimedUsers().asImpostor)
 	f.binomial = f.value * (1 - f.value) *
 		(share*share/float64(c.impostor.distinct) + (1-share)*(1-share)/float64(c.genuine.distinct))
 	f.unseenUser = math.Hypot(share/(c.impostor.effective()+1), (1-share)/(c.genuine.effective()+1))

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"earmark/harness/internal/lfs"
 	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 	"earmark/harness/score"
@@ -56,6 +57,9 @@ func read(files []*file, how Reading) (*Imported, error) {
 	for _, f := range files {
 		if _, err := f.text.Peek(1); err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
+		}
+		if lfs.IsPointer(f.opening) {
+			return nil, fmt.Errorf("%s: %w", f.name, lfs.ErrPointer)
 		}
 		if bytes.IndexByte(f.opening, 0) >= 0 {
 			return nil, fmt.Errorf("%s is not text; if it is compressed or a spreadsheet, unpack it or save it as text",

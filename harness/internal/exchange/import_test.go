@@ -152,6 +152,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		"holds no scores":                {""},
 		"does not say for certain":       {"1\n2\n"},
 		"lists trials":                   {"a b target\n"},
+		"git lfs pull":                   {"version https://git-lfs.github.com/spec/v1\nsize 5\n", "1\n"},
 		"is not text":                    {"\x1f\x8b\x08\x00"},
 		`file1:1: "0,5" is not a score`:  {"0,5\n1\n", "1\n"},
 		`file2:3: "x" is not a score`:    {"1\n", "1\n\nx\n"},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"earmark/harness/dataset"
 	"earmark/harness/internal/parallel"
 	"earmark/harness/metric"
 	"earmark/harness/score"
@@ -63,7 +64,7 @@ func (r *Result) labelValues(set *score.Set, analysis *metric.Analysis, label st
 
 // CheckBy refuses a label of metrics.by that is neither user, session, take nor one of the further labels.
 func CheckBy(options metric.Options, further []string) error {
-	known := append([]string{"user", "session", "take"}, further...)
+	known := slices.Concat(dataset.Identifying, further)
 	for _, label := range options.By {
 		if !slices.Contains(known, label) {
 			return setting.Errorf("by", "the takes have no label %q; %s", label, setting.Suggest(label, known))
