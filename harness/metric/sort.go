@@ -11,6 +11,7 @@ import (
 const (
 	cachedTrials  = 1 << 16 // up to this many stay in the processor's cache, and get a bucket each
 	fewBuckets    = 1024    // for more, so that the places being written stay there
+	copiedTrials  = 1 << 20 // up to this many are dealt from a copy, which is faster than in place
 	insertionSize = 24
 	maxDepth      = 6 // scores that are still clumped by then get a comparison sort
 )
@@ -66,7 +67,7 @@ func (s *sorter) spread(trials []score.Trial, depth int) {
 	for i, size := range next {
 		next[i], start = start, start+size
 	}
-	if len(trials) > cachedTrials {
+	if len(trials) > copiedTrials {
 		b.dealInPlace(trials, next)
 	} else {
 		s.scratch = append(s.scratch[:0], trials...)

@@ -141,7 +141,11 @@ func TestSortOnAnySpread(t *testing.T) {
 		"extreme":  func() float64 { return math.Ldexp(r.Float64()-0.5, r.IntN(2100)-1075) },
 		"failures": func() float64 { return math.Log(max(r.NormFloat64(), 0)) },
 	} {
-		for _, n := range []int{0, 1, 2, 100, cachedTrials + 1} {
+		sizes := []int{0, 1, 2, 100, cachedTrials + 1}
+		if name == "failures" {
+			sizes = append(sizes, copiedTrials+1)
+		}
+		for _, n := range sizes {
 			trials := make([]score.Trial, n)
 			for i := range trials {
 				trials[i] = score.Trial{Score: draw(), User: int32(i)}

@@ -15,15 +15,15 @@ type Trial struct {
 type Cell struct {
 	Trial
 	Kind   Kind
+	Repeat bool // the test has already met another model of this user, as in an earlier draw
 	Table  *Table
 	Test   *Test
 	Column int
-	Repeat bool // the test has already met another model of this user, as in an earlier draw
 }
 
 // Counts reports whether the trial enters the error rates. A failed trial counts against a genuine
 // user, but is no evidence that impostors or attacks are refused.
-func (c Cell) Counts() bool { return c.Kind == Genuine || !math.IsInf(c.Score, -1) }
+func (c *Cell) Counts() bool { return c.Kind == Genuine || c.Score >= -math.MaxFloat64 }
 
 // Where returns the set with only some of its tables. It shares their memory.
 func (s *Set) Where(keep func(*Table) bool) *Set {
@@ -58,17 +58,22 @@ func (s *Set) Cells() iter.Seq[Cell] {
 		metByModel := s.takeSets(func(m Model) int { return m.ID })
 		metByUser := s.takeSets(func(m Model) int { return m.User })
 		for t := range s.Tables {
-			table := &s.Tables[t]
+			table, models, users := &s.Tables[t], metByModel[t], metByUser[t]
 			for i := range table.Tests {
+				const anotherUser = -1
 				test := &table.Tests[i]
+				take, user := test.Takes[0], test.User
+				ownKind, othersKind := test.Kind(user), test.Kind(anotherUser)
 				for m, value := range table.Row(i) {
-					model := table.Models[m].User
-					kind := test.Kind(model)
-					if math.IsNaN(value) || kind == NoTrial || !metByModel[t][m].add(test.Takes[0]) {
+					model, kind := table.Models[m].User, othersKind
+					if model == user {
+						kind = ownKind
+					}
+					if kind == NoTrial || math.IsNaN(value) || !models[m].add(take) {
 						continue
 					}
-					repeat := !metByUser[t][m].add(test.Takes[0])
-					if !yield(Cell{Trial{value, int32(test.User), int32(model)}, kind, table, test, m, repeat}) {
+					repeat := !users[m].add(take)
+					if !yield(Cell{Trial{value, int32(user), int32(model)}, kind, repeat, table, test, m}) {
 						return
 					}
 				}

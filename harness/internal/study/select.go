@@ -79,9 +79,10 @@ func joinGroups(points []Point, chosen []int) Point {
 func calibration(set *score.Set) func(scores []float64) []float64 {
 	var scores []float64
 	var genuine []bool
-	for _, table := range set.Tables {
-		scores = append(scores, table.Scores...)
-		genuine = append(genuine, table.Genuine()...)
+	for cell := range set.Cells() {
+		if cell.Kind != score.Attack {
+			scores, genuine = append(scores, cell.Score), append(genuine, cell.Kind == score.Genuine)
+		}
 	}
 	line, err := pipeline.LearnFusion([][]float64{scores}, genuine)
 	if err != nil || line.Weights[0] == 0 { // the other groups say nothing of the scale
