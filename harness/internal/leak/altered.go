@@ -136,6 +136,7 @@ type judge struct {
 // take passes the second, which is far looser.
 const (
 	exactResidual, nearlyExactResidual = 1e-5, 1e-4
+	copyResidual, sharedResidual       = 0.6, 0.8 // at most; half a sample of delay alone leaves 0.45
 	sameWaveform, similarWaveform      = 0.5, 0.2
 	samePauses, similarPauses          = 0.7, 0.35
 )
@@ -155,12 +156,13 @@ func (j *judge) isCopy(at alignment) bool {
 	if a.Unfiltered != b.Unfiltered {
 		return false
 	}
-	m := j.compare(a, b, at.lag)
+	m := j.compare(a, b, at.lag, copyResidual)
+	if !m.coversMost || m.ownNoise {
+		return false
+	}
 	strangers := j.otherUsers(at)
 	anyone := slices.Concat(j.sameSession(at), strangers)
 	switch {
-	case !m.coversMost || m.ownNoise:
-		return false
 	case m.residual < exactResidual:
 		return !j.anyMatches(at.a, strangers, func(m match) bool { return m.residual < nearlyExactResidual })
 	case a.Unfiltered || m.waveform < sameWaveform || m.unchanged < leastUnchanged(m.length):
@@ -178,7 +180,7 @@ func (j *judge) anyMatches(take int, others []int, matches func(match) bool) boo
 		m, known := j.thirds[[2]int{take, other}]
 		if !known {
 			a, b := j.prints[take].Sketch, j.prints[other].Sketch
-			m = j.compare(a, b, j.bestLag(a, b))
+			m = j.compare(a, b, j.bestLag(a, b), sharedResidual)
 			j.thirds[[2]int{take, other}] = m
 		}
 		return matches(m)

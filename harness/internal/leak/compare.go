@@ -72,12 +72,9 @@ func (c *comparer) bestLag(a, b Sketch) int {
 	return lag
 }
 
-// compare looks for the best lag near the given one.
-func (c *comparer) compare(first, second Sketch, near int) (m match) {
-	const (
-		unrelated   = 0.8 // a residual from which a closer look is not worth its time
-		pitchPeriod = 24  // samples: in a vowel, the marks of copies may be out of step by one of these
-	)
+// compare looks for the best lag near the given one. From a residual of unrelated on, it looks no closer.
+func (c *comparer) compare(first, second Sketch, near int, unrelated float64) (m match) {
+	const pitchPeriod = 24 // samples: in a vowel, the marks of copies may be out of step by one of these
 	a, b := widen(c.a, first), widen(c.b, second)
 	x, y := bestOverlap(a, b, near, lagSlack)
 	m.residual = residual(x, y)
@@ -162,10 +159,9 @@ func (c *comparer) compareFrames(m *match, x, y []float32) {
 	a, b := c.frames(x), c.frames(y)
 	// The loud frames must match, and so must most frames: neither one shared sound is enough, nor
 	// a shared background.
-	shifted := slices.Concat(b[shift:], b[:shift])
 	m.waveform, m.unchanged = 1, 1
 	for _, floor := range []float64{1, faint} {
-		aligned, byChance := coherence(a, b, floor), coherence(a, shifted, floor)
+		aligned, byChance := coherence(a, b, 0, floor), coherence(a, b, shift, floor)
 		var excess [binCount]float64
 		for k := range excess {
 			excess[k] = magnitudeSquared(aligned[k]) - magnitudeSquared(byChance[k])
@@ -177,13 +173,15 @@ func (c *comparer) compareFrames(m *match, x, y []float32) {
 	comparePauses(m, a, b)
 }
 
-// coherence returns the complex coherence in each bin. Frames whose energy is above the floor count alike.
-func coherence(a, b []frame, floor float64) (cross [binCount]complex128) {
+// coherence returns the complex coherence in each bin, with b rotated by some frames.
+// Frames whose energy is above the floor count alike.
+func coherence(a, b []frame, shift int, floor float64) (cross [binCount]complex128) {
 	var powerA, powerB [binCount]float64
 	for t := range a {
-		weight := 1 / max(a[t].energy, b[t].energy, floor)
+		first, second := &a[t], &b[(t+shift)%len(b)]
+		weight := 1 / max(first.energy, second.energy, floor)
 		for k := range binCount {
-			x, y := a[t].bins[k], b[t].bins[k]
+			x, y := first.bins[k], second.bins[k]
 			cross[k] += x * cmplx.Conj(y) * complex(weight, 0)
 			powerA[k] += weight * magnitudeSquared(x)
 			powerB[k] += weight * magnitudeSquared(y)
@@ -226,7 +224,7 @@ func comparePauses(m *match, a, b []frame) {
 			quietest = min(quietest, max(a[t].energy, b[t].energy))
 		}
 	}
-	limit, delay := min(aboveFloor*quietest, pauseEnergy), coherence(a, b, 1)
+	limit, delay := min(aboveFloor*quietest, pauseEnergy), coherence(a, b, 0, 1)
 	var frames, agreement, energyA, energyB float64
 	for t := range a {
 		if min(a[t].energy, b[t].energy) == 0 || max(a[t].energy, b[t].energy) > limit {
