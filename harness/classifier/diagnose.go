@@ -8,9 +8,9 @@ import (
 
 // Diagnostics count what scores do not show about the scorer that gave them.
 type Diagnostics struct {
-	Starved int // Gaussians that training dropped or left unsplit, for lack of frames
-	Checked int // tests of a pruned search that were also scored exactly
-	Agreed  int // those of them with the same winner
+	Starved int `stored:"starved"` // Gaussians that training dropped or left unsplit, for lack of frames
+	Checked int `stored:"checked"` // tests of a pruned search that were also scored exactly
+	Agreed  int `stored:"agreed"`  // those of them with the same winner
 }
 
 // Add adds other counts to these.

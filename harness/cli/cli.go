@@ -80,7 +80,9 @@ func rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Experiments:", []*cobra.Command{runCommand(), planCommand(), listCommand(), submitCommand()}},
+		{"Experiments:", []*cobra.Command{
+			runCommand(), reportCommand(), planCommand(), listCommand(), submitCommand(),
+		}},
 		{"Data:", []*cobra.Command{
 			initCommand(), inspectCommand(), simulateCommand(), fetchCommand(), featuresCommand(),
 		}},

@@ -36,3 +36,19 @@ func TestFormatOneExportsAndRepeats(t *testing.T) {
 		wantOutput(t, dir, "export --format kaldi --at system.classifier.distance=euclidean "+folder, "-5 target\n")
 	}
 }
+
+func TestFormatOneIsDrawnWithoutItsData(t *testing.T) {
+	dir := formatOne(t)
+	before := contents(filepath.Join(dir, "old"))
+	wantOutput(t, dir, "report old", "Differences from the baseline", "Moved earlier files")
+	wantOutput(t, dir, "report old --set title=Again", "Again")
+	after := contents(filepath.Join(dir, "old"))
+	for _, name := range []string{"run.json", "metrics.csv", "scores.zip"} {
+		if after["earlier/1/"+name] != before[name] {
+			t.Errorf("%s was not kept", name)
+		}
+	}
+	if !strings.Contains(after["tables/folds.csv"], "\neuclidean,train 2,100.0,") || after["figures/det.png"] == "" {
+		t.Errorf("no DET, or these results by fold:\n%s", after["tables/folds.csv"])
+	}
+}

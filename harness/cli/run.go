@@ -98,11 +98,12 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 		return err
 	}
 	bar.Update("writing", 0, 1)
-	err = saveResults(cmd.Context(), f.folder(e), found, !f.noReport)
+	kept, err := saveResults(cmd.Context(), f.folder(e), found, !f.noReport)
 	bar.Close()
 	if err != nil {
 		return err
 	}
+	tellKept(cmd.ErrOrStderr(), f.folder(e), kept)
 	return f.announce(cmd, f.folder(e), found)
 }
 

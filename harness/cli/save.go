@@ -1,36 +1,61 @@
 package cli
 
 import (
-	"bytes"
 	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
 
 	"earmark/harness/internal/report"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
+	"earmark/harness/internal/wording"
 )
 
-// saveResults writes a results folder, with or without the report's page, tables and figures.
-func saveResults(ctx context.Context, folder string, run *study.Result, withReport bool) error {
-	var sets []store.Labelled
-	for _, point := range run.Points {
-		sets = append(sets, store.Labelled{
-			Keys: run.Keys, Values: point.Values, Simulated: run.Simulated(), Set: point.Scores,
-		})
+// resultFiles makes a run's folder, with or without the report's page, tables and figures.
+func resultFiles(ctx context.Context, run *study.Result, withReport bool) ([]store.File, error) {
+	files, err := run.Stored()
+	if err != nil {
+		return nil, err
 	}
-	var scores bytes.Buffer
-	if err := store.WriteScores(&scores, sets); err != nil {
-		return err
-	}
-	files := []store.File{report.Metrics(run), {Name: store.ScoresName, Data: scores.Bytes()}}
+	files = append(files, report.Metrics(run))
 	if withReport {
 		pages, err := report.Files(ctx, run)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		files = append(files, pages...)
 	}
-	if err := ctx.Err(); err != nil {
-		return err
+	return files, ctx.Err()
+}
+
+func saveResults(ctx context.Context, folder string, run *study.Result, withReport bool) (store.Kept, error) {
+	files, err := resultFiles(ctx, run, withReport)
+	if err != nil {
+		return store.Kept{}, err
 	}
 	return store.Save(folder, run.Record(), files)
+}
+
+// saveReport writes the folder of a result that has no experiment, and so no scores of its own.
+func saveReport(cmd *cobra.Command, folder string, run *study.Result) error {
+	files, err := report.Files(cmd.Context(), run)
+	if err != nil {
+		return err
+	}
+	kept, err := store.Save(folder, run.Record(), append(files, report.Metrics(run)))
+	if err == nil {
+		tellKept(cmd.ErrOrStderr(), folder, kept)
+	}
+	return err
+}
+
+// tellKept says where the files went that new results would have overwritten.
+func tellKept(w io.Writer, folder string, kept store.Kept) {
+	if len(kept.Names) > 0 {
+		where := filepath.Join(folder, kept.Folder)
+		fmt.Fprintln(w, wording.Printable("Moved earlier files to "+where+": "+wording.Some(kept.Names)))
+	}
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -10,8 +9,6 @@ import (
 
 	"earmark/harness/internal/exchange"
 	"earmark/harness/internal/report"
-	"earmark/harness/internal/store"
-	"earmark/harness/internal/study"
 )
 
 func scoresCommand() *cobra.Command {
@@ -45,7 +42,7 @@ Without users, the intervals assume independent trials.`,
 			}
 			warn(cmd.ErrOrStderr(), run.Warnings)
 			if out != "" {
-				if err := saveScoresReport(cmd.Context(), out, run); err != nil {
+				if err := saveReport(cmd, out, run); err != nil {
 					return err
 				}
 				defer fmt.Fprintln(cmd.ErrOrStderr(), "Report:", filepath.Join(out, "report.html"))
@@ -68,12 +65,4 @@ Without users, the intervals assume independent trials.`,
 		"the second file is PyEER's histogram: line i, from 0, counts the impostor trials that score i")
 	command.Flags().StringVar(&out, "out", "", "also write metrics.csv, tables, plots and a report to this `folder`")
 	return command
-}
-
-func saveScoresReport(ctx context.Context, folder string, run *study.Result) error {
-	files, err := report.Files(ctx, run)
-	if err != nil {
-		return err
-	}
-	return store.Save(folder, run.Record(), append(files, report.Metrics(run)))
 }

@@ -36,7 +36,7 @@ type Study struct {
 	Skip      []Where                    `key:"skip" help:"Combinations to leave out, each as swept keys and their values."`
 	Baseline  Where                      `key:"baseline" help:"Swept keys and the values that the other values are compared with."`
 	Select    []string                   `key:"select" help:"Swept keys whose values are chosen for each group of user_folds from the other groups' trials."`
-	Plot      Plot                       `key:"plot" help:"How the sweep is drawn."`
+	Plot      Plot                       `key:"plot" help:"How the figures are drawn."`
 	Published Published                  `key:"published" help:"A paper's figures, to set beside the measured ones."`
 }
 
@@ -99,11 +99,4 @@ func (p *Point) Blame(section string, err error) error {
 	var d setting.Decoder
 	d.Blame(p.node.Nearest(section), section, err)
 	return d.Err()
-}
-
-// Plot says which sweep keys make a plot's x axis, lines and panels. Empty ones are chosen for it.
-type Plot struct {
-	X      string `key:"x" help:"The sweep key along the x axis."`
-	Lines  string `key:"lines" help:"The sweep key that has one line for each value."`
-	Panels string `key:"panels" help:"The sweep key that has one panel for each value."`
 }

@@ -18,11 +18,7 @@ func (c *checker) checkReferences(e *Experiment, axes []axis) {
 	c.keep(func(where *setting.Node) bool { return r.stands(where, "skip") }, "skip")
 	c.keep(func(key *setting.Node) bool { return r.axis(key, "select") != nil }, "select")
 	e.Select = slices.DeleteFunc(e.Select, func(key string) bool { return !slices.Contains(e.Keys, key) })
-	for role, key := range map[string]*string{"x": &e.Plot.X, "lines": &e.Plot.Lines, "panels": &e.Plot.Panels} {
-		if *key != "" && r.axis(c.root.Get("plot", role), "plot."+role) == nil {
-			*key, c.root = "", c.root.With([]string{"plot", role}, nil, setting.Position{})
-		}
-	}
+	r.checkPlot(&e.Plot)
 }
 
 type references struct {

@@ -3,6 +3,7 @@
 // A struct is an object of its exported fields, each under the name in its `stored` tag. A slice of
 // numbers, or of equal rows of them, is an array, and the document holds that array's name. An
 // interface is {"type": its registered name, "value": ...}. Decoding refuses a missing entry.
+// A field with the tag `stored:"-"` is left out.
 package codec
 
 import (
@@ -88,7 +89,7 @@ func fromOwnBytes(stored, into reflect.Value) error {
 // storedFields calls visit for each exported field of a struct, with the name under which it is stored.
 func storedFields(v reflect.Value, visit func(name string, field reflect.Value) error) error {
 	for field, value := range v.Fields() {
-		if !field.IsExported() {
+		if !field.IsExported() || field.Tag.Get("stored") == "-" {
 			continue
 		}
 		if err := visit(cmp.Or(field.Tag.Get("stored"), field.Name), value); err != nil {

@@ -11,6 +11,7 @@ import (
 	"earmark/harness/internal/cache"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/slice"
+	"earmark/harness/internal/study"
 	"earmark/harness/setting"
 )
 
@@ -27,6 +28,9 @@ type featureSet struct {
 
 	features []feature.Matrix // only while it is loaded
 	takes    []takeRecord     // from its first loading on
+
+	wantsMap bool
+	takeMap  *study.Map
 }
 
 // takeRecord is what is known of a take once its features have been computed.

@@ -6,6 +6,7 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/internal/cache"
+	"earmark/harness/internal/kernel"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/slice"
 	"earmark/harness/protocol"
@@ -30,6 +31,8 @@ type output struct {
 	scores      []float64 // row by row, one for each enrolment; nil until they are computed
 	diagnostics classifier.Diagnostics
 	recogniser  *pipeline.Recogniser // kept only for an enrolment
+
+	restoredKernel string // that gave the scores, if they came from a store
 }
 
 // outputFor finds or adds the work that gives a part's scores on a fold.
@@ -91,12 +94,19 @@ func (o *output) entryKey() cache.Key {
 	return h.sum()
 }
 
+// outputRecord is what a store keeps with an output's scores.
+type outputRecord struct {
+	Diagnostics classifier.Diagnostics
+	Kernel      string
+}
+
 // restore takes the output from the first store that has it.
 func (o *output) restore(stores ...*cache.Store) {
 	key := o.entryKey()
 	for _, store := range stores {
-		if diagnostics, numbers, ok := getEntry[classifier.Diagnostics](store, key); ok {
-			o.diagnostics, o.scores = diagnostics, make([]float64, len(numbers)/8)
+		if record, numbers, ok := getEntry[outputRecord](store, key); ok {
+			o.diagnostics, o.restoredKernel = record.Diagnostics, record.Kernel
+			o.scores = make([]float64, len(numbers)/8)
 			_, _ = binary.Decode(numbers, binary.LittleEndian, o.scores) // which has just the room
 			return
 		}
@@ -108,7 +118,7 @@ func (o *output) save(store *cache.Store) error {
 		return nil
 	}
 	numbers, _ := binary.Append(nil, binary.LittleEndian, o.scores) // numbers always encode
-	return putEntry(store, o.entryKey(), o.diagnostics, numbers)
+	return putEntry(store, o.entryKey(), outputRecord{o.diagnostics, kernel.Name()}, numbers)
 }
 
 // pending lists the outputs that have no scores yet.

@@ -47,6 +47,9 @@ func load(ctx context.Context, sets []*featureSet, o Options) error {
 		if err := cmp.Or(f.checkAlike(), f.checkProbeFound()); err != nil {
 			return err
 		}
+		if f.wantsMap {
+			f.takeMap, f.wantsMap = f.mapTakes(), false
+		}
 	}
 	if l.prints == nil {
 		return nil

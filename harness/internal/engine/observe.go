@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/kernel"
 	"earmark/harness/internal/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
@@ -18,6 +19,8 @@ func (p *Plan) Observe(ctx context.Context, o Options) (*study.Result, error) {
 	if err := p.restore(ctx, p.jobs.all, o.Progress, o.Work, o.Cache); err != nil {
 		return nil, err
 	}
+	mapped := p.evaluations[0].parts[0].training
+	mapped.wantsMap = o.Sounds
 	if err := execute(ctx, p.jobs.all, o, saveIn(o.Cache)); err != nil {
 		return nil, err
 	}
@@ -30,6 +33,7 @@ func (p *Plan) Observe(ctx context.Context, o Options) (*study.Result, error) {
 		return nil, err
 	}
 	result := &study.Result{Data: slice.Map(p.corpora.all, p.describe), Columns: len(p.corpora.all[0].Columns)}
+	result.Map, result.Kernels = mapped.takeMap, p.kernels()
 	for _, v := range p.evaluations {
 		point, err := v.observe()
 		if err != nil {
@@ -42,6 +46,16 @@ func (p *Plan) Observe(ctx context.Context, o Options) (*study.Result, error) {
 		result.Sounds, err = p.sounds(ctx, o.Progress)
 	}
 	return result, err
+}
+
+// kernels are several where shards ran on different processors.
+func (p *Plan) kernels() (names []string) {
+	for _, j := range p.jobs.all {
+		for _, o := range j.outputs.all {
+			names = append(names, cmp.Or(o.restoredKernel, kernel.Name()))
+		}
+	}
+	return slices.Sorted(slices.Values(slice.Distinct(names)))
 }
 
 func (p *Plan) describe(c *corpus) store.Data {

@@ -25,13 +25,7 @@ const (
 // sounds computes what a report draws of the audio, under the first settings that read any.
 func (p *Plan) sounds(ctx context.Context, progress Progress) (*study.Sounds, error) {
 	for _, f := range p.featureSets.all {
-		var usable []int
-		for take := range f.takes {
-			if f.kind == pipeline.Audio && !f.failed(take) {
-				usable = append(usable, take)
-			}
-		}
-		if usable != nil {
+		if usable := f.usable(); f.kind == pipeline.Audio && usable != nil {
 			return p.soundsOf(ctx, f, usable, progress)
 		}
 	}
@@ -52,11 +46,10 @@ func (p *Plan) soundsOf(ctx context.Context, f *featureSet, usable []int, progre
 	if err != nil {
 		return nil, err
 	}
-	first := acquired[0]
-	example := study.Example{Path: f.Takes[usable[0]].Place(), Signal: first.Sound, Features: first.Features}
-	sounds, rate := &study.Sounds{Example: example}, example.Signal.Rate
-	segment := 1 << bits.Len(uint(min(rate/40, len(example.Signal.Samples)/2))) // 25 to 50 ms
-	sounds.Hz, _ = feature.Welch(example.Signal, segment)
+	sound, rate := acquired[0].Sound, acquired[0].Sound.Rate
+	sounds := &study.Sounds{Example: study.NewExample(f.Takes[usable[0]].Place(), sound, acquired[0].Features)}
+	segment := 1 << bits.Len(uint(min(rate/40, len(sound.Samples)/2))) // 25 to 50 ms
+	sounds.Hz, _ = feature.Welch(sound, segment)
 	if probe.Samples != nil {
 		_, sounds.Probe = feature.Welch(audio.Resample(probe, rate), segment)
 	}

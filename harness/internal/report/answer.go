@@ -31,13 +31,23 @@ type column struct {
 	cell func(point int) table.Cell
 }
 
-func (r *report) metricColumn(name string) column {
+// metricColumns is a metric's column and, for a mean over users, that of its SD.
+func (r *report) metricColumns(name string) []column {
 	fine := !slices.ContainsFunc(r.Points, func(p study.Point) bool { // narrow intervals earn another digit
 		e := study.Find(p.Summary, name)
 		return e.High-e.Low > 0.02
 	})
-	return column{table.Column{Head: head(name), Kind: table.Intervals, Tied: name == metric.HeldOutFRR},
-		func(point int) table.Cell { return estimateCell(r.estimate(point, name), fine) }}
+	columns := []column{{
+		table.Column{Head: head(name), Kind: table.Intervals, Tied: name == metric.HeldOutFRR},
+		func(point int) table.Cell {
+			return r.withOptimism(estimateCell(r.estimate(point, name), fine), name, point)
+		},
+	}}
+	if metric.IsMeanOverUsers(name) {
+		deviation := func(p study.Point) float64 { return study.Find(p.Summary, name).SD }
+		columns = append(columns, r.rateColumn(metric.Title(name)+" SD", deviation))
+	}
+	return columns
 }
 
 func (r *report) numberColumn(heading string, value func(study.Point) string) column {
@@ -55,7 +65,7 @@ func (r *report) everyPoint(title string, columns []column) *table.Table {
 	for _, c := range columns {
 		t.Columns = append(t.Columns, c.Column)
 	}
-	for point := range r.Points {
+	for _, point := range r.order {
 		var cells []table.Cell
 		for _, c := range columns {
 			cells = append(cells, c.cell(point))
@@ -69,9 +79,13 @@ func (r *report) everyPoint(title string, columns []column) *table.Table {
 
 func (r *report) headline() *exhibit {
 	var columns []column
-	note := intervalNote
+	title, note := "Headline figures", intervalNote+deviationNote(r.headlineMetrics())
+	if r.Layout.Leaderboard && len(r.Points) > 1 {
+		title = "Leaderboard, by " + inSentence(r.Metric)
+		columns = append(columns, column{numbers("Rank")[0], r.rank})
+	}
 	for _, name := range r.headlineMetrics() {
-		columns = append(columns, r.metricColumn(name))
+		columns = append(columns, r.metricColumns(name)...)
 		if name != metric.Accuracy {
 			continue
 		}
@@ -81,10 +95,44 @@ func (r *report) headline() *exhibit {
 			columns = append(columns, r.rateColumn("Control (%)", control))
 			note += " Control is the accuracy of a take's level and duration alone."
 		}
+		if slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.QuietControl != nil }) {
+			columns = append(columns, r.quietColumn())
+			note += " Quiet control is the accuracy of the spectrum of its pauses alone."
+		}
 	}
-	t := r.everyPoint("Headline figures", columns)
+	if slices.ContainsFunc(r.metrics(), isAttackRate) {
+		note += " An attack rate is the share of those attacks that pass the threshold of the EER."
+	}
+	t := r.everyPoint(title, columns)
 	t.Note = note
 	return tabled("headline", t)
+}
+
+// quietColumn puts the warning about rooms where nobody can quote the accuracy without seeing it.
+func (r *report) quietColumn() column {
+	return column{table.Column{Head: "Quiet control (%)", Kind: table.Numbers, Tied: true}, func(point int) table.Cell {
+		cell := words(percent(quietControl(r.Points[point])))
+		if r.Points[point].RoomsDiffer() {
+			cell.Marks = []table.Mark{roomsMark}
+		}
+		return cell
+	}}
+}
+
+// rank is shared by points that tie.
+func (r *report) rank(point int) table.Cell {
+	value := r.estimate(point, r.Metric).Value
+	first := slices.IndexFunc(r.order, func(p int) bool { return p == point || r.estimate(p, r.Metric).Value == value })
+	return whole(first + 1)
+}
+
+func isAttackRate(name string) bool { return strings.HasPrefix(name, metric.AttackRate) }
+
+func deviationNote(names []string) string {
+	if slices.ContainsFunc(names, metric.IsMeanOverUsers) {
+		return " SD is the standard deviation over users, in percentage points."
+	}
+	return ""
 }
 
 func enrolled(p study.Point) string {
@@ -96,11 +144,15 @@ func enrolled(p study.Point) string {
 
 func chance(p study.Point) float64 { return cmp.Or(p.Summary.Chance, math.NaN()) }
 
-func control(p study.Point) float64 {
-	if p.Control == nil {
+func control(p study.Point) float64 { return valueOf(p.Control) }
+
+func quietControl(p study.Point) float64 { return valueOf(p.QuietControl) }
+
+func valueOf(estimate *metric.Estimate) float64 {
+	if estimate == nil {
 		return math.NaN()
 	}
-	return p.Control.Value
+	return estimate.Value
 }
 
 // otherMetrics has a row for each point or, where there is only one, for each metric.
@@ -111,17 +163,27 @@ func (r *report) otherMetrics() *exhibit {
 	if len(r.Points) > 1 {
 		var columns []column
 		for _, name := range names {
-			columns = append(columns, r.metricColumn(name))
+			columns = append(columns, r.metricColumns(name)...)
 		}
 		t := r.everyPoint(heading, columns)
-		t.Note = intervalNote
+		t.Note = intervalNote + deviationNote(names)
 		return tabled("further", t)
 	}
 	t := r.newTable(heading, 1, table.Column{Head: "Metric"},
-		table.Column{Head: "Value", Kind: table.Intervals}, table.Column{Head: "Trials", Kind: table.Numbers})
+		table.Column{Head: "Value", Kind: table.Intervals}, table.Column{Head: "SD", Kind: table.Numbers},
+		table.Column{Head: "Trials", Kind: table.Numbers})
+	t.Note = strings.TrimSpace(deviationNote(names))
 	for _, name := range names {
 		estimate := r.estimate(0, name)
-		t.Add(words(head(name), r.marks(0)...), measured(estimate), whole(estimate.Trials))
+		deviation := ""
+		if metric.IsMeanOverUsers(name) {
+			deviation = percent(estimate.SD)
+		}
+		t.Add(words(head(name), r.optimismMarks(name, 0)...), measured(estimate), words(deviation),
+			whole(estimate.Trials))
+	}
+	if t.Note == "" {
+		t.Drop(2)
 	}
 	return tabled("further", t)
 }
@@ -140,7 +202,8 @@ func (r *report) published() *exhibit {
 		name := p.Measured.Name
 		t.Add(r.pointCells(p.Point, words(r.foldName(p)), words(head(name)),
 			words(asPublished(name, p.Value)), words(asPublished(name, p.Tolerance)),
-			estimateCell(p.Measured, p.Verdict != ""), words(cmp.Or(string(p.Verdict), "for reference")))...)
+			r.withOptimism(estimateCell(p.Measured, p.Verdict != ""), name, p.Point),
+			words(cmp.Or(string(p.Verdict), "for reference")))...)
 	}
 	if verdicts[""] == len(r.Published) { // a tolerance means nothing without a verdict
 		t.Drop(t.Keys + 1)
@@ -160,7 +223,7 @@ func (r *report) foldName(p study.Published) string {
 	}
 	for _, t := range r.Points[p.Point].Scores.Tables {
 		if t.Split == p.Fold {
-			return study.SplitName(t)
+			return t.SplitName
 		}
 	}
 	return p.Fold

@@ -16,22 +16,24 @@ func (r *report) separation() *exhibit {
 	if !slices.ContainsFunc(ratios, func(ratio float64) bool { return ratio > 0 && !math.IsInf(ratio, 0) }) {
 		return nil
 	}
-	hz := r.Sounds.Hz
 	series := chart.Series{Style: chart.Area(0)}
 	for i, centre := range centres {
+		if math.IsNaN(ratios[i]) {
+			ratios[i] = 0
+		}
 		series.Add(centre/1000, ratios[i])
 	}
 	panel := chart.Panel{
-		X:      chart.Axis{Label: frequencyLabel, Max: hz[len(hz)-1] / 1000},
+		X:      r.frequencyAxis(),
 		Y:      chart.Axis{Label: "Between / within users", FromZero: true},
 		Series: []chart.Series{series},
 	}
 	return &exhibit{
 		Name: "bands", Title: "Which frequencies separate users",
 		Caption: fmt.Sprintf("In each band, the variance of the level in decibels between users, over its "+
-			"variance between one user's sessions. Each session's overall level is taken out first. The ratio is "+
-			"highest near %.2g kHz. It rests on takes of every session, so a band chosen from it has seen the tests.",
-			centres[floats.MaxIdx(ratios)]/1000),
+			"variance between one user's sessions. Each session's overall level is taken out first, and bands "+
+			"without sound are left out. The ratio is highest near %.3g kHz. It rests on takes of every session, "+
+			"so a band chosen from it has seen the tests.", centres[floats.MaxIdx(ratios)]/1000),
 		Figure: &chart.Figure{Width: chart.Page, RowHeight: 140, Panels: []chart.Panel{panel}},
 	}
 }

@@ -10,11 +10,11 @@ import (
 
 var (
 	bestMark = table.Mark{Sign: "*", Word: "chosen on the tests",
-		Meaning: "The best of the sweep. It was chosen on the tests, so its figures flatter it."}
-	optimisticMark = table.Mark{Sign: "†", Word: "optimistic",
-		Meaning: "Optimistic: a random split puts takes of one session in both training and test."}
+		Meaning: "The best system under its conditions. It was chosen on the tests, so its figures are too good."}
+	roomsMark = table.Mark{Sign: "!", Word: "the pauses identify users",
+		Meaning: "Warning: the pauses alone tell users apart, so the room or the recorder may be what is recognised."}
 	selectedMark = table.Mark{Sign: "§", Word: "chosen without the tested users",
-		Meaning: "Chosen for each group of users from the other groups' trials, so not flattered by the choice."}
+		Meaning: "Chosen for each group of users from the other groups' trials, so the choice adds no bias."}
 )
 
 func words(text string, marks ...table.Mark) table.Cell { return table.Cell{Value: text, Marks: marks} }

@@ -19,7 +19,7 @@ func (r *report) comparisons() *exhibit {
 	var metrics, lead []string
 	for _, c := range r.Comparisons {
 		t.Add(words(r.name(c.Point), r.marks(c.Point)...), words(r.name(c.Baseline)), words(head(c.Name)),
-			measured(c.Estimate), words(pValue(c.P)), words(string(c.Finding())))
+			r.withOptimism(measured(c.Estimate), c.Name, c.Point), words(pValue(c.P)), words(string(c.Finding())))
 		if !slices.Contains(metrics, c.Name) {
 			metrics = append(metrics, c.Name)
 			lead = append(lead, r.conclusions(c.Name))

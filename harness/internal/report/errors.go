@@ -6,18 +6,21 @@ import (
 	"strings"
 
 	"earmark/harness/internal/report/table"
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"
 )
 
 func (a *analysis) errorSection() section {
 	s := section{ID: "errors", Title: "Where the errors lie"}
+	for _, label := range slice.Distinct(a.Options.By) {
+		s.add(a.breakdown(label))
+	}
 	worstFirst := func(p, q metric.Errors) int {
 		return cmp.Or(cmp.Compare(q.Misidentified.Rate(), p.Misidentified.Rate()), cmp.Compare(q.EER, p.EER))
 	}
 	users := slices.SortedStableFunc(slices.Values(a.Users), worstFirst)
-	s.add(a.folds(), a.errorsBy("Session", "errors-by-session", a.Sessions),
-		a.errorsBy("User", "errors-by-user", users), a.failureList())
+	s.add(a.folds(), a.errorsBy("session", a.Sessions), a.errorsBy("user", users), a.failureList())
 	return s
 }
 
@@ -34,37 +37,68 @@ var errorKinds = []struct {
 		func(e metric.Errors) metric.Share { return e.Accepted }},
 	{"Impersonated", "Impersonated: others' claims to be this user that passed it.",
 		func(e metric.Errors) metric.Share { return e.Impersonated }},
+	{"Attacks accepted", "Attacks accepted: attacks of any kind that passed it.",
+		func(e metric.Errors) metric.Share { return e.Attacked }},
 }
 
-func (a *analysis) errorsBy(what, file string, rows []metric.Errors) *exhibit {
-	if len(rows) < 2 {
-		return nil
-	}
-	var notes []string
-	columns, cells := []table.Column{{Head: what}}, make([][]table.Cell, len(rows))
+// addErrors gives a table, which has a row for each of the errors, a column for each kind.
+func addErrors(t *table.Table, rows []metric.Errors) {
 	for _, kind := range errorKinds {
 		if !slices.ContainsFunc(rows, func(e metric.Errors) bool { return kind.share(e).Trials > 0 }) {
 			continue
 		}
-		notes = append(notes, kind.note)
-		columns = append(columns, table.Column{Head: kind.head + " (%)", Kind: table.Shares})
-		for i, row := range rows {
-			share := kind.share(row)
+		t.Note = strings.TrimSpace(t.Note + " " + kind.note)
+		t.AddColumn(table.Column{Head: kind.head + " (%)", Kind: table.Shares}, func(row int) table.Cell {
+			share := kind.share(rows[row])
 			counts := [2]string{amount(share.Errors), amount(share.Trials)}
-			cells[i] = append(cells[i], table.Cell{Value: percent(share.Rate()), Aside: counts})
-		}
+			return table.Cell{Value: percent(share.Rate()), Aside: counts}
+		})
 	}
+}
+
+func (a *analysis) errorsBy(label string, rows []metric.Errors) *exhibit {
+	if len(rows) < 2 {
+		return nil
+	}
+	t := a.detailTable("Errors by "+label, "", metric.EER, 1, texts(capitalised(label))...)
+	for _, row := range rows {
+		t.Add(words(row.Name))
+	}
+	addErrors(t, rows)
 	if slices.ContainsFunc(rows, func(e metric.Errors) bool { return e.EER >= 0 }) {
-		columns = append(columns, numbers("Own EER (%)")...)
-		for i, row := range rows {
-			cells[i] = append(cells[i], words(percent(row.EER)))
+		t.AddColumn(numbers("Own EER (%)")[0], func(row int) table.Cell { return words(percent(rows[row].EER)) })
+	}
+	return tabled("errors-by-"+label, t)
+}
+
+// breakdown is the table of a label of metrics.by, for every point.
+func (a *analysis) breakdown(label string) *exhibit {
+	t := a.pointTable("Results by "+label, texts(capitalised(label))...)
+	t.Keys++
+	t.Note = intervalNote + " Accuracy and EER are those of that row's tests alone."
+	var points []int
+	var values []study.LabelValue
+	for _, breakdown := range a.Labels {
+		if breakdown.Label != label {
+			continue
+		}
+		for _, value := range breakdown.Values {
+			t.Add(a.pointCells(breakdown.Point, words(cmp.Or(value.Name, "(none)")))...)
+			points, values = append(points, breakdown.Point), append(values, value)
 		}
 	}
-	t := a.detailTable("Errors by "+strings.ToLower(what), strings.Join(notes, " "), 1, columns...)
-	for i, row := range rows {
-		t.Add(slices.Insert(cells[i], 0, words(row.Name))...)
+	for _, name := range []string{metric.Accuracy, metric.EER} {
+		estimates := slice.Map(values, func(value study.LabelValue) metric.Estimate {
+			return study.Find(metric.Summary{Estimates: value.Estimates}, name)
+		})
+		if slices.ContainsFunc(estimates, func(e metric.Estimate) bool { return e.Trials > 0 }) {
+			t.AddColumn(table.Column{Head: head(name), Kind: table.Intervals}, func(row int) table.Cell {
+				return a.withOptimism(measured(estimates[row]), name, points[row])
+			})
+		}
 	}
-	return tabled(file, t)
+	addErrors(t, slice.Map(values, func(value study.LabelValue) metric.Errors { return value.Errors }))
+	return tabled("by-"+label, t)
 }
 
 // folds gives, among others, the accuracy for each choice of training sessions.
@@ -75,13 +109,13 @@ func (a *analysis) folds() *exhibit {
 	for _, name := range metrics {
 		t.Columns = append(t.Columns, table.Column{Head: head(name), Kind: table.Intervals})
 	}
-	for _, c := range a.Curves {
-		for _, fold := range c.Folds {
+	for point, folds := range a.Folds {
+		for _, fold := range folds {
 			cells := []table.Cell{words(fold.Name)}
 			for _, name := range metrics {
-				cells = append(cells, measured(study.Find(fold.Summary, name)))
+				cells = append(cells, a.withOptimism(measured(study.Find(fold.Summary, name)), name, point))
 			}
-			t.Add(a.pointCells(c.Point, cells...)...)
+			t.Add(a.pointCells(point, cells...)...)
 		}
 	}
 	return tabled("folds", t)

@@ -16,12 +16,14 @@ var dropouts = []struct {
 	head, meaning string
 	of            func(study.Point) []string
 }{
-	{"Failures to acquire", "These takes gave no features, and their trials count as wrong and rejected",
+	{"Failures to acquire", "These takes trained nothing, and as tests they count against their own user",
 		func(p study.Point) []string { return p.NotAcquired }},
 	{"Failures to enrol", "These users had no usable training take, and their trials count as wrong and rejected",
 		func(p study.Point) []string { return p.NotEnrolled }},
 	{"Left out of a fold", "These users lack the fold's training or test sessions",
 		func(p study.Point) []string { return p.Absent }},
+	{"Leaks dropped", "These tests repeat a take that trained, and were left out",
+		func(p study.Point) []string { return p.Leaks }},
 }
 
 // failures counts the dropouts of the points that had any, and names the first few.

@@ -7,6 +7,7 @@ import (
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
+	"earmark/harness/metric"
 )
 
 func (a *analysis) identificationSection() section {
@@ -28,21 +29,23 @@ func (a *analysis) cmc() *exhibit {
 		x.Scale, style = chart.Log, chart.Curve
 	}
 	y := chart.Axis{Label: "Identified within the rank (%)"}
-	figure := a.overlay(x, y, style, func(c study.Curves) (line []chart.XY) {
+	figure := a.overlay(curveFigure{"cmc", metric.Accuracy, x, y, style, func(c study.Curves) (line []chart.XY) {
 		for i, rate := range c.CMC {
 			line = append(line, chart.XY{X: float64(i + 1), Y: 100 * rate})
 		}
 		return line
-	})
+	}})
 	if figure == nil {
 		return nil
 	}
 	return &exhibit{Name: "cmc", Title: "CMC", Figure: figure,
-		Caption: "How often the right user is among the best few. Rank 1 is the accuracy."}
+		Caption: "How often the right user is among the best few. Rank 1 is the accuracy." +
+			a.whyOptimistic(metric.Accuracy, a.curvePoints("cmc")...)}
 }
 
 func (a *analysis) confusion() *exhibit {
-	matrix := a.Confusion(mostUsers)
+	point, scores := a.detailOf("confusion")
+	matrix := study.NewConfusion(scores, mostUsers)
 	if matrix.Involved == 0 {
 		return nil
 	}
@@ -65,19 +68,20 @@ func (a *analysis) confusion() *exhibit {
 		}
 		heat.Rows, heat.Texts = append(heat.Rows, shares), append(heat.Texts, texts)
 	}
-	names := slice.Map(matrix.Users, func(user int) string { return a.Points[a.detail].Scores.Users[user] })
+	names := slice.Map(matrix.Users, func(user int) string { return a.Points[point].Scores.Users[user] })
 	width := chart.Column
 	if len(names) > 12 {
 		width = chart.Page
 	}
 	x, y := chart.Axis{Label: "Identified as", Names: names}, chart.Axis{Label: "User", Names: names}
-	figure := a.detailFigure(width, width-24, chart.Panel{X: x, Y: y, Heat: heat})
+	figure := a.detailFigure(point, metric.Accuracy, width, chart.Panel{X: x, Y: y, Heat: heat})
+	caption += a.whyOptimistic(metric.Accuracy, point)
 	return &exhibit{Name: "confusion", Title: "Confusion matrix", Caption: caption, Figure: figure}
 }
 
 func (a *analysis) confusedPairs() *exhibit {
-	t := a.detailTable("Most confused pairs", "Tests of one user that another's model won."+onceAFold, 2,
-		texts("User", "Taken for")...)
+	t := a.detailTable("Most confused pairs", "Tests of one user that another's model won."+onceAFold,
+		metric.Accuracy, 2, texts("User", "Taken for")...)
 	t.Columns = append(t.Columns, numbers("Tests", "Share (%)")...)
 	for _, pair := range a.Detailed.Confused(10) {
 		t.Add(words(pair.User), words(pair.TakenFor), outOf(pair.Errors, pair.Tests),

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"earmark/harness/internal/sheet"
 	"earmark/harness/internal/store"
@@ -12,24 +13,33 @@ import (
 )
 
 // Metrics returns metrics.csv, with one row for each point and metric. Rates are fractions, and a
-// figure that is not reached is empty. The columns enrolled, chance and control belong to accuracy.
+// figure that is not reached is empty. The columns enrolled, chance and the controls belong to accuracy.
 func Metrics(run *study.Result) store.File {
 	records := [][]string{slices.Concat(run.Keys, []string{
 		"metric", "value", "low", "high", "trials", "enrolled", "chance", "control", "simulated", "optimistic", "note",
+		"quiet_control", "sd",
 	})}
 	simulated := strconv.FormatBool(run.Simulated())
 	for _, point := range run.Points {
 		for _, e := range point.Summary.Estimates {
-			beside := make([]string, 3)
+			beside := make([]string, 4)
 			if e.Name == metric.Accuracy {
-				beside = []string{exact(point.Summary.Enrolled), exact(chance(point)), exact(control(point))}
+				beside = []string{
+					exact(point.Summary.Enrolled), exact(chance(point)),
+					exact(control(point)), exact(quietControl(point)),
+				}
 			}
+			reason, deviation := point.WhyOptimistic(e.Name), ""
+			if metric.IsMeanOverUsers(e.Name) {
+				deviation = exact(e.SD)
+			}
+			note := strings.Trim(e.Note+"; "+reason, "; ")
 			records = append(records, slices.Concat(point.Values,
 				[]string{e.Name, exact(e.Value), exact(e.Low), exact(e.High), strconv.Itoa(e.Trials)},
-				beside, []string{simulated, strconv.FormatBool(point.Optimistic), e.Note}))
+				beside[:3], []string{simulated, strconv.FormatBool(reason != ""), note, beside[3], deviation}))
 		}
 	}
-	return store.File{Name: "metrics.csv", Data: sheet.Encode(records)}
+	return store.File{Name: store.MetricsName, Data: sheet.Encode(records)}
 }
 
 func exact(value float64) string {

@@ -6,7 +6,6 @@ import (
 	"html/template"
 	"strings"
 
-	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/report/table"
 	"earmark/harness/internal/wording"
 )
@@ -32,7 +31,7 @@ var (
 		"words":     func(c table.Column) bool { return c.Kind == table.Words },
 		"blocks":    func(t *table.Table) [][]int { return t.Blocks(pageCharacters) },
 		"rows":      func(t *table.Table) [][]table.Cell { return t.Rows[:min(len(t.Rows), mostRows)] },
-		"narrow":    func(f *chart.Figure) bool { return f.Width < chart.Page },
+		"narrow":    func(e *exhibit) bool { return e.narrow },
 		"svg":       func(e *exhibit) template.HTML { return template.HTML(e.svg) }, // its text is escaped already
 	}).Parse(pageSource))
 )

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -20,10 +19,11 @@ type axis struct {
 	values []string // in the sweep's order
 }
 
-func axesOf(run *study.Result) []axis {
+// axesOf returns the keys in which some points differ.
+func axesOf(run *study.Result, points []int) []axis {
 	var axes []axis
 	for column, key := range run.Keys {
-		values := slice.Distinct(slice.Map(run.Points, func(p study.Point) string { return p.Values[column] }))
+		values := slice.Distinct(slice.Map(points, func(point int) string { return run.Points[point].Values[column] }))
 		if len(values) > 1 {
 			axes = append(axes, axis{key, column, keyLabel(key, run.Keys), values})
 		}
@@ -42,13 +42,7 @@ func keyLabel(key string, keys []string) string {
 	for first > 0 && unclear(strings.Join(parts[first:], ".")) {
 		first--
 	}
-	label := strings.Fields(strings.ReplaceAll(strings.Join(parts[first:], " "), "_", " "))
-	for i, word := range label {
-		if slices.Contains([]string{"snr", "fft", "far", "tar"}, word) {
-			label[i] = strings.ToUpper(word)
-		}
-	}
-	return strings.Join(label, " ")
+	return study.KeyTitle(strings.Join(parts[first:], "."))
 }
 
 // units are those of the settings whose numbers may be typed without one.
@@ -65,8 +59,8 @@ func withUnit(label, key, value string) string {
 	return capitalised(label)
 }
 
-// heading is the axis's label for a figure.
-func (a axis) heading() string { return withUnit(a.label, a.key, a.values[0]) }
+// heading names the swept key in full, for a figure.
+func (a axis) heading() string { return withUnit(study.KeyTitle(a.key), a.key, a.values[0]) }
 
 // quantity reads a value as a number with a unit. Times are in seconds.
 func quantity(value string) (number float64, unit string, ok bool) {
@@ -119,6 +113,9 @@ func labelOf(axes []axis) string {
 	return axes[0].heading()
 }
 
+// headingOf labels a figure's axis that holds the names from nameOn.
+func headingOf(axes []axis) string { return strings.Join(slice.Map(axes, axis.heading), ", ") }
+
 // pointTable starts a table whose rows begin with [report.pointCells].
 func (r *report) pointTable(title string, columns ...table.Column) *table.Table {
 	t := r.newTable(title, len(r.Keys))
@@ -142,16 +139,22 @@ func (r *report) pointCells(point int, rest ...table.Cell) []table.Cell {
 	return cells
 }
 
+// marks are those of a whole point. What makes only its verification optimistic is marked on those figures.
 func (r *report) marks(point int) (marks []table.Mark) {
 	if r.IsSelected(point) {
 		marks = append(marks, selectedMark)
-	} else if point == r.Best && len(r.Points) > 1 {
+	} else if r.IsBestSystem(point) {
 		marks = append(marks, bestMark)
 	}
-	if r.Points[point].Optimistic {
-		marks = append(marks, optimisticMark)
+	return append(marks, r.optimismMarks(metric.Accuracy, point)...)
+}
+
+// withOptimism marks a metric's cell, unless its point has that mark.
+func (r *report) withOptimism(cell table.Cell, name string, point int) table.Cell {
+	if p := &r.Points[point]; p.WhyOptimistic(name) != p.WhyOptimistic(metric.Accuracy) {
+		cell.Marks = append(cell.Marks, r.optimismMarks(name, point)...)
 	}
-	return marks
+	return cell
 }
 
 func (r *report) estimate(point int, name string) metric.Estimate {
@@ -165,11 +168,10 @@ func (r *report) metrics() []string {
 	})
 }
 
-// headlineMetrics is those that belong in the first table, with the run's own at the front.
+// headlineMetrics is those that belong in the first table: the run's own at the front, and attacks last.
 func (r *report) headlineMetrics() []string {
-	order := []string{r.Metric, metric.OpenSetEER, metric.EER, metric.Accuracy}
-	rank := func(name string) int { return slices.Index(order, name) }
-	names := slices.DeleteFunc(r.metrics(), func(name string) bool { return rank(name) < 0 })
-	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
-	return names
+	all := r.metrics()
+	attacks := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !isAttackRate(name) })
+	names := slice.Distinct(append([]string{r.Metric, metric.OpenSetEER, metric.EER, metric.Accuracy}, attacks...))
+	return slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(all, name) })
 }

@@ -6,7 +6,10 @@ package report
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"earmark/harness/internal/parallel"
 	"earmark/harness/internal/report/chart"
@@ -21,8 +24,11 @@ const mostUsers = 100
 // report is a run, with the choices that all its parts share.
 type report struct {
 	*study.Result
-	axes   []axis // the keys that have several values
-	detail int    // the point that the detailed figures show
+	axes    []axis                  // the keys that have several values
+	detail  int                     // the point that is shown where only one can be
+	order   []int                   // of the points, in tables
+	reasons []string                // why any figure is optimistic
+	band    func() (first, end int) // of the spectra; see [study.Sounds.Band]
 }
 
 // section is a part of the page. Without exhibits it is left out.
@@ -40,10 +46,16 @@ type exhibit struct {
 	Figure         *chart.Figure
 	Title, Caption string // of a figure
 	svg            []byte
+	narrow         bool // two fit side by side
 }
 
 func newReport(run *study.Result) *report {
-	return &report{Result: run, axes: axesOf(run), detail: run.Detail()}
+	r := &report{Result: run, detail: run.Detail(""), band: sync.OnceValues(run.Sounds.Band)}
+	r.axes, r.reasons, r.order = axesOf(run, r.allPoints()), r.optimismReasons(), r.allPoints()
+	if r.Layout.Leaderboard {
+		r.order = r.Ranked()
+	}
+	return r
 }
 
 // add skips the exhibits that the run has nothing for.
@@ -64,7 +76,7 @@ func tabled(name string, t *table.Table, lead ...string) *exhibit {
 }
 
 // Files returns report.html, then each table as CSV, Markdown and LaTeX under tables/, and
-// each figure as PNG, SVG and PDF under figures/.
+// each figure as PNG, SVG, PDF and CSV under figures/.
 func Files(ctx context.Context, run *study.Result) ([]store.File, error) {
 	r := newReport(run)
 	sections, err := r.sections(ctx)
@@ -103,12 +115,25 @@ func (r *report) sections(ctx context.Context) ([]section, error) {
 		a.verificationSection(), a.identificationSection(), a.errorSection(),
 		r.soundSection(), r.sweepSection(),
 	}
+	taken := map[string]int{}
+	for _, s := range sections {
+		for _, e := range s.Exhibits {
+			e.Name = strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(e.Name), "-"), "-")
+			taken[e.Name]++
+			if taken[e.Name] > 1 {
+				e.Name += fmt.Sprint("--", taken[e.Name])
+			}
+		}
+	}
 	return slices.DeleteFunc(sections, func(s section) bool { return len(s.Exhibits) == 0 }), nil
 }
 
+// A file's name may come from a label, which is the user's text.
+var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
+
 // render also leaves each figure its SVG, for the page.
 func (r *report) render(ctx context.Context, figures []*exhibit) ([]store.File, error) {
-	formats := []chart.Format{chart.PNG, chart.SVG, chart.PDF}
+	formats := []chart.Format{chart.PNG, chart.SVG, chart.PDF, chart.CSV}
 	if r.Simulated() {
 		for _, e := range figures {
 			e.Figure.Stamps = slices.Insert(e.Figure.Stamps, 0, "simulated data")
@@ -117,13 +142,17 @@ func (r *report) render(ctx context.Context, figures []*exhibit) ([]store.File, 
 	files := make([]store.File, len(figures)*len(formats))
 	return files, parallel.For(ctx, len(files), func(i int) (err error) {
 		e, format := figures[i/len(formats)], formats[i%len(formats)]
+		figure := e.Figure
+		if format != chart.CSV { // whose columns keep their names
+			figure = restyled(*figure, r.Layout.For(e.Name))
+		}
 		files[i].Name = fmt.Sprintf("figures/%s.%s", e.Name, format)
-		files[i].Data, err = e.Figure.Render(format)
+		files[i].Data, err = figure.Render(format)
 		if err != nil {
-			return fmt.Errorf("drawing %s: %w; --no-report leaves the figures out", files[i].Name, err)
+			return fmt.Errorf("drawing %s: %w", files[i].Name, err)
 		}
 		if format == chart.SVG {
-			e.svg = files[i].Data
+			e.svg, e.narrow = files[i].Data, figure.Width < 0.75*chart.Page
 		}
 		return nil
 	})

@@ -15,6 +15,9 @@ import (
 	"sync"
 	"testing"
 
+	"earmark/harness/audio"
+	"earmark/harness/experiment"
+	"earmark/harness/feature"
 	"earmark/harness/internal/parallel"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
@@ -72,7 +75,7 @@ func TestEachRunGetsTheExhibitsThatItsScoresAllow(t *testing.T) {
 			"thresholds cmc confusion confused-pairs folds errors-by-session errors-by-user " +
 			"psd psd-sessions bands take sweep further"},
 		"pruned": {gridRun(), "headline pruning confusion confused-pairs folds errors-by-session errors-by-user " +
-			"psd psd-sessions bands take sweep"},
+			"psd psd-sessions bands take sweep further"},
 		"scores": {scoresRun(1000), "headline further roc det scores thresholds"},
 	} {
 		if names, _ := exhibits(t, c.run); strings.Join(names, " ") != c.want {
@@ -168,12 +171,13 @@ func TestRunsWithLittleToShow(t *testing.T) {
 	for _, spectrum := range run.Sounds.Spectra {
 		clear(spectrum.Density)
 	}
-	clear(run.Sounds.Example.Signal.Samples)
-	clear(run.Sounds.Example.Features.Data)
-	for run.Best = range run.Points {
+	silence := audio.Signal{Rate: 100, Samples: make([]float32, 9)}
+	run.Sounds.Example = study.NewExample("", silence, feature.NewMatrix(2, 3))
+	for _, n := range []string{"1", "2"} {
+		run.Layout.Detail = experiment.Among{{Name: "n", Value: []string{n}}}
 		for _, file := range files(t, run, 2) {
 			if isText(file) && regexp.MustCompile("NaN|Inf").Match(file.Data) {
-				t.Errorf("point %d: %s holds NaN or Inf", run.Best, file.Name)
+				t.Errorf("point %s: %s holds NaN or Inf", n, file.Name)
 			}
 		}
 	}
@@ -192,13 +196,13 @@ func TestDetailAvoidsFlatteredPoints(t *testing.T) {
 		return study.Point{Values: []string{value}, Optimistic: value == "random",
 			Summary: metric.Summary{Estimates: []metric.Estimate{{Name: metric.Accuracy, Value: accuracy}}}}
 	}
-	run := &study.Result{Keys: []string{"k"}, Metric: metric.Accuracy, Best: 1,
+	run := &study.Result{Keys: []string{"system"}, Metric: metric.Accuracy,
 		Points: []study.Point{point("one", 0.8), point("random", 0.99), point("two", 0.9), point("three", 0.85)}}
-	if got := run.Detail(); got != 2 {
+	if got := newReport(run).detail; got != 2 {
 		t.Errorf("got point %d, want the best that keeps sessions apart", got)
 	}
 	run.Points, run.Choices = append(run.Points, point(study.Selected, 0.7)), []study.Choice{{Point: 4}}
-	if got := run.Detail(); got != 4 {
+	if got := newReport(run).detail; got != 4 {
 		t.Errorf("got point %d, want the selected one", got)
 	}
 }

@@ -51,7 +51,7 @@ func (s recipe) scores(separation float64, random *rand.Rand) *score.Set {
 		}
 	}
 	for _, split := range numbered("", s.sessions) {
-		t := score.Table{Name: "train " + split, Split: split}
+		t := score.Table{Name: "train " + split, SplitName: "train " + split, Split: split}
 		for user := range s.users {
 			t.Models = append(t.Models, score.Model{User: user, ID: len(set.Tables)*len(s.users) + user})
 			if s.leaveOut {
@@ -101,9 +101,6 @@ func (s recipe) run() *study.Result {
 			point.Checked, point.Agreed = 200, 199
 		}
 		run.Points = append(run.Points, point)
-		if point.Summary.Estimates[0].Value > run.Points[run.Best].Summary.Estimates[0].Value {
-			run.Best = i
-		}
 	}
 	if s.sound > 0 {
 		run.Sounds = s.sounds(random)
@@ -128,7 +125,6 @@ func combinations(values [][]string) [][]string {
 // sounds gives each user one resonance.
 func (s recipe) sounds(random *rand.Rand) *study.Sounds {
 	sounds := &study.Sounds{}
-	sounds.Example = study.Example{Path: s.users[0] + "/1.wav", Features: feature.NewMatrix(s.sound, 24)}
 	for bin := range 513 {
 		sounds.Hz = append(sounds.Hz, float64(bin)*44100/1024)
 		sounds.Probe = append(sounds.Probe, 1e-6*(1+random.Float64()/10))
@@ -143,12 +139,13 @@ func (s recipe) sounds(random *rand.Rand) *study.Sounds {
 			sounds.Spectra = append(sounds.Spectra, spectrum)
 		}
 	}
-	sounds.Example.Signal = audio.Signal{Rate: 44100, Samples: make([]float32, 44100)}
-	for _, values := range [][]float32{sounds.Example.Signal.Samples, sounds.Example.Features.Data} {
+	signal, features := audio.Signal{Rate: 44100, Samples: make([]float32, 44100)}, feature.NewMatrix(s.sound, 24)
+	for _, values := range [][]float32{signal.Samples, features.Data} {
 		for i := range values {
 			values[i] = float32(random.NormFloat64() / 10)
 		}
 	}
+	sounds.Example = study.NewExample(s.users[0]+"/1.wav", signal, features)
 	return sounds
 }
 

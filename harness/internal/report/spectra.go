@@ -10,31 +10,35 @@ import (
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/wording"
 )
 
 const (
 	frequencyLabel = "Frequency (kHz)"
 	densityLabel   = "PSD (dBFS/Hz)"
-	// sessionsUpTo is where the panels of sessions end, as in SkullConduct's Figure 5.
-	sessionsUpTo = 8000 // Hz
 	// mostBands is as many frequencies as a page's width can show.
 	mostBands = 400
 )
 
-// spectrum draws a density as far as hz goes, in at most n bands.
-func spectrum(name string, style chart.Style, hz, density []float64, n int) chart.Series {
+// spectrum draws a density over the band in which the takes have sound, in at most n bands.
+func (r *report) spectrum(name string, style chart.Style, density []float64, n int) chart.Series {
 	series := chart.Series{Name: name, Style: style}
-	levels := study.Banded(density[:len(hz)], n)
-	for i, centre := range study.Banded(hz, n) {
+	first, end := r.band()
+	levels := study.Banded(density[first:end], n)
+	for i, centre := range study.Banded(r.Sounds.Hz[first:end], n) {
 		series.Add(centre/1000, 10*math.Log10(levels[i]))
 	}
 	return series
 }
 
+// frequencyAxis spans the band in which the takes have sound.
+func (r *report) frequencyAxis() chart.Axis {
+	first, end := r.band()
+	return chart.Axis{Label: frequencyLabel, Min: r.Sounds.Hz[first] / 1000, Max: r.Sounds.Hz[end-1] / 1000}
+}
+
 // spectraFigure gives panels of spectra their common axes. Deep notches and a filter's stop band
 // run off the bottom, where they cannot flatten the rest.
-func spectraFigure(panels []chart.Panel, upTo float64) *chart.Figure {
+func (r *report) spectraFigure(panels []chart.Panel) *chart.Figure {
 	var levels []float64
 	for _, panel := range panels {
 		for _, series := range panel.Series {
@@ -52,59 +56,56 @@ func spectraFigure(panels []chart.Panel, upTo float64) *chart.Figure {
 		y.Min = 5 * math.Floor(max(levels[0], levels[len(levels)/10]-15)/5)
 	}
 	for i := range panels {
-		panels[i].X, panels[i].Y = chart.Axis{Label: frequencyLabel, Max: upTo / 1000}, y
+		panels[i].X, panels[i].Y = r.frequencyAxis(), y
 	}
 	return &chart.Figure{Width: chart.Page, Panels: panels, Shared: true}
 }
 
 func (r *report) soundSection() section {
-	s := section{ID: "sounds", Title: "The sounds"}
+	s := section{ID: "sounds", Title: "The takes"}
+	if len(r.Points) > 1 {
+		s.Text = []string{"These figures use the settings of the sweep's first point that has them."}
+	}
+	s.add(r.takeMap())
 	if r.Sounds == nil {
 		return s
 	}
-	if len(r.Points) > 1 {
-		s.Text = []string{"These figures use the settings of the sweep's first point that reads audio."}
-	}
 	if users := r.Sounds.ByUser(); len(users) > 0 && len(r.Sounds.Hz) > 1 {
-		shown, which := users, "every user"
+		which := "every user"
 		if len(users) > mostUsers {
-			shown = users[:mostUsers]
-			which = fmt.Sprintf("the first %d of %s", mostUsers, wording.Count(len(users), "user"))
+			which = fmt.Sprintf("the first %d of %d users", mostUsers, len(users))
+			users = users[:mostUsers]
 		}
-		s.add(r.densities(shown, which), r.sessionPanels(shown, which), r.separation())
+		s.add(r.densities(users, which), r.sessionPanels(users, which), r.separation())
 	}
 	s.add(r.example())
 	return s
 }
 
 func (r *report) densities(users [][]study.Spectrum, which string) *exhibit {
-	hz := r.Sounds.Hz
 	panels := []chart.Panel{{Title: "Users"}}
 	for i, user := range users {
-		name, style := user[0].User, chart.Fine(i)
+		series := r.spectrum(user[0].User, chart.Fine(i), study.MeanDensity(user), mostBands)
 		if len(users) > chart.Colours {
-			name, style = "one line each", chart.Crowd
+			series.Style, series.Unlisted = chart.Crowd, true
 		}
-		panels[0].Series = append(panels[0].Series, spectrum(name, style, hz, study.MeanDensity(user), mostBands))
+		panels[0].Series = append(panels[0].Series, series)
 	}
 	caption := "Welch's estimate for " + which + ", averaged over their sessions"
 	if r.Sounds.Probe != nil {
-		probe := spectrum("", chart.Strong, hz, r.Sounds.Probe, mostBands)
+		probe := r.spectrum("", chart.Strong, r.Sounds.Probe, mostBands)
 		panels = append(panels, chart.Panel{Title: "Probe", Series: []chart.Series{probe}})
 		caption += ", and for the probe that was played"
 	}
-	figure := spectraFigure(panels, hz[len(hz)-1])
+	figure := r.spectraFigure(panels)
 	figure.Columns, figure.RowHeight, figure.LegendTitle = 1, vg.Length(80+100/len(panels)), "Users"
 	return &exhibit{Name: "psd", Title: "Power spectral density", Caption: caption + ".", Figure: figure}
 }
 
 func (r *report) sessionPanels(users [][]study.Spectrum, which string) *exhibit {
-	upTo := min(sessionsUpTo, r.Sounds.Hz[len(r.Sounds.Hz)-1])
-	end, _ := slices.BinarySearch(r.Sounds.Hz, upTo)
-	hz := r.Sounds.Hz[:end+1]
 	columns := chart.GridColumns(len(users))
 	sessions := sessionsOf(users)
-	caption := fmt.Sprintf("The sessions of %s, overlaid, up to %g kHz.", which, upTo/1000)
+	caption := "The sessions of " + which + ", overlaid."
 	named := len(sessions) <= chart.Colours // or else colours repeat, and a legend would mislead
 	if !named {
 		caption += fmt.Sprintf(" At most %d of a user's sessions are drawn.", chart.Colours)
@@ -113,17 +114,19 @@ func (r *report) sessionPanels(users [][]study.Spectrum, which string) *exhibit 
 	for u, user := range users {
 		panels[u].Title = user[0].User
 		for i, session := range user[:min(len(user), chart.Colours)] {
-			name, style := "", chart.Fine(i)
+			style := chart.Fine(i)
 			if named {
-				name, style = session.Session, chart.Fine(slices.Index(sessions, session.Session))
+				style = chart.Fine(slices.Index(sessions, session.Session))
 			}
 			if columns > 5 {
 				style.Width *= 0.6
 			}
-			panels[u].Series = append(panels[u].Series, spectrum(name, style, hz, session.Density, 2*mostBands/columns))
+			series := r.spectrum(session.Session, style, session.Density, 2*mostBands/columns)
+			series.Unlisted = !named
+			panels[u].Series = append(panels[u].Series, series)
 		}
 	}
-	figure := spectraFigure(panels, upTo)
+	figure := r.spectraFigure(panels)
 	figure.Columns, figure.RowHeight, figure.LegendTitle = columns, chart.GridRowHeight(columns), "Session"
 	caption += " A useful spectrum differs between panels and not within one."
 	return &exhibit{Name: "psd-sessions", Title: "Spectra by user and session", Caption: caption, Figure: figure}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -12,16 +11,18 @@ import (
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
+	"earmark/harness/internal/wording"
 )
 
-const bestName = "best, chosen on the tests"
+const bestName = "best system, chosen on the tests"
 
 // sweep draws the points of a run against its keys.
 type sweep struct {
 	*report
 	layout
-	scale  *chart.Axis // nil if x holds names
-	points []int       // those that have a place in the plot
+	columns []axis      // x, or every axis in a leaderboard
+	scale   *chart.Axis // nil if x holds names
+	points  []int       // those that have a place in the plot
 }
 
 // subset is the points that share their values on some axes.
@@ -32,88 +33,96 @@ type subset struct {
 
 func (r *report) sweepSection() section {
 	s := section{ID: "sweep", Title: "The sweep"}
-	if len(r.axes) == 0 {
+	metrics := r.headlineMetrics()
+	if len(r.axes) == 0 || len(metrics) == 0 {
 		return s
 	}
-	plot := sweep{report: r, layout: layOut(r.axes, r.Layout)}
-	if !plot.heat {
-		plot.scale = plot.x.scale()
-	}
-	for i, point := range r.Points {
-		if plot.scale == nil || point.Values[plot.x.column] != study.Selected {
-			plot.points = append(plot.points, i)
-		}
-	}
-	metrics := r.headlineMetrics()
-	if len(plot.panels) == 0 && !plot.heat && len(metrics) > 0 {
+	if plot := r.newSweep("sweep"); len(plot.panels) == 0 && !plot.heat {
 		s.add(plot.exhibit("sweep", metrics...))
 	} else {
-		for i, name := range metrics {
-			file := "sweep"
-			if i > 0 {
-				file += "-" + strings.ReplaceAll(name, "_", "-")
-			}
-			s.add(plot.exhibit(file, name))
+		s.add(plot.exhibit("sweep", metrics[0]))
+		for _, name := range metrics[1:] {
+			file := "sweep-" + strings.ReplaceAll(name, "_", "-")
+			s.add(r.newSweep(file).exhibit(file, name))
 		}
 	}
 	s.add(r.otherMetrics())
 	return s
 }
 
-// groups keeps the sweep's order, and names a group as optimistic if only some points are.
-func (s sweep) groups(axes []axis, labelled bool) []subset {
+// newSweep lays out the points that a figure shows.
+func (r *report) newSweep(figure string) sweep {
+	shown := r.pointsOf(figure, r.order)
+	points := slices.DeleteFunc(slices.Clone(r.order), func(point int) bool { return !slices.Contains(shown, point) })
+	axes := axesOf(r.Result, points)
+	if len(axes) == 0 {
+		axes = r.axes
+	}
+	s := sweep{report: r, points: points, columns: axes}
+	if r.Layout.Leaderboard {
+		return s
+	}
+	s.layout = layOut(axes, r.Layout)
+	s.columns = []axis{s.x}
+	if !s.heat {
+		s.scale = s.x.scale()
+	}
+	if s.scale != nil {
+		noNumber := func(point int) bool { return r.Points[point].Values[s.x.column] == study.Selected }
+		s.points = slices.DeleteFunc(points, noNumber)
+	}
+	return s
+}
+
+// groups keeps the points' order, and names a group as optimistic if only some points are.
+func (s sweep) groups(name string, axes []axis, labelled bool) []subset {
 	var groups []subset
 	nameOf := func(point int) string { return s.nameOn(axes, point, labelled) }
 	for _, points := range slice.GroupBy(s.points, nameOf) {
-		name := nameOf(points[0])
-		if s.optimistic(points...) && !s.optimistic(s.points...) {
-			name += " (optimistic)"
-		}
-		groups = append(groups, subset{name, points})
+		groups = append(groups, subset{nameOf(points[0]) + s.optimisticSuffix(name, points, s.points), points})
 	}
 	return groups
 }
 
-// optimistic reports whether all the points are.
-func (r *report) optimistic(points ...int) bool {
-	return !slices.ContainsFunc(points, func(point int) bool { return !r.Points[point].Optimistic })
-}
-
-// stamps cautions against a figure that shows only random splits.
-func (r *report) stamps(points ...int) []string {
-	if r.optimistic(points...) {
-		return []string{optimisticStamp}
-	}
-	return nil
-}
-
 // exhibit has a panel for each of several metrics, or for each of one metric's groups.
 func (s sweep) exhibit(file string, metrics ...string) *exhibit {
-	figure := &chart.Figure{
-		Width: chart.Page, Shared: len(s.panels) > 0, LegendTitle: labelOf(s.lines), Stamps: s.stamps(s.points...),
+	if len(s.points) == 0 {
+		return nil
 	}
-	var titles []string
+	figure := &chart.Figure{Width: chart.Page, Shared: len(s.panels) > 0, LegendTitle: labelOf(s.lines)}
+	var optimistic []string
 	for _, name := range metrics {
-		titles = append(titles, inSentence(name))
-		for _, g := range s.groups(s.panels, true) {
+		for _, g := range s.groups(name, s.panels, true) {
 			panel := s.panel(name, g.points)
 			panel.Title = g.name
 			figure.Panels = append(figure.Panels, panel)
 		}
+		if s.optimistic(name, s.points...) {
+			optimistic = append(optimistic, inSentence(name))
+		}
+	}
+	if optimistic != nil {
+		figure.Stamps = []string{"optimistic: " + strings.Join(optimistic, ", ")}
 	}
 	s.size(figure)
 	caption := "Bars are 95 % intervals."
 	if s.heat {
 		caption = "Darker is higher. The headline table has the intervals."
 	}
-	heading := fmt.Sprintf("%s by %s", capitalised(strings.Join(titles, " and ")), s.x.label)
-	heading = strings.Replace(heading, " and ", ", ", max(len(titles)-2, 0))
+	heading := "Leaderboard"
+	if !s.Layout.Leaderboard {
+		heading = capitalised(wording.And(slice.Map(metrics, inSentence))) + " by " + s.x.label
+	}
+	caption += s.whyOptimistic(metrics[0], s.points...)
 	return &exhibit{Name: file, Title: heading, Caption: caption, Figure: figure}
 }
 
-// size puts several metrics in one row, and lets a panel grow with the names down its side.
+// size puts up to three metrics in one row, and lets a panel grow with the names down its side.
 func (s sweep) size(figure *chart.Figure) {
 	figure.RowHeight = 160
+	if len(figure.Panels) > 3 {
+		figure.Columns = 2
+	}
 	if figure.Shared {
 		figure.Columns = chart.GridColumns(len(figure.Panels))
 		figure.RowHeight = chart.GridRowHeight(figure.Columns)
@@ -132,12 +141,13 @@ func (s sweep) panel(name string, points []int) chart.Panel {
 	if s.heat {
 		return s.heatMap(name, points)
 	}
-	columns := s.groups([]axis{s.x}, false)
-	panel := chart.Panel{X: chart.Axis{Label: s.x.heading(), Names: namesOf(columns)}, Y: chart.Axis{Label: head(name)}}
+	columns := s.groups(name, s.columns, false)
+	panel := chart.Panel{X: chart.Axis{Label: headingOf(s.columns), Names: namesOf(columns)}}
+	panel.Y.Label = head(name)
 	if s.scale != nil {
 		panel.X = *s.scale
 	}
-	lines := s.groups(s.lines, false)
+	lines := s.groups(name, s.lines, false)
 	var rings []chart.Series
 	for i, line := range lines {
 		series := chart.Series{Name: line.name, Style: chart.Dotted(i)}
@@ -145,7 +155,8 @@ func (s sweep) panel(name string, points []int) chart.Panel {
 		if s.scale == nil {
 			series.Style, series.Shift.X = chart.Dots(i), 3.5*series.Shift.X
 		}
-		for _, point := range line.points {
+		leftToRight := func(a, b int) int { return cmp.Compare(s.position(columns, a), s.position(columns, b)) }
+		for _, point := range slices.SortedStableFunc(slices.Values(line.points), leftToRight) {
 			if !slices.Contains(points, point) {
 				continue
 			}
@@ -153,16 +164,14 @@ func (s sweep) panel(name string, points []int) chart.Panel {
 			at := func(value float64) chart.XY { return chart.XY{X: x, Y: inUnits(name, value)} }
 			series.Points = append(series.Points, at(e.Value))
 			series.Bars = append(series.Bars, [2]chart.XY{at(e.Low), at(e.High)})
-			if point == s.Best && name == s.Metric {
+			if name == s.Metric && s.IsBestSystem(point) {
 				rings = append(rings, ring(at(e.Value), series.Shift))
 			}
 		}
-		slices.SortStableFunc(series.Points, func(a, b chart.XY) int { return cmp.Compare(a.X, b.X) })
 		panel.Series = append(panel.Series, series)
 	}
 	panel.Series = append(panel.Series, rings...)
-	if s.scale == nil && s.Layout.X != s.x.key { // names read best down the side
-		panel.X.Label = ""
+	if s.scale == nil && (s.Layout.Leaderboard || s.Layout.X != s.x.key) { // names read best down the side
 		panel.Transpose()
 	}
 	return panel
@@ -177,11 +186,11 @@ func (s sweep) position(columns []subset, point int) float64 {
 }
 
 func (s sweep) heatMap(name string, points []int) chart.Panel {
-	columns, rows := s.groups([]axis{s.x}, false), s.groups(s.lines, false)
+	columns, rows := s.groups(name, s.columns, false), s.groups(name, s.lines, false)
 	heat := &chart.Heat{Min: math.Inf(1), Max: math.Inf(-1), Label: head(name), Palette: chart.Sequential}
 	panel := chart.Panel{
 		X:    chart.Axis{Label: s.x.heading(), Names: namesOf(columns)},
-		Y:    chart.Axis{Label: labelOf(s.lines), Names: namesOf(rows)},
+		Y:    chart.Axis{Label: headingOf(s.lines), Names: namesOf(rows)},
 		Heat: heat,
 	}
 	for range rows {
@@ -200,7 +209,7 @@ func (s sweep) heatMap(name string, points []int) chart.Panel {
 		}
 		row, column := indexOf(rows, point), indexOf(columns, point)
 		heat.Rows[row][column], heat.Texts[row][column] = value, measured(e).Value
-		if point == s.Best && name == s.Metric {
+		if name == s.Metric && s.IsBestSystem(point) {
 			panel.Series = append(panel.Series, frame(float64(column), float64(row)))
 		}
 	}

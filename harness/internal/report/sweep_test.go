@@ -52,7 +52,7 @@ func TestScales(t *testing.T) {
 		"1s onset": "names", "1s 5dB": "names", "nan inf": "names",
 	} {
 		got := "names"
-		if scale := (axis{label: "x", values: strings.Fields(values)}).scale(); scale != nil {
+		if scale := (axis{key: "x", values: strings.Fields(values)}).scale(); scale != nil {
 			got = map[chart.Scale]string{chart.Linear: "linear ", chart.Log: "log "}[scale.Scale] + scale.Label
 		}
 		if got != want {
@@ -89,9 +89,9 @@ func TestGridIsDrawnAsFourPanels(t *testing.T) {
 	if line.Name != "256" || line.Points[3] != (chart.XY{X: 4, Y: 100 * e.Value}) || line.Bars[3] != want {
 		t.Errorf("line %s has %v with %v, want %v", line.Name, line.Points[3], line.Bars[3], e)
 	}
-	best := figure.Panels[run.Best/25].Series
-	ring := best[len(best)-1]
-	if ring.Name != bestName || ring.Points[0].Y != 100*run.Points[run.Best].Summary.Estimates[0].Value {
+	best := run.Detail("") // of the first protocol
+	ring := figure.Panels[0].Series[5]
+	if ring.Name != bestName || ring.Points[0].Y != 100*run.Points[best].Summary.Estimates[0].Value {
 		t.Errorf("the best point is not ringed: %v", ring)
 	}
 }

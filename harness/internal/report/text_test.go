@@ -30,6 +30,7 @@ func smallRun() *study.Result {
 		point("=1+1", accuracy(0.96, 0.88, 0.99)),
 	}}
 	run.Points[0].Control, run.Points[2].Optimistic = &metric.Estimate{Value: 0.125}, true
+	run.Points[0].QuietControl = &metric.Estimate{Value: 0.82}
 	run.Published = []study.Published{{Value: 0.9062, Tolerance: 0.005,
 		Measured: accuracy(0.97, 0.9, 0.995), Verdict: study.Differs}}
 	run.Comparisons = []study.Comparison{
@@ -40,12 +41,11 @@ func smallRun() *study.Result {
 }
 
 func TestMetrics(t *testing.T) {
-	want := `audio.snr,metric,value,low,high,trials,enrolled,chance,control,simulated,optimistic,note
-20dB,accuracy,0.97,0.9,0.995,100,10,0.1,0.125,false,false,
--5dB,accuracy,0.5,0.25,0.75,100,10,0.1,,false,false,
--5dB,far_at_tar_97,,,,900,,,,false,false,not reached
-'=1+1,accuracy,0.96,0.88,0.99,100,10,0.1,,false,true,
-`
+	want := `audio.snr,metric,value,low,high,trials,enrolled,chance,control,simulated,optimistic,note,quiet_control,sd
+20dB,accuracy,0.97,0.9,0.995,100,10,0.1,0.125,false,false,,0.82,
+-5dB,accuracy,0.5,0.25,0.75,100,10,0.1,,false,false,,,
+-5dB,far_at_tar_97,,,,900,,,,false,false,not reached,,
+'=1+1,accuracy,0.96,0.88,0.99,100,10,0.1,,false,true,` + smallRun().Points[2].WhyOptimistic(metric.Accuracy) + ",,\n"
 	if file := Metrics(smallRun()); file.Name != "metrics.csv" || string(file.Data) != want {
 		t.Errorf("%s:\n%s", file.Name, file.Data)
 	}
@@ -63,7 +63,8 @@ func wantPhrases(t *testing.T, run *study.Result, phrases ...string) {
 
 func TestText(t *testing.T) {
 	wantPhrases(t, smallRun(),
-		"20dB* 97.0 [90.0, 99.5] 10 10.0 12.5", "=1+1† 96.0", "chosen on the tests", "† Optimistic",
+		"20dB 97.0 [90.0, 99.5] 10 10.0 12.5 82.0!", "! Warning: the pauses alone",
+		"=1+1† 96.0", "† Optimistic",
 		"90.62 0.5 97.00 [90.00, 99.50] differs", "in 1 of 1 case",
 		"-47.0 [-70.0, -20.0] <0.001 worse", "supports a worse accuracy for: SNR = -5dB.",
 		"does not establish a difference in accuracy for: =1+1.")

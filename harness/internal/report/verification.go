@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -31,41 +32,41 @@ func (a *analysis) verificationSection() section {
 		a.roc("roc", "ROC", "Each take is set against each user that it could claim to be.",
 			metric.EER, func(c study.Curves) []metric.OperatingPoint { return c.OneToOne }),
 		a.det(), a.histograms(),
-		a.thresholds("thresholds-open-set", "Open-set thresholds", onceAFold, a.Detailed.OpenSetROC()),
-		a.thresholds("thresholds", "Thresholds", "", a.Detailed.ROC()))
+		a.thresholds("thresholds-open-set", "Open-set thresholds", onceAFold, metric.OpenSetEER,
+			a.Detailed.OpenSetROC()),
+		a.thresholds("thresholds", "Thresholds", "", metric.EER, a.Detailed.ROC()))
 	return s
 }
 
 func (a *analysis) roc(file, title, caption, eer string, of func(study.Curves) []metric.OperatingPoint) *exhibit {
 	x, y := chart.Axis{Label: farLabel, Max: 100}, chart.Axis{Label: "True acceptance rate (%)", Max: 100}
-	figure := a.overlay(x, y, chart.Curve, func(c study.Curves) (line []chart.XY) {
+	figure := a.overlay(curveFigure{file, eer, x, y, chart.Curve, func(c study.Curves) (line []chart.XY) {
 		for _, p := range of(c) {
 			line = append(line, chart.XY{X: 100 * p.FAR, Y: 100 * (1 - p.FRR)})
 		}
 		return line
-	})
+	}})
 	if figure == nil {
 		return nil
 	}
-	all := &figure.Panels[0]
-	all.Series = slices.Insert(all.Series, 0, chart.Series{Name: eerLine, Style: chart.Reference,
-		Points: []chart.XY{{Y: 100}, {X: 100}}})
-	if corner := a.corner(eer); corner > 0 {
-		zoom := *all
-		zoom.X.Max, zoom.Y.Min = corner, 100-corner
-		all.Title, zoom.Title = "Whole curve", "Upper left corner"
+	addGuide(figure, eerLine, chart.XY{Y: 100}, chart.XY{X: 100})
+	points := a.curvePoints(file)
+	if corner := a.corner(eer, points); corner > 0 && len(figure.Panels) == 1 {
+		zoom := figure.Panels[0]
+		zoom.Zoom, zoom.X.Max, zoom.Y.Min = true, corner, 100-corner
+		figure.Panels[0].Title, zoom.Title = "Whole curve", "Upper left corner"
 		figure.Width, figure.Panels = chart.Page, append(figure.Panels, zoom)
 	}
-	caption += " The EER lies where a curve meets the grey diagonal."
+	caption += " The EER lies where a curve meets the grey diagonal." + a.whyOptimistic(eer, points...)
 	return &exhibit{Name: file, Title: title, Caption: caption, Figure: figure}
 }
 
 // corner is the side, in percent, of a zoom that shows every EER but those far above the rest.
 // It is 0 where a zoom would not help: the EERs are large, or all are 0.
-func (a *analysis) corner(eer string) float64 {
+func (a *analysis) corner(eer string, points []int) float64 {
 	var rates []float64
-	for _, c := range a.Curves {
-		if rate := a.estimate(c.Point, eer).Value; rate > 0 {
+	for _, point := range points {
+		if rate := a.estimate(point, eer).Value; rate > 0 {
 			rates = append(rates, 100*rate)
 		}
 	}
@@ -83,42 +84,49 @@ func (a *analysis) corner(eer string) float64 {
 }
 
 func (a *analysis) det() *exhibit {
-	x := a.detAxis()
-	y := x
-	y.Label = "False rejection rate (%)"
-	figure := a.overlay(x, y, chart.Curve, func(c study.Curves) (line []chart.XY) {
+	points := a.curvePoints("det")
+	fars, frrs := a.detRates(points)
+	x := chart.Axis{Label: farLabel, Scale: chart.Probit}.Covering(fars)
+	y := chart.Axis{Label: "False rejection rate (%)", Scale: chart.Probit}.Covering(frrs)
+	figure := a.overlay(curveFigure{"det", metric.EER, x, y, chart.Curve, func(c study.Curves) (line []chart.XY) {
 		for _, p := range c.OneToOne {
 			line = append(line, chart.XY{X: 100 * p.FAR, Y: 100 * p.FRR})
 		}
 		return line
-	})
+	}})
 	if figure == nil {
 		return nil
 	}
-	panel := &figure.Panels[0]
-	panel.Series = slices.Insert(panel.Series, 0, chart.Series{Name: eerLine, Style: chart.Reference,
-		Points: []chart.XY{{X: x.Min, Y: x.Min}, {X: x.Max, Y: x.Max}}})
-	return &exhibit{Name: "det", Title: "DET", Figure: figure,
-		Caption: "The ROC's two errors on probit axes, which have no place for zero: " +
-			"a system without errors leaves no curve."}
+	addGuide(figure, eerLine, chart.XY{}, chart.XY{X: 100, Y: 100})
+	caption := "The ROC's two errors on probit axes, which have no place for zero: a system without errors " +
+		"leaves no curve." + a.whyOptimistic(metric.EER, points...)
+	return &exhibit{Name: "det", Title: "DET", Figure: figure, Caption: caption}
 }
 
-// detAxis reaches below the least FRR that the trials can show, and up past every EER.
-func (a *analysis) detAxis() chart.Axis {
-	axis := chart.Axis{Label: farLabel, Scale: chart.Probit, Min: 0.1, Max: 60}
-	for _, c := range a.Curves {
-		if a.Points[c.Point].Summary.Genuine > 2000 {
-			axis.Min = 0.01
+// detRates returns the rates, in percent, that a DET's frame must hold: those of the curves wherever both
+// errors occur and neither is so high as to be of no interest.
+func (a *analysis) detRates(points []int) (fars, frrs []float64) {
+	for _, point := range points {
+		eer := a.estimate(point, metric.EER).Value
+		highest := min(max(0.6, eer+0.3), 0.99)
+		for _, p := range a.Curves[point].OneToOne {
+			if min(p.FAR, p.FRR) > 0 && max(p.FAR, p.FRR) <= highest {
+				fars, frrs = append(fars, 100*p.FAR), append(frrs, 100*p.FRR)
+			}
 		}
-		if a.estimate(c.Point, metric.EER).Value > 0.35 {
-			axis.Max = 95
+		if eer > 0 {
+			fars, frrs = append(fars, 100*eer), append(frrs, 100*eer)
 		}
 	}
-	return axis
+	if fars == nil {
+		return []float64{0.1, 60}, []float64{0.1, 60}
+	}
+	return fars, frrs
 }
 
 func (a *analysis) histograms() *exhibit {
-	roc := a.Detailed.ROC()
+	point, scores := a.detailOf("scores")
+	roc := scores.ROC()
 	if roc == nil {
 		return nil
 	}
@@ -133,10 +141,26 @@ func (a *analysis) histograms() *exhibit {
 			steps("genuine", chart.Area(0), histogram.Edges, histogram.Genuine),
 		},
 	}
-	return &exhibit{Name: "scores", Title: "Scores", Figure: a.detailFigure(chart.Column, squareHeight, panel),
-		Caption: "Larger means more alike. Of " + wording.Count(int(roc.Genuine), "genuine trial") + " and " +
-			wording.Count(int(roc.Impostor), "impostor trial") + ", failed ones are left out, " +
-			"and the outermost thousandth is counted in the end bins."}
+	for i, attack := range histogram.Attacks {
+		panel.Series = append(panel.Series, steps(attack.Kind, chart.Area(2+i), histogram.Edges, attack.Counts))
+	}
+	figure := a.detailFigure(point, metric.EER, chart.Column, panel)
+	var tallest float64
+	for _, series := range panel.Series {
+		for _, corner := range series.Points {
+			tallest = max(tallest, corner.Y)
+		}
+	}
+	for _, row := range roc.Table(metric.Options{}) {
+		if row.Threshold >= histogram.Edges[0] && row.Threshold <= slices.Max(histogram.Edges) {
+			addGuide(figure, "threshold of the EER", chart.XY{X: row.Threshold}, chart.XY{X: row.Threshold, Y: tallest})
+		}
+	}
+	caption := fmt.Sprintf("Larger means more alike. Of %s and %s, failed ones are left out, and the outermost "+
+		"thousandth is counted in the end bins.",
+		wording.Count(int(roc.Genuine), "genuine trial"), wording.Count(int(roc.Impostor), "impostor trial"))
+	caption += a.whyOptimistic(metric.EER, point)
+	return &exhibit{Name: "scores", Title: "Scores", Figure: figure, Caption: caption}
 }
 
 func steps(name string, style chart.Style, edges, counts []float64) chart.Series {
@@ -151,12 +175,12 @@ func steps(name string, style chart.Style, edges, counts []float64) chart.Series
 	return series
 }
 
-func (a *analysis) thresholds(file, title, note string, roc *metric.ROC) *exhibit {
+func (a *analysis) thresholds(file, title, note, eer string, roc *metric.ROC) *exhibit {
 	if roc == nil {
 		return nil
 	}
 	t := a.detailTable(title, "A score at or above the threshold is accepted. These thresholds were set on "+
-		"the tests, so expect more errors from new users."+note, 1, table.Column{Head: "Aim"})
+		"the tests, so expect more errors from new users."+note, eer, 1, table.Column{Head: "Aim"})
 	t.Columns = append(t.Columns, numbers("Threshold", "FAR (%)", "False accepts", "FRR (%)", "False rejects")...)
 	for _, row := range roc.Table(a.Options) {
 		threshold := strconv.FormatFloat(row.Threshold, 'g', 6, 64)

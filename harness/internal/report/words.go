@@ -9,8 +9,6 @@ import (
 	"earmark/harness/metric"
 )
 
-const optimisticStamp = "random split: optimistic"
-
 // fixed formats a number, and leaves NaN empty.
 func fixed(value float64, decimals int) string {
 	if math.IsNaN(value) {

@@ -1,4 +1,4 @@
-// Package stage writes folders and files whole or not at all. Only [Replace] overwrites.
+// Package stage writes folders and files whole or not at all, and removes what killed processes left.
 package stage
 
 import (
@@ -7,17 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
-// prefix begins the name of a folder that is still being filled.
-const prefix = ".earmark-partial-"
-
-// IsPartial reports whether a file or folder of this name is being filled, or was left by a killed process.
-func IsPartial(name string) bool { return strings.HasPrefix(name, prefix) }
-
 // Hidden makes a folder for partial work within another. The caller removes it.
-func Hidden(within string) (string, error) { return os.MkdirTemp(within, prefix) }
+func Hidden(within string) (string, error) {
+	hidden := partialIn(within)
+	return hidden, os.Mkdir(hidden, 0o777)
+}
 
 // Folder has fill write into a hidden folder, and moves the result to dir, which must be new or empty.
 func Folder(dir string, fill func(partial string) error) error {

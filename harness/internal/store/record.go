@@ -12,8 +12,8 @@ import (
 // RecordName is the file that describes a results folder.
 const RecordName = "run.json"
 
-// Format is the version of the results folder's layout.
-const Format = 1
+// Format is the version of the results folder's layout. Format 1 had no kernels, checksums or observations.
+const Format = 2
 
 const maxRecordBytes = 256 << 20
 
@@ -23,12 +23,13 @@ type Record struct {
 	Earmark    string            `json:"earmark"`
 	Name       string            `json:"name"`
 	Simulated  bool              `json:"simulated"`
-	Incomplete bool              `json:"incomplete,omitempty"` // only while files are being replaced
+	Kernels    []string          `json:"kernels,omitempty"` // that gave the scores
 	Experiment json.RawMessage   `json:"experiment,omitempty"`
 	Data       []Data            `json:"data"`
 	Warnings   []string          `json:"warnings"`
 	Files      []string          `json:"files"`
-	Points     []json.RawMessage `json:"points,omitempty"` // each one's settings in full
+	Checksums  map[string]string `json:"checksums,omitempty"` // of the other files
+	Points     []json.RawMessage `json:"points,omitempty"`    // each one's settings in full
 }
 
 // ReadRecord reads a run.json of this release or an earlier one.
@@ -48,6 +49,14 @@ func ReadRecord(path string) (Record, error) {
 			path, record.Format, record.Earmark, Format)
 	}
 	return record, nil
+}
+
+func (r Record) file() File {
+	text, err := json.MarshalIndent(r, "", "  ")
+	if err != nil {
+		panic("store: " + err.Error())
+	}
+	return File{RecordName, append(text, '\n')}
 }
 
 // Version is earmark's, as the Go toolchain stamped it from the git tag or commit.

@@ -2,10 +2,10 @@ package store
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,11 +20,12 @@ type File struct {
 	Data []byte
 }
 
-const stagedFolder = "results"
+// MetricsName is the name of a results folder's table of metrics.
+const MetricsName = "metrics.csv"
 
 // Check says, before any work is done, whether [Save] would refuse the folder.
 func Check(dir string) error {
-	if _, err := earlierFiles(dir); err != nil {
+	if _, err := presentRecord(dir); err != nil {
 		return err
 	}
 	existing := dir
@@ -33,88 +34,110 @@ func Check(dir string) error {
 	}
 	trial, err := stage.Hidden(existing)
 	if err != nil {
-		return fmt.Errorf("cannot write results to %s: %w", dir, stage.Cause(err))
+		return unwritable(dir, err)
 	}
 	return os.Remove(trial)
 }
 
-// Save writes the files and run.json. They appear only once all are on disk, and they
-// replace the files that an earlier run.json lists; no other file is touched.
-func Save(dir string, record Record, files []File) error {
-	earlier, err := earlierFiles(dir)
+// Save writes the files and run.json, which appear together. What they replace is kept, if it cannot be
+// made again. Other files are not touched.
+func Save(dir string, record Record, files []File) (Kept, error) {
+	return save(dir, record, files, false)
+}
+
+// Redraw is [Save], but new settings that leave the scores and metrics as they are do not make a new run.
+func Redraw(dir string, record Record, files []File) (Kept, error) {
+	return save(dir, record, files, true)
+}
+
+func save(dir string, record Record, files []File, redrawn bool) (Kept, error) {
+	old, err := presentRecord(dir)
 	if err != nil {
-		return err
+		return Kept{}, err
 	}
-	record.Format, record.Earmark = Format, Version()
+	record.Format, record.Earmark, record.Checksums = Format, cmp.Or(record.Earmark, Version()), map[string]string{}
 	for _, file := range files {
-		if path := filepath.Join(dir, file.Name); exists(path) && !slices.Contains(earlier, file.Name) {
-			return fmt.Errorf("%s is not earmark's, and would be overwritten; "+
-				"move it, or choose another folder with --out", path)
-		}
-		record.Files = append(record.Files, file.Name)
+		record.Checksums[file.Name] = checksum(file.Data)
 	}
-	record.Files = append(record.Files, RecordName)
+	record.Files = append(slices.Collect(maps.Keys(record.Checksums)), RecordName)
 	slices.Sort(record.Files)
-	if err := save(dir, record, files, earlier); err != nil {
-		return fmt.Errorf("cannot write results to %s: %w", dir, stage.Cause(err))
+	fill := func(folder string) error { return writeAll(folder, append(files, record.file())) }
+	if !exists(dir) {
+		return Kept{}, unwritable(dir, stage.Folder(dir, fill))
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return Kept{}, unwritable(dir, err)
+	}
+	change, kept, err := planChange(root, old, record, redrawn)
+	if err := errors.Join(err, root.Close()); err != nil {
+		return Kept{}, unwritable(dir, err)
+	}
+	return kept, unwritable(dir, stage.Update(dir, change, fill))
+}
+
+func writeAll(folder string, files []File) error {
+	for _, file := range files {
+		path := filepath.Join(folder, file.Name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return stage.Cause(err)
+		}
+		if err := os.WriteFile(path, file.Data, 0o666); err != nil {
+			return stage.Cause(err)
+		}
 	}
 	return nil
 }
 
-func save(dir string, record Record, files []File, earlier []string) error {
-	fill := func(folder string) error {
-		for _, file := range append(files, record.file()) {
-			path := filepath.Join(folder, file.Name)
-			if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, file.Data, 0o666)); err != nil {
-				return err
-			}
-		}
+func unwritable(dir string, err error) error {
+	if err == nil {
 		return nil
 	}
-	if !exists(dir) {
-		return stage.Folder(dir, fill)
+	if failed, ok := err.(*fs.PathError); ok { //nolint:errorlint // one that is wrapped has its own words
+		err = failed.Err
 	}
-	staging, err := stage.Hidden(dir)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(staging) }()
-	if err := fill(filepath.Join(staging, stagedFolder)); err != nil {
-		return err
-	}
-	return replace(dir, filepath.Base(staging), record, earlier)
+	return fmt.Errorf("cannot write results to %s: %w", dir, err)
 }
 
-func (r Record) file() File {
-	text, err := json.MarshalIndent(r, "", "  ")
-	if err != nil {
-		panic("result: " + err.Error())
+// OpenRecord reads the run.json of a results folder, once it has cleared up after a killed run.
+func OpenRecord(dir string) (Record, error) {
+	if err := stage.Finish(dir); err != nil {
+		return Record{}, unwritable(dir, err)
 	}
-	return File{RecordName, append(text, '\n')}
+	if !exists(filepath.Join(dir, RecordName)) {
+		return Record{}, fmt.Errorf(`%s is not a results folder: it has no %s; "earmark run" writes one`,
+			dir, RecordName)
+	}
+	return ReadRecord(filepath.Join(dir, RecordName))
 }
 
-// earlierFiles lists what an earlier run left in the folder, and refuses a folder that is someone else's.
-func earlierFiles(dir string) ([]string, error) {
+// presentRecord returns the run.json in a folder, once it has cleared up after a killed run. It is empty
+// for a new or empty folder, and an error for one that is someone else's.
+func presentRecord(dir string) (Record, error) {
+	if err := stage.Finish(dir); err != nil {
+		return Record{}, unwritable(dir, err)
+	}
+	stage.Tidy(filepath.Dir(filepath.Clean(dir)))
 	entries, err := os.ReadDir(dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
+		return Record{}, nil
 	case err != nil:
-		return nil, fmt.Errorf("cannot write results to %s: %w", dir, stage.Cause(err))
+		return Record{}, unwritable(dir, err)
 	case exists(filepath.Join(dir, RecordName)):
 		record, err := ReadRecord(filepath.Join(dir, RecordName))
 		if err != nil {
-			return nil, fmt.Errorf("%w; choose another folder with --out", err)
+			return record, fmt.Errorf("%w; choose another folder with --out", err)
 		}
-		return record.Files, nil
+		return record, nil
 	}
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), ".") {
-			return nil, fmt.Errorf("%s holds files that are not earmark's results, such as %s; "+
+			return Record{}, fmt.Errorf("%s holds files that are not earmark's results, such as %s; "+
 				"choose a new or empty folder with --out", dir, entry.Name())
 		}
 	}
-	return nil, nil
+	return Record{}, nil
 }
 
 func exists(path string) bool {

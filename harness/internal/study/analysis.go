@@ -2,8 +2,6 @@ package study
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"earmark/harness/internal/parallel"
 	"earmark/harness/internal/slice"
@@ -13,35 +11,40 @@ import (
 
 // Analysis is what a report shows beyond each point's summary.
 type Analysis struct {
-	Curves          []Curves
+	Curves          []Curves        // by point; empty for one that was not asked for
+	Folds           [][]metric.Fold // likewise
+	Labels          []Breakdown
 	Detailed        *metric.Analysis // of one point
 	Users, Sessions []metric.Errors  // at that point
 }
 
-// Curves is one point's curves, thinned for drawing, and its results by fold.
+// Curves is one point's curves, thinned for drawing.
 type Curves struct {
-	Point             int
 	OpenSet, OneToOne []metric.OperatingPoint
 	CMC               []float64
-	Folds             []metric.Fold
 }
 
-// Analyse finds the curves of some points, and where the errors of one point lie.
-func (r *Result) Analyse(ctx context.Context, points []int, detail int) (*Analysis, error) {
-	a := &Analysis{Curves: make([]Curves, len(points)), Detailed: r.Points[detail].Analyse()}
-	var tasks []func()
-	for i, point := range points {
-		c, set := &a.Curves[i], r.Points[point].Scores
-		c.Point = point
-		tasks = append(tasks, func() { c.Folds = byFold(set, r.Options) }, func() {
+// Analyse finds the curves of some points, the results by fold of others, and where one point's errors lie.
+func (r *Result) Analyse(ctx context.Context, curves, folds []int, detail int) (a *Analysis, err error) {
+	n := len(r.Points)
+	a = &Analysis{Curves: make([]Curves, n), Folds: make([][]metric.Fold, n), Detailed: r.Points[detail].Analyse()}
+	a.Labels, err = r.Breakdowns(ctx, indices(r.Points))
+	if err != nil {
+		return nil, err
+	}
+	tasks := []func(){func() { a.Users = a.Detailed.ByUser() }, func() { a.Sessions = a.Detailed.BySession() }}
+	for _, point := range curves {
+		tasks = append(tasks, func() {
 			scores := a.Detailed
 			if point != detail {
 				scores = r.Points[point].Analyse()
 			}
-			c.OpenSet, c.OneToOne, c.CMC = thinned(scores.OpenSetROC()), thinned(scores.ROC()), scores.CMC()
+			a.Curves[point] = Curves{thinned(scores.OpenSetROC()), thinned(scores.ROC()), scores.CMC()}
 		})
 	}
-	tasks = append(tasks, func() { a.Users = a.Detailed.ByUser() }, func() { a.Sessions = a.Detailed.BySession() })
+	for _, point := range folds {
+		tasks = append(tasks, func() { a.Folds[point] = byFold(r.Points[point].Scores, r.Options) })
+	}
 	return a, parallel.For(ctx, len(tasks), func(i int) error {
 		tasks[i]()
 		return nil
@@ -59,7 +62,7 @@ func thinned(roc *metric.ROC) []metric.OperatingPoint {
 // it summarises each group. It is empty if there is only one fold.
 func byFold(set *score.Set, options metric.Options) []metric.Fold {
 	for _, name := range []func(score.Table) string{
-		SplitName,
+		func(t score.Table) string { return t.SplitName },
 		func(t score.Table) string { return t.Name },
 	} {
 		if names := slice.Distinct(slice.Map(set.Tables, name)); len(names) > 1 {
@@ -70,9 +73,4 @@ func byFold(set *score.Set, options metric.Options) []metric.Fold {
 		}
 	}
 	return nil
-}
-
-// SplitName is a fold's name without its group of users.
-func SplitName(t score.Table) string {
-	return strings.TrimSuffix(t.Name, fmt.Sprintf(", group %d", t.Group+1))
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"earmark/harness/metric"
+
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -14,9 +16,9 @@ type Confusion struct {
 	Percent  [][]float64
 }
 
-// Confusion keeps at most so many users: those who were most often on either side of an error.
-func (a *Analysis) Confusion(most int) Confusion {
-	counts := a.Detailed.Confusion()
+// NewConfusion keeps at most so many users: those who were most often on either side of an error.
+func NewConfusion(a *metric.Analysis, most int) Confusion {
+	counts := a.Confusion()
 	wins := make([]float64, len(counts))
 	for _, row := range counts {
 		floats.Add(wins, row)

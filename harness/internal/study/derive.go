@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -31,20 +32,23 @@ func Derive(ctx context.Context, e *experiment.Experiment, run *Result) error {
 	}
 	run.Warnings = gatherWarnings(e, run)
 	run.chooseHeadline(e.Points[0].Metrics.Headline)
-	run.Best = run.bestOf(run.rivals(0))
 	checkPublished(e, run)
 	options := func(point int) metric.Options { return e.Points[point].Metrics }
 	if err := compare(ctx, run, baselinePairs(e), options); err != nil {
 		return err
 	}
-	return addSelected(ctx, e, run)
+	if err := addSelected(ctx, e, run); err != nil {
+		return err
+	}
+	run.Methods = run.methods(e)
+	return nil
 }
 
 // describe copies what the result says of its experiment.
 func (r *Result) describe(e *experiment.Experiment) (err error) {
-	r.Name, r.Title, r.Keys, r.Version = e.Name, e.Title, e.Keys, store.Version()
+	r.Name, r.Title, r.Keys, r.Version = e.Name, e.Title, e.Keys, cmp.Or(r.Version, store.Version())
 	r.Options, r.Layout, r.Source = e.Points[0].Metrics, e.Plot, e.Published.Source
-	r.Experiment, r.Methods = e.Resolved.YAML(), methods(e, r)
+	r.Experiment = e.Resolved.YAML()
 	r.Setups = slice.Map(e.Points, func(p experiment.Point) json.RawMessage { return []byte(setting.Key(p.Setup)) })
 	r.Resolved, err = json.Marshal(e.Resolved)
 	return err

@@ -1,18 +1,44 @@
 package study
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
+	"earmark/harness/experiment"
+	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 )
 
-// Detail returns the point to show where only one can be: the best of the fairest. A point that is not
-// optimistic is fairer than one that is, and after that, one that select chose is fairer than the others.
-func (r *Result) Detail() int {
+// Picked returns the points that any of the choices picks, or else the usual ones.
+func (r *Result) Picked(choices []experiment.Among, usual []int) []int {
+	picked := slice.Filter(indices(r.Points), func(point int) bool {
+		return experiment.Picks(choices, r.Keys, r.Points[point].Values)
+	})
+	if len(picked) == 0 {
+		return usual
+	}
+	return picked
+}
+
+// Detail returns the point to show in a figure that can show only one or, without a figure's name, in tables.
+func (r *Result) Detail(figure string) int {
+	shown := r.Picked(r.Layout.For(figure).Points, indices(r.Points))
+	wanted := slice.Filter(r.Picked([]experiment.Among{r.Layout.Detail}, shown), func(point int) bool {
+		return slices.Contains(shown, point)
+	})
+	if len(wanted) == 0 {
+		return r.fairest(shown)
+	}
+	return r.fairest(wanted)
+}
+
+// fairest returns the best system among the fairest of some points, under the first one's conditions. A point
+// that is not optimistic is fairer than one that is, and after that, one that select chose is the fairer.
+func (r *Result) fairest(points []int) int {
 	bias := func(point int) int {
 		bias := 0
-		if r.Points[point].Optimistic {
+		if r.Points[point].WhyOptimistic(r.Metric) != "" {
 			bias += 2
 		}
 		if !r.IsSelected(point) {
@@ -20,15 +46,27 @@ func (r *Result) Detail() int {
 		}
 		return bias
 	}
-	value := func(point int) float64 { return Find(r.Points[point].Summary, r.Metric).Value }
-	detail := r.Best
-	for point := range r.Points {
-		better := detail != r.Best && improves(r.Metric, value(point)-value(detail))
-		if bias(point) < bias(detail) || (bias(point) == bias(detail) && better) {
-			detail = point
+	first := slices.MinFunc(points, func(a, b int) int { return cmp.Compare(bias(a), bias(b)) })
+	return r.bestOf(slices.DeleteFunc(r.rivals(first), func(point int) bool {
+		return bias(point) > bias(first) || !slices.Contains(points, point)
+	}))
+}
+
+// Ranked returns the points from the best to the worst on the headline metric.
+func (r *Result) Ranked() []int {
+	loss := func(point int) float64 {
+		value := Find(r.Points[point].Summary, r.Metric).Value
+		switch {
+		case math.IsNaN(value):
+			return math.Inf(1)
+		case metric.LargerIsBetter(r.Metric):
+			return -value
 		}
+		return value
 	}
-	return detail
+	points := indices(r.Points)
+	slices.SortStableFunc(points, func(a, b int) int { return cmp.Compare(loss(a), loss(b)) })
+	return points
 }
 
 // IsSelected reports whether select made the point.

@@ -1,104 +1,164 @@
 package study
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"earmark/harness/experiment"
-	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/store"
 	"earmark/harness/internal/wording"
-	"earmark/harness/setting"
+	"earmark/harness/metric"
+	"earmark/harness/score"
 )
 
-// methods writes the paragraph that a paper needs, from the first point's settings.
-func methods(e *experiment.Experiment, result *Result) string {
-	point, data := &e.Points[0], result.Data[0]
-	sentences := []string{fmt.Sprintf("The data (%s) holds %s by %s in %s.", data.Name,
-		wording.Count(data.Takes, "take"), wording.Count(data.Users, "user"), wording.Count(data.Sessions, "session"))}
-	if data.Simulated {
-		sentences = append(sentences, "It is simulated, so its figures reproduce no paper's.")
+// methods writes the paragraph that a paper needs, about the point that the report shows in detail.
+func (r *Result) methods(e *experiment.Experiment) string {
+	if r.FromFormat1 {
+		return "This run was stored in format 1, which kept no account of its methods. Its first report has one."
 	}
-	parts := point.System.Parts()
-	if len(parts) > 1 {
-		weights := "given weights"
-		if point.System.LearnsWeights() {
-			weights = "weights from a logistic regression on held-out scores that involved no test"
-		}
-		sentences = append(sentences, fmt.Sprintf("The scores of %d systems were added, with %s.", len(parts), weights))
+	shown := r.Detail("")
+	if i := slices.IndexFunc(r.Choices, func(c Choice) bool { return c.Point == shown }); i >= 0 {
+		shown = r.Choices[i].Chosen
 	}
-	for _, part := range parts {
-		sentences = append(sentences, partSentences(point, part, result.Columns)...)
+	settings, point := &e.Points[shown], &r.Points[shown]
+	columns := r.Columns
+	if len(r.Data) > 1 {
+		columns = 0 // it may be another dataset's
 	}
-	return strings.Join(slices.Concat(sentences, protocolSentences(e, result.Points[0]), []string{
-		"Trials were pooled over folds, and no test shared samples with a take that it was scored against.",
-		"An EER is where the straight lines between ROC points cross FAR = FRR.",
-		"Intervals are at 95 %, with the user as the unit.",
-		fmt.Sprintf("All was computed by earmark %s with seed %d.", result.Version, point.Seed),
-	}), " ")
+	return strings.Join(nonEmpty(slices.Concat(
+		r.dataSentences(settings, point),
+		systemSentences(settings, columns),
+		protocolSentences(settings, point),
+		r.sweepSentences(e, shown),
+		r.metricSentences(point),
+		[]string{fmt.Sprintf("All results were computed with earmark %s and seed %d.", r.Version, settings.Seed)},
+	)...), " ")
 }
 
-func partSentences(point *experiment.Point, part pipeline.Part, columns int) (sentences []string) {
-	add := func(format string, settings *setting.Node) {
-		if len(settings.Keys) > 0 {
-			sentences = append(sentences, fmt.Sprintf(format, spell(settings)))
+func (r *Result) dataSentences(settings *experiment.Point, point *Point) []string {
+	set := point.Scores
+	sessions := slice.Distinct(slice.Map(set.Takes, func(take score.Take) string { return take.Session }))
+	kind := "The data"
+	if point.Simulated {
+		kind = "The simulated data"
+	}
+	if names := slice.Distinct(slice.Map(r.Data, func(data store.Data) string { return data.Name })); len(names) == 1 {
+		kind += " (" + names[0] + ")"
+	}
+	sentences := []string{fmt.Sprintf("%s held %s by %s in %s.", kind,
+		wording.Count(len(set.Takes), "take"), wording.Count(len(set.Users), "user"),
+		wording.Count(len(sessions), "session"))}
+	if settings.Dataset.Render != nil {
+		d := describeSettings(*settings.Dataset.Render)
+		probe := map[string]string{"white": "white noise", "chirp": "a chirp", "jingle": "a jingle"}[d.value("probe")]
+		if d.value("probe_file") != "" {
+			probe = "a recorded probe"
 		}
+		sentences = append(sentences, "The takes were rendered from impulse responses with "+
+			d.say("{length} of ")+probe+d.say(", and microphone noise at an SNR of {snr} dB")+
+			d.say(", with a delay of up to {delay}")+d.say(", with a clock drift of up to {drift} ppm")+d.rest()+".")
 	}
-	if part.Name != "" {
-		sentences = append(sentences, fmt.Sprintf("For the system %q:", part.Name))
-	}
-	switch part.InputKind() {
-	case pipeline.Audio:
-		training, _ := point.AudioFor(part)
-		add("Recordings were rendered from impulse responses (%s).", setting.Encode(point.Dataset.Render))
-		add("The audio was prepared with %s.", setting.Encode(training))
-		add("For the tests alone it had %s.", setting.Encode(point.TestAudio))
-	case pipeline.Table:
-		sentences = append(sentences, fmt.Sprintf("Each take was a row of %s.", wording.Count(columns, "value")))
-	}
-	add("The features had %s.", setting.Encode(part.Features))
-	add("They were projected as learnt from the background users (%s).", setting.Encode(part.Project))
-	add("The classifier had %s.", setting.Encode(part.Classifier))
-	add("Scores were normalised against the background users (%s).", setting.Encode(part.Normalise))
 	return sentences
 }
 
-// spell writes settings as running text, without those that are switched off.
-func spell(settings *setting.Node) string {
-	var phrases []string
-	for i, key := range settings.Keys {
-		name, value := strings.ReplaceAll(key.Text, "_", " "), settings.Values[i]
-		switch {
-		case value.Kind == setting.Mapping:
-			phrases = append(phrases, name+" ("+spell(value)+")")
-		case value.Text == "true":
-			phrases = append(phrases, name)
-		case !slices.Contains([]string{"false", "none", "0s"}, value.Text):
-			phrases = append(phrases, name+" "+value.String())
-		}
-	}
-	return strings.Join(phrases, ", ")
-}
-
-func protocolSentences(e *experiment.Experiment, first Point) []string {
-	folds, protocol := 0, e.Points[0].Protocol
-	for _, table := range first.Scores.Tables {
+func protocolSentences(settings *experiment.Point, point *Point) []string {
+	d := describeSettings(settings.Protocol)
+	folds := 0
+	for _, table := range point.Scores.Tables {
 		folds += max(len(table.LeftOut), 1)
 	}
-	sentences := []string{
-		fmt.Sprintf("The protocol (%s) gave %s.", spell(setting.Encode(protocol)), wording.Count(folds, "fold")),
+	split := splitWords(d)
+	sentences := d.sayAll(
+		"The users were divided into {user_folds} groups, each evaluated with the others as its background.",
+		"Impostors were limited to their first {impostors.takes:take} of a session.",
+		"Impostors' takes came from session {impostors.sessions}.",
+		"Training was limited to takes with {train_where}.",
+		"Tests were limited to takes with {test_where}.",
+		"Each user enrolled with {train_takes:take}, drawn at random.",
+		"The evaluation used {users} of the users, drawn at random.",
+	)
+	if attempts := d.value("attempts"); attempts != "" && attempts != "1" {
+		sentences = append(sentences, "A test's score was the mean over "+attempts+" consecutive takes.")
 	}
-	if protocol.UserFolds > 0 {
-		sentences = append(sentences, "It ran within each group of users, with the other groups as the background.")
+	if repeats := d.value("repeats"); repeats != "" && repeats != "1" {
+		sentences = append(sentences, "The random draws were made "+repeats+" times.")
 	}
-	if len(e.Points) > 1 {
-		sentences = append(sentences, fmt.Sprintf(
-			"These are the settings of the first of %d sweep points, over which %s varied.",
-			len(e.Points), strings.Join(e.Keys, ", ")))
+	sentences = append(sentences, d.say("Takes whose {attacks.label} was one of {attacks.values} were attacks: they "+
+		"never trained, and each was tried against its target's models.{attacks.target:?}"))
+	d.value("leaks")
+	return append(slices.Insert(sentences, 0, split+d.rest()+"."),
+		"Trials were pooled over "+wording.Count(folds, "fold")+".")
+}
+
+func splitWords(d *described) string {
+	by := cmp.Or(d.value("by"), "session")
+	sessions := "were trained on each choice of " + d.say("{train_sessions:"+by+"}")
+	if d.value("train_sessions") == "" {
+		sessions = "were trained on each " + by + " in turn"
 	}
-	if len(e.Points) > 1 && e.Baseline != nil {
+	if train := d.value("train"); train != "" {
+		sessions = "were trained on " + by + " " + train
+	}
+	sessions += " and tested on " + cmp.Or(d.say(by+" {test}"), "the others")
+	switch kind := d.value("type"); kind {
+	case "session-split":
+		return "Models " + sessions
+	case "leave-one-user-out":
+		return "Each user in turn was left out as a stranger, and the other users' models " + sessions
+	case "random-split":
+		return d.say("A random {test_share:%} of each user's takes was tested, and the rest trained the models")
+	default:
+		return "The folds were those of the protocol " + kind
+	}
+}
+
+func (r *Result) sweepSentences(e *experiment.Experiment, shown int) (sentences []string) {
+	var varied, here []string
+	for k, key := range e.Keys {
+		values := slice.Distinct(slice.Map(e.Points, func(p experiment.Point) string { return p.Values[k] }))
+		if len(values) > 1 {
+			varied = append(varied, "the "+KeyTitle(key)+" ("+strings.Join(values, ", ")+")")
+			here = append(here, e.Points[shown].Values[k])
+		}
+	}
+	if varied != nil {
+		sentences = append(sentences, "The experiment varied "+wording.And(varied)+
+			"; the settings above are those for "+wording.And(here)+".")
+	}
+	if len(r.Choices) > 0 {
+		sentences = append(sentences, "For the selected results, each group's "+
+			wording.And(slice.Map(e.Select, KeyTitle))+" was chosen on the other groups' trials.")
+	}
+	if len(r.Comparisons) > 0 {
 		sentences = append(sentences,
 			"Differences from the baseline were paired by user, and their p-values corrected by Holm's method.")
 	}
+	return sentences
+}
+
+func (r *Result) metricSentences(point *Point) (sentences []string) {
+	add := func(applies bool, text string) {
+		if applies {
+			sentences = append(sentences, text)
+		}
+	}
+	has := func(prefix string) bool {
+		return slices.ContainsFunc(point.Summary.Estimates, func(e metric.Estimate) bool {
+			return strings.HasPrefix(e.Name, prefix)
+		})
+	}
+	failed, leaks := len(point.NotAcquired), len(point.Leaks)
+	add(failed > 0, "Failures to acquire ("+wording.Count(failed, "take")+") counted against their own user.")
+	add(leaks > 0, "Tests that repeated a training take ("+wording.Count(leaks, "take")+") were left out.")
+	add(has(metric.EER), "The EER was interpolated linearly between ROC points.")
+	add(has(metric.AttackRate), "Attack rates were measured at its threshold.")
+	add(has(metric.BalancedAccuracy), "Balanced accuracy, precision, recall and F1 are means over users, at a "+
+		"threshold for equal errors that was set without the tested users.")
+	add(true, "Intervals are at 95 %, with the user as the unit of sampling.")
+	reason := cmp.Or(point.WhyOptimistic(metric.EER), point.WhyOptimistic(metric.Accuracy))
+	add(reason != "", "Some figures are optimistic: "+reason+".")
 	return sentences
 }

@@ -4,38 +4,40 @@ package study
 import (
 	"encoding/json"
 
-	"earmark/harness/audio"
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
-	"earmark/harness/feature"
 	"earmark/harness/internal/store"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )
 
-// Result is everything that tables, figures and the report are made from.
+// Result is everything that tables, figures and the report are made from. What has a stored name is kept
+// in observations.zip; the rest is in run.json or scores.zip, or is derived again.
 type Result struct {
-	Name, Title string
-	Version     string         // earmark's
-	Experiment  string         // the resolved experiment, as YAML that runs
-	Methods     string         // a paragraph written from the settings
-	Data        []store.Data   // one, unless the dataset is swept
-	Columns     int            // of the first dataset's table
-	Keys        []string       // the sweep's dotted keys
-	Points      []Point        // the last key varies fastest; skipped combinations are absent
-	Metric      string         // the headline metric, by which points are ranked
-	Options     metric.Options // the first point's operating points
-	Best        int            // the point that is best on the tests, whose figures are therefore too good
-	Layout      experiment.Plot
-	Comparisons []Comparison
-	Choices     []Choice
-	Source      string // of the published figures
-	Published   []Published
-	Warnings    []string
-	Sounds      *Sounds // nil without audio
+	Points      []Point `stored:"points"`  // the last key varies fastest; skipped combinations are absent
+	Columns     int     `stored:"columns"` // of the first dataset's table
+	Sounds      *Sounds `stored:"sounds"`  // nil without audio
+	Map         *Map    `stored:"map"`
+	FromFormat1 bool    `stored:"from_format_1"` // so most observations are unknown
 
-	Resolved json.RawMessage   // Experiment again, for run.json
-	Setups   []json.RawMessage // each point's settings in full
+	Name, Title string          `stored:"-"`
+	Version     string          `stored:"-"` // of the earmark that gave the scores
+	Kernels     []string        `stored:"-"` // that gave them
+	Experiment  string          `stored:"-"` // the resolved experiment, as YAML that runs
+	Methods     string          `stored:"-"` // a paragraph written from the settings
+	Data        []store.Data    `stored:"-"` // one, unless the dataset is swept
+	Keys        []string        `stored:"-"` // the sweep's dotted keys
+	Metric      string          `stored:"-"` // the headline metric, by which points are ranked
+	Options     metric.Options  `stored:"-"` // the first point's operating points
+	Layout      experiment.Plot `stored:"-"`
+	Comparisons []Comparison    `stored:"-"`
+	Choices     []Choice        `stored:"-"`
+	Source      string          `stored:"-"` // of the published figures
+	Published   []Published     `stored:"-"`
+	Warnings    []string        `stored:"-"`
+
+	Resolved json.RawMessage   `stored:"-"` // Experiment again, for run.json
+	Setups   []json.RawMessage `stored:"-"` // each point's settings in full
 }
 
 // Simulated reports whether any figure comes from simulated data.
@@ -53,19 +55,24 @@ const Selected = "selected"
 
 // Point is one combination of the sweep's values.
 type Point struct {
-	Values       []string // for each key, as typed, the alternative's name, or Selected
-	Scores       *score.Set
-	Unnamed      *metric.Analysis // in place of Scores, which is then empty, for another tool's scores without users
-	Summary      metric.Summary
-	Optimistic   bool             // a random split, which mixes sessions
-	Control      *metric.Estimate // the accuracy of level and duration alone, where there is audio
-	QuietControl *metric.Estimate // that of the spectrum of the pauses alone, where takes have pauses
-	NotAcquired  []string         // paths of the takes that gave no features
-	NotEnrolled  []string         // users, with their fold, who had no usable training take
-	Absent       []string         // users, with their fold, who lack its training or test sessions
-	Simulated    bool
-	Warnings     []string // what the engine saw; see [Point.AllWarnings]
-	classifier.Diagnostics
+	Values  []string         `stored:"-"` // for each key, as typed, the alternative's name, or Selected
+	Scores  *score.Set       `stored:"-"`
+	Unnamed *metric.Analysis `stored:"-"` // in place of Scores, for another tool's scores without users
+	Summary metric.Summary   `stored:"-"`
+
+	Simulated  bool `stored:"simulated"`
+	Optimistic bool `stored:"optimistic"` // a random split, which mixes sessions
+
+	Control      *metric.Estimate `stored:"control"`       // the accuracy of level and duration alone
+	QuietControl *metric.Estimate `stored:"quiet_control"` // that of the pauses alone, where takes have any
+
+	NotAcquired []string `stored:"not_acquired"` // paths of the takes that gave no features, with the reason
+	NotEnrolled []string `stored:"not_enrolled"` // users, with their fold, who had no usable training take
+	Absent      []string `stored:"absent"`       // users, with their fold, who lack its training or test sessions
+	Leaks       []string `stored:"leaks"`        // tests that protocol.leaks dropped, with the reason
+	Warnings    []string `stored:"warnings"`     // what the engine saw; see [Point.AllWarnings]
+
+	classifier.Diagnostics `stored:"diagnostics"`
 }
 
 // Analyse returns the analysis of the point's scores.
@@ -108,28 +115,23 @@ const (
 
 // Sounds is what the report draws of the audio itself, under the first point's settings.
 type Sounds struct {
-	Hz      []float64 // the frequencies of every spectrum
-	Spectra []Spectrum
-	Probe   []float64 // the stimulus's density, or nil
-	Example Example
+	Hz      []float64  `stored:"hz"` // the frequencies of every spectrum
+	Spectra []Spectrum `stored:"spectra"`
+	Probe   []float64  `stored:"probe"` // the stimulus's density, or nil
+	Example Example    `stored:"example"`
 }
 
 // Spectrum is the Welch density of one user's session, in full scale squared per Hz.
 type Spectrum struct {
-	User, Session string
-	Density       []float64
-}
-
-// Example is one take and its features before pooling.
-type Example struct {
-	Path     string
-	Signal   audio.Signal
-	Features feature.Matrix
+	User    string    `stored:"user"`
+	Session string    `stored:"session"`
+	Density []float64 `stored:"density"`
 }
 
 // Record is what run.json says of the result.
 func (r *Result) Record() store.Record {
 	return store.Record{
+		Earmark: r.Version, Kernels: r.Kernels,
 		Name: r.Name, Simulated: r.Simulated(), Experiment: r.Resolved, Points: r.Setups,
 		Data: append([]store.Data{}, r.Data...), Warnings: append([]string{}, r.Warnings...),
 	}

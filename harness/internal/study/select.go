@@ -3,6 +3,7 @@ package study
 import (
 	"context"
 	"math"
+	"reflect"
 	"slices"
 
 	"earmark/harness/experiment"
@@ -64,10 +65,10 @@ func joinGroups(points []Point, chosen []int) Point {
 			}
 		}
 		point.Scores.WinnerOnly = point.Scores.WinnerOnly || from.WinnerOnly
-		if points[i].QuietControl != point.QuietControl {
+		if !reflect.DeepEqual(points[i].QuietControl, point.QuietControl) {
 			point.QuietControl = nil
 		}
-		if points[i].Control != point.Control {
+		if !reflect.DeepEqual(points[i].Control, point.Control) {
 			point.Control = nil // the groups' audio differs
 		}
 	}

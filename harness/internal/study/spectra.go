@@ -33,15 +33,50 @@ func Banded(values []float64, n int) []float64 {
 	return bands
 }
 
-// Separation returns, for each of at most so many bands, the variance of the users' mean levels over the
-// pooled variance within a user. It is NaN without two users, or without a user of two sessions.
-func (s *Sounds) Separation(bands int) (centres, ratios []float64) {
-	audible := slices.DeleteFunc(slices.Clone(s.Spectra), func(s Spectrum) bool { return floats.Max(s.Density) <= 0 })
-	var shapes [][][]float64 // by user, session and band
-	for _, user := range (&Sounds{Spectra: audible}).ByUser() {
-		shapes = append(shapes, slice.Map(user, func(s Spectrum) []float64 { return shape(s.Density, bands) }))
+// occupied says of each frequency whether most sessions have sound there. An empty band holds only the
+// rounding of 16-bit samples, or what leaks in from the other bands.
+func (s *Sounds) occupied() []bool {
+	const rounding, leakage, quietest = 1e-9, 1e-6, 1e-3
+	typical := make([]float64, len(s.Hz))
+	for bin := range typical {
+		levels := slice.Map(s.Spectra, func(spectrum Spectrum) float64 { return spectrum.Density[bin] })
+		slices.Sort(levels)
+		typical[bin] = levels[len(levels)/2]
 	}
-	centres = Banded(s.Hz, bands)
+	mean := stat.Mean(typical, nil)
+	empty := min(max(rounding/s.Hz[len(s.Hz)-1], leakage*mean), quietest*mean)
+	return slice.Map(typical, func(density float64) bool { return density >= empty })
+}
+
+// Band returns the range of indices into Hz outside which the takes have no sound.
+func (s *Sounds) Band() (first, end int) {
+	occupied := s.occupied()
+	end = len(occupied)
+	for end > 2 && !occupied[end-1] {
+		end--
+	}
+	return max(min(slices.Index(occupied, true), end-2), 0), end
+}
+
+// Separation returns, for each of at most so many bands within [Sounds.Band], the variance of the users'
+// mean levels over the pooled variance within a user. It is NaN for an empty band, without two users, or
+// without a user of two sessions.
+func (s *Sounds) Separation(bands int) (centres, ratios []float64) {
+	first, end := s.Band()
+	occupied := s.occupied()
+	var shapes [][][]float64 // by user, session and band
+	for _, user := range s.ByUser() {
+		var sessions [][]float64
+		for _, session := range user {
+			if floats.Max(session.Density) > 0 {
+				sessions = append(sessions, shape(session.Density[first:end], occupied[first:end], bands))
+			}
+		}
+		if sessions != nil {
+			shapes = append(shapes, sessions)
+		}
+	}
+	centres = Banded(s.Hz[first:end], bands)
 	for band := range centres {
 		var means []float64
 		var squares, freedom float64
@@ -57,13 +92,17 @@ func (s *Sounds) Separation(bands int) (centres, ratios []float64) {
 	return centres, ratios
 }
 
-// shape is a spectrum's bands in decibels, less their mean.
-func shape(density []float64, bands int) []float64 {
-	levels := Banded(density, bands)
-	floor := floats.Max(levels) * 1e-15 // an empty band has no logarithm
-	for i, level := range levels {
-		levels[i] = 10 * math.Log10(max(level, floor))
+// shape is a spectrum's bands in decibels, less their mean. One that is not wholly occupied is NaN.
+func shape(density []float64, occupied []bool, bands int) []float64 {
+	floor := floats.Max(density) * 1e-15 // silence has no logarithm
+	density = slices.Clone(density)
+	for bin := range density {
+		if !occupied[bin] {
+			density[bin] = math.NaN()
+		}
 	}
-	floats.AddConst(-stat.Mean(levels, nil), levels)
+	decibels := func(level float64) float64 { return 10 * math.Log10(max(level, floor)) }
+	levels := slice.Map(Banded(density, bands), decibels)
+	floats.AddConst(-stat.Mean(slices.DeleteFunc(slices.Clone(levels), math.IsNaN), nil), levels)
 	return levels
 }

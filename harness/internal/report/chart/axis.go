@@ -34,6 +34,17 @@ const (
 	Probit // of percentages
 )
 
+var probitTicks = []float64{
+	0.0001, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99,
+}
+
+// Covering returns the axis with a range that holds the values, and ends at round numbers.
+func (a Axis) Covering(values []float64) Axis {
+	e := noExtent()
+	e.include(values...)
+	return a.fit(e)
+}
+
 // Normalize implements [plot.Normalizer]. What a scale has no place for lands far outside the panel.
 func (s Scale) Normalize(low, high, value float64) float64 {
 	return (s.warp(value) - s.warp(low)) / (s.warp(high) - s.warp(low))
@@ -76,6 +87,11 @@ func (a Axis) fit(e extent) Axis {
 	case a.Names != nil:
 		a.Min, a.Max = -0.5, float64(len(a.Names))-0.5
 	case a.Min < a.Max:
+	case a.Scale == Probit:
+		above, _ := slices.BinarySearch(probitTicks, e.low*(1+1e-9))
+		end, _ := slices.BinarySearch(probitTicks, e.high*(1-1e-9))
+		first := min(max(above-1, 0), len(probitTicks)-2)
+		a.Min, a.Max = probitTicks[first], probitTicks[min(max(end, first+1), len(probitTicks)-1)]
 	case a.Ticks != nil || a.Scale == Log:
 		a.Min, a.Max = a.widened(e)
 	default:
@@ -117,12 +133,12 @@ func (a Axis) apply(axis *plot.Axis, pen pen, length vg.Length, horizontal bool)
 	axis.Min, axis.Max, axis.Scale = a.Min, a.Max, a.Scale
 	axis.Padding = 0
 	axis.LineStyle, axis.Tick.LineStyle, axis.Tick.Length = axisLine, axisLine, 2.5
-	axis.Label.Text, axis.Label.Padding = pen.cut(a.Label, normal, length+axisRoom), 1
-	axis.Label.TextStyle = pen.style(normal, text.XCenter, text.YBottom)
-	axis.Tick.Label = pen.style(small, text.XRight, text.YCenter)
+	axis.Label.Text, axis.Label.Padding = pen.cut(a.Label, pen.normal, length+pen.scaled(axisRoom)), 1
+	axis.Label.TextStyle = pen.style(pen.normal, text.XCenter, text.YBottom)
+	axis.Tick.Label = pen.style(pen.small, text.XRight, text.YCenter)
 
 	ticks := a.ticks(pen, length, horizontal)
-	room := func(label string) vg.Length { return small }
+	room := func(label string) vg.Length { return pen.small }
 	switch {
 	case horizontal && a.Names != nil && widest(pen, ticks)+3 > length/vg.Length(len(ticks)):
 		axis.Tick.Label.Rotation = math.Pi / 2
@@ -130,8 +146,8 @@ func (a Axis) apply(axis *plot.Axis, pen pen, length vg.Length, horizontal bool)
 			ticks[i].Label += " " // off the tick
 		}
 	case horizontal:
-		axis.Tick.Label, axis.Label.Padding = pen.style(small, text.XCenter, text.YTop-0.2), 3
-		room = func(label string) vg.Length { return pen.width(label, small) + 3 }
+		axis.Tick.Label, axis.Label.Padding = pen.style(pen.small, text.XCenter, text.YTop-0.2), 3
+		room = func(label string) vg.Length { return pen.width(label, pen.small) + 3 }
 	case a.Names != nil:
 		axis.Scale = plot.InvertedScale{Normalizer: a.Scale}
 	}
@@ -146,14 +162,14 @@ func (a Axis) ticks(pen pen, length vg.Length, horizontal bool) []plot.Tick {
 			room = max(room, length/vg.Length(len(a.Names))-3)
 		}
 		ticks := make([]plot.Tick, len(a.Names))
-		for i, name := range a.Names {
-			ticks[i] = plot.Tick{Value: float64(i), Label: pen.cut(name, small, room)}
+		for i, name := range pen.cutAll(a.Names, pen.small, room) {
+			ticks[i] = plot.Tick{Value: float64(i), Label: name}
 		}
 		return ticks
 	case a.Ticks != nil:
 		return a.Ticks
 	case a.Scale == Probit:
-		return numbered(0.001, 0.01, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 40, 60, 80, 90, 95, 99)
+		return numbered(probitTicks...)
 	case a.Scale == Log:
 		var values []float64
 		for power := math.Floor(math.Log10(a.Min)); power <= math.Log10(a.Max); power++ {
@@ -164,9 +180,9 @@ func (a Axis) ticks(pen pen, length vg.Length, horizontal bool) []plot.Tick {
 		}
 		return numbered(values...)
 	}
-	spacing := vg.Length(16)
+	spacing := pen.scaled(16)
 	if horizontal {
-		spacing = 11 + pen.width(Number(math.Round(a.Max)), small)
+		spacing = 11 + pen.width(Number(math.Round(a.Max)), pen.small)
 		if a.Max-a.Min < 5 { // decimals
 			spacing += 8
 		}
@@ -209,7 +225,7 @@ func (a Axis) thin(ticks []plot.Tick, length vg.Length, room func(label string) 
 
 func widest(pen pen, ticks []plot.Tick) (width vg.Length) {
 	for _, tick := range ticks {
-		width = max(width, pen.width(tick.Label, small))
+		width = max(width, pen.width(tick.Label, pen.small))
 	}
 	return width
 }

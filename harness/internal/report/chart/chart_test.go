@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	_ "earmark/harness/internal/seeded"
+	"earmark/harness/internal/slice"
 )
 
 func titled(title string) *Figure {
@@ -45,6 +46,19 @@ func TestNamesNeverLookAlike(t *testing.T) {
 		for _, pair := range [][2]string{{"张", "伟"}, {"č", "ř"}} {
 			if bytes.Equal(render(t, titled(pair[0]), format), render(t, titled(pair[1]), format)) {
 				t.Errorf("%s draws %q alike", format, pair)
+			}
+		}
+	}
+}
+
+func TestShortenedNamesStayDistinct(t *testing.T) {
+	names := []string{"山田太郎", "山本花子", "山本太郎",
+		"participant one, left ear", "participant two, left ear", "a\x01", "a\x02"}
+	for _, anyScript := range []bool{false, true} {
+		pen := newPen(anyScript, 0)
+		for _, room := range []vg.Length{20, 40, 60, 200} {
+			if cut := slice.Map(pen.cutAll(names, pen.small, room), pen.spell); len(slice.Distinct(cut)) < len(names) {
+				t.Errorf("in %v points: %q", room, cut)
 			}
 		}
 	}
@@ -142,7 +156,7 @@ func TestAnyRangeGetsTicks(t *testing.T) {
 		if !(axis.Min < axis.Max) || slices.ContainsFunc(values, outside) {
 			t.Fatalf("the axis runs from %v to %v", axis.Min, axis.Max)
 		}
-		ticks := axis.thin(axis.ticks(newPen(false), 300, false), 300, func(string) vg.Length { return small })
+		ticks := axis.thin(axis.ticks(newPen(false, 0), 300, false), 300, func(string) vg.Length { return 7 })
 		if len(ticks) < 2 {
 			t.Fatalf("the ticks are %v", ticks)
 		}
@@ -175,9 +189,9 @@ func TestSimplifyMovesNoPointFar(t *testing.T) {
 }
 
 func TestCutKeepsBothEnds(t *testing.T) {
-	pen := newPen(false)
-	got := pen.cut("start "+strings.Repeat("x", 10000)+" end", small, 60)
-	if !strings.HasPrefix(got, "start") || !strings.HasSuffix(got, "end") || pen.width(got, small) > 60 {
+	pen := newPen(false, 0)
+	got := pen.cut("start "+strings.Repeat("x", 10000)+" end", pen.small, 60)
+	if !strings.HasPrefix(got, "start") || !strings.HasSuffix(got, "end") || pen.width(got, pen.small) > 60 {
 		t.Errorf("got %q", got)
 	}
 }

@@ -4,8 +4,11 @@ package chart
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"strings"
+
+	"earmark/harness/internal/slice"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
@@ -28,12 +31,17 @@ const (
 
 // Figure is a grid of panels, with one legend beneath them, where it covers nothing.
 type Figure struct {
-	Width, RowHeight vg.Length
-	Columns          int // 0 puts all panels in one row
-	Panels           []Panel
-	Shared           bool     // the panels have the same axes, which are labelled once
-	LegendTitle      string   // what the names of the series are values of
-	Stamps           []string // words of caution in the corner
+	Title       string
+	Width       vg.Length
+	Height      vg.Length // of it all; 0 lets it follow from RowHeight
+	RowHeight   vg.Length // 0 makes the panels square
+	FontSize    vg.Length // 0 is the usual one
+	Columns     int       // 0 puts all panels in one row
+	Panels      []Panel
+	Shared      bool     // the panels have the same axes, which are labelled once
+	LegendTitle string   // what the names of the series are values of
+	Keys        []Series // further entries of the legend, which need no points
+	Stamps      []string // words of caution in the corner
 }
 
 // Panel is one pair of axes.
@@ -42,6 +50,7 @@ type Panel struct {
 	X, Y   Axis
 	Heat   *Heat
 	Series []Series
+	Zoom   bool // it enlarges a part of another panel
 }
 
 // Transpose swaps the panel's x and y.
@@ -89,22 +98,42 @@ func (f *Figure) grid() (columns, rows int) {
 // bands returns the heights of what lies above and below the panels.
 func (f *Figure) bands(pen pen) (above, below vg.Length) {
 	above, below = margin, margin+f.legend(pen).height()
-	if len(f.Stamps) > 0 {
-		above += lineHeight
+	above += vg.Length(len(f.stampLines(pen))) * pen.scaled(lineHeight)
+	if f.Title != "" {
+		above += pen.scaled(lineHeight) + margin
 	}
 	if f.heat() != nil {
-		below += colourBarHeight
+		below += pen.scaled(colourBarHeight)
 	}
 	if f.Shared {
-		below += lineHeight
+		below += pen.scaled(lineHeight)
 	}
 	return above, below
 }
 
-func (f *Figure) height(pen pen) vg.Length {
-	_, rows := f.grid()
+// stampLines joins the stamps, if they fit one line.
+func (f *Figure) stampLines(pen pen) []string {
+	line := strings.Join(f.Stamps, "; ")
+	if line == "" || pen.width(line, pen.small) > f.Width-2*margin {
+		return f.Stamps
+	}
+	return []string{line}
+}
+
+// height is an error where the panels would have no room.
+func (f *Figure) height(pen pen) (vg.Length, error) {
+	columns, rows := f.grid()
 	above, below := f.bands(pen)
-	return above + vg.Length(rows)*f.RowHeight + below
+	panelWidth := f.Width / vg.Length(columns)
+	height := cmp.Or(f.Height, above+vg.Length(rows)*cmp.Or(pen.scaled(f.RowHeight), panelWidth-12)+below)
+	least := pen.scaled(axisRoom) + lineHeight
+	if f.Shared {
+		least = pen.scaled(lineHeight)
+	}
+	if min(panelWidth, (height-above-below)/vg.Length(rows)) < least {
+		return 0, errors.New("its panels have no room; give it a larger width or height, or a smaller font_size")
+	}
+	return height, nil
 }
 
 func (f *Figure) heat() *Heat { return f.Panels[len(f.Panels)-1].Heat }
@@ -113,27 +142,31 @@ func (f *Figure) draw(c draw.Canvas, pen pen) {
 	c.FillPolygon(white, corners(c.Rectangle))
 	above, below := f.bands(pen)
 	area := draw.Crop(c, margin, -margin, below, -above)
-	if len(f.Stamps) > 0 {
-		stamp := pen.style(small, text.XRight, text.YTop)
+	top := c.Max.Y - margin/2
+	for _, line := range f.stampLines(pen) {
+		stamp := pen.style(pen.small, text.XRight, text.YTop)
 		stamp.Color = caution
-		c.FillText(stamp, vg.Point{X: area.Max.X, Y: c.Max.Y - margin/2}, strings.Join(f.Stamps, "; "))
+		c.FillText(stamp, vg.Point{X: area.Max.X, Y: top}, pen.cut(line, pen.small, area.Size().X))
+		top -= pen.scaled(lineHeight)
 	}
+	c.FillText(pen.style(pen.normal, text.XCenter, text.YTop), vg.Point{X: c.Center().X, Y: top - margin/2},
+		pen.cut(f.Title, pen.normal, area.Size().X))
 	floor := area.Min.Y
 	if f.Shared {
-		area.Min.X += lineHeight + 2
+		area.Min.X += pen.scaled(lineHeight) + 2
 	}
 	data := f.drawPanels(area, pen)
 	middle := data.Min.Add(data.Size().Scale(0.5))
 	if f.Shared {
-		label := pen.style(normal, text.XCenter, text.YTop)
-		c.FillText(label, vg.Point{X: middle.X, Y: floor}, pen.cut(f.Panels[0].X.Label, normal, data.Size().X))
+		label := pen.style(pen.normal, text.XCenter, text.YTop)
+		c.FillText(label, vg.Point{X: middle.X, Y: floor}, pen.cut(f.Panels[0].X.Label, pen.normal, data.Size().X))
 		label.Rotation = math.Pi / 2
 		c.FillText(label, vg.Point{X: margin / 2, Y: middle.Y}, f.Panels[0].Y.Label)
-		floor -= lineHeight
+		floor -= pen.scaled(lineHeight)
 	}
 	if heat := f.heat(); heat != nil {
 		heat.drawColourBar(c, pen, vg.Point{X: middle.X, Y: floor})
-		floor -= colourBarHeight
+		floor -= pen.scaled(colourBarHeight)
 	}
 	f.legend(pen).draw(c, floor)
 }
@@ -154,6 +187,7 @@ func (f *Figure) drawPanels(c draw.Canvas, pen pen) vg.Rectangle {
 		p := panel.plot(pen, size, f.Shared)
 		if (f.Shared || panel.Y.Names != nil) && i%columns > 0 {
 			hideLabels(&p.Y)
+			p.Y.Label.Text = ""
 		}
 		if f.Shared && i+columns < len(f.Panels) {
 			hideLabels(&p.X)
@@ -162,11 +196,12 @@ func (f *Figure) drawPanels(c draw.Canvas, pen pen) vg.Rectangle {
 	}
 	places := plot.Align(plots, tiles, c)
 	box := vg.Rectangle{Min: c.Max, Max: c.Min}
-	for i := range f.Panels {
+	titles := pen.cutAll(slice.Map(f.Panels, func(panel Panel) string { return panel.Title }),
+		plots[0][0].Title.TextStyle.Font.Size, plots[0][0].DataCanvas(places[0][0]).Size().X)
+	for i, title := range titles {
 		p, place := plots[i/columns][i%columns], places[i/columns][i%columns]
 		p.Draw(place)
 		data := p.DataCanvas(place)
-		title := pen.cut(f.Panels[i].Title, p.Title.TextStyle.Font.Size, data.Size().X)
 		c.FillText(p.Title.TextStyle, vg.Point{X: data.Center().X, Y: data.Max.Y + 3}, title)
 		box.Min = vg.Point{X: min(box.Min.X, data.Min.X), Y: min(box.Min.Y, data.Min.Y)}
 		box.Max = vg.Point{X: max(box.Max.X, data.Max.X), Y: max(box.Max.Y, data.Max.Y)}
@@ -196,14 +231,14 @@ func (f *Figure) fitted() []Panel {
 func (panel Panel) plot(pen pen, size vg.Point, shared bool) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
-	p.Title.TextStyle = pen.style(normal, text.XCenter, text.YBottom)
-	room := size.Sub(vg.Point{X: axisRoom, Y: axisRoom})
+	p.Title.TextStyle = pen.style(pen.normal, text.XCenter, text.YBottom)
+	room := size.Sub(vg.Point{X: pen.scaled(axisRoom), Y: pen.scaled(axisRoom)})
 	if shared {
 		panel.X.Label, panel.Y.Label = "", ""
 		room = size.Scale(0.8)
 	}
-	if size.X < vg.Inch*1.5 {
-		p.Title.TextStyle.Font.Size = small
+	if size.X < pen.scaled(1.5*vg.Inch) {
+		p.Title.TextStyle.Font.Size = pen.small
 	}
 	if panel.Title != "" {
 		p.Title.Text = " " // room for a title that is centred on the data, not on the data and its axis

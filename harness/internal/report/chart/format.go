@@ -16,26 +16,33 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-// Format is a kind of picture file, named by its extension.
+// Format is a kind of file, named by its extension.
 type Format string
 
 const (
 	PNG Format = "png"
 	SVG Format = "svg"
 	PDF Format = "pdf"
+	CSV Format = "csv" // the figure's data
 )
 
 const dotsPerInch = 200
 
 // Render returns the figure as a file. An SVG can also stand inside HTML as it is.
 func (f *Figure) Render(format Format) (data []byte, err error) {
+	if format == CSV {
+		return f.data(), nil
+	}
 	defer func() { // gonum/plot panics where others return an error, as on a full temporary folder
 		if cause := recover(); cause != nil {
 			data, err = nil, fmt.Errorf("%v", cause)
 		}
 	}()
-	pen := newPen(format == SVG)
-	width, height := f.Width, f.height(pen)
+	pen, width := newPen(format == SVG, f.FontSize), f.Width
+	height, err := f.height(pen)
+	if err != nil {
+		return nil, err
+	}
 	var out bytes.Buffer
 	switch format {
 	case PNG:

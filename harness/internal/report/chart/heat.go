@@ -100,7 +100,7 @@ func (h *Heat) Plot(c draw.Canvas, p *plot.Plot) {
 func (h *Heat) textsFit(style text.Style, cell vg.Point) bool {
 	for _, row := range h.Texts {
 		for _, words := range row {
-			if cell.Y < small || style.Width(words)+1 > cell.X {
+			if cell.Y < style.Font.Size || style.Width(words)+1 > cell.X {
 				return false
 			}
 		}
@@ -110,12 +110,13 @@ func (h *Heat) textsFit(style text.Style, cell vg.Point) bool {
 
 // drawColourBar draws the scale centred below the given point.
 func (h *Heat) drawColourBar(c draw.Canvas, pen pen, top vg.Point) {
-	const width vg.Length = 110
-	label := pen.cut(h.Label, small, c.Size().X-width-4*margin)
-	labelWidth := pen.width(label, small) + 2*margin
+	width := min(110, c.Size().X/2)
+	label := pen.cut(h.Label, pen.small, c.Size().X-width-4*margin)
+	labelWidth := pen.width(label, pen.small) + 2*margin
 	left := min(max(top.X+(labelWidth-width)/2, labelWidth+margin), c.Max.X-width-2*margin)
-	bar := vg.Rectangle{Min: vg.Point{X: left, Y: top.Y - 14}, Max: vg.Point{X: left + width, Y: top.Y - 7}}
-	c.FillText(pen.style(small, text.XRight, text.YCenter), vg.Point{X: left - 2*margin, Y: top.Y - 10}, label)
+	middle := top.Y - pen.scaled(10.5)
+	bar := vg.Rectangle{Min: vg.Point{X: left, Y: middle - 3.5}, Max: vg.Point{X: left + width, Y: middle + 3.5}}
+	c.FillText(pen.style(pen.small, text.XRight, text.YCenter), vg.Point{X: left - 2*margin, Y: middle + 0.5}, label)
 
 	ramp := Heat{Rows: [][]float64{make([]float64, shades)}, Max: shades - 1, Palette: h.Palette}
 	for i := range ramp.Rows[0] {
@@ -123,10 +124,10 @@ func (h *Heat) drawColourBar(c draw.Canvas, pen pen, top vg.Point) {
 	}
 	c.DrawImage(bar, ramp.picture(bar.Size()))
 	scale := Axis{Min: h.Min, Max: h.Max}.fit(extent{h.Min, h.Max})
-	room := func(label string) vg.Length { return pen.width(label, small) + 3 }
+	room := func(label string) vg.Length { return pen.width(label, pen.small) + 3 }
 	for _, tick := range scale.thin(scale.ticks(pen, width, true), width, room) {
 		x := left + width*vg.Length(Linear.Normalize(scale.Min, scale.Max, tick.Value))
 		c.StrokeLine2(axisLine, x, bar.Min.Y, x, bar.Min.Y-2)
-		c.FillText(pen.style(small, text.XCenter, text.YTop), vg.Point{X: x, Y: bar.Min.Y - 2}, tick.Label)
+		c.FillText(pen.style(pen.small, text.XCenter, text.YTop), vg.Point{X: x, Y: bar.Min.Y - 2}, tick.Label)
 	}
 }

@@ -3,6 +3,8 @@ package chart
 import (
 	"slices"
 
+	"earmark/harness/internal/slice"
+
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -30,9 +32,10 @@ type entry struct {
 func (f *Figure) legend(pen pen) legend {
 	room := f.Width - 2*margin
 	entries := f.entries()
-	for i, e := range entries {
-		entries[i].name = pen.cut(e.name, small, room-swatchWidth-entryGap)
-		entries[i].width = e.indent() + pen.width(entries[i].name, small) + entryGap
+	names := slice.Map(entries, func(e entry) string { return e.name })
+	for i, name := range pen.cutAll(names, pen.small, room-swatchWidth-entryGap) {
+		entries[i].name = name
+		entries[i].width = entries[i].indent() + pen.width(name, pen.small) + entryGap
 	}
 	rows := flow(entries, room+entryGap)
 	for ; room > 0 && len(flow(entries, room)) == len(rows); room -= entryGap { // even the rows out
@@ -58,7 +61,7 @@ func (f *Figure) entries() []entry {
 	seen := map[string]bool{"": true}
 	for _, panel := range f.Panels {
 		for _, series := range panel.Series {
-			if seen[series.Name] || len(series.Points) == 0 {
+			if seen[series.Name] || series.Unlisted || len(series.Points) == 0 {
 				continue
 			}
 			seen[series.Name] = true
@@ -72,6 +75,9 @@ func (f *Figure) entries() []entry {
 	}
 	if f.LegendTitle != "" && named != nil {
 		named = slices.Insert(named, 0, entry{name: f.LegendTitle + ":"})
+	}
+	for _, key := range f.Keys {
+		annotations = append(annotations, entry{name: key.Name, style: &key.Style})
 	}
 	return append(named, annotations...)
 }
@@ -90,12 +96,12 @@ func (l legend) height() vg.Length {
 	if l.rows == nil {
 		return 0
 	}
-	return margin + vg.Length(len(l.rows))*legendRow
+	return margin + vg.Length(len(l.rows))*l.pen.scaled(legendRow)
 }
 
 func (l legend) draw(c draw.Canvas, top vg.Length) {
 	for i, row := range l.rows {
-		at := vg.Point{X: c.Center().X + entryGap/2, Y: top - margin - (vg.Length(i)+0.5)*legendRow}
+		at := vg.Point{X: c.Center().X + entryGap/2, Y: top - margin - (vg.Length(i)+0.5)*l.pen.scaled(legendRow)}
 		for _, e := range row {
 			at.X -= e.width / 2
 		}
@@ -103,7 +109,8 @@ func (l legend) draw(c draw.Canvas, top vg.Length) {
 			if e.style != nil {
 				e.style.drawSwatch(c, at, e.indent()-3)
 			}
-			c.FillText(l.pen.style(small, text.XLeft, text.YCenter), at.Add(vg.Point{X: e.indent(), Y: 0.8}), e.name)
+			style := l.pen.style(l.pen.small, text.XLeft, text.YCenter)
+			c.FillText(style, at.Add(vg.Point{X: e.indent(), Y: 0.8}), e.name)
 			at.X += e.width
 		}
 	}

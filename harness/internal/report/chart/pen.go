@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -13,11 +14,8 @@ import (
 	"earmark/harness/internal/wording"
 )
 
-// Two sizes of type are enough, and each costs the PDFs a conversion of the font.
-const (
-	normal vg.Length = 8.5
-	small  vg.Length = 7
-)
+// usualFontSize is the size for which the gaps and rooms of a figure are given.
+const usualFontSize vg.Length = 8.5
 
 var sans = font.Font{Typeface: "Liberation", Variant: "Sans"}
 
@@ -27,9 +25,17 @@ type pen struct {
 	// anyScript leaves characters that the font lacks to a browser's other fonts.
 	// Otherwise they are given by code point, so that two names never look alike.
 	anyScript bool
+	// Two sizes of type are enough, and each costs the PDFs a conversion of the font.
+	normal, small vg.Length
 }
 
-func newPen(anyScript bool) pen { return pen{plot.DefaultTextHandler, anyScript} }
+func newPen(anyScript bool, size vg.Length) pen {
+	size = cmp.Or(size, usualFontSize)
+	return pen{plot.DefaultTextHandler, anyScript, size, size * 7 / usualFontSize}
+}
+
+// scaled fits a length to the size of the type.
+func (p pen) scaled(length vg.Length) vg.Length { return length * p.normal / usualFontSize }
 
 func (p pen) style(size vg.Length, x text.XAlignment, y text.YAlignment) text.Style {
 	return text.Style{Color: ink, Font: font.From(sans, size), XAlign: x, YAlign: y, Handler: p}
@@ -40,22 +46,14 @@ func (p pen) spell(words string) string {
 	if p.anyScript {
 		return words
 	}
-	var out strings.Builder
-	for _, r := range words {
-		if p.lacks(r) {
-			fmt.Fprintf(&out, "(%U)", r)
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
+	return wording.CodePoints(words, p.lacks)
 }
 
 func (p pen) lacks(r rune) bool {
 	if r < 0x7F {
 		return false
 	}
-	glyph, err := p.Cache().Lookup(sans, normal).Face.GlyphIndex(nil, r)
+	glyph, err := p.Cache().Lookup(sans, p.normal).Face.GlyphIndex(nil, r)
 	return glyph == 0 || err != nil
 }
 
@@ -93,4 +91,24 @@ func (p pen) cut(words string, size, room vg.Length) string {
 		words = string(runes[:(keep+1)/2]) + "…" + string(runes[len(runes)-keep/2:])
 	}
 	return words
+}
+
+// cutAll is [pen.cut] for names that must stay distinct. Those that would look alike get their number.
+func (p pen) cutAll(names []string, size, room vg.Length) []string {
+	cut := make([]string, len(names))
+	nameOf, alike := map[string]string{}, map[string]bool{}
+	for i, name := range names {
+		cut[i] = p.spell(p.cut(name, size, room))
+		if other, taken := nameOf[cut[i]]; taken && other != name {
+			alike[cut[i]] = true
+		}
+		nameOf[cut[i]] = name
+	}
+	for i, name := range names {
+		if alike[cut[i]] {
+			number := fmt.Sprintf(" #%d", i+1)
+			cut[i] = p.cut(name, size, room-p.width(number, size)) + number
+		}
+	}
+	return cut
 }

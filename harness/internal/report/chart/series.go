@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"earmark/harness/internal/slice"
+
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -11,11 +13,20 @@ import (
 
 // Series is points that belong together. Those that are not finite are left out.
 type Series struct {
-	Name   string // in the legend, unless empty
-	Style  Style
-	Points []XY
-	Bars   [][2]XY  // error bars, from end to end
-	Shift  vg.Point // sets it apart from series that would cover it
+	Name     string // in the legend, unless empty
+	Unlisted bool   // it is named only in the figure's data
+	Style    Style
+	Points   []XY
+	Bars     [][2]XY  // an error bar for each point, from end to end
+	Markers  []Marker // one for each point, in place of the style's
+	Labels   []Label  // further columns of the figure's data
+	Shift    vg.Point // sets it apart from series that would cover it
+}
+
+// Label is a text for each point of a series.
+type Label struct {
+	Head   string
+	Values []string
 }
 
 // XY is a point, in the units of the axes.
@@ -64,12 +75,22 @@ func (s Series) Plot(c draw.Canvas, p *plot.Plot) {
 		}
 		c.StrokeLines(s.Style.line(), c.ClipLinesXY(line)...)
 	}
-	for _, bar := range s.Bars {
+	bars := s.Bars
+	if s.Style.Stems {
+		bars = slice.Map(s.Points, func(point XY) [2]XY { return [2]XY{{X: point.X}, point} })
+	}
+	for _, bar := range bars {
 		c.StrokeLines(draw.LineStyle{Color: s.Style.Colour, Width: 0.7}, c.ClipLinesXY(place(bar[:]...))...)
 	}
-	for _, point := range points {
-		if s.Style.Marker != 0 && c.Contains(point) {
-			s.Style.drawMarker(c, point)
+	for i, point := range s.Points {
+		if s.Markers != nil {
+			s.Style.Marker = s.Markers[i]
+		}
+		if s.Style.Marker == 0 {
+			continue
+		}
+		if at := place(point); len(at) > 0 && c.Contains(at[0]) {
+			s.Style.drawMarker(c, at[0])
 		}
 	}
 }

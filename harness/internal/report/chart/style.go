@@ -20,7 +20,8 @@ var (
 	white    = rgb(0xFFFFFF)
 	ink      = rgb(0x1F2328)
 	caution  = rgb(0xA84300)
-	axisLine = draw.LineStyle{Color: rgb(0x57606A), Width: 0.5}
+	axisGrey = rgb(0x57606A)
+	axisLine = draw.LineStyle{Color: axisGrey, Width: 0.5}
 	gridLine = draw.LineStyle{Color: rgb(0xE3E6EA), Width: 0.4}
 
 	// Okabe and Ito's colours for the colour-blind, less their yellow, then three of Tol's.
@@ -30,7 +31,6 @@ var (
 	dashes = [][]vg.Length{
 		nil, {4, 1.5}, {1.2, 1.2}, {5, 1.3, 1.2, 1.3}, {8, 2}, {2.5, 2.5}, {4, 1.2, 1.2, 1.2, 1.2, 1.2},
 	}
-	markers = []Marker{Circle, Square, Triangle, Diamond, Wedge}
 )
 
 // Style is how a series looks.
@@ -39,6 +39,7 @@ type Style struct {
 	Width  vg.Length // of its line; 0 for none
 	Dashes []vg.Length
 	Marker Marker
+	Stems  bool  // a line joins each point to zero
 	Fill   uint8 // the opacity of the area beneath the line, or within a closed one
 
 	annotation bool // it goes last in a legend, and is no value of its title
@@ -62,7 +63,7 @@ func Curve(i int) Style {
 // Dotted is [Curve] with a marker at each point.
 func Dotted(i int) Style {
 	style := Curve(i)
-	style.Width, style.Marker = 1, markers[i%len(markers)]
+	style.Width, style.Marker = 1, Markers[i%5]
 	return style
 }
 
@@ -72,6 +73,19 @@ func Dots(i int) Style {
 	style.Width = 0
 	return style
 }
+
+// Spots is the i-th of up to twice [Colours] sets of points that differ in colour alone.
+func Spots(i int) Style {
+	further := []uint32{
+		0xA6761D, 0xE7298A, 0x66D13E, 0x7570B3, 0xE6D200, 0x00CED1, 0x999999, 0xFF9896, 0x1B5E20, 0xB00000,
+	}
+	style := Style{Colour: rgb(slices.Concat(colours[:], further)[i]), Marker: Circle}
+	style.Colour.A = 0xD0
+	return style
+}
+
+// Shape shows a marker in a legend, apart from any colour.
+func Shape(marker Marker) Style { return Style{Colour: axisGrey, Marker: marker} }
 
 // Area is [Curve] with a tint beneath it.
 func Area(i int) Style {
@@ -99,17 +113,25 @@ const (
 	Triangle
 	Diamond
 	Wedge
+	Plus
+	Cross
+	Star
 	Ring
 )
 
-// Shapes are regular polygons, since gonum/plot's arcs come out wrong in PDF.
+// Markers are the shapes that can tell points apart, the plainest first.
+var Markers = []Marker{Circle, Square, Triangle, Diamond, Wedge, Plus, Cross, Star}
+
+// Shapes are polygons, since gonum/plot's arcs come out wrong in PDF.
 var shapes = map[Marker]struct {
-	sides  int
-	radius vg.Length
-	turn   float64 // of the first corner
+	corners int
+	radius  vg.Length
+	turn    float64   // of the first corner
+	dent    vg.Length // how much nearer the centre every other corner is
 }{
-	Circle: {16, 2.2, 0}, Square: {4, 2.7, 0.125}, Triangle: {3, 3, 0.25}, Diamond: {4, 2.8, 0},
-	Wedge: {3, 3, 0.75}, Ring: {24, 4.8, 0},
+	Circle: {16, 2.2, 0, 0}, Square: {4, 2.7, 0.125, 0}, Triangle: {3, 3, 0.25, 0}, Diamond: {4, 2.8, 0, 0},
+	Wedge: {3, 3, 0.75, 0}, Plus: {8, 3.6, 0, 2.4}, Cross: {8, 3.6, 0.125, 2.4}, Star: {10, 3.4, 0.25, 2},
+	Ring: {24, 4.8, 0, 0},
 }
 
 func (s Style) line() draw.LineStyle {
@@ -123,10 +145,11 @@ func (s Style) tint() color.NRGBA {
 
 func (s Style) drawMarker(c draw.Canvas, at vg.Point) {
 	shape := shapes[s.Marker]
-	points := make([]vg.Point, shape.sides)
+	points := make([]vg.Point, shape.corners)
 	for i := range points {
-		sin, cos := math.Sincos(2 * math.Pi * (shape.turn + float64(i)/float64(shape.sides)))
-		points[i] = at.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(shape.radius))
+		sin, cos := math.Sincos(2 * math.Pi * (shape.turn + float64(i)/float64(shape.corners)))
+		radius := shape.radius - shape.dent*vg.Length(i%2)
+		points[i] = at.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(radius))
 	}
 	if s.Marker == Ring {
 		c.StrokeLines(draw.LineStyle{Color: s.Colour, Width: 0.8}, append(points, points[0], points[1]))

@@ -2,12 +2,14 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 )
 
@@ -20,6 +22,7 @@ const (
 // LaTeX writes floats that need no package but booktabs, and hold only ASCII. A table too
 // long or too wide for a page continues in further floats.
 func (t *Table) LaTeX() []byte {
+	t = t.spelt()
 	var out bytes.Buffer
 	out.WriteString("% Needs \\usepackage{booktabs}.\n")
 	caption, blocks, heads := t.Caption(), t.Blocks(charactersAcross), make([]latexHead, len(t.Columns))
@@ -36,6 +39,18 @@ func (t *Table) LaTeX() []byte {
 		}
 	}
 	return out.Bytes()
+}
+
+// spelt returns the table with its cells as pdflatex will show them, so that their widths are known.
+func (t *Table) spelt() *Table {
+	spelt := *t
+	spelt.Rows = slice.Map(t.Rows, func(row []Cell) []Cell {
+		return slice.Map(row, func(cell Cell) Cell {
+			cell.Value = spell(cell.Value)
+			return cell
+		})
+	})
+	return &spelt
 }
 
 // latexHead is a column's specification and its heading.
@@ -103,27 +118,32 @@ var latexAccents = map[rune]string{
 
 func latexNumber(text string) string { return strings.ReplaceAll(latex(text), "-", "$-$") }
 
-// latex gives a character that pdflatex's own fonts lack by its code point.
+// command returns LaTeX for a character beyond ASCII or with a meaning of its own, if its fonts have it.
+func command(r rune) string {
+	parts := []rune(norm.NFD.String(string(r)))
+	if len(parts) == 2 && parts[0] <= unicode.MaxASCII && latexAccents[parts[1]] != "" {
+		return fmt.Sprintf("%s{%c}", latexAccents[parts[1]], parts[0])
+	}
+	return latexSymbols[r]
+}
+
+// spell gives the characters that pdflatex's own fonts lack by their code points.
+func spell(text string) string {
+	lacks := func(r rune) bool { return r > unicode.MaxASCII && command(r) == "" }
+	return wording.CodePoints(norm.NFC.String(wording.Printable(text)), lacks)
+}
+
 func latex(text string) string {
 	var out strings.Builder
 	if strings.HasPrefix(text, "[") || strings.HasPrefix(text, "*") {
 		out.WriteString("{}") // or the \\ before would take it for an option
 	}
 	previous := ' '
-	for _, r := range norm.NFC.String(wording.Printable(text)) {
-		parts := []rune(norm.NFD.String(string(r)))
-		switch {
-		case latexSymbols[r] != "":
-			out.WriteString(latexSymbols[r])
-		case r == '-' && previous == '-':
-			out.WriteString("{}-")
-		case r <= unicode.MaxASCII:
-			out.WriteRune(r)
-		case len(parts) == 2 && parts[0] <= unicode.MaxASCII && latexAccents[parts[1]] != "":
-			fmt.Fprintf(&out, "%s{%c}", latexAccents[parts[1]], parts[0])
-		default:
-			fmt.Fprintf(&out, "(%U)", r)
+	for _, r := range spell(text) {
+		if r == '-' && previous == '-' {
+			out.WriteString("{}")
 		}
+		out.WriteString(cmp.Or(command(r), string(r)))
 		previous = r
 	}
 	return out.String()

@@ -54,6 +54,14 @@ type Mark struct {
 // Add appends a row.
 func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
 
+// AddColumn appends a column, with a cell for each row so far.
+func (t *Table) AddColumn(column Column, cell func(row int) Cell) {
+	t.Columns = append(t.Columns, column)
+	for i := range t.Rows {
+		t.Rows[i] = append(t.Rows[i], cell(i))
+	}
+}
+
 // Drop removes a column.
 func (t *Table) Drop(column int) {
 	if column < t.Keys {

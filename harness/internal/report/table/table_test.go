@@ -88,7 +88,8 @@ A note.
 func TestLaTeXEscapes(t *testing.T) {
 	for text, want := range map[string]string{
 		`a_b% $#&`: `a\_b\% \$\#\&`, `\input{x}`: `\textbackslash{}input\{x\}`, "[1]": "{}[1]", "a--b": "a-{}-b",
-		"Ďurčík": `\v{D}ur\v{c}\'{i}k`, "e\u0301": `\'{e}`, "Łøß": `\L{}\o{}\ss{}`, "张": "(U+5F20)", "a\n\nb": "a  b",
+		"Ďurčík": `\v{D}ur\v{c}\'{i}k`, "e\u0301": `\'{e}`, "Łøß": `\L{}\o{}\ss{}`, "张": "(U+5F20)",
+		"a山田b": "a(U+5C71 7530)b", "a\n\nb": "a  b",
 	} {
 		same(t, latex(text), want)
 	}

@@ -1,0 +1,160 @@
+package experiment
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"earmark/harness/setting"
+)
+
+// Plot says how the report's figures are drawn.
+type Plot struct {
+	X           string `key:"x" help:"The sweep key along the x axis of the sweep's figure. Left out, it is chosen."`
+	Lines       string `key:"lines" help:"The sweep key that has one line for each value."`
+	Panels      string `key:"panels" help:"The sweep key that has one panel for each value."`
+	Leaderboard bool   `key:"leaderboard" help:"Ranks the points, best first, in the headline table and the sweep's figure."`
+	Detail      Among  `key:"detail" help:"Swept keys and their values at the point that is shown where only one can be."`
+	Look
+	Figures setting.Map[Drawing] `key:"figures" help:"Settings for single figures, under their names, such as det."`
+}
+
+// Look is what can be set for all figures at once, or for one.
+type Look struct {
+	Width    Length  `key:"width" help:"Of a figure, such as 8.5cm or 3.3in. Left out, it is 3.25in or 6.5in."`
+	Height   Length  `key:"height" help:"Of a figure with its legend. Left out, it follows from the content."`
+	FontSize float64 `key:"font_size" unit:"pt" min:"4" max:"40" help:"Of titles and axis labels; left out, 8.5. Ticks and legends are about a sixth smaller."`
+	Points   []Among `key:"points" help:"The sweep points to show, as swept keys and their values, or a list of such choices. {} is all."`
+}
+
+// Drawing is the settings of one figure.
+type Drawing struct {
+	Look
+	Title       *string   `key:"title" help:"Stands above the figure. \"\" leaves a figure of one panel without a title."`
+	PanelTitles []string  `key:"panel_titles" help:"Replace the titles of the panels, in order."`
+	LegendTitle *string   `key:"legend_title" help:"Begins the legend."`
+	XLabel      *string   `key:"x_label" help:"Of the horizontal axis."`
+	YLabel      *string   `key:"y_label" help:"Of the vertical axis."`
+	XLimits     []float64 `key:"x_limits" help:"The two ends of the horizontal axis, in the numbers that it shows: [0, 20] for 0 to 20 %."`
+	YLimits     []float64 `key:"y_limits" help:"The two ends of the vertical axis."`
+}
+
+// figureNames are those of all the figures that a report can have, but for sweep-METRIC.
+var figureNames = []string{
+	"roc-open-set", "roc", "det", "scores", "cmc", "confusion", "map", "psd", "psd-sessions", "bands", "take", "sweep",
+}
+
+// For returns the settings of a figure, with those of all figures where it has none of its own.
+func (p Plot) For(figure string) Drawing {
+	var d Drawing
+	for _, entry := range p.Figures {
+		if entry.Name == figure {
+			d = entry.Value
+		}
+	}
+	d.Width, d.Height, d.FontSize = cmp.Or(d.Width, p.Width), cmp.Or(d.Height, p.Height), cmp.Or(d.FontSize, p.FontSize)
+	if d.Points == nil {
+		d.Points = p.Points
+	}
+	return d
+}
+
+// Check refuses an unknown figure, and limits that make no axis.
+func (p Plot) Check() error {
+	var problems []error
+	for _, figure := range p.Figures {
+		refuse := func(key, message string) {
+			problems = append(problems, setting.Errorf("figures."+figure.Name+key, "%s", message))
+		}
+		if !slices.Contains(figureNames, figure.Name) && !strings.HasPrefix(figure.Name, "sweep-") {
+			refuse("", "no figure has this name; "+setting.Suggest(figure.Name, figureNames))
+		}
+		for axis, limits := range [][]float64{figure.Value.XLimits, figure.Value.YLimits} {
+			switch key := []string{".x_limits", ".y_limits"}[axis]; {
+			case limits == nil:
+			case len(limits) != 2 || limits[0] >= limits[1]:
+				refuse(key, "expected the lower end and then the higher, such as [1, 20]")
+			case figure.Name == "det" && (limits[0] <= 0 || limits[1] >= 100):
+				refuse(key, "a DET's axis has no place for 0 or 100 %; give ends between them, such as [0.1, 40]")
+			}
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// Among picks the sweep points that have, for each of its keys, one of that key's values.
+type Among = setting.Map[[]string]
+
+// Picks reports whether any of the choices picks the point with these keys and values.
+func Picks(choices []Among, keys, values []string) bool {
+	differs := func(wanted setting.Entry[[]string]) bool {
+		key := slices.Index(keys, wanted.Name)
+		same := func(value string) bool { return setting.SameValue(value, values[key]) }
+		return key >= 0 && !slices.ContainsFunc(wanted.Value, same)
+	}
+	return slices.ContainsFunc(choices, func(among Among) bool { return !slices.ContainsFunc(among, differs) })
+}
+
+// checkPlot holds the plot's keys and values to the sweep. One that --set has narrowed away is no mistake.
+func (r references) checkPlot(plot *Plot) {
+	for role, key := range map[string]*string{"x": &plot.X, "lines": &plot.Lines, "panels": &plot.Panels} {
+		if *key != "" && r.axis(r.root.Get("plot", role), "plot."+role) == nil {
+			*key, r.root = "", r.root.With([]string{"plot", role}, nil, setting.Position{})
+		}
+	}
+	paths := [][]string{{"plot", "detail"}, {"plot", "points"}}
+	for _, figure := range plot.Figures {
+		paths = append(paths, []string{"plot", "figures", figure.Name, "points"})
+	}
+	for _, path := range paths {
+		stands := true
+		for _, among := range items(r.root.Get(path...)) {
+			for i, key := range among.Keys {
+				for _, value := range items(among.Values[i]) {
+					where := &setting.Node{Keys: []*setting.Node{key}, Values: []*setting.Node{value}}
+					selected := value.Text == "selected" && r.root.Get("select") != nil
+					stands = (selected || r.stands(where, strings.Join(path, "."))) && stands
+				}
+			}
+		}
+		if !stands { // so that run.json can be read again
+			r.root = r.root.With(path, nil, setting.Position{})
+		}
+	}
+}
+
+// items reads a single value as a list of one.
+func items(node *setting.Node) []*setting.Node {
+	switch {
+	case node == nil:
+		return nil
+	case node.Kind == setting.List:
+		return node.Values
+	}
+	return []*setting.Node{node}
+}
+
+// Length is a figure's width or height in points, of which an inch has 72. It is 0 where it is not set.
+type Length float64
+
+// UnmarshalText reads a length with its unit.
+func (l *Length) UnmarshalText(text []byte) error {
+	const inch = 72
+	for unit, points := range map[string]float64{"in": inch, "cm": inch / 2.54, "mm": inch / 25.4, "pt": 1} {
+		digits, found := strings.CutSuffix(string(text), unit)
+		number, err := setting.ParseNumber(digits)
+		if found && err == nil && number*points >= inch && number*points <= 30*inch {
+			*l = Length(number * points)
+			return nil
+		}
+	}
+	return fmt.Errorf("%q is not a length from 1in to 30in with its unit, such as 8.5cm, 85mm, 3.3in or 240pt", text)
+}
+
+// MarshalText writes the length in points.
+func (l Length) MarshalText() ([]byte, error) {
+	return []byte(strconv.FormatFloat(float64(l), 'g', -1, 64) + "pt"), nil
+}

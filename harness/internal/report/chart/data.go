@@ -1,0 +1,117 @@
+package chart
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"earmark/harness/internal/sheet"
+)
+
+// data is what the figure shows, as CSV with a row for each point or cell. Its columns are panel, series,
+// one for each axis label, and note, which holds the stamps. The ends of an error bar follow their value.
+func (f *Figure) data() []byte {
+	data := records{heads: []string{"panel", "series"}}
+	for _, panel := range f.Panels {
+		if panel.Heat != nil {
+			data.addHeat(panel)
+		}
+		for _, series := range panel.Series {
+			if !panel.Zoom && !series.Style.annotation {
+				data.addSeries(panel, series)
+			}
+		}
+	}
+	all := [][]string{append(data.heads, "note")}
+	note := strings.Join(f.Stamps, "; ")
+	for _, row := range data.rows {
+		row = append(row, make([]string, len(data.heads)-len(row))...)
+		all = append(all, append(row, note))
+	}
+	return sheet.Encode(all)
+}
+
+// records is rows whose columns are added as they are first used.
+type records struct {
+	heads []string
+	rows  [][]string
+}
+
+func (r *records) begin(panel, series string) {
+	r.rows = append(r.rows, append(make([]string, 0, len(r.heads)+1), panel, series))
+}
+
+// set fills a field of the last row.
+func (r *records) set(head, value string) {
+	column := slices.Index(r.heads, head)
+	if column < 0 {
+		column, r.heads = len(r.heads), append(r.heads, head)
+	}
+	row := &r.rows[len(r.rows)-1]
+	for len(*row) <= column {
+		*row = append(*row, "")
+	}
+	(*row)[column] = value
+}
+
+func (r *records) addSeries(panel Panel, series Series) {
+	x, y := cmp.Or(panel.X.Label, "x"), cmp.Or(panel.Y.Label, "y")
+	for i, point := range series.Points {
+		r.begin(panel.Title, series.Name)
+		for _, label := range series.Labels {
+			r.set(label.Head, label.Values[i])
+		}
+		r.set(x, panel.X.text(point.X))
+		r.set(y, panel.Y.text(point.Y))
+		if series.Bars == nil {
+			continue
+		}
+		head, low, high := y, series.Bars[i][0].Y, series.Bars[i][1].Y
+		if panel.Y.Names != nil {
+			head, low, high = x, series.Bars[i][0].X, series.Bars[i][1].X
+		}
+		r.set(head+" low", field(low))
+		r.set(head+" high", field(high))
+	}
+}
+
+func (r *records) addHeat(panel Panel) {
+	rows := panel.Heat.Rows
+	for row, values := range rows {
+		for column, value := range values {
+			if !finite(value) {
+				continue
+			}
+			r.begin(panel.Title, "")
+			r.set(cmp.Or(panel.X.Label, "x"), panel.X.cell(column, len(values), false))
+			r.set(cmp.Or(panel.Y.Label, "y"), panel.Y.cell(row, len(rows), true))
+			r.set(panel.Heat.Label, field(value))
+		}
+	}
+}
+
+// cell is the name or the centre of the i-th of n cells along an axis.
+func (a Axis) cell(i, n int, topDown bool) string {
+	if a.Names != nil {
+		return a.Names[i]
+	}
+	if topDown {
+		i = n - 1 - i
+	}
+	return field(a.Min + (float64(i)+0.5)/float64(n)*(a.Max-a.Min))
+}
+
+func (a Axis) text(value float64) string {
+	if a.Names != nil {
+		return a.Names[int(value)]
+	}
+	return field(value)
+}
+
+func field(value float64) string {
+	if !finite(value) {
+		return ""
+	}
+	return strconv.FormatFloat(value, 'g', 8, 64)
+}

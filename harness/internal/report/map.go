@@ -1,0 +1,55 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"earmark/harness/internal/natural"
+	"earmark/harness/internal/report/chart"
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/study"
+	"earmark/harness/internal/wording"
+)
+
+func (r *report) takeMap() *exhibit {
+	if r.Map == nil {
+		return nil
+	}
+	axis := func(i int) chart.Axis {
+		return chart.Axis{Label: fmt.Sprintf("Component %d (%.0f %% of the variance)", i+1, 100*r.Map.Explained[i])}
+	}
+	panel := chart.Panel{X: axis(0), Y: axis(1)}
+	sessions := slice.Distinct(slice.Map(r.Map.Takes, func(t study.MappedTake) string { return t.Session }))
+	slices.SortFunc(sessions, natural.Compare)
+	marker := func(t study.MappedTake) chart.Marker {
+		return chart.Markers[slices.Index(sessions, t.Session)%len(chart.Markers)]
+	}
+	for u, takes := range slice.GroupBy(r.Map.Takes, func(t study.MappedTake) string { return t.User }) {
+		panel.Series = append(panel.Series, chart.Series{
+			Name: takes[0].User, Style: chart.Spots(u), Markers: slice.Map(takes, marker),
+			Points: slice.Map(takes, func(t study.MappedTake) chart.XY { return chart.XY{X: t.At[0], Y: t.At[1]} }),
+			Labels: []chart.Label{
+				{Head: "session", Values: slice.Map(takes, func(t study.MappedTake) string { return t.Session })},
+				{Head: "path", Values: slice.Map(takes, func(t study.MappedTake) string { return t.Path })},
+			},
+		})
+	}
+	figure := &chart.Figure{Width: chart.Page, RowHeight: 280, Panels: []chart.Panel{panel}, LegendTitle: "User"}
+	for i, marker := range chart.Markers {
+		var names []string
+		for s := i; s < len(sessions); s += len(chart.Markers) {
+			names = append(names, sessions[s])
+		}
+		if len(sessions) > 1 && names != nil {
+			name := "session " + wording.Some(names)
+			figure.Keys = append(figure.Keys, chart.Series{Name: name, Style: chart.Shape(marker)})
+		}
+	}
+	caption := fmt.Sprintf("%s of %s on the first two principal components of their standardised features. ",
+		wording.Count(len(r.Map.Takes), "take"), wording.Count(len(panel.Series), "user"))
+	if r.Map.Frames {
+		caption += "A take is described by the mean and standard deviation of its frames. "
+	}
+	caption += "Colour is the user, and shape the session. Users who overlap here may still differ in other components."
+	return &exhibit{Name: "map", Title: "Map of the takes", Caption: caption, Figure: figure}
+}

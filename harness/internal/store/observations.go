@@ -1,0 +1,35 @@
+package store
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// ObservationsName is the archive of what a run saw besides its scores. The manual specifies it.
+const ObservationsName = "observations.zip"
+
+const (
+	observationsFormat   = 1
+	observationsDocument = "observations.json"
+)
+
+// EncodeObservations stores a struct's fields under the names in their tags.
+func EncodeObservations[T any](observations T) (File, error) {
+	data, err := encodeArchive(nil, observationsDocument, observationsFormat, observations)
+	return File{ObservationsName, data}, err
+}
+
+// ReadObservations reads them from a results folder.
+func ReadObservations[T any](dir string) (observations T, err error) {
+	path := filepath.Join(dir, ObservationsName)
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return observations, err
+	}
+	observations, err = decodeArchive[T](file, observationsDocument, observationsFormat)
+	if err != nil {
+		return observations, fmt.Errorf("%s cannot be read: %w", path, err)
+	}
+	return observations, nil
+}

@@ -1,0 +1,9 @@
+package study
+
+// WhyOptimistic says why a metric is likely to be too good at this point. It is empty for a fair one.
+func (p *Point) WhyOptimistic(string) string {
+	if p.Optimistic {
+		return "a random split puts takes of one session in both training and test"
+	}
+	return ""
+}
