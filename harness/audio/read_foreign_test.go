@@ -122,8 +122,8 @@ func TestReadChecksFLAC(t *testing.T) {
 	whole := f.content("a.flac")
 	erased := func(from, to int) []byte { return slices.Concat(whole[:from], make([]byte, to-from), whole[to:]) }
 	swapped := func(content []byte) []byte {
-		sync := whole[bytes.Index(whole, []byte{0xFF, 0xF8}):][:4:4]
-		start := func(frame byte) int { return bytes.Index(content, append(sync, frame)) }
+		// A header: the sync code, codes for a small block at 16 kHz and for 16-bit mono, and the frame's number.
+		start := func(frame byte) int { return bytes.Index(content, []byte{0xFF, 0xF8, 0x65, 0x08, frame}) }
 		a, b, c := start(5), start(6), start(7)
 		return slices.Concat(content[:a], content[b:c], content[a:b], content[c:])
 	}

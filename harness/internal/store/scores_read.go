@@ -12,6 +12,7 @@ import (
 	"os"
 	"slices"
 
+	"earmark/harness/internal/lfs"
 	"earmark/harness/score"
 )
 
@@ -57,6 +58,10 @@ func (a *Archive) damaged(err error) error {
 }
 
 func (a *Archive) readIndex(r io.ReaderAt, size int64) error {
+	head := make([]byte, lfs.HeadBytes)
+	if _, err := r.ReadAt(head, 0); err == nil && lfs.IsPointer(head) {
+		return fmt.Errorf("%s: %w", a.name, lfs.ErrPointer)
+	}
 	archive, err := zip.NewReader(r, size)
 	if err != nil {
 		return a.damaged(err)
