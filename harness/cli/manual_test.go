@@ -133,8 +133,9 @@ func tryBlock(t *testing.T, dir, language, code string) {
 		for _, line := range textCommand.FindAllString(code, -1) {
 			shell(strings.Replace(line+" -- ", " -- ", " --help -- ", 1))
 		}
-	case language == "go":
-		example, _ := os.ReadFile(filepath.Join(root, "harness", "example", "main.go"))
+	case language == "go" || language == "python":
+		sources := map[string]string{"go": "harness/example/main.go", "python": "scripts/outside_model.py"}
+		example, _ := os.ReadFile(filepath.Join(root, sources[language]))
 		if !strings.Contains(string(example), code) {
 			t.Errorf("not in the example:\n%s", code)
 		}

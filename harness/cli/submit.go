@@ -61,8 +61,15 @@ same paths. Submitting again redoes only the shards that did not finish.`,
 }
 
 func (f *submitFlags) submission(cmd *cobra.Command, name string, options []string) (slurm.Submission, error) {
-	s := slurm.Submission{Shards: f.shards, Options: options}
-	if f.shards < 1 || f.shards > engine.MaxShards {
+	array, options, err := slurm.TakeArray(options)
+	s := slurm.Submission{Shards: cmp.Or(array.Tasks, f.shards), AtOnce: array.AtOnce, Options: options}
+	switch {
+	case err != nil:
+		return s, usageError{err}
+	case cmd.Flags().Changed("shards") && s.Shards != f.shards:
+		return s, usageError{fmt.Errorf("--array has %d tasks and --shards %d; give one of the two",
+			s.Shards, f.shards)}
+	case s.Shards < 1 || s.Shards > engine.MaxShards:
 		return s, usageError{fmt.Errorf("--shards takes a number from 1 to %d", engine.MaxShards)}
 	}
 	e, err := f.load(cmd, name)
@@ -84,7 +91,7 @@ func (f *submitFlags) submission(cmd *cobra.Command, name string, options []stri
 	s.Name, s.Dir, s.Work = e.Name, here, workDir
 	s.Run = append([]string{program, "run", name}, given(cmd, "data", "set", "no-cache")...)
 	s.Report = given(cmd, "out", "no-report", "strict")
-	s.Unfinished, err = plan.Unfinished(cmd.Context(), f.shards, work)
+	s.Unfinished, err = plan.Unfinished(cmd.Context(), s.Shards, work)
 	return s, err
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"earmark/harness/classifier"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/setting"
 )
@@ -36,10 +35,6 @@ func (c *checker) decode(point *Point, axes []axis) {
 func (s *Setup) Check() error {
 	var problems []error
 	for _, part := range s.System.Parts() {
-		if part.LearnsFrom(classifier.BackgroundUsers) && s.Protocol.UserFolds == 0 {
-			problems = append(problems, setting.Errorf("system",
-				"learns from background users, and there are none; set protocol.user_folds, to 2 or more"))
-		}
 		if training, tests := s.AudioFor(part); part.ReadsAudio() {
 			problems = append(problems, blame("system.audio", training.Check()), blame("test_audio", tests.Check()))
 		}
@@ -47,13 +42,12 @@ func (s *Setup) Check() error {
 	switch {
 	case s.System.Weight > 0:
 		problems = append(problems, setting.Errorf("system.weight", "applies only within fuse"))
-	case s.System.WinnerOnly() && (s.Protocol.Traits().LeavesOut || s.Protocol.Traits().ChoosesImpostors):
+	case s.System.WinnerOnly() && s.Protocol.NeedsAllScores():
 		problems = append(problems, setting.Errorf("system.classifier.search", "pruned gives only accuracy, "+
-			"while leave-one-user-out and impostors need every score; use exact"))
-	case s.System.LearnsWeights() && s.Protocol.Traits().LeavesOut && s.Protocol.UserFolds == 0:
-		problems = append(problems, setting.Errorf("system.fuse", "under leave-one-user-out every enrolled user "+
-			"is also a stranger, so the weights need other users to be learnt from; "+
-			"set protocol.user_folds, or give each system a weight"))
+			"while leave-one-user-out, impostors, attacks and attempts need every score; use exact"))
+	case s.Dataset.Attacks > 0 && s.Protocol.Attacks == nil:
+		problems = append(problems, setting.Errorf("dataset.attacks", "they would count as honest takes; add "+
+			"attacks: {label: kind, values: [replay], target: victim} to the protocol, with mimic for typists"))
 	}
 	return errors.Join(problems...)
 }

@@ -77,7 +77,9 @@ type Experiment struct {
 	Keys     []string // the swept ones, as typed
 	Points   []Point  // the last key varies fastest
 	Resolved *setting.Node
-	Repeats  []store.Data // what the run that is being repeated found, if it came from a run.json
+
+	Repeats       []store.Data // what the run that is being repeated found, if it came from a run.json
+	RepeatsFormat int          // of that run.json
 }
 
 // Point is one combination of the sweep's values.

@@ -179,10 +179,10 @@ func TestRefusals(t *testing.T) {
 		"sweep: {seed: [1]}\nplot: {x: sed}":                              `did you mean "seed"`,
 		"sweep: {seed: [1]}\nskip: [{seed: 1}]":                           "leaves no point",
 		"sweep: {audio.length: [1s]}\nselect: [audio.length]":             "set protocol.user_folds",
-		"sweep: {system.normalise: [{}]}":                                 "set protocol.user_folds",
+		"sweep: {dataset.attacks: [1]}":                                   "they would count as honest takes",
 		pruned + "protocol: {type: leave-one-user-out}":                   "pruned gives only accuracy",
 		"protocol: {train: [1], test: [1]}":                               "also in train",
-		"published: {figures: [{metric: acuracy, value: 97%}]}":           `did you mean "accuracy"`,
+		"published: {figures: [{metric: acuracy, value: 97%}]}":           `"acuracy" is not a metric`,
 		"published: {figures: [{metric: eer, value: 6.9}]}":               "above the most allowed",
 	} {
 		_, err := parse(base+addition, experiment.Overrides{})

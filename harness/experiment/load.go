@@ -81,7 +81,7 @@ func repeat(source setting.Source, overrides Overrides) (*Experiment, error) {
 	}
 	e, err := Parse(record.Name, record.Experiment, source, overrides)
 	if err == nil {
-		e.Repeats = record.Data
+		e.Repeats, e.RepeatsFormat = record.Data, record.Format
 	}
 	return e, err
 }

@@ -99,8 +99,9 @@ func (c *checker) checkFigures(e *Experiment) {
 }
 
 func (c *checker) figureStands(e *Experiment, figure *setting.Node) bool {
-	if name, names := figure.Get("metric"), metric.Names(e.Points[0].Metrics); !slices.Contains(names, name.Text) {
-		c.Add(name.Position, "published: unknown metric %q; %s", name.Text, setting.Suggest(name.Text, names))
+	name := figure.Get("metric")
+	if err := metric.CheckName(name.Text, e.Points[0].Metrics); err != nil {
+		c.Add(name.Position, "published: %v", err)
 	}
 	if figure.Get("at") == nil {
 		return true

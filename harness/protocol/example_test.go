@@ -13,7 +13,7 @@ type firstTake struct{}
 
 func (*firstTake) Traits() protocol.Traits { return protocol.Traits{MixesSessions: true} }
 
-func (*firstTake) Splits(r *protocol.Roster, _ int) ([]protocol.Split, error) {
+func (*firstTake) Splits(r *protocol.Roster, _, _ int) ([]protocol.Split, error) {
 	split := protocol.Split{Kind: "take", Label: "1"}
 	for user, takes := range r.TakesOf {
 		member := protocol.Member{User: user, All: takes, Train: takes[:1], Test: takes[1:], Impostor: takes[1:]}

@@ -14,9 +14,11 @@ type Fold struct {
 	Name       string // such as "train 1+2, group 3"
 	SplitName  string // the same without the group
 	Split      string // the training sessions, such as "1+2", or the number of a repeat
+	Draw       int    // of train_takes and users, from 1; 0 where neither is drawn
 	Group      int
 	Enrolments []Enrolment
-	Tests      []score.Test // in the order of the takes
+	Tests      []score.Test // of one take each, until they are pooled
+	Attempts   int          // how many takes a pooled test has
 	LeftOut    []int
 	Background []Member
 	Absent     []int // users who have no training take or no genuine test
@@ -31,7 +33,7 @@ type Enrolment struct {
 // Member is one user's takes, by the part that a split gives them. Each list ascends.
 type Member struct {
 	User        int
-	All         []int
+	All         []int // of a background user, those that may be learnt from
 	Train, Test []int
 	Impostor    []int // the takes that are tried against other users
 }
@@ -49,19 +51,18 @@ func NewFold(members, background []Member) Fold {
 		if len(genuine) == 0 {
 			fold.Absent = append(fold.Absent, m.User)
 		}
-		for i, take := range m.All {
+		tested := slices.Compact(slices.Sorted(slices.Values(slices.Concat(genuine, m.Impostor))))
+		for i, take := range tested {
 			_, own := slices.BinarySearch(genuine, take)
 			_, other := slices.BinarySearch(m.Impostor, take)
-			test := score.Test{Takes: m.All[i : i+1 : i+1], User: m.User}
+			test := score.Test{Takes: tested[i : i+1 : i+1], User: m.User}
 			switch {
 			case own && other:
 				test.Claims = score.Everyone
 			case own:
 				test.Claims = score.Own
-			case other:
-				test.Claims = score.Others
 			default:
-				continue
+				test.Claims = score.Others
 			}
 			fold.Tests = append(fold.Tests, test)
 		}
@@ -69,24 +70,9 @@ func NewFold(members, background []Member) Fold {
 	return fold
 }
 
-// SingleTakes returns the tests with each of their takes by itself.
-func (f Fold) SingleTakes() []score.Test {
-	if !slices.ContainsFunc(f.Tests, func(t score.Test) bool { return len(t.Takes) > 1 }) {
-		return f.Tests
-	}
-	var singles []score.Test
-	for _, test := range f.Tests {
-		for takes := range slices.Chunk(test.Takes, 1) {
-			test.Takes = takes
-			singles = append(singles, test)
-		}
-	}
-	return singles
-}
-
-// HasGenuine reports whether any test meets its own user's model.
+// HasGenuine reports whether any honest test meets its own user's model.
 func (f Fold) HasGenuine() bool {
-	return slices.ContainsFunc(f.Tests, func(t score.Test) bool { return t.Claims != score.Others })
+	return slices.ContainsFunc(f.Tests, func(t score.Test) bool { return t.Kind(t.User) == score.Genuine })
 }
 
 // Apart spells out the leave-one-user-out folds, for systems that cannot share models between them.
@@ -101,9 +87,10 @@ func (f Fold) Apart() []Fold {
 		fold.Enrolments = slice.Filter(f.Enrolments, func(e Enrolment) bool { return e.User != stranger })
 		fold.Tests = nil
 		for _, test := range f.Tests {
-			if test.User == stranger {
+			switch {
+			case test.User == stranger && test.Attack == "":
 				fold.Tests = append(fold.Tests, score.Test{Takes: test.Takes, User: stranger, Claims: score.Others})
-			} else if test.Claims == score.Everyone {
+			case test.User != stranger && test.Claims != score.Others:
 				fold.Tests = append(fold.Tests, test)
 			}
 		}
@@ -140,8 +127,9 @@ func (f Fold) Untested() []Enrolment {
 // Inner returns folds that give held-out scores without touching any of this fold's
 // tests: each half of the background with the other half as its own background or,
 // where that leaves under two users in a half, a part of the training takes against the rest.
+// Without a background, leave-one-user-out folds have to be [Fold.Apart] first.
 func (f Fold) Inner(r *Roster) []Fold {
-	if len(f.Background) >= 4 || len(f.LeftOut) > 0 { // a stranger's training takes are tests
+	if len(f.Background) >= 4 || len(f.Background) > 0 && len(f.LeftOut) > 0 { // a stranger's training takes are tests
 		return []Fold{NewFold(group(f.Background, 0, 2)), NewFold(group(f.Background, 1, 2))}
 	}
 	var members []Member

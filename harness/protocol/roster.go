@@ -1,9 +1,13 @@
 package protocol
 
 import (
+	"errors"
+	"maps"
 	"slices"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/natural"
+	"earmark/harness/setting"
 )
 
 // Roster numbers a dataset's users in their natural order.
@@ -11,7 +15,7 @@ type Roster struct {
 	Takes   []dataset.Take
 	Users   []string
 	UserOf  []int   // for each take
-	TakesOf [][]int // for each user
+	TakesOf [][]int // for each user; a [Scheme] gets them without the attacks, which may leave a user none
 }
 
 // NewRoster needs the takes in a dataset's order, user by user.
@@ -25,6 +29,46 @@ func NewRoster(takes []dataset.Take) *Roster {
 		r.UserOf[i], r.TakesOf[user] = user, append(r.TakesOf[user], i)
 	}
 	return r
+}
+
+// present lists the users who have takes.
+func (r *Roster) present() (users []int) {
+	for user, takes := range r.TakesOf {
+		if len(takes) > 0 {
+			users = append(users, user)
+		}
+	}
+	return users
+}
+
+// Values returns those that a label has in the users' takes, in natural order.
+func (r *Roster) Values(label string) []string {
+	values := map[string]bool{}
+	for _, takes := range r.TakesOf {
+		for _, take := range takes {
+			if value, ok := r.Takes[take].Label(label); ok {
+				values[value] = true
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(values), natural.Compare)
+}
+
+// checkValues blames a key for a label that no take has, or for each of some values that none has.
+func (r *Roster) checkValues(key, label string, values []string) error {
+	all := r.Values(label)
+	if len(all) == 0 {
+		labels := slices.Concat([]string{"session", "take"}, slices.Sorted(maps.Keys(r.Takes[0].Labels)))
+		return setting.Errorf(key, "the data has no label %q; %s", label, setting.Suggest(label, labels))
+	}
+	var unknown []error
+	for _, value := range values {
+		if !slices.Contains(all, value) {
+			unknown = append(unknown,
+				setting.Errorf(key, "the data has no %s %q; %s", label, value, setting.Suggest(value, all)))
+		}
+	}
+	return errors.Join(unknown...)
 }
 
 // HoldOut keeps back the last session of a user's takes or, where there is only one, its last third.

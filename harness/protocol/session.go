@@ -8,7 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
-	"earmark/harness/dataset"
 	"earmark/harness/internal/slice"
 	"earmark/harness/setting"
 )
@@ -65,17 +64,12 @@ func (s *sessions) Check() error {
 	return nil
 }
 
-func (s *sessions) Splits(r *Roster, _ int) ([]Split, error) {
-	all := dataset.Distinct(r.Takes, s.By)
-	if len(all) == 0 {
-		labels := []string{"session", "take"}
-		for label := range r.Takes[0].Labels {
-			labels = append(labels, label)
-		}
-		slices.Sort(labels)
-		return nil, setting.Errorf("by", "the data has no label %q; %s", s.By, setting.Suggest(s.By, labels))
+func (s *sessions) Splits(r *Roster, _, _ int) ([]Split, error) {
+	if err := r.checkValues("by", s.By, nil); err != nil {
+		return nil, err
 	}
-	choices, err := s.choices(all, r.mostSplits())
+	all := r.Values(s.By)
+	choices, err := s.choices(r, all)
 	splits := make([]Split, len(choices))
 	for i, train := range choices {
 		test := s.Test
@@ -94,14 +88,15 @@ func (s *sessions) Splits(r *Roster, _ int) ([]Split, error) {
 }
 
 // choices lists the sets of training sessions.
-func (s *sessions) choices(all []string, most int) ([][]string, error) {
-	k := max(s.TrainSessions, 1)
+func (s *sessions) choices(r *Roster, all []string) ([][]string, error) {
+	k, most := max(s.TrainSessions, 1), r.mostSplits()
 	switch {
 	case len(all) == 1:
 		return nil, setting.Errorf("by", "the data has only one %s; "+
 			"cut it into blocks of takes in the dataset section, or use type: random-split", s.By)
 	case s.Train != nil:
-		return [][]string{s.Train}, errors.Join(s.known("train", s.Train, all), s.known("test", s.Test, all))
+		return [][]string{s.Train}, errors.Join(
+			r.checkValues("train", s.By, s.Train), r.checkValues("test", s.By, s.Test))
 	case k >= len(all):
 		return nil, setting.Errorf("train_sessions", "training on %d of the data's %d leaves none to test", k, len(all))
 	case combin.LogGeneralizedBinomial(float64(len(all)), float64(k)) > math.Log(float64(most)+0.5):
@@ -119,19 +114,8 @@ func (s *sessions) choices(all []string, most int) ([][]string, error) {
 	return choices, nil
 }
 
-func (s *sessions) known(key string, named, all []string) error {
-	var unknown []error
-	for _, session := range named {
-		if !slices.Contains(all, session) {
-			unknown = append(unknown, setting.Errorf(key, "the data has no %s %q; %s",
-				s.By, session, setting.Suggest(session, all)))
-		}
-	}
-	return errors.Join(unknown...)
-}
-
-func (s *sessionSplit) Splits(r *Roster, seed int) ([]Split, error) {
-	splits, err := s.sessions.Splits(r, seed)
+func (s *sessionSplit) Splits(r *Roster, seed, repeat int) ([]Split, error) {
+	splits, err := s.sessions.Splits(r, seed, repeat)
 	if s.Impostors == nil || err != nil {
 		return splits, err
 	}
@@ -148,5 +132,5 @@ func (s *sessionSplit) Splits(r *Roster, seed int) ([]Split, error) {
 			})
 		}
 	}
-	return splits, s.known("impostors.sessions", s.Impostors.Sessions, dataset.Distinct(r.Takes, s.By))
+	return splits, r.checkValues("impostors.sessions", s.By, s.Impostors.Sessions)
 }

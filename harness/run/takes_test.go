@@ -173,7 +173,7 @@ func TestFeaturesFromFiles(t *testing.T) {
 	}
 	odd := filepath.Join(embeddings, "u0", "1", "1.npy")
 	writeNPY(t, odd, 1, 2, 3)
-	wantError(t, dir, yaml, odd+" has 3 values")
+	wantError(t, dir, yaml, odd+" has 3")
 	writeNPY(t, odd, 1, float32(math.NaN()))
 	wantError(t, dir, yaml, odd)
 	must(t, os.Remove(odd))

@@ -55,6 +55,9 @@ func (f *featureSet) checkRecordedRates(top float64) error {
 // checkTakes finds the takes that lack the sound. The limits come from the takes that the job enrols,
 // so the verdicts depend on nothing that the keys of its outputs do not cover.
 func (j *job) checkTakes() error {
+	if j.outside {
+		return nil
+	}
 	j.bad = map[*featureSet]map[int]string{}
 	if j.training.kind != pipeline.Audio {
 		return nil

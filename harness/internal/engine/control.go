@@ -20,7 +20,7 @@ func (p *Plan) controlFor(v *evaluation) (*evaluation, error) {
 	key := derive(v.splits.key, setting.Key(training), setting.Key(tests))
 	return p.controls.get(key, func() (*evaluation, error) {
 		const mostScores, fewestTests = 2_000_000, 2000 // an even sample is plenty for one accuracy
-		closed := &splits{}
+		closed := &splits{dropped: v.splits.dropped}
 		for _, fold := range v.splits.folds {
 			fold = fold.Closed()
 			fold.Tests = slice.Sample(fold.Tests, max(mostScores/len(fold.Enrolments), fewestTests))

@@ -26,7 +26,6 @@ type corpus struct {
 	scoreTakes  []score.Take
 	probe       audio.Signal // without samples if it is unknown
 	probeDigest cache.Key
-	modelIDs    keyed[int]
 }
 
 func (p *Plan) corpusFor(ctx context.Context, point *experiment.Point) (*corpus, error) {

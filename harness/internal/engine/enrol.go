@@ -10,6 +10,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/cache"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/shell"
 	"earmark/harness/internal/slice"
@@ -61,19 +62,30 @@ func Enrol(ctx context.Context, e *experiment.Experiment, users []string, o Opti
 	return p.evaluations[0].enrolment(e.Name)
 }
 
-// enrolmentPoint returns the experiment's only point, without what belongs to an evaluation alone.
-func enrolmentPoint(e *experiment.Experiment) (*experiment.Point, error) {
+// onlyPoint returns the experiment's first point, and refuses a sweep of any key that is not ignored.
+func onlyPoint(e *experiment.Experiment, why string, ignored func(key string) bool) (experiment.Point, error) {
 	point := e.Points[0]
 	var flags []string
 	for i, key := range e.Keys {
 		differs := func(p experiment.Point) bool { return p.Values[i] != point.Values[i] }
-		if !strings.HasPrefix(key, "protocol") && slices.ContainsFunc(e.Points, differs) {
+		if !ignored(key) && slices.ContainsFunc(e.Points, differs) {
 			flags = append(flags, "--set "+shell.Quote(key+"="+point.Values[i]))
 		}
 	}
 	if flags != nil {
-		return nil, point.Blame("sweep",
-			fmt.Errorf("a model holds one system; choose its point, as with %s", strings.Join(flags, " ")))
+		return point, point.Blame("sweep",
+			fmt.Errorf("%s; choose its point, as with %s", why, strings.Join(flags, " ")))
+	}
+	return point, nil
+}
+
+// enrolmentPoint returns the experiment's only point, without what belongs to an evaluation alone.
+func enrolmentPoint(e *experiment.Experiment) (*experiment.Point, error) {
+	point, err := onlyPoint(e, "a model holds one system", func(key string) bool {
+		return strings.HasPrefix(key, "protocol") && key != "protocol.train_takes"
+	})
+	if err != nil {
+		return nil, err
 	}
 	if len(e.Points) > 1 { // only the protocol is swept, so none of them is the one to enrol by
 		point.Protocol.Type = setting.New[protocol.Settings]().Type
@@ -83,6 +95,10 @@ func enrolmentPoint(e *experiment.Experiment) (*experiment.Point, error) {
 	}
 	var files []setting.Path
 	for _, part := range point.System.Parts() {
+		if part.Scores != "" {
+			return nil, point.Blame("system",
+				errors.New("a model cannot hold the scores of another program"))
+		}
 		switch part.InputKind() {
 		case pipeline.Files:
 			files = append(files, part.Features.Files)
@@ -106,18 +122,18 @@ func enrolmentFold(point *experiment.Point, roster *protocol.Roster, named []str
 			return nil, mistake
 		}
 	}
-	s := &splits{}
+	s := newSplits(cache.Key{}, point)
 	needsBackground := slices.ContainsFunc(point.System.Parts(), func(p pipeline.Part) bool {
 		return p.LearnsFrom(classifier.BackgroundUsers)
 	})
-	if needsBackground && named == nil {
+	if needsBackground && named == nil && point.Protocol.UserFolds > 0 {
 		for i := 0; i < len(roster.Users); i += point.Protocol.UserFolds {
 			named = append(named, roster.Users[i])
 		}
 		s.warnings = []string{"the system learns from users who are not enrolled, " +
 			"so only the first group of user_folds is; --users names others"}
 	}
-	all, err := point.Protocol.Enrolment(roster)
+	all, err := point.Protocol.Enrolment(roster, point.Seed)
 	if err != nil {
 		return nil, point.Blame("protocol", err)
 	}
@@ -162,6 +178,11 @@ func (v *evaluation) enrolment(name string) (*Enrolment, error) {
 	}
 	m.Parts = slice.Map(fold.outputs, (*output).modelPart)
 	m.Fusion, err = v.fusion(fold)
+	if observed.ImpostorsSeen != "" {
+		observed.Warnings = append(observed.Warnings, "the system has learnt from every impostor that set "+
+			"the thresholds, so strangers may be accepted more often than the FAR; "+
+			"--users keeps some users out as a background")
+	}
 	observed.Absent = nil // strangers are meant to be
 	return &Enrolment{m, observed.Scores, len(training), len(fold.Background), observed.AllWarnings()}, err
 }

@@ -16,6 +16,8 @@ import (
 // job is one training: a fold's models, for all the parts that one call of [pipeline.Train] serves.
 type job struct {
 	training *featureSet
+	copies   []*featureSet // of the training takes
+	outside  bool          // its scores came from another program
 	fold     protocol.Fold // of which only the training side counts
 	outputs  keyed[*output]
 	bad      map[*featureSet]map[int]string // why takes lack the sound, once they are loaded
@@ -39,13 +41,16 @@ type output struct {
 func (p *Plan) outputFor(part plannedPart, fold protocol.Fold) *output {
 	var training hasher
 	training.keys(part.training.id())
+	training.keys(slice.Map(part.copies, (*featureSet).id)...)
 	training.texts(part.TrainingKey())
 	for _, takes := range trainingTakes(part, fold) {
 		training.ints(takes...)
 	}
-	j, _ := p.jobs.get(training.sum(), func() (*job, error) { return &job{training: part.training, fold: fold}, nil })
+	j, _ := p.jobs.get(training.sum(), func() (*job, error) {
+		return &job{training: part.training, copies: part.copies, fold: fold}, nil
+	})
 
-	rows := fold.SingleTakes()
+	rows := fold.Tests
 	var tests hasher
 	tests.keys(part.tests.id())
 	for _, row := range rows {
@@ -65,7 +70,7 @@ func (p *Plan) outputFor(part plannedPart, fold protocol.Fold) *output {
 func trainingTakes(part plannedPart, fold protocol.Fold) [][]int {
 	takesOf := func(e protocol.Enrolment) []int { return e.Takes }
 	lists := append(slice.Map(fold.Enrolments, takesOf), nil)
-	if part.learnsFromEnrolled() {
+	if part.learnsFromEnrolled(fold) {
 		lists = append(lists, slice.Map(fold.Untested(), takesOf)...)
 	}
 	lists = append(lists, nil)
@@ -81,6 +86,9 @@ func trainingTakes(part plannedPart, fold protocol.Fold) [][]int {
 func (o *output) entryKey() cache.Key {
 	var h hasher
 	h.keys(o.backEndKey, o.training.key, o.tests.key)
+	for _, f := range o.copies {
+		h.keys(f.key)
+	}
 	for _, takes := range trainingTakes(o.plannedPart, o.job.fold) {
 		h.ints(len(takes))
 		for _, take := range takes {
@@ -102,6 +110,9 @@ type outputRecord struct {
 
 // restore takes the output from the first store that has it.
 func (o *output) restore(stores ...*cache.Store) {
+	if o.job.outside {
+		return
+	}
 	key := o.entryKey()
 	for _, store := range stores {
 		if record, numbers, ok := getEntry[outputRecord](store, key); ok {
@@ -126,7 +137,11 @@ func (j *job) pending() []*output {
 	return slice.Filter(j.outputs.all, func(o *output) bool { return o.scores == nil })
 }
 
+// featureSets lists those of the training takes and of the tests.
 func (j *job) featureSets() []*featureSet {
 	tests := slice.Map(j.outputs.all, func(o *output) *featureSet { return o.tests })
 	return slice.Distinct(slices.Insert(tests, 0, j.training))
 }
+
+// needed adds those of the copies.
+func (j *job) needed() []*featureSet { return slices.Concat(j.featureSets(), j.copies) }

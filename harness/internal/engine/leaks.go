@@ -1,12 +1,16 @@
 package engine
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 
 	"earmark/harness/dataset"
 	"earmark/harness/internal/leak"
 	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/slice"
 	"earmark/harness/protocol"
+	"earmark/harness/score"
 )
 
 // watchForLeaks adds a protocol's folds to those that are checked.
@@ -28,11 +32,54 @@ func (r *reading) print(take int, content pipeline.Content) (leak.Print, error) 
 	return leak.OfSound(content.Recording), err
 }
 
+// checkLeaks refuses the tests that share samples with what is learnt from, or notes them where they are dropped.
 func (r *reading) checkLeaks(prints []leak.Print) error {
 	r.leaksChecked = true
-	var folds []protocol.Fold
+	twins := leak.Find(r.Takes, prints)
+	var refusing []protocol.Fold
 	for _, s := range r.splits {
-		folds = append(folds, s.folds...)
+		for _, fold := range s.folds {
+			// An attack may well be a copy: that is what a replay is.
+			fold.Tests = slice.Filter(fold.Tests, func(t score.Test) bool { return t.Attack == "" })
+			if !s.dropsLeaks {
+				refusing = append(refusing, fold)
+			} else if err := s.drop(r.roster, fold, leak.Leaks(r.roster, twins, fold)); err != nil {
+				return err
+			}
+		}
 	}
-	return leak.Check(r.roster, leak.Find(r.Takes, prints), folds)
+	return leak.Check(r.roster, twins, refusing)
+}
+
+func (s *splits) drop(r *protocol.Roster, fold protocol.Fold, leaks []leak.Leak) error {
+	if s.dropped[fold.Name] == nil {
+		s.dropped[fold.Name] = map[int]string{}
+	}
+	for _, l := range leaks {
+		s.dropped[fold.Name][l.Test] = r.Takes[l.Source].Place()
+	}
+	if !s.withoutLeaks(fold).HasGenuine() {
+		return fmt.Errorf("every genuine test of the fold %q shares samples with a take that is learnt from, so "+
+			"protocol.leaks: drop leaves nothing to measure; the tests have to be recordings of their own", fold.Name)
+	}
+	return nil
+}
+
+func (s *splits) withoutLeaks(fold protocol.Fold) protocol.Fold {
+	if dropped := s.dropped[fold.Name]; len(dropped) > 0 {
+		fold.Tests = slice.Filter(fold.Tests, func(t score.Test) bool { return dropped[t.Takes[0]] == "" })
+	}
+	return fold
+}
+
+// droppedTakes names the takes that some fold did not test, because they leak.
+func (v *evaluation) droppedTakes() (names []string) {
+	anywhere := map[int]string{}
+	for _, fold := range v.splits.folds {
+		maps.Copy(anywhere, v.splits.dropped[fold.Name])
+	}
+	for _, take := range slices.Sorted(maps.Keys(anywhere)) {
+		names = append(names, v.corpus.Takes[take].Place()+" (repeats "+anywhere[take]+")")
+	}
+	return names
 }

@@ -81,6 +81,7 @@ func (p *Plan) describe(c *corpus) store.Data {
 func (v *evaluation) observe() (point study.Point, err error) {
 	point = study.Point{
 		Values: v.point.Values, Simulated: v.corpus.Simulated, Optimistic: v.point.Protocol.Traits().MixesSessions,
+		ImpostorsSeen: v.impostorsSeen(), Leaks: v.droppedTakes(),
 		Warnings: slices.Concat(v.planWarnings(), v.takeWarnings()),
 	}
 	v.noteFailures(&point)
@@ -105,7 +106,7 @@ func (v *evaluation) noteFailures(point *study.Point) {
 	}
 	reasons := make([]string, len(v.corpus.Takes))
 	for _, fold := range v.folds {
-		for _, test := range fold.SingleTakes() {
+		for _, test := range fold.Tests {
 			reasons[test.Takes[0]] = cmp.Or(reasons[test.Takes[0]], fold.testFailure(test.Takes[0]))
 		}
 		for _, member := range fold.Background {

@@ -11,6 +11,8 @@ import (
 	"earmark/harness/experiment"
 	"earmark/harness/internal/cache"
 	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/study"
 	"earmark/harness/protocol"
 	"earmark/harness/setting"
 )
@@ -31,6 +33,9 @@ type Plan struct {
 	controls    keyed[*evaluation]
 	files       keyed[cache.Key] // the digests of files that settings name
 
+	handsOver bool // the scores are to come from another program, which may learn from everything it is given
+	forFusion bool // plan inner folds, though no fusion asks for them
+
 	scores   int
 	planning time.Duration // how long NewPlan took
 }
@@ -40,6 +45,9 @@ type splits struct {
 	key      cache.Key
 	folds    []protocol.Fold
 	warnings []string
+
+	dropsLeaks bool
+	dropped    map[string]map[int]string // by a fold's name and a leaking test's take, what that test repeats
 }
 
 // evaluation is one system under one protocol.
@@ -57,43 +65,67 @@ type plannedPart struct {
 	pipeline.Part
 	backEndKey      cache.Key
 	training, tests *featureSet
+	copies          []*featureSet // of the training takes
+	handsOver       bool
 }
 
 // plannedFold is a fold, and where its scores come from.
 type plannedFold struct {
 	protocol.Fold
-	outputs []*output     // one for each part
-	inner   []plannedFold // whose scores give the weights of a fusion
+	outputs []*output   // one for each part
+	inner   *innerFolds // nil unless a fusion learns its weights
+}
+
+// innerFolds give the held-out scores from which a fusion learns. Several folds may share them.
+type innerFolds struct {
+	folds  []plannedFold
+	fusion *pipeline.Fusion // once it is learnt
 }
 
 // NewPlan lists the data, makes the folds and tries the settings on one take.
 func NewPlan(ctx context.Context, e *experiment.Experiment) (*Plan, error) {
 	p, started := &Plan{experiment: e}, time.Now()
-	for i := range e.Points {
-		point := &e.Points[i]
-		c, err := p.corpusFor(ctx, point)
-		if err != nil {
-			return nil, err
-		}
-		key := derive(c.key, setting.Key(point.Protocol))
-		s, err := p.splits.get(key, func() (*splits, error) {
-			folds, warnings, err := point.Protocol.Folds(c.roster, point.Seed)
-			return &splits{key, folds, warnings}, point.Blame("protocol", err)
-		})
-		if err != nil {
-			return nil, err
-		}
-		if err := p.addPoint(point, c, s); err != nil {
-			return nil, err
-		}
+	err := p.addPoints(ctx, e.Points)
+	if err == nil {
+		err = p.readOutsideScores()
 	}
-	_, err := p.sample(ctx, 1)
 	p.planning = time.Since(started)
 	return p, err
 }
 
+func (p *Plan) addPoints(ctx context.Context, points []experiment.Point) error {
+	for i := range points {
+		point := &points[i]
+		c, err := p.corpusFor(ctx, point)
+		if err != nil {
+			return err
+		}
+		key := derive(c.key, setting.Key(point.Protocol))
+		s, err := p.splits.get(key, func() (*splits, error) {
+			s := newSplits(key, point)
+			s.folds, s.warnings, err = point.Protocol.Folds(c.roster, point.Seed)
+			return s, point.Blame("protocol", err)
+		})
+		if err != nil {
+			return err
+		}
+		if err := p.addPoint(point, c, s); err != nil {
+			return err
+		}
+	}
+	_, err := p.sample(ctx, 1)
+	return err
+}
+
+func newSplits(key cache.Key, point *experiment.Point) *splits {
+	return &splits{key: key, dropsLeaks: point.Protocol.Leaks == "drop", dropped: map[string]map[int]string{}}
+}
+
 // addPoint plans a point, its control and its leak check.
 func (p *Plan) addPoint(point *experiment.Point, c *corpus, s *splits) error {
+	if err := study.CheckBy(point.Metrics, c.FurtherLabels()); err != nil {
+		return point.Blame("metrics", err)
+	}
 	v, err := p.newEvaluation(point, &point.System, c, s)
 	if err != nil {
 		return err
@@ -111,44 +143,69 @@ func (p *Plan) newEvaluation(
 ) (*evaluation, error) {
 	v := &evaluation{point: point, corpus: c, splits: s}
 	for _, part := range system.Parts() {
-		trainingAudio, testAudio := point.AudioFor(part)
-		training, err := p.featuresFor(point, c, part, trainingAudio)
+		planned, err := p.planPart(point, c, part)
 		if err != nil {
 			return nil, err
 		}
-		tests, err := p.featuresFor(point, c, part, testAudio)
-		if err != nil {
-			return nil, err
-		}
-		v.parts = append(v.parts, plannedPart{part, contentKey(p, part.BackEnd()), training, tests})
+		v.parts = append(v.parts, planned)
 	}
 	for _, fold := range s.folds {
-		if err := p.addFold(v, fold, system.LearnsWeights()); err != nil {
+		if err := p.addFold(v, fold, system.LearnsWeights() || p.forFusion); err != nil {
 			return nil, err
 		}
 	}
 	return v, nil
 }
 
-// addFold plans a fold. Leave-one-user-out folds come as one, and are planned as one,
-// unless a part learns from the enrolled users and so differs with who is left out.
-func (p *Plan) addFold(v *evaluation, shared protocol.Fold, learnsWeights bool) error {
-	var inner []plannedFold
-	if learnsWeights {
-		for _, fold := range shared.Inner(v.corpus.roster) {
-			inner = append(inner, p.planFold(v.parts, fold, fold, nil))
-		}
+func (p *Plan) planPart(point *experiment.Point, c *corpus, part pipeline.Part) (planned plannedPart, err error) {
+	if part.Scores != "" {
+		part = standIn(part, c)
 	}
+	planned = plannedPart{Part: part, backEndKey: contentKey(p, part.BackEnd()), handsOver: p.handsOver}
+	trainingAudio, testAudio := point.AudioFor(part)
+	if planned.training, err = p.featuresFor(point, c, part, trainingAudio); err != nil {
+		return planned, err
+	}
+	if planned.tests, err = p.featuresFor(point, c, part, testAudio); err != nil {
+		return planned, err
+	}
+	planned.copies, err = p.copiesFor(point, planned)
+	return planned, err
+}
+
+// learnsFromEnrolled reports whether a user's scores in a fold depend on who else is enrolled.
+// Without a background, the enrolled users take its place.
+func (part plannedPart) learnsFromEnrolled(fold protocol.Fold) bool {
+	return part.handsOver || part.LearnsFrom(classifier.EnrolledUsers) ||
+		part.LearnsFrom(classifier.BackgroundUsers) && fold.Background == nil
+}
+
+// addFold plans a fold. Leave-one-user-out folds come as one, and are planned as one,
+// unless something is learnt from the enrolled users and so differs with who is left out.
+func (p *Plan) addFold(v *evaluation, shared protocol.Fold, learnsWeights bool) error {
+	roster := v.corpus.roster
+	weightsDiffer := learnsWeights && shared.LeftOut != nil && shared.Background == nil
 	folds := []protocol.Fold{shared}
-	if slices.ContainsFunc(v.parts, plannedPart.learnsFromEnrolled) {
+	if weightsDiffer || slices.ContainsFunc(v.parts, func(p plannedPart) bool { return p.learnsFromEnrolled(shared) }) {
 		if p.scores+len(shared.LeftOut)*len(shared.Tests)*len(shared.Enrolments) > MaxScores {
 			return v.point.Blame("system", errors.New("learns from the enrolled users, so every left-out user needs "+
 				"models of their own, and that is past the limit on scores; use session-split or user_folds"))
 		}
 		folds = shared.Apart()
 	}
+	var inner *innerFolds
 	for _, fold := range folds {
-		v.folds = append(v.folds, p.planFold(v.parts, fold, shared, inner))
+		switch {
+		case weightsDiffer:
+			withEveryone := protocol.Fold{Enrolments: shared.Enrolments}.Inner(roster)[0]
+			inner = &innerFolds{folds: []plannedFold{p.planFold(v.parts, fold.Inner(roster)[0], withEveryone)}}
+		case learnsWeights && inner == nil:
+			plan := func(f protocol.Fold) plannedFold { return p.planFold(v.parts, f, f) }
+			inner = &innerFolds{folds: slice.Map(shared.Inner(roster), plan)}
+		}
+		planned := p.planFold(v.parts, fold, shared)
+		planned.inner = inner
+		v.folds = append(v.folds, planned)
 	}
 	if p.scores > MaxScores {
 		return v.point.Blame("protocol", fmt.Errorf("the run would hold more scores than the limit of %d; "+
@@ -157,17 +214,25 @@ func (p *Plan) addFold(v *evaluation, shared protocol.Fold, learnsWeights bool) 
 	return nil
 }
 
-func (part plannedPart) learnsFromEnrolled() bool { return part.LearnsFrom(classifier.EnrolledUsers) }
-
 // planFold finds each part's output. Parts that can do so work on the shared fold that this one was taken from.
-func (p *Plan) planFold(parts []plannedPart, fold, shared protocol.Fold, inner []plannedFold) plannedFold {
-	planned := plannedFold{Fold: fold, inner: inner}
+func (p *Plan) planFold(parts []plannedPart, fold, shared protocol.Fold) plannedFold {
+	planned := plannedFold{Fold: fold}
 	for _, part := range parts {
 		source := shared
-		if part.learnsFromEnrolled() {
+		if part.learnsFromEnrolled(fold) {
 			source = fold
 		}
 		planned.outputs = append(planned.outputs, p.outputFor(part, source))
 	}
 	return planned
+}
+
+// innerFolds lists each of the evaluation's inner folds once.
+func (v *evaluation) innerFolds() (folds []plannedFold) {
+	for _, inner := range slice.Distinct(slice.Map(v.folds, func(f plannedFold) *innerFolds { return f.inner })) {
+		if inner != nil {
+			folds = append(folds, inner.folds...)
+		}
+	}
+	return folds
 }

@@ -26,7 +26,11 @@ func (p *Plan) quietAccuracies(ctx context.Context) (map[*evaluation]*metric.Est
 		steps := takes.front.Audio
 		key := derive(v.splits.key, setting.Key(audio.Settings{Channel: steps.Channel, Rate: steps.Rate}))
 		accuracy, err := measured.get(key, func() (*metric.Estimate, error) {
-			return v.corpus.quietAccuracy(ctx, takes, v.control.splits.folds)
+			s := v.control.splits
+			folds := slice.Map(s.folds, func(f protocol.Fold) protocol.Fold {
+				return s.withoutLeaks(f).Pooled(v.corpus.roster)
+			})
+			return v.corpus.quietAccuracy(ctx, takes, folds)
 		})
 		if err != nil {
 			return nil, err
@@ -47,6 +51,7 @@ func (c *corpus) quietAccuracy(ctx context.Context, f *featureSet, folds []proto
 		return slice.Filter(slice.Map(takes, func(take int) feature.Matrix { return pauses[take] }), hasPauses)
 	}
 	set := &score.Set{Users: c.roster.Users, Takes: c.scoreTakes}
+	var modelIDs keyed[int]
 	for _, fold := range folds {
 		const mostScores, fewestTests = 50_000, 500 // an even sample is plenty for one accuracy
 		fold.Enrolments = slice.Filter(fold.Enrolments, func(e protocol.Enrolment) bool {
@@ -64,7 +69,7 @@ func (c *corpus) quietAccuracy(ctx context.Context, f *featureSet, folds []proto
 		if err != nil {
 			return nil, err
 		}
-		set.Tables = append(set.Tables, c.table(fold, scores))
+		set.Tables = append(set.Tables, newTable(fold, scores, &modelIDs))
 	}
 	if accuracy, ok := metric.AccuracyOf(set); ok {
 		return &accuracy, nil

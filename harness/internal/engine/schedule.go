@@ -56,16 +56,12 @@ func execute(ctx context.Context, jobs []*job, o Options, finished func(*output)
 	m := newMeter(o.Progress, "training and scoring", cost)
 	var loaded []*featureSet
 	for _, batch := range batches(jobs) {
-		needed := slice.Distinct(slices.Concat(slice.Map(batch, (*job).featureSets)...))
+		needed := slice.Distinct(slices.Concat(slice.Map(batch, (*job).needed)...))
 		unload(slice.Filter(loaded, func(f *featureSet) bool { return !slices.Contains(needed, f) }))
 		loaded = needed
-		for _, sets := range byReading(slice.Filter(needed, func(f *featureSet) bool { return f.features == nil })) {
-			if err := load(ctx, sets, o); err != nil {
-				return err
-			}
-			if err := cmp.Or(slice.Map(sets, (*featureSet).checkSetUp)...); err != nil {
-				return err
-			}
+		missing := slice.Filter(needed, func(f *featureSet) bool { return f.features == nil })
+		if err := loadAll(ctx, missing, o); err != nil {
+			return err
 		}
 		err := parallel.ForAtMost(ctx, jobsAtOnce, len(batch), func(i int) error {
 			return batch[i].do(ctx, m, finished)
@@ -75,6 +71,18 @@ func execute(ctx context.Context, jobs []*job, o Options, finished func(*output)
 		}
 	}
 	unload(loaded)
+	return nil
+}
+
+func loadAll(ctx context.Context, all []*featureSet, o Options) error {
+	for _, sets := range byReading(all) {
+		if err := load(ctx, sets, o); err != nil {
+			return err
+		}
+		if err := cmp.Or(slice.Map(sets, (*featureSet).checkSetUp)...); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -89,7 +97,7 @@ func batches(jobs []*job) [][]*job {
 	var all [][]*job
 	held := map[*featureSet]bool{}
 	hold := func(j *job) (more float64) {
-		for _, f := range j.featureSets() {
+		for _, f := range j.needed() {
 			if !held[f] {
 				held[f] = true
 				more += f.bytes()

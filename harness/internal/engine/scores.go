@@ -10,16 +10,14 @@ import (
 // scores gathers an evaluation's outputs into one set, and fuses its parts.
 func (v *evaluation) scores() (*score.Set, error) {
 	set := &score.Set{Users: v.corpus.roster.Users, Takes: v.corpus.scoreTakes, WinnerOnly: v.parts[0].WinnerOnly()}
-	var fusion pipeline.Fusion
-	for i, fold := range v.folds {
-		// Left-out users' folds that had to be trained apart still share their inner folds.
-		if i == 0 || fold.Name != v.folds[i-1].Name {
-			var err error
-			if fusion, err = v.fusion(fold); err != nil {
-				return nil, err
-			}
+	var modelIDs keyed[int]
+	for _, fold := range v.folds {
+		fusion, err := v.fusion(fold)
+		if err != nil {
+			return nil, err
 		}
-		set.Tables = append(set.Tables, v.corpus.table(fold.Fold, fusion.Apply(fold.scores())))
+		fold.Fold = v.splits.withoutLeaks(fold.Fold).Pooled(v.corpus.roster)
+		set.Tables = append(set.Tables, newTable(fold.Fold, fusion.Apply(fold.scores()), &modelIDs))
 	}
 	return set, nil
 }
@@ -58,27 +56,34 @@ func (v *evaluation) fusion(fold plannedFold) (pipeline.Fusion, error) {
 	if fold.inner == nil {
 		return pipeline.GivenFusion(v.point.System.Parts()), nil
 	}
+	if fold.inner.fusion != nil {
+		return *fold.inner.fusion, nil
+	}
 	scores := make([][]float64, len(v.parts))
 	var genuine []bool
-	for _, inner := range fold.inner {
+	for _, inner := range fold.inner.folds {
 		for i, part := range inner.scores() {
 			scores[i] = append(scores[i], part...)
 		}
-		table := v.corpus.table(inner.Fold, nil)
+		table := newTable(inner.Fold, nil, &keyed[int]{})
 		genuine = append(genuine, table.Genuine()...)
 	}
-	return pipeline.LearnFusion(scores, genuine)
+	fusion, err := pipeline.LearnFusion(scores, genuine)
+	fold.inner.fusion = &fusion
+	return fusion, err
 }
 
-func (c *corpus) table(fold protocol.Fold, scores []float64) score.Table {
+// newTable gives models one ID where they have the same training takes in the same draw.
+func newTable(fold protocol.Fold, scores []float64, modelIDs *keyed[int]) score.Table {
 	table := score.Table{
 		Name: fold.Name, SplitName: fold.SplitName, Split: fold.Split, Group: fold.Group,
 		Tests: fold.Tests, LeftOut: fold.LeftOut, Scores: scores,
 	}
 	for _, enrolment := range fold.Enrolments {
 		var h hasher
+		h.number(fold.Draw)
 		h.ints(enrolment.Takes...)
-		id, _ := c.modelIDs.get(h.sum(), func() (int, error) { return len(c.modelIDs.all), nil })
+		id, _ := modelIDs.get(h.sum(), func() (int, error) { return len(modelIDs.all), nil })
 		table.Models = append(table.Models, score.Model{User: enrolment.User, ID: id})
 	}
 	return table

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"earmark/harness/audio"
+	"earmark/harness/classifier"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/setting"
 )
@@ -18,11 +19,24 @@ func (v *evaluation) planWarnings() []string {
 	}
 	audioIsSet := v.point.Audio != *setting.New[audio.Settings]() || len(v.point.TestAudio.Keys) > 0
 	for _, part := range v.parts {
-		if audioIsSet && (part.InputKind() == pipeline.Files || !part.ReadsAudio() && len(v.parts) == 1) {
+		if part.Scores != "" {
+			warnings = append(warnings, "if the other program learnt from several enrolled users at once, "+
+				"it has seen its impostors, and its one-to-one figures are optimistic")
+		} else if audioIsSet && (part.InputKind() == pipeline.Files || !part.ReadsAudio() && len(v.parts) == 1) {
 			warnings = append(warnings, "the audio settings did not apply to features that come from files or a table")
 		}
 	}
 	return warnings
+}
+
+// impostorsSeen says why one-to-one figures are optimistic, if they are.
+func (v *evaluation) impostorsSeen() string {
+	for _, part := range v.parts {
+		if part.LearnsFrom(classifier.BackgroundUsers) && v.splits.folds[0].Background == nil {
+			return "without protocol.user_folds, the system learnt from the users who are its impostors"
+		}
+	}
+	return ""
 }
 
 // takeWarnings are those that the recordings give, once they have been read.

@@ -50,8 +50,7 @@ func (j *job) do(ctx context.Context, m *meter, finished func(*output) error) er
 
 func (j *job) trainingFeatures() pipeline.Training {
 	user := func(index int, takes []int) classifier.User {
-		features := slice.Map(takes, func(take int) feature.Matrix { return j.features(j.training, take) })
-		return classifier.User{Name: j.training.roster.Users[index], Takes: features}
+		return classifier.User{Name: j.training.roster.Users[index], Takes: j.withCopies(takes)}
 	}
 	enrolled := func(e protocol.Enrolment) classifier.User { return user(e.User, e.Takes) }
 	t := pipeline.Training{

@@ -26,7 +26,7 @@ func Leaks(r *protocol.Roster, twins []Twins, fold protocol.Fold) (leaks []Leak)
 		return nil
 	}
 	tests, roles := map[int]score.Test{}, rolesIn(fold)
-	for _, test := range fold.SingleTakes() {
+	for _, test := range fold.Tests {
 		tests[test.Takes[0]] = test
 	}
 	for _, group := range twins {

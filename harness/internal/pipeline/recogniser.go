@@ -59,7 +59,7 @@ func (r *Recogniser) columns(wanted []bool) []bool {
 	columns := make([]bool, 0, len(wanted))
 	for user, enrolled := range r.Enrolled {
 		if enrolled {
-			columns = append(columns, wanted[user])
+			columns = append(columns, wanted[user] || r.Cohort != nil && r.Cohort.Users == 0)
 		}
 	}
 	for i := 0; r.Cohort != nil && i < r.Cohort.Users; i++ {

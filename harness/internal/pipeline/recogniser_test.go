@@ -1,6 +1,7 @@
 package pipeline_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -14,7 +15,9 @@ import (
 
 func users(values ...float32) (all []classifier.User) {
 	for _, value := range values {
-		all = append(all, classifier.User{Takes: []feature.Matrix{feature.Vector([]float32{value})}})
+		all = append(all, classifier.User{
+			Name: fmt.Sprint(value), Takes: []feature.Matrix{feature.Vector([]float32{value})},
+		})
 	}
 	return all
 }
@@ -47,6 +50,16 @@ func TestAdaptiveNormalisation(t *testing.T) {
 		got-want,
 	) > 1e-12 {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// Without a background, the other enrolled users take its place, and give the same figures.
+func TestNormalisationAmongTheEnrolledLeavesTheClaimedUserOut(t *testing.T) {
+	all := users(0, 2, 4, 6, 8, 10, 50, 60, 70, 80, 90)
+	r := train(t, "{classifier: {type: knn}, normalise: {share: 50%}}", pipeline.Training{Enrolled: all, Untested: all})
+	onlyFirst := append([]bool{true}, make([]bool, 10)...)
+	if got := r.Score(feature.Vector([]float32{1}), onlyFirst)[0]; math.Abs(got-4.5/math.Sqrt(8)) > 1e-12 {
+		t.Errorf("got %v", got)
 	}
 }
 

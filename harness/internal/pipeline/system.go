@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"errors"
+	"slices"
 
 	"earmark/harness/audio"
 	"earmark/harness/classifier"
@@ -11,20 +12,28 @@ import (
 
 // System is the system section of an experiment: one part, or a fusion of several.
 type System struct {
-	Input      string                        `key:"input" oneof:"audio table" help:"Which of a take's inputs is used. Left out, it is the audio where features has a preset, and otherwise the table."`
-	Audio      setting.Patch[audio.Settings] `key:"audio" help:"Overrides the experiment's audio for this system, key by key."`
-	Features   *feature.Settings             `key:"features" help:"What is computed from each take. A system on a table needs none."`
-	Project    *classifier.Projection        `key:"project" help:"A projection of the features, learnt from the background users."`
-	Classifier *classifier.Settings          `key:"classifier" help:"How users are modelled and tests are scored."`
-	Normalise  *Normalisation                `key:"normalise" help:"Score normalisation against the background users."`
-	Fuse       setting.Map[System]           `key:"fuse" help:"Named systems whose scores are added up, in place of features and a classifier."`
-	Weight     float64                       `key:"weight" min:"1e-9" help:"This system's factor within a fuse. Left out of all, the weights are learnt from held-out scores."`
+	Input      string                          `key:"input" oneof:"audio table" help:"Which of a take's inputs is used. Left out, it is the audio where features has a preset, and otherwise the table."`
+	Audio      setting.Patch[audio.Settings]   `key:"audio" help:"Overrides the experiment's audio for this system, key by key."`
+	Features   *feature.Settings               `key:"features" help:"What is computed from each take. A system on a table needs none."`
+	Project    *classifier.Projection          `key:"project" help:"A projection of the features, learnt from other users."`
+	Classifier *classifier.Settings            `key:"classifier" help:"How users are modelled and tests are scored."`
+	Augment    []setting.Patch[audio.Settings] `key:"augment" help:"Each entry adds a copy of every training and background take, with these audio settings changed, as in [{noise: {snr: 20}}, {noise: {snr: 10}}]. Tests are never copied."`
+	Normalise  *Normalisation                  `key:"normalise" help:"Score normalisation against other users."`
+	Scores     setting.Path                    `key:"scores" help:"In place of features and a classifier: a trials.csv of earmark prepare, with the scores of another program."`
+	Fuse       setting.Map[System]             `key:"fuse" help:"Named systems whose scores are added up, in place of features and a classifier."`
+	Weight     float64                         `key:"weight" min:"1e-9" help:"This system's factor within a fuse. Left out of all, the weights are learnt from held-out scores."`
 }
 
 // Check implements [setting.Checker].
 func (s *System) Check() error {
 	if s.Fuse != nil {
 		return s.checkFusion()
+	}
+	if s.Scores != "" {
+		if s.definesPart() || len(s.Audio.Keys) > 0 {
+			return setting.Errorf("scores", "takes the place of features and a classifier; leave those out")
+		}
+		return nil
 	}
 	var problems []error
 	preset := s.Features != nil && s.Features.Preset.Name != ""
@@ -43,6 +52,15 @@ func (s *System) Check() error {
 	if len(s.Audio.Keys) > 0 && !preset {
 		problems = append(problems, setting.Errorf("audio", "does not apply to a system that reads no audio"))
 	}
+	for _, change := range s.Augment {
+		switch {
+		case !preset:
+			problems = append(problems, setting.Errorf("augment", "does not apply to a system that reads no audio"))
+		case len(change.Keys) == 0 || slices.Contains(change.Keys, "rate"):
+			problems = append(problems, setting.Errorf("augment",
+				"each entry changes the audio, but not its rate, as {noise: {snr: 20}} does"))
+		}
+	}
 	if s.WinnerOnly() && s.Normalise != nil {
 		problems = append(problems, setting.Errorf("classifier.search",
 			"pruned leaves scores out, so they cannot be normalised; use exact"))
@@ -50,11 +68,16 @@ func (s *System) Check() error {
 	return errors.Join(problems...)
 }
 
+func (s *System) definesPart() bool {
+	return s.Input != "" || s.Features != nil || s.Project != nil || s.Classifier != nil || s.Normalise != nil ||
+		s.Augment != nil
+}
+
 func (s *System) checkFusion() error {
 	var problems []error
-	if s.Input != "" || s.Features != nil || s.Project != nil || s.Classifier != nil || s.Normalise != nil {
+	if s.definesPart() || s.Scores != "" {
 		problems = append(problems, setting.Errorf("fuse",
-			"input, features, project, classifier and normalise belong inside each fused system, not beside fuse"))
+			"input, features, project, classifier and the like belong inside each fused system, not beside fuse"))
 	}
 	if len(s.Fuse) < 2 {
 		problems = append(problems, setting.Errorf("fuse", "needs at least two systems"))
@@ -126,15 +149,15 @@ func (p Part) LearnsFrom(others classifier.Others) bool {
 	if others == classifier.BackgroundUsers && (p.Project != nil || p.Normalise != nil) {
 		return true
 	}
-	return p.Classifier.Fitter().Needs().Others == others
+	return p.Classifier != nil && p.Classifier.Fitter().Needs().Others == others
 }
 
 // BackEnd is all that decides the part's scores, given its features.
 func (p Part) BackEnd() System {
-	return System{Project: p.Project, Classifier: p.Classifier, Normalise: p.Normalise}
+	return System{Project: p.Project, Classifier: p.Classifier, Normalise: p.Normalise, Scores: p.Scores}
 }
 
 // TrainingKey is equal for parts that one call of [Train] serves.
 func (p Part) TrainingKey() string {
-	return p.Classifier.ChainKey() + setting.Key(System{Project: p.Project, Normalise: p.Normalise})
+	return p.Classifier.ChainKey() + setting.Key(System{Project: p.Project, Normalise: p.Normalise, Scores: p.Scores})
 }

@@ -15,17 +15,17 @@ import (
 type Training struct {
 	Enrolled   []classifier.User // one column of scores each
 	Untested   []classifier.User // the same users, without the takes that are also tried as impostors
-	Background []classifier.User
+	Background []classifier.User // nil without user_folds; Untested then takes its place
 	Cohort     []classifier.User // the background users, with only the takes that they would enrol
 }
 
 // Train builds a recogniser for each of some different parts that have one [Part.TrainingKey].
 func Train(ctx context.Context, parts []Part, t Training) ([]*Recogniser, error) {
 	first := parts[0]
-	shared := Recogniser{Enrolled: slice.Map(t.Enrolled, isUsable), winnerOnly: first.WinnerOnly()}
-	if first.LearnsFrom(classifier.BackgroundUsers) && !slices.ContainsFunc(t.Background, isUsable) {
-		return nil, errors.New("the background users have no usable takes to learn from")
+	if t.Background == nil {
+		t.Background = t.Untested
 	}
+	shared := Recogniser{Enrolled: slice.Map(t.Enrolled, isUsable), winnerOnly: first.WinnerOnly()}
 	hasSeveralFrames := func(user classifier.User) bool {
 		return slices.ContainsFunc(user.Takes, func(take feature.Matrix) bool { return take.Frames > 1 })
 	}
@@ -35,6 +35,9 @@ func Train(ctx context.Context, parts []Part, t Training) ([]*Recogniser, error)
 	}
 	if !slices.Contains(shared.Enrolled, true) {
 		return slices.Repeat([]*Recogniser{&shared}, len(parts)), nil
+	}
+	if first.LearnsFrom(classifier.BackgroundUsers) && !slices.ContainsFunc(t.Background, isUsable) {
+		return nil, errors.New("the other users have no usable takes to learn from")
 	}
 	if first.Project != nil {
 		var err error
@@ -47,8 +50,8 @@ func Train(ctx context.Context, parts []Part, t Training) ([]*Recogniser, error)
 	var cohort []classifier.User
 	if first.Normalise != nil {
 		cohort = shared.prepare(t.Cohort)
-		if len(cohort) < 2 {
-			return nil, errors.New("normalise needs at least two background users with training takes")
+		if len(cohort) < 2 && (t.Cohort != nil || len(enrolled) < 3) {
+			return nil, errors.New("normalise needs at least two other users with training takes")
 		}
 	}
 	others, err := shared.others(first, t)
@@ -66,7 +69,7 @@ func Train(ctx context.Context, parts []Part, t Training) ([]*Recogniser, error)
 		r := shared
 		r.Scorer = scorer
 		if first.Normalise != nil {
-			r.Cohort, err = first.Normalise.learn(ctx, &r, len(enrolled), len(cohort), t.Background)
+			r.Cohort, err = first.Normalise.learn(ctx, &r, enrolled, len(cohort), t.Background)
 			if err != nil {
 				return nil, err
 			}

@@ -24,8 +24,10 @@ const (
 
 // Set is a simulated dataset, in order of user, session and take.
 type Set struct {
-	Name    string
-	Takes   []Take
+	Name  string
+	Takes []Take
+	// Attacks makes that many further takes for each user: replays of skulls, or mimics of typists.
+	Attacks func(count int) []Take
 	Columns []string               // the names of each take's Timings
 	Probe   func() audio.Recording // what was played; nil for typists
 }
@@ -37,6 +39,8 @@ type Take struct {
 	// are multiples of 1/32768, so that a 16-bit file holds them exactly.
 	Sound   func() audio.Recording
 	Timings []float32 // in seconds; nil for skulls
+
+	Attack, Victim string // both empty for an honest take
 }
 
 // New returns the "skull" or "keystroke" dataset. With 0 users it has as many as its paper

@@ -90,6 +90,7 @@ func skulls(users, seedValue int) *Set {
 			}
 		}
 	}
+	set.Attacks = func(count int) []Take { return replays(set.Takes, count, seedValue) }
 	return set
 }
 

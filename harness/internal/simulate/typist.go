@@ -135,10 +135,12 @@ func (t typing) timings() []float32 {
 func typists(users, seedValue int) *Set {
 	desk := sync.OnceValue(func() *keyboard { return newKeyboard(dice{seed.For(seedValue, "keyboard")}) })
 	set := &Set{Name: "simulated typists", Columns: timingColumns()}
+	var habitual []typing
 	for u := range users {
 		user := userName(u)
 		person := dice{seed.For(seedValue, "typist", user)}
 		usual := averageTyping().vary(betweenTypists, person)
+		habitual = append(habitual, usual)
 		for s := range typistSessions {
 			// Drift is a walk, so sessions that lie further apart differ more.
 			usual = usual.vary(betweenSessions, person)
@@ -146,12 +148,17 @@ func typists(users, seedValue int) *Set {
 			for t := range typistTakes {
 				session, take := strconv.Itoa(s+1), strconv.Itoa(t+1)
 				newDice := func() dice { return dice{seed.For(seedValue, "typist", user, session, take)} }
-				set.Takes = append(set.Takes, Take{user, session, take, func() audio.Recording {
+				sound := func() audio.Recording {
 					d := newDice()
 					return desk().listen(today.perform(d), room, d)
-				}, today.perform(newDice()).timings()})
+				}
+				timings := today.perform(newDice()).timings()
+				set.Takes = append(set.Takes, Take{
+					User: user, Session: session, Take: take, Sound: sound, Timings: timings,
+				})
 			}
 		}
 	}
+	set.Attacks = func(count int) []Take { return mimics(habitual, desk, count, seedValue) }
 	return set
 }

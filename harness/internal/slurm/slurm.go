@@ -20,17 +20,18 @@ type Submission struct {
 	Report     []string // further arguments for the job that writes the results
 	Shards     int
 	Unfinished []int    // from 1, ascending
-	Options    []string // for sbatch
+	AtOnce     int      // the most shards that run at once; 0 for no limit
+	Options    []string // for sbatch, without --array
 }
 
 // Script returns a POSIX shell script that submits the jobs.
 func (s Submission) Script() string {
 	var script strings.Builder
-	fmt.Fprintf(&script, "#!/bin/sh\nset -eu\nmkdir -p %s\n", shell.Quote(s.Work))
+	fmt.Fprintf(&script, "#!/bin/sh\nset -eu\nunset SBATCH_ARRAY_INX\nmkdir -p %s\n", shell.Quote(s.Work))
 	report := s.sbatch("report.log", "", words(s.Report))
 	if len(s.Unfinished) > 0 {
 		shard := fmt.Sprintf(`--shard "$SLURM_ARRAY_TASK_ID/%d"`, s.Shards)
-		fmt.Fprintf(&script, "shards=$(%s)\n", s.sbatch("shard-%a.log", "--array="+ranges(s.Unfinished), shard))
+		fmt.Fprintf(&script, "shards=$(%s)\n", s.sbatch("shard-%a.log", s.arrayOption(), shard))
 		fmt.Fprintf(&script, "echo \"Job $shards does %d of %d shards.\"\n", len(s.Unfinished), s.Shards)
 		// On a federation, --parsable adds ";cluster" to the job's number.
 		const afterShards = `--dependency="afterok:${shards%%;*}" --kill-on-invalid-dep=yes`
@@ -57,25 +58,14 @@ func words(arguments []string) string {
 	return strings.Join(quoted, " ")
 }
 
-// ranges writes 1 2 3 5 as 1-3,5.
-func ranges(numbers []int) string {
-	var parts []string
-	for from, to := 0, 0; from < len(numbers); from = to + 1 {
-		for to = from; to+1 < len(numbers) && numbers[to+1] == numbers[to]+1; to++ {
-		}
-		parts = append(parts, fmt.Sprint(numbers[from]))
-		if to > from {
-			parts[len(parts)-1] += fmt.Sprint("-", numbers[to])
-		}
-	}
-	return strings.Join(parts, ",")
-}
-
 // Submit runs the script.
 func (s Submission) Submit(ctx context.Context, stdout, stderr io.Writer) error {
 	if _, err := exec.LookPath("sbatch"); err != nil {
 		return errors.New("sbatch is not on the PATH; " +
 			"submit from a cluster's login node, or see the script with --print")
+	}
+	if err := s.checkArraySize(ctx); err != nil {
+		return err
 	}
 	command := exec.CommandContext(ctx, "sh", "-c", s.Script())
 	command.Stdout, command.Stderr = stdout, stderr

@@ -19,6 +19,7 @@ const DefaultPattern = "{user}/{session}/{take}.wav"
 type Settings struct {
 	Simulate string       `key:"simulate" oneof:"skull keystroke" help:"An embedded dataset of a paper's shape, made in memory."`
 	Users    int          `key:"users" min:"0" max:"10000" help:"How many users to simulate. 0 is as many as the paper had."`
+	Attacks  int          `key:"attacks" min:"0" max:"1000" help:"How many attacks to simulate on each user: replays of skulls, or mimics of typists. The takes then have the labels kind (honest, replay or mimic) and victim."`
 	Path     setting.Path `key:"path" help:"A folder of recordings, or a CSV or .xlsx table with one feature vector in each row."`
 	Manifest setting.Path `key:"manifest" help:"A CSV or .xlsx file with the columns path and user and, if wanted, session, take, start, end and further labels. Its paths are relative to it."`
 	Name     string       `key:"name" help:"A dataset of the catalogue, which knows its layout. It lies at path, or else where earmark fetch puts it."`
@@ -64,6 +65,8 @@ func (s Settings) Check() error {
 	}
 	refuse(s.Simulate != "" && onDisk, "simulate", oneSource)
 	refuse(s.Manifest != "" && (s.Path != "" || s.Name != ""), "manifest", oneSource)
+	refuse(s.Attacks != 0 && s.Simulate == "", "attacks",
+		"applies only to simulate; name real ones in protocol.attacks")
 	refuse(s.Users != 0 && s.Simulate == "", "users",
 		"applies only to simulate; choose among real users with select: {user: [...]}")
 	refuse(s.Pattern != "" &&
@@ -96,7 +99,7 @@ func CheckPattern(text string) error {
 
 // At returns the settings for data of the same layout that lies at path.
 func (s Settings) At(path string) Settings {
-	s.Simulate, s.Users = "", 0
+	s.Simulate, s.Users, s.Attacks = "", 0, 0
 	if s.Manifest == "" {
 		s.Path = setting.Path(path)
 		return s

@@ -77,7 +77,7 @@ func (l *loader) listSimulated(seed int) error {
 	for i, name := range l.data.Columns {
 		order[i] = slices.Index(set.Columns, name)
 	}
-	for _, t := range set.Takes {
+	for _, t := range slices.Concat(set.Takes, set.Attacks(l.Attacks)) {
 		take := dataset.Take{User: t.User, Session: t.Session, Take: t.Take, Path: simulatedPath(t)}
 		if exclude.covers(take.Path) {
 			l.data.Excluded++
@@ -86,7 +86,12 @@ func (l *loader) listSimulated(seed int) error {
 		for _, column := range order {
 			take.Values = append(take.Values, t.Timings[column])
 		}
-		take.Audio = source(take.Path, t.Sound)
+		if l.Attacks > 0 {
+			take.SetLabel(simulate.KindLabel, cmp.Or(t.Attack, simulate.Honest))
+			take.SetLabel(simulate.VictimLabel, t.Victim)
+		}
+		// Whom a mimic imitates depends on how many users there are.
+		take.Audio = source(take.Path+t.Victim, t.Sound)
 		l.data.Takes = append(l.data.Takes, take)
 	}
 	return nil

@@ -81,7 +81,7 @@ func SaveModel(path string, m *pipeline.Model) error {
 	if err := CheckModelPath(path); err != nil {
 		return err
 	}
-	if err := stage.Replace(path, file); err != nil {
+	if err := stage.ReplacePrivate(path, file); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, stage.Cause(err))
 	}
 	return nil

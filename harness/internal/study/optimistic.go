@@ -1,9 +1,12 @@
 package study
 
 // WhyOptimistic says why a metric is likely to be too good at this point. It is empty for a fair one.
-func (p *Point) WhyOptimistic(string) string {
+func (p *Point) WhyOptimistic(name string) string {
 	if p.Optimistic {
 		return "a random split puts takes of one session in both training and test"
+	}
+	if p.Summary.IsOneToOne(name) {
+		return p.ImpostorsSeen
 	}
 	return ""
 }

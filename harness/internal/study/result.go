@@ -63,6 +63,8 @@ type Point struct {
 	Simulated  bool `stored:"simulated"`
 	Optimistic bool `stored:"optimistic"` // a random split, which mixes sessions
 
+	ImpostorsSeen string `stored:"impostors_seen"` // why the one-to-one figures are optimistic, or empty
+
 	Control      *metric.Estimate `stored:"control"`       // the accuracy of level and duration alone
 	QuietControl *metric.Estimate `stored:"quiet_control"` // that of the pauses alone, where takes have any
 

@@ -6,6 +6,7 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 )
@@ -28,6 +29,10 @@ func gatherWarnings(e *experiment.Experiment, result *Result) (warnings []string
 	if missed := counts.Checked - counts.Agreed; 1000*missed > counts.Checked {
 		warnings = append(warnings, fmt.Sprintf("the pruned search missed the exact winner in %d of the %d tests "+
 			"that were checked; confirm with search: exact", missed, counts.Checked))
+	}
+	if e.RepeatsFormat == 1 && slices.ContainsFunc(e.Points[0].System.Parts(), pipeline.Part.ReadsAudio) {
+		warnings = append(warnings, "the repeated run is from the first release, which checked no takes; for its very "+
+			"figures, set audio.offset, audio.bumps and audio.bad_takes to keep")
 	}
 	for i, earlier := range e.Repeats {
 		if i < len(result.Data) && earlier.Digest != result.Data[i].Digest {
@@ -63,6 +68,7 @@ func (p Point) AllWarnings() []string {
 		}
 	}
 	list(p.NotAcquired, "failures to acquire train nothing, and count as errors if they are tests")
+	list(p.Leaks, "tests that repeat a take that is learnt from were dropped")
 	list(p.NotEnrolled, "users without a usable training take are failures to enrol, and count as errors")
 	list(p.Absent, "users who lack a fold's training or test takes have no genuine trials in it")
 	if chance := p.Summary.Chance; p.Control != nil && p.Control.Low > chance && p.Control.Value > (1+chance)/2 {

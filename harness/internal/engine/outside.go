@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"earmark/harness/experiment"
+	"earmark/harness/internal/control"
+	"earmark/harness/internal/handover"
+	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/study"
+	"earmark/harness/protocol"
+)
+
+// standIn plans a part whose scores come from another program as if it were a control. Its takes
+// are then read and checked for leaks, and it gets a fold of its own for each left-out user.
+func standIn(part pipeline.Part, c *corpus) pipeline.Part {
+	cheapest := control.LevelAndDuration(part.Audio)
+	part.Classifier = cheapest.Classifier
+	if c.Takes[0].Audio != nil {
+		part.Features = cheapest.Features
+	}
+	return part
+}
+
+// readOutsideScores fills the outputs of every part that has system.scores.
+func (p *Plan) readOutsideScores() error {
+	files := map[string]*handover.Trials{}
+	for _, v := range p.evaluations {
+		for i, part := range v.parts {
+			path := string(part.Scores)
+			if path == "" {
+				continue
+			}
+			var err error
+			if files[path] == nil {
+				files[path], err = handover.ReadTrials(path)
+			}
+			if err == nil {
+				err = v.fillOutside(i, files[path])
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (v *evaluation) fillOutside(part int, trials *handover.Trials) error {
+	roster, known := v.corpus.roster, map[string]bool{}
+	for _, fold := range v.folds {
+		for _, each := range append(fold.Inner(roster), fold.Fold) {
+			known[handover.FoldID(roster, each)] = true
+		}
+	}
+	if err := trials.CheckFolds(known); err != nil {
+		return err
+	}
+	for _, fold := range v.folds {
+		if err := fold.outputs[part].fillOutside(trials, fold.Fold); err != nil {
+			return err
+		}
+	}
+	for _, inner := range v.innerFolds() {
+		err := inner.outputs[part].fillOutside(trials, inner.Fold)
+		if errors.Is(err, handover.ErrNoSuchFold) {
+			return v.point.Blame("system.fuse", fmt.Errorf("learns its weights on inner folds, which %s lacks; "+
+				`give each system a weight, or use "earmark prepare --for-fusion"`, v.parts[part].Scores))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *output) fillOutside(trials *handover.Trials, fold protocol.Fold) (err error) {
+	if o.scores, err = trials.Scores(o.training.roster, fold); err != nil {
+		return err
+	}
+	o.job.outside = true
+	if o.job.bad == nil {
+		o.job.bad = map[*featureSet]map[int]string{o.tests: {}}
+	}
+	for i, row := range o.rows {
+		if !slices.ContainsFunc(o.row(i), func(score float64) bool { return score > math.Inf(-1) }) {
+			o.job.bad[o.tests][row.Takes[0]] = "no score from the other program"
+		}
+	}
+	return nil
+}
+
+// Prepare computes what another program needs to score an experiment's only point. With
+// forFusion, that includes the inner folds on which the weights of a fusion are learnt.
+func Prepare(ctx context.Context, e *experiment.Experiment, forFusion bool, o Options) (*handover.Handover, error) {
+	point, err := onlyPoint(e, "prepare hands over one sweep point", func(string) bool { return false })
+	switch {
+	case err != nil:
+		return nil, err
+	case point.System.Fuse != nil:
+		return nil, point.Blame("system.fuse", errors.New("prepare hands over one set of features; choose one system"))
+	case point.System.Augment != nil:
+		return nil, point.Blame("system.augment", errors.New("prepare hands over no copies; leave augment out"))
+	}
+	p := &Plan{experiment: e, handsOver: true, forFusion: forFusion}
+	if err := p.addPoints(ctx, []experiment.Point{point}); err != nil {
+		return nil, err
+	}
+	v := p.evaluations[0]
+	part := v.parts[0]
+	if err := p.restore(ctx, nil, o.Progress); err != nil {
+		return nil, err
+	}
+	defer o.Cache.Trim()
+	if err := loadAll(ctx, slices.Compact([]*featureSet{part.training, part.tests}), o); err != nil {
+		return nil, err
+	}
+	h := &handover.Handover{Data: v.corpus.Dataset, Roster: v.corpus.roster}
+	if part.Scores == "" {
+		h.Features = part.training.features
+	}
+	if part.Scores == "" && part.tests != part.training {
+		h.TestFeatures = part.tests.features
+	}
+	for _, fold := range slices.Concat(v.folds, v.innerFolds()) {
+		if err := fold.outputs[0].job.checkTakes(); err != nil {
+			return nil, err
+		}
+		h.Folds = append(h.Folds, handover.Fold{
+			Fold:          fold.Fold,
+			FailsTraining: func(take int) bool { return fold.trainingFailure(take) != "" },
+			FailsTest:     func(take int) bool { return fold.testFailure(take) != "" },
+		})
+	}
+	observed := study.Point{Warnings: slices.Concat(v.planWarnings(), v.takeWarnings())}
+	v.noteFailures(&observed)
+	h.Warnings = observed.AllWarnings()
+	return h, nil
+}
