@@ -58,6 +58,9 @@ func (c *UncertainPLDA) Cost(width, trainingFrames, users int) (train, score flo
 }
 
 func uncertainTake(take feature.Matrix) uncertain.Take {
+	if take.Variances == nil {
+		take.Variances = make([]float32, len(take.Data))
+	}
 	return uncertain.Take{Values: take.Data, Variances: take.Variances}
 }
 

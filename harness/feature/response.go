@@ -3,7 +3,6 @@ package feature
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"time"
 
 	"earmark/harness/audio"
@@ -59,13 +58,16 @@ func (r *Response) Prepare(c Conditions) (Analyser, error) {
 	}, nil
 }
 
-// Frequencies returns the middle of each band, in Hz.
-func (r *Response) Frequencies(rate int) ([]float64, error) {
+// Top implements [BandLimited].
+func (r *Response) Top() float64 { return r.High }
+
+// Frequencies returns the middle of each band, in Hz. It is nil for a rate that the settings do not suit.
+func (r *Response) Frequencies(rate int) []float64 {
 	b, err := r.bank(rate)
 	if err != nil {
-		return nil, err
+		return nil
 	}
-	return slices.Clone(b.edges[1 : r.Filters+1]), nil
+	return b.edges[1 : r.Filters+1]
 }
 
 func (r *Response) bank(rate int) (bank, error) {

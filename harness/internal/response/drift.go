@@ -11,7 +11,7 @@ const (
 	// mostDrift is the most by which two clocks may differ.
 	mostDrift = 1000e-6
 	// driftCells is into how many ranges of frequency the search divides a frame.
-	driftCells = 128
+	driftCells = 64
 	// leastGain in log-likelihood makes a drift believable. A sweep says little about drift, and needs none.
 	leastGain = 6
 )

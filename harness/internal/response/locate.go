@@ -12,9 +12,9 @@ import (
 
 const (
 	// pieceSize is how much of a take is correlated at once. Drift would smear the peak of more.
-	pieceSize = 1 << 15
+	pieceSize = 1 << 14
 	// binsPerGroup of a piece's spectrum share one weight.
-	binsPerGroup = 64
+	binsPerGroup = 32
 	groups       = pieceSize / binsPerGroup
 
 	// A correlation's peak is measured in standard deviations of what chance gives. From leastPeak on

@@ -14,7 +14,8 @@ func take(values []float32, variances ...float32) uncertain.Take {
 }
 
 // The expected scores are differences of scipy.stats.multivariate_t.logpdf (SciPy 1.18): the joint density
-// of the training takes' weighted mean and the test, less the density of each.
+// of the training takes' weighted mean and the test, less the density of each. From that goes the penalty,
+// with the two vectors' mutual information by numpy.linalg.slogdet.
 func TestScoresMatchSciPy(t *testing.T) {
 	p := uncertain.Population{
 		Centre: []float64{1, 0, -1}, Mean: []float64{0.1, 0, -0.1},
@@ -22,7 +23,7 @@ func TestScoresMatchSciPy(t *testing.T) {
 		Between: []float64{9, 2, 1, 2, 4, 0, 1, 0, 6},
 	}
 	training := []uncertain.Take{take([]float32{3, 1, -2}, 0, 0.2, 1), take([]float32{5, 0, 1}, 4, 0, 0.3)}
-	for i, want := range []float64{1.5104101931, 1.7785831027} {
+	for i, want := range []float64{1.5059953061, 1.7701655876} {
 		user, err := p.Enrol(training[:i+1])
 		got := p.Test(take([]float32{4, -2, 0}, 0.1, 9, 0.5)).Score(user, 10)
 		if err != nil || math.Abs(got-want) > 1e-6 {
@@ -114,6 +115,29 @@ func TestStatedErrorsDoLittleHarmWhereverTheyAre(t *testing.T) {
 	}
 	if got := accuracy(t, background, training, unstated); got > 0.7 {
 		t.Errorf("with errors that are not stated, accuracy is still %v", got)
+	}
+}
+
+func TestNoiseDoesNotHelpAnImpostor(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	p, _ := uncertain.Learn(people(40, random), 0)
+	user, _ := p.Enrol(people(1, random)[0][:1])
+	impostors := people(1000, random)
+	scores := func(deviation float64) (scores []float64) {
+		for _, takes := range impostors {
+			noisy := take(slices.Clone(takes[0].Values), slices.Repeat([]float32{float32(deviation * deviation)}, width)...)
+			for i := range noisy.Values {
+				noisy.Values[i] += float32(min(deviation, 3) * random.NormFloat64())
+			}
+			scores = append(scores, p.Test(noisy).Score(user, 10))
+		}
+		return slices.Sorted(slices.Values(scores))
+	}
+	threshold := scores(0)[990]
+	for _, deviation := range []float64{0.5, 1, 2, 5, 100} {
+		if rejected, _ := slices.BinarySearch(scores(deviation), threshold); rejected < 950 {
+			t.Errorf("with errors of %v dB, a threshold for 10 of 1000 impostors accepts %d", deviation, 1000-rejected)
+		}
 	}
 }
 

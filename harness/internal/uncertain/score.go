@@ -14,6 +14,8 @@ type User struct {
 	Mean       []float64 `stored:"mean"`
 	Covariance []float64 `stored:"covariance"`
 	Distance   float64   `stored:"distance"` // of the training takes' mean from the population: Mahalanobis, squared
+	// Information is what a test without errors would tell about being this user, in nats.
+	Information float64 `stored:"information"`
 }
 
 // Enrol joins at least one take, each by its own precision.
@@ -42,7 +44,12 @@ func (p *Population) Enrol(takes []Take) (User, error) {
 		return User{}, errOverflow
 	}
 	spread.AddSym(spread, within)
-	return User{expected.RawVector().Data, mat.DenseCopyOf(spread).RawMatrix().Data, distance}, nil
+	covariance := mat.DenseCopyOf(spread).RawMatrix().Data
+	user := User{Mean: expected.RawVector().Data, Covariance: covariance, Distance: distance}
+	exact := p.Test(Take{make([]float32, width), make([]float32, width)})
+	_, logDet := exact.gaussian(user.Mean, user.Covariance)
+	user.Information = (exact.logDet - logDet) / 2
+	return user, nil
 }
 
 // update is Kalman's: it joins an observed point to a Gaussian belief, in place. It
@@ -90,6 +97,10 @@ func (p *Population) Test(take Take) *Test {
 
 // Score is the log-likelihood ratio of one user against two, for the test and the user's mean. Each is
 // taken from a Student-t distribution with these degrees of freedom; if the user is one, so is their scale.
+//
+// Noise draws every such ratio towards 0, which is above most thresholds, so an impostor could get in by
+// making noise. The score therefore falls with the information that the errors have cost. With the cube
+// of that share, a threshold that was set in quiet keeps about its FAR at any SNR, as measured on real ears.
 func (t *Test) Score(user User, freedom float64) float64 {
 	distance, logDet := t.gaussian(user.Mean, user.Covariance)
 	width := float64(len(t.values))
@@ -98,8 +109,11 @@ func (t *Test) Score(user User, freedom float64) float64 {
 		value, _ := math.Lgamma((freedom + width) / 2)
 		return value
 	}
-	return logGamma(2*width) + logGamma(0) - 2*logGamma(width) + (t.logDet-logDet)/2 +
+	information := (t.logDet - logDet) / 2
+	ratio := information + logGamma(2*width) + logGamma(0) - 2*logGamma(width) +
 		logKernel(distance+user.Distance, 2*width) - logKernel(t.distance, width) - logKernel(user.Distance, width)
+	lost := max(0, 1-information/max(user.Information, 1e-9))
+	return ratio - user.Information*lost*lost*lost
 }
 
 // gaussian returns the test's squared Mahalanobis distance from a mean, and the log of the determinant,
