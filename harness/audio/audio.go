@@ -7,6 +7,9 @@ import "time"
 type Recording struct {
 	Rate     int // samples a second
 	Channels [][]float32
+
+	Format     string // of the file that it was read from, as in [Header]; otherwise empty
+	LossyCodec string // the codec of that file, if it changed the samples
 }
 
 // Signal is one channel of sound. Its samples may be shared, so they are read-only.

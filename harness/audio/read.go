@@ -108,7 +108,11 @@ func (f *File) Read(from, to int) (Recording, error) {
 			return Recording{}, f.blame(err)
 		}
 	}
-	return Recording{Rate: f.Rate, Channels: channels}, nil
+	recording := Recording{Rate: f.Rate, Channels: channels, Format: f.Format}
+	if f.Lossy {
+		recording.LossyCodec = f.Codec
+	}
+	return recording, nil
 }
 
 func (f *File) seconds(samples int) float64 { return float64(samples) / float64(f.Rate) }

@@ -24,7 +24,7 @@ func newFolder(t *testing.T) folder {
 		second := float64(i) / 16000
 		f.sweep[i] = float32(math.Round(8000*math.Sin(2*math.Pi*(200+1400*second)*second))) / 32768
 	}
-	if err := WriteWAV(f.path("a.wav"), Recording{16000, [][]float32{f.sweep}}, ""); err != nil {
+	if err := WriteWAV(f.path("a.wav"), Recording{Rate: 16000, Channels: [][]float32{f.sweep}}, ""); err != nil {
 		t.Fatal(err)
 	}
 	return f

@@ -84,7 +84,8 @@ var readableWAVs = map[string]string{
 func TestReadFormsOfWAV(t *testing.T) {
 	for name, content := range readableWAVs {
 		got, err := Read(savedAs(t, "x.WAV", content), nil)
-		if want := (Recording{8000, [][]float32{{0.5, -0.25}}}); err != nil || !reflect.DeepEqual(got, want) {
+		want := Recording{Rate: 8000, Channels: [][]float32{{0.5, -0.25}}}
+		if err != nil || got.Rate != want.Rate || !reflect.DeepEqual(got.Channels, want.Channels) {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
@@ -112,7 +113,8 @@ const pipedFLAC = "fLaC\x80\x00\x00\x22\x10\x00\x10\x00\x00\x00\x00\x00\x00\x00\
 
 func TestReadFLACOfUnknownLength(t *testing.T) {
 	got, err := Read(savedAs(t, "x.flac", pipedFLAC), nil)
-	if want := (Recording{8000, [][]float32{make([]float32, 8)}}); err != nil || !reflect.DeepEqual(got, want) {
+	want := Recording{Rate: 8000, Channels: [][]float32{make([]float32, 8)}}
+	if err != nil || got.Rate != want.Rate || !reflect.DeepEqual(got.Channels, want.Channels) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
@@ -168,7 +170,8 @@ func TestReadRefusesLongTakesButCutsThem(t *testing.T) {
 
 func TestReadRaw(t *testing.T) {
 	got, err := Read(savedAs(t, "x.raw", "\x40\x00\xE0\x00"), &RawFormat{Rate: 44100, Channels: 2, Encoding: "s16be"})
-	if want := (Recording{44100, [][]float32{{0.5}, {-0.25}}}); err != nil || !reflect.DeepEqual(got, want) {
+	want := Recording{Rate: 44100, Channels: [][]float32{{0.5}, {-0.25}}}
+	if err != nil || got.Rate != want.Rate || !reflect.DeepEqual(got.Channels, want.Channels) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	if _, err := Read(savedAs(t, "x.raw", "abc"), &RawFormat{Rate: 44100, Channels: 1, Encoding: "s16le"}); err == nil {
@@ -179,7 +182,7 @@ func TestReadRaw(t *testing.T) {
 func TestWriteThenRead(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "x.wav")
 	rapid.Check(t, func(t *rapid.T) {
-		want := Recording{44100, make([][]float32, rapid.IntRange(1, 5).Draw(t, "channels"))}
+		want := Recording{Rate: 44100, Channels: make([][]float32, rapid.IntRange(1, 5).Draw(t, "channels"))}
 		length, stride := rapid.IntRange(0, 40_000).Draw(t, "length"), rapid.IntRange(1, 9999).Draw(t, "stride")
 		for c := range want.Channels {
 			want.Channels[c] = make([]float32, length)

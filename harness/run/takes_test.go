@@ -80,14 +80,9 @@ func TestAUserWithARecorderOfTheirOwnIsWarnedOf(t *testing.T) {
 	names, _ := fs.Glob(os.DirFS(dir), "u2/*/*.wav")
 	for i, name := range names {
 		writeSound(t, dir, name, 2*rate, readSound(t, dir, name))
-		if found := evaluate(
-			t,
-			dir,
-			onSound+"audio: {rate: 8000}",
-		); warned(
-			found,
-			"u0 and u2 never share",
-		) != (i == len(names)-1) {
+		found := evaluate(t, dir, onSound+"audio: {rate: 8000}")
+		mostly := 4*(i+1) >= 3*len(names)
+		if warned(found, "the rate alone would tell users apart (u0: 8000 Hz; u2: 16000 Hz)") != mostly {
 			t.Errorf("with %d takes at another rate: %q", i+1, found.Warnings)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/classifier"
+	"earmark/harness/internal/confound"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/setting"
 )
@@ -43,10 +44,7 @@ func (v *evaluation) impostorsSeen() string {
 func (v *evaluation) takeWarnings() (warnings []string) {
 	warn := func(text string) { warnings = append(warnings, text) }
 	for _, part := range v.parts {
-		if a, b, found := part.training.recordedApart(); found {
-			warn(a + " and " + b + " never share a sample rate and number of channels, " +
-				`so the recorder may be what tells users apart; "earmark inspect" says more`)
-		}
+		warnings = append(warnings, part.training.confounds()...)
 		for _, f := range []*featureSet{part.training, part.tests} {
 			if n, example := f.count(func(facts pipeline.Facts) bool { return facts.Short }); n > 0 {
 				warn(fmt.Sprintf("%d of %d takes are shorter than audio.length, %v: %s gives %.3g s",
@@ -61,24 +59,18 @@ func (v *evaluation) takeWarnings() (warnings []string) {
 	return warnings
 }
 
-// recordedApart finds two users who have no recording format in common.
-func (f *featureSet) recordedApart() (a, b string, found bool) {
-	formats := make([][]pipeline.Format, len(f.roster.Users))
+// confounds says what tells the users apart besides their own sound.
+func (f *featureSet) confounds() []string {
+	var takes []confound.Take
 	for i, take := range f.takes {
-		user := f.roster.UserOf[i]
-		if !slices.Contains(formats[user], take.Facts.Recorded) {
-			formats[user] = append(formats[user], take.Facts.Recorded)
+		if whole := take.Facts.Whole; whole != nil && !whole.Silent() {
+			takes = append(takes, confound.Take{
+				Recorder: take.Facts.Recorded, User: f.Takes[i].User,
+				Seconds: take.Facts.Seconds, Level: whole.Level, Bandwidth: whole.Bandwidth,
+			})
 		}
 	}
-	for user, own := range formats {
-		for other := range user {
-			isShared := func(format pipeline.Format) bool { return slices.Contains(formats[other], format) }
-			if !slices.ContainsFunc(own, isShared) {
-				return f.roster.Users[other], f.roster.Users[user], true
-			}
-		}
-	}
-	return "", "", false
+	return confound.Find(takes)
 }
 
 // count returns how many takes have a fault, and the shortest of them.

@@ -13,6 +13,7 @@ import (
 	"earmark/harness/dataset"
 	"earmark/harness/feature"
 	"earmark/harness/internal/check"
+	"earmark/harness/internal/confound"
 	"earmark/harness/internal/seed"
 	"earmark/harness/internal/slice"
 )
@@ -59,7 +60,7 @@ func Acquire(in Input, content Content, fronts []*Front) ([]Acquired, error) {
 		}
 	}
 	for i := range acquired {
-		acquired[i].Facts.Recorded = Format{content.Recording.Rate, len(content.Recording.Channels)}
+		acquired[i].Facts.Recorded = confound.RecorderOf(content.Recording)
 	}
 	return acquired, nil
 }

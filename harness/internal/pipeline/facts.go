@@ -6,11 +6,12 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/internal/check"
+	"earmark/harness/internal/confound"
 )
 
 // Facts describe the cut that a take's features were computed from.
 type Facts struct {
-	Recorded     Format
+	Recorded     confound.Recorder
 	Rate         int
 	Seconds      float32
 	Short        bool // the take is shorter than audio.length
@@ -19,9 +20,6 @@ type Facts struct {
 	Whole   *check.Facts   // of the whole take, before it was cut
 	Profile *check.Profile // only if the front has Profiles
 }
-
-// Format is how a take was recorded.
-type Format struct{ Rate, Channels int }
 
 // nearlyAll is how much of audio.length a cut may keep without counting as short,
 // where only a late start has shortened it.

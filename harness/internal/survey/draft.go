@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,7 +46,9 @@ func (s *Survey) checkEnough() error {
 	users := len(dataset.Distinct(s.Data.Takes, "user"))
 	switch {
 	case s.Data.Takes[0].Audio != nil && len(s.sounds) == 0:
-		return errors.New("no recording can be read; unreadable: " + s.unreadable[0])
+		return fmt.Errorf("no recording can be read: %w", s.unreadable[0].err)
+	case slices.ContainsFunc(s.unreadable, isPointer): // leaving them out would hide a part of the data
+		return slice.Filter(s.unreadable, isPointer)[0].err
 	case users < 2:
 		return errors.New("an experiment needs two users or more, and only one was found; " +
 			"say where their names stand with --pattern")
@@ -106,7 +109,7 @@ func (d *draft) dataset(ctx context.Context, dir string) error {
 	if s.Table != "" {
 		d.line("  table: "+quote(s.Table), "a second input, joined on user, session and take")
 	}
-	for _, take := range d.spoilt {
+	for _, take := range slices.Concat(d.unreadable, d.copies) {
 		if take.End == 0 {
 			s.Exclude = append(s.Exclude, take.Path)
 		}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"earmark/harness/dataset"
@@ -62,13 +63,14 @@ func (s *Survey) facts() []fact {
 		}
 		return fmt.Sprintf("%d: %s", len(items), wording.Some(items))
 	}
-	perSession := map[[2]string]float64{}
+	perSession := map[[2]string]float32{}
 	for _, take := range takes {
 		perSession[[2]string{take.User, take.Session}]++
 	}
 	facts := []fact{
 		{"dataset", s.Data.Name},
 		{"pattern", s.Settings.Pattern},
+		{"probe", string(s.Settings.Probe)},
 		{"manifest", string(s.Settings.Manifest)},
 		{"users", counted(dataset.Distinct(takes, "user"))},
 		{"sessions", counted(dataset.Distinct(takes, "session"))},
@@ -81,21 +83,25 @@ func (s *Survey) facts() []fact {
 	if s.Data.Excluded > 0 {
 		facts = append(facts, fact{"left out", fmt.Sprint(s.Data.Excluded)})
 	}
-	listed := func(t trait[string]) string { return strings.Join(tally(slice.Map(s.sounds, t.of)), ", ") }
+	listed := func(of func(sound) string) string { return strings.Join(tally(slice.Map(s.sounds, of)), ", ") }
 	heard := s.heard()
+	measured := func(format, unit string, of func(sound) float32) string {
+		return span(slice.Map(heard, of), format, unit)
+	}
 	return append(facts, []fact{
 		{"columns", counted(s.Data.Columns)},
-		{"formats", listed(formatTrait)},
-		{"rates", listed(rateTrait)},
-		{"channels", listed(channelsTrait)},
-		{"durations", span(slice.Map(s.sounds, durationTrait.of), "%.3f", " s")},
-		{"onsets", span(slice.Map(heard, func(s sound) float64 { return s.onset }), "%.3f", " s")},
-		{"levels", span(slice.Map(heard, levelTrait.of), "%.1f", " dBFS")},
+		{"formats", listed(func(one sound) string { return one.Format })},
+		{"rates", listed(rateOf)},
+		{"channels", listed(func(one sound) string { return strconv.Itoa(one.Channels) })},
+		{"bandwidths", measured("%.1f", " kHz", func(one sound) float32 { return one.facts.Bandwidth / 1000 })},
+		{"durations", measured("%.3f", " s", func(one sound) float32 { return one.facts.Seconds })},
+		{"onsets", measured("%.3f", " s", func(one sound) float32 { return one.onset })},
+		{"levels", measured("%.1f", " dBFS", func(one sound) float32 { return one.facts.Level })},
 	}...)
 }
 
 // span words the range and median of some values.
-func span(values []float64, format, unit string) string {
+func span(values []float32, format, unit string) string {
 	if len(values) == 0 {
 		return ""
 	}

@@ -1,24 +1,21 @@
 package survey
 
 import (
+	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 
-	"github.com/zeebo/xxh3"
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"earmark/harness/dataset"
+	"earmark/harness/internal/check"
+	"earmark/harness/internal/confound"
+	"earmark/harness/internal/leak"
+	"earmark/harness/internal/lfs"
 	"earmark/harness/internal/natural"
 	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 )
-
-// lateOnset, in seconds, is enough silence to spoil a short cut.
-const lateOnset = 0.05
 
 func (s *Survey) problem(format string, args ...any) {
 	s.Problems = append(s.Problems, fmt.Sprintf(format, args...))
@@ -30,42 +27,105 @@ func (s *Survey) list(kind, noun string, items []string) {
 	}
 }
 
-// trait is a property of a take that says nothing of its user, but that a classifier can pick up.
-type trait[T any] struct {
-	name string
-	of   func(sound) T
+func (s *Survey) findProblems() {
+	s.listUnreadable()
+	s.checkSessions()
+	s.checkTakes()
+	s.findCopies()
+	s.checkSetUp()
+	s.Problems = append(s.Problems, confound.Find(slice.Map(s.heard(), func(one sound) confound.Take {
+		return confound.Take{
+			Recorder: one.Recorder, User: one.User,
+			Seconds: one.facts.Seconds, Level: one.facts.Level, Bandwidth: one.facts.Bandwidth,
+		}
+	}))...)
 }
 
-var (
-	rateTrait     = trait[string]{"rate", func(s sound) string { return strconv.Itoa(s.Rate) + " Hz" }}
-	formatTrait   = trait[string]{"format", func(s sound) string { return s.Format }}
-	channelsTrait = trait[string]{"number of channels", func(s sound) string { return strconv.Itoa(s.Channels) }}
-	durationTrait = trait[float64]{"duration", func(s sound) float64 { return s.duration }}
-	levelTrait    = trait[float64]{"level", func(s sound) float64 { return s.level }}
-)
+func isPointer(one sound) bool { return errors.Is(one.err, lfs.ErrPointer) }
 
-func (s *Survey) findProblems() {
-	s.checkSessions()
-	s.list("clipping", "take", places(s.sounds, func(s sound) bool { return s.clipped }))
-	s.list("silence (no samples, or only zeros)", "take", places(s.sounds, func(s sound) bool { return s.silent }))
-	s.findDuplicates()
-	if rates := tally(slice.Map(s.sounds, rateTrait.of)); len(rates) > 1 {
-		s.problem("mixed rates: %s; set audio.rate to the lowest", wording.Some(rates))
+func (s *Survey) listUnreadable() {
+	const mostShown = 5
+	s.list("Git LFS pointers in place of the recordings (run `git lfs pull`)", "take",
+		slice.Map(slice.Filter(s.unreadable, isPointer), sound.Place))
+	others := slices.DeleteFunc(slices.Clone(s.unreadable), isPointer)
+	for _, one := range others[:min(mostShown, len(others))] {
+		s.problem("unreadable: %v", one.err)
 	}
-	for _, t := range []trait[string]{rateTrait, formatTrait, channelsTrait} {
-		if example := goesWithUser(s.sounds, t); example != "" {
-			s.problem("the %s alone would tell users apart (%s), so a system may learn the recorder, not the user",
-				t.name, example)
+	if len(others) > mostShown {
+		s.problem("unreadable: %d more", len(others)-mostShown)
+	}
+}
+
+func (s *Survey) checkTakes() {
+	var clipped, failed []string
+	for _, one := range s.sounds {
+		if one.facts.Clipped {
+			clipped = append(clipped, one.Place())
+		}
+		if one.failure != "" {
+			failed = append(failed, one.Place()+" ("+one.failure+")")
 		}
 	}
-	heard := byUser(s.heard())
-	for _, t := range []trait[float64]{durationTrait, levelTrait} {
-		values := slice.Map(heard, func(own []sound) []float64 { return slice.Map(own, t.of) })
-		if share := explainedByUser(values); share >= 0.5 {
-			s.problem("the %s alone would tell users apart: they account for %.0f %% of its variance", t.name,
-				100*share)
+	s.list("clipping", "take", clipped)
+	s.list("failures to acquire", "take", failed)
+}
+
+// findCopies notes the files that are exact copies, and whether other takes share sound.
+func (s *Survey) findCopies() {
+	takes := slice.Map(s.sounds, func(one sound) dataset.Take { return *one.Take })
+	var exact, altered, partial []string
+	for _, twins := range leak.Find(takes, slice.Map(s.sounds, func(one sound) leak.Print { return one.print })) {
+		original := s.sounds[twins.Takes[0]]
+		for _, i := range twins.Takes[1:] {
+			switch place := takes[i].Place(); {
+			case twins.Whole:
+				exact, s.copies = append(exact, place+" = "+original.Place()), append(s.copies, s.sounds[i])
+			case twins.Altered:
+				altered = append(altered, place+" and "+original.Place())
+			default:
+				partial = append(partial, place+" and "+original.Place())
+			}
 		}
 	}
+	s.leaks = altered != nil || partial != nil
+	s.list("duplicates", "take", exact)
+	s.list("copies that were rescaled, resampled or compressed", "pair", altered)
+	s.list("stretches of sound in common", "pair", partial)
+}
+
+// checkSetUp lists what a run refuses.
+func (s *Survey) checkSetUp() {
+	if i := slices.IndexFunc(s.sounds, func(one sound) bool { return one.unpicked != nil }); i >= 0 {
+		s.problem("%s: %v", s.sounds[i].Place(), s.sounds[i].unpicked)
+	}
+	if err := check.Scale(s.forChecks()); err != nil {
+		s.problem("%v", err)
+	}
+	rates := s.rates()
+	if len(rates) > 1 {
+		s.problem("mixed rates: %s; set audio.rate to the lowest", wording.Some(tally(slice.Map(s.sounds, rateOf))))
+	}
+	if rates != nil && s.sharedRate() < rates[0] {
+		s.problem("some sessions lack the high frequencies that others hold; set audio.rate to %d", s.sharedRate())
+	}
+}
+
+func rateOf(one sound) string { return strconv.Itoa(one.Rate) + " Hz" }
+
+// rates lists the recorded rates, the lowest first.
+func (s *Survey) rates() []int {
+	return slices.Sorted(slices.Values(slice.Distinct(slice.Map(s.sounds, func(one sound) int { return one.Rate }))))
+}
+
+// sharedRate is the highest rate whose band no session lacks while others fill it.
+func (s *Survey) sharedRate() int {
+	rate, takes := s.rates()[0], s.forChecks()
+	for _, lower := range []int{48000, 32000, 22050, 16000, 11025, 8000, 6000, 4000} {
+		if lower < rate && check.Band(takes, float64(rate)/2) != nil {
+			rate = lower
+		}
+	}
+	return rate
 }
 
 // sessionsByUser gives each user's distinct sessions.
@@ -110,19 +170,6 @@ func (s *Survey) checkSessions() {
 	s.list("missing sessions", "user", lacking)
 }
 
-func (s *Survey) findDuplicates() {
-	var pairs []string
-	first := map[xxh3.Uint128]*dataset.Take{}
-	for _, one := range s.sounds {
-		if original := first[one.fingerprint]; original == nil {
-			first[one.fingerprint] = one.Take
-		} else if !one.silent {
-			pairs, s.spoilt = append(pairs, one.Place()+" = "+original.Place()), append(s.spoilt, one.Take)
-		}
-	}
-	s.list("duplicates", "take", pairs)
-}
-
 // tally lists distinct values, with their counts if there are several.
 func tally(values []string) []string {
 	counts := map[string]int{}
@@ -134,54 +181,4 @@ func tally(values []string) []string {
 		distinct[i] += " (" + wording.Count(counts[distinct[i]], "take") + ")"
 	}
 	return distinct
-}
-
-func byUser(sounds []sound) [][]sound {
-	return slice.GroupBy(sounds, func(s sound) string { return s.User })
-}
-
-// goesWithUser gives an example of two users who each keep to another value of the trait, if there are such.
-func goesWithUser(sounds []sound, t trait[string]) string {
-	var firstUser, firstValue string
-	for _, own := range byUser(sounds) {
-		switch value, count := commonest(slice.Map(own, t.of)); {
-		case 4*count < 3*len(own):
-		case firstValue == "":
-			firstUser, firstValue = own[0].User, value
-		case value != firstValue:
-			return fmt.Sprintf("%s: %s; %s: %s", firstUser, firstValue, own[0].User, value)
-		}
-	}
-	return ""
-}
-
-// explainedByUser is the share of variance that lies between the groups, by one-way analysis
-// of variance and corrected for their number. It is 0 where chance could have given as much.
-func explainedByUser(groups [][]float64) float64 {
-	all := slices.Concat(groups...)
-	between, within := float64(len(groups)-1), float64(len(all)-len(groups))
-	if between < 1 || within < 1 || slices.Min(all) == slices.Max(all) {
-		return 0
-	}
-	variance, residual := stat.Variance(all, nil), 0.0
-	for _, values := range groups {
-		residual += stat.PopVariance(values, nil) * float64(len(values))
-	}
-	f := (variance*(between+within) - residual) / between / (residual / within)
-	if !math.IsInf(f, 1) && (!(f > 1) || distuv.F{D1: between, D2: within}.Survival(f) > 0.001) {
-		return 0
-	}
-	return 1 - residual/within/variance
-}
-
-// commonest returns the first of the values that occur most often.
-func commonest[T comparable](values []T) (value T, count int) {
-	counts := map[T]int{}
-	for _, v := range values {
-		counts[v]++
-		if counts[v] > count {
-			value, count = v, counts[v]
-		}
-	}
-	return value, count
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/internal/source"
 	"earmark/harness/setting"
@@ -23,9 +24,11 @@ type Survey struct {
 	Guesses  []string // what was assumed, and may be wrong
 	Problems []string
 
-	sounds     []sound  // one for each take that could be read
-	unreadable []string // what is wrong with each of the others
-	spoilt     []*dataset.Take
+	channel    audio.Channel // that is listened to
+	sounds     []sound       // one for each take that could be read
+	unreadable []sound       // the others
+	copies     []sound       // those that are an earlier take again, sample for sample
+	leaks      bool          // still other takes share sound
 }
 
 // Request says what to survey.
@@ -102,6 +105,9 @@ func (s *Survey) openExperiment(ctx context.Context, file string, size int64) er
 	settings := setting.Decode[source.Settings](&decoder, root.Get("dataset"), "dataset")
 	if err := decoder.Err(); err != nil {
 		return err
+	}
+	if channel := root.Get("audio", "channel"); channel != nil {
+		_ = s.channel.UnmarshalText([]byte(channel.Text)) // a run says what is wrong with it
 	}
 	settings.Render = nil // the files are of interest, not what is made of them
 	return s.try(ctx, *settings)

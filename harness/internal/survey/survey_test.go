@@ -152,21 +152,11 @@ func TestProblems(t *testing.T) {
 	}
 	_, text := surveyed(t, dir)
 	holds(t, text, "users      4: al, bo, cy, di", "durations  0.500 s", "clipping, in 1 take: al/1/al_0.wav",
-		"only zeros), in 1 take: al/1/al_1.wav",
+		"failures to acquire, in 1 take: al/1/al_1.wav (silence)",
 		"cy/2/copy.wav = cy/1/cy_20.wav", "mixed rates: 8000 Hz (16 takes), "+
 			"16000 Hz (6 takes)", "di (lacks 2)", "left out: stray.wav",
-		"the rate alone would tell users apart", "broken.wav: neither WAV")
+		"the rate alone would tell users apart", "broken.wav: it does not begin like")
 	holds(t, drafted(t, dir), `path: "my: data #1"`, "rate: 8000", "exclude: [di/1/broken.wav, cy/2/copy.wav]")
-}
-
-func TestExplainedByUser(t *testing.T) {
-	// By hand: the total variance is 125.5/5, and that within the groups 1.
-	if got := explainedByUser([][]float64{{1, 2, 3}, {10, 11, 12}}); math.Abs(got-(1-1/25.1)) > 1e-12 {
-		t.Error(got)
-	}
-	if got := explainedByUser([][]float64{{1, 2}, {3, 4}}); got != 0 {
-		t.Error("four values prove nothing, but gave", got)
-	}
 }
 
 func TestDrafts(t *testing.T) {

@@ -13,10 +13,11 @@ import (
 
 func (s *Survey) holdsResponses() bool {
 	return s.Settings.Probe == "" &&
-		s.mostly(func(one sound) bool { return one.impulsive && one.duration == s.sounds[0].duration })
+		s.mostly(func(one sound) bool { return one.impulsive && one.facts.Seconds == s.sounds[0].facts.Seconds })
 }
 
 func (d *draft) audio() {
+	const lateOnset = 0.05 // seconds: enough silence to spoil a short cut
 	rates := slice.Map(d.sounds, func(s sound) int { return s.Rate })
 	mixed := len(rates) > 0 && slices.Min(rates) != slices.Max(rates)
 	late := share(d.sounds, func(s sound) bool { return s.onset > lateOnset }) > 0.1 && !d.holdsResponses()

@@ -1,0 +1,128 @@
+// Package confound finds what tells a dataset's users apart besides their own sound: the recorder, the coding, the
+// level or the duration. A system can score well by learning these. Both inspect and a run report them.
+package confound
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"earmark/harness/audio"
+	"earmark/harness/internal/slice"
+)
+
+// Recorder is how a take was recorded and stored.
+type Recorder struct {
+	Rate, Channels     int
+	Format, LossyCodec string
+}
+
+// RecorderOf describes a recording as it was read.
+func RecorderOf(r audio.Recording) Recorder {
+	return Recorder{r.Rate, len(r.Channels), r.Format, r.LossyCodec}
+}
+
+// Take is what is known of a take that holds sound.
+type Take struct {
+	Recorder
+	User      string
+	Seconds   float32
+	Level     float32 // dB
+	Bandwidth float32 // Hz
+}
+
+// Find returns a warning for each such trait.
+func Find(takes []Take) (warnings []string) {
+	users := slice.GroupBy(takes, func(t Take) string { return t.User })
+	recorder := func(name string, of func(Take) string) bool {
+		example := usersWhoDiffer(users, of)
+		if example != "" {
+			warnings = append(warnings, fmt.Sprintf(
+				"the %s alone would tell users apart (%s), so a system may learn the recorder, not the user",
+				name, example))
+		}
+		return example != ""
+	}
+	rates := recorder("rate", func(t Take) string { return strconv.Itoa(t.Rate) + " Hz" })
+	recorder("number of channels", func(t Take) string { return strconv.Itoa(t.Channels) })
+	if !recorder("lossy coding", func(t Take) string { return cmp.Or(t.LossyCodec, "none") }) {
+		recorder("format", func(t Take) string { return t.Format })
+	}
+	if example := usersOfOtherBandwidths(users); example != "" && !rates {
+		warnings = append(warnings, fmt.Sprintf("the bandwidth alone would tell users apart (%s), so a system may "+
+			"learn the recorder, not the user; audio.rate can keep to the band that all have", example))
+	}
+	measure := func(name string, of func(Take) float64) {
+		share := explainedByUser(slice.Map(users, func(own []Take) []float64 { return slice.Map(own, of) }))
+		if share >= 0.5 {
+			warnings = append(warnings, fmt.Sprintf(
+				"the %s alone would tell users apart: they account for %.0f %% of its variance", name, 100*share))
+		}
+	}
+	measure("duration", func(t Take) float64 { return float64(t.Seconds) })
+	measure("level", func(t Take) float64 { return float64(t.Level) })
+	return warnings
+}
+
+// usersWhoDiffer names two users who each keep to another value of a trait, if there are such.
+func usersWhoDiffer(users [][]Take, of func(Take) string) string {
+	var firstUser, firstValue string
+	for _, own := range users {
+		alike := slice.GroupBy(own, of)
+		most := slices.MaxFunc(alike, func(a, b []Take) int { return len(a) - len(b) })
+		switch value := of(most[0]); {
+		case 4*len(most) < 3*len(own):
+		case firstUser == "":
+			firstUser, firstValue = own[0].User, value
+		case value != firstValue:
+			return fmt.Sprintf("%s: %s; %s: %s", firstUser, firstValue, own[0].User, value)
+		}
+	}
+	return ""
+}
+
+// usersOfOtherBandwidths names a user whose takes nearly all end well below nearly all of another's.
+func usersOfOtherBandwidths(users [][]Take) string {
+	const wellBelow = 0.8
+	var narrowUser, wideUser string
+	narrow, wide := math.Inf(1), 0.0
+	for _, own := range users {
+		widths := slice.Map(own, func(t Take) float64 { return float64(t.Bandwidth) })
+		slices.Sort(widths)
+		outliers := len(widths) / 10
+		if upper := widths[len(widths)-1-outliers]; upper < narrow {
+			narrowUser, narrow = own[0].User, upper
+		}
+		if lower := widths[outliers]; lower > wide {
+			wideUser, wide = own[0].User, lower
+		}
+	}
+	if narrow >= wellBelow*wide {
+		return ""
+	}
+	return fmt.Sprintf("%s: %.1f kHz; %s: %.1f kHz", narrowUser, narrow/1000, wideUser, wide/1000)
+}
+
+// explainedByUser is the share of variance that lies between the groups, by one-way analysis
+// of variance and corrected for their number. It is 0 where chance could have given as much.
+func explainedByUser(groups [][]float64) float64 {
+	all := slices.Concat(groups...)
+	between, within := float64(len(groups)-1), float64(len(all)-len(groups))
+	if between < 1 || within < 1 || slices.Min(all) == slices.Max(all) {
+		return 0
+	}
+	variance, residual := stat.Variance(all, nil), 0.0
+	for _, values := range groups {
+		residual += stat.PopVariance(values, nil) * float64(len(values))
+	}
+	f := (variance*(between+within) - residual) / between / (residual / within)
+	if !math.IsInf(f, 1) && (!(f > 1) || distuv.F{D1: between, D2: within}.Survival(f) > 0.001) {
+		return 0
+	}
+	return 1 - residual/within/variance
+}

@@ -1,0 +1,63 @@
+package confound
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"earmark/harness/internal/seed"
+)
+
+func TestFind(t *testing.T) {
+	aac := Recorder{Format: "M4A", LossyCodec: "aac", Rate: 16000, Channels: 1}
+	for want, change := range map[string]func(take *Take, user, session int){
+		"": func(*Take, int, int) {},
+		// What all users have in one session tells none apart.
+		" ": func(take *Take, _, session int) {
+			if session == 1 {
+				take.Recorder, take.Level, take.Bandwidth = aac, take.Level-20, 4000
+			}
+		},
+		"the rate alone would tell users apart (u0: 16000 Hz; u1: 32000 Hz)": func(take *Take, user, _ int) {
+			take.Rate, take.Bandwidth = 16000*(user+1), 8000*float32(user+1)
+		},
+		"the number of channels alone": func(take *Take, user, _ int) { take.Channels += user / 2 },
+		"the format alone":             func(take *Take, user, _ int) { take.Format += fmt.Sprint(user) },
+		"the lossy coding alone would tell users apart (u0: none; u3: aac)": func(take *Take, user, _ int) {
+			if user == 3 {
+				take.Recorder = aac
+			}
+		},
+		"the bandwidth alone would tell users apart (u3: 2.0 kHz; u0: 8.0 kHz)": func(take *Take, user, _ int) {
+			take.Bandwidth /= float32(user + 1)
+		},
+		"the duration alone": func(take *Take, user, _ int) { take.Seconds += float32(user) },
+		"the level alone":    func(take *Take, user, _ int) { take.Level -= 6 * float32(user) },
+	} {
+		random := seed.For(1, "takes")
+		takes := make([]Take, 40)
+		for i := range takes {
+			takes[i] = Take{
+				User:     fmt.Sprint("u", i/10),
+				Recorder: Recorder{Format: "WAV 16-bit", Rate: 16000, Channels: 1},
+				Seconds:  1 + random.Float32(), Level: -20 + float32(random.NormFloat64()), Bandwidth: 8000,
+			}
+			change(&takes[i], i/10, i%2)
+		}
+		got, want := Find(takes), strings.TrimSpace(want)
+		if len(got) != min(len(want), 1) || !strings.HasPrefix(strings.Join(got, ""), want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestExplainedByUser(t *testing.T) {
+	// By hand: the total variance is 125.5/5, and that within the groups 1.
+	if got := explainedByUser([][]float64{{1, 2, 3}, {10, 11, 12}}); math.Abs(got-(1-1/25.1)) > 1e-12 {
+		t.Error(got)
+	}
+	if got := explainedByUser([][]float64{{1, 2}, {3, 4}}); got != 0 {
+		t.Error("four values prove nothing, but gave", got)
+	}
+}
