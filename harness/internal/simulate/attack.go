@@ -11,12 +11,11 @@ import (
 	"earmark/harness/internal/synth"
 )
 
-// The labels of a set that has attacks, and the session in which those lie.
+// The labels of a set that has attacks.
 const (
-	KindLabel     = "kind"
-	VictimLabel   = "victim"
-	Honest        = "honest"
-	attackSession = "attacks"
+	KindLabel   = "kind"
+	VictimLabel = "victim"
+	Honest      = "honest"
 )
 
 // replays plays each user's own recordings back to the microphone, through a small loudspeaker.
@@ -35,7 +34,7 @@ func replays(honest []Take, count, seedValue int) (attacks []Take) {
 				return record(samples)
 			}
 			attacks = append(attacks, Take{
-				User: stolen.User, Session: attackSession, Take: name, Sound: sound,
+				User: stolen.User, Session: strconv.Itoa(skullPlacements), Take: name, Sound: sound,
 				Attack: "replay", Victim: stolen.User,
 			})
 		}
@@ -56,7 +55,7 @@ func mimics(typists []typing, desk func() *keyboard, count, seedValue int) (atta
 				return desk().listen(imitation.perform(d), roomNoise, d)
 			}
 			attacks = append(attacks, Take{
-				User: user, Session: attackSession, Take: name, Sound: sound,
+				User: user, Session: strconv.Itoa(typistSessions), Take: name, Sound: sound,
 				Timings: imitation.perform(newDice()).timings(), Attack: "mimic", Victim: userName(victim),
 			})
 		}
