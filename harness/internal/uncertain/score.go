@@ -99,8 +99,9 @@ func (p *Population) Test(take Take) *Test {
 // taken from a Student-t distribution with these degrees of freedom; if the user is one, so is their scale.
 //
 // Noise draws every such ratio towards 0, which is above most thresholds, so an impostor could get in by
-// making noise. The score therefore falls with the information that the errors have cost. With the cube
-// of that share, a threshold that was set in quiet keeps about its FAR at any SNR, as measured on real ears.
+// making noise. A negative ratio is therefore divided by the share of information that the errors have
+// left, and a test with little left loses what an exact one would tell. On real ears, this keeps a
+// threshold that was set in quiet at about its FAR.
 func (t *Test) Score(user User, freedom float64) float64 {
 	distance, logDet := t.gaussian(user.Mean, user.Covariance)
 	width := float64(len(t.values))
@@ -109,11 +110,12 @@ func (t *Test) Score(user User, freedom float64) float64 {
 		value, _ := math.Lgamma((freedom + width) / 2)
 		return value
 	}
+	const least = 1e-9
 	information := (t.logDet - logDet) / 2
 	ratio := information + logGamma(2*width) + logGamma(0) - 2*logGamma(width) +
 		logKernel(distance+user.Distance, 2*width) - logKernel(t.distance, width) - logKernel(user.Distance, width)
-	lost := max(0, 1-information/max(user.Information, 1e-9))
-	return ratio - user.Information*lost*lost*lost
+	kept := min(1, max(information, least)/max(user.Information, least))
+	return min(ratio, ratio/kept) - user.Information*math.Pow(1-kept, 4)
 }
 
 // gaussian returns the test's squared Mahalanobis distance from a mean, and the log of the determinant,
