@@ -104,14 +104,28 @@ func (t *Trials) Scores(r *protocol.Roster, fold protocol.Fold) ([]float64, erro
 	return scores, nil
 }
 
-// claimedColumns knows each enrolled user by name, and as a CSV file spells that name.
+// claimedColumns knows each enrolled user by name. Where that leaves no doubt, it also knows
+// them as a CSV file spells a formula, and as a program that took 007 for a number writes it back.
 func claimedColumns(r *protocol.Roster, fold protocol.Fold) map[string]int {
+	spellings := func(name string) []string {
+		if number, err := strconv.Atoi(name); err == nil {
+			return slices.Compact([]string{"'" + name, name, strconv.Itoa(number)})
+		}
+		return []string{"'" + name, name}
+	}
+	owners := map[string]int{}
+	for _, name := range r.Users {
+		for _, spelling := range spellings(name) {
+			owners[spelling]++
+		}
+	}
 	columns := map[string]int{}
 	for i, e := range fold.Enrolments {
-		columns["'"+r.Users[e.User]] = i
-	}
-	for i, e := range fold.Enrolments {
-		columns[r.Users[e.User]] = i
+		for _, spelling := range spellings(r.Users[e.User]) {
+			if owners[spelling] == 1 || spelling == r.Users[e.User] {
+				columns[spelling] = i
+			}
+		}
 	}
 	return columns
 }

@@ -40,8 +40,8 @@ func scoresIn(t *testing.T, text string) ([]float64, error) {
 func TestTrialsAreReadAsProgramsSaveThem(t *testing.T) {
 	for program, text := range map[string]string{
 		"prepare": clean,
-		"pandas": ",fold,id,claimed,score\n0,F.0,3.0,\"=a, b\",0.004\n1,F.0,3.0,007,-inf\n" +
-			"2,F.0,1.0,007,1.5\n3,F.0,1.0,\"=a, b\",-2.0\n",
+		"pandas": ",fold,id,claimed,score\n0,F.0,3.0,\"=a, b\",0.004\n1,F.0,3.0,7,-inf\n" +
+			"2,F.0,1.0,7,1.5\n3,F.0,1.0,\"=a, b\",-2.0\n",
 		"a spreadsheet": "\ufeffScore;Claimed;ID;fold\r\n1,5;007;1;F\r\n-2;=a, b;1;F\r\n" +
 			"-Inf;007;3;F\r\n0,004;=a, b;3;F\r\n",
 	} {
