@@ -78,8 +78,12 @@ func describeEnrolment(stdout, stderr io.Writer, e *run.Enrolment, path string) 
 		fmt.Fprintln(stdout, "Background:", wording.Count(e.Background, "user"))
 	}
 	simulated := map[bool]string{true: " (simulated)"}[e.Simulated]
+	tests := "other take"
+	if e.Cuts != nil {
+		tests = "whole recording"
+	}
 	fmt.Fprintf(stdout, "Thresholds for a FAR of %.4g %%, set on %s%s:\n", 100*e.FAR,
-		wording.Count(len(e.HeldOut.Tables[0].Tests), "other take"), simulated)
+		wording.Count(len(e.HeldOut.Tables[0].Tests), tests), simulated)
 	rate := func(r metric.Estimate) string {
 		return fmt.Sprintf("%.1f %% (%.1f to %.1f)", 100*r.Value, 100*r.Low, 100*r.High)
 	}

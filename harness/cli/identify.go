@@ -10,6 +10,7 @@ import (
 
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/store"
+	"earmark/harness/internal/wording"
 
 	"github.com/spf13/cobra"
 )
@@ -72,6 +73,9 @@ func printDecisions(w io.Writer, decisions []pipeline.Decision, asJSON bool) err
 		}
 		if d.Score != nil {
 			score = fmt.Sprintf("score %.5g", *d.Score)
+		}
+		if d.Cuts > 0 {
+			score += " (the mean of " + wording.Count(d.Cuts, "cut") + ")"
 		}
 		simulated := map[bool]string{true: "\t(simulated model)"}[d.Simulated]
 		files := strings.Join(append([]string{d.File}, d.With...), " + ")

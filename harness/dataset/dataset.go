@@ -31,6 +31,7 @@ type Take struct {
 	Start, End          time.Duration     // its place in a longer file; both 0 for a whole file
 	Audio               Source            // nil where there is only a table
 	Values              []float32         // its row of the table, or nil
+	Failure             string            // why it is known to be a failure to acquire, such as "no presses"
 }
 
 // Place says where the take lies, for messages.

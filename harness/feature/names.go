@@ -7,11 +7,14 @@ import (
 )
 
 // Names returns a header for each of width columns: c1, band1 or energy, d_c1 for a delta
-// and dd_c1 for an acceleration. Where the preset is neither a [Response] nor a [FrontEnd] of that
-// width, they are f1, f2 and so on.
+// and dd_c1 for an acceleration. Where the preset is not [Timings], a [Response] or a [FrontEnd] of
+// that width, they are f1, f2 and so on.
 func Names(preset Method, width int) []string {
 	if r, ok := preset.(*Response); ok {
 		return numbered(map[string]string{"bands": "band", "impulse": "tap"}[r.Form], width)
+	}
+	if _, ok := preset.(*Timings); ok {
+		return timingNames(width)
 	}
 	f, ours := preset.(*FrontEnd)
 	if !ours || f.width() != width {

@@ -5,6 +5,7 @@ import (
 
 	"earmark/harness/experiment"
 	"earmark/harness/internal/engine"
+	"earmark/harness/internal/pipeline"
 	"earmark/harness/metric"
 )
 
@@ -22,6 +23,11 @@ func Enrol(ctx context.Context, e *experiment.Experiment, users []string, far fl
 		return nil, err
 	}
 	thresholds, err := metric.ThresholdFor(trained.HeldOut, far)
+	if cuts := trained.Cuts; cuts != nil && err == nil {
+		cuts.ClaimThreshold, cuts.IdentifyThreshold = thresholds.Claim.Score, thresholds.Identify.Score
+		trained.HeldOut, cuts.Usual = pipeline.PoolRecordings(trained.HeldOut)
+		thresholds, err = metric.ThresholdFor(trained.HeldOut, far)
+	}
 	if err != nil {
 		return nil, err
 	}

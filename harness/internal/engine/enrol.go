@@ -177,6 +177,7 @@ func (v *evaluation) enrolment(name string) (*Enrolment, error) {
 		training = append(training, enrolment.Takes...)
 	}
 	m.Parts = slice.Map(fold.outputs, (*output).modelPart)
+	m.Cuts = v.modelCuts()
 	m.Fusion, err = v.fusion(fold)
 	if observed.ImpostorsSeen != "" {
 		observed.Warnings = append(observed.Warnings, "the system has learnt from every impostor that set "+

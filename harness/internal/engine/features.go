@@ -50,7 +50,7 @@ func (p *Plan) featuresFor(
 	}
 	settings := *setting.New[pipeline.FrontSettings]()
 	if part.Features != nil {
-		settings.Features = *part.Features
+		settings.Features = withLoggedPresses(*part.Features, c.Columns)
 		settings.Features.Files = "" // the reading has them
 	}
 	if part.ReadsAudio() {

@@ -44,7 +44,7 @@ func load(ctx context.Context, sets []*featureSet, o Options) error {
 		return err
 	}
 	for _, f := range sets {
-		if err := cmp.Or(f.checkAlike(), f.checkProbeFound()); err != nil {
+		if err := cmp.Or(f.checkAlike(), f.checkProbeFound(), f.checkPresses()); err != nil {
 			return err
 		}
 		if f.wantsMap {

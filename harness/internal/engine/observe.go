@@ -84,6 +84,7 @@ func (v *evaluation) observe() (point study.Point, err error) {
 		ImpostorsSeen: v.impostorsSeen(), Leaks: v.droppedTakes(),
 		Warnings: slices.Concat(v.planWarnings(), v.takeWarnings()),
 	}
+	v.noteSharedRecordings(&point)
 	v.noteFailures(&point)
 	var outputs []*output
 	for _, fold := range v.folds {

@@ -48,6 +48,10 @@ func (p *Plan) soundsOf(ctx context.Context, f *featureSet, usable []int, progre
 	}
 	sound, rate := acquired[0].Sound, acquired[0].Sound.Rate
 	sounds := &study.Sounds{Example: study.NewExample(f.Takes[usable[0]].Place(), sound, acquired[0].Features)}
+	sounds.Presses, err = p.presses(ctx)
+	if err != nil {
+		return nil, err
+	}
 	segment := 1 << bits.Len(uint(min(rate/40, len(sound.Samples)/2))) // 25 to 50 ms
 	sounds.Hz, _ = feature.Welch(sound, segment)
 	if probe.Samples != nil {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"earmark/harness/audio"
+	"earmark/harness/feature"
 	"earmark/harness/internal/parallel"
 	"earmark/harness/internal/slice"
 	"earmark/harness/setting"
@@ -26,6 +27,7 @@ type Decision struct {
 	Accepted  bool     `json:"accepted"`
 	Score     *float64 `json:"score"` // the claimed user's or else the best; nil where there is a Reason
 	Threshold float64  `json:"threshold"`
+	Cuts      int      `json:"cuts,omitempty"`   // how many the score is the mean of
 	Reason    string   `json:"reason,omitempty"` // why the take was not scored
 	Simulated bool     `json:"simulated,omitempty"`
 }
@@ -64,18 +66,48 @@ func (m *Model) decide(fronts []*Front, inputs Presentation, claim string) (Deci
 		d.Threshold = m.ClaimThreshold
 	}
 	wanted := slice.Map(m.Users, func(user string) bool { return claim == "" || user == claim })
+	cuts, err := m.cut(inputs)
+	if err != nil {
+		return d, err
+	}
+	var rows [][]float64
+	var failures []feature.Failure
+	for _, cut := range cuts {
+		row, failure, err := m.score(fronts, cut, wanted)
+		switch {
+		case err != nil:
+			return d, err
+		case failure != "":
+			failures = append(failures, failure)
+		default:
+			rows = append(rows, row)
+		}
+	}
+	d.Reason = string(failureOf(failures, len(rows)))
+	if d.Reason != "" {
+		return d, nil
+	}
+	if m.Cuts != nil {
+		d.Cuts, d.Threshold = len(rows), m.Cuts.threshold(d.Threshold, claim != "", len(rows))
+	}
+	scores := make([]float64, len(m.Users))
+	MeanScores(scores, rows)
+	d.settle(m.Users, scores)
+	return d, nil
+}
+
+// score returns one take's scores, or why it has none.
+func (m *Model) score(fronts []*Front, inputs Presentation, wanted []bool) ([]float64, feature.Failure, error) {
 	scores := make([][]float64, len(m.Parts))
 	for i, part := range m.Parts {
 		in := inputs[slices.IndexFunc(inputs, func(in Input) bool { return in.Kind == part.Input })]
 		take, err := part.acquire(in, fronts[i])
 		if err != nil || take.Failure != "" {
-			d.Reason = string(take.Failure)
-			return d, err
+			return nil, take.Failure, err
 		}
 		scores[i] = part.Recogniser.Score(take.Features, wanted)
 	}
-	d.settle(m.Users, m.Fusion.Apply(scores))
-	return d, nil
+	return m.Fusion.Apply(scores), "", nil
 }
 
 func (p *ModelPart) acquire(in Input, front *Front) (Acquired, error) {

@@ -4,10 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
-	"path/filepath"
-	"regexp"
-	"strings"
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
@@ -90,7 +86,7 @@ func findFeatureFiles(inputs []Input, s feature.Settings) error {
 	var locator source.Locator
 	owners := map[string]*dataset.Take{}
 	for i, in := range inputs {
-		file, err := fillIn(string(s.Files), in.Take)
+		file, err := in.Take.FillIn(string(s.Files))
 		if err != nil {
 			return setting.Errorf("features.files", "%v", err)
 		}
@@ -103,25 +99,4 @@ func findFeatureFiles(inputs []Input, s feature.Settings) error {
 		inputs[i].File, inputs[i].Layout = file, s.Layout
 	}
 	return s.Layout.Check(slice.Map(inputs, Input.Name))
-}
-
-var placeholder = regexp.MustCompile(`\{[\w.-]+\}`)
-
-// fillIn puts a take's labels in place of a pattern's placeholders.
-func fillIn(pattern string, take *dataset.Take) (file string, err error) {
-	file = placeholder.ReplaceAllStringFunc(pattern, func(braced string) string {
-		name := strings.Trim(braced, "{}")
-		value, ok := take.Label(name)
-		switch {
-		case name == "path":
-			value = strings.TrimSuffix(take.Path, path.Ext(take.Path))
-		case !ok:
-			err = fmt.Errorf("the takes have no label %s; "+
-				"there are always {path}, {user}, {session} and {take}", braced)
-		case !filepath.IsLocal(value):
-			err = fmt.Errorf("the %s %q cannot be part of a file's name", name, value)
-		}
-		return filepath.FromSlash(value)
-	})
-	return file, err
 }

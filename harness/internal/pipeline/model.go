@@ -9,6 +9,7 @@ type Model struct {
 	Simulated  bool        `stored:"simulated"`
 	Users      []string    `stored:"users"`
 	Parts      []ModelPart `stored:"parts"`
+	Cuts       *Cuts       `stored:"cuts"` // nil unless it was enrolled on cuts
 	Fusion     Fusion      `stored:"fusion"`
 	FAR        float64     `stored:"far"` // that the thresholds were set for
 

@@ -78,7 +78,7 @@ func (r *report) soundSection() section {
 		}
 		s.add(r.densities(users, which), r.sessionPanels(users, which), r.separation())
 	}
-	s.add(r.example())
+	s.add(r.example(), r.presses(), r.timingErrors())
 	return s
 }
 

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -17,7 +18,7 @@ import (
 )
 
 // arrange turns the takes as listed into the dataset that the settings ask for.
-func (l *loader) arrange() error {
+func (l *loader) arrange(ctx context.Context) error {
 	if len(l.data.Takes) == 0 {
 		return fmt.Errorf("%s: exclude leaves no take", l.data.Name)
 	}
@@ -26,6 +27,7 @@ func (l *loader) arrange() error {
 	for _, step := range []func() error{
 		func() error { return l.join(numbered) },
 		func() error { return l.keepSelected(false) },
+		func() error { return l.cutAll(ctx) },
 		l.makeSessions,
 		func() error { return l.keepSelected(true) },
 		l.tellApart,
@@ -55,10 +57,11 @@ func complete(takes []dataset.Take) (_ []dataset.Take, numbered bool) {
 	return takes, numbered
 }
 
-// keepSelected applies select to the session, which may have to be made first, or to all other labels.
-func (l *loader) keepSelected(bySession bool) error {
+// keepSelected applies select to the labels that may have to be made first, or to all others.
+func (l *loader) keepSelected(made bool) error {
 	for _, choice := range l.Select {
-		if (choice.Name == "session") != bySession {
+		ofCuts := l.Cut != nil && (choice.Name == MarkLabel || choice.Name == RecordingLabel)
+		if (choice.Name == "session" || ofCuts) != made {
 			continue
 		}
 		values := dataset.Distinct(l.data.Takes, choice.Name)

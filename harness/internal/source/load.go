@@ -1,7 +1,8 @@
 // Package source lists a dataset's takes from a folder, a manifest, a table or a simulator.
 //
-// [Load] lists the takes as they lie, and then arranges them: it joins a table, selects, makes sessions
-// and renders. It decodes no sound: each take gets a [dataset.Source] that does so on demand.
+// [Load] lists the takes as they lie, and then arranges them: it joins a table, selects, cuts, makes
+// sessions and renders. It decodes sound only to find presses: each take gets a [dataset.Source] that does so
+// on demand.
 package source
 
 import (
@@ -49,7 +50,7 @@ type loader struct {
 	dir   string // the folder that holds the data, if it is on disk
 }
 
-// Load lists the takes, and decodes no audio. The seed is that of simulation and rendering.
+// Load lists the takes, and keeps no audio. The seed is that of simulation and rendering.
 func Load(ctx context.Context, s Settings, seed int) (*dataset.Dataset, error) {
 
 	if err := s.Check(); err != nil {
@@ -60,7 +61,7 @@ func Load(ctx context.Context, s Settings, seed int) (*dataset.Dataset, error) {
 		l.consultCatalogue,
 		func() error { return l.list(ctx, seed) },
 		l.recogniseSimulated,
-		l.arrange,
+		func() error { return l.arrange(ctx) },
 		func() error { return l.render(seed) },
 	} {
 		if err := step(); err != nil {

@@ -31,6 +31,7 @@ type Settings struct {
 	Table   string           `key:"table" help:"A CSV or .xlsx table to join to the recordings on user, session and take, as a second input. Its path is relative to the dataset's folder. Simulated data brings its own."`
 
 	Select   setting.Map[[]string] `key:"select" help:"Keep only the takes whose labels have one of these values, as in {device: [phone, laptop]}."`
+	Cut      *Cutting              `key:"cut" help:"Cut each recording into takes: at windows, at the key presses that are heard, or at the marks of a label file."`
 	Sessions *Sessions             `key:"sessions" help:"Make sessions from blocks of takes, or from dates."`
 	Render   *simulate.Rendering   `key:"render" help:"Treat the files as impulse responses, and render recordings from them."`
 	Probe    setting.Path          `key:"probe" help:"A file of the sound that was played. The preset response needs it, and the report draws it beside the spectra of the users."`

@@ -2,6 +2,9 @@ package study
 
 // WhyOptimistic says why a metric is likely to be too good at this point. It is empty for a fair one.
 func (p *Point) WhyOptimistic(name string) string {
+	if p.SharesRecordings {
+		return "cuts of one recording are in both training and test"
+	}
 	if p.Optimistic {
 		return "a random split puts takes of one session in both training and test"
 	}

@@ -60,8 +60,9 @@ type Point struct {
 	Unnamed *metric.Analysis `stored:"-"` // in place of Scores, for another tool's scores without users
 	Summary metric.Summary   `stored:"-"`
 
-	Simulated  bool `stored:"simulated"`
-	Optimistic bool `stored:"optimistic"` // a random split, which mixes sessions
+	Simulated        bool `stored:"simulated"`
+	Optimistic       bool `stored:"optimistic"`        // a random split, which mixes sessions, or SharesRecordings
+	SharesRecordings bool `stored:"shares_recordings"` // cuts of one recording are on both sides of a split
 
 	ImpostorsSeen string `stored:"impostors_seen"` // why the one-to-one figures are optimistic, or empty
 
@@ -121,6 +122,7 @@ type Sounds struct {
 	Spectra []Spectrum `stored:"spectra"`
 	Probe   []float64  `stored:"probe"` // the stimulus's density, or nil
 	Example Example    `stored:"example"`
+	Presses *Presses   `stored:"presses"` // nil unless a system hears timings
 }
 
 // Spectrum is the Welch density of one user's session, in full scale squared per Hz.

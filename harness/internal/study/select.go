@@ -49,6 +49,7 @@ func otherGroups(set *score.Set, group int) *score.Set {
 func joinGroups(points []Point, chosen []int) Point {
 	first := points[chosen[0]]
 	point := Point{Scores: &score.Set{Users: first.Scores.Users, Takes: first.Scores.Takes}}
+	point.SharesRecordings = first.SharesRecordings
 	point.Optimistic, point.Control = first.Optimistic, first.Control
 	point.QuietControl = first.QuietControl
 	mixed := slices.Min(chosen) != slices.Max(chosen)

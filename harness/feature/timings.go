@@ -1,0 +1,55 @@
+package feature
+
+import (
+	"errors"
+	"fmt"
+
+	"earmark/harness/audio"
+	"earmark/harness/internal/press"
+	"earmark/harness/setting"
+)
+
+func init() {
+	RegisterAnalysis("timings", "The rhythm of a typed phrase, from its sound alone: in seconds, how long each key "+
+		"is held, and how long after its press and its release the next key is pressed.", setting.New[Timings]())
+}
+
+// Timings is the preset timings. Its vector is laid out as Killourhy and Maxion's table is: for each key
+// its hold (H), then the time from its press to the next press (DD) and from its release to that press (UD).
+type Timings struct {
+	Presses int `key:"presses" min:"0" max:"200" help:"How many keys are pressed in each take, Shift and Return included. With 0, as many as dataset.table has holds, in columns named H.KEY."`
+}
+
+// Prepare implements [Analysis].
+func (t *Timings) Prepare(conditions Conditions) (Analyser, error) {
+	if t.Presses == 0 {
+		return nil, errors.New("timings needs the number of keys in the phrase, as in {preset: timings, presses: 11}")
+	}
+	return func(sound []float32) (Matrix, error) {
+		strokes, err := press.Phrase(audio.Signal{Rate: conditions.Rate, Samples: sound}, t.Presses)
+		if err != nil {
+			return Matrix{}, Failure(err.Error())
+		}
+		var timings []float32
+		for i, stroke := range strokes {
+			timings = append(timings, float32(stroke.Release-stroke.Press))
+			if i+1 < len(strokes) {
+				next := strokes[i+1].Press
+				timings = append(timings, float32(next-stroke.Press), float32(next-stroke.Release))
+			}
+		}
+		return Vector(timings), nil
+	}, press.CheckRate(conditions.Rate)
+}
+
+// Top implements [BandLimited]. Timings do not depend on the band that a take has.
+func (*Timings) Top() float64 { return press.LeastRate / 2 }
+
+func timingNames(width int) []string {
+	var names []string
+	for key := 1; len(names) < width; key++ {
+		pair := fmt.Sprintf("%d.%d", key, key+1)
+		names = append(names, fmt.Sprint("H.", key), "DD."+pair, "UD."+pair)
+	}
+	return names[:width]
+}

@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"earmark/harness/feature"
+	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/press"
+	"earmark/harness/internal/slice"
+	"earmark/harness/internal/study"
+)
+
+// withLoggedPresses gives a preset timings without a number of presses that of the dataset's table.
+func withLoggedPresses(s feature.Settings, columns []string) feature.Settings {
+	if timings, ok := s.Preset.Value.(*feature.Timings); ok && timings.Presses == 0 {
+		s.Preset.Value = &feature.Timings{Presses: min(len(press.LoggedKeys(columns)), press.MaxPhrase)}
+	}
+	return s
+}
+
+// checkPresses refuses a number of presses that no take has.
+func (f *featureSet) checkPresses() error {
+	timings, ok := f.front.Features.Preset.Value.(*feature.Timings)
+	if !ok || !f.trains || f.usable() != nil {
+		return nil
+	}
+	return f.point.Blame("system.features", fmt.Errorf(
+		`no take has %d presses, such as %s (%s); "earmark presses FILE" shows what is heard in one`,
+		timings.Presses, f.Takes[0].Place(), f.takes[0].Failure))
+}
+
+// presses returns what a report draws of the first features that are timings, or nil.
+func (p *Plan) presses(ctx context.Context) (*study.Presses, error) {
+	for _, f := range p.featureSets.all {
+		timings, ok := f.front.Features.Preset.Value.(*feature.Timings)
+		if !ok || f.usable() == nil {
+			continue
+		}
+		first := f.usable()[0]
+		acquired, _, err := acquire([]*featureSet{f}, first)
+		if err != nil {
+			return nil, err
+		}
+		heard := &study.Presses{Path: f.Takes[first].Place(), Outline: study.NewOutline(acquired[0].Sound)}
+		heard.Strokes, _ = press.Phrase(acquired[0].Sound, timings.Presses) // without added noise, it may find none
+		return heard, f.compareWithLog(ctx, heard, acquired[0].Features.Width)
+	}
+	return nil, nil
+}
+
+// compareWithLog does nothing unless the dataset's table logs the same timings.
+func (f *featureSet) compareWithLog(ctx context.Context, heard *study.Presses, width int) error {
+	const mostTakes = 300
+	order := press.LogOrder(f.Columns)
+	if len(order) != width {
+		return nil
+	}
+	takes := slice.Sample(f.usable(), mostTakes)
+	timings := make([][]float32, len(takes))
+	err := parallel.For(ctx, len(takes), func(i int) error {
+		acquired, _, err := acquire([]*featureSet{f}, takes[i])
+		if err == nil {
+			timings[i] = acquired[0].Features.Data
+		}
+		return err
+	})
+	var differences [3][]float64 // of holds, gaps and flights
+	for i, take := range takes {
+		for j, timing := range timings[i] {
+			differences[j%3] = append(differences[j%3], float64(timing-f.Takes[take].Values[order[j]]))
+		}
+	}
+	heard.Compared = len(takes)
+	heard.Holds, heard.Gaps = study.NewTimingErrors(differences[0]), study.NewTimingErrors(differences[1])
+	return err
+}
