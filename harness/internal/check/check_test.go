@@ -58,7 +58,7 @@ func TestBadTakesFailAndGoodOnesPass(t *testing.T) {
 			{"a hiss", "silence", atLevel(synth.White(n, random), level/45)},
 			{"a rumble", "silence", atLevel(nobody(n, random)["rumble"], level/20)},
 			{"a take cut to 0.1 s", "too short", first.samples[:rate/10]},
-			{"a take cut to a third", "too short", first.samples[:n/3]},
+			{"a take cut to a quarter", "too short", first.samples[:n/4]},
 		}
 		for _, c := range cases {
 			training = append(training, first.with(c.samples).take())

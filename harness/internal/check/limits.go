@@ -13,7 +13,8 @@ type Take struct {
 	User, Session string
 	Place         string // for messages
 	*Facts
-	Kept float32 // seconds of it that are used; 0 stands for all of them
+	Kept       float32 // seconds of it that are used; 0 stands for all of them
+	ProbeFound bool    // a front end has found the probe in it, so it holds the sound however faintly
 }
 
 func (t Take) kept() float32 {
@@ -30,6 +31,7 @@ type Limits struct {
 	Kept          float32     `stored:"kept"`           // seconds that are used of the typical take
 	LeastKept     float32     `stored:"least_kept"`     // seconds
 	LeastSound    float32     `stored:"least_sound"`    // seconds
+	SoundRange    float32     `stored:"sound_range"`    // dB under a take's level down to which it counts for LeastSound
 	LeastContrast float32     `stored:"least_contrast"` // dB, for a quiet take; 0 where the sound is steady
 	Shapes        [][]float32 `stored:"shapes"`         // spectra of some takes that hold the sound
 	MostApart     float32     `stored:"most_apart"`     // dB from the nearest of them, for a quiet take
@@ -74,7 +76,14 @@ func learnLevels(training []Take) Limits {
 	}
 	// Where only the beginning of a take is used, the rest of its sound is not needed.
 	used := min(l.Kept/median(each(func(t Take) float32 { return t.Seconds })), 1)
-	l.LeastSound = used * lowerLimit(each(func(t Take) float32 { return t.sounding() }))
+	sounding := each(func(t Take) float32 { return t.sounding() })
+	l.LeastSound = used * lowerLimit(sounding)
+	// A probe always sounds equally long. A word or a key press may have one brief loud moment.
+	const steadySpread, wideRange = 0.1, 21
+	l.SoundRange = soundRange
+	if spread(sounding) > steadySpread {
+		l.SoundRange = wideRange
+	}
 	return l
 }
 
@@ -84,27 +93,34 @@ func (l *Limits) learnQuiet(training []Take) {
 	l.learnShapes(training)
 }
 
-// lowerLimit returns half of the typical duration, or less where durations vary widely.
+// lowerLimit returns half of the typical duration, less two standard deviations of their spread.
 func lowerLimit(seconds []float32) float32 {
-	const deviations, quartilesApart = 4, 1.349 // standard deviations of a normal distribution
-	const fewest = 8                            // takes from which to tell how widely they vary
+	return median(seconds) / 2 * float32(math.Exp(-2*spread(seconds)))
+}
+
+// spread estimates the standard deviation of the logarithms of some durations from their quartiles.
+func spread(seconds []float32) float64 {
+	const (
+		fewest         = 8     // takes from which to tell
+		ofSpeech       = 0.35  // what is assumed of fewer
+		quartilesApart = 1.349 // standard deviations of a normal distribution
+	)
 	if len(seconds) < fewest {
-		return median(seconds) / 4
+		return ofSpeech
 	}
-	spread := math.Log(float64(quantile(seconds, 0.75)/quantile(seconds, 0.25))) / quartilesApart
-	return median(seconds) * float32(min(0.5, math.Exp(-deviations*spread)))
+	return math.Log(float64(quantile(seconds, 0.75)/quantile(seconds, 0.25))) / quartilesApart
 }
 
 // learnContrast finds how far the sound must stand out, if it does so in the typical take.
 func (l *Limits) learnContrast(training []Take) {
 	var contrasts []float32
 	for _, t := range training {
-		if l.isLoud(t) {
+		if t.Contrast >= soundRange {
 			contrasts = append(contrasts, t.Contrast)
 		}
 	}
-	if len(contrasts) > 0 && median(contrasts) >= soundRange {
-		l.LeastContrast = max(quantile(contrasts, 0.05), soundRange) / 2
+	if 2*len(contrasts) >= len(training) && len(contrasts) > 0 {
+		l.LeastContrast = quantile(contrasts, 0.02) / 2
 	}
 }
 
@@ -113,6 +129,7 @@ func (l *Limits) learnShapes(training []Take) {
 	const (
 		mostShapes = 256
 		sameUser   = 2.5 // dB by which the spectra of one user's takes may always differ
+		otherSound = 5   // dB from which they are never the same sound
 	)
 	users := slice.GroupBy(training, func(t Take) string { return t.User })
 	shapesOf := func(own []Take) [][]float32 {
@@ -128,7 +145,7 @@ func (l *Limits) learnShapes(training []Take) {
 		}
 	}
 	l.Shapes = slices.Concat(loud...)
-	l.MostApart = max(sameUser, 2*typicalGap(l.Shapes))
+	l.MostApart = min(max(2.5*typicalGap(l.Shapes), sameUser), otherSound)
 	if len(loud) > 0 && len(quiet) > 0 {
 		l.Shapes = append(l.Shapes, likeUsers(quiet, loud)...)
 	}
@@ -170,10 +187,21 @@ func typicalGap(shapes [][]float32) float32 {
 // isLoud reports whether the take is about as loud as the typical one, for long enough.
 func (l *Limits) isLoud(t Take) bool { return t.secondsAbove(l.Level-soundRange) >= l.LeastSound }
 
+// hasKnownShape reports whether a take's spectrum is that of a good take. Where the sound varies from
+// moment to moment, steady or plain noise may have such a spectrum by chance, and does not count.
+func (l *Limits) hasKnownShape(t Take) bool {
+	shape := t.shape()
+	if l.LeastContrast > 0 && (t.Level-t.Floor < l.LeastContrast/2 || !isUneven(shape)) {
+		return false
+	}
+	return nearest(shape, l.Shapes) <= l.MostApart
+}
+
 // Judge says why a take is a failure to acquire. It returns "" for a good take.
 // The reason is "silence" or "too short", and details may follow a colon. A take that is merely
 // quiet, but holds the sound, is good.
 func (l *Limits) Judge(t Take) string {
+	sound := t.secondsAbove(t.Level - l.SoundRange)
 	switch {
 	case t.Silent():
 		return "silence"
@@ -181,13 +209,13 @@ func (l *Limits) Judge(t Take) string {
 		return ""
 	case t.kept() < l.LeastKept:
 		return fmt.Sprintf("too short: %.2g s, where the typical take has %.2g s", t.kept(), l.Kept)
-	case l.isLoud(t):
+	case t.ProbeFound || l.isLoud(t):
 		return ""
-	case t.sounding() < l.LeastSound:
-		return fmt.Sprintf("too short: %.2g s of sound, where %.2g s are needed", t.sounding(), l.LeastSound)
+	case sound < l.LeastSound:
+		return fmt.Sprintf("too short: %.2g s of sound, where %.2g s are needed", sound, l.LeastSound)
 	case l.LeastContrast > 0 && t.Contrast >= l.LeastContrast:
 		return ""
-	case t.Level-t.Floor >= l.LeastContrast/2 && nearest(t.shape(), l.Shapes) <= l.MostApart:
+	case l.hasKnownShape(t):
 		return ""
 	}
 	return fmt.Sprintf("silence: only background, %.0f dB below the typical take", l.Level-t.Level)

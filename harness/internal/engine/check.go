@@ -33,7 +33,7 @@ func (f *featureSet) checkSetUp() error {
 	takes := f.allForChecks()
 	top := float64(f.takes[0].Facts.Rate) / 2
 	if preset, ok := f.front.Features.Preset.Value.(feature.BandLimited); ok {
-		top = cmp.Or(preset.Top(), top)
+		top = min(cmp.Or(preset.Top(), top), top)
 	}
 	return cmp.Or(check.Scale(takes), f.checkRecordedRates(top), check.Band(takes, top))
 }
@@ -112,7 +112,7 @@ func (f plannedFold) trainingFailure(take int) (reason string) {
 // describeSounds has the takes of an enrolment profiled while their features are computed.
 func (v *evaluation) describeSounds() {
 	for _, o := range v.folds[0].outputs {
-		for _, f := range o.job.featureSets() {
+		for _, f := range o.job.needed() {
 			if f.kind == pipeline.Audio && !f.front.Profiles {
 				f.front.Profiles, f.key = true, derive(f.key, "profiles")
 			}
@@ -124,9 +124,10 @@ func (v *evaluation) describeSounds() {
 // people sound like, whoever made it: telling people apart is left to the classifier.
 func (o *output) limits() pipeline.Limits {
 	var examples []check.Example
-	for _, f := range o.job.featureSets() {
+	for _, f := range o.job.needed() {
 		for i, take := range f.Takes {
-			if profile := f.takes[i].Facts.Profile; profile != nil && o.job.failure(f, i) == "" {
+			profile := f.takes[i].Facts.Profile
+			if profile != nil && o.job.failure(o.tests, i) == "" {
 				examples = append(examples, check.Example{User: take.User, Session: take.Session, Profile: *profile})
 			}
 		}
