@@ -67,7 +67,7 @@ func TestTheBestSystemsReachTheirTargets(t *testing.T) {
 		paper, best float64
 	}{
 		{shipped(t, "ears-beyond", "ari-hpir", both), "eer", 0.085, 0.017},
-		{shipped(t, "timing-beyond", "cmu-keystroke", both), "mean_user_eer", 0.098, 0.048},
+		{shipped(t, "timing-beyond", "cmu-keystroke", both), "mean_user_eer", 0.098, 0.032},
 	} {
 		paper, best := value(t, c.found.Points[0], c.metric), value(t, c.found.Points[1], c.metric)
 		if math.Abs(paper-c.paper) > 0.005 || best > c.best || c.found.Comparisons[0].P > 0.05 {
