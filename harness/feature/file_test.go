@@ -101,8 +101,8 @@ func TestLayouts(t *testing.T) {
 		paths    []string
 		doubtful bool
 	}{
-		"frames by values":        {[]string{upright, upright}, false},
-		"few frames, many values": {[]string{save("(2, 3)", 50, 1, 9, 51, 2, 8)}, false},
+		"upright":                 {[]string{upright, upright}, false},
+		"upright, few frames":     {[]string{save("(2, 3)", 50, 1, 9, 51, 2, 8)}, false},
 		"vectors":                 {[]string{vector}, false},
 		"one value in time":       {[]string{column, save("(2, 1)", 1, 2)}, false},
 		"values by frames":        {[]string{lying, lying}, true},
@@ -110,9 +110,12 @@ func TestLayouts(t *testing.T) {
 		"widths that vary":        {[]string{upright, save("(3, 1)", 1, 2, 3)}, true},
 		"columns":                 {[]string{column, column}, true},
 	} {
-		err := feature.Layout("").Check(c.paths)
-		if (err != nil) != c.doubtful || feature.FramesByValues.Check(c.paths) != nil {
-			t.Errorf("%s: %v", name, err)
+		warning, err := feature.Layout("").Check(c.paths)
+		if (err != nil) != c.doubtful || (warning != "") != strings.HasPrefix(name, "upright") {
+			t.Errorf("%s: %q, %v", name, warning, err)
+		}
+		if warning, err := feature.FramesByValues.Check(c.paths); warning != "" || err != nil {
+			t.Errorf("%s, stated: %q, %v", name, warning, err)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package feature
 
 import (
+	"fmt"
+
 	"earmark/harness/internal/slice"
 	"earmark/harness/setting"
 )
@@ -14,42 +16,46 @@ const (
 	ValuesByFrames Layout = "values-by-frames"
 )
 
-const layoutAdvice = "set it to values-by-frames, as librosa has it, or to frames-by-values"
-
 // Check makes sure that a dataset's files, if no layout is stated, can be taken for frames by values.
-// Their numbers never choose the layout; they only decide whether the user has to.
-func (l Layout) Check(paths []string) error {
+// Their numbers never choose the layout; they only decide whether the user has to. Matrices that
+// all have one shape never settle it for certain, so the warning says how they were read.
+func (l Layout) Check(paths []string) (warning string, err error) {
 	const sampled = 16
 	if l != "" {
-		return nil
+		return "", nil
 	}
 	var first Matrix
-	var alongRows, alongColumns float64
+	var down, across float64
 	for i, path := range slice.Sample(paths, sampled) {
 		m, isMatrix := readNPYMatrix(path)
 		if i == 0 {
 			first = m
 		}
 		if !isMatrix || m.Frames != first.Frames && m.Width == first.Width {
-			return nil // HTK files know their frames, and only time varies in length
+			return "", nil // HTK files know their frames, and only time varies in length
 		}
 		if m.Width != first.Width {
-			return setting.Errorf("features.layout", "%s has %d values a frame, but %s has %d; "+
+			return "", setting.Errorf("features.layout", "%s has %d values a frame, but %s has %d; "+
 				"if those are frames, set it to values-by-frames", path, m.Width, paths[0], first.Width)
 		}
-		down, across := roughness(m)
-		alongColumns, alongRows = alongColumns+down, alongRows+across
+		rows, columns := roughness(m)
+		down, across = down+rows, across+columns
 	}
-	// Neighbouring frames are more alike than a frame's neighbouring values, and there are usually more of them.
-	allowed := 2.0
-	if first.Frames < first.Width {
-		allowed = 0.75
+	if first.Frames <= 1 {
+		return "", nil
 	}
-	if first.Frames <= 1 || first.Width > 1 && alongColumns <= allowed*alongRows {
-		return nil
+	// Neighbouring frames are more alike than a frame's neighbouring values, and there are usually many more of them.
+	allowed := 0.5
+	if first.Frames >= 2*first.Width {
+		allowed = 2
 	}
-	return setting.Errorf("features.layout", "arrays of the shape (%d, %d), as in %s, can be read in two ways; %s",
-		first.Frames, first.Width, paths[0], layoutAdvice)
+	if first.Width == 1 || down > allowed*across {
+		return "", setting.Errorf("features.layout", "arrays of the shape (%d, %d), as in %s, "+
+			"can be read in two ways; set it to values-by-frames, as librosa has it, or to frames-by-values",
+			first.Frames, first.Width, paths[0])
+	}
+	return fmt.Sprintf("%s and the other files are read as %d frames of %d values; confirm that with "+
+		"features.layout: frames-by-values, or set values-by-frames", paths[0], first.Frames, first.Width), nil
 }
 
 // readNPYMatrix passes over a damaged file, which is reported when it is read for its features.

@@ -61,7 +61,7 @@ func (in Input) Load() (content Content, err error) {
 	return content, err
 }
 
-// InputsOf returns what a part reads of each of a dataset's takes.
+// InputsOf returns what a part reads of each of a dataset's takes. It may add to the dataset's warnings.
 func InputsOf(data *dataset.Dataset, part Part) ([]Input, error) {
 	kind := part.InputKind()
 	switch {
@@ -76,10 +76,17 @@ func InputsOf(data *dataset.Dataset, part Part) ([]Input, error) {
 	for i := range inputs {
 		inputs[i] = Input{Kind: kind, Take: &data.Takes[i]}
 	}
-	if kind == Files {
-		return inputs, findFeatureFiles(inputs, *part.Features)
+	if kind != Files {
+		return inputs, nil
 	}
-	return inputs, nil
+	if err := findFeatureFiles(inputs, *part.Features); err != nil {
+		return nil, err
+	}
+	warning, err := part.Features.Layout.Check(slice.Map(inputs, Input.Name))
+	if warning != "" {
+		data.Warnings = append(data.Warnings, warning)
+	}
+	return inputs, err
 }
 
 func findFeatureFiles(inputs []Input, s feature.Settings) error {
@@ -98,5 +105,5 @@ func findFeatureFiles(inputs []Input, s feature.Settings) error {
 		owners[file] = in.Take
 		inputs[i].File, inputs[i].Layout = file, s.Layout
 	}
-	return s.Layout.Check(slice.Map(inputs, Input.Name))
+	return nil
 }
