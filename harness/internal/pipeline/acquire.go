@@ -61,6 +61,9 @@ func Acquire(in Input, content Content, fronts []*Front) ([]Acquired, error) {
 	}
 	for i := range acquired {
 		acquired[i].Facts.Recorded = confound.RecorderOf(content.Recording)
+		if in.Take.Failure != "" {
+			acquired[i].Features, acquired[i].Failure = feature.Matrix{}, feature.Failure(in.Take.Failure)
+		}
 	}
 	return acquired, nil
 }
