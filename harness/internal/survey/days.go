@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/source"
 )
 
@@ -38,4 +39,12 @@ func (s *Survey) doubtDates() {
 			"correct dataset.sessions.date_order",
 			dataset.Distinct(s.Data.Takes, days.Dates)[0], days.DateOrder)
 	}
+}
+
+// labels returns one label of each take.
+func (s *Survey) labels(name string) []string {
+	return slice.Map(s.Data.Takes, func(t dataset.Take) string {
+		value, _ := t.Label(name)
+		return value
+	})
 }

@@ -33,8 +33,11 @@ func (s *Survey) Draft(ctx context.Context, dir string) (string, error) {
 	if err := d.dataset(ctx, dir); err != nil {
 		return "", err
 	}
-	d.audio()
-	d.protocol(d.system())
+	split := d.chooseSplit()
+	system := d.chooseSystem(split)
+	d.audio(system)
+	d.write("system", system.section)
+	d.protocol(split, system.userFolds)
 	var notes strings.Builder
 	for _, guess := range s.Guesses {
 		fmt.Fprintln(&notes, "# "+wording.Wrap("Check this: "+guess+".", lineWidth, "# "))
@@ -64,6 +67,20 @@ func (d *draft) line(text, comment string) {
 		text = fmt.Sprintf("%-38s # %s", text, comment)
 	}
 	fmt.Fprintln(d, text)
+}
+
+// section is the lines under one key, each with its comment.
+type section [][2]string
+
+func (s *section) add(text, comment string) { *s = append(*s, [2]string{text, comment}) }
+
+func (d *draft) write(key string, lines section) {
+	if lines != nil {
+		d.line(key+":", "")
+	}
+	for _, line := range lines {
+		d.line("  "+line[0], line[1])
+	}
 }
 
 var plainText = regexp.MustCompile(`^[\pL\pN_./][\pL\pN_./-]*$`)
@@ -117,6 +134,14 @@ func (d *draft) dataset(ctx context.Context, dir string) error {
 	if len(s.Exclude) > 0 {
 		d.line("  exclude: "+quoteAll(s.Exclude), "files that are no takes, cannot be read, or are copies")
 	}
+	if s.Cut != nil {
+		d.line("  cut: "+spellCut(s.Cut), "each cut is a take")
+	}
+	if len(s.Exclude) > len(d.Settings.Exclude) {
+		if err := d.try(ctx, s); err != nil {
+			return err
+		}
+	}
 	if s.Probe != "" {
 		d.line("  probe: "+quote(relative(string(s.Probe), dir)), "the sound that was played")
 	}
@@ -128,6 +153,9 @@ func (d *draft) dataset(ctx context.Context, dir string) error {
 			"the files look like impulse responses; if they are not, delete this")
 	}
 	s.Sessions = d.sessions()
+	if s.Sessions == nil {
+		return nil
+	}
 	return d.try(ctx, s)
 }
 

@@ -2,6 +2,7 @@ package survey
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -26,6 +27,7 @@ type sound struct {
 	onset     float32 // seconds
 	impulsive bool    // nearly all of its energy comes at once
 	steady    bool    // its level hardly changes after the onset
+	low       bool    // nearly all of its energy lies below 8 kHz, as that of speech does
 	unpicked  error   // why the wanted channel cannot be used, so that the first was measured
 	print     leak.Print
 	err       error
@@ -73,6 +75,7 @@ func measure(take *dataset.Take, channel audio.Channel) sound {
 	s.facts = check.Measure(signal)
 	if onset, found := audio.Onset(signal); found {
 		s.onset, s.impulsive = float32(onset)/float32(s.Rate), isImpulsive(signal)
+		s.low = isLow(signal)
 		s.steady = isSteady(audio.Signal{Rate: s.Rate, Samples: signal.Samples[onset:]})
 	}
 	return s
@@ -102,6 +105,14 @@ func isImpulsive(s audio.Signal) bool {
 	reach, peak := audio.Samples(3*time.Millisecond, s.Rate), f32.MaxIdx(s.Samples)
 	near := s.Samples[max(0, peak-reach):min(len(s.Samples), peak+reach)]
 	return len(s.Samples) > 3*reach && f32.SumOfSquares(near) > share*f32.SumOfSquares(s.Samples)
+}
+
+// isLow goes by how alike neighbouring samples are: for a tone, that is the cosine of its step in phase.
+func isLow(s audio.Signal) bool {
+	const meanFrequency = 4000 // Hz
+	power := float64(f32.SumOfSquares(s.Samples))
+	correlation := float64(f32.DotProduct(s.Samples[1:], s.Samples)) / power
+	return s.Rate > speechRate && correlation > math.Cos(2*math.Pi*meanFrequency/float64(s.Rate))
 }
 
 func isSteady(s audio.Signal) bool {

@@ -35,9 +35,9 @@ func (s *Survey) Summarise(w io.Writer) {
 	for _, guess := range s.Guesses {
 		fmt.Fprintln(w, "warning:", wording.Printable(guess))
 	}
-	users, sessions := dataset.Distinct(s.Data.Takes, "user"), dataset.Distinct(s.Data.Takes, "session")
-	fmt.Fprint(w, wording.Wrap(fmt.Sprintf("Found %s, with %s in %s: %s", wording.Count(len(users), "user"),
-		wording.Count(len(s.Data.Takes), "take"), wording.Count(len(sessions), "session"),
+	users := dataset.Distinct(s.Data.Takes, "user")
+	fmt.Fprint(w, wording.Wrap(fmt.Sprintf("Found %s, with %s: %s", wording.Count(len(users), "user"),
+		wording.Count(len(s.Data.Takes), "take"),
 		wording.Listed(users, mostUsers)), lineWidth, "  "))
 	for _, problem := range s.Problems {
 		fmt.Fprintln(w, "warning:", wording.Printable(problem))
@@ -77,6 +77,7 @@ func (s *Survey) facts() []fact {
 		{"takes", fmt.Sprintf("%d; for each user and session %s", len(takes),
 			span(slices.Collect(maps.Values(perSession)), "%.0f", ""))},
 	}
+	facts = append(facts, s.cutFacts()...)
 	for _, label := range s.Data.FurtherLabels() {
 		facts = append(facts, fact{"label", label + ", with " + counted(dataset.Distinct(takes, label))})
 	}

@@ -22,7 +22,7 @@ func (s *Survey) problem(format string, args ...any) {
 }
 
 func (s *Survey) list(kind, noun string, items []string) {
-	if items != nil {
+	if len(items) > 0 {
 		s.problem("%s, in %s: %s", kind, wording.Count(len(items), noun), wording.Some(items))
 	}
 }
@@ -78,7 +78,7 @@ func (s *Survey) findCopies() {
 		original := s.sounds[twins.Takes[0]]
 		for _, i := range twins.Takes[1:] {
 			switch place := takes[i].Place(); {
-			case twins.Whole:
+			case twins.Whole && takes[i].End == 0:
 				exact, s.copies = append(exact, place+" = "+original.Place()), append(s.copies, s.sounds[i])
 			case twins.Altered:
 				altered = append(altered, place+" and "+original.Place())

@@ -54,10 +54,14 @@ func Take(ctx context.Context, r Request) (*Survey, error) {
 	default:
 		err = s.openSheet(ctx, r.Path)
 	}
+	if err == nil && r.Probe != "" {
+		_, err = audio.Read(r.Probe, nil)
+	}
 	if err != nil {
 		return nil, err
 	}
 	if !IsExperiment(r.Path) {
+		s.proposeCuts(ctx)
 		s.doubtDates()
 	}
 	s.Problems = append(s.Problems, s.Data.Warnings...)

@@ -143,7 +143,7 @@ func TestProblems(t *testing.T) {
 		record(t, filepath.Join(dir, name), rate, shape)
 	}
 	_, clean := surveyed(t, filepath.Join(dir, "cy"))
-	if strings.Contains(clean, "clipping") || strings.Contains(clean, "alone") {
+	if strings.Contains(clean, "LFS") || strings.Contains(clean, "clipping") || strings.Contains(clean, "alone") {
 		t.Error("false alarm:", clean)
 	}
 	must(t, os.Link(filepath.Join(dir, "cy/1/cy_20.wav"), filepath.Join(dir, "cy/2/copy.wav")))
@@ -167,8 +167,8 @@ func TestDrafts(t *testing.T) {
 		shape  func(int, float32) float32
 		want   []string
 	}{
-		{"N/I.wav", plain, []string{"sessions: {blocks: 2}", "preset: skullconduct", "train_sessions: 1"}},
-		{"N/2024-0S-1U/I.wav", late, []string{"sessions: {dates: session}", "start: onset", "type: hmm"}},
+		{"N/I.wav", plain, []string{"sessions: {blocks: 2}", "preset: bands", "train_sessions: 1"}},
+		{"N/2024-0S-1U/I.wav", late, []string{"sessions: {dates: session}", "type: gmm-ubm"}},
 		{"N/visitUS/I.wav", impulse, []string{"sessions: {in_order: true}", "render:"}},
 		{"NI.wav", plain, []string{"(?P<user>"}},
 	} {

@@ -2,72 +2,155 @@ package survey
 
 import (
 	"fmt"
-	"maps"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"earmark/harness/dataset"
 	"earmark/harness/internal/slice"
 )
 
-// The systems here were chosen by measurement: docs/init.md has the figures.
+// The systems and these limits were chosen by measurement. docs/init.md has the figures.
+const (
+	usersForCohort = 5  // with fewer, there is too little to normalise a score against
+	usersForFolds  = 10 // with fewer, half of them are too small a background
+	usersForPLDA   = 40 // a background of that many shows how people differ
+	takesForSpread = 3  // of one user
+
+	speechRate = 16000
+)
+
+// system is a drafted system, and what it asks of the other sections.
+type system struct {
+	section
+	userFolds     int
+	rate          int  // the highest that is of use, or 0
+	allowsSilence bool // silence before the sound does it no harm
+}
+
+// normalise makes scores comparable between users and between tests.
+func (s *system) normalise(users int) {
+	if users >= usersForCohort {
+		s.add("normalise: {type: as-norm}", "so that one threshold suits all users")
+	}
+}
+
+func (s *Survey) chooseSystem(split split) system {
+	var chosen system
+	if split.users >= usersForFolds {
+		chosen.userFolds = 2
+	}
+	switch {
+	case s.sounds == nil:
+		s.forTable(&chosen, split)
+	case s.Settings.Probe != "" || s.holdsResponses():
+		forProbe(&chosen, split)
+	case s.mostly(func(one sound) bool { return one.steady }):
+		forSteadySound(&chosen, split)
+	default:
+		if presses := s.phraseLength(); presses > 0 && split.trainingTakes >= takesForSpread {
+			forPhrase(&chosen, split, presses)
+		} else {
+			s.forChangingSound(&chosen, split)
+		}
+	}
+	return chosen
+}
 
 func (s *Survey) holdsResponses() bool {
-	return s.Settings.Probe == "" &&
+	return s.Settings.Probe == "" && s.Settings.Cut == nil &&
 		s.mostly(func(one sound) bool { return one.impulsive && one.facts.Seconds == s.sounds[0].facts.Seconds })
 }
 
-func (d *draft) audio() {
+func (s *Survey) forTable(chosen *system, split split) {
+	switch {
+	case split.trainingTakes < takesForSpread:
+		chosen.add("classifier: {type: knn, standardise: true}", "each row is a feature vector")
+		chosen.normalise(split.users)
+	case s.holdsTimings():
+		chosen.add("classifier: {type: student-t}", "the columns have long tails, as timings do")
+		chosen.normalise(split.users)
+	default:
+		chosen.add("classifier: {type: plda}", "each row is a feature vector")
+	}
+}
+
+// holdsTimings reports whether the typical column of a table has a long tail of large values.
+func (s *Survey) holdsTimings() bool {
+	const leastSkewness = 1
+	rows := slice.Sample(s.Data.Takes, 2000)
+	skewed := 0
+	for i := range s.Data.Columns {
+		if stat.Skew(slice.Map(rows, func(t dataset.Take) float64 { return float64(t.Values[i]) }),
+			nil) > leastSkewness {
+			skewed++
+		}
+	}
+	return 2*skewed > len(s.Data.Columns)
+}
+
+func forProbe(chosen *system, split split) {
+	chosen.allowsSilence = true
+	chosen.add("features: {preset: response}", "what the way from loudspeaker to microphone does to the probe")
+	switch {
+	case split.users >= usersForPLDA:
+		chosen.userFolds = 5
+	case split.trainingTakes == 1 && split.users >= 4:
+		chosen.userFolds = 2 // only a background shows how one user's takes vary
+	case split.trainingTakes == 1:
+		chosen.add("classifier: {type: knn}", "")
+		return
+	}
+	chosen.add("classifier: {type: uncertain-plda}", "a band counts for less where there is noise in it")
+}
+
+func forSteadySound(chosen *system, split split) {
+	chosen.add("features: {preset: bands}", "the sound is steady; if a probe was played, give init --probe")
+	if split.users >= usersForPLDA {
+		chosen.add("classifier: {type: plda, shrinkage: 5%}", "")
+		chosen.userFolds = 5
+		return
+	}
+	chosen.add("classifier: {type: knn}", "")
+	chosen.normalise(split.users)
+}
+
+func forPhrase(chosen *system, split split, presses int) {
+	chosen.allowsSilence = true
+	chosen.add(fmt.Sprintf("features: {preset: timings, presses: %d}", presses),
+		"each take sounds like that many keys; correct the number if need be")
+	chosen.add("classifier: {type: student-t}", "")
+	chosen.normalise(split.users)
+}
+
+func (s *Survey) forChangingSound(chosen *system, split split) {
+	chosen.allowsSilence = true
+	chosen.add("features: {preset: htk, filters: 40, cepstra: 30}", "the sound changes, so a take is many frames")
+	chosen.add("classifier: {type: gmm-ubm, mixtures: 16}", "")
+	chosen.normalise(split.users)
+	if s.mostly(func(one sound) bool { return one.low }) {
+		chosen.rate = speechRate
+	}
+}
+
+func (d *draft) audio(chosen system) {
+	if d.sounds == nil {
+		return
+	}
 	const lateOnset = 0.05 // seconds: enough silence to spoil a short cut
-	rates := slice.Map(d.sounds, func(s sound) int { return s.Rate })
-	mixed := len(rates) > 0 && slices.Min(rates) != slices.Max(rates)
-	late := share(d.sounds, func(s sound) bool { return s.onset > lateOnset }) > 0.1 && !d.holdsResponses()
-	if mixed || late {
-		d.line("audio:", "")
+	var lines section
+	if slices.ContainsFunc(d.sounds, func(one sound) bool { return one.unpicked != nil }) {
+		lines.add("channel: left", "the channels cancel in their mean")
 	}
-	if mixed {
-		d.line(fmt.Sprint("  rate: ", slices.Min(rates)), "the lowest of the recorded rates")
+	rates, shared := d.rates(), d.sharedRate()
+	if chosen.rate > 0 && chosen.rate < shared {
+		lines.add(fmt.Sprint("rate: ", chosen.rate), "nearly all of the sound lies below half of this")
+	} else if len(rates) > 1 || shared < rates[0] {
+		lines.add(fmt.Sprint("rate: ", shared), "only this band is in all recordings")
 	}
-	if late {
-		d.line("  start: onset", "skip the silence before the sound")
+	late := share(d.sounds, func(one sound) bool { return one.onset > lateOnset }) > 0.1
+	if late && !chosen.allowsSilence && d.Settings.Cut == nil {
+		lines.add("start: onset", "skip the silence before the sound")
 	}
-}
-
-// system returns the number of user folds that it wants, or 0.
-func (d *draft) system() (userFolds int) {
-	const enoughForSpread = 10 // takes of one user
-	d.line("system:", "")
-	switch users := len(dataset.Distinct(d.Data.Takes, "user")); {
-	case d.sounds == nil && len(d.Data.Takes) < enoughForSpread*users:
-		d.line("  classifier: {type: knn, standardise: true}", "each row is a feature vector")
-	case d.sounds == nil:
-		d.line("  classifier: {type: template, centre: mean, scale: mad, distance: manhattan}",
-			"each row is a feature vector")
-	case d.holdsResponses() || d.mostly(func(s sound) bool { return s.steady }):
-		d.line("  features: {preset: skullconduct}", "the sound is steady, so one spectrum describes a take")
-		d.line("  classifier: {type: knn}", "")
-	default:
-		d.line("  features: {preset: htk}", "the sound changes, so a take is many frames of MFCCs")
-		d.line("  classifier: {type: hmm, states: 1, mixtures: 16}", "")
-	}
-	return 0
-}
-
-func (d *draft) protocol(userFolds int) {
-	const fewSessions = 5
-	d.line("protocol:", "")
-	d.line("  type: session-split", "no session is both trained on and tested")
-	switch sessions := dataset.Distinct(d.Data.Takes, "session"); {
-	case trainingOf(sessions) != nil:
-		d.line("  train: "+quoteAll(trainingOf(sessions)), "the other sessions are tested")
-	case len(sessions) <= fewSessions:
-		d.line("  train_sessions: 1", "each session in turn")
-	default:
-		counts := slice.Map(slices.Collect(maps.Values(d.sessionsByUser())), func(own []string) int { return len(own) })
-		slices.Sort(counts)
-		d.line("  train: "+quoteAll(sessions[:max(1, counts[len(counts)/2]/2)]), "the other sessions are tested")
-	}
-	if userFolds > 0 {
-		d.line(fmt.Sprint("  user_folds: ", userFolds),
-			"groups of users; each is tested alone, and learns from the others")
-	}
+	d.write("audio", lines)
 }
