@@ -42,6 +42,7 @@ func TestBadTakesFailAndGoodOnesPass(t *testing.T) {
 		room := func(decibels float64) []float32 {
 			return atLevel(synth.Pink(n, rate, random), level*synth.Gain(-decibels))
 		}
+		onset, _ := audio.Onset(audio.Signal{Rate: rate, Samples: first.samples})
 		knocked := slices.Clone(first.samples)
 		copy(knocked[rate:], atLevel(synth.White(rate/25, random), 30*level))
 		training := slice.Map(good, recording.take)
@@ -57,6 +58,7 @@ func TestBadTakesFailAndGoodOnesPass(t *testing.T) {
 			{"a noisy empty room", "silence", room(16)},
 			{"a hiss", "silence", atLevel(synth.White(n, random), level/45)},
 			{"a rumble", "silence", atLevel(nobody(n, random)["rumble"], level/20)},
+			{"a take that stops early", "too short", slices.Concat(first.samples[onset:][:rate/10], room(20))},
 			{"a take cut to 0.1 s", "too short", first.samples[:rate/10]},
 			{"a take cut to a quarter", "too short", first.samples[:n/4]},
 		}

@@ -26,15 +26,19 @@ func (t Take) kept() float32 {
 
 // Limits say what a take must hold. The zero value passes every take that is not silent.
 type Limits struct {
-	Level         float32     `stored:"level"`          // of the typical take, in dB
-	Peak          float32     `stored:"peak"`           // of the typical take
-	Kept          float32     `stored:"kept"`           // seconds that are used of the typical take
-	LeastKept     float32     `stored:"least_kept"`     // seconds
-	LeastSound    float32     `stored:"least_sound"`    // seconds
-	SoundRange    float32     `stored:"sound_range"`    // dB under a take's level down to which it counts for LeastSound
-	LeastContrast float32     `stored:"least_contrast"` // dB, for a quiet take; 0 where the sound is steady
-	Shapes        [][]float32 `stored:"shapes"`         // spectra of some takes that hold the sound
-	MostApart     float32     `stored:"most_apart"`     // dB from the nearest of them, for a quiet take
+	Level float32 `stored:"level"` // of the typical take, in dB
+	Peak  float32 `stored:"peak"`  // of the typical take
+	Kept  float32 `stored:"kept"`  // seconds that are used of the typical take
+
+	LeastKept float32 `stored:"least_kept"` // seconds that any take needs
+	LeastLoud float32 `stored:"least_loud"` // seconds near the typical level with which a take passes at once
+
+	// These tell a take that is merely quiet from one that lacks the sound.
+	SoundRange    float32     `stored:"sound_range"`    // dB under a take's own level that count as its sound
+	LeastSound    float32     `stored:"least_sound"`    // seconds of that sound
+	LeastContrast float32     `stored:"least_contrast"` // dB over its background; 0 where the sound is steady
+	Shapes        [][]float32 `stored:"shapes"`         // of the spectra of some good takes
+	MostApart     float32     `stored:"most_apart"`     // dB from the nearest of those shapes
 }
 
 // Learn finds the limits from training takes. Up to half of them may be bad.
@@ -77,12 +81,18 @@ func learnLevels(training []Take) Limits {
 	// Where only the beginning of a take is used, the rest of its sound is not needed.
 	used := min(l.Kept/median(each(func(t Take) float32 { return t.Seconds })), 1)
 	sounding := each(func(t Take) float32 { return t.sounding() })
-	l.LeastSound = used * lowerLimit(sounding)
-	// A probe always sounds equally long. A word or a key press may have one brief loud moment.
-	const steadySpread, wideRange = 0.1, 21
-	l.SoundRange = soundRange
+	l.LeastLoud = used * lowerLimit(sounding)
+	l.SoundRange, l.LeastSound = soundRange, l.LeastLoud
+
+	// A probe always sounds equally long. Speech and typing may have one brief moment that is far
+	// louder than the rest, and a single word may be little more than that moment.
+	const steadySpread, wideRange, longestWord = 0.1, 21, 1.5
 	if spread(sounding) > steadySpread {
-		l.SoundRange = wideRange
+		l.SoundRange, l.LeastSound = wideRange, l.LeastLoud/2
+		if l.Kept > longestWord {
+			wide := each(func(t Take) float32 { return t.secondsAbove(t.Level - wideRange) })
+			l.LeastSound = min(used*lowerLimit(wide), 2.5*l.LeastLoud) // a loud room lies within the range too
+		}
 	}
 	return l
 }
@@ -137,7 +147,7 @@ func (l *Limits) learnShapes(training []Take) {
 	}
 	var loud, quiet [][][]float32
 	for _, own := range users {
-		good := slice.Filter(own, func(t Take) bool { return l.isLoud(t) && t.sounding() >= l.LeastSound })
+		good := slice.Filter(own, func(t Take) bool { return l.isLoud(t) && t.sounding() >= l.LeastLoud })
 		if len(good) > 0 {
 			loud = append(loud, shapesOf(good))
 		} else {
@@ -185,7 +195,7 @@ func typicalGap(shapes [][]float32) float32 {
 }
 
 // isLoud reports whether the take is about as loud as the typical one, for long enough.
-func (l *Limits) isLoud(t Take) bool { return t.secondsAbove(l.Level-soundRange) >= l.LeastSound }
+func (l *Limits) isLoud(t Take) bool { return t.secondsAbove(l.Level-soundRange) >= l.LeastLoud }
 
 // hasKnownShape reports whether a take's spectrum is that of a good take. Where the sound varies from
 // moment to moment, steady or plain noise may have such a spectrum by chance, and does not count.
