@@ -167,3 +167,27 @@ func TestTheQuietControlShowsRoomsThatDiffer(t *testing.T) {
 		t.Errorf("without pauses, the quiet control is %v", quiet)
 	}
 }
+
+func TestAModelThatFindsTheProbeAcceptsItInLoudNoise(t *testing.T) {
+	probe := scaled(synth.White(rate, rand.New(rand.NewPCG(9, 9))), 0.02)
+	played := func(user int, random *rand.Rand) []float32 {
+		heard := make([]float32, len(probe))
+		resonance := []float32{1, 0, 0, float32(-1.6 * math.Cos(0.5+0.6*float64(user))), 0.64}
+		f32.BiquadCascade(heard, probe, resonance, make([]float32, 4))
+		synth.AddWhite(heard, 0.001, random)
+		return heard
+	}
+	dir, elsewhere, random := writeSounds(t, played), t.TempDir(), rand.New(rand.NewPCG(1, 1))
+	writeSound(t, elsewhere, "probe.wav", rate, probe)
+	m := enrol(t, dir, fmt.Sprintf("dataset: {path: ., probe: %q}\n", filepath.Join(elsewhere, "probe.wav"))+
+		"system: {features: {preset: response, filters: 12}, classifier: {type: knn}}\n", nil)
+	m.IdentifyThreshold = -1e300
+	noisy := played(1, random)
+	synth.AddWhite(noisy, 3*audio.Level(noisy), random)
+	for want, samples := range map[string][]float32{"u1": noisy, "unknown": voice(1, random)} {
+		writeSound(t, elsewhere, "take.wav", rate, samples)
+		if d := decide(t, m, "", filepath.Join(elsewhere, "take.wav"))[0]; d.User != want {
+			t.Errorf("got %+v, want %s", d, want)
+		}
+	}
+}

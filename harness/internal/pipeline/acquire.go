@@ -140,6 +140,7 @@ func extract(take *dataset.Take, trimmed audio.Signal, tasks []task) error {
 			return errs[i]
 		}
 		t.finish(features[i])
+		_, t.result.Facts.ProbeFound = t.Features.Preset.Value.(*feature.Response)
 		if t.Profiles {
 			heard := audio.Signal{Rate: trimmed.Rate, Samples: samples[:lengths[i]]}
 			t.result.Facts.Profile = new(check.ProfileOf(heard))

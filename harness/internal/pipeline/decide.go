@@ -117,7 +117,7 @@ func (p *ModelPart) acquire(in Input, front *Front) (Acquired, error) {
 	}
 	take := all[0]
 	if in.Kind == Audio {
-		if err := p.Limits.judge(in, &take, p.Front); err != nil {
+		if err := p.Limits.judge(in, &take, p.Front.Audio); err != nil {
 			return take, err
 		}
 	}

@@ -16,6 +16,7 @@ type Facts struct {
 	Seconds      float32
 	Short        bool // the take is shorter than audio.length
 	MostlySilent bool // most of the cut lies before the onset
+	ProbeFound   bool // the features come from the probe, which was found in the cut
 
 	Whole   *check.Facts   // of the whole take, before it was cut
 	Profile *check.Profile // only if the front has Profiles
@@ -53,6 +54,7 @@ func cutToLengths(whole, trimmed audio.Signal, facts *check.Facts, tasks []task)
 // ForChecks returns the take as package check sees it.
 func (f *Facts) ForChecks(in Input, steps audio.Settings) check.Take {
 	take := check.Take{User: in.Take.User, Session: in.Take.Session, Place: in.Name(), Facts: f.Whole}
+	take.ProbeFound = f.ProbeFound
 	if !steps.End.Onset { // the silence before a sound may be of any length
 		take.Kept = f.Seconds
 	}

@@ -43,24 +43,23 @@ func NewLimits(training []check.Take, examples []check.Example, steps audio.Sett
 }
 
 // judge fails a recording that falls short of the limits. A recording in another scale is an error.
-func (l *Limits) judge(in Input, take *Acquired, front FrontSettings) error {
-	checked := take.Facts.ForChecks(in, front.Audio)
+func (l *Limits) judge(in Input, take *Acquired, steps audio.Settings) error {
+	checked := take.Facts.ForChecks(in, steps)
 	if err := l.Typical.CheckScale(checked); err != nil {
 		return err
 	}
 	cut := take.Sound.Samples
 	reason, _, _ := strings.Cut(l.Typical.Judge(checked), ":")
-	// Finding the probe is a better guard, and still works where noise hides it from the other.
-	_, foundProbe := front.Features.Preset.Value.(*feature.Response)
 	switch {
 	case len(cut) == 0 || f32.Max(cut)-f32.Min(cut) <= l.PeakToPeak:
 		take.Failure = Silence
 	case take.Facts.Seconds < l.Seconds:
 		take.Failure = TooShort
-	case take.Failure != "" || front.Audio.KeepsBadTakes():
+	case take.Failure != "" || steps.KeepsBadTakes():
 	case reason != "":
 		take.Failure = feature.Failure(reason)
-	case !foundProbe && !l.Guard.Admits(check.ProfileOf(take.Sound)):
+	case take.Facts.ProbeFound: // a better guard, which also works in loud noise
+	case !l.Guard.Admits(check.ProfileOf(take.Sound)):
 		take.Failure = UnlikeUsers
 	}
 	return nil
