@@ -82,7 +82,7 @@ func rootCommand() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Experiments:", []*cobra.Command{
-			runCommand(), reportCommand(), planCommand(), listCommand(), submitCommand(),
+			runCommand(), reportCommand(), compareCommand(), planCommand(), listCommand(), submitCommand(),
 		}},
 		{"Data:", []*cobra.Command{
 			initCommand(), inspectCommand(), simulateCommand(), fetchCommand(), featuresCommand(),

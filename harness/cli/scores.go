@@ -9,6 +9,7 @@ import (
 
 	"earmark/harness/internal/exchange"
 	"earmark/harness/internal/report"
+	"earmark/harness/internal/study"
 )
 
 func scoresCommand() *cobra.Command {
@@ -40,21 +41,13 @@ Without users, the intervals assume independent trials.`,
 			if err != nil {
 				return err
 			}
-			warn(cmd.ErrOrStderr(), run.Warnings)
-			if out != "" {
-				if err := saveReport(cmd, out, run); err != nil {
-					return err
-				}
-				defer fmt.Fprintln(cmd.ErrOrStderr(), "Report:", filepath.Join(out, "report.html"))
-			}
 			text := report.Text(run)
 			if asJSON {
 				if text, err = exchange.JSON(run); err != nil {
 					return err
 				}
 			}
-			_, err = fmt.Fprint(cmd.OutOrStdout(), text)
-			return err
+			return showResult(cmd, run, text, out)
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the metrics as JSON, with rates as fractions")
@@ -65,4 +58,17 @@ Without users, the intervals assume independent trials.`,
 		"the second file is PyEER's histogram: line i, from 0, counts the impostor trials that score i")
 	command.Flags().StringVar(&out, "out", "", "also write metrics.csv, tables, plots and a report to this `folder`")
 	return command
+}
+
+// showResult prints a result that comes from no experiment, and writes its report if there is a folder for it.
+func showResult(cmd *cobra.Command, run *study.Result, text, folder string) error {
+	warn(cmd.ErrOrStderr(), run.Warnings)
+	if folder != "" {
+		if err := saveReport(cmd, folder, run); err != nil {
+			return err
+		}
+		defer fmt.Fprintln(cmd.ErrOrStderr(), "Report:", filepath.Join(folder, "report.html"))
+	}
+	_, err := fmt.Fprint(cmd.OutOrStdout(), text)
+	return err
 }
