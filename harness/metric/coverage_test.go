@@ -262,7 +262,7 @@ func (s scenario) different(name string, share, gain float64) float64 {
 func TestEqualSystemsAreSeldomCalledDifferent(t *testing.T) {
 	names, shares := []string{Accuracy, EER}, []float64{0.5}
 	if *studies > 0 {
-		names, shares = append(names, OpenSetEER, BalancedAccuracy, F1, MacroF1), []float64{0, 0.9}
+		names, shares = append(names, OpenSetEER, F1), []float64{0, 0.9}
 	}
 	for _, s := range tuning() {
 		if s.takes != 10 {

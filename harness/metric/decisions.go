@@ -96,7 +96,8 @@ func (a *Analysis) meanDecision(formula func(decisions) float64) *measurement {
 
 // asPooledRates approximates a formula by a weighted sum of the pooled FAR and FRR.
 func (users *claimedUsers) asPooledRates(formula func(decisions) float64) *measurement {
-	var pooled decisions
+	// One right and one wrong decision of each kind keep the weights finite and above zero.
+	pooled := decisions{genuine: 2, impostor: 2, falseRejects: 1, falseAccepts: 1}
 	for _, u := range users.all {
 		pooled.genuine += u.heldOut.genuine
 		pooled.impostor += u.heldOut.impostor

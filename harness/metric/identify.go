@@ -2,6 +2,7 @@ package metric
 
 import (
 	"math"
+	"slices"
 
 	"earmark/harness/score"
 )
@@ -198,14 +199,20 @@ func (id *identification) errors(n int, threshold float64) tally {
 			errors.add(k.user, k.user, k.folds)
 			continue
 		}
-		wrong := k.folds - k.right(n)
-		errors.add(k.user, k.user, wrong)
-		if k.better != n {
+		errors.add(k.user, k.user, k.folds-k.right(n))
+		if k.better != n && (k.better != n+1 || k.betterGone == 0) {
 			continue
 		}
+		// Count, for each better rival, the folds in which exactly n score better and the rival is one of them.
 		for m, value := range k.row {
-			if value > k.own {
-				errors.byUser[k.table.Models[m].User] += wrong
+			switch rival := k.table.Models[m].User; {
+			case !(value > k.own):
+			case k.better == n:
+				errors.byUser[rival] += k.folds - k.betterGone
+			case slices.Contains(k.table.LeftOut, rival):
+				errors.byUser[rival] += k.betterGone - 1
+			default:
+				errors.byUser[rival] += k.betterGone
 			}
 		}
 	}

@@ -116,6 +116,13 @@ func TestSharedFoldsEqualTheirExpansion(t *testing.T) {
 		if gallery > 2 {
 			figures["rank_2"] = want.inTwo / want.tests
 		}
+		for _, name := range []string{Accuracy, OpenSetEER, Rank + "2", MacroF1} {
+			a, _ := Analyse(shared).Estimate(name, options)
+			b, _ := Analyse(expand(shared)).Estimate(name, options)
+			if math.Abs(a.Low-b.Low)+math.Abs(a.High-b.High) > 1e-6 {
+				t.Errorf("shared folds give %+v, and their expansion %+v", a, b)
+			}
+		}
 		for _, set := range []*score.Set{shared, expand(shared)} {
 			s, a := Summarise(set, options), Analyse(set)
 			if expect(t, s, figures); !near(s.Enrolled, gallery) || !near(s.Chance, 1/gallery) {

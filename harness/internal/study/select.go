@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"reflect"
@@ -9,6 +10,7 @@ import (
 	"earmark/harness/experiment"
 	"earmark/harness/internal/parallel"
 	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )
@@ -48,10 +50,10 @@ func otherGroups(set *score.Set, group int) *score.Set {
 // joinGroups joins each group's tables from the point that was chosen for it.
 func joinGroups(points []Point, chosen []int) Point {
 	first := points[chosen[0]]
-	point := Point{Scores: &score.Set{Users: first.Scores.Users, Takes: first.Scores.Takes}}
-	point.SharesRecordings = first.SharesRecordings
-	point.Optimistic, point.Control = first.Optimistic, first.Control
-	point.QuietControl = first.QuietControl
+	point := Point{
+		Scores:  &score.Set{Users: first.Scores.Users, Takes: first.Scores.Takes},
+		Control: first.Control, QuietControl: first.QuietControl,
+	}
 	mixed := slices.Min(chosen) != slices.Max(chosen)
 	for g, i := range chosen {
 		from := points[i].Scores
@@ -65,15 +67,25 @@ func joinGroups(points []Point, chosen []int) Point {
 				point.Scores.Tables = append(point.Scores.Tables, table)
 			}
 		}
-		point.Scores.WinnerOnly = point.Scores.WinnerOnly || from.WinnerOnly
-		if !reflect.DeepEqual(points[i].QuietControl, point.QuietControl) {
-			point.QuietControl = nil
-		}
-		if !reflect.DeepEqual(points[i].Control, point.Control) {
-			point.Control = nil // the groups' audio differs
-		}
+		point.inherit(points[i])
 	}
 	return point
+}
+
+// inherit takes over the cautions of a point that gave it some scores, and keeps only the controls that they share.
+func (p *Point) inherit(from Point) {
+	p.Scores.WinnerOnly = p.Scores.WinnerOnly || from.Scores.WinnerOnly
+	p.Simulated = p.Simulated || from.Simulated
+	p.Optimistic = p.Optimistic || from.Optimistic
+	p.SharesRecordings = p.SharesRecordings || from.SharesRecordings
+	p.ImpostorsSeen = cmp.Or(p.ImpostorsSeen, from.ImpostorsSeen)
+	p.Leaks = slice.Distinct(slices.Concat(p.Leaks, from.Leaks))
+	if !reflect.DeepEqual(p.Control, from.Control) {
+		p.Control = nil
+	}
+	if !reflect.DeepEqual(p.QuietControl, from.QuietControl) {
+		p.QuietControl = nil
+	}
 }
 
 // calibration maps scores like these to log-likelihood ratios, keeping their order, so that
