@@ -111,9 +111,9 @@ func (r references) checkPlot(plot *Plot) {
 	}
 	for _, path := range paths {
 		stands := true
-		for _, among := range items(r.root.Get(path...)) {
+		for _, among := range r.root.Get(path...).Items() {
 			for i, key := range among.Keys {
-				for _, value := range items(among.Values[i]) {
+				for _, value := range among.Values[i].Items() {
 					where := &setting.Node{Keys: []*setting.Node{key}, Values: []*setting.Node{value}}
 					selected := value.Text == "selected" && r.root.Get("select") != nil
 					stands = (selected || r.stands(where, strings.Join(path, "."))) && stands
@@ -126,16 +126,6 @@ func (r references) checkPlot(plot *Plot) {
 	}
 }
 
-// items reads a single value as a list of one.
-func items(node *setting.Node) []*setting.Node {
-	switch {
-	case node == nil:
-		return nil
-	case node.Kind == setting.List:
-		return node.Values
-	}
-	return []*setting.Node{node}
-}
 
 // Length is a figure's width or height in points, of which an inch has 72. It is 0 where it is not set.
 type Length float64

@@ -44,6 +44,17 @@ func (n *Node) Get(path ...string) *Node {
 	return nil
 }
 
+// Items returns a list's values. Any other node stands for a list of one, and nil for none.
+func (n *Node) Items() []*Node {
+	switch {
+	case n == nil:
+		return nil
+	case n.Kind == List:
+		return n.Values
+	}
+	return []*Node{n}
+}
+
 // Nearest follows a dotted key as far as it was typed.
 func (n *Node) Nearest(key string) *Node {
 	for step := range strings.SplitSeq(key, ".") {

@@ -45,15 +45,10 @@ func keyLabel(key string, keys []string) string {
 	return study.KeyTitle(strings.Join(parts[first:], "."))
 }
 
-// units are those of the settings whose numbers may be typed without one.
-var units = map[string]string{
-	"snr": "dB", "drop_quiet": "dB", "dynamic_range": "dB", "rate": "Hz", "low": "Hz", "high": "Hz",
-}
 
 // withUnit gives a label the unit that its key's bare numbers are in.
 func withUnit(label, key, value string) string {
-	unit := units[key[strings.LastIndex(key, ".")+1:]]
-	if _, typed, ok := quantity(value); ok && typed == "" && unit != "" {
+	if unit := study.UnitOf(key, value); unit != "" {
 		label += " (" + unit + ")"
 	}
 	return capitalised(label)
@@ -86,7 +81,7 @@ func (r *report) nameOn(axes []axis, point int, labelled bool) string {
 	for _, a := range axes {
 		value := r.Points[point].Values[a.column]
 		if _, _, ok := quantity(value); (ok || value == study.Selected) && (labelled || len(axes) > 1) {
-			value = a.label + " = " + value
+			value = a.label + " = " + study.WithUnit(a.key, value)
 		}
 		parts = append(parts, value)
 	}

@@ -29,6 +29,25 @@ func describeSettings[T any](settings T) *described {
 	return d
 }
 
+// sections returns what lies under a key: nothing, one section, or each of a list.
+func (d *described) sections(key string) []*described {
+	d.used[key] = true
+	return slice.Map(d.given.Get(key).Items(), func(node *setting.Node) *described {
+		return &described{given: node, used: map[string]bool{}}
+	})
+}
+
+// named is a noun and a key's values, as in "sessions 1 and 2". It is empty if the key is unset.
+func (d *described) named(noun, key string) string {
+	if node := d.given.Get(strings.Split(key, ".")...); node != nil && len(node.Values) > 1 {
+		noun += "s"
+	}
+	if value := d.value(key); value != "" {
+		return noun + " " + value
+	}
+	return ""
+}
+
 // value is a dotted key's value as text. It is empty if the key is unset or switched off.
 func (d *described) value(key string) string {
 	d.used[key] = true
@@ -99,7 +118,7 @@ func (d *described) rest() string {
 	return " (" + strings.Join(pairs, "; ") + ")"
 }
 
-var timeWithUnit = regexp.MustCompile(`^([\d.]+)(ms|s|%)$`)
+var withUnit = regexp.MustCompile(`^(-?[\d.]+)(ms|s|%|dB|Hz)$`)
 
 func inWords(node *setting.Node) string {
 	switch node.Kind {
@@ -108,12 +127,15 @@ func inWords(node *setting.Node) string {
 	case setting.Mapping:
 		pairs := make([]string, len(node.Keys))
 		for i, key := range node.Keys {
-			pairs[i] = key.Text + " " + inWords(node.Values[i])
+			pairs[i] = key.Text + " " + strings.Join(slice.Map(node.Values[i].Items(), inWords), " or ")
 		}
-		return strings.Join(pairs, ", ")
+		return wording.And(pairs)
 	}
-	return timeWithUnit.ReplaceAllString(node.Text, "$1 $2")
+	return spaced(node.Text)
 }
+
+// spaced parts a number from its unit.
+func spaced(value string) string { return withUnit.ReplaceAllString(value, "$1 $2") }
 
 func percentage(share float64) string { return strconv.FormatFloat(100*share, 'g', 6, 64) + " %" }
 

@@ -25,3 +25,19 @@ func KeyTitle(key string) string {
 	}
 	return cmp.Or(keyTitles[key], strings.Join(words, " "))
 }
+
+// units are those of the settings whose numbers may be typed without one.
+var units = map[string]string{
+	"snr": "dB", "drop_quiet": "dB", "dynamic_range": "dB", "rate": "Hz", "low": "Hz", "high": "Hz", "drift": "ppm",
+}
+
+// UnitOf returns the unit that a key's value was typed without, if any.
+func UnitOf(key, value string) string {
+	if _, err := strconv.ParseFloat(value, 64); err != nil {
+		return ""
+	}
+	return units[key[strings.LastIndex(key, ".")+1:]]
+}
+
+// WithUnit gives a bare number its key's unit.
+func WithUnit(key, value string) string { return strings.TrimSpace(value + " " + UnitOf(key, value)) }

@@ -41,25 +41,33 @@ func (r *Result) methods(e *experiment.Experiment) string {
 func (r *Result) dataSentences(settings *experiment.Point, point *Point) []string {
 	set := point.Scores
 	sessions := slice.Distinct(slice.Map(set.Takes, func(take score.Take) string { return take.Session }))
-	kind := "The data"
-	if point.Simulated {
-		kind = "The simulated data"
-	}
+	data := "The data"
 	if names := slice.Distinct(slice.Map(r.Data, func(data store.Data) string { return data.Name })); len(names) == 1 {
-		kind += " (" + names[0] + ")"
+		data += " (" + names[0] + ")"
 	}
-	sentences := []string{fmt.Sprintf("%s held %s by %s in %s.", kind,
-		wording.Count(len(set.Takes), "take"), wording.Count(len(set.Users), "user"),
-		wording.Count(len(sessions), "session"))}
-	if settings.Dataset.Render != nil {
-		d := describeSettings(*settings.Dataset.Render)
+	sentences := []string{fmt.Sprintf("%s held %s from %s in %s.", data, wording.Count(len(set.Takes), "take"),
+		wording.Count(len(set.Users), "user"), wording.Count(len(sessions), "session"))}
+	if point.Simulated {
+		sentences = append(sentences, "It was simulated, and so describes no real people.")
+	}
+	dataset := describeSettings(settings.Dataset)
+	sentences = append(sentences, dataset.say("Only takes with {select} were used."))
+	for _, d := range dataset.sections("render") {
 		probe := map[string]string{"white": "white noise", "chirp": "a chirp", "jingle": "a jingle"}[d.value("probe")]
 		if d.value("probe_file") != "" {
 			probe = "a recorded probe"
 		}
-		sentences = append(sentences, "The takes were rendered from impulse responses with "+
-			d.say("{length} of ")+probe+d.say(", and microphone noise at an SNR of {snr} dB")+
-			d.say(", with a delay of up to {delay}")+d.say(", with a clock drift of up to {drift} ppm")+d.rest()+".")
+		d.value("takes")
+		sentences = append(sentences, sentence("The takes were rendered from impulse responses, with", d.sayAll(
+			"{length} of "+probe, "microphone noise at an SNR of {snr} dB", "a delay of up to {delay}",
+			"a clock drift of up to {drift} ppm"), d.rest()))
+	}
+	for _, d := range dataset.sections("cut") {
+		sentences = append(sentences, "The takes were cut from longer recordings"+d.say(map[string]string{
+			"windows": ", in windows of {length}",
+			"presses": ", from {before} before each key press that was heard",
+			"marks":   ", at the marks of their label files",
+		}[d.value("at")])+d.say(" that began every {hop}")+".")
 	}
 	return sentences
 }
@@ -74,35 +82,39 @@ func protocolSentences(settings *experiment.Point, point *Point) []string {
 	sentences := d.sayAll(
 		"The users were divided into {user_folds} groups, each evaluated with the others as its background.",
 		"Impostors were limited to their first {impostors.takes:take} of a session.",
-		"Impostors' takes came from session {impostors.sessions}.",
 		"Training was limited to takes with {train_where}.",
 		"Tests were limited to takes with {test_where}.",
 		"Each user enrolled with {train_takes:take}, drawn at random.",
 		"The evaluation used {users} of the users, drawn at random.",
 	)
+	if sessions := d.named("session", "impostors.sessions"); sessions != "" {
+		sentences = append(sentences, "Impostors' takes came from "+sessions+".")
+	}
 	if attempts := d.value("attempts"); attempts != "" && attempts != "1" {
 		sentences = append(sentences, "A test's score was the mean over "+attempts+" consecutive takes.")
 	}
 	if repeats := d.value("repeats"); repeats != "" && repeats != "1" {
 		sentences = append(sentences, "The random draws were made "+repeats+" times.")
 	}
-	sentences = append(sentences, d.say("Takes whose {attacks.label} was one of {attacks.values} were attacks: they "+
-		"never trained, and each was tried against its target's models.{attacks.target:?}"))
-	d.value("leaks")
-	return append(slices.Insert(sentences, 0, split+d.rest()+"."),
-		"Trials were pooled over "+wording.Count(folds, "fold")+".")
+	for _, attacks := range d.sections("attacks") {
+		sentences = append(sentences,
+			attacks.say("Attacks ({values}) never trained, and each was tried against its target's models."))
+	}
+	if folds > 1 {
+		sentences = append(sentences, fmt.Sprintf("Trials were pooled over %d folds.", folds))
+	}
+	d.value("leaks") // what was dropped is told with the results
+	return slices.Insert(sentences, 0, split+d.rest()+".")
 }
 
 func splitWords(d *described) string {
 	by := cmp.Or(d.value("by"), "session")
-	sessions := "were trained on each choice of " + d.say("{train_sessions:"+by+"}")
-	if d.value("train_sessions") == "" {
-		sessions = "were trained on each " + by + " in turn"
+	training := "each " + by + " in turn"
+	if n := d.value("train_sessions"); n != "" && n != "1" {
+		training = "each choice of " + n + " " + by + "s"
 	}
-	if train := d.value("train"); train != "" {
-		sessions = "were trained on " + by + " " + train
-	}
-	sessions += " and tested on " + cmp.Or(d.say(by+" {test}"), "the others")
+	sessions := "were trained on " + cmp.Or(d.named(by, "train"), training) +
+		", and tested on " + cmp.Or(d.named(by, "test"), "the others")
 	switch kind := d.value("type"); kind {
 	case "session-split":
 		return "Models " + sessions
@@ -118,15 +130,16 @@ func splitWords(d *described) string {
 func (r *Result) sweepSentences(e *experiment.Experiment, shown int) (sentences []string) {
 	var varied, here []string
 	for k, key := range e.Keys {
-		values := slice.Distinct(slice.Map(e.Points, func(p experiment.Point) string { return p.Values[k] }))
+		value := func(p experiment.Point) string { return spaced(WithUnit(key, p.Values[k])) }
+		values := slice.Distinct(slice.Map(e.Points, value))
 		if len(values) > 1 {
-			varied = append(varied, "the "+KeyTitle(key)+" ("+strings.Join(values, ", ")+")")
-			here = append(here, e.Points[shown].Values[k])
+			varied = append(varied, "the "+KeyTitle(key)+" ("+wording.Listed(values, 12)+")")
+			here = append(here, KeyTitle(key)+" = "+value(e.Points[shown]))
 		}
 	}
 	if varied != nil {
 		sentences = append(sentences, "The experiment varied "+wording.And(varied)+
-			"; the settings above are those for "+wording.And(here)+".")
+			"; the settings above are those at "+wording.And(here)+".")
 	}
 	if len(r.Choices) > 0 {
 		sentences = append(sentences, "For the selected results, each group's "+

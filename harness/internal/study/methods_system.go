@@ -30,6 +30,11 @@ func systemSentences(point *experiment.Point, columns int) (sentences []string) 
 			sentences = append(sentences, fmt.Sprintf("The system %q was as follows.", part.Name))
 		}
 		sentences = append(sentences, inputSentences(point, part, columns)...)
+		system := describeSettings(part.System)
+		copies := slice.Map(system.sections("augment"), func(d *described) string {
+			return "one " + cmp.Or(wording.And(audioClauses(d)), "altered") + d.rest()
+		})
+		sentences = append(sentences, sentence("Each training take gained copies:", copies, ""))
 		if part.Project != nil {
 			d := describeSettings(*part.Project)
 			how := map[string]string{"whiten": "whitened", "lda": "projected by linear discriminant analysis"}
@@ -55,7 +60,7 @@ func inputSentences(point *experiment.Point, part pipeline.Part, columns int) (s
 		d, tests := describeSettings(training), describeSettings(point.TestAudio)
 		sentences = []string{
 			sentence("Each take was", audioClauses(d), d.rest()),
-			sentence("The tests alone were", audioClauses(tests), tests.rest()),
+			sentence("Each test alone was", audioClauses(tests), tests.rest()),
 		}
 	case pipeline.Table:
 		if columns > 0 {
@@ -78,6 +83,11 @@ func audioClauses(d *described) []string {
 		return d.value(key)
 	}
 	var clauses []string
+	if channel := d.value("channel"); channel == "left" || channel == "right" {
+		clauses = append(clauses, "reduced to its "+channel+" channel")
+	} else if channel != "" && channel != "mean" {
+		clauses = append(clauses, "reduced to channel "+channel)
+	}
 	if d.value("offset") == "remove" {
 		clauses = append(clauses, "freed of its DC offset")
 	}
@@ -88,15 +98,15 @@ func audioClauses(d *described) []string {
 	if end := mark("end"); end != "" {
 		clauses = append(clauses, "cut to end at "+end)
 	}
-	return append(clauses, nonEmpty(d.say("limited to {length}"), noiseClause(d, "noise."))...)
+	return append(clauses, nonEmpty(d.say("limited to {length}"), noiseClause(d))...)
 }
 
-func noiseClause(d *described, prefix string) string {
-	kind := d.value(prefix + "type")
-	if d.value(prefix+"file") != "" {
+func noiseClause(d *described) string {
+	kind := d.value("noise.type")
+	if d.value("noise.file") != "" {
 		kind = "recorded"
 	}
-	return d.say("mixed with " + kind + " noise at an SNR of {" + prefix + "snr} dB")
+	return d.say("mixed with " + kind + " noise at an SNR of {noise.snr} dB")
 }
 
 func featureSentences(d *described) []string {
@@ -166,13 +176,13 @@ func bandEdges(d *described) string { return d.say(" from {low} Hz") + d.say(" u
 
 // classifierWords has the parts of each classifier's sentence; see [described.say]. OTHERS is whom it learns from.
 var classifierWords = map[string][]string{
-	"knn": {"A test's score was its negated mean {distance} distance to the user's {k:nearest training take}",
+	"knn": {"A test's score was its negated mean {distance} distance to the user's k = {k} nearest training takes",
 		"{standardise:?}, on standardised features"},
-	"template": {"A test's score was its negated {distance} distance to the {centre} centre of the user's " +
+	"template": {"A test's score was its negated {distance} distance to the {centre} of the user's " +
 		"training takes",
-		", with each feature divided by the user's own spread ({scale})"},
-	"hmm": {"Each user was modelled by a fully connected hidden Markov model of {states:state} with " +
-		"{mixtures:diagonal Gaussian} each, and a test's score was its Viterbi log-likelihood per frame"},
+		", with each feature divided by the user's own {scale}"},
+	"hmm": {"Each user was modelled by a fully connected hidden Markov model of {states:state}, with " +
+		"{mixtures:diagonal Gaussian} per state, and a test's score was its Viterbi log-likelihood per frame"},
 	"gmm-ubm": {"A mixture of {mixtures:diagonal Gaussian} was learnt from OTHERS, its means were adapted to each " +
 		"user with a relevance factor of {relevance}, and a test's score was the log-likelihood ratio"},
 	"plda": {"Tests were scored by two-covariance PLDA, learnt from OTHERS",
@@ -184,10 +194,10 @@ var classifierWords = map[string][]string{
 	"svm": {"Each user was set against OTHERS by a support vector machine with an RBF kernel and C = {c}, " +
 		"on standardised features"},
 	"logistic": {"Tests were scored by multinomial logistic regression with an L2 penalty and C = {c}, on " +
-		"standardised features, with OTHERS as further classes"},
-	"lda": {"Tests were scored by linear discriminant analysis on standardised features, learnt with OTHERS",
-		", with a shrinkage of {shrinkage}"},
-	"forest": {"Tests were scored by a random forest of {trees:tree}, learnt with OTHERS"},
+		"standardised features, which set each user against OTHERS"},
+	"lda": {"Tests were scored by linear discriminant analysis on standardised features, which set each user " +
+		"against OTHERS"},
+	"forest": {"Tests were scored by a random forest of {trees:tree}, which set each user against OTHERS"},
 	"one-class-svm": {"Each user was modelled by a one-class support vector machine with an RBF kernel and " +
 		"nu = {nu}, on features standardised on that user's takes"},
 }
