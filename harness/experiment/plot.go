@@ -126,7 +126,6 @@ func (r references) checkPlot(plot *Plot) {
 	}
 }
 
-
 // Length is a figure's width or height in points, of which an inch has 72. It is 0 where it is not set.
 type Length float64
 

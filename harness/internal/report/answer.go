@@ -79,29 +79,31 @@ func (r *report) everyPoint(title string, columns []column) *table.Table {
 
 func (r *report) headline() *exhibit {
 	var columns []column
-	title, note := "Headline figures", intervalNote+deviationNote(r.headlineMetrics())
+	metrics := r.headlineMetrics()
+	title, note := "Headline figures", intervalNote+deviationNote(metrics)
 	if r.Layout.Leaderboard && len(r.Points) > 1 {
 		title = "Leaderboard, by " + inSentence(r.Metric)
 		columns = append(columns, column{numbers("Rank")[0], r.rank})
 	}
-	for _, name := range r.headlineMetrics() {
+	for _, name := range metrics {
 		columns = append(columns, r.metricColumns(name)...)
-		if name != metric.Accuracy {
-			continue
-		}
-		columns = append(columns, r.numberColumn("Users", enrolled), r.rateColumn("Chance (%)", chance))
-		note += " Users is how many enrolled users a test chooses between."
-		if slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.Control != nil }) {
-			columns = append(columns, r.rateColumn("Control (%)", control))
-			note += " Control is the accuracy of a take's level and duration alone."
-		}
-		if slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.QuietControl != nil }) {
-			columns = append(columns, r.quietColumn())
-			note += " Quiet control is the accuracy of the spectrum of its pauses alone."
-		}
 	}
-	if slices.ContainsFunc(r.metrics(), isAttackRate) {
+	if slices.ContainsFunc(metrics, isAttackRate) {
 		note += " An attack rate is the share of those attacks that pass the threshold of the EER."
+	}
+	if slices.Contains(metrics, metric.Accuracy) {
+		first := r.numberColumn("Enrolled", enrolled)
+		first.Tied = false
+		columns = append(columns, first, r.rateColumn("Chance (%)", chance))
+		note += " Enrolled is how many users a test chooses between."
+	}
+	if slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.Control != nil }) {
+		columns = append(columns, r.rateColumn("Control (%)", control))
+		note += " Control is the accuracy of a take's level and duration alone."
+	}
+	if slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.QuietControl != nil }) {
+		columns = append(columns, r.quietColumn())
+		note += " Quiet control is the accuracy of the spectrum of its pauses alone."
 	}
 	t := r.everyPoint(title, columns)
 	t.Note = note

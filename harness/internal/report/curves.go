@@ -62,25 +62,18 @@ func (a *analysis) overlay(c curveFigure) *chart.Figure {
 	return figure
 }
 
-// curveLayout gives all axes to the lines if the points fit one panel. Otherwise the lines get the axis
-// that plot.lines names, or the one with most values, and the panels the rest.
+// curveLayout gives the lines all the axes on which the points differ, if they fit one panel. Otherwise the
+// lines get the axis that plot.lines names, or the one with most values, and the panels the rest.
 func (r *report) curveLayout(points []int) (lines, panels []axis) {
+	axes := r.axesAmong(points)
 	if len(points) <= chart.Colours {
-		return r.axes, nil
+		return axes, nil
 	}
-	longest := slices.MaxFunc(r.axes, func(a, b axis) int { return cmp.Compare(len(a.values), len(b.values)) })
-	key := cmp.Or(r.Layout.Lines, longest.key)
-	if !slices.ContainsFunc(r.axes, func(a axis) bool { return a.key == key }) {
-		key = longest.key
+	line := slices.MaxFunc(axes, func(a, b axis) int { return cmp.Compare(len(a.values), len(b.values)) })
+	if i := slices.IndexFunc(axes, func(a axis) bool { return a.key == r.Layout.Lines }); i >= 0 {
+		line = axes[i]
 	}
-	for _, a := range r.axes {
-		if a.key == key {
-			lines = append(lines, a)
-		} else {
-			panels = append(panels, a)
-		}
-	}
-	return lines, panels
+	return []axis{line}, slice.Filter(axes, func(a axis) bool { return a.key != line.key })
 }
 
 // addGuide puts a grey line beneath the curves of every panel.

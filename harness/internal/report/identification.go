@@ -69,12 +69,8 @@ func (a *analysis) confusion() *exhibit {
 		heat.Rows, heat.Texts = append(heat.Rows, shares), append(heat.Texts, texts)
 	}
 	names := slice.Map(matrix.Users, func(user int) string { return a.Points[point].Scores.Users[user] })
-	width := chart.Column
-	if len(names) > 12 {
-		width = chart.Page
-	}
 	x, y := chart.Axis{Label: "Identified as", Names: names}, chart.Axis{Label: "User", Names: names}
-	figure := a.detailFigure(point, metric.Accuracy, width, chart.Panel{X: x, Y: y, Heat: heat})
+	figure := a.detailFigure(point, metric.Accuracy, chart.SquareWidth(names), chart.Panel{X: x, Y: y, Heat: heat})
 	caption += a.whyOptimistic(metric.Accuracy, point)
 	return &exhibit{Name: "confusion", Title: "Confusion matrix", Caption: caption, Figure: figure}
 }

@@ -31,6 +31,14 @@ func axesOf(run *study.Result, points []int) []axis {
 	return axes
 }
 
+// axesAmong returns the axes that tell some points apart, or all those of a single point.
+func (r *report) axesAmong(points []int) []axis {
+	if len(points) < 2 {
+		return r.axes
+	}
+	return axesOf(r.Result, points)
+}
+
 // keyLabel names a dotted key by its last parts: as few as are clear, and differ from the other keys'.
 func keyLabel(key string, keys []string) string {
 	parts := strings.Split(key, ".")
@@ -44,7 +52,6 @@ func keyLabel(key string, keys []string) string {
 	}
 	return study.KeyTitle(strings.Join(parts[first:], "."))
 }
-
 
 // withUnit gives a label the unit that its key's bare numbers are in.
 func withUnit(label, key, value string) string {
@@ -146,7 +153,7 @@ func (r *report) marks(point int) (marks []table.Mark) {
 
 // withOptimism marks a metric's cell, unless its point has that mark.
 func (r *report) withOptimism(cell table.Cell, name string, point int) table.Cell {
-	if p := &r.Points[point]; p.WhyOptimistic(name) != p.WhyOptimistic(metric.Accuracy) {
+	if p := &r.Points[point]; cell.Value != "" && p.WhyOptimistic(name) != p.WhyOptimistic(metric.Accuracy) {
 		cell.Marks = append(cell.Marks, r.optimismMarks(name, point)...)
 	}
 	return cell
@@ -163,10 +170,11 @@ func (r *report) metrics() []string {
 	})
 }
 
-// headlineMetrics is those that belong in the first table: the run's own at the front, and attacks last.
+// headlineMetrics is those that belong in the first table, with the run's own at the front.
 func (r *report) headlineMetrics() []string {
 	all := r.metrics()
 	attacks := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !isAttackRate(name) })
-	names := slice.Distinct(append([]string{r.Metric, metric.OpenSetEER, metric.EER, metric.Accuracy}, attacks...))
+	names := slice.Distinct(slices.Concat(
+		[]string{r.Metric, metric.OpenSetEER, metric.EER}, attacks, []string{metric.Accuracy}))
 	return slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(all, name) })
 }

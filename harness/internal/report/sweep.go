@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
@@ -54,10 +55,7 @@ func (r *report) sweepSection() section {
 func (r *report) newSweep(figure string) sweep {
 	shown := r.pointsOf(figure, r.order)
 	points := slices.DeleteFunc(slices.Clone(r.order), func(point int) bool { return !slices.Contains(shown, point) })
-	axes := axesOf(r.Result, points)
-	if len(axes) == 0 {
-		axes = r.axes
-	}
+	axes := r.axesAmong(points)
 	s := sweep{report: r, points: points, columns: axes}
 	if r.Layout.Leaderboard {
 		return s
@@ -113,7 +111,7 @@ func (s sweep) exhibit(file string, metrics ...string) *exhibit {
 	if !s.Layout.Leaderboard {
 		heading = capitalised(wording.And(slice.Map(metrics, inSentence))) + " by " + s.x.label
 	}
-	caption += s.whyOptimistic(metrics[0], s.points...)
+	caption += cmp.Or(slice.Map(metrics, func(name string) string { return s.whyOptimistic(name, s.points...) })...)
 	return &exhibit{Name: file, Title: heading, Caption: caption, Figure: figure}
 }
 
@@ -141,46 +139,50 @@ func (s sweep) panel(name string, points []int) chart.Panel {
 	if s.heat {
 		return s.heatMap(name, points)
 	}
-	columns := s.groups(name, s.columns, false)
-	panel := chart.Panel{X: chart.Axis{Label: headingOf(s.columns), Names: namesOf(columns)}}
-	panel.Y.Label = head(name)
+	columnName := func(point int) string { return s.nameOn(s.columns, point, false) }
+	x := chart.Axis{Label: headingOf(s.columns), Names: slice.Distinct(slice.Map(s.points, columnName))}
+	position := func(point int) float64 { return float64(slices.Index(x.Names, columnName(point))) }
 	if s.scale != nil {
-		panel.X = *s.scale
+		x, position = *s.scale, s.number
 	}
+	panel := chart.Panel{X: x, Y: chart.Axis{Label: head(name)}}
 	lines := s.groups(name, s.lines, false)
-	var rings []chart.Series
+	var marks []chart.Series
 	for i, line := range lines {
 		series := chart.Series{Name: line.name, Style: chart.Dotted(i)}
 		series.Shift.X = (vg.Length(i) - vg.Length(len(lines)-1)/2) * min(2, 8/vg.Length(len(lines)))
 		if s.scale == nil {
 			series.Style, series.Shift.X = chart.Dots(i), 3.5*series.Shift.X
 		}
-		leftToRight := func(a, b int) int { return cmp.Compare(s.position(columns, a), s.position(columns, b)) }
-		for _, point := range slices.SortedStableFunc(slices.Values(line.points), leftToRight) {
-			if !slices.Contains(points, point) {
-				continue
-			}
-			x, e := s.position(columns, point), s.estimate(point, name)
-			at := func(value float64) chart.XY { return chart.XY{X: x, Y: inUnits(name, value)} }
+		own := slice.Filter(line.points, func(point int) bool { return slices.Contains(points, point) })
+		slices.SortStableFunc(own, func(a, b int) int { return cmp.Compare(position(a), position(b)) })
+		optimistic := chart.Label{Head: "optimistic"}
+		named := s.optimistic(name, line.points...) || s.optimistic(name, points...) // by legend, title or stamp
+		for _, point := range own {
+			e := s.estimate(point, name)
+			at := func(value float64) chart.XY { return chart.XY{X: position(point), Y: inUnits(name, value)} }
 			series.Points = append(series.Points, at(e.Value))
 			series.Bars = append(series.Bars, [2]chart.XY{at(e.Low), at(e.High)})
+			optimistic.Values = append(optimistic.Values, strconv.FormatBool(s.optimistic(name, point)))
 			if name == s.Metric && s.IsBestSystem(point) {
-				rings = append(rings, ring(at(e.Value), series.Shift))
+				marks = append(marks, mark(bestName, chart.Circled, at(e.Value), series.Shift))
+			}
+			if s.optimistic(name, point) && !named {
+				marks = append(marks, mark("optimistic", chart.Flagged, at(e.Value), series.Shift))
 			}
 		}
+		series.Labels = []chart.Label{optimistic}
 		panel.Series = append(panel.Series, series)
 	}
-	panel.Series = append(panel.Series, rings...)
+	panel.Series = append(panel.Series, marks...)
 	if s.scale == nil && (s.Layout.Leaderboard || s.Layout.X != s.x.key) { // names read best down the side
 		panel.Transpose()
 	}
 	return panel
 }
 
-func (s sweep) position(columns []subset, point int) float64 {
-	if s.scale == nil {
-		return float64(indexOf(columns, point))
-	}
+// number is a point's place on a numeric x axis.
+func (s sweep) number(point int) float64 {
 	number, _, _ := quantity(s.Points[point].Values[s.x.column])
 	return number
 }
@@ -216,8 +218,8 @@ func (s sweep) heatMap(name string, points []int) chart.Panel {
 	return panel
 }
 
-func ring(at chart.XY, shift vg.Point) chart.Series {
-	return chart.Series{Name: bestName, Style: chart.Circled, Points: []chart.XY{at}, Shift: shift}
+func mark(name string, style chart.Style, at chart.XY, shift vg.Point) chart.Series {
+	return chart.Series{Name: name, Style: style, Points: []chart.XY{at}, Shift: shift}
 }
 
 // frame outlines a heat map's cell.

@@ -41,6 +41,9 @@ func head(name string) string {
 	if !metric.IsPercentage(name) {
 		return metric.Title(name)
 	}
+	if isAttackRate(name) {
+		return strings.TrimSuffix(metric.Title(name), ")") + ", %)"
+	}
 	rate, condition, found := strings.Cut(metric.Title(name), " at ")
 	if found {
 		return rate + " (%) at " + condition

@@ -50,6 +50,11 @@ func (r *Result) describe(e *experiment.Experiment) (err error) {
 	r.Options, r.Layout, r.Source = e.Points[0].Metrics, e.Plot, e.Published.Source
 	r.Experiment = e.Resolved.YAML()
 	r.Setups = slice.Map(e.Points, func(p experiment.Point) json.RawMessage { return []byte(setting.Key(p.Setup)) })
+	for i, earlier := range e.Repeats {
+		if i < len(r.Data) && earlier.Digest != r.Data[i].Digest {
+			r.ChangedData = append(r.ChangedData, r.Data[i].Name)
+		}
+	}
 	r.Resolved, err = json.Marshal(e.Resolved)
 	return err
 }

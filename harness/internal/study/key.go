@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 )
 

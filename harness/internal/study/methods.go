@@ -132,14 +132,17 @@ func (r *Result) sweepSentences(e *experiment.Experiment, shown int) (sentences 
 	for k, key := range e.Keys {
 		value := func(p experiment.Point) string { return spaced(WithUnit(key, p.Values[k])) }
 		values := slice.Distinct(slice.Map(e.Points, value))
+		if len(values) > 12 {
+			values = []string{values[0], values[1], "…", values[len(values)-1]}
+		}
 		if len(values) > 1 {
-			varied = append(varied, "the "+KeyTitle(key)+" ("+wording.Listed(values, 12)+")")
-			here = append(here, KeyTitle(key)+" = "+value(e.Points[shown]))
+			varied = append(varied, "the "+KeyTitle(key)+" ("+strings.Join(values, ", ")+")")
+			here = append(here, value(e.Points[shown]))
 		}
 	}
 	if varied != nil {
 		sentences = append(sentences, "The experiment varied "+wording.And(varied)+
-			"; the settings above are those at "+wording.And(here)+".")
+			"; the settings above are those for "+wording.And(here)+".")
 	}
 	if len(r.Choices) > 0 {
 		sentences = append(sentences, "For the selected results, each group's "+
@@ -171,7 +174,8 @@ func (r *Result) metricSentences(point *Point) (sentences []string) {
 	add(has(metric.BalancedAccuracy), "Balanced accuracy, precision, recall and F1 are means over users, at a "+
 		"threshold for equal errors that was set without the tested users.")
 	add(true, "Intervals are at 95 %, with the user as the unit of sampling.")
-	reason := cmp.Or(point.WhyOptimistic(metric.EER), point.WhyOptimistic(metric.Accuracy))
-	add(reason != "", "Some figures are optimistic: "+reason+".")
+	add(point.Optimistic, "Takes of one session were in both training and test, so the figures are optimistic.")
+	add(point.ImpostorsSeen != "",
+		"The system could learn from the users who were its impostors, so the one-to-one figures are optimistic.")
 	return sentences
 }

@@ -8,6 +8,7 @@ import (
 
 	"earmark/harness/experiment"
 	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
 )
 
@@ -28,6 +29,10 @@ func systemSentences(point *experiment.Point, columns int) (sentences []string) 
 	for _, part := range parts {
 		if part.Name != "" {
 			sentences = append(sentences, fmt.Sprintf("The system %q was as follows.", part.Name))
+		}
+		if part.Scores != "" {
+			sentences = append(sentences, "The scores came from another program, which was given the same folds.")
+			continue
 		}
 		sentences = append(sentences, inputSentences(point, part, columns)...)
 		system := describeSettings(part.System)
@@ -115,7 +120,8 @@ func featureSentences(d *described) []string {
 	switch preset := d.value("preset"); {
 	case preset == "":
 	case preset == "timings":
-		text = d.say("The features were the hold and flight times of {presses} key presses, found in the sound")
+		text = "The features were the hold and flight times of the " + d.say("{presses} ") +
+			"key presses that were heard"
 	case preset == "response" && d.value("form") == "impulse":
 		text = d.say("The features were {gate} of the impulse response from the probe to the take")
 	case preset == "response":
@@ -205,5 +211,10 @@ var classifierWords = map[string][]string{
 func classifierSentence(d *described, others string) string {
 	kind := d.value("type")
 	text := cmp.Or(strings.Join(d.sayAll(classifierWords[kind]...), ""), "Tests were scored by the classifier "+kind)
-	return strings.ReplaceAll(text, "OTHERS", others) + d.rest() + "."
+	text += d.say(", with a covariance shrinkage of {shrinkage}")
+	return strings.NewReplacer(
+		"OTHERS", others, "manhattan", "Manhattan", "euclidean", "Euclidean", "mahalanobis", "Mahalanobis",
+		"cauchy", "Cauchy", "outliers distance", "outlier-count distance", "the filtered of", "the filtered mean of",
+		"own mad", "own mean absolute deviation", "own sd", "own standard deviation",
+	).Replace(text) + d.rest() + "."
 }

@@ -14,11 +14,12 @@ import (
 // Result is everything that tables, figures and the report are made from. What has a stored name is kept
 // in observations.zip; the rest is in run.json or scores.zip, or is derived again.
 type Result struct {
-	Points      []Point `stored:"points"`  // the last key varies fastest; skipped combinations are absent
-	Columns     int     `stored:"columns"` // of the first dataset's table
-	Sounds      *Sounds `stored:"sounds"`  // nil without audio
-	Map         *Map    `stored:"map"`
-	FromFormat1 bool    `stored:"from_format_1"` // so most observations are unknown
+	Points      []Point  `stored:"points"`  // the last key varies fastest; skipped combinations are absent
+	Columns     int      `stored:"columns"` // of the first dataset's table
+	Sounds      *Sounds  `stored:"sounds"`  // nil without audio
+	Map         *Map     `stored:"map"`
+	ChangedData []string `stored:"changed_data"`  // datasets that differ from those of a repeated run
+	FromFormat1 bool     `stored:"from_format_1"` // so most observations are unknown
 
 	Name, Title string          `stored:"-"`
 	Version     string          `stored:"-"` // of the earmark that gave the scores

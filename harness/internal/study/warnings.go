@@ -34,11 +34,8 @@ func gatherWarnings(e *experiment.Experiment, result *Result) (warnings []string
 		warnings = append(warnings, "the repeated run is from the first release, which checked no takes; for its very "+
 			"figures, set audio.offset, audio.bumps and audio.bad_takes to keep")
 	}
-	for i, earlier := range e.Repeats {
-		if i < len(result.Data) && earlier.Digest != result.Data[i].Digest {
-			warnings = append(warnings,
-				result.Data[i].Name+" is not the data that the repeated run had: its digest differs")
-		}
+	for _, name := range result.ChangedData {
+		warnings = append(warnings, name+" is not the data that the repeated run had: its digest differs")
 	}
 	return warnings
 }

@@ -59,20 +59,19 @@ func (r *records) addSeries(panel Panel, series Series) {
 	x, y := cmp.Or(panel.X.Label, "x"), cmp.Or(panel.Y.Label, "y")
 	for i, point := range series.Points {
 		r.begin(panel.Title, series.Name)
+		r.set(x, panel.X.text(point.X))
+		r.set(y, panel.Y.text(point.Y))
+		if series.Bars != nil {
+			head, low, high := y, series.Bars[i][0].Y, series.Bars[i][1].Y
+			if panel.Y.Names != nil {
+				head, low, high = x, series.Bars[i][0].X, series.Bars[i][1].X
+			}
+			r.set(head+" low", field(low))
+			r.set(head+" high", field(high))
+		}
 		for _, label := range series.Labels {
 			r.set(label.Head, label.Values[i])
 		}
-		r.set(x, panel.X.text(point.X))
-		r.set(y, panel.Y.text(point.Y))
-		if series.Bars == nil {
-			continue
-		}
-		head, low, high := y, series.Bars[i][0].Y, series.Bars[i][1].Y
-		if panel.Y.Names != nil {
-			head, low, high = x, series.Bars[i][0].X, series.Bars[i][1].X
-		}
-		r.set(head+" low", field(low))
-		r.set(head+" high", field(high))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 	"strings"
 
 	"earmark/harness/internal/slice"
@@ -83,6 +84,16 @@ func GridColumns(n int) int {
 		return 4
 	}
 	return int(math.Ceil(math.Sqrt(float64(n))))
+}
+
+// SquareWidth is the width for a square of these names against themselves.
+func SquareWidth(names []string) vg.Length {
+	pen := newPen(false, 0)
+	tooWide := func(name string) bool { return pen.width(name, pen.small) > Column/5 }
+	if len(names) > 12 || slices.ContainsFunc(names, tooWide) {
+		return Page
+	}
+	return Column
 }
 
 // GridRowHeight suits a page-wide figure of that many columns.
@@ -219,7 +230,7 @@ func (f *Figure) fitted() []Panel {
 			x, y = extents(panel)
 		}
 		panel.X, panel.Y = panel.X.fit(x), panel.Y.fit(y)
-		panel.X.nameRoom, panel.Y.nameRoom = 0.8*vg.Inch, f.Width/3
+		panel.X.nameRoom, panel.Y.nameRoom = max(0.8*vg.Inch, f.Width/5), f.Width/3
 		if panel.X.Names != nil {
 			panel.Y.nameRoom = f.Width / 5
 		}

@@ -24,9 +24,10 @@ type legend struct {
 
 // entry is a series' name and swatch. The legend's title has no style.
 type entry struct {
-	name  string
-	style *Style
-	width vg.Length
+	name      string
+	style     *Style
+	width     vg.Length
+	startsRow bool
 }
 
 func (f *Figure) legend(pen pen) legend {
@@ -47,7 +48,7 @@ func (f *Figure) legend(pen pen) legend {
 func flow(entries []entry, room vg.Length) (rows [][]entry) {
 	var used vg.Length
 	for _, e := range entries {
-		if rows == nil || used+e.width > room {
+		if rows == nil || e.startsRow || used+e.width > room {
 			rows, used = append(rows, nil), 0
 		}
 		rows[len(rows)-1], used = append(rows[len(rows)-1], e), used+e.width
@@ -76,8 +77,8 @@ func (f *Figure) entries() []entry {
 	if f.LegendTitle != "" && named != nil {
 		named = slices.Insert(named, 0, entry{name: f.LegendTitle + ":"})
 	}
-	for _, key := range f.Keys {
-		annotations = append(annotations, entry{name: key.Name, style: &key.Style})
+	for i, key := range f.Keys {
+		annotations = append(annotations, entry{name: key.Name, style: &key.Style, startsRow: i == 0})
 	}
 	return append(named, annotations...)
 }

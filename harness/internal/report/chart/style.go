@@ -52,6 +52,7 @@ var (
 	Strong    = Style{Colour: ink, Width: 0.6}
 	Solid     = Style{Colour: rgb(colours[0]), Width: 0.3, Fill: 0xFF}
 	Circled   = Style{Colour: ink, Marker: Ring, annotation: true}
+	Flagged   = Style{Colour: caution, Marker: Cross, annotation: true}
 	Framed    = Style{Colour: rgb(0xE69F00), Width: 1.6, annotation: true}
 )
 
@@ -79,7 +80,7 @@ func Spots(i int) Style {
 	further := []uint32{
 		0xA6761D, 0xE7298A, 0x66D13E, 0x7570B3, 0xE6D200, 0x00CED1, 0x999999, 0xFF9896, 0x1B5E20, 0xB00000,
 	}
-	style := Style{Colour: rgb(slices.Concat(colours[:], further)[i]), Marker: Circle}
+	style := Style{Colour: rgb(slices.Concat(colours[:], further)[i%(2*Colours)]), Marker: Circle}
 	style.Colour.A = 0xD0
 	return style
 }
