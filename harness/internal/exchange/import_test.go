@@ -74,7 +74,10 @@ var samples = map[string][]string{
 	"spreadsheet's csv": {"My scores;;\n Score ;Probe_Subject_ID;bio_ref_subject_id\n" +
 		"3,0;a;a\n1;a;b\n;;\n\"5\"; a;a \n6;b;b\n2;a;b\n7;b;b\n4e0;b;a\n"},
 
-	"SpeechBrain":            {lines("$e $t $1 $s")},
+	"SpeechBrain":              {lines("$e $t $1 $s")},
+	"SpeechBrain, with commas": {lines("$e,$t,$1,$s")},
+	"marked pyeer": {"genuine 3\ngenuine 5\ngenuine 6\ngenuine 7\n",
+		"impostor 1\nimpostor 2\nimpostor 4\n"},
 	"VoxCeleb, joined":       {lines("$1 $e $t $s")},
 	"VoxCeleb":               {lines("$1 $e $t"), lines("$e $t $s")},
 	"VoxCeleb, scores first": {lines("$s $e $t"), lines("$1 $e $t")},
@@ -163,6 +166,8 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		"file2: it seems to say which":   {"1\n", "1 target\n"},
 		`no score for the trial "12 3"`:  {"1 23 target\n12 3 nontarget\n", "1 23 5\n"},
 		"could be scores or a key":       {"0.7\n0.2\n0.1\n", "1\n0\n"},
+		"must then be given by itself":   {lines("$t - $b $s"), lines("$t - $b $s")},
+		"must then be given by":          {lines("$e $t $1 $s"), lines("$e $t $1 $s")},
 		"neither is a key":               {"a b 0.7\na c 0.2\n", "a b 2\na c 1\n"},
 		"2 trials, but":                  {"1 a b\n0 a c\n", "0.7\n"},
 		"two different scores":           {"a b target\n", "a b 1\na b 2\n"},

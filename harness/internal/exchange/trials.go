@@ -120,7 +120,7 @@ func (g *gatherer) addScore(field []byte) error {
 	return err
 }
 
-// testsAsLabels is nil unless the tests' names are 1 and 0, and both occur.
+// testsAsLabels is nil unless the tests' names are labels, such as 1 and 0, of more than one kind.
 func (t *trials) testsAsLabels() []label {
 	words := t.names.tests.words
 	return bothKindsOrNil(t.tests, func(test int32) label { return labelOf([]byte(words[test])) })
@@ -140,7 +140,7 @@ func bothKindsOrNil[T any](items []T, labelOf func(T) label) []label {
 		return nil
 	}
 	labels := slice.Map(items, labelOf)
-	if !slices.Contains(labels, genuineLabel) || !slices.Contains(labels, impostorLabel) {
+	if len(labels) == 0 || slices.Min(labels) == slices.Max(labels) {
 		return nil
 	}
 	return labels
