@@ -17,9 +17,20 @@ type Coster interface {
 	Cost(width, trainingFrames, users int) (train, score float64)
 }
 
+// Background is the size of a fold's background, which is 0 without protocol.user_folds.
+type Background struct{ Users, Frames int }
+
+// newcomerCoster is a [Coster] whose cost differs where each user is learnt against a background.
+type newcomerCoster interface {
+	newcomerCost(width, trainingFrames, users int, background Background) (train, score float64)
+}
+
 // Cost is [Coster.Cost], with a guess for a classifier that does not say.
-func (s Settings) Cost(width, trainingFrames, users int) (train, score float64) {
+func (s Settings) Cost(width, trainingFrames, users int, background Background) (train, score float64) {
 	const valueCost = 10
+	if coster, ok := s.Type.Value.(newcomerCoster); ok && background.Users > 0 {
+		return coster.newcomerCost(width, trainingFrames, users, background)
+	}
 	if coster, ok := s.Type.Value.(Coster); ok {
 		return coster.Cost(width, trainingFrames, users)
 	}

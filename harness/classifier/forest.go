@@ -55,16 +55,24 @@ func (c *Forest) Fit(ctx context.Context, enrolled, others []User) (Scorer, erro
 	})
 }
 
+// nodeCost is that of taking one take through one node of a tree, in the units of [Coster].
+const nodeCost = 500
+
 // Cost implements [Coster].
 func (c *Forest) Cost(width, trainingFrames, users int) (train, score float64) {
-	const nodeCost = 500
 	score = nodeCost * float64(c.Trees) * math.Log2(float64(2+trainingFrames*users))
 	return score * float64(trainingFrames) * math.Sqrt(float64(width)), score
 }
 
+func (c *Forest) newcomerCost(width, trainingFrames, users int, background Background) (train, score float64) {
+	const depth = 4 // at which most of the background has been parted from one user
+	walk := nodeCost * depth * float64(c.Trees)
+	return walk * float64(trainingFrames+background.Frames) * math.Sqrt(float64(width)), walk * float64(users)
+}
+
 // forestScorer has the classes of a [classSet].
 type forestScorer struct {
-	Space     vectorSpace     `stored:"space"`
+	Space     vectorSpace     `stored:"space"`     // standardises a take
 	Classes   []int32         `stored:"classes"`   // of the enrolled users
 	Others    int             `stored:"others"`    // how many classes the shared forest has
 	Shared    forest.Forest   `stored:"shared"`    // without trees if all enrolled users are newcomers

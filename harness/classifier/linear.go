@@ -15,7 +15,7 @@ func init() { RegisterStored("linear", &linearScorer{}) }
 // linearScorer has a logit for each class of a [classSet]. A user's score is the logarithm of their odds
 // against the other users' classes. It ranks as the probability does, which would round to 0 or 1.
 type linearScorer struct {
-	Space   vectorSpace `stored:"space"`
+	Space   vectorSpace `stored:"space"`   // standardises a take
 	Weights [][]float64 `stored:"weights"` // for each class, a weight for each feature and then the bias
 	Classes []int32     `stored:"classes"` // of the enrolled users
 	Others  int         `stored:"others"`  // how many of the classes are not newcomers

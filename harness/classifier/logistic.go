@@ -53,6 +53,17 @@ func (c *Logistic) Fit(ctx context.Context, enrolled, others []User) (Scorer, er
 
 // Cost implements [Coster].
 func (c *Logistic) Cost(width, trainingFrames, users int) (train, score float64) {
+	return logisticClassCost(width, trainingFrames*users), linearScoreCost(width, users)
+}
+
+func (c *Logistic) newcomerCost(width, trainingFrames, users int, background Background) (train, score float64) {
+	const alone = 3 // a class that is fitted alone shares none of the work
+	classes := alone + float64(background.Users)/float64(users)
+	train = classes * logisticClassCost(width, trainingFrames+background.Frames)
+	return train, linearScoreCost(width, users+background.Users)
+}
+
+func logisticClassCost(width, takes int) float64 {
 	const passes = 200
-	return passes * float64(trainingFrames*users) * float64(2*width+100), linearScoreCost(width, users)
+	return passes * float64(takes) * float64(2*width+100)
 }

@@ -59,8 +59,8 @@ func (c *OneClassSVM) Cost(width, trainingFrames, users int) (train, score float
 }
 
 type oneClassModel struct {
-	Space   vectorSpace `stored:"space"`
-	Machine *svm.Model  `stored:"svm"`
+	Space   vectorSpace `stored:"space"` // standardises a take
+	Machine *svm.Model  `stored:"svm"`   // with one machine
 }
 
 func (m *oneClassModel) Score(test feature.Matrix) float64 {

@@ -68,14 +68,18 @@ func gammaFor(setting float64, vectors [][]float32) float64 {
 
 // Cost implements [Coster].
 func (c *SVM) Cost(width, trainingFrames, users int) (train, score float64) {
-	takes, changedWeights := float64(trainingFrames*users), float64(4*trainingFrames+100)
+	return c.newcomerCost(width, trainingFrames, users, Background{})
+}
+
+func (c *SVM) newcomerCost(width, trainingFrames, users int, background Background) (train, score float64) {
+	takes, changedWeights := float64(trainingFrames*users+background.Frames), float64(4*trainingFrames+100)
 	return changedWeights * takes * float64(width+20), takes * float64(3*width+40)
 }
 
 // svmScorer has a machine for each user.
 type svmScorer struct {
-	Space    vectorSpace `stored:"space"`
-	Machines *svm.Model  `stored:"svm"`
+	Space    vectorSpace `stored:"space"` // standardises a take
+	Machines *svm.Model  `stored:"svm"`   // one for each user
 }
 
 func (s *svmScorer) Score(test feature.Matrix, wanted []bool, scores []float64) {

@@ -66,7 +66,11 @@ func (o *output) unitCosts() (train, score float64) {
 	if o.Normalise != nil {
 		users += len(o.job.fold.Background)
 	}
-	train, score = o.Classifier.Cost(o.training.width, frames, users)
+	background := classifier.Background{Users: len(o.job.fold.Background)}
+	for _, member := range o.job.fold.Background {
+		background.Frames += int(o.training.frames * float64(len(member.All)))
+	}
+	train, score = o.Classifier.Cost(o.training.width, frames, users, background)
 	return train * float64(users), score
 }
 

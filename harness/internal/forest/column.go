@@ -34,29 +34,33 @@ func (c column) between(below, above uint32) float32 {
 	return middle
 }
 
-// entry is a sample with its rank in one column.
-type entry struct {
-	rank   uint32
-	sample uint32 // an index into the node's samples
-}
+// entry holds a sample's rank in one column, and below that its index among a node's samples.
+type entry uint64
+
+func newEntry(rank uint32, sample int) entry { return entry(rank)<<32 | entry(sample) }
+
+func (e entry) rank() uint32 { return uint32(e >> 32) }
+
+func (e entry) sample() uint32 { return uint32(e) }
 
 // sorted returns the samples in the order of this column. The result lies in work, which has room
 // for twice their number.
 func (c column) sorted(samples []sample, work []entry) []entry {
-	const fewestForRadixSort = 32
+	const fewestForRadixSort = 40
 	entries, spare := work[:len(samples)], work[len(samples):][:len(samples)]
 	if len(samples) < fewestForRadixSort {
 		for i, s := range samples {
-			e, at := entry{c.ranks[s.vector], uint32(i)}, i
-			for ; at > 0 && entries[at-1].rank > e.rank; at-- {
-				entries[at] = entries[at-1]
+			// An insertion sort without branches, which the processor could not predict.
+			e := newEntry(c.ranks[s.vector], i)
+			for at, earlier := range entries[:i] {
+				entries[at], e = min(earlier, e), max(earlier, e)
 			}
-			entries[at] = e
+			entries[i] = e
 		}
 		return entries
 	}
 	for i, s := range samples {
-		entries[i] = entry{c.ranks[s.vector], uint32(i)}
+		entries[i] = newEntry(c.ranks[s.vector], i)
 	}
 	for shift := 0; shift < bits.Len(uint(len(c.values)-1)); shift += 8 {
 		sortByByte(spare, entries, uint(shift))
@@ -70,7 +74,7 @@ func sortByByte(dst, src []entry, shift uint) {
 	shift &= 31 // spares the compiler a check
 	var starts [256]uint32
 	for _, e := range src {
-		starts[byte(e.rank>>shift)]++
+		starts[byte(e.rank()>>shift)]++
 	}
 	var total uint32
 	for digit, count := range &starts {
@@ -78,7 +82,7 @@ func sortByByte(dst, src []entry, shift uint) {
 		total += count
 	}
 	for _, e := range src {
-		digit := byte(e.rank >> shift)
+		digit := byte(e.rank() >> shift)
 		dst[starts[digit]] = e
 		starts[digit]++
 	}

@@ -10,15 +10,15 @@ import (
 
 func TestSamplesAreSortedAtEverySize(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, n := range []int{1, 31, 32, 300, 70_000} {
+	for _, n := range []int{1, 39, 40, 300, 70_000} {
 		vectors, samples := make([][]float32, n), make([]sample, n)
 		for i := range n {
 			vectors[i], samples[i] = []float32{float32(random.NormFloat64())}, sample{vector: int32(i)}
 		}
 		want := slices.SortedFunc(slices.Values(vectors), func(a, b []float32) int { return cmp.Compare(a[0], b[0]) })
 		for i, e := range newColumn(vectors, 0).sorted(samples, make([]entry, 2*n)) {
-			if vectors[e.sample][0] != want[i][0] {
-				t.Fatalf("%d samples: place %d has %v, want %v", n, i, vectors[e.sample], want[i])
+			if vectors[e.sample()][0] != want[i][0] {
+				t.Fatalf("%d samples: place %d has %v, want %v", n, i, vectors[e.sample()], want[i])
 			}
 		}
 	}

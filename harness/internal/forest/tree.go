@@ -69,7 +69,7 @@ func (g *grower) grow(node int32, samples []sample) {
 type split struct {
 	feature      int
 	below, above uint32
-	purity       float64 // the copies less the Gini impurity of each copy's side; 0 if there is no split
+	purity       float64 // the sum over the copies of 1 less their side's Gini impurity; 0 without a split
 }
 
 // bestSplit tries as many features as the root of their number, and more while none has varied.
@@ -104,14 +104,14 @@ func (g *grower) splitBy(feature int, samples []sample, rightCopies, rightSquare
 	clear(left)
 	var leftCopies, leftSquares int
 	for i, next := range entries[1:] {
-		s := samples[entries[i].sample]
+		s := samples[entries[i].sample()]
 		n, before := int(s.copies), left[s.class]
 		left[s.class] += n
 		leftCopies, leftSquares = leftCopies+n, leftSquares+n*(2*before+n)
 		rightCopies, rightSquares = rightCopies-n, rightSquares-n*(2*(total[s.class]-before)-n)
 		purity := float64(leftSquares)/float64(leftCopies) + float64(rightSquares)/float64(rightCopies)
-		if purity > best.purity && next.rank != entries[i].rank {
-			best.below, best.above, best.purity = entries[i].rank, next.rank, purity
+		if purity > best.purity && next.rank() != entries[i].rank() {
+			best.below, best.above, best.purity = entries[i].rank(), next.rank(), purity
 		}
 	}
 	return best

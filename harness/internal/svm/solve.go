@@ -1,16 +1,17 @@
 package svm
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/tphakala/simd/f32"
 
 	"earmark/harness/internal/kernel"
 	"earmark/harness/internal/scratch"
+	"earmark/harness/internal/slice"
 )
 
 const (
@@ -30,6 +31,7 @@ type point struct {
 
 func (p point) canRise() bool { return p.weight < p.most }
 func (p point) canFall() bool { return p.weight > p.least }
+func (p point) isFree() bool  { return p.canRise() && p.canFall() }
 
 // extremes returns the highest residual whose weight can rise, and the lowest whose weight can
 // fall. Moving weight from the latter to the former improves the machine while high > low.
@@ -78,57 +80,36 @@ func solve(ctx context.Context, all *gram, points []point) (Machine, error) {
 // workingSet returns the points whose weights most need to rise and to fall. It adds those between
 // their bounds, as every other change moves their best weights too.
 func workingSet(points []point) []int {
-	var rising, falling, free []ranked
-	for i, p := range points {
-		if p.canRise() {
-			rising = append(rising, ranked{i, -p.residual})
-		}
-		if p.canFall() {
-			falling = append(falling, ranked{i, p.residual})
-		}
-		if p.canRise() && p.canFall() {
-			free = append(free, ranked{i, -math.Abs(p.weight)})
-		}
-	}
 	const quarter = workingSetSize / 4
-	set := slices.Concat(lowest(rising, quarter), lowest(falling, quarter), lowest(free, 2*quarter))
+	set := slices.Concat(
+		lowest(points, quarter, func(p point) (float64, bool) { return -p.residual, p.canRise() }),
+		lowest(points, quarter, func(p point) (float64, bool) { return p.residual, p.canFall() }),
+		lowest(points, 2*quarter, func(p point) (float64, bool) { return -math.Abs(p.weight), p.isFree() }))
 	slices.Sort(set)
 	return slices.Compact(set)
 }
 
-type ranked struct {
-	index int
-	key   float64
+// lowest returns the indices of the n eligible points with the lowest keys. Of equal keys, it prefers the earlier.
+func lowest(points []point, n int, keyOf func(point) (key float64, eligible bool)) []int {
+	type ranked struct {
+		index int
+		key   float64
+	}
+	kept := make([]ranked, 0, n+1) // in rising order
+	for i, p := range points {
+		key, eligible := keyOf(p)
+		if !eligible || len(kept) == n && key >= kept[n-1].key {
+			continue
+		}
+		at := sort.Search(len(kept), func(j int) bool { return kept[j].key > key })
+		kept = slices.Insert(kept, at, ranked{i, key})
+		kept = kept[:min(len(kept), n)]
+	}
+	return slice.Map(kept, func(r ranked) int { return r.index })
 }
 
-// lowest returns the indices of the n lowest keys. Of equal keys, it prefers the earlier.
-func lowest(items []ranked, n int) []int {
-	var kept []ranked
-	limit := math.Inf(1)
-	trim := func() {
-		slices.SortFunc(kept, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.key, b.key), a.index-b.index) })
-		kept, limit = kept[:n], kept[n-1].key
-	}
-	for _, item := range items {
-		if item.key < limit {
-			kept = append(kept, item)
-		}
-		if len(kept) == 2*n {
-			trim()
-		}
-	}
-	if len(kept) > n {
-		trim()
-	}
-	indices := make([]int, len(kept))
-	for i, item := range kept {
-		indices[i] = item.index
-	}
-	return indices
-}
-
-// optimise returns weights for the working set whose violation is below the goal. It is sequential minimal
-// optimisation, with the second-order choice of pairs of Fan, Chen and Lin (2005).
+// optimise returns weights for the working set whose violation is below the goal. It is sequential
+// minimal optimisation, with the second-order choice of pairs of Fan, Chen and Lin (2005).
 func optimise(points []point, set []int, computeRow func(row []float32, i int), goal float64) []float64 {
 	n, stride := len(set), len(set)+kernel.Tile
 	matrix, computed := scratch.Borrow(n*stride), make([]bool, n)
@@ -142,7 +123,8 @@ func optimise(points []point, set []int, computeRow func(row []float32, i int), 
 		return values[:n]
 	}
 
-	// Adding a bar of -Inf takes a point out of a search for the maximum, without a branch.
+	// A bar is -Inf where a weight cannot move that way, and else 0. Adding it takes the point out of
+	// a search for the maximum, without a branch.
 	weights := make([]float64, n)
 	residuals, riseBars, fallBars := make([]float32, n), make([]float32, n), make([]float32, n)
 	setWeight := func(i int, weight float64) {
@@ -157,6 +139,7 @@ func optimise(points []point, set []int, computeRow func(row []float32, i int), 
 
 	gaps, curvatures, gains := make([]float32, n), make([]float32, n), make([]float32, n)
 	for range 100 * n {
+		// The highest residual rises. A gap is how far below it another lies whose weight can fall.
 		f32.Add(gaps, residuals, riseBars)
 		up := slices.Index(gaps, f32.Max(gaps))
 		f32.Sub(gains, fallBars, residuals)
@@ -164,6 +147,7 @@ func optimise(points []point, set []int, computeRow func(row []float32, i int), 
 		if float64(f32.Max(gaps)) < goal {
 			break
 		}
+		// The weight that falls is the one that gains most: gap² over the curvature 2 - 2K.
 		f32.ReLUInPlace(gaps)
 		f32.Affine(curvatures, row(up), -2, 2+2*leastCurvature)
 		f32.Mul(gains, gaps, gaps)
@@ -196,7 +180,7 @@ func newMachine(points []point, high, low float64) Machine {
 		if p.weight != 0 {
 			m.Support, m.Weights = append(m.Support, int32(i)), append(m.Weights, float32(p.weight))
 		}
-		if p.canRise() && p.canFall() {
+		if p.isFree() {
 			sum, free = sum+p.residual, free+1
 		}
 	}

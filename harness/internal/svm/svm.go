@@ -18,8 +18,8 @@ import (
 
 // Model holds machines that share their support vectors. It is safe for concurrent use.
 type Model struct {
-	Gamma    float64     `stored:"gamma"`
-	Vectors  [][]float32 `stored:"vectors"`
+	Gamma    float64     `stored:"gamma"`   // of the kernel
+	Vectors  [][]float32 `stored:"vectors"` // the support vectors of all machines
 	Machines []Machine   `stored:"machines"`
 
 	layOut sync.Once
@@ -29,8 +29,8 @@ type Model struct {
 // Machine is one decision function.
 type Machine struct {
 	Support []int32   `stored:"support"` // indices into the model's vectors
-	Weights []float32 `stored:"weights"`
-	Bias    float64   `stored:"bias"`
+	Weights []float32 `stored:"weights"` // of those vectors' kernel values
+	Bias    float64   `stored:"bias"`    // added to their sum
 }
 
 // Decide writes the decision value of each wanted machine.
