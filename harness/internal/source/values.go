@@ -41,6 +41,12 @@ func namedLikeLabel(name string, header []string) bool {
 	})
 }
 
+// SuspectColumns is the error for a table some of whose columns of numbers look like labels.
+type SuspectColumns struct {
+	error
+	Names []string
+}
+
 // defaultValues returns the feature vector's columns where the settings do not name them: those
 // that mostly hold numbers and are not named like labels.
 func (l *loader) defaultValues(t *table, columns []int) (map[int]bool, error) {
@@ -65,9 +71,9 @@ func (l *loader) defaultValues(t *table, columns []int) (map[int]bool, error) {
 		}
 	}
 	if suspect != nil && 2*len(suspect) <= len(values) {
-		return nil, t.Errorf(t.Header, "these columns count like a clock, or never change within a session, "+
-			"so they may give the user away: %s; list them in dataset.columns.labels, "+
-			"or name the features in dataset.columns.values", wording.Some(suspect))
+		return nil, &SuspectColumns{Names: suspect, error: t.Errorf(t.Header, "these columns count like a clock, "+
+			"or never change within a session, so they may give the user away: %s; "+
+			"list them in dataset.columns.labels, or name the features in dataset.columns.values", wording.Some(suspect))}
 	}
 	if passed != nil {
 		l.warn("%s: these columns are empty, only partly numbers, or named like labels, "+

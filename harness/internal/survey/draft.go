@@ -90,6 +90,9 @@ func quote(text string) string {
 	if plainText.MatchString(text) && !strings.EqualFold(text, "null") {
 		return text
 	}
+	if strings.Contains(text, `\`) && strconv.CanBackquote(text) && wording.Printable(text) == text {
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'" // a regular expression reads better unescaped
+	}
 	return strconv.Quote(text)
 }
 
@@ -181,10 +184,14 @@ func (d *draft) columns(c source.Columns) {
 	var named []string
 	for _, role := range [][2]string{
 		{"path", c.Path}, {"user", c.User}, {"session", c.Session}, {"start", c.Start}, {"end", c.End},
+		{"time_unit", c.TimeUnit},
 	} {
 		if role[1] != "" {
 			named = append(named, role[0]+": "+quote(role[1]))
 		}
+	}
+	if c.Labels != nil {
+		named = append(named, "labels: "+quoteAll(c.Labels))
 	}
 	if named != nil {
 		d.line("  columns: {"+strings.Join(named, ", ")+"}", "")

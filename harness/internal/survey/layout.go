@@ -122,7 +122,10 @@ func (l *layout) assign(user *part, wantSession bool) {
 	if l.oneOfSeveral {
 		return // takes of different layouts might share a name, so they are numbered instead
 	}
-	if take := l.likeliestTake(user); take != nil {
+	// An ending such as "(2)" counts takes that are otherwise named alike, so those are numbered too.
+	ending := l.find("ending")
+	counts := ending != nil && slices.ContainsFunc(ending.distinct, digits.MatchString)
+	if take := l.likeliestTake(user); take != nil && !counts {
 		take.label = "take"
 	}
 	for _, p := range l.open() {

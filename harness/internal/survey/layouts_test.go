@@ -154,3 +154,15 @@ func TestLayoutsAtRandom(t *testing.T) {
 		})
 	}
 }
+
+func TestDraftsOfRealLayoutsRun(t *testing.T) {
+	for _, e := range examples(t, "layouts.txtar") {
+		t.Run(e.name, func(t *testing.T) {
+			dir := recorded(t, e.files)
+			result := runDraft(t, dir, Request{Path: dir})
+			if users := result.Points[0].Scores.Users; len(users) != len(e.users) {
+				t.Errorf("the run has the users %q, want %q", users, e.users)
+			}
+		})
+	}
+}

@@ -1,14 +1,18 @@
 package survey
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"earmark/harness/audio"
+	"earmark/harness/dataset"
 	"earmark/harness/internal/sheet"
 	"earmark/harness/internal/slice"
 	"earmark/harness/internal/source"
+	"earmark/harness/internal/wording"
 	"earmark/harness/setting"
 )
 
@@ -21,46 +25,66 @@ var measureHeaders = strings.Fields(`age duration length gender sex accent langu
 // openSheet opens a manifest or a table, and guesses the columns whose names do not say what they hold.
 func (s *Survey) openSheet(ctx context.Context, file string) error {
 	settings := source.Settings{Path: setting.Path(file), Probe: s.Settings.Probe}
-	err := s.try(ctx, settings)
-	if err == nil && s.Data.Takes[0].Audio == nil && s.varies("session") {
+	loads := s.try(ctx, settings) == nil
+	if loads && s.Data.Takes[0].Audio == nil && s.varies("session") {
 		return nil
 	}
-	table, unreadable := source.ReadSheet(file)
-	if unreadable != nil {
-		return unreadable
+	table, err := source.ReadSheet(file)
+	if err != nil {
+		return err
 	}
 	roles := source.Roles(table.Header.Cells)
-	columns := columnsOf(table, roles)
-	if slices.ContainsFunc(table.Rows[0].Cells, audio.HasSoundName) || err == nil && s.Data.Takes[0].Audio != nil {
-		settings.Path, settings.Manifest = "", setting.Path(file)
+	columns := s.placeColumns(columnsOf(table, roles), roles, &settings.Columns)
+	isManifest := loads && s.Data.Takes[0].Audio != nil || slices.ContainsFunc(table.Rows[0].Cells, audio.HasSoundName)
+	if !isManifest {
+		return s.openTable(ctx, settings)
 	}
-	if _, named := roles["path"]; !named {
-		if sounds := first(columns, holdsSounds); sounds != nil {
-			settings.Columns.Path = sounds.label
-		}
-	}
-	columns = slices.DeleteFunc(columns, holdsSounds)
-	if _, named := roles["user"]; !named {
-		if user := likeliestUserColumn(columns); user != nil {
-			settings.Columns.User = user.label
-			columns = slices.DeleteFunc(columns, user.equals)
-			s.guess("the users may be wrong: no column is named user, so %q is taken for them, with %s; "+
-				"if it is another, correct dataset.columns.user", user.label, listValues(user))
-		}
-	}
-	if _, named := roles["session"]; !named {
-		if session := first(columns, isSessionColumn); session != nil {
-			settings.Columns.Session = session.label
-			s.guess("no column is named session, so %q is taken for it", session.label)
-		}
-	}
-	if err := s.try(ctx, settings); err != nil || settings.Manifest == "" {
+	settings.Path, settings.Manifest = "", setting.Path(file)
+	if err := s.try(ctx, settings); err != nil {
 		return err
 	}
 	s.guessRaw(s.Data.Takes[0].Path, &settings)
 	if _, named := roles["start"]; !named && s.tryTimes(ctx, settings, columns) {
 		return nil
 	}
+	if s.Data.Takes[0].End != 0 && s.tryUnits(ctx, settings) {
+		return nil
+	}
+	return s.try(ctx, settings)
+}
+
+// placeColumns guesses the path, the user and the session, where no column has that role. It returns the others.
+func (s *Survey) placeColumns(columns []*part, roles map[string]int, placed *source.Columns) []*part {
+	lacks := func(role string) bool {
+		_, named := roles[role]
+		return !named
+	}
+	if sounds := first(columns, holdsSounds); sounds != nil && lacks("path") {
+		placed.Path = sounds.label
+	}
+	columns = slices.DeleteFunc(columns, holdsSounds)
+	if user := likeliestUserColumn(columns); user != nil && lacks("user") {
+		placed.User = user.label
+		columns = slices.DeleteFunc(columns, user.equals)
+		s.guess("the users may be wrong: no column is named user, so %q is taken for them, with %s; "+
+			"if it is another, correct dataset.columns.user", user.label, listValues(user))
+	}
+	if session := first(columns, isSessionColumn); session != nil && lacks("session") {
+		placed.Session = session.label
+		s.guess("no column is named session, so %q is taken for it", session.label)
+	}
+	return columns
+}
+
+func (s *Survey) openTable(ctx context.Context, settings source.Settings) error {
+	err := s.try(ctx, settings)
+	suspect, ok := errors.AsType[*source.SuspectColumns](err)
+	if !ok {
+		return err
+	}
+	settings.Columns.Labels = suspect.Names
+	s.guess("these columns count like a clock, or never change within a session, so they are taken for labels, "+
+		"not features: %s", wording.Some(suspect.Names))
 	return s.try(ctx, settings)
 }
 
@@ -128,16 +152,38 @@ func (s *Survey) tryTimes(ctx context.Context, settings source.Settings, columns
 	for i := len(columns) - 1; i > 0; i-- {
 		start, end := columns[i-1], columns[i]
 		settings.Columns.Start, settings.Columns.End = start.label, end.label
-		if !holdStretches(start.values, end.values) || s.try(ctx, settings) != nil {
-			continue
-		}
-		if _, err := s.Data.Takes[0].Audio.Load(); err == nil {
+		if holdStretches(start.values, end.values) && s.fits(ctx, settings) {
 			s.guess("the columns %q and %q hold times, so they are taken for each take's start and end",
 				start.label, end.label)
 			return true
 		}
 	}
 	return false
+}
+
+// tryUnits adopts the first unit of time in which the takes lie within their recordings.
+func (s *Survey) tryUnits(ctx context.Context, settings source.Settings) bool {
+	for _, unit := range []string{"", "ms", "samples"} {
+		settings.Columns.TimeUnit = unit
+		if !s.fits(ctx, settings) {
+			continue
+		}
+		if unit != "" {
+			s.guess("the times do not fit the recordings as seconds, so they are taken for %s", unit)
+		}
+		return true
+	}
+	return false
+}
+
+// fits loads the settings, and reports whether the take that ends last lies within its recording.
+func (s *Survey) fits(ctx context.Context, settings source.Settings) bool {
+	if s.try(ctx, settings) != nil {
+		return false
+	}
+	last := slices.MaxFunc(s.Data.Takes, func(a, b dataset.Take) int { return cmp.Compare(a.End, b.End) })
+	_, err := last.Audio.Load()
+	return err == nil
 }
 
 func holdStretches(starts, ends []string) (found bool) {

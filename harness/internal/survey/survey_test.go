@@ -5,14 +5,22 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
+	"earmark/harness/experiment"
 	"earmark/harness/internal/seed"
+	"earmark/harness/internal/slice"
 	"earmark/harness/internal/source"
+	"earmark/harness/internal/synth"
+	"earmark/harness/run"
 	"earmark/harness/setting"
+
+	"github.com/tphakala/simd/f32"
 )
 
 // paths spells a layout for 4 users, 2 sessions and 3 takes. N is a user's name, and U, S and T are numbers.
@@ -79,9 +87,11 @@ func must(t *testing.T, err error) {
 	}
 }
 
+var temporaryFolder = regexp.MustCompile(`^.*?[/\\]\d{3}[/\\]`) // what t.TempDir puts before a path
+
 // record writes half a second of noise, after shape has had its way with it.
 func record(t *testing.T, path string, rate int, shape func(i int, sample float32) float32) {
-	random, samples := seed.For(0, filepath.Base(filepath.Dir(path)), filepath.Base(path)), make([]float32, rate/2)
+	random, samples := seed.For(0, temporaryFolder.ReplaceAllString(path, "")), make([]float32, rate/2)
 	for i := range samples {
 		samples[i] = shape(i, float32(random.NormFloat64())/10)
 	}
@@ -191,7 +201,8 @@ func TestDraftsFromSheets(t *testing.T) {
 	}
 	sheet(filepath.Join(dir, "list.csv"), "File;Speaker;Date", "I.wav;N;2024-01-0S")
 	holds(t, drafted(t, dir), "manifest: data/list.csv", "sessions: {dates: date}")
-	holds(t, drafted(t, sheet(dir+".csv", "typist,session,x", "N,S,0.I")), "columns: {user: typist}", "type: knn")
+	holds(t, drafted(t, sheet(dir+".csv", "typist,session,x", "N,S,0.I")), "columns: {user: typist}", "type: plda")
+	holds(t, drafted(t, sheet(dir+"2.csv", "user,session,x,y2,z,scale", "N,S,0.T,1.T,0.I,U.5")), "labels: [scale]")
 }
 
 func TestDraftNamesAnUnreadableRecording(t *testing.T) {
@@ -203,4 +214,88 @@ func TestDraftNamesAnUnreadableRecording(t *testing.T) {
 	must(t, err)
 	_, err = found.Draft(t.Context(), dir)
 	holds(t, fmt.Sprint(err), "no recording can be read", "al_1_1.wav: the file is empty")
+}
+
+// runDraft does what init and then run do.
+func runDraft(t *testing.T, dir string, r Request) *run.Result {
+	t.Helper()
+	s, err := Take(t.Context(), r)
+	must(t, err)
+	draft, err := s.Draft(t.Context(), dir)
+	must(t, err)
+	t.Log(draft)
+	must(t, Save(filepath.Join(dir, "e.yaml"), draft))
+	e, err := experiment.Load(filepath.Join(dir, "e.yaml"), experiment.Overrides{})
+	must(t, err)
+	plan, err := run.NewPlan(t.Context(), e)
+	must(t, err)
+	result, err := plan.Run(t.Context(), run.Options{})
+	must(t, err)
+	return result
+}
+
+func TestSessionsNamedTrainAndTest(t *testing.T) {
+	holds(t, drafted(t, recorded(t, paths("X/N/I.wav"))), "train: [train]")
+}
+
+func TestAttacksAreNoUsersOwnTakes(t *testing.T) {
+	dir := recorded(t, slices.Concat(paths("N/dayS/live_T.wav"), paths("N/dayS/replay_T.wav")))
+	holds(t, drafted(t, dir), "select: {kind: [live]}", "protocol.attacks")
+}
+
+func TestPointersAreNeverLeftOut(t *testing.T) {
+	dir := recorded(t, paths("N/S/T.wav"))
+	pointer := "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n"
+	must(t, os.WriteFile(filepath.Join(dir, "bo/2/1.wav"), []byte(pointer), 0o666))
+	s, text := surveyed(t, dir)
+	holds(t, text, "Git LFS pointers in place of the recordings (run `git lfs pull`), in 1 take: bo/2/1.wav")
+	_, err := s.Draft(t.Context(), dir)
+	holds(t, fmt.Sprint(err), "1.wav", "git lfs pull")
+}
+
+func TestAnAlteredCopyIsDropped(t *testing.T) {
+	dir := recorded(t, paths("N/S/T.wav"))
+	copied, err := audio.Read(filepath.Join(dir, "bo/1/1.wav"), nil)
+	must(t, err)
+	f32.Scale(copied.Channels[0], copied.Channels[0], 0.9)
+	must(t, audio.WriteWAV(filepath.Join(dir, "bo/2/4.wav"), copied, ""))
+	_, text := surveyed(t, dir)
+	holds(t, text, "rescaled, resampled or compressed, in 1 pair: bo/2/4.wav and bo/1/1.wav")
+	holds(t, strings.Join(runDraft(t, dir, Request{Path: dir}).Warnings, "\n"), "bo/2/4.wav")
+}
+
+func TestSessionsThatLackABandSetTheRate(t *testing.T) {
+	dir := recorded(t, paths("N/S/T.wav"))
+	for _, name := range paths("N/S/T.wav") {
+		record(t, filepath.Join(dir, name), 16000, plain)
+		if strings.HasPrefix(name, "bo") {
+			wide, err := audio.Read(filepath.Join(dir, name), nil)
+			must(t, err)
+			wide.Channels[0] = audio.Resample(audio.Resample(wide.Mono(), 8000), 16000).Samples
+			must(t, audio.WriteWAV(filepath.Join(dir, name), wide, ""))
+		}
+	}
+	_, text := surveyed(t, dir)
+	holds(t, text, " to 8.0 kHz", "the bandwidth alone would tell users apart (bo: ", "set audio.rate to 8000")
+	runDraft(t, dir, Request{Path: dir})
+}
+
+func TestCutsAreProposed(t *testing.T) {
+	names := slice.Distinct(paths("N/S.wav"))
+	marked := recorded(t, names)
+	for _, name := range slice.Distinct(paths("N/S.txt")) {
+		must(t, os.WriteFile(filepath.Join(marked, name), []byte("0.0\t0.2\tyes\n0.25\t0.45\tno\n"), 0o666))
+	}
+	_, text := surveyed(t, marked)
+	holds(t, text, "from 8 recordings; for each 2", "al/1.wav: 0.00 to 0.20 s, 0.25 to 0.45 s", "mark, with 2: no, yes")
+	holds(t, drafted(t, marked), `cut: {at: marks, marks: "{path}.txt"}`, "{user}/{session}.wav")
+
+	long := folder(t, []string{"al.wav", "bo.wav"})
+	for _, name := range []string{"al.wav", "bo.wav"} {
+		samples := make([]float32, 13*8000)
+		synth.AddWhite(samples, 0.1, seed.For(1, name))
+		recording := audio.Recording{Rate: 8000, Channels: [][]float32{samples}}
+		must(t, audio.WriteWAV(filepath.Join(long, name), recording, ""))
+	}
+	holds(t, drafted(t, long), "cut: {at: windows, length: 3s}", "sessions: {blocks: 2}")
 }
