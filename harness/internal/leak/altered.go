@@ -141,10 +141,14 @@ const (
 	samePauses, similarPauses          = 0.7, 0.35
 )
 
-// leastUnchanged is stricter for a short overlap: two takes of one spoken word reach 0.75.
-func leastUnchanged(samples int) float64 {
-	if samples < sketchRate {
-		return 0.88
+// leastUnchanged is the stricter, the less sound there is to go by.
+func (m match) leastUnchanged() float64 {
+	const singleImpact = 3 // frames
+	switch {
+	case m.length < sketchRate && m.loudFrames < singleImpact:
+		return 0.98 // two presses of one real key reach 0.89
+	case m.length < sketchRate:
+		return 0.88 // two takes of one spoken word reach 0.75
 	}
 	return 0.7
 }
@@ -165,7 +169,7 @@ func (j *judge) isCopy(at alignment) bool {
 	switch {
 	case m.residual < exactResidual:
 		return !j.anyMatches(at.a, strangers, func(m match) bool { return m.residual < nearlyExactResidual })
-	case a.Unfiltered || m.waveform < sameWaveform || m.unchanged < leastUnchanged(m.length):
+	case a.Unfiltered || m.waveform < sameWaveform || m.unchanged < m.leastUnchanged():
 		return false
 	case m.pauses > samePauses:
 		return !j.anyMatches(at.a, anyone, func(m match) bool {
@@ -187,13 +191,13 @@ func (j *judge) anyMatches(take int, others []int, matches func(match) bool) boo
 	})
 }
 
-// sameSession returns the takes next to the first of a pair. Cuts of one file may overlap, so they
-// are left out.
+// sameSession returns the takes next to the first of a pair. Cuts that overlap it are left out.
 func (j *judge) sameSession(pair alignment) (found []int) {
 	own := j.takes[pair.a]
 	for i := max(pair.a-2, 0); i < min(pair.a+3, len(j.takes)); i++ {
 		take := j.takes[i]
-		if i != pair.b && take.User == own.User && take.Session == own.Session && take.Path != own.Path {
+		apart := take.Path != own.Path || endsBefore(take, own) || endsBefore(own, take)
+		if i != pair.b && take.User == own.User && take.Session == own.Session && apart {
 			found = append(found, i)
 		}
 	}

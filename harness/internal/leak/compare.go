@@ -21,6 +21,7 @@ const (
 // match says how alike two sketches are where they overlap.
 type match struct {
 	length     int     // of the overlap, in samples
+	loudFrames float64 // the energy of the first in the overlap, in units of its loudest frame
 	coversMost bool    // the overlap holds most of the length and of the sound of one of them
 	residual   float64 // the share of one's energy that is not a multiple of the other
 	waveform   float64 // from 0 for unrelated sound to 1 for the same sound through any short filter
@@ -157,6 +158,9 @@ func (c *comparer) compareFrames(m *match, x, y []float32) {
 		return
 	}
 	a, b := c.frames(x), c.frames(y)
+	for t := range a {
+		m.loudFrames += a[t].energy
+	}
 	// The loud frames must match, and so must most frames: neither one shared sound is enough, nor
 	// a shared background.
 	m.waveform, m.unchanged = 1, 1

@@ -141,6 +141,8 @@ func align(x, y holding) alignment {
 	return alignment{x.take, y.take, int(y.At - x.At)}
 }
 
+func endsBefore(a, b dataset.Take) bool { return a.End != 0 && a.End <= b.Start }
+
 func overlaps(takes []dataset.Take) []Twins {
 	order := make([]int, len(takes))
 	for i := range order {
@@ -154,7 +156,7 @@ func overlaps(takes []dataset.Take) []Twins {
 		a := takes[first]
 		for _, second := range order[i+1:] {
 			b := takes[second]
-			if a.Path != b.Path || a.End != 0 && a.End <= b.Start {
+			if a.Path != b.Path || endsBefore(a, b) {
 				break
 			}
 			if a.Start != b.Start || a.End != b.End { // equal cuts have equal prints

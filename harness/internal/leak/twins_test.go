@@ -100,6 +100,16 @@ func hummed(user int, random *rand.Rand) []float32 {
 	return take
 }
 
+// struck rings a user's own key, nearly the same each time.
+func struck(user int, random *rand.Rand) []float32 {
+	take := noise(rate/5, 0.1, seed.For(user, "key"))
+	synth.AddWhite(take, 0.02, random)
+	for i := range take {
+		take[i] *= float32(math.Exp(-float64(i) / 400))
+	}
+	return take
+}
+
 func simulated(kind string, takes int) *collection {
 	set, _ := simulate.New(kind, 2, 1)
 	c := &collection{}
@@ -115,7 +125,7 @@ func TestTakesThatOnlyShareSoundsAreNoTwins(t *testing.T) {
 	cases := map[string]*collection{"skulls": simulated("skull", 12), "typists": simulated("keystroke", 40)}
 	for _, takes := range []int{1, 4} {
 		for name, sound := range map[string]func(int, *rand.Rand) []float32{
-			"noise": pureNoise, "a steady pitch": hummed,
+			"noise": pureNoise, "a steady pitch": hummed, "one key": struck,
 			"a probe": probed(0, 1e-3), "a probe in loud noise": probed(0, 0.03), "a late probe": probed(2000, 1e-4),
 			"a bank of sounds": fromBank(1e-3), "a bank of sounds in silence": fromBank(0),
 		} {
