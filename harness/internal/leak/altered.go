@@ -10,7 +10,7 @@ import (
 
 // alteredCopies returns pairs of takes whose sketches hold the same recording, the earlier take first.
 func alteredCopies(takes []dataset.Take, prints []Print) (pairs [][2]int) {
-	j := judge{takes: takes, prints: prints, comparer: newComparer(), thirds: map[[2]int]match{}}
+	j := judge{takes: takes, prints: prints, comparer: newComparer(), compared: map[[2]int]match{}}
 	found := map[[2]int]bool{}
 	for _, votes := range [][]vote{
 		exactVotes(prints),
@@ -126,9 +126,9 @@ func suspects(all []vote, takes int) []alignment {
 func compareAlignments(x, y alignment) int { return cmp.Or(x.a-y.a, x.b-y.b, x.lag-y.lag) }
 
 type judge struct {
-	takes  []dataset.Take
-	prints []Print
-	thirds map[[2]int]match // of suspected takes with third takes
+	takes    []dataset.Take
+	prints   []Print
+	compared map[[2]int]match // of suspected takes with third takes
 	*comparer
 }
 
@@ -164,28 +164,27 @@ func (j *judge) isCopy(at alignment) bool {
 	if !m.coversMost || m.ownNoise {
 		return false
 	}
-	strangers := j.otherUsers(at)
-	anyone := slices.Concat(j.sameSession(at), strangers)
+	thirds := slices.Concat(j.sameSession(at), j.otherUsers(at))
 	switch {
-	case m.residual < exactResidual:
-		return !j.anyMatches(at.a, strangers, func(m match) bool { return m.residual < nearlyExactResidual })
+	case m.residual < exactResidual && m.sameNoise:
+		return !j.anyMatches(at.a, thirds, func(m match) bool { return m.sameNoise })
 	case a.Unfiltered || m.waveform < sameWaveform || m.unchanged < m.leastUnchanged():
 		return false
 	case m.pauses > samePauses:
-		return !j.anyMatches(at.a, anyone, func(m match) bool {
+		return !j.anyMatches(at.a, thirds, func(m match) bool {
 			return m.waveform > similarWaveform && m.pauses > similarPauses
 		})
 	}
-	return !j.anyMatches(at.a, anyone, func(m match) bool { return m.waveform > similarWaveform })
+	return !j.anyMatches(at.a, thirds, func(m match) bool { return m.waveform > similarWaveform })
 }
 
 func (j *judge) anyMatches(take int, others []int, matches func(match) bool) bool {
 	return slices.ContainsFunc(others, func(other int) bool {
-		m, known := j.thirds[[2]int{take, other}]
+		m, known := j.compared[[2]int{take, other}]
 		if !known {
 			a, b := j.prints[take].Sketch, j.prints[other].Sketch
 			m = j.compare(a, b, j.bestLag(a, b), sharedResidual)
-			j.thirds[[2]int{take, other}] = m
+			j.compared[[2]int{take, other}] = m
 		}
 		return matches(m)
 	})

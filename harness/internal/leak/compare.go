@@ -7,6 +7,9 @@ import (
 
 	"github.com/tphakala/simd/c64"
 	"github.com/tphakala/simd/f32"
+	"gonum.org/v1/gonum/dsp/window"
+
+	"earmark/harness/internal/slice"
 )
 
 const (
@@ -22,6 +25,7 @@ const (
 type match struct {
 	length     int     // of the overlap, in samples
 	loudFrames float64 // the energy of the first in the overlap, in units of its loudest frame
+	sameNoise  bool    // the residual is tiny, and not merely because loud tones drown the noise of each
 	coversMost bool    // the overlap holds most of the length and of the sound of one of them
 	residual   float64 // the share of one's energy that is not a multiple of the other
 	waveform   float64 // from 0 for unrelated sound to 1 for the same sound through any short filter
@@ -87,6 +91,9 @@ func (c *comparer) compare(first, second Sketch, near int, unrelated float64) (m
 		m.residual = residual(x, y)
 	}
 	m.length, m.coversMost = len(x), isMostOf(x, a) || isMostOf(y, b)
+	if m.residual < nearlyExactResidual {
+		m.sameNoise = c.matchBetweenTones(x, y)
+	}
 	if !first.Unfiltered {
 		c.compareFrames(&m, x, y)
 	}
@@ -121,9 +128,32 @@ func residual(x, y []float32) float64 {
 	if energyX == 0 || energyY == 0 {
 		return 1
 	}
+	return float64(f32.SumOfSquares(difference(x, y)) / energyY)
+}
+
+// difference returns what is left of y once the best multiple of x is taken away.
+func difference(x, y []float32) []float32 {
 	left := slices.Clone(y)
-	f32.AddScaled(left, -f32.DotProduct(x, y)/energyX, x)
-	return float64(f32.SumOfSquares(left) / energyY)
+	f32.AddScaled(left, -f32.DotProduct(x, y)/f32.SumOfSquares(x), x)
+	return left
+}
+
+// matchBetweenTones reports whether the difference is far weaker than y at most frequencies.
+func (c *comparer) matchBetweenTones(x, y []float32) bool {
+	const weaker, leakage = 0.1, 1e-9 // the latter is what a pure tone spills into other bins
+	taper := slice.Map(window.Hann(slices.Repeat([]float64{1}, len(y))), func(w float64) float32 { return float32(w) })
+	tapered := difference(x, y)
+	f32.Mul(tapered, tapered, taper)
+	copy(c.spectrum, c.long.of(tapered, 0))
+	f32.Mul(tapered, y, taper)
+	whole, perBin := c.long.of(tapered, 0), len(c.long.frame)/frameLength
+	matching, least := 0, leakage*f32.SumOfSquares(tapered)*float32(len(y))
+	for k := firstBin * perBin; k < (firstBin+binCount)*perBin; k++ {
+		if power(c.spectrum[k]) < weaker*power(whole[k]) && power(whole[k]) > least {
+			matching++
+		}
+	}
+	return 2*matching > binCount*perBin
 }
 
 // frame is a short spectrum of a sketch.

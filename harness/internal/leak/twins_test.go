@@ -100,6 +100,14 @@ func hummed(user int, random *rand.Rand) []float32 {
 	return take
 }
 
+func tone(user int, random *rand.Rand) []float32 {
+	take, gain := noise(rate, 3e-4, random), 0.2+0.1*random.Float64()
+	for i := range take {
+		take[i] += float32(gain * math.Sin(2*math.Pi*float64((300+110*user)*i)/rate))
+	}
+	return take
+}
+
 // struck rings a user's own key, nearly the same each time.
 func struck(user int, random *rand.Rand) []float32 {
 	take := noise(rate/5, 0.1, seed.For(user, "key"))
@@ -125,7 +133,7 @@ func TestTakesThatOnlyShareSoundsAreNoTwins(t *testing.T) {
 	cases := map[string]*collection{"skulls": simulated("skull", 12), "typists": simulated("keystroke", 40)}
 	for _, takes := range []int{1, 4} {
 		for name, sound := range map[string]func(int, *rand.Rand) []float32{
-			"noise": pureNoise, "a steady pitch": hummed, "one key": struck,
+			"noise": pureNoise, "a steady pitch": hummed, "one key": struck, "a clean tone": tone,
 			"a probe": probed(0, 1e-3), "a probe in loud noise": probed(0, 0.03), "a late probe": probed(2000, 1e-4),
 			"a bank of sounds": fromBank(1e-3), "a bank of sounds in silence": fromBank(0),
 		} {
@@ -192,9 +200,11 @@ func TestAlteredCopiesAreTwins(t *testing.T) {
 	}
 }
 
-func TestRescaledCopiesOfAProbeOrAShortResponseAreTwins(t *testing.T) {
+func TestRescaledCopiesAreFoundAmongSimilarTakes(t *testing.T) {
 	short := func(_ int, random *rand.Rand) []float32 { return noise(512, 0.1, random) }
-	for name, c := range map[string]*collection{"probe": collect(3, probed(0, 1e-3)), "response": collect(3, short)} {
+	for name, c := range map[string]*collection{
+		"probe": collect(3, probed(0, 1e-3)), "response": collect(3, short), "a steady pitch": collect(3, hummed),
+	} {
 		samples := slices.Clone(c.sounds[0].Samples)
 		f32.Scale(samples, samples, 0.9)
 		c.add(0, 9, audio.Signal{Rate: rate, Samples: samples})
