@@ -14,7 +14,7 @@ protocol:
 metrics:
   headline: eer
 sweep:
-  test_audio.noise.snr: [40, 30, 20, 10, 0, -10]
+  test_audio.noise.snr: [40, 20, 10, 0, -10]
   test_audio.noise.type: [white, pink, speech]
   system:
     paper:

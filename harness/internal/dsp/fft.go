@@ -49,15 +49,18 @@ func (f FFT) Samples(spectrum []complex64) []float32 {
 type Convolver struct {
 	size, history, outputs int
 	blocks                 [][]complex64
+	memory                 *Memory
 }
 
-// NewConvolver transforms the signal, for responses of so many taps.
-func NewConvolver(signal []float32, taps int) Convolver {
+// NewConvolver transforms the signal, for responses of so many taps. All that it makes lies in the memory.
+func NewConvolver(memory *Memory, signal []float32, taps int) Convolver {
 	fft := BorrowFFT(max(1024, 4*(taps+1)))
 	defer fft.Return()
-	c := Convolver{size: fft.NFFT(), history: taps - 1, outputs: len(signal) - taps + 1}
+	c := Convolver{size: fft.NFFT(), history: taps - 1, outputs: len(signal) - taps + 1, memory: memory}
 	for from := 0; from < c.outputs; from += c.size - c.history {
-		c.blocks = append(c.blocks, fft.Spectrum(signal[from:]))
+		block := memory.Bins(fft.NumBins())
+		fft.RFFT(block, signal[from:], nil)
+		c.blocks = append(c.blocks, block)
 	}
 	return c
 }
@@ -66,8 +69,8 @@ func NewConvolver(signal []float32, taps int) Convolver {
 func (c Convolver) Apply(taps []float32) []float32 {
 	fft := BorrowFFT(c.size)
 	defer fft.Return()
-	response, product, block := fft.Spectrum(taps), make([]complex64, fft.NumBins()), make([]float32, c.size)
-	out := make([]float32, c.outputs)
+	response, product, block := fft.Spectrum(taps), c.memory.Bins(fft.NumBins()), c.memory.Floats(c.size)
+	out := c.memory.Floats(c.outputs)
 	for i, spectrum := range c.blocks {
 		c64.Mul(product, spectrum, response)
 		fft.IRFFT(block, product)

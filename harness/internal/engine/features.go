@@ -31,6 +31,8 @@ type featureSet struct {
 
 	wantsMap bool
 	takeMap  *study.Map
+
+	responses *study.Responses // from its first loading on, if its features are such
 }
 
 // takeRecord is what is known of a take once its features have been computed.

@@ -47,6 +47,7 @@ func load(ctx context.Context, sets []*featureSet, o Options) error {
 		if err := cmp.Or(f.checkAlike(), f.checkProbeFound(), f.checkPresses()); err != nil {
 			return err
 		}
+		f.responses = f.meanResponses()
 		if f.wantsMap {
 			f.takeMap, f.wantsMap = f.mapTakes(), false
 		}

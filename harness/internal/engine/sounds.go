@@ -52,6 +52,7 @@ func (p *Plan) soundsOf(ctx context.Context, f *featureSet, usable []int, progre
 	if err != nil {
 		return nil, err
 	}
+	sounds.Responses = p.responses()
 	segment := 1 << bits.Len(uint(min(rate/40, len(sound.Samples)/2))) // 25 to 50 ms
 	sounds.Hz, _ = feature.Welch(sound, segment)
 	if probe.Samples != nil {

@@ -76,7 +76,7 @@ func (r *report) soundSection() section {
 			which = fmt.Sprintf("the first %d of %d users", mostUsers, len(users))
 			users = users[:mostUsers]
 		}
-		s.add(r.densities(users, which), r.sessionPanels(users, which), r.separation())
+		s.add(r.densities(users, which), r.responses(), r.sessionPanels(users, which), r.separation())
 	}
 	s.add(r.example(), r.presses(), r.timingErrors())
 	return s

@@ -17,8 +17,8 @@ const (
 )
 
 // follow returns the view of a span under the best clock whose drift lies within doubt of this one's.
-func (e *Estimator) follow(take []float32, s span, c clock, doubt float64) *view {
-	v := e.view(take, s, c)
+func (j *job) follow(s span, c clock, doubt float64) *view {
+	v := j.view(s, c)
 	search := newDriftSearch(v)
 	// A step moves one end of the span by a sample against the other.
 	step := 1 / float64(s.length())
@@ -26,7 +26,7 @@ func (e *Estimator) follow(take []float32, s span, c clock, doubt float64) *view
 	drift, height := search.best(coarse, step/4, 3)
 	if _, unchanged := search.best(0, step, 0); height-unchanged >= leastGain {
 		c.drift += drift
-		v = e.view(take, s, c)
+		v = j.view(s, c)
 	}
 	// Without the probe, each cell would add 1 to the height, with a variance of 1.
 	cells := float64(len(search.cross[0]))
@@ -44,7 +44,7 @@ type driftSearch struct {
 func newDriftSearch(v *view) driftSearch {
 	cells := min(driftCells, v.frame/2)
 	width := v.frame / 2 / cells
-	s := driftSearch{cross: table[complex64](v.frames(), cells), hop: float64(v.frame / 2)}
+	s := driftSearch{cross: table(v.memory.Bins, v.frames(), cells), hop: float64(v.frame / 2)}
 	v.weigh(v.recorded, doubting)
 	product, precision, sums := make([]complex64, v.Bins()), make([]float32, v.Bins()), make([]float32, cells)
 	for m, row := range s.cross {

@@ -30,13 +30,13 @@ type fit struct {
 	*view
 	filter    dsp.Convolver // of the source
 	impulse   []float32
-	predicted []float32 // by the impulse response; nil once that has changed
+	predicted []float32 // the take, by the impulse response
 	diagonals []float64 // the sums along the diagonals of the inverse of the normal equations
 }
 
 // newFit takes the noise to be steady. Otherwise silence, which a response of 0 explains so well, could win.
 func newFit(v *view) *fit {
-	f := &fit{view: v, filter: dsp.NewConvolver(v.source, v.taps), impulse: make([]float32, v.taps)}
+	f := &fit{view: v, filter: dsp.NewConvolver(v.memory, v.source, v.taps), impulse: make([]float32, v.taps)}
 	f.weigh(v.recorded, steady)
 	f.improve(v.recorded)
 	f.predicted = f.filter.Apply(f.impulse)
@@ -107,14 +107,14 @@ func (f *fit) variances() []float64 {
 }
 
 // heard returns the part of a wider span in which the take is nearer to the fit's prediction than to silence.
-func (f *fit) heard(take []float32, wider span) span {
+func (f *fit) heard(wider span) span {
 	predicted := f.predicted
 	if wider != f.span {
-		predicted = dsp.NewConvolver(f.sourceOf(wider), f.taps).Apply(f.impulse)
+		predicted = dsp.NewConvolver(f.memory, f.sourceOf(wider), f.taps).Apply(f.impulse)
 	}
-	evidence := make([]float32, len(predicted))
+	evidence := f.memory.Floats(len(predicted))
 	f32.Scale(evidence, predicted, -0.5)
-	f32.Add(evidence, evidence, take[wider.from:])
+	f32.Add(evidence, evidence, f.take[wider.from:])
 	f32.Mul(evidence, evidence, predicted)
 
 	// Kadane's search for the run of blocks with the greatest sum.

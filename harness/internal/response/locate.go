@@ -11,11 +11,12 @@ import (
 )
 
 const (
-	// pieceSize is how much of a take is correlated at once. Drift would smear the peak of more.
-	pieceSize = 1 << 14
-	// binsPerGroup of a piece's spectrum share one weight.
-	binsPerGroup = 32
-	groups       = pieceSize / binsPerGroup
+	// A take is correlated a piece at a time. Short pieces are quick and bear much drift, and long
+	// ones find a fainter probe.
+	shortPiece = 1 << 14
+	longPiece  = 1 << 16
+	// groups of a spectrum's bins share one weight each.
+	groups = 512
 
 	// A correlation's peak is measured in standard deviations of what chance gives. From leastPeak on
 	// it is worth a fit, and from clearPeak on no other piece is tried.
@@ -23,25 +24,27 @@ const (
 	clearPeak = 12
 
 	// mostCorrelations of a piece with a segment bound the search of a long take for a long probe.
-	mostCorrelations = 2048
+	mostCorrelations = 1024
 )
 
 // locator finds a probe's delay.
 type locator struct {
-	length   int
+	piece    int
+	length   int           // of the probe
 	padding  int           // zeros before the probe, for a piece that starts earlier
 	segments [][]complex64 // spectra of the padded probe, two pieces long and one piece apart
 	power    []float32     // of the probe, by group
 }
 
-func newLocator(probe []float32) *locator {
-	fft := dsp.BorrowFFT(2 * pieceSize)
+func newLocator(probe []float32, piece int) *locator {
+	fft := dsp.BorrowFFT(2 * piece)
 	defer fft.Return()
-	l := &locator{length: len(probe), power: make([]float32, groups)}
-	l.padding = pieceSize - l.leastOverlap(pieceSize)
-	padded := append(make([]float32, l.padding), faded(probe)...)
-	for from := 0; from < len(padded); from += pieceSize {
-		segment := fft.Spectrum(faded(padded[from:min(from+2*pieceSize, len(padded))]))
+	l := &locator{piece: piece, length: len(probe), power: make([]float32, groups)}
+	l.padding = l.piece - l.leastOverlap(l.piece)
+	padded, work := make([]float32, l.padding+len(probe)), make([]float32, 2*piece)
+	faded(padded[l.padding:], probe)
+	for from := 0; from < len(padded); from += l.piece {
+		segment := fft.Spectrum(faded(work, padded[from:]))
 		l.segments = append(l.segments, segment)
 		f32.Add(l.power, l.power, groupPower(segment))
 	}
@@ -51,9 +54,9 @@ func newLocator(probe []float32) *locator {
 // leastOverlap is how much of a piece must meet the probe.
 func (l *locator) leastOverlap(piece int) int { return min(piece, l.length) / 4 }
 
-// faded returns a copy with soft ends. Once whitened, a hard end would be a loud click.
-func faded(samples []float32) []float32 {
-	samples = slices.Clone(samples)
+// faded copies samples to dst, with soft ends. Once whitened, a hard end would be a loud click.
+func faded(dst, samples []float32) []float32 {
+	samples = dst[:copy(dst, samples)]
 	for i, gain := range fadeIn(min(256, len(samples)/8)) {
 		samples[i] *= gain
 		samples[len(samples)-1-i] *= gain
@@ -61,24 +64,39 @@ func faded(samples []float32) []float32 {
 	return samples
 }
 
+func group(spectrum []complex64, g int) []complex64 {
+	size := len(spectrum) / groups
+	return spectrum[g*size:][:size]
+}
+
 func groupPower(spectrum []complex64) []float32 {
 	sums := make([]float32, groups)
 	for g := range sums {
-		bins := spectrum[g*binsPerGroup:][:binsPerGroup]
+		bins := group(spectrum, g)
 		sums[g] = real(c64.DotProductConj(bins, bins)) + tiny
 	}
 	return sums
 }
 
+// locate returns a moment at which the take and the probe line up.
+func (e *Estimator) locate(take []float32) (c clock, found bool) {
+	c, peak := e.quick.locate(take)
+	if peak < clearPeak && len(take) > shortPiece {
+		if other, otherPeak := e.thorough().locate(take); otherPeak > peak {
+			c, peak = other, otherPeak
+		}
+	}
+	return c, peak >= leastPeak
+}
+
 // locate tries pieces of the take that overlap by half, from its middle outwards.
-func (l *locator) locate(take []float32) (best clock, found bool) {
-	size := min(pieceSize, len(take))
+func (l *locator) locate(take []float32) (best clock, highest float64) {
+	size := min(l.piece, len(take))
 	if min(size, l.length) < leastSamples {
-		return clock{}, false
+		return clock{}, 0
 	}
 	spare := len(take) - size
-	steps := min((spare+pieceSize-1)/pieceSize, mostCorrelations/2/len(l.segments))
-	highest := 0.0
+	steps := min((spare+l.piece-1)/l.piece, mostCorrelations/2/len(l.segments))
 	for i := 0; i <= 2*steps && highest < clearPeak; i++ {
 		outwards := (i + 1) / 2 * (1 - i%2*2) // 0, -1, 1, -2, 2...
 		from := spare * (steps + outwards) / max(1, 2*steps)
@@ -89,23 +107,26 @@ func (l *locator) locate(take []float32) (best clock, found bool) {
 			best, highest = clock{take: float64(from + middle), probe: float64(middle + lag)}, peak
 		}
 	}
-	return best, highest >= leastPeak
+	return best, highest
 }
 
 // correlate returns the sample of the probe at which the piece most likely starts, and the height of that peak.
 func (l *locator) correlate(piece []float32) (lag int, peak float64) {
-	fft := dsp.BorrowFFT(2 * pieceSize)
+	fft := dsp.BorrowFFT(2 * l.piece)
 	defer fft.Return()
-	spectrum := fft.Spectrum(faded(piece))
+	memory := dsp.BorrowMemory()
+	defer memory.Return()
+	spectrum, even := memory.Bins(fft.NumBins()), memory.Bins(fft.NumBins())
+	fft.RFFT(spectrum, faded(memory.Floats(len(piece)), piece), nil)
 	whiten(spectrum, groupPower(spectrum))
-	spectrum[0], spectrum[pieceSize] = 0, 0
+	spectrum[0], spectrum[l.piece] = 0, 0
 	// With the probe whitened too, its weak bands count fully. That suits all but a tune in broadband noise.
-	even := slices.Clone(spectrum)
+	copy(even, spectrum)
 	whiten(even, l.power)
-	if lag, peak = l.search(fft, even, len(piece)); peak >= clearPeak {
+	if lag, peak = l.search(fft, memory, even, len(piece)); peak >= clearPeak {
 		return lag, peak
 	}
-	if otherLag, otherPeak := l.search(fft, spectrum, len(piece)); otherPeak > peak {
+	if otherLag, otherPeak := l.search(fft, memory, spectrum, len(piece)); otherPeak > peak {
 		return otherLag, otherPeak
 	}
 	return lag, peak
@@ -113,20 +134,20 @@ func (l *locator) correlate(piece []float32) (lag int, peak float64) {
 
 func whiten(spectrum []complex64, power []float32) {
 	for g := range power {
-		bins := spectrum[g*binsPerGroup:][:binsPerGroup]
+		bins := group(spectrum, g)
 		c64.Scale(bins, bins, complex(float32(1/math.Sqrt(float64(power[g]))), 0))
 	}
 }
 
 // search correlates the spectrum of a piece of that length with each segment.
-func (l *locator) search(fft dsp.FFT, spectrum []complex64, length int) (lag int, peak float64) {
+func (l *locator) search(fft dsp.FFT, memory *dsp.Memory, spectrum []complex64, length int) (lag int, peak float64) {
 	least := l.leastOverlap(length)
 	lags := span{least - length, l.length - least}
-	product, correlation := make([]complex64, len(spectrum)), make([]float32, pieceSize)
+	product, correlation := memory.Bins(len(spectrum)), memory.Floats(l.piece)
 	energy := tiny
 	for i, segment := range l.segments {
-		first := i*pieceSize - l.padding
-		wanted := lags.within(span{first, first + pieceSize})
+		first := i*l.piece - l.padding
+		wanted := lags.within(span{first, first + l.piece})
 		if wanted.length() <= 0 {
 			continue
 		}

@@ -58,10 +58,12 @@ func (v *view) weigh(residual [][]complex64, deepestQuiet float32) {
 // moments gives each frame of each cell a weight of at most 1, by how quiet it is.
 func (v *view) moments(residual [][]complex64, deepestQuiet float32) [][]float32 {
 	cells := v.frame / 2 / binsPerCell
-	levels := table[float32](len(residual), cells)
+	levels := table(v.memory.Floats, len(residual), cells)
 	if deepestQuiet == steady {
 		for _, row := range levels {
-			f32.AddScalar(row, row, 1)
+			for c := range row {
+				row[c] = 1
+			}
 		}
 		return levels
 	}

@@ -46,13 +46,17 @@ type Estimator struct {
 	gate    int
 	frame   int // the size of the FFT in which responses are given
 	window  []float32
-	locator *locator
 	precise sync.Pool // of *f64.STFTPlan, as long as a frame
+
+	quick    *locator
+	thorough func() *locator
 }
 
 // New prepares for responses that last for gate samples. The probe must hold sound.
 func New(probe []float32, gate int) *Estimator {
-	e := &Estimator{probe: probe, gate: gate, frame: dsp.PowerOfTwo(gatesPerFrame * gate), locator: newLocator(probe)}
+	e := &Estimator{probe: probe, gate: gate, frame: dsp.PowerOfTwo(gatesPerFrame * gate)}
+	e.quick = newLocator(probe, shortPiece)
+	e.thorough = sync.OnceValue(func() *locator { return newLocator(probe, longPiece) })
 	for i := range e.frame {
 		e.window = append(e.window, float32(math.Sin(math.Pi*(float64(i)+0.5)/float64(e.frame))))
 	}
@@ -68,35 +72,44 @@ func (e *Estimator) Bins() int { return e.frame/2 + 1 }
 
 // Estimate returns the response that turns the probe into the take, and false if the probe is not heard.
 func (e *Estimator) Estimate(take []float32) (*Response, bool) {
-	clock, found := e.locator.locate(take)
+	clock, found := e.locate(take)
 	if !found {
 		return nil, false
 	}
+	j := &job{e, take, dsp.BorrowMemory()}
+	defer j.memory.Return()
 	anchor := int(clock.take)
 	limits := span{anchor - mostSamples/2, anchor + mostSamples/2}.within(span{0, len(take)})
 	start := anchor - int(clock.probe)
 	playing := span{start, start + len(e.probe)}.within(limits)
 
-	known := span{anchor - pieceSize, anchor + pieceSize}.within(playing)
-	view := e.follow(take, known, clock, mostDrift)
+	known := span{anchor - longPiece/2, anchor + longPiece/2}.within(playing)
+	view := j.follow(known, clock, mostDrift)
 	for known != playing {
 		doubt := known.doubt()
 		known = known.grown().within(playing)
-		view = e.follow(take, known, view.clock, doubt)
+		view = j.follow(known, view.clock, doubt)
 	}
 
 	f := newFit(view)
 	for range mostRounds {
-		heard := f.heard(take, f.span.grown().within(limits))
+		heard := f.heard(f.span.grown().within(limits))
 		if heard == f.span || heard.length() < leastSamples {
 			break
 		}
-		f = newFit(e.follow(take, heard, f.clock, f.span.doubt()))
+		f = newFit(j.follow(heard, f.clock, f.span.doubt()))
 	}
 	if f.evidence < leastEvidence {
 		return nil, false
 	}
 	return f.finish(), true
+}
+
+// job is the work on one take.
+type job struct {
+	*Estimator
+	take   []float32
+	memory *dsp.Memory
 }
 
 // span is a range of a take's samples.

@@ -41,7 +41,8 @@ func sweep(n int) []float32 {
 }
 
 func through(played []float32) []float32 {
-	return dsp.NewConvolver(slices.Concat(silence(len(path)-1), played), len(path)).Apply(path)
+	played = slices.Concat(silence(len(path)-1), played)
+	return dsp.NewConvolver(new(dsp.Memory), played, len(path)).Apply(path)
 }
 
 func silence(n int) []float32 { return make([]float32, n) }

@@ -12,7 +12,7 @@ import (
 // view holds a span of a take and the probe that lines up with it, each as the spectra of frames.
 // Frames overlap by half under a sine window, so that every sample counts equally.
 type view struct {
-	*Estimator
+	*job
 	clock    clock
 	span     span
 	evidence float64 // that the probe is there, in standard deviations of what chance gives
@@ -28,21 +28,21 @@ type view struct {
 	weights           [][]float32 // the inverse of the noise's power, as [view.weigh] last found it
 }
 
-func (e *Estimator) view(take []float32, s span, c clock) *view {
-	v := &view{Estimator: e, clock: c, span: s, taps: min(e.gate, s.length()/gatesPerFrame), sound: take[s.from:s.to]}
+func (j *job) view(s span, c clock) *view {
+	v := &view{job: j, clock: c, span: s, taps: min(j.gate, s.length()/gatesPerFrame), sound: j.take[s.from:s.to]}
 	v.lead = int(leadShare * float64(v.taps))
 	v.fade = fadeIn(v.taps / 2)
 
 	v.source = v.sourceOf(s)
 	v.recorded = v.spectra(nil, v.sound)
 	v.emitted = v.spectra(nil, v.source[v.taps-1-v.lead:][:s.length()])
-	v.emittedPower = table[float32](len(v.emitted), e.Bins())
-	v.weights = table[float32](len(v.emitted), e.Bins())
+	v.emittedPower = table(v.memory.Floats, v.frames(), v.Bins())
+	v.weights = table(v.memory.Floats, v.frames(), v.Bins())
 	whole := f32.SumOfSquares(v.window)
 	for m, spectrum := range v.emitted {
 		c64.AbsSq(v.emittedPower[m], spectrum)
 		start := v.frameStart(m)
-		on := span{len(v.fade)/2 - start, s.length() - len(v.fade)/2 - start}.within(span{0, e.frame})
+		on := span{len(v.fade)/2 - start, s.length() - len(v.fade)/2 - start}.within(span{0, v.frame})
 		v.filled = append(v.filled, f32.SumOfSquares(v.window[on.from:on.to])/whole)
 	}
 	return v
@@ -64,7 +64,7 @@ func (v *view) frameStart(m int) int {
 // spectra transforms a signal as long as the span. It fills dst, unless that is nil.
 func (v *view) spectra(dst [][]complex64, signal []float32) [][]complex64 {
 	if dst == nil {
-		dst = table[complex64](v.frames(), v.Bins())
+		dst = table(v.memory.Bins, v.frames(), v.Bins())
 	}
 	fft := dsp.BorrowFFT(v.frame)
 	defer fft.Return()
@@ -98,8 +98,9 @@ func fadeIn(n int) []float32 {
 	return rise
 }
 
-func table[T any](rows, columns int) [][]T {
-	values, t := make([]T, rows*columns), make([][]T, rows)
+// table lays out rows in borrowed memory.
+func table[T any](borrow func(n int) []T, rows, columns int) [][]T {
+	values, t := borrow(rows*columns), make([][]T, rows)
 	for i := range t {
 		t[i] = values[i*columns:][:columns:columns]
 	}

@@ -92,7 +92,7 @@ func (r *Renderer) Render(response audio.Recording, identity string) (audio.Reco
 		history := len(taps) - 1
 		play := func(from, count int) []float32 {
 			played := r.probe.Play(rate, from+arrival(taps)-history, history+count)
-			return dsp.NewConvolver(played, len(taps)).Apply(taps)
+			return dsp.NewConvolver(new(dsp.Memory), played, len(taps)).Apply(taps)
 		}
 		heard := dsp.Stretch(play, float64(delay), 1+drift, n)
 		audio.SetLevel(heard, probeLevel)

@@ -124,6 +124,8 @@ type Sounds struct {
 	Probe   []float64  `stored:"probe"` // the stimulus's density, or nil
 	Example Example    `stored:"example"`
 	Presses *Presses   `stored:"presses"` // nil unless a system hears timings
+
+	Responses *Responses `stored:"responses"` // nil unless a system uses the bands of the preset response
 }
 
 // Spectrum is the Welch density of one user's session, in full scale squared per Hz.
