@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/cache"
 	"earmark/harness/internal/leak"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/slice"
@@ -32,10 +33,31 @@ func (r *reading) print(take int, content pipeline.Content) (leak.Print, error) 
 	return leak.OfSound(content.Recording), err
 }
 
+// twinsKey covers the takes' sound, their labels, and their places, by which cuts overlap.
+func (r *reading) twinsKey() cache.Key {
+	var h hasher
+	h.keys(r.digests...)
+	for _, take := range r.Takes {
+		h.texts(take.Place())
+	}
+	return derive(h.sum(), "twins")
+}
+
+// cachedTwins gives none for a reading that has been checked already.
+func (r *reading) cachedTwins(store *cache.Store) (twins []leak.Twins, known bool) {
+	if r.leaksChecked {
+		return nil, true
+	}
+	twins, _, known = getEntry[[]leak.Twins](store, r.twinsKey())
+	return twins, known
+}
+
 // checkLeaks refuses the tests that share samples with what is learnt from, or notes them where they are dropped.
-func (r *reading) checkLeaks(prints []leak.Print) error {
+func (r *reading) checkLeaks(twins []leak.Twins) error {
+	if r.leaksChecked {
+		return nil
+	}
 	r.leaksChecked = true
-	twins := leak.Find(r.Takes, prints)
 	var refusing []protocol.Fold
 	for _, s := range r.splits {
 		for _, fold := range s.folds {

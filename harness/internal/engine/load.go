@@ -16,7 +16,7 @@ import (
 type loader struct {
 	*reading
 	sets   []*featureSet
-	prints []leak.Print // nil once the reading has been checked for leaks
+	prints []leak.Print // nil unless its twins have yet to be found
 	cache  *cache.Store
 	meter  *meter
 }
@@ -29,7 +29,8 @@ func load(ctx context.Context, sets []*featureSet, o Options) error {
 	if l.kind == pipeline.Audio { // other inputs are as quick to read as the cache
 		l.cache = o.Cache
 	}
-	if !l.leaksChecked {
+	twins, twinsKnown := l.cachedTwins(l.cache)
+	if !twinsKnown {
 		l.prints = make([]leak.Print, n)
 	}
 	for _, f := range sets {
@@ -52,10 +53,13 @@ func load(ctx context.Context, sets []*featureSet, o Options) error {
 			f.takeMap, f.wantsMap = f.mapTakes(), false
 		}
 	}
-	if l.prints == nil {
-		return nil
+	if !twinsKnown {
+		twins = leak.Find(l.Takes, l.prints)
+		if err := putEntry(l.cache, l.twinsKey(), twins, nil); err != nil {
+			return err
+		}
 	}
-	return l.checkLeaks(l.prints)
+	return l.checkLeaks(twins)
 }
 
 func (l *loader) loadChunk(ctx context.Context, from, to int) error {
@@ -64,19 +68,9 @@ func (l *loader) loadChunk(ctx context.Context, from, to int) error {
 	chunk := h.sum()
 	missing := slice.Filter(l.sets, func(f *featureSet) bool { return !f.restore(l.cache, chunk, from) })
 
-	printsKey := derive(chunk, "prints")
-	needPrints := l.prints != nil
-	if needPrints {
-		prints, _, cached := getEntry[[]leak.Print](l.cache, printsKey)
-		copy(l.prints[from:to], prints)
-		needPrints = !cached
-	}
-	if needPrints && len(missing) == 0 {
-		missing = l.sets[:1] // the takes have to be read anyway
-	}
 	err := parallel.For(ctx, to-from, func(i int) error {
 		defer l.meter.add(1)
-		return l.loadTake(from+i, missing, needPrints)
+		return l.loadTake(from+i, missing)
 	})
 	if err != nil || l.cache == nil {
 		return err
@@ -86,15 +80,12 @@ func (l *loader) loadChunk(ctx context.Context, from, to int) error {
 			return err
 		}
 	}
-	if needPrints {
-		return putEntry(l.cache, printsKey, l.prints[from:to], nil)
-	}
 	return nil
 }
 
-func (l *loader) loadTake(take int, sets []*featureSet, needPrint bool) error {
+func (l *loader) loadTake(take int, sets []*featureSet) error {
 	if len(sets) == 0 {
-		return nil
+		return l.printAlone(take)
 	}
 	acquired, content, err := acquire(sets, take)
 	if err != nil {
@@ -107,7 +98,19 @@ func (l *loader) loadTake(take int, sets []*featureSet, needPrint bool) error {
 			Frames: a.Features.Frames, Width: a.Features.Width, HasVariances: a.Features.Variances != nil,
 		}
 	}
-	if needPrint {
+	if l.prints != nil {
+		l.prints[take], err = l.print(take, content)
+	}
+	return err
+}
+
+// printAlone reads a take whose features were cached, if its print is needed.
+func (l *loader) printAlone(take int) error {
+	if l.prints == nil {
+		return nil
+	}
+	content, err := l.load(take)
+	if err == nil {
 		l.prints[take], err = l.print(take, content)
 	}
 	return err
