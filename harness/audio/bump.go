@@ -22,13 +22,10 @@ const (
 // itself, or if what follows it is impulsive too, as typing is.
 func afterBump(s Signal) int {
 	b := newBlocks(s.Samples[:min(len(s.Samples), Samples(bumpSearch, s.Rate))], s.Rate)
-	powers := make([]float64, b.count())
-	for i := range powers {
-		powers[i] = b.power(i)
-	}
-	if len(powers) < pauseSpan+sustainedSpan {
+	if b.count() < pauseSpan+sustainedSpan || isSteady(b.powers(sustainedSpan), onsetContrast) {
 		return 0
 	}
+	powers := b.powers(b.count())
 	held := sustained(powers)
 	audible := slices.Max(held) / onsetContrast
 	sound := slices.IndexFunc(held, func(power float64) bool { return power >= audible })
@@ -45,16 +42,28 @@ func afterBump(s Signal) int {
 	return pause*b.size + rise
 }
 
+func (b blocks) powers(count int) []float64 {
+	powers := make([]float64, count)
+	for i := range powers {
+		powers[i] = b.power(i)
+	}
+	return powers
+}
+
+func isSteady(powers []float64, factor float64) bool {
+	return floats.Max(powers) <= factor*floats.Min(powers)
+}
+
 // sustained returns, for each block, the highest power that is held for a whole span around it.
 // It is 0 where the sound is nowhere steady for so long.
 func sustained(powers []float64) []float64 {
 	held := make([]float64, len(powers))
 	for first := range len(powers) - sustainedSpan + 1 {
 		span := powers[first : first+sustainedSpan]
-		least := floats.Min(span)
-		if floats.Max(span) > sustainedRange*least {
+		if !isSteady(span, sustainedRange) {
 			continue
 		}
+		least := floats.Min(span)
 		for i := first; i < first+sustainedSpan; i++ {
 			held[i] = max(held[i], least)
 		}

@@ -1,31 +1,54 @@
 package audio
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tphakala/simd/f32"
 )
 
 // RemoveOffset subtracts the samples' mean from them, in place. Zeros at either end are padding, not
-// recorded sound: they stay zeros, and do not count for the mean.
-func RemoveOffset(samples []float32) {
-	const stretch = 1 << 12 // short enough for a float32 sum
+// recorded sound: they stay zeros, and do not count for the mean. A mean that lies 40 dB under even
+// the quietest part of the sound is left, as it changes nothing.
+func RemoveOffset(samples []float32) { subtract(samples, offsetOf(samples)) }
+
+func subtract(samples []float32, offset float32) {
+	if offset != 0 {
+		samples = unpadded(samples)
+		f32.AddScalar(samples, samples, -offset)
+	}
+}
+
+func offsetOf(samples []float32) float32 {
+	const (
+		stretch    = 1 << 12 // short enough for a float32 sum
+		negligible = 1e-4    // of the power
+	)
+	samples = unpadded(samples)
+	if len(samples) == 0 {
+		return 0
+	}
+	if IsConstant(samples) {
+		return samples[0] // a rounded mean would leave a trace
+	}
+	sum, quietest := 0.0, math.Inf(1)
+	for part := range slices.Chunk(samples, stretch) {
+		sum += float64(f32.Sum(part))
+		quietest = min(quietest, float64(f32.SumOfSquares(part))/float64(len(part)))
+	}
+	mean := sum / float64(len(samples))
+	if mean*mean < negligible*quietest {
+		return 0
+	}
+	return float32(mean)
+}
+
+func unpadded(samples []float32) []float32 {
 	samples = samples[leadingZeros(samples):]
 	for len(samples) > 0 && samples[len(samples)-1] == 0 {
 		samples = samples[:len(samples)-1]
 	}
-	if len(samples) == 0 {
-		return
-	}
-	if IsConstant(samples) {
-		clear(samples) // a rounded mean would leave a trace
-		return
-	}
-	var sum float64
-	for part := range slices.Chunk(samples, stretch) {
-		sum += float64(f32.Sum(part))
-	}
-	f32.AddScalar(samples, samples, float32(-sum/float64(len(samples))))
+	return samples
 }
 
 // IsConstant reports whether no two samples differ, as in digital silence.

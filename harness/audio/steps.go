@@ -66,8 +66,10 @@ func (s Settings) Centre(sig Signal) Signal {
 	if s.Offset == "keep" {
 		return sig
 	}
-	sig.Samples = slices.Clone(sig.Samples)
-	RemoveOffset(sig.Samples)
+	if offset := offsetOf(sig.Samples); offset != 0 {
+		sig.Samples = slices.Clone(sig.Samples)
+		subtract(sig.Samples, offset)
+	}
 	return sig
 }
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -40,6 +41,17 @@ func newEnvelope(s audio.Signal) envelope {
 		e.floor = heard[int(floorShare*float64(len(heard)))]
 	}
 	return e
+}
+
+// peak looks only at the loudest block, and at those with enough energy to reach half of full scale.
+func (e envelope) peak() (peak float32) {
+	least := min(f32.Max(e.levels), 10*float32(math.Log10(0.25/float64(e.block))))
+	for i, level := range e.levels {
+		if level >= least {
+			peak = max(peak, f32.MaxAbs(e.Samples[i*e.block:][:e.block]))
+		}
+	}
+	return peak
 }
 
 // decibels converts powers in place. None comes out below silence.

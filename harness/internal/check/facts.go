@@ -29,7 +29,7 @@ const (
 type Facts struct {
 	Rate      int32
 	Seconds   float32
-	Peak      float32 // the largest absolute sample
+	Peak      float32 // the largest absolute sample of the loudest block, or any that nears full scale
 	Clipped   bool
 	Level     float32 // of the loudest blocks, apart from a click
 	Floor     float32 // of the quietest blocks, apart from digital silence
@@ -43,16 +43,15 @@ type Facts struct {
 	Pauses    [bandCount]float32 // the spectrum of its quietest frames, if they are pauses
 }
 
-// Measure reads each sample twice, and takes the spectrum of a few short frames.
+// Measure reads each sample once, and takes the spectrum of a few short frames.
 func Measure(s audio.Signal) Facts {
 	facts := Facts{Rate: int32(s.Rate), Seconds: float32(s.Duration().Seconds()), Level: silence, Floor: silence}
 	if len(s.Samples) == 0 {
 		return facts
 	}
-	facts.Peak = f32.MaxAbs(s.Samples)
-	facts.Clipped = isClipped(s.Samples, facts.Peak)
 	e := newEnvelope(s)
-	facts.Level, facts.Floor = e.level, e.floor
+	facts.Level, facts.Floor, facts.Peak = e.level, e.floor, e.peak()
+	facts.Clipped = isClipped(s.Samples, facts.Peak)
 	if facts.Silent() {
 		return facts
 	}

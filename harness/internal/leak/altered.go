@@ -6,23 +6,24 @@ import (
 	"slices"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/slice"
 )
 
 // alteredCopies returns pairs of takes whose sketches hold the same recording, the earlier take first.
 func alteredCopies(takes []dataset.Take, prints []Print) (pairs [][2]int) {
 	j := judge{takes: takes, prints: prints, comparer: newComparer(), compared: map[[2]int]match{}}
+	ofSound := j.markVotes(func(p Print) []Mark { return p.Sketch.Marks })
+	ofPauses := j.markVotes(func(p Print) []Mark { return p.Sketch.Pause })
 	found := map[[2]int]bool{}
-	for _, votes := range [][]vote{
-		exactVotes(prints),
-		markVotes(prints, func(p Print) []Mark { return p.Sketch.Marks }),
-		markVotes(prints, func(p Print) []Mark { return p.Sketch.Pause }),
-	} {
-		for _, at := range suspects(votes, len(takes)) {
-			pair := [2]int{at.a, at.b}
-			if !found[pair] && j.isCopy(at) {
-				found[pair] = true
-				pairs = append(pairs, pair)
-			}
+	for _, at := range slices.Concat(
+		suspects(exactVotes(prints), len(takes)),
+		suspects(ofSound, len(takes)),
+		slice.Filter(suspects(ofPauses, len(takes)), j.openAlike),
+	) {
+		pair := [2]int{at.a, at.b}
+		if !found[pair] && j.isCopy(at) {
+			found[pair] = true
+			pairs = append(pairs, pair)
 		}
 	}
 	return pairs
@@ -36,16 +37,16 @@ type vote struct {
 
 // markVotes pairs marks with similar codes. Sorting brings together codes that agree in their first
 // bits, so the codes are sorted several times, with other bits in front (Charikar, STOC 2002).
-func markVotes(prints []Print, of func(Print) []Mark) (all []vote) {
-	const rotations, compared, mostDifferences = 4, 2, 14
-	marks := holdings(prints, of)
+func (j *judge) markVotes(of func(Print) []Mark) (all []vote) {
+	const rotations, compared = 4, 2
+	marks := holdings(j.prints, of)
 	for range rotations {
 		sortByCode(marks)
 		for i, mark := range marks {
 			for _, other := range marks[max(i-compared, 0):i] {
-				closeness := mostDifferences - bits.OnesCount64(mark.Code^other.Code)
-				if closeness > 0 && prints[mark.take].Whole != prints[other.take].Whole {
-					all = append(all, vote{align(mark, other), closeness})
+				weight := closeness(mark, other)
+				if weight > 0 && j.prints[mark.take].Whole != j.prints[other.take].Whole && !j.isCommon(marks, i) {
+					all = append(all, vote{align(mark, other), weight})
 				}
 			}
 		}
@@ -54,6 +55,25 @@ func markVotes(prints []Print, of func(Print) []Mark) (all []vote) {
 		}
 	}
 	return all
+}
+
+// closeness is positive for marks that may be of the same sound.
+func closeness(a, b holding) int {
+	const mostDifferences = 14
+	return mostDifferences - bits.OnesCount64(a.Code^b.Code)
+}
+
+// isCommon reports whether several takes of other users have a mark like one of the sorted marks.
+// It is then of a probe, and singles out no copy.
+func (j *judge) isCommon(sorted []holding, i int) bool {
+	const reach, several = 6, 3
+	user, holders := j.takes[sorted[i].take].User, 0
+	for _, other := range sorted[max(i-reach, 0):min(i+reach+1, len(sorted))] {
+		if closeness(sorted[i], other) > 0 && j.takes[other.take].User != user {
+			holders++
+		}
+	}
+	return holders >= several
 }
 
 // exactVotes pairs sketches whose samples near their peaks are all but equal. Among takes of one
@@ -176,6 +196,13 @@ func (j *judge) isCopy(at alignment) bool {
 		})
 	}
 	return !j.anyMatches(at.a, thirds, func(m match) bool { return m.waveform > similarWaveform })
+}
+
+// openAlike is a quick test of two takes that have a pause mark: whether those pauses hold one waveform.
+func (j *judge) openAlike(at alignment) bool {
+	a, b := j.prints[at.a].Sketch, j.prints[at.b].Sketch
+	pause := widen(j.a, a)[:a.Pause[0].At+markFrame/2]
+	return residual(bestOverlap(pause, widen(j.b, b), at.lag, lagSlack)) < copyResidual
 }
 
 func (j *judge) anyMatches(take int, others []int, matches func(match) bool) bool {
