@@ -17,10 +17,10 @@ const (
 	bumpShortness  = 3               // the take's own sound lasts this many times as long as the bumps
 )
 
-// afterBump returns the next rise, if the signal opens with a bump before a sustained sound, such as
-// a click before a probe. It returns 0 if the signal opens with its own sound: if that is sustained
-// itself, or if what follows it is impulsive too, as typing is.
-func afterBump(s Signal) int {
+// pauseAfterBump returns where a pause begins, if the signal opens with a bump before a sustained sound,
+// such as a click before a probe. It returns 0 if the signal opens with its own sound: if that is
+// sustained itself, or if what follows it is impulsive too, as typing is.
+func pauseAfterBump(s Signal) int {
 	b := newBlocks(s.Samples[:min(len(s.Samples), Samples(bumpSearch, s.Rate))], s.Rate)
 	if b.count() < pauseSpan+sustainedSpan || isSteady(b.powers(sustainedSpan), onsetContrast) {
 		return 0
@@ -35,11 +35,7 @@ func afterBump(s Signal) int {
 		countAbove(held, audible) < bumpShortness*countAbove(powers[:sound], audible) {
 		return 0
 	}
-	rise, _ := FirstRise(Signal{s.Rate, s.Samples[pause*b.size:]})
-	if rise == 0 {
-		return 0
-	}
-	return pause*b.size + rise
+	return pause * b.size
 }
 
 func (b blocks) powers(count int) []float64 {

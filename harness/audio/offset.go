@@ -1,15 +1,14 @@
 package audio
 
 import (
-	"math"
 	"slices"
 
 	"github.com/tphakala/simd/f32"
 )
 
 // RemoveOffset subtracts the samples' mean from them, in place. Zeros at either end are padding, not
-// recorded sound: they stay zeros, and do not count for the mean. A mean that lies 40 dB under even
-// the quietest part of the sound is left, as it changes nothing.
+// recorded sound: they stay zeros, and do not count for the mean. A mean that lies 80 dB under the
+// level of the sound is left, as it is lost in the noise.
 func RemoveOffset(samples []float32) { subtract(samples, offsetOf(samples)) }
 
 func subtract(samples []float32, offset float32) {
@@ -22,7 +21,7 @@ func subtract(samples []float32, offset float32) {
 func offsetOf(samples []float32) float32 {
 	const (
 		stretch    = 1 << 12 // short enough for a float32 sum
-		negligible = 1e-4    // of the power
+		negligible = 1e-8    // of the power
 	)
 	samples = unpadded(samples)
 	if len(samples) == 0 {
@@ -31,13 +30,13 @@ func offsetOf(samples []float32) float32 {
 	if IsConstant(samples) {
 		return samples[0] // a rounded mean would leave a trace
 	}
-	sum, quietest := 0.0, math.Inf(1)
+	var sum, energy float64
 	for part := range slices.Chunk(samples, stretch) {
 		sum += float64(f32.Sum(part))
-		quietest = min(quietest, float64(f32.SumOfSquares(part))/float64(len(part)))
+		energy += float64(f32.SumOfSquares(part))
 	}
 	mean := sum / float64(len(samples))
-	if mean*mean < negligible*quietest {
+	if mean*mean < negligible*energy/float64(len(samples)) {
 		return 0
 	}
 	return float32(mean)

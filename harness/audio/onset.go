@@ -22,12 +22,19 @@ const (
 func Onset(s Signal) (sample int, found bool) {
 	const mostBumps = 8
 	sample, found = FirstRise(s)
+	zeros, block := leadingZeros(s.Samples), newBlocks(nil, s.Rate).size
 	for range mostBumps {
-		next := afterBump(Signal{s.Rate, s.Samples[sample:]})
-		if next == 0 {
+		pause := pauseAfterBump(Signal{s.Rate, s.Samples[sample:]})
+		if pause == 0 {
 			break
 		}
-		sample += next
+		// On the blocks that the take would have without the bump, the onset is the very same sample.
+		from := zeros + (sample+pause-zeros+block-1)/block*block
+		rise := newBlocks(s.Samples[from:], s.Rate).onset()
+		if rise == 0 {
+			break
+		}
+		sample = from + rise
 	}
 	return sample, found
 }

@@ -54,6 +54,18 @@ func TestOnsetIsWhereTheTakesOwnSoundBegins(t *testing.T) {
 			}
 		}
 	}
+	silent := make([]float32, 2*onsetRate) // digital silence between the click and the sound
+	silent[999] = 0.9
+	copy(silent[12345:], hiss(onsetRate, 0.05, seed.For(1)))
+	if onset, _ := audio.Onset(audio.Signal{Rate: onsetRate, Samples: silent}); onset != 12345 {
+		t.Errorf("in digital silence, the onset is at sample %d, want 12345", onset)
+	}
+	for trial := range 20 {
+		with, _ := audio.Onset(inRoom(trial, probe, click(0.4013, 0.1)))
+		if without, _ := audio.Onset(inRoom(trial, probe)); with != without {
+			t.Errorf("a click moves the onset from sample %d to %d", without, with)
+		}
+	}
 	onset, _ := readSteps(t, "bumps: keep").Onset(inRoom(1, click(0.4, 0.1), probe))
 	if math.Abs(float64(onset)/onsetRate-0.4) > 0.003 {
 		t.Errorf("with bumps: keep, the onset is at sample %d, want 6400", onset)

@@ -103,7 +103,7 @@ func (l *Limits) learnQuiet(training []Take) {
 	l.learnShapes(training)
 }
 
-// lowerLimit returns half of the typical duration, less two standard deviations of their spread.
+// lowerLimit returns half of the typical duration, or less where durations vary.
 func lowerLimit(seconds []float32) float32 {
 	return median(seconds) / 2 * float32(math.Exp(-2*spread(seconds)))
 }
