@@ -30,10 +30,9 @@ func RecorderOf(r audio.Recording) Recorder {
 // Take is what is known of a take that holds sound.
 type Take struct {
 	Recorder
-	User      string
-	Seconds   float32
-	Level     float32 // dB
-	Bandwidth float32 // Hz
+	User    string
+	Seconds float32
+	Level   float32 // dB
 }
 
 // Find returns a warning for each such trait.
@@ -48,24 +47,21 @@ func Find(takes []Take) (warnings []string) {
 		}
 		return example != ""
 	}
-	rates := recorder("rate", func(t Take) string { return strconv.Itoa(t.Rate) + " Hz" })
+	recorder("rate", func(t Take) string { return strconv.Itoa(t.Rate) + " Hz" })
 	recorder("number of channels", func(t Take) string { return strconv.Itoa(t.Channels) })
 	if !recorder("lossy coding", func(t Take) string { return cmp.Or(t.LossyCodec, "none") }) {
 		recorder("format", func(t Take) string { return t.Format })
 	}
-	if example := usersOfOtherBandwidths(users); example != "" && !rates {
-		warnings = append(warnings, fmt.Sprintf("the bandwidth alone would tell users apart (%s), so a system may "+
-			"learn the recorder, not the user; audio.rate can keep to the band that all have", example))
-	}
-	measure := func(name string, of func(Take) float64) {
+	// A trait that hardly varies tells nobody apart, however exactly it goes with the user.
+	measure := func(name string, leastDeviation float64, of func(Take) float64) {
 		share := explainedByUser(slice.Map(users, func(own []Take) []float64 { return slice.Map(own, of) }))
-		if share >= 0.5 {
+		if share >= 0.5 && stat.StdDev(slice.Map(takes, of), nil) >= leastDeviation {
 			warnings = append(warnings, fmt.Sprintf(
 				"the %s alone would tell users apart: they account for %.0f %% of its variance", name, 100*share))
 		}
 	}
-	measure("duration", func(t Take) float64 { return float64(t.Seconds) })
-	measure("level", func(t Take) float64 { return float64(t.Level) })
+	measure("duration", 0.005, func(t Take) float64 { return float64(t.Seconds) })
+	measure("level", 0.5, func(t Take) float64 { return float64(t.Level) })
 	return warnings
 }
 
@@ -84,28 +80,6 @@ func usersWhoDiffer(users [][]Take, of func(Take) string) string {
 		}
 	}
 	return ""
-}
-
-// usersOfOtherBandwidths names a user whose takes nearly all end well below nearly all of another's.
-func usersOfOtherBandwidths(users [][]Take) string {
-	const wellBelow = 0.8
-	var narrowUser, wideUser string
-	narrow, wide := math.Inf(1), 0.0
-	for _, own := range users {
-		widths := slice.Map(own, func(t Take) float64 { return float64(t.Bandwidth) })
-		slices.Sort(widths)
-		outliers := len(widths) / 10
-		if upper := widths[len(widths)-1-outliers]; upper < narrow {
-			narrowUser, narrow = own[0].User, upper
-		}
-		if lower := widths[outliers]; lower > wide {
-			wideUser, wide = own[0].User, lower
-		}
-	}
-	if narrow >= wellBelow*wide {
-		return ""
-	}
-	return fmt.Sprintf("%s: %.1f kHz; %s: %.1f kHz", narrowUser, narrow/1000, wideUser, wide/1000)
 }
 
 // explainedByUser is the share of variance that lies between the groups, by one-way analysis

@@ -16,11 +16,11 @@ func TestFind(t *testing.T) {
 		// What all users have in one session tells none apart.
 		" ": func(take *Take, _, session int) {
 			if session == 1 {
-				take.Recorder, take.Level, take.Bandwidth = aac, take.Level-20, 4000
+				take.Recorder, take.Level = aac, take.Level-20
 			}
 		},
 		"the rate alone would tell users apart (u0: 16000 Hz; u1: 32000 Hz)": func(take *Take, user, _ int) {
-			take.Rate, take.Bandwidth = 16000*(user+1), 8000*float32(user+1)
+			take.Rate = 16000 * (user + 1)
 		},
 		"the number of channels alone": func(take *Take, user, _ int) { take.Channels += user / 2 },
 		"the format alone":             func(take *Take, user, _ int) { take.Format += fmt.Sprint(user) },
@@ -29,9 +29,7 @@ func TestFind(t *testing.T) {
 				take.Recorder = aac
 			}
 		},
-		"the bandwidth alone would tell users apart (u3: 2.0 kHz; u0: 8.0 kHz)": func(take *Take, user, _ int) {
-			take.Bandwidth /= float32(user + 1)
-		},
+		"  ":                 func(take *Take, user, _ int) { take.Level = -20 + 0.1*float32(user) },
 		"the duration alone": func(take *Take, user, _ int) { take.Seconds += float32(user) },
 		"the level alone":    func(take *Take, user, _ int) { take.Level -= 6 * float32(user) },
 	} {
@@ -41,7 +39,7 @@ func TestFind(t *testing.T) {
 			takes[i] = Take{
 				User:     fmt.Sprint("u", i/10),
 				Recorder: Recorder{Format: "WAV 16-bit", Rate: 16000, Channels: 1},
-				Seconds:  1 + random.Float32(), Level: -20 + float32(random.NormFloat64()), Bandwidth: 8000,
+				Seconds:  1 + random.Float32(), Level: -20 + float32(random.NormFloat64()),
 			}
 			change(&takes[i], i/10, i%2)
 		}

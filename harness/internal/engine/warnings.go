@@ -66,7 +66,7 @@ func (f *featureSet) confounds() []string {
 		if whole := take.Facts.Whole; whole != nil && !whole.Silent() {
 			takes = append(takes, confound.Take{
 				Recorder: take.Facts.Recorded, User: f.Takes[i].User,
-				Seconds: take.Facts.Seconds, Level: whole.Level, Bandwidth: whole.Bandwidth,
+				Seconds: take.Facts.Seconds, Level: whole.Level,
 			})
 		}
 	}

@@ -73,7 +73,8 @@ func (l *loader) defaultValues(t *table, columns []int) (map[int]bool, error) {
 	if suspect != nil && 2*len(suspect) <= len(values) {
 		return nil, &SuspectColumns{Names: suspect, error: t.Errorf(t.Header, "these columns count like a clock, "+
 			"or never change within a session, so they may give the user away: %s; "+
-			"list them in dataset.columns.labels, or name the features in dataset.columns.values", wording.Some(suspect))}
+			"list them in dataset.columns.labels, or name the features in dataset.columns.values",
+			wording.Some(suspect))}
 	}
 	if passed != nil {
 		l.warn("%s: these columns are empty, only partly numbers, or named like labels, "+

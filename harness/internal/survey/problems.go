@@ -36,7 +36,7 @@ func (s *Survey) findProblems() {
 	s.Problems = append(s.Problems, confound.Find(slice.Map(s.heard(), func(one sound) confound.Take {
 		return confound.Take{
 			Recorder: one.Recorder, User: one.User,
-			Seconds: one.facts.Seconds, Level: one.facts.Level, Bandwidth: one.facts.Bandwidth,
+			Seconds: one.facts.Seconds, Level: one.facts.Level,
 		}
 	}))...)
 }

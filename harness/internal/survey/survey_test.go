@@ -276,7 +276,7 @@ func TestSessionsThatLackABandSetTheRate(t *testing.T) {
 		}
 	}
 	_, text := surveyed(t, dir)
-	holds(t, text, " to 8.0 kHz", "the bandwidth alone would tell users apart (bo: ", "set audio.rate to 8000")
+	holds(t, text, " to 8.0 kHz", "set audio.rate to 8000")
 	runDraft(t, dir, Request{Path: dir})
 }
 
