@@ -84,20 +84,20 @@ func (s *Survey) facts() []fact {
 	if s.Data.Excluded > 0 {
 		facts = append(facts, fact{"left out", fmt.Sprint(s.Data.Excluded)})
 	}
-	listed := func(of func(sound) string) string { return strings.Join(tally(slice.Map(s.sounds, of)), ", ") }
+	listed := func(of func(*sound) string) string { return strings.Join(tally(slice.Map(s.sounds, of)), ", ") }
 	heard := s.heard()
-	measured := func(format, unit string, of func(sound) float32) string {
+	measured := func(format, unit string, of func(*sound) float32) string {
 		return span(slice.Map(heard, of), format, unit)
 	}
 	return append(facts, []fact{
 		{"columns", counted(s.Data.Columns)},
-		{"formats", listed(func(one sound) string { return one.Format })},
+		{"formats", listed(func(one *sound) string { return one.Format })},
 		{"rates", listed(rateOf)},
-		{"channels", listed(func(one sound) string { return strconv.Itoa(one.Channels) })},
-		{"bandwidths", measured("%.1f", " kHz", func(one sound) float32 { return one.facts.Bandwidth / 1000 })},
-		{"durations", measured("%.3f", " s", func(one sound) float32 { return one.facts.Seconds })},
-		{"onsets", measured("%.3f", " s", func(one sound) float32 { return one.onset })},
-		{"levels", measured("%.1f", " dBFS", func(one sound) float32 { return one.facts.Level })},
+		{"channels", listed(func(one *sound) string { return strconv.Itoa(one.Channels) })},
+		{"bandwidths", measured("%.1f", " kHz", func(one *sound) float32 { return one.facts.Bandwidth / 1000 })},
+		{"durations", measured("%.3f", " s", func(one *sound) float32 { return one.facts.Seconds })},
+		{"onsets", measured("%.3f", " s", func(one *sound) float32 { return one.onset })},
+		{"levels", measured("%.1f", " dBFS", func(one *sound) float32 { return one.facts.Level })},
 	}...)
 }
 

@@ -33,7 +33,7 @@ func (s *Survey) findProblems() {
 	s.checkTakes()
 	s.findCopies()
 	s.checkSetUp()
-	s.Problems = append(s.Problems, confound.Find(slice.Map(s.heard(), func(one sound) confound.Take {
+	s.Problems = append(s.Problems, confound.Find(slice.Map(s.heard(), func(one *sound) confound.Take {
 		return confound.Take{
 			Recorder: one.Recorder, User: one.User,
 			Seconds: one.facts.Seconds, Level: one.facts.Level,
@@ -41,12 +41,12 @@ func (s *Survey) findProblems() {
 	}))...)
 }
 
-func isPointer(one sound) bool { return errors.Is(one.err, lfs.ErrPointer) }
+func isPointer(one *sound) bool { return errors.Is(one.err, lfs.ErrPointer) }
 
 func (s *Survey) listUnreadable() {
 	const mostShown = 5
 	s.list("Git LFS pointers in place of the recordings (run `git lfs pull`)", "take",
-		slice.Map(slice.Filter(s.unreadable, isPointer), sound.Place))
+		slice.Map(slice.Filter(s.unreadable, isPointer), (*sound).Place))
 	others := slices.DeleteFunc(slices.Clone(s.unreadable), isPointer)
 	for _, one := range others[:min(mostShown, len(others))] {
 		s.problem("unreadable: %v", one.err)
@@ -72,9 +72,9 @@ func (s *Survey) checkTakes() {
 
 // findCopies notes the files that are exact copies, and whether other takes share sound.
 func (s *Survey) findCopies() {
-	takes := slice.Map(s.sounds, func(one sound) dataset.Take { return *one.Take })
+	takes := slice.Map(s.sounds, func(one *sound) dataset.Take { return *one.Take })
 	var exact, altered, partial []string
-	for _, twins := range leak.Find(takes, slice.Map(s.sounds, func(one sound) leak.Print { return one.print })) {
+	for _, twins := range leak.Find(takes, slice.Map(s.sounds, func(one *sound) leak.Print { return one.print })) {
 		original := s.sounds[twins.Takes[0]]
 		for _, i := range twins.Takes[1:] {
 			switch place := takes[i].Place(); {
@@ -95,7 +95,7 @@ func (s *Survey) findCopies() {
 
 // checkSetUp lists what a run refuses.
 func (s *Survey) checkSetUp() {
-	if i := slices.IndexFunc(s.sounds, func(one sound) bool { return one.unpicked != nil }); i >= 0 {
+	if i := slices.IndexFunc(s.sounds, func(one *sound) bool { return one.unpicked != nil }); i >= 0 {
 		s.problem("%s: %v", s.sounds[i].Place(), s.sounds[i].unpicked)
 	}
 	if err := check.Scale(s.forChecks()); err != nil {
@@ -110,20 +110,24 @@ func (s *Survey) checkSetUp() {
 	}
 }
 
-func rateOf(one sound) string { return strconv.Itoa(one.Rate) + " Hz" }
+func rateOf(one *sound) string { return strconv.Itoa(one.Rate) + " Hz" }
 
 // rates lists the recorded rates, the lowest first.
 func (s *Survey) rates() []int {
-	return slices.Sorted(slices.Values(slice.Distinct(slice.Map(s.sounds, func(one sound) int { return one.Rate }))))
+	return slices.Sorted(slices.Values(slice.Distinct(slice.Map(s.sounds, func(one *sound) int { return one.Rate }))))
 }
 
 // sharedRate is the highest rate whose band no session lacks while others fill it.
 func (s *Survey) sharedRate() int {
 	rate, takes := s.rates()[0], s.forChecks()
 	for _, lower := range []int{48000, 32000, 22050, 16000, 11025, 8000, 6000, 4000} {
-		if lower < rate && check.Band(takes, float64(rate)/2) != nil {
-			rate = lower
+		if lower >= rate {
+			continue
 		}
+		if check.Band(takes, float64(rate)/2) == nil {
+			break
+		}
+		rate = lower
 	}
 	return rate
 }

@@ -25,9 +25,9 @@ type Survey struct {
 	Problems []string
 
 	channel    audio.Channel // that is listened to
-	sounds     []sound       // one for each take that could be read
-	unreadable []sound       // the others
-	copies     []sound       // those that are an earlier take again, sample for sample
+	sounds     []*sound      // one for each take that could be read
+	unreadable []*sound      // the others
+	copies     []*sound      // those that are an earlier take again, sample for sample
 	leaks      bool          // still other takes share sound
 }
 

@@ -45,7 +45,7 @@ func (s *Survey) chooseSystem(split split) system {
 		s.forTable(&chosen, split)
 	case s.Settings.Probe != "" || s.holdsResponses():
 		forProbe(&chosen, split)
-	case s.mostly(func(one sound) bool { return one.steady }):
+	case s.mostly(func(c *character) bool { return c.steady }):
 		forSteadySound(&chosen, split)
 	default:
 		if presses := s.phraseLength(); presses > 0 && split.trainingTakes >= takesForSpread {
@@ -59,7 +59,7 @@ func (s *Survey) chooseSystem(split split) system {
 
 func (s *Survey) holdsResponses() bool {
 	return s.Settings.Probe == "" && s.Settings.Cut == nil &&
-		s.mostly(func(one sound) bool { return one.impulsive && one.facts.Seconds == s.sounds[0].facts.Seconds })
+		s.mostly(func(c *character) bool { return c.impulsive && c.seconds == s.sounds[0].facts.Seconds })
 }
 
 func (s *Survey) forTable(chosen *system, split split) {
@@ -128,7 +128,7 @@ func (s *Survey) forChangingSound(chosen *system, split split) {
 	chosen.add("features: {preset: htk, filters: 40, cepstra: 30}", "the sound changes, so a take is many frames")
 	chosen.add("classifier: {type: gmm-ubm, mixtures: 16}", "")
 	chosen.normalise(split.users)
-	if s.mostly(func(one sound) bool { return one.low }) {
+	if s.mostly(func(c *character) bool { return c.low }) {
 		chosen.rate = speechRate
 	}
 }
@@ -139,7 +139,7 @@ func (d *draft) audio(chosen system) {
 	}
 	const lateOnset = 0.05 // seconds: enough silence to spoil a short cut
 	var lines section
-	if slices.ContainsFunc(d.sounds, func(one sound) bool { return one.unpicked != nil }) {
+	if slices.ContainsFunc(d.sounds, func(one *sound) bool { return one.unpicked != nil }) {
 		lines.add("channel: left", "the channels cancel in their mean")
 	}
 	rates, shared := d.rates(), d.sharedRate()
@@ -148,7 +148,7 @@ func (d *draft) audio(chosen system) {
 	} else if len(rates) > 1 || shared < rates[0] {
 		lines.add(fmt.Sprint("rate: ", shared), "only this band is in all recordings")
 	}
-	late := share(d.sounds, func(one sound) bool { return one.onset > lateOnset }) > 0.1
+	late := share(d.sounds, func(one *sound) bool { return one.onset > lateOnset }) > 0.1
 	if late && !chosen.allowsSilence && d.Settings.Cut == nil {
 		lines.add("start: onset", "skip the silence before the sound")
 	}

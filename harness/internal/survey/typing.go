@@ -52,7 +52,7 @@ func isClicks(s audio.Signal) bool {
 // phraseLength is the number of keys in each take, if all are of one typed phrase, and otherwise 0.
 func (s *Survey) phraseLength() int {
 	const longestPhrase = 60
-	counts := slice.Map(slice.Sample(s.heard(), sampledTakes), func(one sound) int { return pressesIn(*one.Take) })
+	counts := slice.Map(slice.Sample(s.heard(), sampledTakes), func(one *sound) int { return pressesIn(*one.Take) })
 	if len(counts) == 0 {
 		return 0
 	}
