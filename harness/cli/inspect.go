@@ -14,8 +14,8 @@ func inspectCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "inspect PATH",
 		Short: "Show what a dataset holds, and what is wrong with it",
-		Long: `Show a dataset's users, sessions, takes, rates, durations and onsets, then its problems:
-clipping, silence, duplicates, mixed rates, missing sessions, files that match no pattern,
+		Long: `Show a dataset's users, sessions, takes, cuts, rates, bandwidths and durations, then its problems:
+clipping, failures to acquire, copies, mixed rates, missing sessions, files that match no pattern,
 and anything besides the sound that would tell users apart.
 
 PATH is a folder of recordings, a manifest, a table of features, or an experiment file.`,

@@ -15,6 +15,7 @@ type character struct {
 	impulsive bool // nearly all of its energy comes at once
 	steady    bool // its level hardly changes after the onset
 	low       bool // most of its energy lies at low frequencies, as that of speech does
+	clicks    bool // it is short bursts, as typing is
 	seconds   float32
 }
 

@@ -65,8 +65,11 @@ func (s *Survey) cutAtMarks() *source.Cutting {
 func (s *Survey) cutIfLong() *source.Cutting {
 	const window = 3 * time.Second
 	long := 30 * time.Second
-	if len(s.Data.Takes) < 2*len(dataset.Distinct(s.Data.Takes, "user")) {
+	switch each := len(s.Data.Takes) / len(dataset.Distinct(s.Data.Takes, "user")); {
+	case each < 2:
 		long = 2 * window // without cuts, there would be nothing to test
+	case each < 5:
+		long = 4 * window
 	}
 	sample := slice.Sample(s.Data.Takes, sampledTakes/2)
 	isLong := func(take dataset.Take) bool {

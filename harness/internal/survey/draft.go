@@ -48,7 +48,7 @@ func (s *Survey) Draft(ctx context.Context, dir string) (string, error) {
 func (s *Survey) checkEnough() error {
 	users := len(dataset.Distinct(s.Data.Takes, "user"))
 	switch {
-	case s.Data.Takes[0].Audio != nil && len(s.sounds) == 0:
+	case s.Data.Takes[0].Audio != nil && len(s.sounds) == 0 && s.unreadable != nil:
 		return fmt.Errorf("no recording can be read: %w", s.unreadable[0].err)
 	case slices.ContainsFunc(s.unreadable, isPointer): // leaving them out would hide a part of the data
 		return slice.Filter(s.unreadable, isPointer)[0].err

@@ -47,7 +47,7 @@ func (s *Survey) listen(ctx context.Context, progress func(done, total int)) err
 	if err != nil {
 		return err
 	}
-	s.unreadable = slice.Filter(sounds, func(one *sound) bool { return one.err != nil })
+	s.unreadable = slice.Filter(sounds, func(one *sound) bool { return one.err != nil && one.Failure == "" })
 	s.sounds = slices.DeleteFunc(sounds, func(one *sound) bool { return one.err != nil })
 	checked := s.forChecks()
 	for i, reason := range check.Failures(checked, checked) {
@@ -73,8 +73,9 @@ func measure(take *dataset.Take, channel audio.Channel, characterise bool) *soun
 	s.onset = float32(onset) / float32(s.Rate)
 	if found && characterise {
 		s.character = &character{
-			impulsive: isImpulsive(signal), low: isLow(signal), seconds: s.facts.Seconds,
-			steady: isSteady(audio.Signal{Rate: s.Rate, Samples: signal.Samples[onset:]}),
+			impulsive: isImpulsive(signal), low: isLow(signal), clicks: isClicks(signal),
+			seconds: s.facts.Seconds,
+			steady:  isSteady(audio.Signal{Rate: s.Rate, Samples: signal.Samples[onset:]}),
 		}
 	}
 	return s

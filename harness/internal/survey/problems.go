@@ -58,6 +58,11 @@ func (s *Survey) listUnreadable() {
 
 func (s *Survey) checkTakes() {
 	var clipped, failed []string
+	for _, take := range s.Data.Takes {
+		if take.Failure != "" { // a recording that gave no cut
+			failed = append(failed, take.Place()+" ("+take.Failure+")")
+		}
+	}
 	for _, one := range s.sounds {
 		if one.facts.Clipped {
 			clipped = append(clipped, one.Place())
@@ -82,12 +87,14 @@ func (s *Survey) findCopies() {
 				exact, s.copies = append(exact, place+" = "+original.Place()), append(s.copies, s.sounds[i])
 			case twins.Altered:
 				altered = append(altered, place+" and "+original.Place())
+			case takes[i].Path == original.Path && s.Settings.Cut != nil: // cuts may well overlap
+				s.leaks = true
 			default:
 				partial = append(partial, place+" and "+original.Place())
 			}
 		}
 	}
-	s.leaks = altered != nil || partial != nil
+	s.leaks = s.leaks || altered != nil || partial != nil
 	s.list("duplicates", "take", exact)
 	s.list("copies that were rescaled, resampled or compressed", "pair", altered)
 	s.list("stretches of sound in common", "pair", partial)

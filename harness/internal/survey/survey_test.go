@@ -178,7 +178,7 @@ func TestDrafts(t *testing.T) {
 		want   []string
 	}{
 		{"N/I.wav", plain, []string{"sessions: {blocks: 2}", "preset: bands", "train_sessions: 1"}},
-		{"N/2024-0S-1U/I.wav", late, []string{"sessions: {dates: session}", "type: gmm-ubm"}},
+		{"N/2024-0S-1U/I.wav", late, []string{"sessions: {dates: session}", "type: logistic"}},
 		{"N/visitUS/I.wav", impulse, []string{"sessions: {in_order: true}", "render:"}},
 		{"NI.wav", plain, []string{"(?P<user>"}},
 	} {
@@ -298,4 +298,25 @@ func TestCutsAreProposed(t *testing.T) {
 		must(t, audio.WriteWAV(filepath.Join(long, name), recording, ""))
 	}
 	holds(t, drafted(t, long), "cut: {at: windows, length: 3s}", "sessions: {blocks: 2}")
+}
+
+// Scores must compare between tests, however few or many the users are.
+func TestDraftsForSoundThatChangesVerifyWell(t *testing.T) {
+	for users, classifier := range map[int]string{2: "logistic", 6: "gmm-ubm", 10: "user_folds: 2"} {
+		dir := filepath.Join(t.TempDir(), "data")
+		for i := range 8 * users {
+			// Noise through a resonance of the user's, which swells and fades at a level of its own.
+			feedback, gain := 1.6*math.Cos(0.4+2.2*float64(i/8)/float64(users)), 0.05*float64(1+i%4)
+			var last, before float64
+			name := fmt.Sprintf("user%d/day%d/%d.wav", i/8+1, i%2+1, i)
+			record(t, filepath.Join(dir, name), 8000, func(at int, sample float32) float32 {
+				last, before = float64(sample)+feedback*last-0.64*before, last
+				return float32(gain * last * math.Pow(math.Sin(math.Pi*float64(at)/4000), 2))
+			})
+		}
+		holds(t, drafted(t, dir), classifier)
+		if eer, _ := runDraft(t, dir, Request{Path: dir}).Points[0].Summary.Find("eer"); !(eer.Value < 0.1) {
+			t.Errorf("%d users have an EER of %v", users, eer.Value)
+		}
+	}
 }

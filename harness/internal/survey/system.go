@@ -125,12 +125,20 @@ func forPhrase(chosen *system, split split, presses int) {
 
 func (s *Survey) forChangingSound(chosen *system, split split) {
 	chosen.allowsSilence = true
-	chosen.add("features: {preset: htk, filters: 40, cepstra: 30}", "the sound changes, so a take is many frames")
-	chosen.add("classifier: {type: gmm-ubm, mixtures: 16}", "")
-	chosen.normalise(split.users)
 	if s.mostly(func(c *character) bool { return c.low }) {
 		chosen.rate = speechRate
 	}
+	// A mixture that is learnt from a few very unlike users gives each their own Gaussians. Adapting it to them then
+	// changes nothing, and all scores are near 0.
+	typing := s.mostly(func(c *character) bool { return c.clicks })
+	if split.users < usersForCohort || typing && chosen.userFolds == 0 {
+		chosen.add("features: {preset: htk, filters: 40, cepstra: 30, deltas: 0, pool: mean}", "")
+		chosen.add("classifier: {type: logistic}", "there are too few users for a background model")
+		return
+	}
+	chosen.add("features: {preset: htk, filters: 40, cepstra: 30}", "the sound changes, so a take is many frames")
+	chosen.add("classifier: {type: gmm-ubm, mixtures: 16}", "")
+	chosen.normalise(split.users)
 }
 
 func (d *draft) audio(chosen system) {
