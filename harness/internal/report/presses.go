@@ -14,7 +14,7 @@ import (
 // Strokes draws presses and releases over a sound, which begins that many seconds into their recording.
 func Strokes(sound audio.Signal, start float64, strokes []press.Stroke) *chart.Figure {
 	const rowSeconds = 4
-	figure := &chart.Figure{Width: chart.Page, RowHeight: 100, Columns: 1}
+	figure := &chart.Figure{Width: chart.Page, RowHeight: 115, Columns: 1}
 	for row := range slices.Chunk(sound.Samples, rowSeconds*sound.Rate) {
 		panel := strokePanel(study.NewOutline(audio.Signal{Rate: sound.Rate, Samples: row}), start, strokes)
 		if len(sound.Samples) > len(row) {

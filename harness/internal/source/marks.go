@@ -76,8 +76,13 @@ func parseMarks(content []byte, tier string) ([]Mark, error) {
 	return marks, err
 }
 
+var unquote = strings.NewReplacer(`""`, `"`, `"`, "")
+
+// separatedTimes matches the times of a line that a spreadsheet saved, each with its comma or semicolon.
+var separatedTimes = regexp.MustCompile(`^(?:(\d+\.\d+),(?:(\d+\.\d+)(?:,|$))?|([\d.,]+);(?:([\d.,]+);)?)`)
+
 // markLine splits a line into its first word, the rest, and that rest's own first word and rest.
-var markLine = regexp.MustCompile(`^(\S+)\s*((\S*)\s*(.*))$`)
+var markLine = regexp.MustCompile(`^(\S*)\s*((\S*)\s*(.*?))\s*$`)
 
 // parseMarkLines reads START END TEXT if every line has that form, and otherwise TIME TEXT.
 // So "1.5 5" is a press of the key 5, but "1.5 5.0" is a stretch.
@@ -86,10 +91,13 @@ func parseMarkLines(text string) ([]Mark, error) {
 	for i, line := range strings.Split(text, "\n") {
 		line = strings.TrimSpace(line)
 		// Audacity writes a label's frequencies on a line of their own, after a backslash.
-		if line == "" || line[0] == '#' || line[0] == '\\' {
+		if line == "" || strings.HasPrefix(line, "# ") || line[0] == '\\' {
 			continue
 		}
-		parts := markLine.FindStringSubmatch(line)
+		if line[0] == '"' { // a spreadsheet quoted every cell
+			line = unquote.Replace(line)
+		}
+		parts := markLine.FindStringSubmatch(separatedTimes.ReplaceAllString(line, "$1$3 $2$4 "))
 		first, rest, second, afterSecond := parts[1], parts[2], parts[3], parts[4]
 		start, ok := ParseTime(first)
 		if !ok {
