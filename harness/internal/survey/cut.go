@@ -47,7 +47,7 @@ var cutters = []cutter{
 	cutAtEverySeparator,
 	cutCommonEnds,
 	cutAtCommonWord,
-	byForm(`^(.+?)([-_ .,+=#(]*)$`),
+	byForm(`^(` + separator + `*)(.+?)([-_ .,+=#(]*)$`),
 	byForm(`^(.*\D)(\d+)(\)?)$`),
 	byForm(`^(\d+)(|\D.*)$`),
 	byForm(`^(\D+?)(` + separator + `*)(\d+)(|\D.*)$`),

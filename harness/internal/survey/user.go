@@ -73,9 +73,13 @@ func (p *part) isOneThing() bool {
 	if leaves == nil || !p.isTrimmed() && !oneWord {
 		return false
 	}
-	hasEndings := len(without(p.distinct, leaves[0].distinct)) < len(p.distinct)
-	if p.optional() || hasEndings && len(p.distinct) > len(leaves[0].distinct) {
+	if p.optional() {
 		return false
+	}
+	// "Li Na" beside "Li" is another person, but "ann_echo" and "ann2" beside "ann" are not.
+	if last := leaves[len(leaves)-1]; last.optional() && len(p.distinct) > len(leaves[0].distinct) {
+		isSurname := last.topic == "" && !slices.ContainsFunc(last.distinct, digits.MatchString)
+		return isSurname && 2*len(p.distinct) <= 3*len(leaves[0].distinct)
 	}
 	return 3*len(p.distinct) <= 4*len(leaves[0].distinct)
 }
