@@ -236,6 +236,35 @@ func TestAnAbsentProbeIsNotFound(t *testing.T) {
 	}
 }
 
+func TestOddSoundsGiveFiniteValuesOrNone(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		sound := func(name string) []float32 {
+			n := rapid.OneOf(rapid.IntRange(1, 300), rapid.IntRange(1, 6000)).Draw(t, name+" length")
+			click, tone := silence(n), silence(n)
+			click[n/2] = 1
+			for i := range tone {
+				tone[i] = float32(math.Cos(float64(i) / 3))
+			}
+			kinds := [][]float32{white(n, 1), sweep(n), click, tone, slices.Repeat([]float32{1}, n)}
+			return kinds[rapid.IntRange(0, len(kinds)-1).Draw(t, name)]
+		}
+		probe := sound("probe")
+		take := through(slices.Concat(silence(rapid.IntRange(0, 3000).Draw(t, "delay")), probe, sound("rest")))
+		f32.Scale(take, take, float32(synth.Gain(rapid.Float64Range(-140, 100).Draw(t, "gain"))))
+		estimator := New(probe, rapid.SampledFrom([]int{LeastGate, 100, gate}).Draw(t, "gate"))
+		r, found := estimator.Estimate(take[rapid.IntRange(0, len(take)-1).Draw(t, "start"):])
+		if !found {
+			return
+		}
+		gains, gainVariances := r.Bands([]kernel.Filter{{Weights: []float32{1, 1}}, {First: 30, Weights: []float32{1}}})
+		taps, tapVariances := r.Impulse()
+		variances := slices.Concat(gainVariances, tapVariances)
+		if sum := float64(f32.Sum(slices.Concat(gains, taps, variances))); math.IsNaN(sum-sum) || f32.Min(variances) < 0 {
+			t.Fatalf("gains %v with variances %v; the first tap is %v", gains, gainVariances, taps[0])
+		}
+	})
+}
+
 func TestImpulseHoldsThePathAndNoLateEcho(t *testing.T) {
 	probe := white(rate, 1)
 	take := through(probe)
