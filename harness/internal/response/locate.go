@@ -3,6 +3,7 @@ package response
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/tphakala/simd/c64"
 	"github.com/tphakala/simd/f32"
@@ -22,6 +23,9 @@ const (
 	// it is worth a fit, and from clearPeak on no other piece is tried.
 	leastPeak = 5
 	clearPeak = 12
+	// From surePeak on, the rest of a long probe is not searched, once leastSegments have been.
+	surePeak      = 40.0
+	leastSegments = 4
 
 	// mostCorrelations of a piece with a segment bound the search of a long take for a long probe.
 	mostCorrelations = 1024
@@ -30,25 +34,44 @@ const (
 // locator finds a probe's delay.
 type locator struct {
 	piece    int
-	length   int           // of the probe
-	padding  int           // zeros before the probe, for a piece that starts earlier
-	segments [][]complex64 // spectra of the padded probe, two pieces long and one piece apart
-	power    []float32     // of the probe, by group
+	length   int                  // of the probe
+	padding  int                  // zeros before the probe, for a piece that starts earlier
+	segments []func() []complex64 // spectra of the padded probe, two pieces long and one piece apart
+	power    []float32            // of the probe, by group
 }
 
 func newLocator(probe []float32, piece int) *locator {
-	fft := dsp.BorrowFFT(2 * piece)
-	defer fft.Return()
-	l := &locator{piece: piece, length: len(probe), power: make([]float32, groups)}
-	l.padding = l.piece - l.leastOverlap(l.piece)
-	padded, work := make([]float32, l.padding+len(probe)), make([]float32, 2*piece)
-	faded(padded[l.padding:], probe)
-	for from := 0; from < len(padded); from += l.piece {
-		segment := fft.Spectrum(faded(work, padded[from:]))
-		l.segments = append(l.segments, segment)
-		f32.Add(l.power, l.power, groupPower(segment))
+	l := &locator{piece: piece, length: len(probe), power: meanPower(probe)}
+	l.padding = piece - l.leastOverlap(piece)
+	for from := -l.padding; from < len(probe); from += piece {
+		l.segments = append(l.segments, sync.OnceValue(func() []complex64 {
+			fft := dsp.BorrowFFT(2 * piece)
+			defer fft.Return()
+			segment := make([]float32, 2*piece)
+			faded(segment[max(0, -from):], probe[max(0, from):])
+			return fft.Spectrum(segment)
+		}))
 	}
 	return l
+}
+
+// meanPower is Welch's estimate, at any level, with a value for each group.
+func meanPower(probe []float32) []float32 {
+	fft := dsp.BorrowFFT(2 * groups)
+	defer fft.Return()
+	window := slices.Concat(fadeIn(groups), make([]float32, groups))
+	f32.Reverse(window[groups:], window[:groups])
+	spectrum, power, sums := make([]complex64, groups+1), make([]float32, groups+1), make([]float32, groups+1)
+	for from := 0; from < len(probe); from += groups {
+		fft.RFFT(spectrum, probe[from:], window)
+		c64.AbsSq(power, spectrum)
+		f32.Add(sums, sums, power)
+	}
+	// A group lies between two of these bins.
+	for g := range groups {
+		sums[g] += sums[g+1] + tiny
+	}
+	return sums[:groups]
 }
 
 // leastOverlap is how much of a piece must meet the probe.
@@ -151,13 +174,17 @@ func (l *locator) search(fft dsp.FFT, memory *dsp.Memory, spectrum []complex64, 
 		if wanted.length() <= 0 {
 			continue
 		}
-		c64.MulConj(product, segment, spectrum)
+		c64.MulConj(product, segment(), spectrum)
 		fft.IRFFT(correlation, product)
 		heights := correlation[wanted.from-first : wanted.to-first]
 		energy += float64(f32.SumOfSquares(heights))
 		f32.Abs(heights, heights)
 		if height := f32.Max(heights); float64(height) > peak {
 			lag, peak = wanted.from+slices.Index(heights, height), float64(height)
+		}
+		searched := wanted.to - lags.from
+		if i >= leastSegments-1 && square(peak) > square(surePeak)*energy/float64(searched) {
+			return lag, surePeak
 		}
 	}
 	return lag, peak / math.Sqrt(energy/float64(max(length, l.length)))
