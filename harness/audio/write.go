@@ -2,10 +2,10 @@ package audio
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
-	"os"
+
+	"earmark/harness/internal/stage"
 
 	"github.com/go-audio/wav"
 	"github.com/tphakala/simd/f32"
@@ -50,10 +50,12 @@ func saveWAV[T int16 | float32](path string, r Recording, tag int, samples []T, 
 	if len(r.Channels) == 0 || r.Rate < MinFileRate || r.Rate > MaxFileRate || len(samples) >= MaxSamples {
 		return fmt.Errorf("%s: the recording's rate, channels or length do not fit a WAV file", path)
 	}
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
+	return stage.ReplaceWith(path, func(file io.Writer) error {
+		return encodeWAV(file.(io.WriteSeeker), r, tag, samples, comment)
+	})
+}
+
+func encodeWAV[T int16 | float32](file io.WriteSeeker, r Recording, tag int, samples []T, comment string) error {
 	// The encoder is slow in three ways, which are avoided here: it syncs an *os.File,
 	// sets aside a minute of memory for each channel, and encodes samples one by one.
 	encoder := wav.NewEncoder(struct{ io.WriteSeeker }{file}, r.Rate, 8*binary.Size(T(0)), 0, tag)
@@ -64,10 +66,10 @@ func saveWAV[T int16 | float32](path string, r Recording, tag int, samples []T, 
 		}
 		encoder.Metadata = &wav.Metadata{Comments: comment}
 	}
-	err = encoder.WriteFrame(bytesOf(samples))
+	err := encoder.WriteFrame(bytesOf(samples))
 	if err == nil {
 		encoder.NumChans = len(samples) // to size the data chunk, which was written as one frame
 		err = encoder.Close()
 	}
-	return errors.Join(err, file.Close())
+	return err
 }

@@ -88,6 +88,7 @@ func (r *report) headline() *exhibit {
 	for _, name := range metrics {
 		columns = append(columns, r.metricColumns(name)...)
 	}
+	ranking := len(columns)
 	if slices.ContainsFunc(metrics, isAttackRate) {
 		note += " An attack rate is the share of those attacks that pass the threshold of the EER."
 	}
@@ -107,7 +108,27 @@ func (r *report) headline() *exhibit {
 	}
 	t := r.everyPoint(title, columns)
 	t.Note = note
+	if r.Layout.Leaderboard && len(r.Points) > 1 {
+		moveConstantsToNote(t, t.Keys+ranking)
+	}
 	return tabled("headline", t)
+}
+
+// moveConstantsToNote says once what would be the same in every row, from a column on.
+func moveConstantsToNote(t *table.Table, first int) {
+	var constants []string
+	for i := first; i < len(t.Columns); i++ {
+		cell := t.Rows[0][i]
+		differs := func(row []table.Cell) bool { return row[i].Value != cell.Value || len(row[i].Marks) > 0 }
+		if !slices.ContainsFunc(t.Rows, differs) {
+			constants = append(constants, strings.ToLower(t.Columns[i].Head)+" "+cell.Value)
+			t.Drop(i)
+			i--
+		}
+	}
+	if constants != nil {
+		t.Note += " In every row: " + strings.Join(constants, ", ") + "."
+	}
 }
 
 // quietColumn puts the warning about rooms where nobody can quote the accuracy without seeing it.

@@ -21,6 +21,9 @@ func File(path string, write func(io.Writer) error) error {
 // Replace puts the pieces of data, one after another, in place of any file at the path.
 func Replace(path string, data ...[]byte) error { return put(path, 0o666, pieces(data)) }
 
+// ReplaceWith is [File] for a path at which a file may be overwritten.
+func ReplaceWith(path string, write func(io.Writer) error) error { return put(path, 0o666, write) }
+
 // ReplacePrivate is [Replace] for a file that only its owner may read.
 func ReplacePrivate(path string, data ...[]byte) error { return put(path, 0o600, pieces(data)) }
 

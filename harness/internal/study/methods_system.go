@@ -196,7 +196,7 @@ var classifierWords = map[string][]string{
 	"uncertain-plda": {"Tests were scored by heavy-tailed PLDA with {freedom} degrees of freedom, learnt from " +
 		"OTHERS, in which each value counts by how well it was measured"},
 	"student-t": {"A test's score was the log-likelihood ratio of a Student-t distribution for each feature, with " +
-		"{freedom} degrees of freedom, between the user and OTHERS", ", with a half-life of {half_life:take}"},
+		"{freedom} degrees of freedom, between the user and OTHERS"},
 	"svm": {"Each user was set against OTHERS by a support vector machine with an RBF kernel and C = {c}, " +
 		"on standardised features"},
 	"logistic": {"Tests were scored by multinomial logistic regression with an L2 penalty and C = {c}, on " +
@@ -211,7 +211,9 @@ var classifierWords = map[string][]string{
 func classifierSentence(d *described, others string) string {
 	kind := d.value("type")
 	text := cmp.Or(strings.Join(d.sayAll(classifierWords[kind]...), ""), "Tests were scored by the classifier "+kind)
-	text += d.say(", with a covariance shrinkage of {shrinkage}")
+	text += d.say(", with a covariance shrinkage of {shrinkage}") +
+		d.say("{compress:?}, after compressing each value by asinh") +
+		d.say("; a training take's weight halved with every {half_life:later take}")
 	return strings.NewReplacer(
 		"OTHERS", others, "manhattan", "Manhattan", "euclidean", "Euclidean", "mahalanobis", "Mahalanobis",
 		"cauchy", "Cauchy", "outliers distance", "outlier-count distance", "the filtered of", "the filtered mean of",

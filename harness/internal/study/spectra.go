@@ -34,7 +34,7 @@ func Banded(values []float64, n int) []float64 {
 }
 
 // occupied says of each frequency whether most sessions have sound there. An empty band holds only the
-// rounding of 16-bit samples, or what leaks in from the other bands.
+// rounding of 16-bit samples, what leaks in from the other bands, or even noise beyond the sound's upper edge.
 func (s *Sounds) occupied() []bool {
 	const rounding, leakage, quietest = 1e-9, 1e-6, 1e-3
 	typical := make([]float64, len(s.Hz))
@@ -45,7 +45,25 @@ func (s *Sounds) occupied() []bool {
 	}
 	mean := stat.Mean(typical, nil)
 	empty := min(max(rounding/s.Hz[len(s.Hz)-1], leakage*mean), quietest*mean)
-	return slice.Map(typical, func(density float64) bool { return density >= empty })
+	occupied := slice.Map(typical, func(density float64) bool { return density >= empty })
+	clear(occupied[upperEdge(typical):])
+	return occupied
+}
+
+// upperEdge returns the bin at which a spectrum has fallen steeply to a floor that lasts to its end.
+// Where it only fades, that is its length.
+func upperEdge(density []float64) int {
+	const ripple, leastFall = 4, 316 // 6 and 25 dB
+	n := len(density)
+	floor := stat.Mean(density[n-max(n/20, 1):], nil)
+	edge := n
+	for edge > 0 && density[edge-1] <= ripple*floor {
+		edge--
+	}
+	if edge == 0 || stat.Mean(density[edge*3/4:edge], nil) < leastFall*floor {
+		return n
+	}
+	return edge
 }
 
 // Band returns the range of indices into Hz outside which the takes have no sound.

@@ -28,15 +28,17 @@ func TestSeparation(t *testing.T) {
 	}
 }
 
-// Above 8 kHz there is only rounding, at about -140 dB, and it happens to differ between the users.
+// Above 8 kHz there is only rounding, at about -140 dB, or a recorder's hiss. It differs between the users.
 func TestEmptyBandsAreLeftOut(t *testing.T) {
-	sounds := Sounds{Hz: []float64{0, 4000, 8000, 12000, 16000, 20000}}
-	for i, user := range []string{"a", "a", "b", "b"} {
-		rounding := 4e-15 * float64(1+i/2*2)
-		density := []float64{1e-7, 1e-7 * float64(i+1), 1e-8, rounding, rounding, rounding}
-		sounds.Spectra = append(sounds.Spectra, Spectrum{User: user, Density: density})
-	}
-	if centres, _ := sounds.Separation(96); !floats.Equal(centres, sounds.Hz[:3]) {
-		t.Errorf("the bands lie at %v", centres)
+	for _, floor := range []float64{4e-15, 4e-12} {
+		sounds := Sounds{Hz: []float64{0, 4000, 8000, 12000, 16000, 20000}}
+		for i, user := range []string{"a", "a", "b", "b"} {
+			noise := floor * float64(1+i/2*2)
+			density := []float64{1e-7, 1e-7 * float64(i+1), 1e-8, noise, noise, noise}
+			sounds.Spectra = append(sounds.Spectra, Spectrum{User: user, Density: density})
+		}
+		if centres, _ := sounds.Separation(96); !floats.Equal(centres, sounds.Hz[:3]) {
+			t.Errorf("over a floor of %g, the bands lie at %v", floor, centres)
+		}
 	}
 }

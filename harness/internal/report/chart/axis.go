@@ -35,7 +35,8 @@ const (
 )
 
 var probitTicks = []float64{
-	0.0001, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99,
+	0.0001, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10,
+	20, 30, 40, 50, 60, 70, 80, 90, 95, 99,
 }
 
 // Covering returns the axis with a range that holds the values, and ends at round numbers.

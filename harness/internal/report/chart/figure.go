@@ -213,7 +213,7 @@ func (f *Figure) drawPanels(c draw.Canvas, pen pen) vg.Rectangle {
 		p, place := plots[i/columns][i%columns], places[i/columns][i%columns]
 		p.Draw(place)
 		data := p.DataCanvas(place)
-		c.FillText(p.Title.TextStyle, vg.Point{X: data.Center().X, Y: data.Max.Y + 3}, title)
+		c.FillText(p.Title.TextStyle, vg.Point{X: data.Center().X, Y: data.Max.Y + 5}, title)
 		box.Min = vg.Point{X: min(box.Min.X, data.Min.X), Y: min(box.Min.Y, data.Min.Y)}
 		box.Max = vg.Point{X: max(box.Max.X, data.Max.X), Y: max(box.Max.Y, data.Max.Y)}
 	}
@@ -252,6 +252,7 @@ func (panel Panel) plot(pen pen, size vg.Point, shared bool) *plot.Plot {
 		p.Title.TextStyle.Font.Size = pen.small
 	}
 	if panel.Title != "" {
+		p.Title.Padding = 2
 		p.Title.Text = " " // room for a title that is centred on the data, not on the data and its axis
 	}
 	setAxes := func(room vg.Point) {

@@ -52,7 +52,7 @@ var (
 	Strong    = Style{Colour: ink, Width: 0.6}
 	Solid     = Style{Colour: rgb(colours[0]), Width: 0.3, Fill: 0xFF}
 	Circled   = Style{Colour: ink, Marker: Ring, annotation: true}
-	Flagged   = Style{Colour: caution, Marker: Cross, annotation: true}
+	Flagged   = Style{Colour: caution, Marker: Box, annotation: true}
 	Framed    = Style{Colour: rgb(0xE69F00), Width: 1.6, annotation: true}
 )
 
@@ -117,7 +117,8 @@ const (
 	Plus
 	Cross
 	Star
-	Ring
+	Ring // this and the next are outlines, which go around another marker
+	Box
 )
 
 // Markers are the shapes that can tell points apart, the plainest first.
@@ -132,7 +133,7 @@ var shapes = map[Marker]struct {
 }{
 	Circle: {16, 2.2, 0, 0}, Square: {4, 2.7, 0.125, 0}, Triangle: {3, 3, 0.25, 0}, Diamond: {4, 2.8, 0, 0},
 	Wedge: {3, 3, 0.75, 0}, Plus: {8, 3.6, 0, 2.4}, Cross: {8, 3.6, 0.125, 2.4}, Star: {10, 3.4, 0.25, 2},
-	Ring: {24, 4.8, 0, 0},
+	Ring: {24, 4.8, 0, 0}, Box: {4, 5.2, 0.125, 0},
 }
 
 func (s Style) line() draw.LineStyle {
@@ -152,7 +153,7 @@ func (s Style) drawMarker(c draw.Canvas, at vg.Point) {
 		radius := shape.radius - shape.dent*vg.Length(i%2)
 		points[i] = at.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(radius))
 	}
-	if s.Marker == Ring {
+	if s.Marker >= Ring {
 		c.StrokeLines(draw.LineStyle{Color: s.Colour, Width: 0.8}, append(points, points[0], points[1]))
 	} else {
 		c.FillPolygon(s.Colour, points)
