@@ -174,7 +174,7 @@ func (r *Result) metricSentences(point *Point) (sentences []string) {
 	add(has(metric.BalancedAccuracy), "Balanced accuracy, precision, recall and F1 are means over users, at a "+
 		"threshold for equal errors that was set without the tested users.")
 	add(true, "Intervals are at 95 %, with the user as the unit of sampling.")
-	add(point.Optimistic, "Takes of one session were in both training and test, so the figures are optimistic.")
+	add(point.Optimistic, "The figures are optimistic, because "+point.WhyOptimistic(metric.Accuracy)+".")
 	add(point.ImpostorsSeen != "",
 		"The system could learn from the users who were its impostors, so the one-to-one figures are optimistic.")
 	return sentences

@@ -88,7 +88,11 @@ func Open(ctx context.Context, dir string, set []string) (*Result, error) {
 	if err := result.readScores(dir, e); err != nil {
 		return nil, err
 	}
-	return &result, Derive(ctx, e, &result)
+	err = Derive(ctx, e, &result)
+	if result.FromFormat1 && len(record.Points) == len(e.Points) {
+		result.Setups = record.Points // today's defaults are not those that gave the scores
+	}
+	return &result, err
 }
 
 func (r *Result) readScores(dir string, e *experiment.Experiment) error {
