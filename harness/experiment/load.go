@@ -82,6 +82,9 @@ func repeat(source setting.Source, overrides Overrides) (*Experiment, error) {
 	e, err := Parse(record.Name, record.Experiment, source, overrides)
 	if err == nil {
 		e.Repeats, e.RepeatsFormat = record.Data, record.Format
+		if record.Kernels == nil { // earmark report has rewritten a record of format 1
+			e.RepeatsFormat = 1
+		}
 	}
 	return e, err
 }

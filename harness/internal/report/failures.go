@@ -1,6 +1,7 @@
 package report
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,8 +48,16 @@ func (r *report) failures() *exhibit {
 	t.Rows = slices.DeleteFunc(t.Rows, func(row []table.Cell) bool {
 		return !slices.ContainsFunc(row[t.Keys:], func(cell table.Cell) bool { return cell.Value != "0" })
 	})
+	otherCounts := func(row []table.Cell) bool { return !reflect.DeepEqual(row[t.Keys:], t.Rows[0][t.Keys:]) }
+	if len(t.Rows) > 1 && len(t.Rows) == len(r.Points) && !slices.ContainsFunc(t.Rows, otherCounts) {
+		t.Title += " at every point"
+		t.Rows = t.Rows[:1]
+		for t.Keys > 0 {
+			t.Drop(0)
+		}
+	}
 	if lead == nil {
-		t.Title = "Starved Gaussians"
+		t.Title = strings.Replace(t.Title, "Failures", "Starved Gaussians", 1)
 	}
 	if starved {
 		t.Note = "A starved Gaussian had too few training frames, and was dropped or left unsplit."

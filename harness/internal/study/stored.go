@@ -75,6 +75,7 @@ func Open(ctx context.Context, dir string, set []string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	e.Repeats, e.RepeatsFormat = nil, 0 // nothing is run again
 	var result Result
 	if record.Format == 1 {
 		result = observationsOfFormat1(dir, record, e)
