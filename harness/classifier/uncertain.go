@@ -67,9 +67,9 @@ func uncertainTake(take feature.Matrix) uncertain.Take {
 func uncertainTakes(user User) []uncertain.Take { return slice.Map(user.Takes, uncertainTake) }
 
 type uncertainScorer struct {
-	Population uncertain.Population `stored:"population"`
-	Users      []uncertain.User     `stored:"users"`
-	Freedom    float64              `stored:"freedom"`
+	Population uncertain.Population `stored:"population"` // what was learnt from the other users
+	Users      []uncertain.User     `stored:"users"`      // one for each enrolled user
+	Freedom    float64              `stored:"freedom"`    // of the Student-t distributions
 }
 
 func (s *uncertainScorer) Score(take feature.Matrix, wanted []bool, scores []float64) {

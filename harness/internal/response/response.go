@@ -1,6 +1,6 @@
 // Package response estimates the path from a known probe to a recording of it.
 //
-// [Estimator.Estimate] works in four steps, each in a file of its own:
+// [Estimator.Estimate] works in four steps:
 //
 //  1. locate finds the delay, by correlating a piece of the take with the probe.
 //  2. follow finds how fast the recorder's clock runs against the player's.
@@ -72,26 +72,26 @@ func (e *Estimator) Bins() int { return e.frame/2 + 1 }
 
 // Estimate returns the response that turns the probe into the take, and false if the probe is not heard.
 func (e *Estimator) Estimate(take []float32) (*Response, bool) {
-	clock, found := e.locate(take)
+	c, found := e.locate(take)
 	if !found {
 		return nil, false
 	}
 	j := &job{e, take, dsp.BorrowMemory()}
 	defer j.memory.Return()
-	anchor := int(clock.take)
+	anchor := int(c.take)
 	limits := span{anchor - mostSamples/2, anchor + mostSamples/2}.within(span{0, len(take)})
-	start := anchor - int(clock.probe)
+	start := anchor - int(c.probe)
 	playing := span{start, start + len(e.probe)}.within(limits)
 
 	known := span{anchor - longPiece/2, anchor + longPiece/2}.within(playing)
-	view := j.follow(known, clock, mostDrift)
+	v := j.follow(known, c, mostDrift)
 	for known != playing {
 		doubt := known.doubt()
 		known = known.grown().within(playing)
-		view = j.follow(known, view.clock, doubt)
+		v = j.follow(known, v.clock, doubt)
 	}
 
-	f := newFit(view)
+	f := newFit(v)
 	for range mostRounds {
 		heard := f.heard(f.span.grown().within(limits))
 		if heard == f.span || heard.length() < leastSamples {

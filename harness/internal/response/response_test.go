@@ -259,7 +259,8 @@ func TestOddSoundsGiveFiniteValuesOrNone(t *testing.T) {
 		gains, gainVariances := r.Bands([]kernel.Filter{{Weights: []float32{1, 1}}, {First: 30, Weights: []float32{1}}})
 		taps, tapVariances := r.Impulse()
 		variances := slices.Concat(gainVariances, tapVariances)
-		if sum := float64(f32.Sum(slices.Concat(gains, taps, variances))); math.IsNaN(sum-sum) || f32.Min(variances) < 0 {
+		sum := float64(f32.Sum(slices.Concat(gains, taps, variances)))
+		if math.IsNaN(sum) || math.IsInf(sum, 0) || f32.Min(variances) < 0 {
 			t.Fatalf("gains %v with variances %v; the first tap is %v", gains, gainVariances, taps[0])
 		}
 	})

@@ -30,10 +30,10 @@ type Take struct{ Values, Variances []float32 }
 
 // Population is what is learnt from other users.
 type Population struct {
-	Centre  []float64 `stored:"centre"` // in dB; the rest is about compressed values
-	Mean    []float64 `stored:"mean"`
-	Within  []float64 `stored:"within"` // covariances, row by row; this one includes the offset
-	Between []float64 `stored:"between"`
+	Centre  []float64 `stored:"centre"`  // each value's mean, in dB
+	Mean    []float64 `stored:"mean"`    // of the compressed values, which all that follows is about
+	Within  []float64 `stored:"within"`  // the covariance within users, with the offset, row by row
+	Between []float64 `stored:"between"` // the covariance between users, row by row
 }
 
 // Learn needs two users or more, and more takes than users. Both covariances are moved towards a

@@ -126,7 +126,8 @@ func TestNoiseHelpsAnImpostorLittle(t *testing.T) {
 	impostors := people(1000, random)
 	scores := func(deviation float64) (scores []float64) {
 		for _, takes := range impostors {
-			noisy := take(slices.Clone(takes[0].Values), slices.Repeat([]float32{float32(deviation * deviation)}, width)...)
+			variances := slices.Repeat([]float32{float32(deviation * deviation)}, width)
+			noisy := take(slices.Clone(takes[0].Values), variances...)
 			for i := range noisy.Values {
 				noisy.Values[i] += float32(min(deviation, 3) * random.NormFloat64())
 			}

@@ -11,9 +11,9 @@ import (
 
 // User is what a population expects of one user's next take, before that take's error.
 type User struct {
-	Mean       []float64 `stored:"mean"`
-	Covariance []float64 `stored:"covariance"`
-	Distance   float64   `stored:"distance"` // of the training takes' mean from the population: Mahalanobis, squared
+	Mean       []float64 `stored:"mean"`       // less the population's
+	Covariance []float64 `stored:"covariance"` // row by row
+	Distance   float64   `stored:"distance"`   // of the training takes' mean from the population: Mahalanobis, squared
 	// Information is what a test without errors would tell about being this user, in nats.
 	Information float64 `stored:"information"`
 }
