@@ -7,7 +7,7 @@ import (
 )
 
 // RemoveOffset subtracts the samples' mean from them, in place. Zeros at either end are padding, not
-// recorded sound: they stay zeros, and do not count for the mean. A mean that lies 80 dB under the
+// recorded sound: they stay zeros, and do not count for the mean. A mean that lies 70 dB under the
 // level of the sound is left, as it is lost in the noise.
 func RemoveOffset(samples []float32) { subtract(samples, offsetOf(samples)) }
 
@@ -21,7 +21,7 @@ func subtract(samples []float32, offset float32) {
 func offsetOf(samples []float32) float32 {
 	const (
 		stretch    = 1 << 12 // short enough for a float32 sum
-		negligible = 1e-8    // of the power
+		negligible = 1e-7    // of the power
 	)
 	samples = unpadded(samples)
 	if len(samples) == 0 {

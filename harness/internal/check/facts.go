@@ -20,9 +20,10 @@ const (
 	levelSteps = 24 // they reach from above the take's level to far below it
 	stepsAbove = 4
 
-	clickBlocks = 2   // so many of the loudest blocks may be a click, and do not count for the level
-	floorShare  = 0.1 // of the blocks lie at or below the floor
-	soundRange  = 12  // dB under a take's level down to which a block holds its sound
+	clickBlocks  = 2   // so many of the loudest blocks may be a click, and do not count for the level
+	floorShare   = 0.1 // of the blocks lie at or below the floor
+	soundRange   = 12  // dB under a take's level down to which a block holds its sound
+	audibleRange = 18
 )
 
 // Facts describe one channel of a whole take. Levels are in dB against full scale, of blocks of 10 ms.
@@ -98,6 +99,9 @@ func (f *Facts) secondsAbove(level float32) float32 {
 
 // sounding returns how long the take's own sound lasts, in seconds.
 func (f *Facts) sounding() float32 { return f.secondsAbove(f.Level - soundRange) }
+
+// audible also counts the sound's fainter parts, as where a sweep passes through a notch.
+func (f *Facts) audible() float32 { return f.secondsAbove(f.Level - audibleRange) }
 
 // isClipped looks for a flat top at full scale, or for many samples there. One alone is a normalised peak.
 func isClipped(samples []float32, peak float32) bool {

@@ -34,11 +34,9 @@ type Limits struct {
 	LeastLoud float32 `stored:"least_loud"` // seconds near the typical level with which a take passes at once
 
 	// These tell a take that is merely quiet from one that lacks the sound.
-	SoundRange    float32     `stored:"sound_range"`    // dB under a take's own level that count as its sound
-	LeastSound    float32     `stored:"least_sound"`    // seconds of that sound
+	LeastSound    float32     `stored:"least_sound"`    // seconds within 18 dB of a take's own level
 	LeastContrast float32     `stored:"least_contrast"` // dB over its background; 0 where the sound is steady
 	Shapes        [][]float32 `stored:"shapes"`         // of the spectra of some good takes
-	MostApart     float32     `stored:"most_apart"`     // dB from the nearest of those shapes
 }
 
 // Learn finds the limits from training takes. Up to half of them may be bad.
@@ -82,15 +80,15 @@ func learnLevels(training []Take) Limits {
 	used := min(l.Kept/median(each(func(t Take) float32 { return t.Seconds })), 1)
 	sounding := each(func(t Take) float32 { return t.sounding() })
 	l.LeastLoud = used * lowerLimit(sounding)
-	l.SoundRange, l.LeastSound = soundRange, l.LeastLoud
+	l.LeastSound = l.LeastLoud
 
 	// A probe always sounds equally long. Speech and typing may have one brief moment that is far
 	// louder than the rest, and a single word may be little more than that moment.
-	const steadySpread, wideRange, longestWord = 0.1, 21, 1.5
+	const steadySpread, longestWord = 0.1, 1.5
 	if spread(sounding) > steadySpread {
-		l.SoundRange, l.LeastSound = wideRange, l.LeastLoud/2
+		l.LeastSound = l.LeastLoud / 2
 		if l.Kept > longestWord {
-			wide := each(func(t Take) float32 { return t.secondsAbove(t.Level - wideRange) })
+			wide := each(func(t Take) float32 { return t.audible() })
 			l.LeastSound = min(used*lowerLimit(wide), 2.5*l.LeastLoud) // a loud room lies within the range too
 		}
 	}
@@ -136,11 +134,7 @@ func (l *Limits) learnContrast(training []Take) {
 
 // learnShapes keeps the spectra of some good takes of each user.
 func (l *Limits) learnShapes(training []Take) {
-	const (
-		mostShapes = 256
-		sameUser   = 2.5 // dB by which the spectra of one user's takes may always differ
-		otherSound = 5   // dB from which they are never the same sound
-	)
+	const mostShapes = 256
 	users := slice.GroupBy(training, func(t Take) string { return t.User })
 	shapesOf := func(own []Take) [][]float32 {
 		return slice.Map(slice.Sample(own, max(mostShapes/len(users), 1)), Take.shape)
@@ -155,7 +149,6 @@ func (l *Limits) learnShapes(training []Take) {
 		}
 	}
 	l.Shapes = slices.Concat(loud...)
-	l.MostApart = min(max(2.5*typicalGap(l.Shapes), sameUser), otherSound)
 	if len(loud) > 0 && len(quiet) > 0 {
 		l.Shapes = append(l.Shapes, likeUsers(quiet, loud)...)
 	}
@@ -180,38 +173,25 @@ func likeUsers(quiet, loud [][][]float32) (shapes [][]float32) {
 
 func (t Take) shape() []float32 { return shape(t.Bands, int(t.Rate)) }
 
-// typicalGap returns how far the typical shape lies from the nearest other one.
-func typicalGap(shapes [][]float32) float32 {
-	const tried, fewest = 16, 32 // among fewer shapes, the nearest may well be another user's
-	if len(shapes) < fewest {
-		return 0
-	}
-	gaps := make([]float32, tried)
-	for i := range gaps {
-		at := i * len(shapes) / tried
-		gaps[i] = min(nearest(shapes[at], shapes[:at]), nearest(shapes[at], shapes[at+1:]))
-	}
-	return median(gaps)
-}
-
 // isLoud reports whether the take is about as loud as the typical one, for long enough.
 func (l *Limits) isLoud(t Take) bool { return t.secondsAbove(l.Level-soundRange) >= l.LeastLoud }
 
 // hasKnownShape reports whether a take's spectrum is that of a good take. Where the sound varies from
 // moment to moment, steady or plain noise may have such a spectrum by chance, and does not count.
 func (l *Limits) hasKnownShape(t Take) bool {
+	const steadyApart, varyingApart = 3, 5.5 // dB by which good takes differ from the nearest other
 	shape := t.shape()
-	if l.LeastContrast > 0 && (t.Level-t.Floor < l.LeastContrast/2 || !isUneven(shape)) {
-		return false
+	if l.LeastContrast == 0 {
+		return nearest(shape, l.Shapes) <= steadyApart
 	}
-	return nearest(shape, l.Shapes) <= l.MostApart
+	return t.Level-t.Floor >= l.LeastContrast/2 && isUneven(shape) && nearest(shape, l.Shapes) <= varyingApart
 }
 
 // Judge says why a take is a failure to acquire. It returns "" for a good take.
 // The reason is "silence" or "too short", and details may follow a colon. A take that is merely
 // quiet, but holds the sound, is good.
 func (l *Limits) Judge(t Take) string {
-	sound := t.secondsAbove(t.Level - l.SoundRange)
+	sound := t.audible()
 	switch {
 	case t.Silent():
 		return "silence"
