@@ -69,9 +69,14 @@ func (r *Renderer) Probe(rate int) audio.Signal {
 
 // Digest covers the settings, the seed and the probe file's sound, but not its name.
 func (r *Renderer) Digest() xxh3.Uint128 {
-	settings := r.settings
-	settings.ProbeFile = ""
-	return xxh3.Hash128(fmt.Append(nil, settings, r.seed, r.probe.Digest()))
+	// run.json records this, so the text stays the same wherever the takes do.
+	s := r.settings
+	text := fmt.Appendf(nil, "{%v  %v %v %v %v} %v %v",
+		s.Probe, s.Length, s.SNR, s.Delay, s.Takes, r.seed, r.probe.Digest())
+	if s.Drift > 0 {
+		text = fmt.Append(text, " drift ", s.Drift)
+	}
+	return xxh3.Hash128(text)
 }
 
 // Render returns what a microphone would hear once the probe has filled the response. Each
