@@ -47,9 +47,12 @@ func (m *Model) Decide(vector []float32, wanted []bool, values []float64) {
 }
 
 func (m Machine) decide(similarities []float32) float64 {
-	sum := m.Bias
-	for i, weight := range m.Weights {
-		sum += float64(weight * similarities[m.Support[i]])
+	sum, w, at, k := m.Bias, m.Weights, m.Support, similarities
+	for ; len(w) >= 4 && len(at) >= 4; w, at = w[4:], at[4:] { // four at a time, so that few additions wait
+		sum += float64(w[0]*k[at[0]] + w[1]*k[at[1]] + w[2]*k[at[2]] + w[3]*k[at[3]])
+	}
+	for i, weight := range w {
+		sum += float64(weight * k[at[i]])
 	}
 	return sum
 }
