@@ -60,7 +60,7 @@ type Others int
 const (
 	NoOthers        Others = iota // each user's scores depend on that user's takes alone
 	EnrolledUsers                 // the fold's training takes
-	BackgroundUsers               // the fold's background
+	BackgroundUsers               // the fold's background or, without user_folds, its training takes
 )
 
 // Transform maps a take's features into another space.

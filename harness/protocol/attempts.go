@@ -41,8 +41,8 @@ func (f Fold) series(r *Roster) [][][]score.Test {
 	})
 }
 
-// checkAttempts refuses to leave a user without a test of a kind that they have takes of.
-func (f Fold) checkAttempts(r *Roster) error {
+// CheckAttempts refuses to leave a user without a test of a kind that they have takes of.
+func (f Fold) CheckAttempts(r *Roster) error {
 	if f.Attempts <= 1 {
 		return nil
 	}

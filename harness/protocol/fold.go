@@ -129,7 +129,8 @@ func (f Fold) Untested() []Enrolment {
 // where that leaves under two users in a half, a part of the training takes against the rest.
 // Without a background, leave-one-user-out folds have to be [Fold.Apart] first.
 func (f Fold) Inner(r *Roster) []Fold {
-	if len(f.Background) >= 4 || len(f.Background) > 0 && len(f.LeftOut) > 0 { // a stranger's training takes are tests
+	// Where users are left out, every training take is some fold's test, so even a small background has to serve.
+	if len(f.Background) >= 4 || len(f.Background) > 0 && len(f.LeftOut) > 0 {
 		return []Fold{NewFold(group(f.Background, 0, 2)), NewFold(group(f.Background, 1, 2))}
 	}
 	var members []Member

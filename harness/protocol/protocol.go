@@ -94,7 +94,7 @@ func (s Settings) Folds(all *Roster, seed int) (folds []Fold, warnings []string,
 					"the fold %q has no genuine trials: no enrolled user has a take left to test", fold.Name)
 			}
 			fold.addAttacks(attacks)
-			if err := fold.checkAttempts(r); err != nil {
+			if err := fold.CheckAttempts(r); err != nil {
 				return nil, nil, err
 			}
 			folds = append(folds, fold)

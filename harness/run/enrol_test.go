@@ -2,6 +2,7 @@ package run_test
 
 import (
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -123,5 +124,19 @@ func TestSilenceAndShortTakesAreNeverAccepted(t *testing.T) {
 				t.Errorf("%q: %+v", want, d)
 			}
 		}
+	}
+}
+
+func TestEnrolmentKeepsTheSplitOfASweepAndNamesWhoIsLeftOut(t *testing.T) {
+	dir := writeTable(t, 3, 3, 4, 1, 0, 1)
+	text, err := os.ReadFile(filepath.Join(dir, "table.csv"))
+	must(t, err)
+	writeFile(t, dir, "table.csv", strings.ReplaceAll(string(text), "u2,1,", "u2,4,"))
+	e := parse(t, dir, onTable+"protocol: {train: [1]}\nsweep: {protocol.attempts: [1, 2]}")
+	enrolment, err := run.Enrol(t.Context(), e, nil, 0.1, run.Options{})
+	must(t, err)
+	if enrolment.TrainingTakes != 2*4 ||
+		!slices.Contains(enrolment.Warnings, "u2 has no training take, and is not enrolled") {
+		t.Errorf("%d training takes, and the warnings %q", enrolment.TrainingTakes, enrolment.Warnings)
 	}
 }

@@ -91,7 +91,7 @@ func TestNearestNeighboursComputedOutsideGiveTheMetricsOfKNN(t *testing.T) {
 func TestOutsideScoresFuseLikeAnyOthers(t *testing.T) {
 	const fusion = "system={fuse: {a: {%s}, b: {classifier: {type: template}}}}"
 	dir := writeTable(t, 12, 2, 6, 1, 0.5, 1)
-	for _, protocol := range []string{"{}", "{user_folds: 2}", "{type: leave-one-user-out, train: [1]}"} {
+	for _, protocol := range []string{"{}", "{user_folds: 3}", "{type: leave-one-user-out, train: [1]}"} {
 		yaml, scores := onTable+"protocol: "+protocol, "scores: "+dir+"/trials.csv"
 		nearestOutside(t, dir, yaml, false)
 		_, err := try(t.Context(), parse(t, dir, yaml, fmt.Sprintf(fusion, scores)), run.Options{})
@@ -104,6 +104,24 @@ func TestOutsideScoresFuseLikeAnyOthers(t *testing.T) {
 		inside := evaluate(t, dir, yaml, fmt.Sprintf(fusion, "classifier: {type: knn}")).Points[0]
 		if got, want := value(t, outside, "eer"), value(t, inside, "eer"); math.Abs(got-want) > 1e-6 {
 			t.Errorf("%s: an EER of %v outside, and %v inside", protocol, got, want)
+		}
+	}
+}
+
+// With three groups, an inner fold has the users and tests of an outer one, but only half of its background.
+func TestInnerFoldsDoNotReplaceTheScoresOfOuterOnes(t *testing.T) {
+	const protocol = "protocol: {train: [1], user_folds: 3}"
+	dir := writeTable(t, 12, 2, 6, 1, 0.5, 1)
+	outer := len(nearestOutside(t, dir, onTable+protocol, false))
+	lines := nearestOutside(t, dir, onTable+protocol, true)
+	for i := 1; i < outer; i++ {
+		lines[i] = lines[i][:strings.LastIndex(lines[i], ",")] + ",-inf"
+	}
+	writeFile(t, dir, "trials.csv", strings.Join(lines, "\n"))
+	fusion := "system={fuse: {a: {scores: " + dir + "/trials.csv}, b: {classifier: {type: template}}}}"
+	for _, table := range evaluate(t, dir, onTable+protocol, fusion).Points[0].Scores.Tables {
+		if got := slices.Max(table.Scores); !math.IsInf(got, -1) {
+			t.Errorf("%s has the score %v", table.Name, got)
 		}
 	}
 }

@@ -67,6 +67,8 @@ func TestLeaksCanBeDroppedAndAreListed(t *testing.T) {
 	if scoresOf(found.Points[0]) != scoresOf(clean) || !warned(found, "u2/2/copy.wav") {
 		t.Errorf("the copy changed the scores, or is not named in %q", found.Warnings)
 	}
+	writeSound(t, dir, "u3/2/1.wav", rate, readSound(t, dir, "u3/1/2.wav"))
+	wantError(t, dir, onSound+"protocol: {train: [1], leaks: drop, attempts: 3}", "once the leaks are dropped", "u3")
 }
 
 func TestEverySystemWorksWithoutABackgroundAndSaysSo(t *testing.T) {

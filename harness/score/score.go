@@ -77,7 +77,7 @@ func (t *Table) Row(test int) []float64 {
 // Model is a column of a table. A table has at most one for each user.
 type Model struct {
 	User int
-	ID   int // equal, within a set, for models that give the same scores
+	ID   int // equal, within a set, for models whose trials count only where they first appear
 }
 
 // Test is a row of a table.

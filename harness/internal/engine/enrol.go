@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -45,7 +46,8 @@ func Enrol(ctx context.Context, e *experiment.Experiment, users []string, o Opti
 	if err != nil {
 		return nil, err
 	}
-	if err := p.addPoint(point, c, s); err != nil {
+	v, err := p.addPoint(point, c, s)
+	if err != nil {
 		return nil, err
 	}
 	if _, err := p.sample(ctx, 1); err != nil {
@@ -54,12 +56,12 @@ func Enrol(ctx context.Context, e *experiment.Experiment, users []string, o Opti
 	if err := p.restore(ctx, nil, o.Progress); err != nil {
 		return nil, err
 	}
-	p.evaluations[0].describeSounds()
-	keepModels := func(*output) error { return nil }
+	v.describeSounds()
+	keepModels := func(*output) error { return nil } // a run would free them here
 	if err := execute(ctx, p.jobs.all, o, keepModels); err != nil {
 		return nil, err
 	}
-	return p.evaluations[0].enrolment(e.Name)
+	return v.enrolment(e.Name)
 }
 
 // onlyPoint returns the experiment's first point, and refuses a sweep of any key that is not ignored.
@@ -82,12 +84,13 @@ func onlyPoint(e *experiment.Experiment, why string, ignored func(key string) bo
 // enrolmentPoint returns the experiment's only point, without what belongs to an evaluation alone.
 func enrolmentPoint(e *experiment.Experiment) (*experiment.Point, error) {
 	point, err := onlyPoint(e, "a model holds one system", func(key string) bool {
-		return strings.HasPrefix(key, "protocol") && key != "protocol.train_takes"
+		return strings.HasPrefix(key, "protocol") && key != "protocol.train_takes" && !strings.Contains(key, "_where")
 	})
 	if err != nil {
 		return nil, err
 	}
-	if len(e.Points) > 1 { // only the protocol is swept, so none of them is the one to enrol by
+	otherSplit := func(p experiment.Point) bool { return !reflect.DeepEqual(p.Protocol.Type, point.Protocol.Type) }
+	if slices.ContainsFunc(e.Points, otherSplit) { // so none of them is the one to enrol by
 		point.Protocol.Type = setting.New[protocol.Settings]().Type
 	}
 	if point.System.WinnerOnly() { // thresholds need every score
@@ -99,10 +102,14 @@ func enrolmentPoint(e *experiment.Experiment) (*experiment.Point, error) {
 			return nil, point.Blame("system",
 				errors.New("a model cannot hold the scores of another program"))
 		}
+		if point.Dataset.Cut != nil && !part.ReadsAudio() {
+			return nil, point.Blame("system",
+				errors.New("a model of dataset.cut cuts each recording itself, so all its parts have to read audio"))
+		}
 		switch part.InputKind() {
 		case pipeline.Files:
 			files = append(files, part.Features.Files)
-		case pipeline.Audio:
+		case pipeline.Audio: // a patch that has the key and no value removes the tests' noise
 			point.TestAudio = point.TestAudio.Then(setting.Patch[audio.Settings]{Keys: []string{"noise"}})
 		}
 	}
@@ -122,25 +129,28 @@ func enrolmentFold(point *experiment.Point, roster *protocol.Roster, named []str
 			return nil, mistake
 		}
 	}
+	all, err := point.Protocol.Enrolment(roster, point.Seed)
+	if err != nil {
+		return nil, point.Blame("protocol", err)
+	}
 	s := newSplits(cache.Key{}, point)
 	needsBackground := slices.ContainsFunc(point.System.Parts(), func(p pipeline.Part) bool {
 		return p.LearnsFrom(classifier.BackgroundUsers)
 	})
 	if needsBackground && named == nil && point.Protocol.UserFolds > 0 {
-		for i := 0; i < len(roster.Users); i += point.Protocol.UserFolds {
-			named = append(named, roster.Users[i])
+		for i := 0; i < len(all); i += point.Protocol.UserFolds {
+			named = append(named, roster.Users[all[i].User])
 		}
 		s.warnings = []string{"the system learns from users who are not enrolled, " +
 			"so only the first group of user_folds is; --users names others"}
-	}
-	all, err := point.Protocol.Enrolment(roster, point.Seed)
-	if err != nil {
-		return nil, point.Blame("protocol", err)
 	}
 	var members, background []protocol.Member
 	for _, member := range all {
 		switch {
 		case named == nil || slices.Contains(named, roster.Users[member.User]):
+			if len(member.Train) == 0 {
+				s.warnings = append(s.warnings, roster.Users[member.User]+" has no training take, and is not enrolled")
+			}
 			members = append(members, member)
 		case needsBackground || point.System.LearnsWeights():
 			member.Impostor = member.Test
@@ -184,7 +194,7 @@ func (v *evaluation) enrolment(name string) (*Enrolment, error) {
 			"the thresholds, so strangers may be accepted more often than the FAR; "+
 			"--users keeps some users out as a background")
 	}
-	observed.Absent = nil // strangers are meant to be
+	observed.Absent = nil // enrolmentFold has named those who were meant to be enrolled
 	return &Enrolment{m, observed.Scores, len(training), len(fold.Background), observed.AllWarnings()}, err
 }
 

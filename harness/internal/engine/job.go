@@ -74,7 +74,7 @@ func trainingTakes(part plannedPart, fold protocol.Fold) [][]int {
 		lists = append(lists, slice.Map(fold.Untested(), takesOf)...)
 	}
 	lists = append(lists, nil)
-	if part.LearnsFrom(classifier.BackgroundUsers) {
+	if part.LearnsFrom(classifier.BackgroundUsers) || part.outside {
 		for _, member := range fold.Background {
 			lists = append(lists, member.All, member.Train)
 		}

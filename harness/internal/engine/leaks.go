@@ -21,8 +21,8 @@ func (r *reading) watchForLeaks(s *splits) {
 	}
 }
 
-// print identifies a take's content. Of a rendered take it is the response that must not recur.
-func (r *reading) print(take int, content pipeline.Content) (leak.Print, error) {
+// fingerprint identifies a take's content. Of a rendered take it is the response that must not recur.
+func (r *reading) fingerprint(take int, content pipeline.Content) (leak.Print, error) {
 	if r.kind != pipeline.Audio {
 		return leak.OfValues(content.Values.Data), nil
 	}
@@ -83,6 +83,9 @@ func (s *splits) drop(r *protocol.Roster, fold protocol.Fold, leaks []leak.Leak)
 	if !s.withoutLeaks(fold).HasGenuine() {
 		return fmt.Errorf("every genuine test of the fold %q shares samples with a take that is learnt from, so "+
 			"protocol.leaks: drop leaves nothing to measure; the tests have to be recordings of their own", fold.Name)
+	}
+	if err := s.withoutLeaks(fold).CheckAttempts(r); err != nil {
+		return fmt.Errorf("once the leaks are dropped, protocol.%w", err)
 	}
 	return nil
 }

@@ -85,7 +85,7 @@ func (l *loader) loadChunk(ctx context.Context, from, to int) error {
 
 func (l *loader) loadTake(take int, sets []*featureSet) error {
 	if len(sets) == 0 {
-		return l.printAlone(take)
+		return l.fingerprintAlone(take)
 	}
 	acquired, content, err := acquire(sets, take)
 	if err != nil {
@@ -99,19 +99,19 @@ func (l *loader) loadTake(take int, sets []*featureSet) error {
 		}
 	}
 	if l.prints != nil {
-		l.prints[take], err = l.print(take, content)
+		l.prints[take], err = l.fingerprint(take, content)
 	}
 	return err
 }
 
-// printAlone reads a take whose features were cached, if its print is needed.
-func (l *loader) printAlone(take int) error {
+// fingerprintAlone reads a take whose features were cached, if its print is needed.
+func (l *loader) fingerprintAlone(take int) error {
 	if l.prints == nil {
 		return nil
 	}
 	content, err := l.load(take)
 	if err == nil {
-		l.prints[take], err = l.print(take, content)
+		l.prints[take], err = l.fingerprint(take, content)
 	}
 	return err
 }

@@ -15,8 +15,8 @@ import (
 	"earmark/harness/protocol"
 )
 
-// standIn plans a part whose scores come from another program as if it were a control. Its takes
-// are then read and checked for leaks, and it gets a fold of its own for each left-out user.
+// standIn plans a part whose scores come from another program with the cheapest features there are,
+// so that its takes are still read and checked for leaks. Its classifier is never trained.
 func standIn(part pipeline.Part, c *corpus) pipeline.Part {
 	cheapest := control.LevelAndDuration(part.Audio)
 	part.Classifier = cheapest.Classifier
@@ -84,8 +84,9 @@ func (o *output) fillOutside(trials *handover.Trials, fold protocol.Fold) (err e
 	}
 	o.job.outside = true
 	if o.job.bad == nil {
-		o.job.bad = map[*featureSet]map[int]string{o.tests: {}}
+		o.job.bad = map[*featureSet]map[int]string{}
 	}
+	o.job.bad[o.tests] = map[int]string{}
 	for i, row := range o.rows {
 		if !slices.ContainsFunc(o.row(i), func(score float64) bool { return score > math.Inf(-1) }) {
 			o.job.bad[o.tests][row.Takes[0]] = "no score from the other program"

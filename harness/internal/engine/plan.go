@@ -33,7 +33,7 @@ type Plan struct {
 	controls    keyed[*evaluation]
 	files       keyed[cache.Key] // the digests of files that settings name
 
-	handsOver bool // the scores are to come from another program, which may learn from everything it is given
+	handsOver bool // the plan is for prepare
 	forFusion bool // plan inner folds, though no fusion asks for them
 
 	scores   int
@@ -66,7 +66,7 @@ type plannedPart struct {
 	backEndKey      cache.Key
 	training, tests *featureSet
 	copies          []*featureSet // of the training takes
-	handsOver       bool
+	outside         bool          // another program scores it, and may learn from all that a fold holds
 }
 
 // plannedFold is a fold, and where its scores come from.
@@ -109,7 +109,11 @@ func (p *Plan) addPoints(ctx context.Context, points []experiment.Point) error {
 		if err != nil {
 			return err
 		}
-		if err := p.addPoint(point, c, s); err != nil {
+		v, err := p.addPoint(point, c, s)
+		if err == nil {
+			v.control, err = p.controlFor(v)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -121,21 +125,20 @@ func newSplits(key cache.Key, point *experiment.Point) *splits {
 	return &splits{key: key, dropsLeaks: point.Protocol.Leaks == "drop", dropped: map[string]map[int]string{}}
 }
 
-// addPoint plans a point, its control and its leak check.
-func (p *Plan) addPoint(point *experiment.Point, c *corpus, s *splits) error {
+// addPoint plans a point and its leak check.
+func (p *Plan) addPoint(point *experiment.Point, c *corpus, s *splits) (*evaluation, error) {
 	if err := study.CheckBy(point.Metrics, c.FurtherLabels()); err != nil {
-		return point.Blame("metrics", err)
+		return nil, point.Blame("metrics", err)
 	}
 	v, err := p.newEvaluation(point, &point.System, c, s)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, part := range v.parts {
 		part.training.watchForLeaks(s)
 	}
 	p.evaluations = append(p.evaluations, v)
-	v.control, err = p.controlFor(v)
-	return err
+	return v, nil
 }
 
 func (p *Plan) newEvaluation(
@@ -161,7 +164,8 @@ func (p *Plan) planPart(point *experiment.Point, c *corpus, part pipeline.Part) 
 	if part.Scores != "" {
 		part = standIn(part, c)
 	}
-	planned = plannedPart{Part: part, backEndKey: contentKey(p, part.BackEnd()), handsOver: p.handsOver}
+	planned = plannedPart{Part: part, backEndKey: contentKey(p, part.BackEnd())}
+	planned.outside = p.handsOver || part.Scores != ""
 	trainingAudio, testAudio := point.AudioFor(part)
 	if planned.training, err = p.featuresFor(point, c, part, trainingAudio); err != nil {
 		return planned, err
@@ -176,7 +180,7 @@ func (p *Plan) planPart(point *experiment.Point, c *corpus, part pipeline.Part) 
 // learnsFromEnrolled reports whether a user's scores in a fold depend on who else is enrolled.
 // Without a background, the enrolled users take its place.
 func (part plannedPart) learnsFromEnrolled(fold protocol.Fold) bool {
-	return part.handsOver || part.LearnsFrom(classifier.EnrolledUsers) ||
+	return part.outside || part.LearnsFrom(classifier.EnrolledUsers) ||
 		part.LearnsFrom(classifier.BackgroundUsers) && fold.Background == nil
 }
 

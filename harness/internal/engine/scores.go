@@ -16,39 +16,59 @@ func (v *evaluation) scores() (*score.Set, error) {
 		if err != nil {
 			return nil, err
 		}
-		fold.Fold = v.splits.withoutLeaks(fold.Fold).Pooled(v.corpus.roster)
-		set.Tables = append(set.Tables, newTable(fold.Fold, fusion.Apply(fold.scores()), &modelIDs))
+		tested := v.splits.withoutLeaks(fold.Fold)
+		table := newTable(tested, fusion.Apply(fold.scoresOf(tested)), &modelIDs)
+		if fold.Attempts > 1 {
+			table = pool(table, tested.Pooled(v.corpus.roster).Tests)
+		}
+		set.Tables = append(set.Tables, table)
 	}
 	return set, nil
 }
 
-// scores returns the fold's scores, part by part.
-func (f plannedFold) scores() [][]float64 {
-	return slice.Map(f.outputs, func(o *output) []float64 { return o.scoresOf(f.Fold) })
+// scoresOf returns, part by part, the scores of the fold or of some of its tests.
+func (f plannedFold) scoresOf(tested protocol.Fold) [][]float64 {
+	return slice.Map(f.outputs, func(o *output) []float64 { return o.scoresOf(tested) })
 }
 
-// scoresOf returns the scores of a fold, which may pool the output's takes, and have only some of its users.
+// scoresOf returns the scores of a fold that may have only some of the output's tests and users.
 func (o *output) scoresOf(fold protocol.Fold) []float64 {
 	models := o.job.fold.Enrolments
 	if len(fold.Tests) == len(o.rows) && len(fold.Enrolments) == len(models) {
 		return o.scores
 	}
-	rowOf, columnOf := map[int][]float64{}, map[int]int{}
-	for i, row := range o.rows {
-		rowOf[row.Takes[0]] = o.row(i)
-	}
+	rowOf, columnOf := rowsByTake(o.rows), map[int]int{}
 	for i, model := range models {
 		columnOf[model.User] = i
 	}
 	columns := slice.Map(fold.Enrolments, func(e protocol.Enrolment) int { return columnOf[e.User] })
-	scores, pooled := make([]float64, 0, len(fold.Tests)*len(columns)), make([]float64, len(models))
+	scores := make([]float64, 0, len(fold.Tests)*len(columns))
 	for _, test := range fold.Tests {
-		pipeline.MeanScores(pooled, slice.Map(test.Takes, func(take int) []float64 { return rowOf[take] }))
+		row := o.row(rowOf[test.Takes[0]])
 		for _, column := range columns {
-			scores = append(scores, pooled[column])
+			scores = append(scores, row[column])
 		}
 	}
 	return scores
+}
+
+func rowsByTake(tests []score.Test) map[int]int {
+	rows := make(map[int]int, len(tests))
+	for row, test := range tests {
+		rows[test.Takes[0]] = row
+	}
+	return rows
+}
+
+// pool turns a table of single takes into one of tests that hold several.
+func pool(single score.Table, tests []score.Test) score.Table {
+	pooled, rowOf := single, rowsByTake(single.Tests)
+	pooled.Tests, pooled.Scores = tests, make([]float64, len(tests)*len(single.Models))
+	for i, test := range tests {
+		rows := slice.Map(test.Takes, func(take int) []float64 { return single.Row(rowOf[take]) })
+		pipeline.MeanScores(pooled.Row(i), rows)
+	}
+	return pooled
 }
 
 // fusion has the given weights, or those that the fold's inner folds teach.
@@ -62,7 +82,7 @@ func (v *evaluation) fusion(fold plannedFold) (pipeline.Fusion, error) {
 	scores := make([][]float64, len(v.parts))
 	var genuine []bool
 	for _, inner := range fold.inner.folds {
-		for i, part := range inner.scores() {
+		for i, part := range inner.scoresOf(inner.Fold) {
 			scores[i] = append(scores[i], part...)
 		}
 		table := newTable(inner.Fold, nil, &keyed[int]{})
@@ -73,7 +93,8 @@ func (v *evaluation) fusion(fold plannedFold) (pipeline.Fusion, error) {
 	return fusion, err
 }
 
-// newTable gives models one ID where they have the same training takes in the same draw.
+// newTable gives models one ID where they have the same training takes in the same draw. So a one-to-one
+// trial counts once under leave-one-user-out, whether or not each left-out user's fold is trained anew.
 func newTable(fold protocol.Fold, scores []float64, modelIDs *keyed[int]) score.Table {
 	table := score.Table{
 		Name: fold.Name, SplitName: fold.SplitName, Split: fold.Split, Group: fold.Group,

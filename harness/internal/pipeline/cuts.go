@@ -74,7 +74,7 @@ func (m *Model) cut(whole Presentation) ([]Presentation, error) {
 	if m.Cuts == nil {
 		return []Presentation{whole}, nil
 	}
-	takes, err := m.Cuts.Settings.Apart(*whole[0].Take, m.Cuts.WithoutMarks)
+	takes, err := m.Cuts.Settings.Alone(*whole[0].Take, m.Cuts.WithoutMarks)
 	cuts := make([]Presentation, len(takes))
 	for i := range takes {
 		cuts[i] = Presentation{{Kind: Audio, Take: &takes[i]}}

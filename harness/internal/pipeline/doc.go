@@ -7,7 +7,7 @@
 //     package check finds to lack the sound, by limits from the training takes (limits.go).
 //  3. [Train] fits a [Part] of a [System] on a fold's training features (train.go).
 //  4. The resulting [Recogniser] scores a test against every user (recogniser.go).
-//  5. [MeanScores] pools the takes of one test, and [Fusion] adds up the parts (fuse.go).
+//  5. [Fusion] adds up the parts (fuse.go), and [MeanScores] pools the takes of one test.
 //
 // A [Model] keeps the outcome of step 3, and [Model.Decide] takes new recordings through the other steps.
 package pipeline

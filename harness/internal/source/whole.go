@@ -30,9 +30,9 @@ func (c Cutting) WithoutMarks(cuts []dataset.Take) Cutting {
 	return Cutting{At: AtWindows, Length: max(shortestCut, lengths[len(lengths)/2])}
 }
 
-// Apart cuts a recording that belongs to no dataset. Its label file, if it has one, lies beside
+// Alone cuts a recording that belongs to no dataset. Its label file, if it has one, lies beside
 // it; otherwise it is cut in the other way. A recording that is shorter than a window stays whole.
-func (c Cutting) Apart(recording dataset.Take, withoutMarks Cutting) ([]dataset.Take, error) {
+func (c Cutting) Alone(recording dataset.Take, withoutMarks Cutting) ([]dataset.Take, error) {
 	if c.At == AtMarks && !c.hasMarksBeside(recording) {
 		c = withoutMarks
 	}
