@@ -8,7 +8,7 @@ audio:
   offset: keep # as HTK does
 system:
   features: {preset: htk}
-  classifier: {type: hmm, search: pruned}
+  classifier: {type: hmm, search: pruned, min_occupancy: 0.001} # HTK has no least occupancy
 sweep:
   protocol:
     1 session: {type: session-split, train_sessions: 1}

@@ -8,6 +8,7 @@ import (
 
 // Diagnostics count what scores do not show about the scorer that gave them.
 type Diagnostics struct {
+	Kept    int `stored:"kept"`    // Gaussians in the users' models
 	Starved int `stored:"starved"` // Gaussians that training dropped or left unsplit, for lack of frames
 	Checked int `stored:"checked"` // tests of a pruned search that were also scored exactly
 	Agreed  int `stored:"agreed"`  // those of them with the same winner
@@ -15,6 +16,7 @@ type Diagnostics struct {
 
 // Add adds other counts to these.
 func (d *Diagnostics) Add(other Diagnostics) {
+	d.Kept += other.Kept
 	d.Starved += other.Starved
 	d.Checked += other.Checked
 	d.Agreed += other.Agreed
@@ -28,8 +30,8 @@ type Diagnoser interface {
 func (g *gallery) Diagnose(context.Context, int, func(int) feature.Matrix) (Diagnostics, error) {
 	var counts Diagnostics
 	for _, model := range g.Models {
-		if mixture, ok := model.(interface{ starved() int }); ok {
-			counts.Starved += mixture.starved()
+		if mixture, ok := model.(interface{ gaussians() Diagnostics }); ok {
+			counts.Add(mixture.gaussians())
 		}
 	}
 	return counts, nil

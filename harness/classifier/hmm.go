@@ -33,7 +33,11 @@ type hmmModel struct {
 
 func (m *hmmModel) Score(test feature.Matrix) float64 { return m.HMM.Score(test) }
 
-func (m *hmmModel) starved() int { return m.HMM.Starved }
+func (m *hmmModel) gaussians() Diagnostics { return countGaussians(m.HMM) }
+
+func countGaussians(model hmm.Model) Diagnostics {
+	return Diagnostics{Kept: model.Gaussians(), Starved: model.Starved}
+}
 
 // Needs implements [Fitter].
 func (h *HMM) Needs() Needs { return Needs{} }

@@ -100,7 +100,7 @@ func (p *prunedSearch) Diagnose(ctx context.Context, tests int, test func(int) f
 	})
 	counts := Diagnostics{Checked: int(checked.Load()), Agreed: int(agreed.Load())}
 	for _, model := range p.models {
-		counts.Starved += model.Starved
+		counts.Add(countGaussians(model))
 	}
 	return counts, err
 }

@@ -88,4 +88,6 @@ func (m *ubmModel) Score(test feature.Matrix) float64 {
 	return sum / float64(test.Frames)
 }
 
-func (m *ubmModel) starved() int { return m.missing }
+func (m *ubmModel) gaussians() Diagnostics {
+	return Diagnostics{Kept: m.Mixture.Len(), Starved: m.missing}
+}

@@ -20,6 +20,15 @@ type Model struct {
 	Starved int // Gaussians asked for, for which there were too few frames
 }
 
+// Gaussians counts those of all states.
+func (m Model) Gaussians() int {
+	count := 0
+	for _, state := range m.States {
+		count += state.Len()
+	}
+	return count
+}
+
 // Emissions returns the log-likelihood of the frames from first up to end, a column for each state.
 func (m Model) Emissions(take feature.Matrix, first, end int) feature.Matrix {
 	return gmm.Score(m.States, take, first, end)

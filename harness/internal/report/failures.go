@@ -27,7 +27,8 @@ var dropouts = []struct {
 		func(p study.Point) []string { return p.Leaks }},
 }
 
-// failures counts the dropouts of the points that had any, and names the first few.
+// failures counts the dropouts of the points that had any, and names the first few. It also counts
+// the Gaussians of mixtures.
 func (r *report) failures() *exhibit {
 	const mostNamed = 5
 	var columns []column
@@ -39,10 +40,11 @@ func (r *report) failures() *exhibit {
 			lead = append(lead, dropout.head+". "+dropout.meaning+": "+wording.Listed(names, mostNamed)+".")
 		}
 	}
-	starved := slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.Starved > 0 })
-	if starved {
-		count := func(p study.Point) string { return strconv.Itoa(p.Starved) }
-		columns = append(columns, r.numberColumn("Starved Gaussians", count))
+	mixtures := slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.Kept+p.Starved > 0 })
+	if mixtures {
+		columns = append(columns,
+			r.numberColumn("Gaussians kept", func(p study.Point) string { return strconv.Itoa(p.Kept) }),
+			r.numberColumn("Starved Gaussians", func(p study.Point) string { return strconv.Itoa(p.Starved) }))
 	}
 	t := r.everyPoint("Failures", columns)
 	t.Rows = slices.DeleteFunc(t.Rows, func(row []table.Cell) bool {
@@ -57,10 +59,11 @@ func (r *report) failures() *exhibit {
 		}
 	}
 	if lead == nil {
-		t.Title = strings.Replace(t.Title, "Failures", "Starved Gaussians", 1)
+		t.Title = strings.Replace(t.Title, "Failures", "Gaussians in the models", 1)
 	}
-	if starved {
-		t.Note = "A starved Gaussian had too few training frames, and was dropped or left unsplit."
+	if mixtures {
+		t.Note = "Gaussians are counted over all users and folds. " +
+			"A starved Gaussian had too few training frames, and was dropped or left unsplit."
 	}
 	return tabled("failures", t, lead...)
 }
