@@ -110,6 +110,9 @@ func (h *HMM) trainSizes(ctx context.Context, sizes []int, takes []feature.Matri
 			return nil, err
 		}
 		trained[size] = new(branch.Model())
+		if h.prunes() {
+			*trained[size] = trained[size].WithSieve()
+		}
 	}
 	return trained, nil
 }

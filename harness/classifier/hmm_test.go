@@ -47,6 +47,29 @@ func TestChainMembersDoNotDependOnEachOther(t *testing.T) {
 	}
 }
 
+func TestGaussiansAreCountedAsKeptOrStarved(t *testing.T) {
+	users := crowd(3, 2, 50, 3)
+	const asked = 3 * 2 * 32
+	for _, search := range []string{"exact", "pruned"} {
+		count := func(occupancy string) classifier.Diagnostics {
+			scorer := hmmChain(t, "states: 2, search: "+search+", min_occupancy: "+occupancy, []int{32}, users)[0]
+			counts, err := scorer.(classifier.Diagnoser).Diagnose(t.Context(), 1,
+				func(int) feature.Matrix { return users[0][0] })
+			if err != nil {
+				t.Fatal(err)
+			}
+			return counts
+		}
+		// No Gaussian has frames enough to be split, so each state keeps one.
+		if got := count("1000"); got.Kept != 3*2 || got.Starved != asked-3*2 {
+			t.Errorf("%s, all starved: got %+v", search, got)
+		}
+		if got := count("0.001"); got.Kept != asked || got.Starved != 0 {
+			t.Errorf("%s, none starved: got %+v", search, got)
+		}
+	}
+}
+
 func TestOnlyMixturesVaryWithinAChain(t *testing.T) {
 	key := func(keys string) string { return newSystem(t, "{type: hmm, "+keys+"}", nil).ChainKey() }
 	for keys, same := range map[string]bool{

@@ -18,6 +18,8 @@ type Model struct {
 	Markov  Markov
 	States  []kernel.Gaussians
 	Starved int // Gaussians asked for, for which there were too few frames
+
+	sieve *gmm.Sieve // may be nil
 }
 
 // Gaussians counts those of all states.

@@ -76,14 +76,15 @@ func bestStates(emissions feature.Matrix) []float64 {
 func Search(models []Model, guide Guide, test feature.Matrix) []float64 {
 	scores := slices.Repeat([]float64{math.NaN()}, len(models))
 	favourite := floats.MaxIdx(guide.totals)
-	emissions := models[favourite].Emissions(test, 0, test.Frames)
+	emissions := models[favourite].sift(test, 0, test.Frames, exactMargin)
 	best := models[favourite].Markov.Viterbi(nil, emissions, 0, test.Frames)
 	scores[favourite] = best / float64(test.Frames)
 
 	r := newRace(guide, favourite, bestStates(emissions), best, test)
 	for _, rival := range r.open(models, favourite) {
 		if r.survives(rival, best) {
-			total := rival.model.Markov.Viterbi(nil, r.inOrder(rival), 0, test.Frames)
+			emissions = rival.model.sift(test, 0, test.Frames, exactMargin)
+			total := rival.model.Markov.Viterbi(nil, emissions, 0, test.Frames)
 			scores[rival.user], best = total/float64(test.Frames), max(best, total)
 		}
 	}
@@ -122,11 +123,10 @@ func newRace(guide Guide, favourite int, frames []float64, total float64, test f
 }
 
 type rival struct {
-	user      int
-	model     Model
-	emissions []feature.Matrix // of consecutive parts of the sample
-	misses    []float64        // the prediction's error at each frame so far
-	promise   float64          // orders the rivals, so that the best score rises early
+	user    int
+	model   Model
+	misses  []float64 // the prediction's error at each frame so far
+	promise float64   // orders the rivals, so that the best score rises early
 }
 
 // open runs the first round, and returns the rivals with the most promising first.
@@ -158,7 +158,6 @@ func (r *race) survives(rival *rival, best float64) bool {
 			return false
 		}
 	}
-	r.extend(rival, len(r.order))
 	return true
 }
 
@@ -174,24 +173,8 @@ func (r *race) extend(rival *rival, n int) {
 	if done == n {
 		return
 	}
-	emissions := rival.model.Emissions(r.shuffled, done, n)
-	rival.emissions = append(rival.emissions, emissions)
-	for i, score := range bestStates(emissions) {
+	for i, score := range bestStates(rival.model.sift(r.shuffled, done, n, sampleMargin)) {
 		t := r.order[done+i]
 		rival.misses = append(rival.misses, score-r.guide.scores[rival.user][t]-r.shift[t])
 	}
-}
-
-// inOrder returns a complete rival's emissions in the test's own order.
-func (r *race) inOrder(rival *rival) feature.Matrix {
-	all, order := feature.NewMatrix(len(r.order), len(rival.model.States)), r.order
-	for _, part := range rival.emissions {
-		for s := range part.Width {
-			for i, x := range part.Column(s) {
-				all.Column(s)[order[i]] = x
-			}
-		}
-		order = order[part.Frames:]
-	}
-	return all
 }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/kernel"
 )
 
 func TestSampleEstimatesAreUnbiasedAndKnowTheirError(t *testing.T) {
@@ -70,6 +71,32 @@ func TestSearchFindsTheExactWinnerEvenWithAWrongGuide(t *testing.T) {
 	}
 	if trials := 2 * len(tests) * len(models); dropped < trials/2 {
 		t.Errorf("only %d of %d trials were dropped", dropped, trials)
+	}
+}
+
+func TestSearchWithSievesGivesTheExactWinnerAndScore(t *testing.T) {
+	keepAll := defaults()
+	keepAll.MinOccupancy = 0.001
+	var models, small []Model
+	var tests []feature.Matrix
+	for user := range 4 {
+		takes := speak(user, 23, 150, 13)
+		small = append(small, train(t.Context(), t, takes[3:], 3, 8, keepAll).Model())
+		models = append(models, train(t.Context(), t, takes[3:], 3, 1024, keepAll).Model().WithSieve())
+		tests = append(tests, takes[:3]...)
+		if (models[user].sieve != nil) != kernel.Sifts(13) {
+			t.Fatalf("a model of %d Gaussians has the sieve %v", models[user].Gaussians(), models[user].sieve)
+		}
+	}
+	for i, test := range tests {
+		exact := make([]float64, len(models))
+		for user, model := range models {
+			exact[user] = model.Score(test)
+		}
+		winner := floats.MaxIdx(exact)
+		if got := Search(models, NewGuide(small, test), test)[winner]; !(math.Abs(got-exact[winner]) < 1e-5) {
+			t.Errorf("test %d: the winner has %v, want %v", i, got, exact[winner])
+		}
 	}
 }
 
