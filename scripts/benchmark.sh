@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Times every command and shipped experiment, with the peers beside them: benchmark.sh [SECTION...].
-# The sections are peers, stages, scaling, experiments, commands and stress; figure4 runs only when named.
+# The sections are peers, stages, scaling, experiments, commands, studies and stress; figure4 runs only when named.
 #
-# It needs GNU time, sox and about 6 GB under TMPDIR. PYTHON names an interpreter that has numpy, scipy,
-# librosa, soundfile and soxr. EARMARK_DATA names the folder of public datasets, if there is one.
+# It needs GNU time, sox, ffmpeg and about 6 GB under TMPDIR. PYTHON names an interpreter that has numpy, scipy,
+# librosa, soundfile, soxr and scikit-learn. EARMARK_DATA names the folder of public datasets, if there is one.
 set -euo pipefail
 checkout=$(realpath "$(dirname "$0")/..")
 scratch=$(mktemp -d)
@@ -37,6 +37,14 @@ peers() {
   cold "Seven lengths framed, earmark" earmark run skullconduct --data skull --no-report --set 'system.features={preset: htk, pool: mean}'
   cold "One cell of Figure 4, NumPy" "${python[@]}" "$peers/keystroke_peer.py" keystroke
   cold "One cell of Figure 4, earmark" earmark run keystroke --data keystroke --no-report --workers 1 --set 'protocol={train: [1, 2, 3]}'
+  [ -n "${EARMARK_DATA:-}" ] || return 0
+  cat >four.yaml <<'END'
+dataset: {name: cmu-keystroke}
+protocol: {train: [1, 2, 3, 4]}
+sweep: {system.classifier: [{type: lda, shrinkage: 0}, {type: logistic}, {type: svm}, {type: forest}]}
+END
+  cold "Four classifiers, scikit-learn" "${python[@]}" "$peers/classifier_peer.py" "$EARMARK_DATA"/cmu-keystroke/*.csv
+  cold "Four classifiers, earmark" earmark run four.yaml --data "$EARMARK_DATA/cmu-keystroke" --no-report
 }
 
 stages() {
@@ -97,6 +105,26 @@ commands() {
   row "cache clear" earmark cache clear
 }
 
+# studies times the commands that work on 5,000 takes whose features are cached.
+studies() {
+  table "Command, on 5,000 takes"
+  simulated keystroke
+  cat >study.yaml <<'END'
+dataset: {path: keystroke}
+audio: {rate: 16000}
+system: {features: {preset: htk, pool: mean-sd}, classifier: {type: lda}}
+protocol: {train: [1, 2]}
+END
+  rm -rf prepared
+  cold "run" earmark run study.yaml --out lda --no-report
+  row "run another classifier" earmark run study.yaml --out knn --set system.classifier.type=knn --no-report
+  row "prepare" earmark prepare study.yaml --out prepared
+  awk 'NR > 1 {$0 = $0 rand()} 1' prepared/trials.csv >scored.csv
+  row "run its scores" earmark run study.yaml --out outside --set 'system={scores: scored.csv}' --no-report
+  row "report" earmark report lda
+  row "compare" earmark compare lda knn
+}
+
 stress() {
   table "Inputs that nobody tuned for, with the report"
   local mixture=(keystroke --set 'protocol={}' --set system.classifier.mixtures=4)
@@ -121,5 +149,5 @@ stress() {
 }
 
 earmark version
-[ $# -gt 0 ] || set -- peers stages scaling experiments commands stress
+[ $# -gt 0 ] || set -- peers stages scaling experiments commands studies stress
 for section in "$@"; do "$section"; done

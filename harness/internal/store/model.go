@@ -14,6 +14,7 @@ import (
 	"earmark/harness/internal/codec"
 	"earmark/harness/internal/lfs"
 	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/source"
 	"earmark/harness/internal/stage"
 	"earmark/harness/setting"
 )
@@ -30,6 +31,21 @@ const (
 func init() {
 	codec.RegisterForm(setting.Key[pipeline.FrontSettings], readSettings[pipeline.FrontSettings])
 	codec.RegisterForm(setting.Key[audio.RawFormat], readSettings[audio.RawFormat])
+	codec.RegisterForm(storeCutting, restoreCutting)
+}
+
+func storeCutting(c source.Cutting) *string {
+	if c == (source.Cutting{}) {
+		return nil
+	}
+	return new(setting.Key(c))
+}
+
+func restoreCutting(text *string) (source.Cutting, error) {
+	if text == nil {
+		return source.Cutting{}, nil
+	}
+	return readSettings[source.Cutting](*text)
 }
 
 func readSettings[T any](text string) (T, error) {
