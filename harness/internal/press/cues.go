@@ -7,22 +7,25 @@ import "math"
 
 // The cues of an impact, which have one weight for a press and another for a release.
 const (
-	always        = iota
-	underTypical  // how far its level is under the typical press's
-	suddenRise    // from the 10 ms before it
-	quickFall     // to the 25 ms after it
-	quickerFall   // than the typical press's
-	clearOfFloor  // its contrast to the background
-	raisedFloor   // the background is higher than around the typical press, as in speech or rustling
-	thumpLevel    // against the typical press's
-	thumpRise     // a key that lands shakes the desk, even where it makes no click
-	louderBefore  // within 19 ms: it is the ringing of another impact
-	louderEarlier // within 45 ms
-	louderAfter   // within 19 ms: it is the touch before a landing
-	louderLater   // within 45 ms
-	louderAround  // within 80 ms
-	closeCompany  // the level of the impacts within 19 ms; keys rattle, and stray clicks do not
-	nearCompany   // the level of those that follow within 45 ms
+	always         = iota
+	underTypical   // how far its level is under the typical press's
+	suddenRise     // from the 10 ms before it
+	quickFall      // to the 25 ms after it
+	quickerFall    // than the typical press's
+	clearOfFloor   // its contrast to the background
+	raisedFloor    // the background is higher than around the typical press, as in speech or rustling
+	noisyStretch   // so it is for a second or two
+	crowded        // more impacts lie around it than around the typical press, as there too
+	thumpLevel     // against the typical press's
+	thumpRise      // a key that lands shakes the desk, even where it makes no click
+	usualThumpRise // that of the typical press, which hum may drown
+	louderBefore   // within 19 ms: it is the ringing of another impact
+	louderEarlier  // within 45 ms
+	louderAfter    // within 19 ms: it is the touch before a landing
+	louderLater    // within 45 ms
+	louderAround   // within 80 ms
+	closeCompany   // the level of the impacts within 19 ms; keys rattle, and stray clicks do not
+	nearCompany    // the level of those that follow within 45 ms
 
 	// These depend on the style.
 	underOwnLevel // under the usual level of its role
@@ -49,6 +52,16 @@ const (
 	overlap // the key before is still held
 	pause
 	oftenPaused // a pause, times the share of those
+
+	// These are the same for every key of a style. They raise or lower the bar for hearing one, and tell
+	// a true style from one that takes releases for presses.
+	firstGuess
+	slowGaps
+	looseGaps
+	briefHolds
+	looseHolds
+	looseLevels
+	muchUnheard
 	timingCueCount
 )
 
@@ -57,6 +70,7 @@ type (
 	timingCues [timingCueCount]float64
 )
 
+// weights come in two sets: for a phrase, whose number of presses is known, and for any typing.
 type weights struct {
 	sound  [roles]soundCues
 	timing timingCues
@@ -77,24 +91,33 @@ func (p *passage) fixedCues(i int) soundCues {
 	after, later := neighbour(1, 0, closeBy), neighbour(1, closeBy, near)
 	louder := func(by float64) float64 { return clamp(by+2, 0, 4) / 4 }
 	company := func(by float64) float64 { return clamp(by+10, 0, 25) / 10 }
-	usualFloor := max(p.typical.floor, p.typical.level-40)
+	raised := func(i *impact) float64 {
+		return clamp(i.level-i.contrast-max(p.typical.floor, p.typical.level-40)-3, 0, 20) / 10
+	}
+	stretch, noise := around(p.impacts, i, 1), 0.0
+	for j := range stretch {
+		noise += raised(&stretch[j]) / float64(len(stretch))
+	}
 	return soundCues{
-		always:        1,
-		underTypical:  max(0, p.typical.level-own.level) / 10,
-		suddenRise:    min(own.rise, 10)/10 - 1,
-		quickFall:     clamp(own.fall, 0, 15)/10 - 1,
-		quickerFall:   clamp(own.fall-p.typical.fall, -10, 10) / 10,
-		clearOfFloor:  min(own.contrast, 15)/10 - 1.5,
-		raisedFloor:   clamp(own.level-own.contrast-usualFloor-3, 0, 20) / 10,
-		thumpLevel:    clamp(own.thump-p.typical.thump, -15, 5) / 10,
-		thumpRise:     clamp(own.thumpRise, -10, 10) / 10,
-		louderBefore:  louder(before),
-		louderEarlier: louder(earlier),
-		louderAfter:   louder(after),
-		louderLater:   louder(later),
-		louderAround:  louder(neighbour(-1, near, far)) + louder(neighbour(1, near, far)),
-		closeCompany:  company(before) + company(after),
-		nearCompany:   company(later),
+		always:         1,
+		underTypical:   max(0, p.typical.level-own.level) / 10,
+		suddenRise:     min(own.rise, 10)/10 - 1,
+		quickFall:      clamp(own.fall, 0, 15)/10 - 1,
+		quickerFall:    clamp(own.fall-p.typical.fall, -10, 10) / 10,
+		clearOfFloor:   min(own.contrast, 15)/10 - 1.5,
+		raisedFloor:    raised(own),
+		noisyStretch:   noise,
+		crowded:        max(0, crowd(p.impacts, i)-p.typical.crowd),
+		thumpLevel:     clamp(own.thump-p.typical.thump, -15, 5) / 10,
+		thumpRise:      clamp(own.thumpRise, -10, 10) / 10,
+		usualThumpRise: clamp(p.typical.thumpRise, 0, 10) / 10,
+		louderBefore:   louder(before),
+		louderEarlier:  louder(earlier),
+		louderAfter:    louder(after),
+		louderLater:    louder(later),
+		louderAround:   louder(neighbour(-1, near, far)) + louder(neighbour(1, near, far)),
+		closeCompany:   company(before) + company(after),
+		nearCompany:    company(later),
 	}
 }
 
@@ -116,6 +139,20 @@ func (s *style) holdCues(hold float64) (cues timingCues) {
 	cues[longHold] = hold - math.Log(usualHold)
 	cues[shortHold] = 3 * max(0, math.Log(0.05)-hold)
 	return cues
+}
+
+func (s *style) keyCues() timingCues {
+	if s.isGuess {
+		return timingCues{firstGuess: 1}
+	}
+	return timingCues{
+		slowGaps:    clamp(s.gap.centre-math.Log(usualGap), -1, 1),
+		looseGaps:   math.Log(s.gap.spread / gapSpread),
+		briefHolds:  max(0, math.Log(usualHold)-s.hold.centre),
+		looseHolds:  math.Log(s.hold.spread / holdSpread),
+		looseLevels: math.Log(s.levels[asPress].spread / levelSpread),
+		muchUnheard: s.unheard,
+	}
 }
 
 func (s *style) unheardCues() timingCues {

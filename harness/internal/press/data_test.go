@@ -71,7 +71,7 @@ func rhythms(t testing.TB, sessions ...string) (rows [][]float64) {
 	return rows
 }
 
-// What follows assembles typing from recorded sounds, much as scripts/peers/typing_sounds.py does.
+// What follows assembles typing from recorded sounds, much as scripts/typing_sounds.py does.
 const (
 	assembledRate       = 16000
 	clipLead, clipAfter = 960, 1940 // samples around a sound's loudest moment

@@ -14,10 +14,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tphakala/simd/f32"
 	"gonum.org/v1/gonum/floats"
 
 	"earmark/harness/audio"
 	"earmark/harness/internal/slice"
+	"earmark/harness/internal/synth"
 )
 
 // lesson is a take to fit the weights on.
@@ -37,12 +39,21 @@ func TestMain(m *testing.M) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var t testing.B
 	recorded, assembled := lessons(&t, random)
-	if err := writeWeights(fit(recorded, assembled, random)); err != nil {
+	drawAssembled := func() lesson { return assembled[random.IntN(len(assembled))] }
+	drawEither := func() lesson {
+		if random.IntN(10) < 7 {
+			return recorded[random.IntN(len(recorded))]
+		}
+		return drawAssembled()
+	}
+	phrases := fit(len(phraseKeys), drawAssembled)
+	anyTyping := fit(anyCount, drawEither)
+	if err := writeWeights(anyTyping, phrases); err != nil {
 		panic(err)
 	}
 }
 
-// lessons are the real recordings, also with louder releases; speech, which has no presses; and typing that is
+// lessons are the real recordings, also with louder releases and in noise; speech, which has no presses; and typing that is
 // assembled on many desks, at the rhythms of the sessions that the manual's figures do not use.
 func lessons(t testing.TB, random *rand.Rand) (recorded, assembled []lesson) {
 	var sounds []map[string][]clips
@@ -50,17 +61,25 @@ func lessons(t testing.TB, random *rand.Rand) (recorded, assembled []lesson) {
 		all := recordings(t, keyboard)
 		sounds = append(sounds, clipsOf(all))
 		for _, r := range all {
-			for _, gain := range []float64{0, 0, 6, 12} {
+			for _, gain := range []float64{0, 0, 3, 6, 9, 12, 15} {
 				recorded = append(recorded, lesson{presses: r.presses, impacts: withReleaseGain(r, gain)})
+			}
+			for _, gain := range []float64{0, 0, 8} {
+				impacts := withReleaseGain(inWorseRoom(r, random), gain)
+				recorded = append(recorded, lesson{presses: r.presses, impacts: impacts})
 			}
 		}
 	}
+	typing := len(recorded)
 	for words := range slices.Chunk(slice.Sample(must(filepath.Glob(dataPath(t, "fsdd", "*.wav"))), 160), 8) {
 		speech := typed{sound: audio.Signal{Rate: 8000}}
 		for _, word := range words {
 			speech.sound.Samples = append(speech.sound.Samples, must(audio.Read(word, nil)).Channels[0]...)
 		}
 		recorded = append(recorded, lesson{impacts: speech.impacts()})
+		for range 3 {
+			recorded = append(recorded, recorded[random.IntN(typing)].followedBy(speech.impacts(), 15*random.Float64()))
+		}
 	}
 	rows := rhythms(t, "1", "2", "6", "7", "8")
 	for range 500 {
@@ -89,6 +108,42 @@ func withReleaseGain(r typed, gain float64) []impact {
 	return impacts
 }
 
+// followedBy adds other sounds, whose typical peak is that many dB under the typical press.
+func (l lesson) followedBy(others []impact, under float64) lesson {
+	gain, delay := typicalOf(l.impacts).level-typicalOf(others).level-under, slices.Max(l.presses)+1
+	l.impacts = slices.Concat(l.impacts, slice.Map(others, func(i impact) impact {
+		i.time, i.level, i.thump = i.time+delay, i.level+gain, i.thump+gain
+		return i
+	}))
+	return l
+}
+
+// inWorseRoom adds hiss, hum with its overtones and, half of the time, echoes.
+func inWorseRoom(r typed, random *rand.Rand) typed {
+	samples, peak := slices.Clone(r.sound.Samples), float64(f32.MaxAbs(r.sound.Samples))
+	if random.IntN(2) == 0 {
+		const echoes = 300
+		for range echoes {
+			delay := 0.15 * random.Float64()
+			gain := 0.15 * math.Exp(-delay/0.06) * random.NormFloat64()
+			f32.AddScaled(samples[int(delay*float64(r.sound.Rate)):], float32(gain), r.sound.Samples)
+		}
+	}
+	synth.AddWhite(samples, peak*synth.Gain(-32-30*random.Float64()), random)
+	period, size := make([]float32, r.sound.Rate/60), peak*synth.Gain(-10-40*random.Float64())
+	for overtone := 1.0; overtone < 12; overtone++ {
+		phase := 2 * math.Pi * random.Float64()
+		for i := range period {
+			period[i] += float32(size / overtone * math.Sin(phase+2*math.Pi*overtone*float64(i)/float64(len(period))))
+		}
+	}
+	for stretch := range slices.Chunk(samples, len(period)) {
+		f32.Add(stretch, stretch, period)
+	}
+	r.sound.Samples = samples
+	return r
+}
+
 func slowDown(row []float64, holdFactor, furtherGap float64) {
 	for i := 0; i < len(row); i += 3 {
 		row[i] *= holdFactor
@@ -100,7 +155,7 @@ func slowDown(row []float64, holdFactor, furtherGap float64) {
 
 func randomDesk(sounds map[string][]clips, random *rand.Rand) desk {
 	between := func(low, high float64) float64 { return low + (high-low)*random.Float64() }
-	names, a := phraseKeys, alteration{whole: random.IntN(5) == 0, speed: assembledRate, noise: between(28, 42)}
+	names, a := phraseKeys, alteration{whole: random.IntN(5) == 0, speed: assembledRate, noise: between(26, 38)}
 	if random.IntN(2) == 0 {
 		names = slices.Sorted(maps.Keys(sounds))
 		random.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
@@ -114,41 +169,31 @@ func randomDesk(sounds map[string][]clips, random *rand.Rand) desk {
 }
 
 // fit trains a structured support vector machine by AdaGrad, and averages the second half of its steps.
-func fit(recorded, assembled []lesson, random *rand.Rand) weights {
-	const steps, stepSize, decay, longestStep = 16000, 0.5, 0.001, 6
+func fit(count int, draw func() lesson) weights {
+	const steps, stepSize, decay, longestStep = 14000, 0.35, 0.0005, 10
 	var w, mean, squares weights
 	for r := range roles {
 		w.sound[r] = soundCues{always: 2, fitsOwnLevel: 1, louderBefore: -2, louderAfter: -2}
 	}
 	w.timing = timingCues{fitsHold: 2, hiddenRelease: -1, unheardRelease: -3, doubledPress: -4}
 	for step := range steps {
-		l, count := assembled[random.IntN(len(assembled))], len(phraseKeys)
-		if draw := random.Float64(); draw < 0.15 {
-			l, count = recorded[random.IntN(len(recorded))], anyCount
-		} else if draw < 0.35 {
-			count = anyCount
-		}
+		l := draw()
 		p := newPassage(l.impacts, quietest)
-		var found reading
-		for round := range 2 + step%2 {
-			s := p.newSearch(p.learn(found.keys), &w)
-			found = s.best(count)
-			if round == 1 && step%2 == 1 || round == 0 && step%2 == 0 {
-				continue
-			}
-			gradient := l.gradient(s, count)
-			slopes := gradient.flat()
-			length := math.Sqrt(floats.Sum(slice.Map(slopes, func(x *float64) float64 { return *x * *x })))
-			sums := squares.flat()
-			for i, weight := range w.flat() {
-				slope := *slopes[i]/max(1, length/longestStep) - decay**weight
-				*sums[i] += slope * slope
-				*weight += stepSize * slope / math.Sqrt(1+*sums[i])
-			}
+		searches := slice.Map(p.guesses(count), func(guess *style) *search { return p.newSearch(guess, &w) })
+		if step%3 == 0 { // teach the first reading too
+			searches = searches[:1]
+		} else {
+			searches = slice.Map(searches, func(s *search) *search { return p.newSearch(p.learn(s.best(count), count), &w) })
 		}
-		if step >= steps/2 {
-			means := mean.flat()
-			for i, weight := range w.flat() {
+		gradient := l.gradient(searches, count)
+		slopes := slice.Map(gradient.flat(), func(slope *float64) float64 { return *slope })
+		floats.Scale(1/max(1, floats.Norm(slopes, 2)/longestStep), slopes)
+		sums, means := squares.flat(), mean.flat()
+		for i, weight := range w.flat() {
+			slope := slopes[i] - *weight*decay
+			*sums[i] += slope * slope
+			*weight += stepSize * slope / math.Sqrt(1+*sums[i])
+			if step >= steps/2 {
 				*means[i] += *weight / (steps / 2)
 			}
 		}
@@ -166,7 +211,8 @@ func (w *weights) flat() (all []*float64) {
 }
 
 // gradient is the cues of the best right reading, less those of the most tempting wrong one.
-func (l lesson) gradient(s *search, count int) (gradient weights) {
+func (l lesson) gradient(searches []*search, count int) (gradient weights) {
+	s := searches[0]
 	const pressCost, insistence = 1.5, 8
 	presses, matched := l.match(s.passage)
 	cost := func(k key) float64 {
@@ -183,20 +229,34 @@ func (l lesson) gradient(s *search, count int) (gradient weights) {
 		off := slice.Map(logged, func(i int) float64 { return math.Abs(s.impacts[k.release].time - l.releases[i]) })
 		return min(1, slices.Min(off)/0.03) - pressCost
 	}
-	if count != anyCount && matched < count {
+	isDoubled := slices.ContainsFunc(presses, func(logged []int) bool { return len(logged) > 1 })
+	if matched < count || count == anyCount && isDoubled {
 		return gradient
 	}
-	s.findOptions(func(k key) float64 { return -insistence * (cost(k) + pressCost) })
-	var right reading
-	if matched > 0 {
-		right = s.best(matched)
+	right, wrong := reading{evidence: math.Inf(-1)}, reading{evidence: math.Inf(-1)}
+	rightIn, wrongIn := s, s
+	for _, s := range searches {
+		s.findOptions(cost)
+		if found := s.best(count); found.evidence > wrong.evidence {
+			wrong, wrongIn = found, s
+		}
+		if matched == 0 {
+			continue
+		}
+		s.findOptions(func(k key) float64 {
+			if cost(k) == pressCost {
+				return -1000
+			}
+			return insistence * (1 - cost(k))
+		})
+		if found := s.best(matched); found.evidence > right.evidence {
+			right, rightIn = found, s
+		}
 	}
-	if len(right.keys) < matched {
-		return gradient
+	if len(right.keys) == matched {
+		rightIn.addCues(&gradient, right.keys, 1)
+		wrongIn.addCues(&gradient, wrong.keys, -1)
 	}
-	s.findOptions(cost)
-	s.addCues(&gradient, right.keys, 1)
-	s.addCues(&gradient, s.best(count).keys, -1)
 	return gradient
 }
 
@@ -231,6 +291,7 @@ func (s *search) addCues(sum *weights, keys []key, sign float64) {
 	}
 	timing := func(cues timingCues) { floats.AddScaled(sum.timing[:], sign, cues[:]) }
 	for i, k := range keys {
+		timing(s.style.keyCues())
 		if k.release == unheard {
 			timing(s.style.unheardCues())
 		} else {
@@ -256,7 +317,7 @@ func (s *search) addCues(sum *weights, keys []key, sign float64) {
 }
 
 // writeWeights takes the cues' names from their declaration.
-func writeWeights(w weights) error {
+func writeWeights(anyTyping, phrases weights) error {
 	declared := regexp.MustCompile(`(?m)^\t(\w+)\b`)
 	_, source, _ := strings.Cut(string(must(os.ReadFile("cues.go"))), "const (")
 	names := declared.FindAllStringSubmatch(source, -1)
@@ -266,10 +327,13 @@ func writeWeights(w weights) error {
 		}
 		return text
 	}
-	text := "// Code generated by go test -fit. DO NOT EDIT.\n\npackage press\n\n" +
-		"var fitted = weights{\nsound: [roles]soundCues{\n" +
-		"asPress: {\n" + list(w.sound[asPress][:], names) + "},\n" +
-		"asRelease: {\n" + list(w.sound[asRelease][:], names) + "},\n},\n" +
-		"timing: timingCues{\n" + list(w.timing[:], names[soundCueCount+1:]) + "},\n}\n"
+	declare := func(name string, w weights) string {
+		return "\nvar " + name + " = weights{\nsound: [roles]soundCues{\n" +
+			"asPress: {\n" + list(w.sound[asPress][:], names) + "},\n" +
+			"asRelease: {\n" + list(w.sound[asRelease][:], names) + "},\n},\n" +
+			"timing: timingCues{\n" + list(w.timing[:], names[soundCueCount+1:]) + "},\n}\n"
+	}
+	text := "// Code generated by go test -fit. DO NOT EDIT.\n\npackage press\n" +
+		declare("forAnyTyping", anyTyping) + declare("forPhrases", phrases)
 	return os.WriteFile("weights.go", must(format.Source([]byte(text))), 0o644)
 }

@@ -15,9 +15,10 @@ import (
 const (
 	frameSeconds = 0.0053 // short enough to part a finger's touch from the key's landing
 	hopSeconds   = 0.002
+	enoughRate   = 20_000 // Hz; twice that or more is halved, which saves work
 
 	// These count frames.
-	blockFrames  = 4096 // are analysed at once, so that memory does not grow with the recording
+	blockFrames  = 2048 // are analysed at once, so that memory does not grow with the recording
 	floorFrames  = 16   // are averaged to measure the background
 	floorReach   = 6 * floorFrames
 	marginFrames = floorReach + floorFrames // on either side of a block
@@ -61,14 +62,14 @@ type bank struct {
 	analyser   *kernel.Analyser
 }
 
-func newBank(rate, frame, hop int, edges []float64) bank {
+func newBank(rate float64, frame, hop int, edges []float64) bank {
 	fft := 1 << bits.Len(uint(frame-1))
 	hann := make([]float32, frame)
 	for i := range hann {
 		sine := math.Sin(math.Pi * (float64(i) + 0.5) / float64(frame))
 		hann[i] = float32(sine * sine)
 	}
-	bin := func(hertz float64) int { return min(fft/2, int(math.Round(hertz/float64(rate)*float64(fft)))) }
+	bin := func(hertz float64) int { return min(fft/2, int(math.Round(hertz/rate*float64(fft)))) }
 	var filters []kernel.Filter
 	for i := range len(edges) - 1 {
 		if low, high := bin(edges[i]), bin(edges[i+1]); low < high {
@@ -81,7 +82,8 @@ func newBank(rate, frame, hop int, edges []float64) bank {
 
 // ear finds the impacts in sound of one rate.
 type ear struct {
-	rate          int
+	rate          float64 // after halving
+	halvings      int
 	click, thumps bank
 }
 
@@ -91,12 +93,13 @@ func earFor(rate int) *ear {
 	if known, ok := ears.Load(rate); ok {
 		return known.(*ear)
 	}
-	frame, hop := int(frameSeconds*float64(rate)), int(math.Round(hopSeconds*float64(rate)))
-	e := &ear{
-		rate:   rate,
-		click:  newBank(rate, frame, hop, bandEdges),
-		thumps: newBank(rate, thumpFrames*frame, 2*thumpFrames*hop, thumpEdges),
+	e := &ear{rate: float64(rate)}
+	for e.rate >= 2*enoughRate {
+		e.rate, e.halvings = e.rate/2, e.halvings+1
 	}
+	frame, hop := int(frameSeconds*e.rate), int(math.Round(hopSeconds*e.rate))
+	e.click = newBank(e.rate, frame, hop, bandEdges)
+	e.thumps = newBank(e.rate, thumpFrames*frame, 2*thumpFrames*hop, thumpEdges)
 	ears.Store(rate, e)
 	return e
 }
@@ -106,28 +109,42 @@ func (e *ear) impacts(length int, read Reader) ([]impact, error) {
 	var found []impact
 	var samples []float32 // of a block and its margins, which end at the sample held
 	hop, held := e.click.hop, 0
+	length >>= e.halvings
 	frames := (length-e.click.frame)/hop + 1
 	for block := 0; block < frames && frames >= floorFrames; block += blockFrames {
 		first, end := max(0, block-marginFrames), min(frames, block+blockFrames+marginFrames)
 		upTo := min(length, end*hop+e.click.frame)
-		more, err := read(held, upTo)
+		more, err := read(held<<e.halvings, upTo<<e.halvings)
 		if err != nil {
 			return nil, err
 		}
 		shared := samples[len(samples)-(held-first*hop):]
-		samples, held = append(append(samples[:0], shared...), more...), upTo
+		samples, held = appendHalved(append(samples[:0], shared...), more, e.halvings), upTo
 
 		room := scratch.Borrow(kernel.Stride(end-first) * (e.click.bands + 3))
 		power := e.analyse(room.Values, samples, end-first)
 		for frame := max(block, dipFrames); frame < min(block+blockFrames, end-peakReach); frame++ {
 			if power.peaksAt(frame - first) {
-				time := float64(frame*hop+e.click.frame/2) / float64(e.rate)
+				time := float64(frame*hop+e.click.frame/2) / e.rate
 				found = append(found, power.describe(frame-first, time))
 			}
 		}
 		room.Return()
 	}
 	return found, nil
+}
+
+// appendHalved lowers the rate by adding neighbours. What that folds into the bands is part of the same clicks.
+func appendHalved(to, samples []float32, halvings int) []float32 {
+	if halvings == 0 {
+		return append(to, samples...)
+	}
+	room := scratch.Borrow(len(samples))
+	defer room.Return()
+	even, odd := room.Values[:len(samples)/2], room.Values[len(samples)/2:]
+	f32.Deinterleave2(even, odd, samples)
+	f32.Add(even, even, odd)
+	return appendHalved(to, even, halvings-1)
 }
 
 // envelope is the power of each frame of a block.

@@ -9,11 +9,12 @@ import (
 )
 
 const (
-	// passageImpacts is about how many impacts share a style, in a long recording: some 100 strokes.
-	passageImpacts = 500
+	// passageImpacts is about how many impacts share a style, in a long recording: some 200 strokes.
+	passageImpacts = 1500
 
 	// These are in dB.
 	audibleRange = 35 // under the typical press
+	leastClarity = 9  // of the typical press over the background; steady noise has peaks of less
 	levelDrift   = 10 // by which a passage's typical press may be quieter than the whole recording's
 	quietest     = -math.MaxFloat64
 )
@@ -26,7 +27,7 @@ type passage struct {
 }
 
 // typical describes the loud, clear impacts, which are mostly presses.
-type typical struct{ level, floor, fall, thump float64 }
+type typical struct{ level, floor, fall, thump, thumpRise, crowd float64 }
 
 // passages parts a recording at its longest pauses. A passage without typing keeps to
 // the level of the others, so that its faint noises are not taken for presses.
@@ -55,6 +56,9 @@ func newPassage(impacts []impact, leastLevel float64) *passage {
 		return p
 	}
 	p.typical = typicalOf(impacts)
+	if p.typical.level-p.typical.floor < leastClarity {
+		return p
+	}
 	p.typical.level = max(p.typical.level, leastLevel)
 	p.impacts = slice.Filter(impacts, func(i impact) bool { return i.level > p.typical.level-audibleRange })
 	p.cues = make([]soundCues, len(p.impacts))
@@ -80,6 +84,31 @@ func loudest(impacts []impact, of, side int, near, far float64) float64 {
 	return level
 }
 
+// around returns the impacts within some seconds of one, itself included.
+func around(impacts []impact, of int, reach float64) []impact {
+	from, to := of, of
+	for from > 0 && impacts[of].time-impacts[from-1].time < reach {
+		from--
+	}
+	for to < len(impacts) && impacts[to].time-impacts[of].time < reach {
+		to++
+	}
+	return impacts[from:to]
+}
+
+// crowd is the logarithm of how many impacts of a similar or higher level lie around one.
+func crowd(impacts []impact, of int) float64 {
+	const reach, similar = 0.3, 15
+	count := 2.0 // so that one more among a few is no crowd
+	nearby := around(impacts, of, reach)
+	for i := range nearby {
+		if nearby[i].level > impacts[of].level-similar {
+			count++
+		}
+	}
+	return math.Log(count)
+}
+
 // typicalOf takes weighted medians over the impacts that are the loudest in their neighbourhood.
 // Loud and clear ones weigh more, so faint noises count little however many they are. None
 // counts as louder than the third loudest, so a knock or two do not decide.
@@ -87,13 +116,13 @@ func typicalOf(impacts []impact) typical {
 	const neighbourhood, clearContrast, clearRise = 0.1, 30, 12
 	type peak struct {
 		*impact
-		weight float64
+		crowd, weight float64
 	}
 	var peaks []peak
 	for i := range impacts {
-		around := max(loudest(impacts, i, -1, 0, neighbourhood), loudest(impacts, i, 1, 0, neighbourhood))
-		if impacts[i].level >= around {
-			peaks = append(peaks, peak{impact: &impacts[i]})
+		others := max(loudest(impacts, i, -1, 0, neighbourhood), loudest(impacts, i, 1, 0, neighbourhood))
+		if impacts[i].level >= others {
+			peaks = append(peaks, peak{impact: &impacts[i], crowd: crowd(impacts, i)})
 		}
 	}
 	slices.SortFunc(peaks, func(a, b peak) int { return cmp.Compare(b.level, a.level) })
@@ -112,9 +141,11 @@ func typicalOf(impacts []impact) typical {
 		return value(peaks[i])
 	}
 	return typical{
-		level: middle(func(p peak) float64 { return p.level }),
-		floor: middle(func(p peak) float64 { return p.level - p.contrast }),
-		fall:  middle(func(p peak) float64 { return p.fall }),
-		thump: middle(func(p peak) float64 { return p.thump }),
+		level:     middle(func(p peak) float64 { return p.level }),
+		floor:     middle(func(p peak) float64 { return p.level - p.contrast }),
+		fall:      middle(func(p peak) float64 { return p.fall }),
+		crowd:     middle(func(p peak) float64 { return p.crowd }),
+		thumpRise: middle(func(p peak) float64 { return p.thumpRise }),
+		thump:     middle(func(p peak) float64 { return p.thump }),
 	}
 }

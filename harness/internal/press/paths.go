@@ -7,9 +7,10 @@ import (
 
 // path is the best reading that ends with a key and has that many keys.
 type path struct {
-	option     // whose evidence is that of the whole reading
-	count  int // 0 where any count will do
-	before int // the path that it extends
+	option         // whose evidence is that of the whole reading
+	count  int     // 0 where any count will do
+	before int     // the path that it extends
+	own    float64 // the evidence for its last key alone
 }
 
 // link is a path that a press may extend, and its evidence up to that press.
@@ -61,8 +62,10 @@ func (s *search) best(count int) reading {
 	found := reading{evidence: end.evidence}
 	for i := end.path; i > 0; i = l.paths[i].before {
 		found.keys = append(found.keys, l.paths[i].key)
+		found.each = append(found.each, l.paths[i].own)
 	}
 	slices.Reverse(found.keys)
+	slices.Reverse(found.each)
 	return found
 }
 
@@ -116,7 +119,7 @@ func (l *lattice) extend(options []option) {
 			evidence := from.evidence + o.evidence
 			if evidence > best-beam {
 				best = max(best, evidence)
-				l.paths = append(l.paths, path{option{o.key, evidence}, min(count+1, l.wanted), from.path})
+				l.paths = append(l.paths, path{option{o.key, evidence}, min(count+1, l.wanted), from.path, o.evidence})
 			}
 		}
 	}

@@ -2,20 +2,21 @@ package press
 
 import (
 	"fmt"
-	"math/rand/v2"
 
 	"earmark/harness/audio"
 )
 
-// MaxPhrase is the most presses in a phrase.
-const MaxPhrase = 200
+const (
+	// MaxPhrase is the most presses in a phrase.
+	MaxPhrase = 200
+	// mostImpactsPerKey keeps a long recording from being searched as a short phrase.
+	mostImpactsPerKey = 200
 
-var (
-	// mostDoubt is how much more evidence another number of presses may have than the expected one.
-	mostDoubt = 6.0
-	// A phrase is read this many times, with this much noise on the evidence for each impact.
-	readings = 7
-	noise    = 1.2
+	// A phrase is refused if one or two presses fewer, or one more, would add this much evidence.
+	// They refuse about 1 in 100 good takes of fast typing; lower ones would refuse many more.
+	oneFewer = 2.8
+	twoFewer = 5
+	oneMore  = 1
 )
 
 // Phrase returns the strokes of a phrase of that many presses. The error says why there are none:
@@ -36,40 +37,20 @@ func (p *passage) phrase(count int) ([]Stroke, error) {
 	if len(p.impacts) > count*mostImpactsPerKey {
 		return nil, fmt.Errorf("far more sounds than %d presses make", count)
 	}
-	found, s := p.listen(count)
-	if found.keys == nil {
-		_, s = p.listen(anyCount)
-	}
-	free := s.best(anyCount)
-	switch {
-	case free.keys == nil:
+	free, _ := p.listen(anyCount)
+	if free.keys == nil {
 		return nil, ErrNoPresses
-	case found.keys == nil || len(free.keys) != count && free.evidence-found.evidence > mostDoubt:
-		return nil, fmt.Errorf("%d presses heard, not %d", len(free.keys), count)
 	}
-	return p.consensus(s, found), nil
+	found, s := p.listen(count)
+	isBetter := func(change int, by float64) bool {
+		return count+change > 0 && s.best(count+change).evidence > found.evidence+by
+	}
+	// Two ways of listening must agree that the number is wrong.
+	switch heard := len(free.keys); {
+	case found.keys == nil,
+		heard < count && (isBetter(-1, oneFewer) || isBetter(-2, twoFewer)),
+		heard > count && isBetter(1, oneMore):
+		return nil, fmt.Errorf("%d presses heard, not %d", heard, count)
+	}
+	return p.strokes(found.keys), nil
 }
-
-// consensus gives each press and release its median time in several likely readings. That is
-// right more often than the single best reading is.
-func (p *passage) consensus(s *search, best reading) []Stroke {
-	strokes := p.strokes(best.keys)
-	presses, releases := make([][]float64, len(strokes)), make([][]float64, len(strokes))
-	random := rand.New(rand.NewPCG(1, 1))
-	for i := range readings {
-		other := best
-		if i > 0 {
-			other = s.disturbed(random, noise).best(len(strokes))
-		}
-		for k, stroke := range p.strokes(other.keys) {
-			presses[k], releases[k] = append(presses[k], stroke.Press), append(releases[k], stroke.Release)
-		}
-	}
-	for k := range strokes {
-		release := median(releases[k])
-		strokes[k] = Stroke{median(presses[k]), release, strokes[k].Heard && release == strokes[k].Release}
-	}
-	return strokes
-}
-
-const mostImpactsPerKey = 200

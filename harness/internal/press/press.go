@@ -13,6 +13,7 @@ package press
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -59,14 +60,35 @@ func Find(rate, length int, read Reader) ([]Stroke, error) {
 
 // listen reads the passage, and learns from the reading, in turn. It returns the last of both.
 func (p *passage) listen(count int) (reading, *search) {
-	const rounds = 3
-	var found reading
-	var s *search
-	for range rounds {
-		s = p.newSearch(p.learn(found.keys), &fitted)
-		found = s.best(count)
+	w := &forPhrases
+	if count == anyCount {
+		w = &forAnyTyping
 	}
-	return found, s
+	refine := func(earlier reading) (reading, *search) {
+		s := p.newSearch(p.learn(earlier, count), w)
+		return s.best(count), s
+	}
+	best := reading{evidence: math.Inf(-1)}
+	for _, guess := range p.guesses(count) {
+		found, _ := refine(p.newSearch(guess, w).best(count))
+		if found.evidence > best.evidence {
+			best = found
+		}
+	}
+	return refine(best)
+}
+
+// guesses are the styles to start from: anybody's typing and, unless it is a phrase, slow single strokes.
+// Where releases are as loud as presses, those pass for typing at twice the speed.
+func (p *passage) guesses(count int) []*style {
+	anybody := p.learn(reading{}, count)
+	if count != anyCount {
+		return []*style{anybody}
+	}
+	slow := *anybody
+	slow.hold, slow.gap = bell{math.Log(slowHold), 0.25}, bell{math.Log(slowGap), 0.25}
+	slow.levels[asRelease].centre = slow.levels[asPress].centre - levelSpread
+	return []*style{anybody, &slow}
 }
 
 // strokes puts a release that was not heard at the usual hold, or as near to that as the sound that hid it allows.

@@ -2,10 +2,7 @@ package press
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 const (
@@ -32,6 +29,23 @@ func (k key) uses(impact int) bool { return k.release == impact && !k.hidden }
 type reading struct {
 	keys     []key
 	evidence float64
+	each     []float64 // what each key adds to it
+}
+
+// clearKeys leaves out those with far less evidence than the better ones have, which may be other noises.
+func (r reading) clearKeys() []key {
+	if r.keys == nil {
+		return nil
+	}
+	sorted := slices.Sorted(slices.Values(r.each))
+	least := sorted[len(sorted)*4/5] / 2
+	var keys []key
+	for i, k := range r.keys {
+		if r.each[i] >= min(least, sorted[len(sorted)-1]) {
+			keys = append(keys, k)
+		}
+	}
+	return keys
 }
 
 // option is a key, and the evidence for it alone.
@@ -48,7 +62,15 @@ type search struct {
 	options [][]option // for each impact that may be a press, in order, its likeliest keys
 }
 
-func (s *search) weigh(cues timingCues) float64 { return floats.Dot(cues[:], s.weights.timing[:]) }
+func (s *search) weigh(cues timingCues) float64 { return dot(cues[:], s.weights.timing[:]) }
+
+// dot is too short for a library's call to pay.
+func dot(cues, weights []float64) (sum float64) {
+	for i, cue := range cues {
+		sum += cue * weights[i]
+	}
+	return sum
+}
 
 func (p *passage) newSearch(style *style, w *weights) *search {
 	s := &search{passage: p, style: style, weights: w}
@@ -62,10 +84,11 @@ func (s *search) findOptions(bonus func(key) float64) {
 	for i := range sounds {
 		for r := range roles {
 			cues := s.soundCues(s.style, i, r)
-			sounds[i][r] = floats.Dot(cues[:], s.weights.sound[r][:])
+			sounds[i][r] = dot(cues[:], s.weights.sound[r][:])
 		}
 	}
 	s.options = nil
+	each := s.weigh(s.style.keyCues())
 	var tried []option
 	for press, sound := range sounds {
 		alone := key{press: press, release: unheard}
@@ -89,7 +112,7 @@ func (s *search) findOptions(bonus func(key) float64) {
 			}
 		}
 		slices.SortFunc(tried[1:], func(a, b option) int { return int(math.Copysign(1, b.evidence-a.evidence)) })
-		s.addOptions(tried[:min(len(tried), 1+mostReleases)], sound[asPress], bonus)
+		s.addOptions(tried[:min(len(tried), 1+mostReleases)], sound[asPress], each, bonus)
 	}
 }
 
@@ -99,10 +122,10 @@ func (s *search) mayHide(impact int, level float64) bool {
 }
 
 // addOptions completes the releases of one press, and offers a loud press a second time.
-func (s *search) addOptions(releases []option, press float64, bonus func(key) float64) {
+func (s *search) addOptions(releases []option, press, each float64, bonus func(key) float64) {
 	single := slices.Clone(releases)
 	for i := range single {
-		single[i].evidence += press
+		single[i].evidence += press + each
 	}
 	s.options = append(s.options, single)
 	if !s.mayHide(releases[0].press, s.style.levels[asPress].centre-levelSpread) {
@@ -111,28 +134,7 @@ func (s *search) addOptions(releases []option, press float64, bonus func(key) fl
 	doubled := slices.Clone(releases)
 	for i, o := range releases {
 		doubled[i].doubled = true
-		doubled[i].evidence += s.weights.timing[doubledPress] + bonus(doubled[i].key) - bonus(o.key)
+		doubled[i].evidence += each + s.weights.timing[doubledPress] + bonus(doubled[i].key) - bonus(o.key)
 	}
 	s.options = append(s.options, doubled)
-}
-
-// disturbed returns the search with noise of that size on the evidence for each press and release.
-func (s *search) disturbed(random *rand.Rand, size float64) *search {
-	releases := make([]float64, len(s.impacts))
-	for i := range releases {
-		releases[i] = 0.6 * size * random.NormFloat64()
-	}
-	other := *s
-	other.options = nil
-	for _, options := range s.options {
-		options, press := slices.Clone(options), size*random.NormFloat64()
-		for i, o := range options {
-			options[i].evidence += press
-			if o.release != unheard {
-				options[i].evidence += releases[o.release]
-			}
-		}
-		other.options = append(other.options, options)
-	}
-	return &other
 }

@@ -6,6 +6,8 @@ import "math"
 const (
 	usualHold      = 0.095
 	usualGap       = 0.22
+	slowHold       = 0.18
+	slowGap        = 0.6
 	usualSoftening = 13 // from a press to its release
 
 	levelSpread   = 4.5
@@ -26,6 +28,7 @@ const (
 
 // style is how one keyboard sounds and how one person types.
 type style struct {
+	isGuess   bool
 	levels    [roles]bell
 	hold, gap bell    // of the logarithms
 	unheard   float64 // the share of releases
@@ -44,8 +47,8 @@ func (b bell) fit(x float64) float64 {
 }
 
 // given moves the bell towards some values. Few values move its centre readily, but not its spread.
-func (b bell) given(values []float64) bell {
-	const centreWeight, spreadWeight = 0.5, 5 // as numbers of values
+func (b bell) given(values []float64, spreadWeight float64) bell {
+	const centreWeight = 0.5 // as numbers of values
 	if len(values) == 0 {
 		return b
 	}
@@ -59,25 +62,23 @@ func (b bell) given(values []float64) bell {
 }
 
 // learn returns the style of a reading or, without one, a style that allows for anybody.
-func (p *passage) learn(keys []key) *style {
+func (p *passage) learn(found reading, count int) *style {
+	keys, surest := found.keys, found.keys
+	if count == anyCount {
+		surest = found.clearKeys()
+	}
 	var members [roles][]int
 	var levels [roles][]float64
 	add := func(r role, impact int) {
 		members[r], levels[r] = append(members[r], impact), append(levels[r], p.impacts[impact].level)
 	}
 	var gaps []float64
-	s, share := &style{}, 1/float64(len(keys)+1)
+	s, share := &style{isGuess: keys == nil}, 1/float64(len(keys)+1)
 	for i, k := range keys {
 		if k.release == unheard {
 			s.unheard += share
-		} else if !k.hidden {
-			add(asRelease, k.release)
 		}
-		if k.doubled {
-			continue
-		}
-		add(asPress, k.press)
-		if i > 0 {
+		if i > 0 && !k.doubled {
 			gap := p.between(keys[i-1].press, k.press)
 			gaps = append(gaps, math.Log(gap))
 			if gap > longestGap {
@@ -85,14 +86,22 @@ func (p *passage) learn(keys []key) *style {
 			}
 		}
 	}
-	holds := p.holds(keys)
+	for _, k := range surest {
+		if !k.doubled {
+			add(asPress, k.press)
+		}
+		if k.release != unheard && !k.hidden {
+			add(asRelease, k.release)
+		}
+	}
+	holds := p.holds(surest)
 	for i, hold := range holds {
 		holds[i] = math.Log(hold)
 	}
-	s.levels[asPress] = bell{p.typical.level, levelSpread}.given(levels[asPress])
-	s.levels[asRelease] = bell{p.typical.level - usualSoftening, levelSpread}.given(levels[asRelease])
-	s.hold = bell{math.Log(usualHold), holdSpread}.given(holds)
-	s.gap = bell{math.Log(usualGap), gapSpread}.given(gaps)
+	s.levels[asPress] = bell{p.typical.level, levelSpread}.given(levels[asPress], 5)
+	s.levels[asRelease] = bell{p.typical.level - usualSoftening, levelSpread}.given(levels[asRelease], 5)
+	s.hold = bell{math.Log(usualHold), holdSpread}.given(holds, 5)
+	s.gap = bell{math.Log(usualGap), gapSpread}.given(gaps, 2)
 	if keys == nil {
 		s.hold.spread, s.gap.spread, s.pauses = anyHoldSpread, anyGapSpread, 0.5
 	}
