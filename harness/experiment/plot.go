@@ -46,6 +46,7 @@ type Drawing struct {
 var figureNames = []string{
 	"roc-open-set", "roc", "det", "scores", "cmc", "confusion", "map", "psd", "psd-sessions", "responses",
 	"bands", "take", "presses", "timing-errors", "sweep",
+	"presses", "timing-errors",
 }
 
 // For returns the settings of a figure, with those of all figures where it has none of its own.
