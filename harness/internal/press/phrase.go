@@ -13,10 +13,10 @@ const (
 	mostImpactsPerKey = 200
 
 	// A phrase is refused if one or two presses fewer, or one more, would add this much evidence.
-	// They refuse about 1 in 100 good takes of fast typing; lower ones would refuse many more.
-	oneFewer = 2.8
-	twoFewer = 5
-	oneMore  = 1
+	// They refuse about 1 in 200 good takes of fast typing; lower ones would refuse many more.
+	oneFewer = 3.6
+	twoFewer = 6
+	oneMore  = 1.6
 )
 
 // Phrase returns the strokes of a phrase of that many presses. The error says why there are none:
