@@ -116,6 +116,10 @@ func TestSetUpsThatCannotWorkAreRefused(t *testing.T) {
 			rate, func(s []float32) [][]float32 { return [][]float32{scaled(s, 32768)} },
 			"{}", "", []string{"12 takes", "u0/2/1.wav", "32768"},
 		},
+		"floats that were divided twice": {
+			rate, func(s []float32) [][]float32 { return [][]float32{scaled(s, 1.0/32768)} },
+			"{}", "", []string{"12 takes", "u0/2/1.wav", "multiply"},
+		},
 		"mixed rates": {
 			rate / 2, func(s []float32) [][]float32 { return [][]float32{resampled(s, rate, rate/2)} },
 			"{}", fmt.Sprint("audio.rate=", rate/2), []string{fmt.Sprint("audio.rate to the lowest, ", rate/2)},

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -9,12 +10,13 @@ import (
 )
 
 const (
-	beyondScale = 16  // a peak that no recording in the usual scale reaches
-	scaleGap    = 300 // peaks that differ by this factor are in different scales
+	beyondScale = 16          // a peak that no recording in the usual scale reaches
+	scaleGap    = 300         // peaks that differ by this factor are in different scales
+	oneStep     = 1.0 / 32768 // of 16-bit sound
 )
 
 // Scale refuses a mixture of takes in the usual scale, where full scale is 1, and takes with
-// float samples that are far larger, as when 16-bit counts are stored as floats.
+// float samples that are far larger, as when 16-bit counts are stored as floats, or far smaller.
 func Scale(takes []Take) error {
 	var usual []float32
 	for _, t := range takes {
@@ -25,7 +27,36 @@ func Scale(takes []Take) error {
 	if len(usual) == 0 {
 		return nil
 	}
-	return scaleLike(takes, median(usual))
+	return cmp.Or(scaleLike(takes, median(usual)), shrunkSessions(takes))
+}
+
+// shrunkSessions refuses sessions whose sound lies within one 16-bit step, and far under the other takes'.
+// Single takes, and sessions of mere noise, are left to fail as silence.
+func shrunkSessions(takes []Take) error {
+	takes = heard(takes)
+	usual := slice.Filter(takes, func(t Take) bool { return t.Peak > oneStep })
+	if len(usual) == 0 {
+		return nil
+	}
+	highest := min(oneStep, median(slice.Map(usual, func(t Take) float32 { return t.Peak }))/scaleGap)
+	isLarger := func(t Take) bool { return t.Peak > highest }
+	holdsSound := func(t Take) bool { return t.Contrast >= soundRange || isUneven(t.shape()) }
+	var places []string
+	for _, session := range bySession(takes) {
+		if !slices.ContainsFunc(session, isLarger) && slices.ContainsFunc(session, holdsSound) {
+			places = append(places, slice.Map(session, func(t Take) string { return t.Place })...)
+		}
+	}
+	if places == nil {
+		return nil
+	}
+	return fmt.Errorf("the samples of %s stay within one 16-bit step, far under those of the other takes: %s; "+
+		"if they were divided by 32768 twice, multiply them by it, or else list them under dataset.exclude",
+		wording.Count(len(places), "take"), wording.Some(places))
+}
+
+func bySession(takes []Take) [][]Take {
+	return slice.GroupBy(takes, func(t Take) [2]string { return [2]string{t.User, t.Session} })
 }
 
 // CheckScale is [Scale] for one take beside the training takes.
@@ -60,7 +91,7 @@ func Band(takes []Take, top float64) error {
 	const margin = 0.8 // an edge above this share of the top leaves too little empty to matter
 	isNarrow := func(t Take) bool { return !t.Silent() && float64(t.Bandwidth) < margin*top }
 	var narrow []Take
-	for _, session := range slice.GroupBy(takes, func(t Take) [2]string { return [2]string{t.User, t.Session} }) {
+	for _, session := range bySession(takes) {
 		own := slices.DeleteFunc(slices.Clone(session), func(t Take) bool { return !isNarrow(t) })
 		if 2*len(own) >= len(session) {
 			narrow = append(narrow, own...)
