@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -110,8 +111,17 @@ func (r *Result) checkUsers(run, baseline NamedRun) error {
 	return nil
 }
 
+// users lists those who were tested, who may be fewer than the data has.
 func (r *Result) users() []string {
-	return slice.Distinct(slices.Concat(slice.Map(r.Points, func(p Point) []string { return p.Scores.Users })...))
+	tested := map[string]bool{}
+	for _, point := range r.Points {
+		for _, table := range point.Scores.Tables {
+			for _, test := range table.Tests {
+				tested[point.Scores.Users[test.User]] = true
+			}
+		}
+	}
+	return slices.Collect(maps.Keys(tested))
 }
 
 // At keeps the one or more points that have these values, each given as KEY=VALUE, and drops those keys.
