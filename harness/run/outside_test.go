@@ -126,6 +126,18 @@ func TestInnerFoldsDoNotReplaceTheScoresOfOuterOnes(t *testing.T) {
 	}
 }
 
+func TestOutsideDistancesAreWarnedOf(t *testing.T) {
+	const outside = "dataset: {path: table.csv}\nsystem: {scores: trials.csv}\n"
+	dir := writeTable(t, 3, 2, 4, 3, 0, 1)
+	scores := strings.Join(nearestOutside(t, dir, onTable, false), "\n")
+	for text, want := range map[string]bool{scores: false, strings.ReplaceAll(scores, ",-", ","): true} {
+		writeFile(t, dir, "trials.csv", text)
+		if found := evaluate(t, dir, outside); warned(found, "looks reversed") != want {
+			t.Errorf("reversed is %v, and the warnings are %q", want, found.Warnings)
+		}
+	}
+}
+
 func TestTrialsThatAreMissingDoubledOrOfOtherFoldsAreRefused(t *testing.T) {
 	const protocol = "protocol: {train_takes: 2}\n"
 	const outside = "dataset: {path: table.csv}\nsystem: {scores: trials.csv}\n"

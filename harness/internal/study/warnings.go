@@ -9,6 +9,7 @@ import (
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/slice"
 	"earmark/harness/internal/wording"
+	"earmark/harness/metric"
 )
 
 // gatherWarnings says each thing once, with the points at which it holds unless that is all of them.
@@ -16,9 +17,9 @@ func gatherWarnings(e *experiment.Experiment, result *Result) (warnings []string
 	var texts []string
 	pointsOf := map[string][]Point{}
 	var counts classifier.Diagnostics
-	for _, point := range result.Points {
+	for i, point := range result.Points {
 		counts.Add(point.Diagnostics)
-		for _, text := range point.AllWarnings() {
+		for _, text := range append(point.AllWarnings(), point.reversedScores(&e.Points[i].System)...) {
 			texts = append(texts, text)
 			pointsOf[text] = append(pointsOf[text], point)
 		}
@@ -38,6 +39,15 @@ func gatherWarnings(e *experiment.Experiment, result *Result) (warnings []string
 		warnings = append(warnings, name+" is not the data that the repeated run had: its digest differs")
 	}
 	return warnings
+}
+
+// reversedScores warns where another program seems to have given distances.
+func (p Point) reversedScores(system *pipeline.System) []string {
+	if eer, _ := p.Summary.Find(metric.EER); system.Scores == "" || eer.Value <= 0.5 {
+		return nil
+	}
+	return []string{"system.scores looks reversed, since impostors do better than genuine users; " +
+		"larger must mean more alike, so negate distances"}
 }
 
 // where names some points by the one value that sets them apart, or else one by one.
