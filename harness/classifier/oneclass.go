@@ -24,7 +24,7 @@ type OneClassSVM struct {
 }
 
 // Needs implements [Fitter].
-func (c *OneClassSVM) Needs() Needs { return Needs{Vectors: true} }
+func (c *OneClassSVM) Needs() Needs { return Needs{Vectors: true, Spread: true} }
 
 // Fit implements [Fitter].
 func (c *OneClassSVM) Fit(ctx context.Context, enrolled, _ []User) (Scorer, error) {

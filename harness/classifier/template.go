@@ -38,7 +38,9 @@ func (c *Template) Check() error {
 }
 
 // Needs implements [Fitter].
-func (c *Template) Needs() Needs { return Needs{Vectors: true} }
+func (c *Template) Needs() Needs {
+	return Needs{Vectors: true, Spread: c.Scale != "none" && c.Distance != "mahalanobis"}
+}
 
 // Fit implements [Fitter].
 func (c *Template) Fit(ctx context.Context, enrolled, _ []User) (Scorer, error) {

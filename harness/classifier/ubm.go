@@ -13,7 +13,7 @@ import (
 
 func init() {
 	RegisterFitter("gmm-ubm", "One Gaussian mixture of the background users, whose means are adapted to each user. "+
-		"The score is the log-likelihood ratio per frame. It needs protocol.user_folds.", setting.New[UBM]())
+		"The score is the log-likelihood ratio per frame.", setting.New[UBM]())
 	RegisterStored("gmm-ubm", &ubmModel{})
 	RegisterStored("gmm-ubm background", &ubmBackground{})
 }

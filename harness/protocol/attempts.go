@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"fmt"
 	"slices"
 
 	"earmark/harness/internal/slice"
@@ -49,9 +50,13 @@ func (f Fold) CheckAttempts(r *Roster) error {
 	for _, sessions := range f.series(r) {
 		most := slices.Max(slice.Map(sessions, func(tests []score.Test) int { return len(tests) }))
 		if most < f.Attempts {
-			first := r.Takes[sessions[0][0].Takes[0]]
-			return setting.Errorf("attempts", "in the fold %q, %s has at most %d tests like %s in one session; "+
-				"ask for no more than that", f.Name, first.User, most, first.Place())
+			test := sessions[0][0]
+			first, what := r.Takes[test.Takes[0]], "tests"
+			if test.Attack != "" {
+				what = fmt.Sprintf("%s attacks on %s", test.Attack, r.Users[test.User])
+			}
+			return setting.Errorf("attempts", "in the fold %q, %s has at most %d %s in one session, such as %s; "+
+				"ask for no more than that", f.Name, first.User, most, what, first.Place())
 		}
 	}
 	return nil

@@ -122,6 +122,7 @@ func TestStudiesThatTheDataCannotServeAreRefused(t *testing.T) {
 		"{users: 4, " + attacks + "}":                           "only 3 users",
 		"{users: 3, user_folds: 2}":                             "ask for 4 or more",
 		"{attempts: 3, " + attacks + "}":                        "at most 2 tests",
+		"{attempts: 2, " + attacks + "}":                        "at most 1 replay attacks on u0",
 		"{attacks: {label: kind, values: [mimic]}}":             `attacks "u3", who has no honest take`,
 		"{attacks: {label: kind, values: [mimik]}}":             `"mimic"`,
 		"{attacks: {label: knd, values: [mimic]}}":              `no label "knd"`,

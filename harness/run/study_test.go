@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"earmark/harness/run"
 	"earmark/harness/score"
 )
 
@@ -117,6 +118,30 @@ func TestAugmentCopiesTrainingTakesAndNoTest(t *testing.T) {
 		// More neighbours are never farther, and one with the test's noise is much nearer.
 		if augmented.Scores[i] < plain.Scores[i] || genuine && augmented.Scores[i] < plain.Scores[i]/2 {
 			t.Errorf("trial %d went from %v to %v", i, plain.Scores[i], augmented.Scores[i])
+		}
+	}
+}
+
+func TestAnAugmentThatGivesNoCopiesIsWarnedOf(t *testing.T) {
+	found := evaluate(t, writeSounds(t, voice), onSound, "system.augment=[{noise: {snr: 9}}, {start: 10s}]")
+	if warned(found, "entry 1") || !warned(found, "entry 2 of system.augment gives no copy of 24 of 24 takes") {
+		t.Errorf("warnings: %q", found.Warnings)
+	}
+}
+
+func TestTooFewTakesOrUsersToLearnFromAreRefusedByThePlan(t *testing.T) {
+	dir := writeTable(t, 3, 2, 4, 1, 0, 1)
+	const oneClass = "{classifier: {type: one-class-svm}}"
+	for _, c := range []struct{ system, protocol, want string }{
+		{oneClass, "{train_takes: 1}", "one training take"},
+		{"{classifier: {type: template, scale: sd}}", "{train_takes: 1}", "one training take"},
+		{"{fuse: {a: " + oneClass + ", b: {classifier: {type: knn}}}}", "{train_takes: 2}", "learn its weights"},
+		{"{classifier: {type: svm}}", "{type: leave-one-user-out, users: 2}", "nobody to tell"},
+		{"{classifier: {type: knn}, normalise: {type: as-norm}}", "{users: 2}", "three enrolled users"},
+	} {
+		_, err := run.NewPlan(t.Context(), parse(t, dir, onTable, "system="+c.system, "protocol="+c.protocol))
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s under %s: got %v", c.system, c.protocol, err)
 		}
 	}
 }

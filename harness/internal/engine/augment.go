@@ -43,3 +43,21 @@ func (j *job) withCopies(takes []int) (features []feature.Matrix) {
 	}
 	return features
 }
+
+// lostCopies warns of each entry of augment that gives no features for takes that have them.
+func (part plannedPart) lostCopies() (warnings []string) {
+	for i, f := range part.copies {
+		var lost []string
+		for take, record := range f.takes {
+			if record.Failure != "" && part.training.takes[take].Failure == "" {
+				lost = append(lost, fmt.Sprintf("%s (%s)", f.inputs[take].Name(), record.Failure))
+			}
+		}
+		if lost != nil {
+			warnings = append(warnings, fmt.Sprintf(
+				"entry %d of system.augment gives no copy of %d of %d takes, such as %s",
+				i+1, len(lost), len(f.takes), lost[0]))
+		}
+	}
+	return warnings
+}

@@ -157,7 +157,7 @@ func (p *Plan) newEvaluation(
 			return nil, err
 		}
 	}
-	return v, nil
+	return v, v.checkEnrolments()
 }
 
 func (p *Plan) planPart(point *experiment.Point, c *corpus, part pipeline.Part) (planned plannedPart, err error) {

@@ -44,7 +44,7 @@ func (v *evaluation) impostorsSeen() string {
 func (v *evaluation) takeWarnings() (warnings []string) {
 	warn := func(text string) { warnings = append(warnings, text) }
 	for _, part := range v.parts {
-		warnings = append(warnings, part.training.confounds()...)
+		warnings = slices.Concat(warnings, part.training.confounds(), part.lostCopies())
 		for _, f := range []*featureSet{part.training, part.tests} {
 			if n, example := f.count(func(facts pipeline.Facts) bool { return facts.Short }); n > 0 {
 				warn(fmt.Sprintf("%d of %d takes are shorter than audio.length, %v: %s gives %.3g s",

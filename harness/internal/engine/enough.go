@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"fmt"
+
+	"earmark/harness/classifier"
+)
+
+// checkEnrolments refuses folds that enrol too few users or takes for a part to learn from.
+func (v *evaluation) checkEnrolments() error {
+	for _, part := range v.parts {
+		if part.outside {
+			continue
+		}
+		for _, fold := range v.folds {
+			if err := v.checkEnrolment(part, fold); err != nil {
+				return v.point.Blame("system", fmt.Errorf("in the fold %q, %w", fold.Name, err))
+			}
+		}
+		for _, fold := range v.innerFolds() {
+			if err := v.checkEnrolment(part, fold); err != nil {
+				return v.point.Blame("system.fuse", fmt.Errorf("holds some takes out to learn its weights, "+
+					"unless each system has a weight; then %w", err))
+			}
+		}
+	}
+	return nil
+}
+
+func (v *evaluation) checkEnrolment(part plannedPart, fold plannedFold) error {
+	name := part.Classifier.Type.Name
+	if fold.Background == nil {
+		if part.Normalise != nil && len(fold.Enrolments) < 3 {
+			return fmt.Errorf("normalise needs three enrolled users and has %d; use more users", len(fold.Enrolments))
+		}
+		if part.LearnsFrom(classifier.BackgroundUsers) && len(fold.Enrolments) == 1 {
+			return fmt.Errorf("%s has nobody to tell the one enrolled user from; use more users, or choose knn", name)
+		}
+	}
+	if !part.Classifier.Fitter().Needs().Spread || len(part.copies) > 0 {
+		return nil
+	}
+	for _, e := range fold.Enrolments {
+		if len(e.Takes) == 1 {
+			return fmt.Errorf("%s has one training take of %s, which has no spread to scale by; "+
+				"train on more takes, or choose knn", name, v.corpus.roster.Users[e.User])
+		}
+	}
+	return nil
+}
