@@ -72,7 +72,8 @@ experiment() { cold "$1 ($(earmark plan "$@" 2>/dev/null | sed -n 's/^Expected t
 
 experiments() {
   table "Experiment (what plan expects)"
-  for name in skullconduct skullconduct-readings skullconduct-beyond keystroke keystroke-lengths keystroke-fusion feature-sets; do experiment $name; done
+  for name in skullconduct skullconduct-readings skullconduct-beyond keystroke keystroke-lengths keystroke-fusion keystroke-by-ear \
+    feature-sets baselines study; do experiment $name; done
   [ -n "${EARMARK_DATA:-}" ] || return 0
   for name in ears ears-beyond ears-noise ears-probes ears-lengths ears-select ears-bands; do experiment $name --data "$EARMARK_DATA/ari-hpir"; done
   for name in killourhy-maxion timing-beyond; do experiment $name --data "$EARMARK_DATA/cmu-keystroke"; done

@@ -31,15 +31,12 @@ func exponentiateSIMD(shares, top, total *float32, frames, count int) {
 }
 
 //go:noescape
-func accumulateAVX2(sums, centres, rows *float32, columns, stride int,
-	shares, scale *float32, least float32, list *int32, masks *uint32, count int)
+func accumulateAVX2(sums, centres, rows *float32, columns, stride int, shares, scale *float32, least float32, list *int32, masks *uint32, count int)
 
 //go:noescape
-func accumulateAVX512(sums, centres, rows *float32, columns, stride int,
-	shares, scale *float32, least float32, list *int32, masks *uint32, count int)
+func accumulateAVX512(sums, centres, rows *float32, columns, stride int, shares, scale *float32, least float32, list *int32, masks *uint32, count int)
 
-func accumulateSIMD(sums, centres, rows *float32, columns, stride int,
-	shares, scale *float32, least float32, list *int32, masks *uint32, count int) {
+func accumulateSIMD(sums, centres, rows *float32, columns, stride int, shares, scale *float32, least float32, list *int32, masks *uint32, count int) {
 	if active == avx512 {
 		accumulateAVX512(sums, centres, rows, columns, stride, shares, scale, least, list, masks, count)
 	} else {

@@ -12,7 +12,6 @@ func exponentiateSIMD(shares, top, total *float32, frames, count int) {
 	panic("kernel: exponentiate needs amd64")
 }
 
-func accumulateSIMD(sums, centres, rows *float32, columns, stride int,
-	shares, scale *float32, least float32, list *int32, masks *uint32, count int) {
+func accumulateSIMD(sums, centres, rows *float32, columns, stride int, shares, scale *float32, least float32, list *int32, masks *uint32, count int) {
 	panic("kernel: accumulate needs amd64")
 }

@@ -5,13 +5,6 @@ package kernel
 //go:noescape
 func siftAVX2(sums, top, tile, constants, meshes, ahead *float32, passes, passBytes int, margin float32, all uint64, kept *uint64)
 
-//go:noescape
-func siftAVX512(sums, top, tile, constants, meshes, ahead *float32, passes, passBytes int, margin float32, all uint64, kept *uint64)
-
 func siftSIMD(sums, top, tile, constants, meshes, ahead *float32, passes, passBytes int, margin float32, all uint64, kept *uint64) {
-	if active == avx512 {
-		siftAVX512(sums, top, tile, constants, meshes, ahead, passes, passBytes, margin, all, kept)
-	} else {
-		siftAVX2(sums, top, tile, constants, meshes, ahead, passes, passBytes, margin, all, kept)
-	}
+	siftAVX2(sums, top, tile, constants, meshes, ahead, passes, passBytes, margin, all, kept)
 }

@@ -5,27 +5,13 @@ package kernel
 //go:noescape
 func productsAVX2(out *float32, stride int, tile, rows *float32, width, count int)
 
-//go:noescape
-func productsAVX512(out *float32, stride int, tile, rows *float32, width, count int)
-
 func productsSIMD(out *float32, stride int, tile, rows *float32, width, count int) {
-	if active == avx512 {
-		productsAVX512(out, stride, tile, rows, width, count)
-	} else {
-		productsAVX2(out, stride, tile, rows, width, count)
-	}
+	productsAVX2(out, stride, tile, rows, width, count)
 }
 
 //go:noescape
 func radialAVX2(out *float32, stride int, tile, rows *float32, width, count int, scale *float32)
 
-//go:noescape
-func radialAVX512(out *float32, stride int, tile, rows *float32, width, count int, scale *float32)
-
 func radialSIMD(out *float32, stride int, tile, rows *float32, width, count int, scale *float32) {
-	if active == avx512 {
-		radialAVX512(out, stride, tile, rows, width, count, scale)
-	} else {
-		radialAVX2(out, stride, tile, rows, width, count, scale)
-	}
+	radialAVX2(out, stride, tile, rows, width, count, scale)
 }

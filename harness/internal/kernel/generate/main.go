@@ -43,6 +43,10 @@ type kernel struct {
 // families is filled by the init function of each family's file.
 var families = map[string][]kernel{}
 
+// onlyAVX2 names the families whose AVX-512 form has not been tested on a processor or an emulator.
+// They use AVX2 on either path.
+var onlyAVX2 = map[string]bool{"sieve": true, "tiles": true}
+
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 || families[os.Args[1]] == nil {
@@ -50,9 +54,9 @@ func main() {
 	}
 	family := os.Args[1]
 	header := fmt.Sprintf("// Code generated from generate/%s.go. DO NOT EDIT.\n\n", family)
-	amd64, other := declarations(families[family])
+	amd64, other := declarations(families[family], onlyAVX2[family])
 	for suffix, text := range map[string]string{
-		"_amd64.s":  assembly(families[family]),
+		"_amd64.s":  assembly(families[family], onlyAVX2[family]),
 		"_amd64.go": amd64,
 		"_other.go": other,
 	} {
@@ -70,11 +74,15 @@ func must[T any](value T, err error) T {
 // The allocator would hand these out under pressure, but they exist only with AVX-512.
 var upperRegister = regexp.MustCompile(`.*\b[XY](1[6-9]|[23][0-9])\b.*`)
 
-func assembly(kernels []kernel) string {
+func assembly(kernels []kernel, narrow bool) string {
 	c := build.NewContext()
 	constants := map[string]bool{}
 	for _, k := range kernels {
-		for _, v := range []*simd{{c, "AVX2", 8, constants, 0}, {c, "AVX512", 16, constants, 0}} {
+		sets := []*simd{{c, "AVX2", 8, constants, 0}, {c, "AVX512", 16, constants, 0}}
+		if narrow {
+			sets = sets[:1]
+		}
+		for _, v := range sets {
 			v.Function(k.name + v.name)
 			v.SignatureExpr("func(" + k.params + ")")
 			k.emit(v)
@@ -92,7 +100,7 @@ func assembly(kernels []kernel) string {
 	return regexp.MustCompile(`\n{3,}`).ReplaceAllString(text, "\n\n")
 }
 
-func declarations(kernels []kernel) (amd64, other string) {
+func declarations(kernels []kernel, narrow bool) (amd64, other string) {
 	amd64, other = "package kernel\n", "//go:build !amd64\n\npackage kernel\n"
 	for _, k := range kernels {
 		var names []string
@@ -100,21 +108,11 @@ func declarations(kernels []kernel) (amd64, other string) {
 			names = append(names, strings.Fields(param)[0])
 		}
 		fill := strings.NewReplacer("NAME", k.name, "PARAMS", k.params, "ARGS", strings.Join(names, ", "))
-		amd64 += fill.Replace(`
-			//go:noescape
-			func NAMEAVX2(PARAMS)
-
-			//go:noescape
-			func NAMEAVX512(PARAMS)
-
-			func NAMESIMD(PARAMS) {
-				if active == avx512 {
-					NAMEAVX512(ARGS)
-				} else {
-					NAMEAVX2(ARGS)
-				}
-			}
-		`)
+		if narrow {
+			amd64 += fill.Replace(toAVX2)
+		} else {
+			amd64 += fill.Replace(toEither)
+		}
 		other += fill.Replace(`
 			func NAMESIMD(PARAMS) {
 				panic("kernel: NAME needs amd64")
@@ -123,3 +121,26 @@ func declarations(kernels []kernel) (amd64, other string) {
 	}
 	return string(must(format.Source([]byte(amd64)))), string(must(format.Source([]byte(other))))
 }
+
+const toEither = `
+	//go:noescape
+	func NAMEAVX2(PARAMS)
+
+	//go:noescape
+	func NAMEAVX512(PARAMS)
+
+	func NAMESIMD(PARAMS) {
+		if active == avx512 {
+			NAMEAVX512(ARGS)
+		} else {
+			NAMEAVX2(ARGS)
+		}
+	}
+`
+
+const toAVX2 = `
+	//go:noescape
+	func NAMEAVX2(PARAMS)
+
+	func NAMESIMD(PARAMS) { NAMEAVX2(ARGS) }
+`
