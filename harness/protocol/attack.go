@@ -2,8 +2,10 @@ package protocol
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"earmark/harness/internal/wording"
 	"earmark/harness/score"
 	"earmark/harness/setting"
 )
@@ -32,6 +34,10 @@ func (a *Attacks) separate(all *Roster) (*Roster, []score.Test, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if other := all.inOtherCase(a.Label, a.Values); other != "" {
+		return nil, nil, setting.Errorf("attacks.values", "takes whose %s is spelt %q would count as honest; "+
+			"spell each kind in one way, or list that one too", a.Label, other)
+	}
 	honest := *all
 	honest.TakesOf = make([][]int, len(all.Users))
 	var attacks []score.Test
@@ -58,6 +64,24 @@ func (a *Attacks) separate(all *Roster) (*Roster, []score.Test, error) {
 		attacks[i].User = target
 	}
 	return &honest, attacks, nil
+}
+
+// overlooked warns of honest takes that name another user as their target, as an attack of an unlisted kind does.
+func (a *Attacks) overlooked(honest *Roster) []string {
+	var takes []string
+	for _, i := range slices.Concat(honest.TakesOf...) {
+		take := honest.Takes[i]
+		target, _ := take.Label(a.Target)
+		if target != "" && target != take.User && slices.Contains(honest.Users, target) {
+			kind, _ := take.Label(a.Label)
+			takes = append(takes, fmt.Sprintf("%s (%s %q)", take.Place(), a.Label, kind))
+		}
+	}
+	if takes == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("takes whose %s is another user count as honest unless protocol.attacks.values "+
+		"lists their kind: %s", a.Target, wording.Some(takes))}
 }
 
 // addAttacks adds those on the users whom the fold enrols.

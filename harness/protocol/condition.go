@@ -1,7 +1,9 @@
 package protocol
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"earmark/harness/internal/slice"
 	"earmark/harness/setting"
@@ -21,6 +23,31 @@ func (r *Roster) checkCondition(key string, condition Condition) error {
 		}
 	}
 	return nil
+}
+
+// inOtherCase returns a value of the label that is not listed, and differs from a listed one only in case.
+func (r *Roster) inOtherCase(label string, listed []string) string {
+	for _, value := range r.Values(label) {
+		isAlike := func(other string) bool { return strings.EqualFold(value, other) }
+		if !slices.Contains(listed, value) && slices.ContainsFunc(listed, isAlike) {
+			return value
+		}
+	}
+	return ""
+}
+
+// labelWarnings names takes that the attacks and conditions seem to miss through a slip in their labels.
+func (s Settings) labelWarnings(honest *Roster) (warnings []string) {
+	if s.Attacks != nil {
+		warnings = s.Attacks.overlooked(honest)
+	}
+	for _, label := range slices.Concat(s.TrainWhere, s.TestWhere) {
+		if other := honest.inOtherCase(label.Name, label.Value); other != "" {
+			warnings = append(warnings, fmt.Sprintf("takes whose %s is spelt %q do not meet the condition %s: [%s]",
+				label.Name, other, label.Name, strings.Join(label.Value, ", ")))
+		}
+	}
+	return warnings
 }
 
 // meeting returns those of the takes that meet the condition.

@@ -112,7 +112,7 @@ func (s Settings) Folds(all *Roster, seed int) (folds []Fold, warnings []string,
 			"folds that would enrol fewer than two users, or test none, are left out: " + strings.Join(empty, "; "),
 		}
 	}
-	return folds, warnings, nil
+	return folds, append(warnings, s.labelWarnings(r)...), nil
 }
 
 // honest parts the attacks from the other takes, and checks the settings against those.

@@ -8,6 +8,7 @@ import (
 	"earmark/harness/internal/slice"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
+	"earmark/harness/setting"
 )
 
 func mustFolds(t *testing.T, r *protocol.Roster, yaml string) []protocol.Fold {
@@ -131,6 +132,32 @@ func TestStudiesThatTheDataCannotServeAreRefused(t *testing.T) {
 	} {
 		if _, err := folds(attacked(), yaml); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", yaml, err, want)
+		}
+	}
+}
+
+func TestSlipsInLabelsAreNamed(t *testing.T) {
+	for _, c := range []struct {
+		take             int
+		kind, yaml, want string
+	}{
+		{14, "mimic", attacks, ""},
+		{14, "Mimic", attacks, `"Mimic" would count as honest`},
+		{14, "mimc", attacks, `(kind "mimc")`},
+		{0, "Honest", attacks + ", test_where: {kind: [honest]}", `"Honest" do not meet`},
+	} {
+		takes := attacked().Takes
+		takes[c.take].Labels["kind"] = c.kind
+		settings, err := setting.Read[protocol.Settings]("{"+c.yaml+"}", setting.Source{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, said, err := settings.Folds(protocol.NewRoster(takes), 1)
+		if err != nil {
+			said = append(said, err.Error())
+		}
+		if got := strings.Join(said, "\n"); !strings.Contains(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", c.kind, got, c.want)
 		}
 	}
 }
