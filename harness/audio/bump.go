@@ -1,10 +1,14 @@
 package audio
 
 import (
+	"math"
 	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
+
+	"earmark/harness/internal/kernel"
+	"earmark/harness/internal/slice"
 )
 
 // Lengths count blocks of [onsetBlock].
@@ -39,15 +43,24 @@ func pauseAfterBump(s Signal) int {
 }
 
 func (b blocks) powers(count int) []float64 {
-	powers := make([]float64, count)
-	for i := range powers {
-		powers[i] = b.power(i)
-	}
-	return powers
+	powers := make([]float32, count)
+	kernel.Variances(powers, b.samples, b.size)
+	return slice.Map(powers, func(power float32) float64 { return float64(power) })
 }
 
 func isSteady(powers []float64, factor float64) bool {
-	return floats.Max(powers) <= factor*floats.Min(powers)
+	least, most := bounds(powers)
+	return most <= factor*least
+}
+
+// bounds returns the least and the greatest power. Powers are never negative, so their bits have
+// their order, and integers compare without branches.
+func bounds(powers []float64) (least, most float64) {
+	low, high := uint64(math.MaxUint64), uint64(0)
+	for _, power := range powers {
+		low, high = min(low, math.Float64bits(power)), max(high, math.Float64bits(power))
+	}
+	return math.Float64frombits(low), math.Float64frombits(high)
 }
 
 // sustained returns, for each block, the highest power that is held for a whole span around it.
@@ -56,10 +69,10 @@ func sustained(powers []float64) []float64 {
 	held := make([]float64, len(powers))
 	for first := range len(powers) - sustainedSpan + 1 {
 		span := powers[first : first+sustainedSpan]
-		if !isSteady(span, sustainedRange) {
+		least, most := bounds(span)
+		if most > sustainedRange*least {
 			continue
 		}
-		least := floats.Min(span)
 		for i := first; i < first+sustainedSpan; i++ {
 			held[i] = max(held[i], least)
 		}

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/tphakala/simd/f32"
+
+	"earmark/harness/internal/kernel"
 )
 
 const (
@@ -72,7 +74,12 @@ func newBlocks(samples []float32, rate int) blocks {
 
 func (b blocks) count() int            { return len(b.samples) / b.size }
 func (b blocks) block(i int) []float32 { return b.samples[i*b.size : (i+1)*b.size] }
-func (b blocks) power(i int) float64   { return float64(f32.Variance(b.block(i))) }
+
+func (b blocks) power(i int) float64 {
+	var power [1]float32
+	kernel.Variances(power[:], b.block(i), b.size)
+	return float64(power[0])
+}
 
 func (b blocks) onset() int {
 	loudest, quietest := b.extremes()
@@ -93,15 +100,19 @@ func (b blocks) onset() int {
 // extremes returns the power of the loudest block, and of the quietest up to it.
 func (b blocks) extremes() (loudest, quietest float64) {
 	least := math.Inf(1)
-	for i := 0; i < b.count(); i++ {
-		power := b.power(i)
+	note := func(power float64) {
 		least = min(least, power)
 		if power > loudest {
 			loudest, quietest = power, least
 		}
-		if i >= denseBlocks {
-			i += sparseStep - 1
-		}
+	}
+	dense := make([]float32, denseBlocks)[:min(b.count(), denseBlocks)]
+	kernel.Variances(dense, b.samples, b.size)
+	for _, power := range dense {
+		note(float64(power))
+	}
+	for i := denseBlocks; i < b.count(); i += sparseStep {
+		note(b.power(i))
 	}
 	return loudest, quietest
 }

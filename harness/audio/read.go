@@ -8,6 +8,7 @@ import (
 
 	"earmark/harness/internal/cache"
 	"earmark/harness/internal/lfs"
+	buffers "earmark/harness/internal/scratch"
 	"earmark/harness/internal/stage"
 )
 
@@ -91,7 +92,7 @@ func (f *File) Read(from, to int) (Recording, error) {
 	}
 	channels := make([][]float32, f.Channels)
 	for c := range channels {
-		channels[c] = make([]float32, length)
+		channels[c] = buffers.Samples(length)
 	}
 	step := blockSamples / f.Channels
 	for done := 0; done < length; done += step {

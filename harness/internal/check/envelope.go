@@ -28,17 +28,14 @@ type envelope struct {
 func newEnvelope(s audio.Signal) envelope {
 	e := envelope{Signal: s, block: min(max(audio.Samples(blockLength, s.Rate), 2), len(s.Samples))}
 	e.levels = make([]float32, len(s.Samples)/e.block)
-	for i := range e.levels {
-		e.levels[i] = f32.Variance(s.Samples[i*e.block:][:e.block])
-	}
+	kernel.Variances(e.levels, s.Samples, e.block)
 	decibels(e.levels)
 
 	heard := slices.DeleteFunc(slices.Clone(e.levels), func(level float32) bool { return level <= silence+1 })
 	e.level, e.floor = silence, silence
 	if len(heard) > 0 {
-		slices.Sort(heard)
-		e.level = heard[max(len(heard)-1-clickBlocks, len(heard)/2)]
-		e.floor = heard[int(floorShare*float64(len(heard)))]
+		e.level = ranked(heard, max(len(heard)-1-clickBlocks, len(heard)/2))
+		e.floor = ranked(heard, int(floorShare*float64(len(heard))))
 	}
 	return e
 }
@@ -87,9 +84,9 @@ func (e envelope) pauses() []int {
 	if e.level-e.floor < leastDepth {
 		return nil
 	}
+	isQuiet := func(i int) bool { return e.levels[i] <= e.floor+nearFloor && e.levels[i] > silence+1 }
 	return e.blocksWhere(func(i int) bool {
-		around := e.levels[max(i-1, 0):min(i+2, len(e.levels))]
-		return slices.Max(around) <= e.floor+nearFloor && slices.Min(around) > silence+1
+		return isQuiet(i) && isQuiet(max(i-1, 0)) && isQuiet(min(i+1, len(e.levels)-1))
 	})
 }
 

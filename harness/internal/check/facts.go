@@ -8,6 +8,7 @@ package check
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/tphakala/simd/f32"
@@ -126,9 +127,33 @@ func isClipped(samples []float32, peak float32) bool {
 
 // quantile returns the value that has this share of the values below it. It leaves their order as it is.
 func quantile(values []float32, share float64) float32 {
-	sorted := slices.Clone(values)
-	slices.Sort(sorted)
-	return sorted[min(int(share*float64(len(sorted))), len(sorted)-1)]
+	return ranked(slices.Clone(values), min(int(share*float64(len(values))), len(values)-1))
+}
+
+// ranked returns what values[rank] would be after sorting. It reorders the values (Hoare's Find).
+func ranked(values []float32, rank int) float32 {
+	for low, high := 0, len(values)-1; low < high; {
+		pivot, i, j := values[low+rand.IntN(high-low+1)], low, high // no order of the values is slow
+		for i <= j {
+			for values[i] < pivot {
+				i++
+			}
+			for values[j] > pivot {
+				j--
+			}
+			if i <= j {
+				values[i], values[j] = values[j], values[i]
+				i, j = i+1, j-1
+			}
+		}
+		if j < rank {
+			low = i
+		}
+		if rank < i {
+			high = j
+		}
+	}
+	return values[rank]
 }
 
 func median(values []float32) float32 { return quantile(values, 0.5) }

@@ -101,6 +101,7 @@ func (l *loader) loadTake(take int, sets []*featureSet) error {
 	if l.prints != nil {
 		l.prints[take], err = l.fingerprint(take, content)
 	}
+	l.inputs[take].Release(content, acquired)
 	return err
 }
 

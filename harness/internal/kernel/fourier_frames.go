@@ -90,7 +90,10 @@ func (a *Analyser) Bands(dst, samples []float32, start, frames int) {
 func (a *Analyser) MeanSpectrum(samples []float32, frames int) []float64 {
 	const run = 256 // frames that are summed in float32
 	lanes := batchLanes()
-	mean, sums := make([]float64, a.bins()), make([]float32, a.bins()*lanes)
+	buffer := scratch.Borrow(a.bins() * lanes)
+	defer buffer.Return()
+	mean, sums := make([]float64, a.bins()), buffer.Values
+	clear(sums)
 	a.eachBatch(samples, 0, frames, func(frame int, spectra, _ []float32) {
 		if left := frames - frame; left < lanes {
 			for bin := range mean {

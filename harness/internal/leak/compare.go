@@ -9,6 +9,7 @@ import (
 	"github.com/tphakala/simd/f32"
 	"gonum.org/v1/gonum/dsp/window"
 
+	"earmark/harness/internal/scratch"
 	"earmark/harness/internal/slice"
 )
 
@@ -128,12 +129,14 @@ func residual(x, y []float32) float64 {
 	if energyX == 0 || energyY == 0 {
 		return 1
 	}
-	return float64(f32.SumOfSquares(difference(x, y)) / energyY)
+	work := scratch.Borrow(len(y))
+	defer work.Return()
+	return float64(f32.SumOfSquares(difference(work.Values, x, y)) / energyY)
 }
 
-// difference returns what is left of y once the best multiple of x is taken away.
-func difference(x, y []float32) []float32 {
-	left := slices.Clone(y)
+// difference fills and returns what is left of y once the best multiple of x is taken away.
+func difference(left, x, y []float32) []float32 {
+	copy(left, y)
 	f32.AddScaled(left, -f32.DotProduct(x, y)/f32.SumOfSquares(x), x)
 	return left
 }
@@ -142,7 +145,7 @@ func difference(x, y []float32) []float32 {
 func (c *comparer) matchBetweenTones(x, y []float32) bool {
 	const weaker, leakage = 0.1, 1e-9 // the latter is what a pure tone spills into other bins
 	taper := slice.Map(window.Hann(slices.Repeat([]float64{1}, len(y))), func(w float64) float32 { return float32(w) })
-	tapered := difference(x, y)
+	tapered := difference(make([]float32, len(y)), x, y)
 	f32.Mul(tapered, tapered, taper)
 	copy(c.spectrum, c.long.of(tapered, 0))
 	f32.Mul(tapered, y, taper)

@@ -98,7 +98,12 @@ type holding struct {
 	take int
 }
 
-func holdings(prints []Print, marks func(Print) []Mark) (all []holding) {
+func holdings(prints []Print, marks func(Print) []Mark) []holding {
+	count := 0
+	for _, p := range prints {
+		count += len(marks(p))
+	}
+	all := make([]holding, 0, count)
 	for take, p := range prints {
 		for _, mark := range marks(p) {
 			all = append(all, holding{mark, take})

@@ -16,6 +16,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/internal/cache"
+	"earmark/harness/internal/scratch"
 )
 
 // File returns the sound of a whole file. One without a header needs raw.
@@ -106,6 +107,17 @@ func (f *file) load(stretch func(audio.Header) (from, to int)) (audio.Recording,
 		return audio.Recording{}, errors.New(f.path + ": the file changed during the run; run again")
 	}
 	return opened.Read(stretch(opened.Header))
+}
+
+// Release lets later takes reuse the memory of a recording, if it was decoded for this one use.
+// Nothing may refer to its samples any more.
+func Release(from dataset.Source, recording audio.Recording) {
+	switch from.(type) {
+	case *file, cut:
+		for _, channel := range recording.Channels {
+			scratch.Recycle(channel)
+		}
+	}
 }
 
 // cut is a stretch of a file, of which nothing else is decoded.

@@ -12,6 +12,7 @@ import (
 	"earmark/harness/internal/leak"
 	"earmark/harness/internal/parallel"
 	"earmark/harness/internal/slice"
+	"earmark/harness/internal/source"
 )
 
 // sound is what one take's audio is like.
@@ -62,6 +63,7 @@ func measure(take *dataset.Take, channel audio.Channel, characterise bool) *soun
 	if err != nil {
 		return s
 	}
+	defer source.Release(take.Audio, recording)
 	signal, err := recording.Pick(channel)
 	if err != nil {
 		s.unpicked, signal = err, audio.Signal{Rate: recording.Rate, Samples: recording.Channels[0]}

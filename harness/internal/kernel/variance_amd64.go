@@ -1,0 +1,17 @@
+// Code generated from generate/variance.go. DO NOT EDIT.
+
+package kernel
+
+//go:noescape
+func variancesAVX2(dst, src *float32, blocks, size int, perSample *float32)
+
+//go:noescape
+func variancesAVX512(dst, src *float32, blocks, size int, perSample *float32)
+
+func variancesSIMD(dst, src *float32, blocks, size int, perSample *float32) {
+	if active == avx512 {
+		variancesAVX512(dst, src, blocks, size, perSample)
+	} else {
+		variancesAVX2(dst, src, blocks, size, perSample)
+	}
+}
