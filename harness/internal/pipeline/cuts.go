@@ -59,8 +59,9 @@ func PoolRecordings(cuts *score.Set) (pooled *score.Set, usual int) {
 		whole := &pooled.Tables[t]
 		whole.Tests, whole.Scores = make([]score.Test, len(groups)), make([]float64, len(groups)*len(table.Models))
 		for i, group := range groups {
+			takes := slice.Map(group, func(row int) []int { return table.Tests[row].Takes })
 			whole.Tests[i] = table.Tests[group[0]]
-			whole.Tests[i].Takes = slices.Concat(slice.Map(group, func(row int) []int { return table.Tests[row].Takes })...)
+			whole.Tests[i].Takes = slices.Concat(takes...)
 			MeanScores(whole.Row(i), slice.Map(group, table.Row))
 			sizes = append(sizes, len(whole.Tests[i].Takes))
 		}

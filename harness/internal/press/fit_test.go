@@ -53,8 +53,9 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// lessons are the real recordings, also with louder releases and in noise; speech, which has no presses; and typing that is
-// assembled on many desks, at the rhythms of the sessions that the manual's figures do not use.
+// lessons are the real recordings, also with louder releases and in noise; speech, which has no presses;
+// and typing that is assembled on many desks, at the rhythms of the CMU sessions
+// that the manual's figures do not use.
 func lessons(t testing.TB, random *rand.Rand) (recorded, assembled []lesson) {
 	var sounds []map[string][]clips
 	for _, keyboard := range keyboards {
@@ -183,7 +184,9 @@ func fit(count int, draw func() lesson) weights {
 		if step%3 == 0 { // teach the first reading too
 			searches = searches[:1]
 		} else {
-			searches = slice.Map(searches, func(s *search) *search { return p.newSearch(p.learn(s.best(count), count), &w) })
+			for i, s := range searches {
+				searches[i] = p.newSearch(p.learn(s.best(count), count), &w)
+			}
 		}
 		gradient := l.gradient(searches, count)
 		slopes := slice.Map(gradient.flat(), func(slope *float64) float64 { return *slope })

@@ -17,6 +17,8 @@ const (
 	oneFewer = 3.6
 	twoFewer = 6
 	oneMore  = 1.6
+	// leastHeard is the share of its presses at or under which a phrase is refused in any case.
+	leastHeard = 0.6
 )
 
 // Phrase returns the strokes of a phrase of that many presses. The error says why there are none:
@@ -45,9 +47,9 @@ func (p *passage) phrase(count int) ([]Stroke, error) {
 	isBetter := func(change int, by float64) bool {
 		return count+change > 0 && s.best(count+change).evidence > found.evidence+by
 	}
-	// Two ways of listening must agree that the number is wrong.
+	// Unless far too few are heard, both ways of listening must agree that the number is wrong.
 	switch heard := len(free.keys); {
-	case found.keys == nil,
+	case found.keys == nil, count-heard > 2 && float64(heard) <= leastHeard*float64(count),
 		heard < count && (isBetter(-1, oneFewer) || isBetter(-2, twoFewer)),
 		heard > count && isBetter(1, oneMore):
 		return nil, fmt.Errorf("%d presses heard, not %d", heard, count)

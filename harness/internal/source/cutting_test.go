@@ -63,7 +63,7 @@ var labelFiles = []struct{ name, content, tier, want string }{
 	{"only digits", "0.25 5\n0.5 5\n", "", "1:250ms-250ms 5|2:500ms-500ms 5"},
 	{"bare times", "0.25\n0.5", "", "1:250ms-250ms |2:500ms-500ms "},
 	{"commas between", "0.25,a\n0.5,b\n", "", "1:250ms-250ms a|2:500ms-500ms b"},
-	{"Audacity", "0.0\t0.5\ttwo words\r\n\\\t100.0\t900.0\r\n0.6\t0.6\t\r\n", "", "1:0s-500ms two words|3:600ms-600ms "},
+	{"Audacity", "0.0\t0.5\ta b\r\n\\\t100.0\t900.0\r\n0.6\t0.6\t\r\n", "", "1:0s-500ms a b|3:600ms-600ms "},
 	{"Audacity in German", "\uFEFF0,100000\t0,500000\tö\n", "", "1:100ms-500ms ö"},
 	{"whole seconds", "0 1 a\n1 2 b\n", "", "1:0s-1s a|2:1s-2s b"},
 	{"quoted", "# keys\n\"0.1\"\t\"0.2\"\t\"a\"", "", "2:100ms-200ms a"},
@@ -153,9 +153,9 @@ func TestCutting(t *testing.T) {
 
 func TestARecordingWithoutPressesStaysAsAFailure(t *testing.T) {
 	dir := t.TempDir()
-	typists, err := simulate.New("keystroke", 1, 1)
+	typists, err := simulate.New("keystroke", 2, 1)
 	must(t, err)
-	typing := typists.Takes[0].Sound()
+	typing := typists.Takes[len(typists.Takes)/2].Sound() // the second typist's first
 	must(t, audio.WriteWAV(put(t, dir, "d/ann/1/typing.wav", ""), typing, ""))
 	must(t, audio.WriteWAV(put(t, dir, "d/ann/1/room.wav", ""), samplesOf(typing, 0, typing.Rate/3), ""))
 	data, err := load(t, dir, "path: d, cut: {at: presses}")
