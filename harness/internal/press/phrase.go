@@ -52,6 +52,9 @@ func (p *passage) phrase(count int) ([]Stroke, error) {
 	case found.keys == nil, count-heard > 2 && float64(heard) <= leastHeard*float64(count),
 		heard < count && (isBetter(-1, oneFewer) || isBetter(-2, twoFewer)),
 		heard > count && isBetter(1, oneMore):
+		if heard == 1 {
+			return nil, fmt.Errorf("1 press heard, not %d", count)
+		}
 		return nil, fmt.Errorf("%d presses heard, not %d", heard, count)
 	}
 	return p.strokes(found.keys), nil
