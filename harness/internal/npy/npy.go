@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // Number is a type of which arrays are written.
@@ -81,6 +82,6 @@ func decode[T Number](file []byte) (values []T, shape []int, err error) {
 		return nil, nil, errOther
 	}
 	values = make([]T, count)
-	_, err = binary.Decode(data, binary.LittleEndian, values)
-	return values, shape, err
+	copy(unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), len(data)), data) // supported processors are little-endian
+	return values, shape, nil
 }

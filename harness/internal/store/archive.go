@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"reflect"
 	"slices"
@@ -70,7 +69,10 @@ func decodeArchive[T any](file []byte, name string, format int) (value T, err er
 		if err != nil {
 			return nil, err
 		}
-		return io.ReadAll(content) // which tests the checksum
+		// With room for the whole entry, a long probe is copied only once.
+		whole := bytes.NewBuffer(make([]byte, 0, min(int(entry.UncompressedSize64), len(file))+bytes.MinRead))
+		_, err = whole.ReadFrom(content) // which tests the checksum
+		return whole.Bytes(), err
 	}
 	text, err := read(name)
 	if err != nil {
