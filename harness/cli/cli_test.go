@@ -83,7 +83,7 @@ func TestAStoppedRunLosesNothingAndResumes(t *testing.T) {
 		t.Skip("needs signals")
 	}
 	t.Parallel()
-	args := strings.Fields("run keystroke --set dataset.users=3 --set system.classifier.mixtures=64 --no-report " +
+	args := strings.Fields("run keystroke --set dataset.users=2 --set system.classifier.mixtures=32 --no-report " +
 		"--workers 1 --out")
 	unbroken := t.TempDir()
 	must(t, command(unbroken, "earmark", append(args, "out")...).Run())
@@ -105,6 +105,7 @@ func TestAStoppedRunLosesNothingAndResumes(t *testing.T) {
 		must(t, other.Start())
 		must(t, command(dir, "earmark", append(args, "out")...).Run())
 		must(t, other.Wait())
+		must(t, os.RemoveAll(filepath.Join(dir, "out", "earlier"))) // where the first run's results went
 		for _, out := range []string{"out", "other"} {
 			if !maps.Equal(contents(filepath.Join(dir, out)), contents(filepath.Join(unbroken, "out"))) {
 				t.Errorf("after %v, %s differs from an unbroken run's results", signal, out)

@@ -50,7 +50,7 @@ func TestPublishedFiguresAgree(t *testing.T) {
 	for name, c := range map[string]struct {
 		data    string
 		figures int
-	}{"digits": {"fsdd", 4}, "killourhy-maxion": {"cmu-keystroke/DSL-StrongPasswordData.csv", 9}} {
+	}{"digits": {"fsdd", 6}, "killourhy-maxion": {"cmu-keystroke/DSL-StrongPasswordData.csv", 9}} {
 		found := shipped(t, name, c.data, "published.same_data=true")
 		if len(found.Published) != c.figures ||
 			slices.ContainsFunc(found.Published, func(p study.Published) bool { return p.Verdict != study.Agrees }) {

@@ -52,7 +52,9 @@ var (
 // checkCommas refuses [1s, 0,5s] and [0,1, 0,5], which YAML reads as other numbers than were meant.
 func (p *parser) checkCommas(items []*yaml.Node) {
 	touches := func(i int) bool {
-		return items[i].Line == items[i-1].Line && items[i].Column == items[i-1].Column+len(items[i-1].Value)+1
+		unquoted := items[i].Style == 0 && items[i-1].Style == 0
+		return unquoted && items[i].Line == items[i-1].Line &&
+			items[i].Column == items[i-1].Column+len(items[i-1].Value)+1
 	}
 	spaced := false
 	for i := 1; i < len(items); i++ {
