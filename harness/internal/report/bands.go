@@ -25,7 +25,7 @@ func (r *report) separation() *exhibit {
 	}
 	panel := chart.Panel{
 		X:      r.frequencyAxis(),
-		Y:      chart.Axis{Label: "Between / within users", FromZero: true},
+		Y:      chart.Axis{Label: "Variance between / within users", FromZero: true},
 		Series: []chart.Series{series},
 	}
 	return &exhibit{
@@ -34,6 +34,6 @@ func (r *report) separation() *exhibit {
 			"variance between one user's sessions. Each session's overall level is taken out first, and bands "+
 			"without sound are left out. The ratio is highest near %.3g kHz. It rests on takes of every session, "+
 			"so a band chosen from it has seen the tests.", centres[floats.MaxIdx(ratios)]/1000),
-		Figure: &chart.Figure{Width: chart.Page, RowHeight: 140, Panels: []chart.Panel{panel}},
+		Figure: &chart.Figure{Width: chart.Page, RowHeight: 165, Panels: []chart.Panel{panel}},
 	}
 }

@@ -57,16 +57,30 @@ func (a *analysis) overlay(c curveFigure) *chart.Figure {
 		}
 	}
 	if len(figure.Panels) > 1 {
-		figure.Width, figure.Shared, figure.Columns = chart.Page, true, min(chart.GridColumns(len(figure.Panels)), 4)
+		figure.Width, figure.Shared, figure.Columns = chart.Page, true, panelColumns(len(figure.Panels), panels)
+		rows := (len(figure.Panels) + figure.Columns - 1) / figure.Columns
+		if rows > figure.Columns { // square panels would outgrow a page
+			figure.RowHeight = chart.GridRowHeight(min(rows, 5))
+		}
 	}
 	return figure
 }
 
-// curveLayout gives the lines all the axes on which the points differ, if they fit one panel. Otherwise the
+// panelColumns gives each value of the last of several axes a column, where n panels make a full grid of them.
+func panelColumns(n int, axes []axis) int {
+	if len(axes) > 1 && n == cells(axes) {
+		if columns := len(axes[len(axes)-1].values); columns <= 5 && n <= 5*columns {
+			return columns
+		}
+	}
+	return min(chart.GridColumns(n), 4)
+}
+
+// curveLayout gives the lines all the axes on which the points differ, if they are few. Otherwise the
 // lines get the axis that plot.lines names, or the one with most values, and the panels the rest.
 func (r *report) curveLayout(points []int) (lines, panels []axis) {
 	axes := r.axesAmong(points)
-	if len(points) <= chart.Colours {
+	if len(points) <= mostLines {
 		return axes, nil
 	}
 	line := slices.MaxFunc(axes, func(a, b axis) int { return cmp.Compare(len(a.values), len(b.values)) })

@@ -44,7 +44,7 @@ func (a *analysis) whyDetail() []string {
 	case a.IsSelected(a.detail):
 		text += " Its values were chosen without the tested users."
 	case a.IsBestSystem(a.detail):
-		text += " " + bestMark.Meaning
+		text += " It was chosen on the tests as the best system under its conditions, so its figures are too good."
 	}
 	text += " The setting plot.detail picks another."
 	if len(a.Points) > mostCurves {

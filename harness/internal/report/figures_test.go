@@ -107,3 +107,23 @@ func TestAttacksAndLabelsAreShown(t *testing.T) {
 		t.Error("there is no table by posture")
 	}
 }
+
+func TestPanelsOfTwoKeysMakeAGrid(t *testing.T) {
+	axes := []axis{{values: numbered("", 5)}, {values: numbered("", 3)}}
+	if got := panelColumns(15, axes); got != 3 {
+		t.Errorf("5 by 3 panels have %d columns", got)
+	}
+}
+
+func TestADETNamesASystemThatLeavesNoCurve(t *testing.T) {
+	perfect := study.Curves{OneToOne: []metric.OperatingPoint{{FRR: 1}, {}, {FAR: 1}}}
+
+	found, err := newReport(scoresRun(100)).analyse(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	found.Curves[0] = perfect
+	if name := found.det().Figure.Panels[0].Series[1].Name; name != "(no errors)" {
+		t.Errorf("the legend has %q", name)
+	}
+}

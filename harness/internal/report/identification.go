@@ -62,6 +62,8 @@ func (a *analysis) confusion() *exhibit {
 				shares[i] = math.NaN()
 			case share < 0.5:
 				texts[i] = "<1"
+			case share >= 99.5 && share < 100-1e-9:
+				texts[i] = ">99"
 			default:
 				texts[i] = fixed(share, 0)
 			}
@@ -71,6 +73,10 @@ func (a *analysis) confusion() *exhibit {
 	names := slice.Map(matrix.Users, func(user int) string { return a.Points[point].Scores.Users[user] })
 	x, y := chart.Axis{Label: "Identified as", Names: names}, chart.Axis{Label: "User", Names: names}
 	figure := a.detailFigure(point, metric.Accuracy, chart.SquareWidth(names), chart.Panel{X: x, Y: y, Heat: heat})
+	if enrolled := a.Points[point].Summary.Enrolled; enrolled > 0 && enrolled < float64(matrix.Involved-1) {
+		figure.Stamps = append(figure.Stamps, "a test chooses between "+amount(enrolled)+" users")
+		caption += " Users who were never enrolled together could not be confused."
+	}
 	caption += a.whyOptimistic(metric.Accuracy, point)
 	return &exhibit{Name: "confusion", Title: "Confusion matrix", Caption: caption, Figure: figure}
 }

@@ -7,6 +7,7 @@ import (
 	"earmark/harness/internal/report/table"
 	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
+	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 	"earmark/harness/setting"
 )
@@ -81,16 +82,25 @@ func quantity(value string) (number float64, unit string, ok bool) {
 	return 0, "", false
 }
 
+// selectedName stands once for all the keys whose values were selected.
+const selectedName = "selected settings"
+
 // nameOn names a point by its values on some axes. A number gets its key's label, as in "k = 3", if
 // that is asked for or there are several axes.
 func (r *report) nameOn(axes []axis, point int, labelled bool) string {
 	var parts []string
 	for _, a := range axes {
 		value := r.Points[point].Values[a.column]
-		if _, _, ok := quantity(value); (ok || value == study.Selected) && (labelled || len(axes) > 1) {
-			value = a.label + " = " + study.WithUnit(a.key, value)
+		if labelled || len(axes) > 1 {
+			if _, _, ok := quantity(value); ok {
+				value = a.label + " = " + study.WithUnit(a.key, value)
+			} else if value == study.Selected {
+				value = selectedName
+			}
 		}
-		parts = append(parts, value)
+		if value != selectedName || !slices.Contains(parts, selectedName) {
+			parts = append(parts, value)
+		}
 	}
 	return strings.Join(parts, ", ")
 }
@@ -116,7 +126,7 @@ func labelOf(axes []axis) string {
 }
 
 // headingOf labels a figure's axis that holds the names from nameOn.
-func headingOf(axes []axis) string { return strings.Join(slice.Map(axes, axis.heading), ", ") }
+func headingOf(axes []axis) string { return wording.And(slice.Map(axes, axis.heading)) }
 
 // pointTable starts a table whose rows begin with [report.pointCells].
 func (r *report) pointTable(title string, columns ...table.Column) *table.Table {

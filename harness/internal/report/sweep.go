@@ -15,7 +15,11 @@ import (
 	"earmark/harness/internal/wording"
 )
 
-const bestName = "best system, chosen on the tests"
+const (
+	bestName = "best system, chosen on the tests"
+	// mostRings is how many best systems, one for each of the conditions, a plot can mark without hiding its lines.
+	mostRings = 4
+)
 
 // sweep draws the points of a run against its keys.
 type sweep struct {
@@ -91,7 +95,7 @@ func (s sweep) exhibit(file string, metrics ...string) *exhibit {
 	var optimistic []string
 	for _, name := range metrics {
 		for _, g := range s.groups(name, s.panels, true) {
-			panel := s.panel(name, g.points)
+			panel := s.panel(name, g.points, len(metrics) > 1)
 			panel.Title = g.name
 			figure.Panels = append(figure.Panels, panel)
 		}
@@ -122,7 +126,7 @@ func (s sweep) size(figure *chart.Figure) {
 		figure.Columns = 2
 	}
 	if figure.Shared {
-		figure.Columns = chart.GridColumns(len(figure.Panels))
+		figure.Columns = panelColumns(len(figure.Panels), s.panels)
 		figure.RowHeight = chart.GridRowHeight(figure.Columns)
 	}
 	if names := vg.Length(len(figure.Panels[0].Y.Names)); names > 0 {
@@ -135,7 +139,8 @@ func (s sweep) size(figure *chart.Figure) {
 	}
 }
 
-func (s sweep) panel(name string, points []int) chart.Panel {
+// panel marks optimistic points one by one if its legend also serves other metrics, which may not be optimistic.
+func (s sweep) panel(name string, points []int, sharesLegend bool) chart.Panel {
 	if s.heat {
 		return s.heatMap(name, points)
 	}
@@ -148,6 +153,7 @@ func (s sweep) panel(name string, points []int) chart.Panel {
 	panel := chart.Panel{X: x, Y: chart.Axis{Label: head(name)}}
 	lines := s.groups(name, s.lines, false)
 	var marks []chart.Series
+	ringed := name == s.Metric && len(slice.Filter(s.points, s.IsBestSystem)) <= mostRings
 	for i, line := range lines {
 		series := chart.Series{Name: line.name, Style: chart.Dotted(i)}
 		series.Shift.X = (vg.Length(i) - vg.Length(len(lines)-1)/2) * min(2, 8/vg.Length(len(lines)))
@@ -158,13 +164,16 @@ func (s sweep) panel(name string, points []int) chart.Panel {
 		slices.SortStableFunc(own, func(a, b int) int { return cmp.Compare(position(a), position(b)) })
 		optimistic := chart.Label{Head: "optimistic"}
 		named := s.optimistic(name, line.points...) || s.optimistic(name, points...) // by legend, title or stamp
+		if sharesLegend {
+			series.Name, named = s.nameOn(s.lines, line.points[0], false), s.optimistic(name, points...)
+		}
 		for _, point := range own {
 			e := s.estimate(point, name)
 			at := func(value float64) chart.XY { return chart.XY{X: position(point), Y: inUnits(name, value)} }
 			series.Points = append(series.Points, at(e.Value))
 			series.Bars = append(series.Bars, [2]chart.XY{at(e.Low), at(e.High)})
 			optimistic.Values = append(optimistic.Values, strconv.FormatBool(s.optimistic(name, point)))
-			if name == s.Metric && s.IsBestSystem(point) {
+			if ringed && s.IsBestSystem(point) {
 				marks = append(marks, mark(bestName, chart.Circled, at(e.Value), series.Shift))
 			}
 			if s.optimistic(name, point) && !named {

@@ -66,7 +66,7 @@ func TestText(t *testing.T) {
 		"20dB 97.0 [90.0, 99.5] 10 10.0 12.5 82.0!", "! Warning: the pauses alone",
 		"=1+1† 96.0", "† Optimistic",
 		"90.62 0.5 97.00 [90.00, 99.50] differs", "in 1 of 1 case",
-		"-47.0 [-70.0, -20.0] <0.001 worse", "supports a worse accuracy for: SNR = -5dB.",
+		"-47.0 [-70.0, -20.0] <0.001 worse", "supports a worse accuracy for: SNR = -5 dB.",
 		"does not establish a difference in accuracy for: =1+1.")
 }
 
@@ -84,7 +84,7 @@ func TestALowerErrorIsBetter(t *testing.T) {
 	for i := range run.Comparisons {
 		run.Comparisons[i].Name = metric.EER
 	}
-	wantPhrases(t, run, "supports a better EER for: SNR = -5dB.")
+	wantPhrases(t, run, "supports a better EER for: SNR = -5 dB.")
 }
 
 func TestTextOfChoicesFailuresAndPruning(t *testing.T) {
@@ -94,7 +94,7 @@ func TestTextOfChoicesFailuresAndPruning(t *testing.T) {
 	run.Points[1].NotAcquired = []string{"ann/1/1.wav", "ann/1/2.wav"}
 	run.Points[1].NotEnrolled = []string{"ann (train 1)"}
 	run.Points[0].Checked, run.Points[0].Agreed, run.Points[1].Checked, run.Points[1].Agreed = 100, 100, 100, 98
-	wantPhrases(t, run, "1 SNR = -5dB", "2 SNR = 20dB", "-5dB 2 1",
+	wantPhrases(t, run, "1 SNR = -5 dB", "2 SNR = 20 dB", "-5dB 2 1",
 		"ann/1/1.wav; ann/1/2.wav", "ann (train 1)", "200 198 99.0 98.0")
 }
 

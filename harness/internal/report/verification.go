@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -51,11 +52,20 @@ func (a *analysis) roc(file, title, caption, eer string, of func(study.Curves) [
 	}
 	addGuide(figure, eerLine, chart.XY{Y: 100}, chart.XY{X: 100})
 	points := a.curvePoints(file)
-	if corner := a.corner(eer, points); corner > 0 && len(figure.Panels) == 1 {
+	corner := a.corner(eer, points)
+	nearEdge := func(point int) bool { return 150*a.estimate(point, eer).Value > corner }
+	switch {
+	case corner == 0:
+	case len(figure.Panels) == 1:
 		zoom := figure.Panels[0]
 		zoom.Zoom, zoom.X.Max, zoom.Y.Min = true, corner, 100-corner
 		figure.Panels[0].Title, zoom.Title = "Whole curve", "Upper left corner"
 		figure.Width, figure.Panels = chart.Page, append(figure.Panels, zoom)
+	case !slices.ContainsFunc(points, nearEdge): // a grid has no room for both views
+		for i := range figure.Panels {
+			figure.Panels[i].X.Max, figure.Panels[i].Y.Min = corner, 100-corner
+		}
+		caption += " The panels show the upper left corner."
 	}
 	caption += " The EER lies where a curve meets the grey diagonal." + a.whyOptimistic(eer, points...)
 	return &exhibit{Name: file, Title: title, Caption: caption, Figure: figure}
@@ -96,6 +106,13 @@ func (a *analysis) det() *exhibit {
 	}})
 	if figure == nil {
 		return nil
+	}
+	for _, panel := range figure.Panels {
+		for i, series := range panel.Series {
+			if slices.Contains(series.Points, chart.XY{}) {
+				panel.Series[i].Name = strings.TrimSpace(series.Name + " (no errors)")
+			}
+		}
 	}
 	addGuide(figure, eerLine, chart.XY{}, chart.XY{X: 100, Y: 100})
 	caption := "The ROC's two errors on probit axes, which have no place for zero: a system without errors " +

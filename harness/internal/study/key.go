@@ -14,6 +14,16 @@ var keyTitles = map[string]string{
 	"protocol.users":          "number of users",
 	"dataset.users":           "number of users",
 	"protocol.attempts":       "number of attempts",
+
+	"dataset.render.probe":       "probe",
+	"dataset.render.delay":       "longest delay of the probe",
+	"system.features.low":        "lowest frequency",
+	"system.features.high":       "highest frequency",
+	"system.features.gate":       "gate of the response",
+	"system.classifier.states":   "number of states",
+	"system.classifier.mixtures": "number of Gaussians",
+	"test_audio.noise.snr":       "SNR of the tests",
+	"test_audio.noise.type":      "noise in the tests",
 }
 
 // KeyTitle names a dotted key in words, such as "test audio noise SNR".
@@ -40,5 +50,7 @@ func UnitOf(key, value string) string {
 	return units[key[strings.LastIndex(key, ".")+1:]]
 }
 
-// WithUnit gives a bare number its key's unit.
-func WithUnit(key, value string) string { return strings.TrimSpace(value + " " + UnitOf(key, value)) }
+// WithUnit gives a number its unit, after a space.
+func WithUnit(key, value string) string {
+	return spaced(strings.TrimSpace(value + " " + UnitOf(key, value)))
+}

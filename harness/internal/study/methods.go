@@ -47,8 +47,11 @@ func (r *Result) dataSentences(settings *experiment.Point, point *Point) []strin
 	}
 	sentences := []string{fmt.Sprintf("%s held %s from %s in %s.", data, wording.Count(len(set.Takes), "take"),
 		wording.Count(len(set.Users), "user"), wording.Count(len(sessions), "session"))}
+	if settings.Protocol.Attacks != nil {
+		sentences = append(sentences, "The number of takes includes the attacks.")
+	}
 	if point.Simulated {
-		sentences = append(sentences, "It was simulated, and so describes no real people.")
+		sentences = append(sentences, "The data was simulated, and so describes no real people.")
 	}
 	dataset := describeSettings(settings.Dataset)
 	sentences = append(sentences, dataset.say("Only takes with {select} were used."))
@@ -98,7 +101,7 @@ func protocolSentences(settings *experiment.Point, point *Point) []string {
 	}
 	for _, attacks := range d.sections("attacks") {
 		sentences = append(sentences,
-			attacks.say("Attacks ({values}) never trained, and each was tried against its target's models."))
+			attacks.say("Attacks ({values}) were kept out of training, and tried against their targets' models."))
 	}
 	if folds > 1 {
 		sentences = append(sentences, fmt.Sprintf("Trials were pooled over %d folds.", folds))
@@ -130,7 +133,7 @@ func splitWords(d *described) string {
 func (r *Result) sweepSentences(e *experiment.Experiment, shown int) (sentences []string) {
 	var varied, here []string
 	for k, key := range e.Keys {
-		value := func(p experiment.Point) string { return spaced(WithUnit(key, p.Values[k])) }
+		value := func(p experiment.Point) string { return WithUnit(key, p.Values[k]) }
 		values := slice.Distinct(slice.Map(e.Points, value))
 		if len(values) > 12 {
 			values = []string{values[0], values[1], "…", values[len(values)-1]}
@@ -141,8 +144,12 @@ func (r *Result) sweepSentences(e *experiment.Experiment, shown int) (sentences 
 		}
 	}
 	if varied != nil {
+		described := wording.And(here)
+		if len(here) > 1 {
+			described += ", respectively"
+		}
 		sentences = append(sentences, "The experiment varied "+wording.And(varied)+
-			"; the settings above are those for "+wording.And(here)+".")
+			"; the settings above are those for "+described+".")
 	}
 	if len(r.Choices) > 0 {
 		sentences = append(sentences, "For the selected results, each group's "+

@@ -26,34 +26,47 @@ func systemSentences(point *experiment.Point, columns int) (sentences []string) 
 	if point.Protocol.UserFolds > 0 {
 		others = "the background users"
 	}
+	var before []string
 	for _, part := range parts {
-		if part.Name != "" {
+		own := nonEmpty(partSentences(point, part, columns, others)...)
+		switch {
+		case len(own) > 1 && len(before) > 1 && slices.Equal(own[1:], before[1:]):
+			same := fmt.Sprintf("The system %q differed only as follows.", part.Name)
+			sentences = append(sentences, same, own[0])
+		case part.Name != "":
 			sentences = append(sentences, fmt.Sprintf("The system %q was as follows.", part.Name))
+			sentences = append(sentences, own...)
+		default:
+			sentences = append(sentences, own...)
 		}
-		if part.Scores != "" {
-			sentences = append(sentences, "The scores came from another program, which was given the same folds.")
-			continue
-		}
-		sentences = append(sentences, inputSentences(point, part, columns)...)
-		system := describeSettings(part.System)
-		copies := slice.Map(system.sections("augment"), func(d *described) string {
-			return "one " + cmp.Or(wording.And(audioClauses(d)), "altered") + d.rest()
-		})
-		sentences = append(sentences, sentence("Each training take gained copies:", copies, ""))
-		if part.Project != nil {
-			d := describeSettings(*part.Project)
-			how := map[string]string{"whiten": "whitened", "lda": "projected by linear discriminant analysis"}
-			sentences = append(sentences, "The features were "+how[d.value("type")]+
-				d.say(" to at most {dimensions:dimension}")+", as learnt from "+others+d.rest()+".")
-		}
-		if part.Classifier != nil {
-			sentences = append(sentences, classifierSentence(describeSettings(*part.Classifier), others))
-		}
-		if part.Normalise != nil {
-			d := describeSettings(*part.Normalise)
-			sentences = append(sentences, "Scores were given adaptive symmetric normalisation against "+others+
-				d.say(", using the highest {share:%} of those scores")+d.rest()+".")
-		}
+		before = own
+	}
+	return sentences
+}
+
+func partSentences(point *experiment.Point, part pipeline.Part, columns int, others string) []string {
+	if part.Scores != "" {
+		return []string{"The scores came from another program, which was given the same folds."}
+	}
+	sentences := inputSentences(point, part, columns)
+	system := describeSettings(part.System)
+	copies := slice.Map(system.sections("augment"), func(d *described) string {
+		return "one " + cmp.Or(wording.And(audioClauses(d)), "altered") + d.rest()
+	})
+	sentences = append(sentences, sentence("Each training take gained copies:", copies, ""))
+	if part.Project != nil {
+		d := describeSettings(*part.Project)
+		how := map[string]string{"whiten": "whitened", "lda": "projected by linear discriminant analysis"}
+		sentences = append(sentences, "The features were "+how[d.value("type")]+
+			d.say(" to at most {dimensions:dimension}")+", as learnt from "+others+d.rest()+".")
+	}
+	if part.Classifier != nil {
+		sentences = append(sentences, classifierSentence(describeSettings(*part.Classifier), others))
+	}
+	if part.Normalise != nil {
+		d := describeSettings(*part.Normalise)
+		sentences = append(sentences, "Scores were given adaptive symmetric normalisation against "+others+
+			d.say(", using the highest {share:%} of those scores")+d.rest()+".")
 	}
 	return sentences
 }

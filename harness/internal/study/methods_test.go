@@ -64,3 +64,14 @@ func TestEveryClassifierHasASentence(t *testing.T) {
 		}
 	}
 }
+
+func TestLikeSystemsAreDescribedOnce(t *testing.T) {
+	text := methodsOf(t, `
+system:
+  fuse:
+    left: {audio: {channel: left}, features: {preset: bands}, classifier: {type: knn}, weight: 1}
+    right: {audio: {channel: right}, features: {preset: bands}, classifier: {type: knn}, weight: 1}`)
+	if strings.Count(text, "The features were") != 1 || !strings.Contains(text, "its right channel") {
+		t.Error(text)
+	}
+}

@@ -50,20 +50,27 @@ func (s *Sounds) occupied() []bool {
 	return occupied
 }
 
-// upperEdge returns the bin at which a spectrum has fallen steeply to a floor that lasts to its end.
-// Where it only fades, that is its length.
+// upperEdge returns the bin at which a spectrum has reached a floor that lasts to its end: by a steep fall,
+// or by fading to a long, flat stretch far below the rest. Without such a floor, that is its length.
 func upperEdge(density []float64) int {
 	const ripple, leastFall = 4, 316 // 6 and 25 dB
+	const flat, leastDepth = 1.4, 32 // 1.5 and 15 dB
 	n := len(density)
 	floor := stat.Mean(density[n-max(n/20, 1):], nil)
-	edge := n
-	for edge > 0 && density[edge-1] <= ripple*floor {
-		edge--
+	endAbove := func(level float64) int {
+		end := n
+		for end > 0 && density[end-1] <= level {
+			end--
+		}
+		return end
 	}
-	if edge == 0 || stat.Mean(density[edge*3/4:edge], nil) < leastFall*floor {
-		return n
+	if edge := endAbove(ripple * floor); edge > 0 && stat.Mean(density[edge*3/4:edge], nil) >= leastFall*floor {
+		return edge
 	}
-	return edge
+	if edge := endAbove(flat * floor); n-edge > max(n/10, 8) && stat.Mean(density, nil) > leastDepth*floor {
+		return edge
+	}
+	return n
 }
 
 // Band returns the range of indices into Hz outside which the takes have no sound.

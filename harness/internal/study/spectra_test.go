@@ -42,3 +42,17 @@ func TestEmptyBandsAreLeftOut(t *testing.T) {
 		}
 	}
 }
+
+// The sound loses 1 dB a bin from 50 dB above the floor, so it adds less than 1.5 dB from bin 54 on.
+func TestASoundThatFadesEndsAtItsFloor(t *testing.T) {
+	density := make([]float64, 100)
+	for bin := range density {
+		density[bin] = 1 + math.Pow(10, float64(50-bin)/10)
+	}
+	if edge := upperEdge(density); edge != 54 {
+		t.Errorf("it ends at %d", edge)
+	}
+	if edge := upperEdge(density[:40]); edge != 40 {
+		t.Errorf("without a floor it ends at %d", edge)
+	}
+}

@@ -152,7 +152,11 @@ func (a Axis) apply(axis *plot.Axis, pen pen, length vg.Length, horizontal bool)
 	case a.Names != nil:
 		axis.Scale = plot.InvertedScale{Normalizer: a.Scale}
 	}
-	axis.Tick.Marker = plot.ConstantTicks(a.thin(ticks, length, room))
+	ticks = a.thin(ticks, length, room)
+	for i := range ticks { // one that rounding has put outside would get no room for its label
+		ticks[i].Value = min(max(ticks[i].Value, a.Min), a.Max)
+	}
+	axis.Tick.Marker = plot.ConstantTicks(ticks)
 }
 
 func (a Axis) ticks(pen pen, length vg.Length, horizontal bool) []plot.Tick {
@@ -175,7 +179,7 @@ func (a Axis) ticks(pen pen, length vg.Length, horizontal bool) []plot.Tick {
 		var values []float64
 		for power := math.Floor(math.Log10(a.Min)); power <= math.Log10(a.Max); power++ {
 			values = append(values, math.Pow(10, power))
-			if a.Max/a.Min < 300 {
+			if a.Max/a.Min < 1000 {
 				values = append(values, 2*math.Pow(10, power), 5*math.Pow(10, power))
 			}
 		}
@@ -193,6 +197,9 @@ func (a Axis) ticks(pen pen, length vg.Length, horizontal bool) []plot.Tick {
 		step = max(step, 1)
 	}
 	var values []float64
+	if a.Whole && a.Min == 1 && step > 2 { // a first rank
+		values = append(values, 1)
+	}
 	for i := range 12 {
 		values = append(values, (math.Floor(a.Min/step)+float64(i))*step)
 	}

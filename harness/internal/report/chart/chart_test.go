@@ -195,3 +195,13 @@ func TestCutKeepsBothEnds(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAWideTitleBreaksAtAComma(t *testing.T) {
+	panels := []Panel{{Title: "gate = 10 ms, shrinkage = 1 %, freedom = 100"}, {Title: "a, b"}}
+	figure := Figure{Shared: true, Panels: panels}
+	upper, lower := figure.titleLines(newPen(false, 0), Page/3)
+	got := strings.Join(append(upper, lower...), "|")
+	if got != "gate = 10 ms, shrinkage = 1 %,||freedom = 100|a, b" {
+		t.Error(got)
+	}
+}

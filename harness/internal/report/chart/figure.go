@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/slice"
-
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -194,8 +192,13 @@ func (f *Figure) drawPanels(c draw.Canvas, pen pen) vg.Rectangle {
 	for row := range plots {
 		plots[row] = make([]*plot.Plot, columns)
 	}
-	for i, panel := range f.fitted() {
+	panels := f.fitted()
+	upper, lower := f.titleLines(pen, size.X)
+	for i, panel := range panels {
 		p := panel.plot(pen, size, f.Shared)
+		if slices.Max(upper) != "" {
+			p.Title.Padding += pen.scaled(legendRow)
+		}
 		if (f.Shared || panel.Y.Names != nil) && i%columns > 0 {
 			hideLabels(&p.Y)
 			p.Y.Label.Text = ""
@@ -207,17 +210,51 @@ func (f *Figure) drawPanels(c draw.Canvas, pen pen) vg.Rectangle {
 	}
 	places := plot.Align(plots, tiles, c)
 	box := vg.Rectangle{Min: c.Max, Max: c.Min}
-	titles := pen.cutAll(slice.Map(f.Panels, func(panel Panel) string { return panel.Title }),
-		plots[0][0].Title.TextStyle.Font.Size, plots[0][0].DataCanvas(places[0][0]).Size().X)
-	for i, title := range titles {
+	font, room := titleSize(pen, size.X), plots[0][0].DataCanvas(places[0][0]).Size().X
+	upper, lower = pen.cutAll(upper, font, room), pen.cutAll(lower, font, room)
+	for i, panel := range panels {
 		p, place := plots[i/columns][i%columns], places[i/columns][i%columns]
 		p.Draw(place)
 		data := p.DataCanvas(place)
-		c.FillText(p.Title.TextStyle, vg.Point{X: data.Center().X, Y: data.Max.Y + 5}, title)
+		middle, title := data.Center().X, data.Max.Y+5
+		c.FillText(p.Title.TextStyle, vg.Point{X: middle, Y: title + pen.scaled(legendRow)}, upper[i])
+		c.FillText(p.Title.TextStyle, vg.Point{X: middle, Y: title}, lower[i])
+		if label := p.X.Label.TextStyle; p.X.Label.Text != "" {
+			at := vg.Point{X: middle, Y: place.Min.Y + label.FontExtents().Descent}
+			c.FillText(label, at, pen.cut(panel.X.Label, pen.normal, size.X))
+		}
 		box.Min = vg.Point{X: min(box.Min.X, data.Min.X), Y: min(box.Min.Y, data.Min.Y)}
 		box.Max = vg.Point{X: max(box.Max.X, data.Max.X), Y: max(box.Max.Y, data.Max.Y)}
 	}
 	return box
+}
+
+func titleSize(pen pen, panelWidth vg.Length) vg.Length {
+	if panelWidth < pen.scaled(1.5*vg.Inch) {
+		return pen.small
+	}
+	return pen.normal
+}
+
+// titleLines breaks each title that is too wide after a comma. The others have no upper line.
+func (f *Figure) titleLines(pen pen, panelWidth vg.Length) (upper, lower []string) {
+	room := panelWidth - pen.scaled(axisRoom)
+	if f.Shared {
+		room = 0.88 * panelWidth
+	}
+	for _, panel := range f.Panels {
+		parts := strings.SplitAfter(panel.Title, ", ")
+		n := len(parts)
+		for n > 1 && pen.width(strings.Join(parts[:n], ""), titleSize(pen, panelWidth)) > room {
+			n--
+		}
+		if n == len(parts) {
+			n = 0
+		}
+		upper = append(upper, strings.TrimSpace(strings.Join(parts[:n], "")))
+		lower = append(lower, strings.Join(parts[n:], ""))
+	}
+	return upper, lower
 }
 
 // fitted returns the panels with every axis given its range.
@@ -242,14 +279,11 @@ func (f *Figure) fitted() []Panel {
 func (panel Panel) plot(pen pen, size vg.Point, shared bool) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
-	p.Title.TextStyle = pen.style(pen.normal, text.XCenter, text.YBottom)
+	p.Title.TextStyle = pen.style(titleSize(pen, size.X), text.XCenter, text.YBottom)
 	room := size.Sub(vg.Point{X: pen.scaled(axisRoom), Y: pen.scaled(axisRoom)})
 	if shared {
 		panel.X.Label, panel.Y.Label = "", ""
 		room = size.Scale(0.8)
-	}
-	if size.X < pen.scaled(1.5*vg.Inch) {
-		p.Title.TextStyle.Font.Size = pen.small
 	}
 	if panel.Title != "" {
 		p.Title.Padding = 2
@@ -263,6 +297,9 @@ func (panel Panel) plot(pen pen, size vg.Point, shared bool) *plot.Plot {
 	if panel.X.Names != nil && !shared { // names take more room than was guessed
 		data := p.DataCanvas(draw.Canvas{Rectangle: vg.Rectangle{Max: size}})
 		setAxes(data.Size())
+	}
+	if panel.X.Label != "" {
+		p.X.Label.Text = " " // gonum would narrow a log axis, for a label that it takes to be off centre
 	}
 	if panel.Heat != nil {
 		p.Add(panel.Heat)

@@ -117,12 +117,14 @@ const (
 	Plus
 	Cross
 	Star
+	Left
+	Right
 	Ring // this and the next are outlines, which go around another marker
 	Box
 )
 
 // Markers are the shapes that can tell points apart, the plainest first.
-var Markers = []Marker{Circle, Square, Triangle, Diamond, Wedge, Plus, Cross, Star}
+var Markers = []Marker{Circle, Square, Triangle, Diamond, Wedge, Plus, Cross, Star, Left, Right}
 
 // Shapes are polygons, since gonum/plot's arcs come out wrong in PDF.
 var shapes = map[Marker]struct {
@@ -133,7 +135,7 @@ var shapes = map[Marker]struct {
 }{
 	Circle: {16, 2.2, 0, 0}, Square: {4, 2.7, 0.125, 0}, Triangle: {3, 3, 0.25, 0}, Diamond: {4, 2.8, 0, 0},
 	Wedge: {3, 3, 0.75, 0}, Plus: {8, 3.6, 0, 2.4}, Cross: {8, 3.6, 0.125, 2.4}, Star: {10, 3.4, 0.25, 2},
-	Ring: {24, 4.8, 0, 0}, Box: {4, 5.2, 0.125, 0},
+	Left: {3, 3, 0.5, 0}, Right: {3, 3, 0, 0}, Ring: {24, 4.8, 0, 0}, Box: {4, 5.2, 0.125, 0},
 }
 
 func (s Style) line() draw.LineStyle {
