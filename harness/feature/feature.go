@@ -12,6 +12,7 @@ type Preset interface {
 // Extractor returns the features of samples[:n] for each n of lengths, each just as
 // if it had been asked for alone. It leaves the samples unchanged, and is safe for
 // concurrent use. Too few samples for one frame give a matrix without frames.
+// The samples' memory serves another take afterwards, unless the features lie in it.
 type Extractor func(samples []float32, lengths []int) []Matrix
 
 // Each makes an [Extractor] of a function that shares no work between lengths.

@@ -84,7 +84,8 @@ func trainingTakes(part plannedPart, fold protocol.Fold) [][]int {
 
 // entryKey covers all that the scores depend on. It needs the takes' digests.
 func (o *output) entryKey() cache.Key {
-	var h hasher
+	const perTake = 48 // bytes, at most
+	h := make(hasher, 0, perTake*(len(o.rows)+len(o.job.enrolledTakes())+8))
 	h.keys(o.backEndKey, o.training.key, o.tests.key)
 	for _, f := range o.copies {
 		h.keys(f.key)

@@ -12,6 +12,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/internal/dsp"
+	"earmark/harness/internal/scratch"
 	"earmark/harness/internal/seed"
 	"earmark/harness/internal/synth"
 	"earmark/harness/setting"
@@ -88,6 +89,8 @@ func (r *Renderer) Render(response audio.Recording, identity string) (audio.Reco
 	delay := seed.For(r.seed, "render delay", identity).IntN(audio.Samples(r.settings.Delay, rate) + 1)
 	drift := r.settings.Drift / 1e6 * (2*seed.For(r.seed, "render drift", identity).Float64() - 1)
 	rendered := audio.Recording{Rate: rate, Channels: make([][]float32, len(response.Channels))}
+	memory := dsp.BorrowMemory()
+	defer memory.Return()
 	for c, taps := range response.Channels {
 		if len(taps) == 0 || len(taps) > audio.Samples(MaxResponse, rate) {
 			length := audio.Signal{Rate: rate, Samples: taps}.Duration()
@@ -97,9 +100,10 @@ func (r *Renderer) Render(response audio.Recording, identity string) (audio.Reco
 		history := len(taps) - 1
 		play := func(from, count int) []float32 {
 			played := r.probe.Play(rate, from+arrival(taps)-history, history+count)
-			return dsp.NewConvolver(new(dsp.Memory), played, len(taps)).Apply(taps)
+			return dsp.NewConvolver(memory, played, len(taps)).Apply(taps)
 		}
-		heard := dsp.Stretch(play, float64(delay), 1+drift, n)
+		heard := scratch.Samples(n)
+		copy(heard, dsp.Stretch(play, float64(delay), 1+drift, n))
 		audio.SetLevel(heard, probeLevel)
 		random := seed.For(r.seed, "render noise", identity, strconv.Itoa(c))
 		synth.AddWhite(heard, audio.Level(heard)*synth.Gain(-r.settings.SNR), random)

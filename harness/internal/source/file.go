@@ -109,11 +109,11 @@ func (f *file) load(stretch func(audio.Header) (from, to int)) (audio.Recording,
 	return opened.Read(stretch(opened.Header))
 }
 
-// Release lets later takes reuse the memory of a recording, if it was decoded for this one use.
+// Release lets later takes reuse the memory of a recording, if it was made for this one use.
 // Nothing may refer to its samples any more.
 func Release(from dataset.Source, recording audio.Recording) {
 	switch from.(type) {
-	case *file, cut:
+	case *file, cut, *rendering:
 		for _, channel := range recording.Channels {
 			scratch.Recycle(channel)
 		}
