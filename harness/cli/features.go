@@ -87,7 +87,7 @@ func printFeatures(w io.Writer, file, probeFile string, settings *featureSetting
 	case cut.Failure == feature.ProbeNotFound:
 		return fmt.Errorf("%s gives no features: the probe %s is not found in it", file, probeFile)
 	case cut.Failure != "" && cut.Failure != pipeline.Silence && cut.Failure != pipeline.TooShort:
-		return fmt.Errorf("%s gives no features: %s", file, cut.Failure)
+		return fmt.Errorf("%s gives no features: %w", file, cut.Failure)
 	case cut.Features.Frames == 0:
 		return fmt.Errorf("%s gives no features: it is all zeros, or shorter than one frame", file)
 	case format == "htk":

@@ -91,7 +91,7 @@ func (v *evaluation) observe() (point study.Point, err error) {
 		outputs = append(outputs, fold.outputs...)
 	}
 	for _, o := range slice.Distinct(outputs) {
-		point.Diagnostics.Add(o.diagnostics)
+		point.Add(o.diagnostics)
 	}
 	point.Scores, err = v.scores()
 	return point, err

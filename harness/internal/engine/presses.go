@@ -26,7 +26,7 @@ func (f *featureSet) checkPresses() error {
 		return nil
 	}
 	return f.point.Blame("system.features", fmt.Errorf(
-		`no take has %d presses, such as %s (%s); "earmark presses FILE" shows what is heard in one`,
+		`no take has %d presses, such as %s (%w); "earmark presses FILE" shows what is heard in one`,
 		timings.Presses, f.Takes[0].Place(), f.takes[0].Failure))
 }
 

@@ -62,5 +62,5 @@ func (l *Limits) judge(in Input, take *Acquired, steps audio.Settings) error {
 	case !l.Guard.Admits(check.ProfileOf(take.Sound)):
 		take.Failure = UnlikeUsers
 	}
-	return nil
+	return nil //nolint:nilerr // a failure to acquire is an answer
 }

@@ -69,7 +69,8 @@ func TestFilesHoldTakesExactly(t *testing.T) {
 		if err := audio.WriteWAV(path, sound, ""); err != nil {
 			t.Fatal(err)
 		}
-		if read, err := audio.Read(path, nil); err != nil || read.Rate != sound.Rate || !reflect.DeepEqual(read.Channels, sound.Channels) {
+		read, err := audio.Read(path, nil)
+		if err != nil || read.Rate != sound.Rate || !reflect.DeepEqual(read.Channels, sound.Channels) {
 			t.Errorf("%s: the file differs; error %v", kind, err)
 		}
 	}

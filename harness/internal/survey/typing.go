@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -52,13 +53,17 @@ func isClicks(s audio.Signal) bool {
 // phraseLength is the number of keys in each take, if all are of one typed phrase, and otherwise 0.
 func (s *Survey) phraseLength() int {
 	const longestPhrase = 60
-	counts := slice.Map(slice.Sample(s.heard(), sampledTakes), func(one *sound) int { return pressesIn(*one.Take) })
+	sample := slice.Sample(s.heard(), 2*sampledTakes)
+	counts := slice.Map(sample, func(one *sound) int { return pressesIn(*one.Take) })
 	if len(counts) == 0 {
 		return 0
 	}
-	slices.Sort(counts)
-	usual := counts[len(counts)*3/4] // presses are missed far more often than made up
-	isNear := func(count int) bool { return 4*count >= 3*usual && count <= usual+1 }
+	// About half of the takes are counted right. Of two counts that are as common, the larger is the
+	// likelier, since presses are missed more often than made up.
+	usual := slices.MaxFunc(slice.GroupBy(counts, func(count int) int { return count }), func(a, b []int) int {
+		return cmp.Or(len(a)-len(b), a[0]-b[0])
+	})[0]
+	isNear := func(count int) bool { return 4*count >= 3*usual && 4*count <= 5*usual }
 	if share(counts, isNear) < 0.75 || usual > longestPhrase {
 		return 0
 	}
