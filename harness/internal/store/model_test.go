@@ -32,26 +32,23 @@ func decideOnTheTake(t *testing.T, m *pipeline.Model) ([]pipeline.Decision, erro
 	return m.Decide(t.Context(), takes, "")
 }
 
-// Both files hold one fusion of many classifiers, and the JSON is the answer that format 1's release gave.
-// They are never rewritten: a later format adds a file of its own.
-func TestEveryFormatOfModelKeepsOpening(t *testing.T) {
+// The file holds one fusion of many classifiers, and the JSON is the answer that its release gave.
+func TestAFusionOfFormat1KeepsOpening(t *testing.T) {
 	var want pipeline.Decision
 	if err := json.Unmarshal(testdata(t, "format1.json"), &want); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"format1.model"} {
-		m, err := OpenModel(filepath.Join("testdata", name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		decisions, err := decideOnTheTake(t, m)
-		if err != nil {
-			t.Fatal(err)
-		}
-		got := decisions[0]
-		if got.User != want.User || got.Threshold != want.Threshold || math.Abs(*got.Score / *want.Score - 1) > 1e-3 {
-			t.Errorf("%s: got %+v with score %v, want %+v with %v", name, got, *got.Score, want, *want.Score)
-		}
+	m, err := OpenModel(filepath.Join("testdata", "format1.model"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	decisions, err := decideOnTheTake(t, m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := decisions[0]
+	if got.User != want.User || got.Threshold != want.Threshold || math.Abs(*got.Score / *want.Score - 1) > 1e-3 {
+		t.Errorf("got %+v with score %v, want %+v with %v", got, *got.Score, want, *want.Score)
 	}
 }
 

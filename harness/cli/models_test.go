@@ -40,12 +40,16 @@ func (a answer) agrees(want answer) bool {
 	return reflect.DeepEqual(a, want)
 }
 
-// The expected answers are those of the release that wrote the models; see testdata/models1/README.md.
-func TestModelsOfFormat1KeepTheirDecisions(t *testing.T) {
-	t.Chdir("testdata/models1")
+func TestModelsOfFormat1KeepTheirDecisions(t *testing.T) { keepDecisions(t, "models1", 17, "u1") }
+
+func TestModelsOfFormat2KeepTheirDecisions(t *testing.T) { keepDecisions(t, "models2", 3, "user01") }
+
+// keepDecisions expects the answers of the version that wrote the models; see the folder's README.md.
+func keepDecisions(t *testing.T, folder string, count int, claim string) {
+	t.Chdir(filepath.Join("testdata", folder))
 	models, _ := filepath.Glob("*.model")
-	if len(models) != 17 {
-		t.Fatalf("found %d models, want 17", len(models))
+	if len(models) != count {
+		t.Fatalf("found %d models, want %d", len(models), count)
 	}
 	for _, model := range models {
 		t.Run(model, func(t *testing.T) {
@@ -55,7 +59,7 @@ func TestModelsOfFormat1KeepTheirDecisions(t *testing.T) {
 			args := append([]string{"identify", model, "--json"}, filesOf(want)...)
 			var stdout, stderr bytes.Buffer
 			identified := cli.Run(t.Context(), args, &stdout, &stderr)
-			claimed := cli.Run(t.Context(), append(args, "--claim", "u1"), &stdout, &stderr)
+			claimed := cli.Run(t.Context(), append(args, "--claim", claim), &stdout, &stderr)
 			got := readAnswers(t, stdout.Bytes())
 			if identified != 0 || claimed != 1 || len(got) != len(want) {
 				t.Fatalf("exit statuses %d and %d, with %d of %d answers\n%s",
