@@ -5,13 +5,6 @@ package kernel
 //go:noescape
 func variancesAVX2(dst, src *float32, blocks, size int, perSample *float32)
 
-//go:noescape
-func variancesAVX512(dst, src *float32, blocks, size int, perSample *float32)
-
 func variancesSIMD(dst, src *float32, blocks, size int, perSample *float32) {
-	if active == avx512 {
-		variancesAVX512(dst, src, blocks, size, perSample)
-	} else {
-		variancesAVX2(dst, src, blocks, size, perSample)
-	}
+	variancesAVX2(dst, src, blocks, size, perSample)
 }

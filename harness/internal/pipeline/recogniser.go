@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"math"
+	"slices"
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
@@ -37,14 +38,16 @@ func (r *Recogniser) Score(test feature.Matrix, wanted []bool) []float64 {
 // ScoreAll is [Recogniser.Score] for recognisers from one [Train], each into its own row.
 func ScoreAll(recognisers []*Recogniser, test feature.Matrix, wanted []bool, rows [][]float64) {
 	first := recognisers[0]
-	raw := make([][]float64, len(recognisers))
+	columns, raw := wanted, rows // as long as the scorer's users are just the fold's
+	if first.Cohort != nil || slices.Contains(first.Enrolled, false) {
+		columns = first.columns(wanted)
+		raw = slice.Map(rows, func([]float64) []float64 { return make([]float64, len(columns)) })
+	}
 	if test.Frames > 0 && first.Scorer != nil {
-		columns := first.columns(wanted)
-		for i := range raw {
-			raw[i] = make([]float64, len(columns))
-		}
 		scorers := slice.Map(recognisers, func(r *Recogniser) classifier.Scorer { return r.Scorer })
 		classifier.ScoreAll(scorers, first.project(test), columns, raw)
+	} else {
+		raw = make([][]float64, len(rows))
 	}
 	for i, r := range recognisers {
 		if r.Cohort != nil && raw[i] != nil {
