@@ -30,9 +30,9 @@ func RecorderOf(r audio.Recording) Recorder {
 // Take is what is known of a take that holds sound.
 type Take struct {
 	Recorder
-	User    string
-	Seconds float32
-	Level   float32 // dB
+	User, Session string
+	Seconds       float32
+	Level         float32 // dB
 }
 
 // Find returns a warning for each such trait.
@@ -54,7 +54,7 @@ func Find(takes []Take) (warnings []string) {
 	}
 	// A trait that hardly varies tells nobody apart, however exactly it goes with the user.
 	measure := func(name string, leastDeviation float64, of func(Take) float64) {
-		share := explainedByUser(slice.Map(users, func(own []Take) []float64 { return slice.Map(own, of) }))
+		share := explainedByUser(independentValues(users, of))
 		if share >= 0.5 && stat.StdDev(slice.Map(takes, of), nil) >= leastDeviation {
 			warnings = append(warnings, fmt.Sprintf(
 				"the %s alone would tell users apart: they account for %.0f %% of its variance", name, 100*share))
@@ -63,6 +63,19 @@ func Find(takes []Take) (warnings []string) {
 	measure("duration", 0.005, func(t Take) float64 { return float64(t.Seconds) })
 	measure("level", 0.5, func(t Take) float64 { return float64(t.Level) })
 	return warnings
+}
+
+// independentValues returns each user's values of a trait. The takes of a session vary together,
+// so where every user has several sessions, their means stand for them.
+func independentValues(users [][]Take, of func(Take) float64) [][]float64 {
+	sessions := slice.Map(users, func(own []Take) [][]Take {
+		return slice.GroupBy(own, func(t Take) string { return t.Session })
+	})
+	if slices.ContainsFunc(sessions, func(own [][]Take) bool { return len(own) < 2 }) {
+		return slice.Map(users, func(own []Take) []float64 { return slice.Map(own, of) })
+	}
+	mean := func(takes []Take) float64 { return stat.Mean(slice.Map(takes, of), nil) }
+	return slice.Map(sessions, func(own [][]Take) []float64 { return slice.Map(own, mean) })
 }
 
 // usersWhoDiffer names two users who each keep to another value of a trait, if there are such.

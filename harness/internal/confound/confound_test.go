@@ -3,6 +3,7 @@ package confound
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,5 +58,17 @@ func TestExplainedByUser(t *testing.T) {
 	}
 	if got := explainedByUser([][]float64{{1, 2}, {3, 4}}); got != 0 {
 		t.Error("four values prove nothing, but gave", got)
+	}
+}
+
+// Each session has a level of its own, and no user has. Take by take, the users would explain most of it.
+func TestALevelThatGoesWithTheSessionTellsNoUserApart(t *testing.T) {
+	var takes []Take
+	for i, level := range []float32{-20, -24, -26, -30, -18, -22, -27, -23} {
+		take := Take{User: fmt.Sprint("u", i/2), Session: fmt.Sprint(i % 2), Level: level}
+		takes = append(takes, slices.Repeat([]Take{take}, 10)...)
+	}
+	if got := Find(takes); got != nil {
+		t.Errorf("got %q", got)
 	}
 }

@@ -65,7 +65,7 @@ func (f *featureSet) confounds() []string {
 	for i, take := range f.takes {
 		if whole := take.Facts.Whole; whole != nil && !whole.Silent() {
 			takes = append(takes, confound.Take{
-				Recorder: take.Facts.Recorded, User: f.Takes[i].User,
+				Recorder: take.Facts.Recorded, User: f.Takes[i].User, Session: f.Takes[i].Session,
 				Seconds: take.Facts.Seconds, Level: whole.Level,
 			})
 		}

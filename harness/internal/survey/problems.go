@@ -35,7 +35,7 @@ func (s *Survey) findProblems() {
 	s.checkSetUp()
 	s.Problems = append(s.Problems, confound.Find(slice.Map(s.heard(), func(one *sound) confound.Take {
 		return confound.Take{
-			Recorder: one.Recorder, User: one.User,
+			Recorder: one.Recorder, User: one.User, Session: one.Session,
 			Seconds: one.facts.Seconds, Level: one.facts.Level,
 		}
 	}))...)
