@@ -53,14 +53,14 @@ stages() {
   "${python[@]}" "$peers/stages_peer.py" 16k
   printf '\nearmark:\n'
   go test -C "$checkout" -p 1 -run '^$' -cpu 1 -bench 'FromWAVs|Gaussians|Resample$|EEROfTenMillion' \
-    ./harness/{frontend,internal/kernel,audio,metric} | grep '^Benchmark'
+    ./harness/{internal/pipeline,internal/kernel,audio,metric} | grep '^Benchmark'
 }
 
 scaling() {
   table "Scaling"
-  cold "keystroke, one worker" earmark run keystroke --workers 1
-  cold "keystroke, two workers" earmark run keystroke --workers 2
-  row "keystroke again, from the cache" earmark run keystroke --workers 2
+  cold "keystroke with 16 users, one worker" earmark run keystroke --set dataset.users=16 --workers 1
+  cold "keystroke with 16 users, two workers" earmark run keystroke --set dataset.users=16 --workers 2
+  row "keystroke again, from the cache" earmark run keystroke --set dataset.users=16 --workers 2
   for takes in 50 500; do
     noise "takes$takes" -users 10 -takes $takes -length 3s
     cold "hmm on $((20 * takes)) takes" earmark run keystroke --data "takes$takes" --no-report --set 'protocol={}' --set system.classifier.mixtures=64
