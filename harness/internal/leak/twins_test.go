@@ -186,6 +186,9 @@ func TestAlteredCopiesAreTwins(t *testing.T) {
 			return s
 		},
 	}
+	if _, err := exec.LookPath("ffmpeg"); err != nil {
+		delete(changes, "through MP3")
+	}
 	for kind, clean := range map[string]*collection{
 		"noise": collect(3, pureNoise), "typing": simulated("keystroke", 12), "a probe": collect(3, probed(2000, 1e-3)),
 	} {
