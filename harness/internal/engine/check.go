@@ -55,7 +55,7 @@ func (f *featureSet) checkRecordedRates(top float64) error {
 // checkTakes finds the takes that lack the sound. The limits come from the takes that the job enrols,
 // so the verdicts depend on nothing that the keys of its outputs do not cover.
 func (j *job) checkTakes() error {
-	if j.outside {
+	if j.outputs.all[0].Scores != "" { // another program has said which takes failed
 		return nil
 	}
 	j.bad = map[*featureSet]map[int]string{}

@@ -17,7 +17,6 @@ import (
 type job struct {
 	training *featureSet
 	copies   []*featureSet // of the training takes
-	outside  bool          // its scores came from another program
 	fold     protocol.Fold // of which only the training side counts
 	outputs  keyed[*output]
 	bad      map[*featureSet]map[int]string // why takes lack the sound, once they are loaded
@@ -111,7 +110,7 @@ type outputRecord struct {
 
 // restore takes the output from the first store that has it.
 func (o *output) restore(stores ...*cache.Store) {
-	if o.job.outside {
+	if o.Scores != "" { // another program gave them
 		return
 	}
 	key := o.entryKey()

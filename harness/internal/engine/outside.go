@@ -82,7 +82,6 @@ func (o *output) fillOutside(trials *handover.Trials, fold protocol.Fold) (err e
 	if o.scores, err = trials.Scores(o.training.roster, fold); err != nil {
 		return err
 	}
-	o.job.outside = true
 	if o.job.bad == nil {
 		o.job.bad = map[*featureSet]map[int]string{}
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"earmark/harness/internal/sheet"
-	"earmark/harness/internal/slice"
 	"earmark/harness/protocol"
 )
 
@@ -25,21 +24,10 @@ var ErrNoSuchFold = errors.New("was prepared for other folds")
 
 // ReadTrials reads the file. Its rows and columns may have any order, and further columns are passed over.
 func ReadTrials(path string) (*Trials, error) {
-	column := func(cells []string, name string) int {
-		return slices.IndexFunc(cells, func(cell string) bool {
-			return strings.EqualFold(strings.TrimSpace(cell), name)
-		})
-	}
-	s, err := sheet.Read(path, func(cells []string) int {
-		return len(slice.Filter(trialColumns, func(name string) bool { return column(cells, name) >= 0 }))
-	})
+	s, at, err := sheet.ReadColumns(path, trialColumns,
+		`; this should be the trials.csv of "earmark prepare", with its scores filled in`)
 	if err != nil {
 		return nil, err
-	}
-	at := slice.Map(trialColumns, func(name string) int { return column(s.Header.Cells, name) })
-	if missing := slices.Index(at, -1); missing >= 0 {
-		return nil, s.Errorf(s.Header, `there is no column %q; this should be the trials.csv of "earmark prepare", `+
-			"with its scores filled in", trialColumns[missing])
 	}
 	t := &Trials{s, at[0], at[1], at[2], at[3], map[string][]sheet.Row{}}
 	for _, row := range s.Rows {
