@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/kernel"
-	"earmark/harness/internal/slice"
 )
 
 // Lengths count blocks of [onsetBlock].

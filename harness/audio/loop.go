@@ -6,7 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"earmark/harness/internal/dsp"
+	"earmark/harness/internal/signal/dsp"
 )
 
 // Loop is a sound that repeats without end, at any rate. It is safe for concurrent use.

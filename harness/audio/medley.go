@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"earmark/harness/internal/seed"
+	"earmark/harness/internal/base/parallel"
 )
 
 // medleyLength is enough for takes to meet different stretches, and little enough to keep in memory.
@@ -28,7 +28,7 @@ func readMedley(folder string) (*Loop, error) {
 	}
 	var sounds []Signal
 	var length time.Duration
-	for _, i := range seed.For(0, "medley").Perm(len(names)) {
+	for _, i := range parallel.Random(0, "medley").Perm(len(names)) {
 		recording, err := Read(filepath.Join(folder, names[i]), nil)
 		if err != nil {
 			return nil, err

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tphakala/simd/f32"
 
-	"earmark/harness/internal/synth"
+	"earmark/harness/internal/signal/synth"
 	"earmark/harness/setting"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"earmark/harness/audio"
-	"earmark/harness/internal/seed"
+	"earmark/harness/internal/base/parallel"
 )
 
 const onsetRate = 16000
@@ -16,7 +16,7 @@ const onsetRate = 16000
 type burst struct{ at, seconds, level, lifetime float64 }
 
 func inRoom(trial int, bursts ...burst) audio.Signal {
-	random := seed.For(trial, "room")
+	random := parallel.Random(trial, "room")
 	take := hiss(3*onsetRate, 0.001, random)
 	for _, b := range bursts {
 		for i, x := range hiss(int(b.seconds*onsetRate), b.level, random) {
@@ -56,7 +56,7 @@ func TestOnsetIsWhereTheTakesOwnSoundBegins(t *testing.T) {
 	}
 	silent := make([]float32, 2*onsetRate) // digital silence between the click and the sound
 	silent[999] = 0.9
-	copy(silent[12345:], hiss(onsetRate, 0.05, seed.For(1)))
+	copy(silent[12345:], hiss(onsetRate, 0.05, parallel.Random(1)))
 	if onset, _ := audio.Onset(audio.Signal{Rate: onsetRate, Samples: silent}); onset != 12345 {
 		t.Errorf("in digital silence, the onset is at sample %d, want 12345", onset)
 	}
@@ -89,7 +89,7 @@ func TestRemoveOffset(t *testing.T) {
 }
 
 func TestChannelsThatCancelAreRefused(t *testing.T) {
-	left, other := hiss(4000, 0.1, seed.For(1)), hiss(4000, 0.1, seed.For(2))
+	left, other := hiss(4000, 0.1, parallel.Random(1)), hiss(4000, 0.1, parallel.Random(2))
 	for _, c := range []struct {
 		gain, unrelated float32 // of the right channel
 		cancels         bool

@@ -6,10 +6,10 @@ import (
 	"io/fs"
 	"time"
 
-	"earmark/harness/internal/cache"
-	"earmark/harness/internal/lfs"
-	buffers "earmark/harness/internal/scratch"
-	"earmark/harness/internal/stage"
+	"earmark/harness/internal/base/lfs"
+	buffers "earmark/harness/internal/base/memory"
+	"earmark/harness/internal/engine/cache"
+	"earmark/harness/internal/store/staging"
 )
 
 // Limits on what is read. A longer recording can still be cut into takes.
@@ -131,7 +131,7 @@ func (f *File) Read(from, to int) (Recording, error) {
 
 func (f *File) seconds(samples int) float64 { return float64(samples) / float64(f.Rate) }
 
-func (f *File) blame(err error) error { return fmt.Errorf("%s: %w", f.path, stage.Cause(err)) }
+func (f *File) blame(err error) error { return fmt.Errorf("%s: %w", f.path, staging.Cause(err)) }
 
 func (f *File) readHeader(raw *RawFormat) error {
 	start := f.afterID3()

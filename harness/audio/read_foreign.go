@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/ffmpeg"
-	"earmark/harness/internal/shell"
+	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/data/ffmpeg"
 )
 
 const sofa = "SOFA"
@@ -89,7 +89,7 @@ func frameFormat(magic []byte) string {
 func (f *File) openForeign(container string) error {
 	if container == sofa {
 		return fmt.Errorf("earmark does not read SOFA (HDF5); save each response as a WAV file "+
-			"(ncdump -v Data.IR %s prints them)", shell.Path(f.path))
+			"(ncdump -v Data.IR %s prints them)", wording.ShellPath(f.path))
 	}
 	stream, err := ffmpeg.Open(f.bytes.file, f.bytes.info, f.opusRate(), f.cache)
 	if errors.Is(err, ffmpeg.ErrMissing) {

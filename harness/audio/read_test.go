@@ -16,7 +16,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "earmark/harness/internal/seeded"
+	_ "earmark/harness/internal/base/testenv"
 )
 
 func packed(values ...any) string {

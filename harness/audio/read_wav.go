@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/shell"
+	"earmark/harness/internal/base/wording"
 )
 
 const (
@@ -109,7 +109,7 @@ func (f *File) readRIFF(start int64) (*riff, error) {
 // conversion is the remedy for a file that only ffmpeg's leniency can save.
 func (f *File) conversion(options string) string {
 	target := strings.TrimSuffix(f.path, filepath.Ext(f.path)) + ".flac"
-	return fmt.Sprintf("convert it with: ffmpeg %s-i %s %s", options, shell.Path(f.path), shell.Path(target))
+	return fmt.Sprintf("convert it with: ffmpeg %s-i %s %s", options, wording.ShellPath(f.path), wording.ShellPath(target))
 }
 
 // afterData walks the chunks that follow the samples. It returns any further samples, and where the chunks end.

@@ -13,8 +13,8 @@ import (
 	"pgregory.net/rapid"
 
 	"earmark/harness/audio"
-	"earmark/harness/internal/seed"
-	"earmark/harness/internal/synth"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/signal/synth"
 	"earmark/harness/setting"
 )
 
@@ -133,7 +133,7 @@ func TestOnsetFindsTheSound(t *testing.T) {
 		"nothing but rumble ": {room: 0.01, pink: true},
 	} {
 		for trial := range 10 {
-			random := seed.For(trial, name)
+			random := parallel.Random(trial, name)
 			take := hiss(c.silence+rate, 1, random)
 			if c.pink {
 				take = synth.Pink(len(take), rate, random)
@@ -164,7 +164,7 @@ func TestOnsetFindsTheSound(t *testing.T) {
 func TestOpeningSilenceMakesNoDifferenceAfterOnset(t *testing.T) {
 	settings := readSteps(t, "start: onset")
 	rapid.Check(t, func(t *rapid.T) {
-		random := seed.For(rapid.Int().Draw(t, "seed"))
+		random := parallel.Random(rapid.Int().Draw(t, "seed"))
 		take := []float32{0.001}
 		for _, level := range rapid.SliceOfN(rapid.SampledFrom([]float64{0, 1e-4, 0.01, 0.3}), 0, 5).Draw(t, "levels") {
 			take = append(take, hiss(random.IntN(900), level, random)...)
@@ -187,7 +187,7 @@ func addedNoise(t *testing.T, noise audio.Noise, rate, n int) []float64 {
 	clean := audio.Signal{Rate: rate, Samples: slices.Repeat([]float32{0.5}, n)}
 	added := make([]float64, n)
 	var energy float64
-	for i, x := range source.Add(clean, seed.For(1)).Samples {
+	for i, x := range source.Add(clean, parallel.Random(1)).Samples {
 		added[i] = float64(x - clean.Samples[i])
 		energy += added[i] * added[i]
 	}
@@ -238,7 +238,7 @@ func TestNoiseFromAFileIsResampledAndLooped(t *testing.T) {
 }
 
 func BenchmarkOnset(b *testing.B) {
-	random := seed.For(1)
+	random := parallel.Random(1)
 	take := audio.Signal{Rate: 44100, Samples: append(hiss(5000, 0.001, random), hiss(995_000, 0.1, random)...)}
 	for b.Loop() {
 		audio.Onset(take)

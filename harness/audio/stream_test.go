@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"earmark/harness/audio"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/kernel/kerneltest"
-	"earmark/harness/internal/slice"
 )
 
 func streamOf(r audio.Recording, size int) *audio.Stream {

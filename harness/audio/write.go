@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"earmark/harness/internal/stage"
+	"earmark/harness/internal/store/staging"
 
 	"github.com/go-audio/wav"
 	"github.com/tphakala/simd/f32"
@@ -50,7 +50,7 @@ func saveWAV[T int16 | float32](path string, r Recording, tag int, samples []T, 
 	if len(r.Channels) == 0 || r.Rate < MinFileRate || r.Rate > MaxFileRate || len(samples) >= MaxSamples {
 		return fmt.Errorf("%s: the recording's rate, channels or length do not fit a WAV file", path)
 	}
-	return stage.ReplaceWith(path, func(file io.Writer) error {
+	return staging.ReplaceWith(path, func(file io.Writer) error {
 		return encodeWAV(file.(io.WriteSeeker), r, tag, samples, comment)
 	})
 }

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 )
 
 // classSet is a fold as the classifiers that tell users apart see it: standardised vectors in classes.

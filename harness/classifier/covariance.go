@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/codec"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/kernel"
-	"earmark/harness/internal/scratch"
+	"earmark/harness/internal/store/codec"
 )
 
 // distance is a way to compare two takes.
@@ -92,7 +92,7 @@ func (d distance) extend(overlap float64, a, b *feature.Matrix) float64 {
 // betweenFrames returns the mean distance of b's frames from those of a that begin at from.
 func (d distance) betweenFrames(a, b *feature.Matrix, from int) float64 {
 	n := min(a.Frames-from, b.Frames)
-	sums := scratch.Borrow(3 * n)
+	sums := memory.Borrow(3 * n)
 	defer sums.Return()
 	clear(sums.Values)
 	xy, xx, yy := sums.Values[:n], sums.Values[n:2*n], sums.Values[2*n:]

@@ -6,8 +6,8 @@ import (
 	"math"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/forest"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/learn/forest"
 	"earmark/harness/setting"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/parallel"
 )
 
 func init() { RegisterStored("gallery", &gallery{}) }

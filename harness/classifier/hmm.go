@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/gmm"
-	"earmark/harness/internal/hmm"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/learn/gmm"
+	"earmark/harness/internal/learn/hmm"
 	"earmark/harness/setting"
 )
 

@@ -16,9 +16,9 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/kernel/kerneltest"
-	"earmark/harness/internal/parallel"
-	"earmark/harness/internal/slice"
 	"earmark/harness/setting"
 )
 

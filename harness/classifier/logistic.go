@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"earmark/harness/internal/logistic"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/learn/logistic"
 	"earmark/harness/setting"
 )
 

@@ -1,9 +1,9 @@
 package classifier
 
 import (
-	"earmark/harness/internal/hmm"
 	"earmark/harness/internal/kernel"
-	"earmark/harness/internal/svm"
+	"earmark/harness/internal/learn/hmm"
+	"earmark/harness/internal/learn/svm"
 )
 
 // Memory implements [Sizer].

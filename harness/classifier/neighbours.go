@@ -5,9 +5,9 @@ import (
 	"sync"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/kernel"
-	"earmark/harness/internal/scratch"
-	"earmark/harness/internal/slice"
 )
 
 // neighbours is a model that keeps its training takes.
@@ -55,7 +55,7 @@ func (m *neighbours) tile() {
 }
 
 func (m *neighbours) nearestInTiles(nearest []float64, test []float32) []float64 {
-	distances := scratch.Borrow(m.tiles.Len())
+	distances := memory.Borrow(m.tiles.Len())
 	defer distances.Return()
 	if m.Distance == manhattan {
 		m.tiles.Manhattan(distances.Values, test)

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/svm"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/learn/svm"
 	"earmark/harness/setting"
 )
 

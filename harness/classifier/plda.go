@@ -8,7 +8,7 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/setting"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 )
 
 func TestWhiteningGivesTheIdentityCovariance(t *testing.T) {

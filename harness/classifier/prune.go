@@ -9,11 +9,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/gmm"
-	"earmark/harness/internal/hmm"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/kernel"
-	"earmark/harness/internal/parallel"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/learn/gmm"
+	"earmark/harness/internal/learn/hmm"
 )
 
 // WinnerOnly reports whether the classifier may skip users who cannot win a test. Their scores are NaN.

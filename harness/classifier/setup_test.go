@@ -10,7 +10,7 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
-	"earmark/harness/internal/codec"
+	"earmark/harness/internal/store/codec"
 	"earmark/harness/setting"
 )
 

@@ -3,9 +3,9 @@ package classifier
 import (
 	"errors"
 
-	"earmark/harness/internal/codec"
-	"earmark/harness/internal/hmm"
 	"earmark/harness/internal/kernel"
+	"earmark/harness/internal/learn/hmm"
+	"earmark/harness/internal/store/codec"
 )
 
 // Mixtures lie in memory as the SIMD kernels want them. Model files hold these forms instead.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/svm"
+	"earmark/harness/internal/learn/svm"
 	"earmark/harness/setting"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/setting"
 )
 

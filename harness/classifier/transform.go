@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 )
 
 func init() {

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/gmm"
-	"earmark/harness/internal/hmm"
 	"earmark/harness/internal/kernel"
+	"earmark/harness/internal/learn/gmm"
+	"earmark/harness/internal/learn/hmm"
 	"earmark/harness/setting"
 )
 

@@ -7,8 +7,8 @@ import (
 	"fmt"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/uncertain"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/learn/uncertain"
 	"earmark/harness/setting"
 )
 

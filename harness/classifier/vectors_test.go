@@ -14,7 +14,7 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
-	_ "earmark/harness/internal/seeded"
+	_ "earmark/harness/internal/base/testenv"
 	"earmark/harness/setting"
 )
 

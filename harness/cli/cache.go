@@ -6,7 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"earmark/harness/internal/cache"
+	"earmark/harness/internal/engine/cache"
 )
 
 func cacheCommand() *cobra.Command {

@@ -14,10 +14,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/internal/cache"
-	"earmark/harness/internal/memory"
-	"earmark/harness/internal/parallel"
-	"earmark/harness/internal/source"
+	"earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/data/source"
+	"earmark/harness/internal/engine/cache"
 )
 
 // Main runs the command line of this process, and exits with its status.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/store"
-	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 	"earmark/harness/run"
 	"earmark/harness/setting"

@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/wording"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/setting"
 )
 

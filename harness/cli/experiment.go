@@ -9,7 +9,7 @@ import (
 
 	"earmark/experiments"
 	"earmark/harness/experiment"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/run"
 )
 

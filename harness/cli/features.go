@@ -11,8 +11,8 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/feature"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/source"
 )
 
 // featureSettings is what --set reaches.

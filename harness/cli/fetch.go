@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"earmark/datasets"
-	"earmark/harness/internal/fetch"
+	"earmark/harness/internal/data/fetch"
 )
 
 func fetchCommand() *cobra.Command {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/store"
-	"earmark/harness/internal/wording"
 
 	"github.com/spf13/cobra"
 )

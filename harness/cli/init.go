@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/internal/shell"
-	"earmark/harness/internal/survey"
+	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/data/survey"
 )
 
 func initCommand() *cobra.Command {
@@ -59,6 +59,6 @@ func writeDraft(cmd *cobra.Command, found *survey.Survey, file string) error {
 		return err
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), file)
-	fmt.Fprintln(cmd.ErrOrStderr(), "Read it through, then: earmark run", shell.Path(file))
+	fmt.Fprintln(cmd.ErrOrStderr(), "Read it through, then: earmark run", wording.ShellPath(file))
 	return nil
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/internal/source"
-	"earmark/harness/internal/survey"
+	"earmark/harness/internal/data/source"
+	"earmark/harness/internal/data/survey"
 )
 
 func inspectCommand() *cobra.Command {

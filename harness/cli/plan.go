@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/internal/memory"
-	"earmark/harness/internal/parallel"
-	"earmark/harness/internal/wording"
+	"earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/run"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/engine"
-	"earmark/harness/internal/wording"
 )
 
 func prepareCommand() *cobra.Command {

@@ -14,11 +14,11 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
-	"earmark/harness/internal/press"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/report"
 	"earmark/harness/internal/report/chart"
-	"earmark/harness/internal/source"
-	"earmark/harness/internal/stage"
+	"earmark/harness/internal/signal/press"
+	"earmark/harness/internal/store/staging"
 )
 
 // plotted is as much of a recording as one picture can show.
@@ -101,5 +101,5 @@ func plotStrokes(
 	if err != nil {
 		return err
 	}
-	return stage.Replace(path, picture)
+	return staging.Replace(path, picture)
 }

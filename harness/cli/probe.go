@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"earmark/harness/audio"
-	"earmark/harness/internal/simulate"
+	"earmark/harness/internal/data/simulate"
 )
 
 func probeCommand() *cobra.Command {

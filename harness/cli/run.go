@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"earmark/harness/experiment"
-	"earmark/harness/internal/cache"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/engine"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/report"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
 	"earmark/harness/run"

@@ -6,10 +6,10 @@ import (
 	"io"
 	"path/filepath"
 
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/wording"
 )
 
 // resultFiles makes a run's folder, with or without the report's page, tables and figures.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earmark/harness/internal/source"
-	"earmark/harness/internal/wording"
+	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/data/source"
 )
 
 func simulateCommand() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"earmark/harness/internal/cache"
 	"earmark/harness/internal/engine"
-	"earmark/harness/internal/slurm"
+	"earmark/harness/internal/engine/cache"
+	"earmark/harness/internal/engine/slurm"
 	"earmark/harness/internal/store"
 	"earmark/harness/run"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/natural"
+	"earmark/harness/internal/base/wording"
 )
 
 // Identifying are the labels that tell one take from another.
@@ -58,6 +58,6 @@ func Distinct(takes []Take, label string) []string {
 			values = append(values, value)
 		}
 	}
-	slices.SortFunc(values, natural.Compare)
+	slices.SortFunc(values, wording.NaturalOrder)
 	return values
 }

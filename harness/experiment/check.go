@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 	"earmark/harness/setting"
 )

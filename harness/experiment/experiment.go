@@ -4,8 +4,8 @@ package experiment
 
 import (
 	"earmark/harness/audio"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/source"
 	"earmark/harness/internal/store"
 	"earmark/harness/metric"
 	"earmark/harness/protocol"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/source"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/setting"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tphakala/simd/f32"
 
-	"earmark/harness/internal/scratch"
+	"earmark/harness/internal/base/memory"
 )
 
 // fillDeltas writes to the columns after the statics, which hold zeros.
@@ -17,7 +17,7 @@ func (f *finisher) fillDeltas(m Matrix) {
 	if f.DeltaAxis == "coefficients" || f.oneVector() {
 		run, step = block, m.Frames
 	}
-	buffer := scratch.Borrow(2 * (run + f.DeltaWindow*step))
+	buffer := memory.Borrow(2 * (run + f.DeltaWindow*step))
 	defer buffer.Return()
 	for at := 0; at < f.Deltas*block; at += run {
 		addSlopes(m.Data[at+block:][:run], m.Data[at:][:run], step, f.DeltaWindow, buffer.Values)

@@ -10,7 +10,7 @@ import (
 
 	"codeberg.org/sbinet/npyio/npy"
 
-	"earmark/harness/internal/lfs"
+	"earmark/harness/internal/base/lfs"
 )
 
 // maxFileSize bounds one take's features, in bytes. An hour of 1,024 float32 every 20 ms is a third of it.

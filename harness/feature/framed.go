@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/kernel"
-	"earmark/harness/internal/scratch"
 	"earmark/harness/setting"
 )
 
@@ -91,8 +91,8 @@ func (r framer) bands(samples []float32, lengths []int, use func(i int, bands Ma
 	}
 }
 
-func (r framer) analyse(samples []float32, first, frames int) *scratch.Buffer {
-	columns := scratch.Borrow(kernel.Stride(frames) * (r.filters + 1))
+func (r framer) analyse(samples []float32, first, frames int) *memory.Buffer {
+	columns := memory.Borrow(kernel.Stride(frames) * (r.filters + 1))
 	r.analyser.Bands(columns.Values, samples, r.start+first*r.hop, frames)
 	return columns
 }
@@ -103,7 +103,7 @@ func copyFrames(dst Matrix, first, frames int, columns []float32, stride int) {
 	}
 }
 
-func borrowMatrix(frames, width int) (Matrix, *scratch.Buffer) {
-	buffer := scratch.Borrow(frames * width)
+func borrowMatrix(frames, width int) (Matrix, *memory.Buffer) {
+	buffer := memory.Borrow(frames * width)
 	return Matrix{Frames: frames, Width: width, Data: buffer.Values}, buffer
 }

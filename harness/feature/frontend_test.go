@@ -14,8 +14,8 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/feature"
+	_ "earmark/harness/internal/base/testenv"
 	"earmark/harness/internal/kernel/kerneltest"
-	_ "earmark/harness/internal/seeded"
 )
 
 func scaled(s audio.Signal, gain func(i int) float64) audio.Signal {

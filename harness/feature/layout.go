@@ -3,7 +3,7 @@ package feature
 import (
 	"fmt"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/setting"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/internal/kernel"
-	"earmark/harness/internal/response"
+	"earmark/harness/internal/signal/response"
 	"earmark/harness/setting"
 )
 

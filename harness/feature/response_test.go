@@ -12,9 +12,9 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/feature"
-	"earmark/harness/internal/dsp"
-	"earmark/harness/internal/simulate"
-	"earmark/harness/internal/synth"
+	"earmark/harness/internal/data/simulate"
+	"earmark/harness/internal/signal/dsp"
+	"earmark/harness/internal/signal/synth"
 	"earmark/harness/setting"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"earmark/harness/audio"
-	"earmark/harness/internal/press"
+	"earmark/harness/internal/signal/press"
 	"earmark/harness/setting"
 )
 

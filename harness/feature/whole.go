@@ -5,8 +5,8 @@ import (
 
 	"github.com/tphakala/simd/f32"
 
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/kernel"
-	"earmark/harness/internal/scratch"
 )
 
 // A long signal's spectrum has too many bins to keep a weight for each. Over a run of
@@ -70,7 +70,7 @@ func (w *wholeSignal) analyse(samples []float32) []float32 {
 	bands := make([]float32, f.Filters+1)
 	changed := f.changesSamples()
 	if changed {
-		buffer := scratch.Borrow(len(samples))
+		buffer := memory.Borrow(len(samples))
 		defer buffer.Return()
 		var mean float32
 		if f.RemoveDC {

@@ -3,13 +3,13 @@ package metric
 import (
 	"testing"
 
-	"earmark/harness/internal/seed"
+	"earmark/harness/internal/base/parallel"
 )
 
 func BenchmarkEEROfTenMillion(b *testing.B) {
 	for name, genuine := range map[string]int{"few genuine": 100_000, "half genuine": 5_000_000} {
 		b.Run(name, func(b *testing.B) {
-			r, scores := seed.For(1), make([]float64, 10_000_000)
+			r, scores := parallel.Random(1), make([]float64, 10_000_000)
 			for i := range scores {
 				if scores[i] = r.NormFloat64(); i < genuine {
 					scores[i] += 3
@@ -36,7 +36,7 @@ func BenchmarkSummarise(b *testing.B) {
 	}{{"500 trials", 10, 5}, {"170k trials", 50, 68}, {"1.8M trials", 50, 720}, {"1000 users", 1000, 2},
 		{"10M trials", 100, 1000}} {
 		b.Run(size.name, func(b *testing.B) {
-			r := seed.For(1)
+			r := parallel.Random(1)
 			set := leaveEachOut(population{3, 0.3, 0.1, 0.2}.recruit(r, size.users).test(r, size.takes))
 			for b.Loop() {
 				Summarise(set, Defaults())

@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"earmark/harness/internal/seed"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/score"
 )
 
@@ -164,7 +164,7 @@ type record struct {
 }
 
 func (s scenario) run() map[string]*record {
-	r := seed.For(1, "coverage", s.name)
+	r := parallel.Random(1, "coverage", s.name)
 	truth, records, options := s.truths(r), map[string]*record{}, Defaults()
 	for range s.studies {
 		group := s.recruit(r, s.users)
@@ -245,7 +245,7 @@ func (s scenario) blend(r *rand.Rand, common *score.Set, share, gain float64) *s
 // different returns how often two systems are called different. The second has its
 // separation multiplied by gain.
 func (s scenario) different(name string, share, gain float64) float64 {
-	r, called := seed.For(1, "compare", s.name, name), 0.0
+	r, called := parallel.Random(1, "compare", s.name, name), 0.0
 	for range s.studies {
 		common := s.recruit(r, s.users).test(r, s.takes)
 		a, b := s.blend(r, common, share, 1), s.blend(r, common, share, gain)

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
-	"earmark/harness/internal/seed"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/score"
 )
 
@@ -36,7 +36,7 @@ func TestTestedUsersDoNotSetTheirThreshold(t *testing.T) {
 
 func TestHeldOutThresholdsGiveEqualErrors(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		r := seed.For(rapid.Int().Draw(t, "seed"))
+		r := parallel.Random(rapid.Int().Draw(t, "seed"))
 		set := population{separation: 1}.recruit(r, 6).test(r, 5)
 		threshold := trialsOf(set, score.AnyTest).curve().heldOutThresholds(forEqualErrors).of[0b11]
 		var others Scores
@@ -86,7 +86,7 @@ func same(a, b Estimate) bool {
 }
 
 func TestRepeatedDrawsAddNoCertainty(t *testing.T) {
-	r := seed.For(1)
+	r := parallel.Random(1)
 	group := population{3, 0.3, 0.1, 0.2}.recruit(r, 10)
 	once := group.test(r, 10)
 	group.attack(r, once, 3)
@@ -109,7 +109,7 @@ func TestRepeatedDrawsAddNoCertainty(t *testing.T) {
 }
 
 func TestFailedTakesLoosenNoThreshold(t *testing.T) {
-	r := seed.For(1)
+	r := parallel.Random(1)
 	set := population{separation: 3}.recruit(r, 10).test(r, 20)
 	table, kept := &set.Tables[0], score.Table{Models: set.Tables[0].Models}
 	for i := 0; i < len(set.Takes); i += 2 {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 )
 
 // The names of the metrics that have no parameter.

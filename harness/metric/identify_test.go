@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
-	_ "earmark/harness/internal/seeded"
+	_ "earmark/harness/internal/base/testenv"
 	"earmark/harness/score"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"earmark/harness/internal/seed"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/score"
 )
 
@@ -138,7 +138,7 @@ func TestThresholdFor(t *testing.T) {
 }
 
 func TestCompareMatchesUsersByName(t *testing.T) {
-	r := seed.For(1)
+	r := parallel.Random(1)
 	set := population{2, 0.6, 0.2, 0.3}.recruit(r, 12).test(r, 10)
 	mirrored := &score.Set{Users: slices.Clone(set.Users), Takes: slices.Clone(set.Takes),
 		Tables: slices.Clone(set.Tables)}

@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"testing"
 
-	"earmark/harness/internal/seed"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/score"
 )
 
@@ -14,7 +14,7 @@ func TestSummaryAllocatesLessThanTheScores(t *testing.T) {
 		t.Skip("the race detector, which runs the short tests, allocates more")
 	}
 	const users, takes, scores = 200, 100, 200 * 200 * 100
-	r := seed.For(1)
+	r := parallel.Random(1)
 	// Impostors' scores are uniform on 0 to 1, and genuine ones on 0.8 to 1.8.
 	set := matrix(users, takes, func(user, model int) float64 { return r.Float64() + 0.8*float64(bit(user == model)) })
 	var before, after runtime.MemStats
@@ -46,7 +46,7 @@ func TestSortedScoresAreNotCopied(t *testing.T) {
 }
 
 func TestLayoutFindsEveryCell(t *testing.T) {
-	r, set := seed.For(1), &score.Set{Users: make([]string, 9)}
+	r, set := parallel.Random(1), &score.Set{Users: make([]string, 9)}
 	for _, tests := range []int{0, 300, 1, 1, 0, 2, 70} {
 		table := score.Table{}
 		for _, user := range r.Perm(9)[r.IntN(9):] {

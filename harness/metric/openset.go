@@ -3,7 +3,7 @@ package metric
 import (
 	"math"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/score"
 )
 

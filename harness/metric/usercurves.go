@@ -3,7 +3,7 @@ package metric
 import (
 	"slices"
 
-	"earmark/harness/internal/memory"
+	"earmark/harness/internal/base/memory"
 )
 
 // eachUserCurve gives the curve of the claims to be each user who has both kinds of trial. A curve

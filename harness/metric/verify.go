@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"earmark/harness/internal/memory"
-	"earmark/harness/internal/natural"
+	"earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/score"
 )
 
@@ -140,7 +140,7 @@ func (o oneToOne) curve() *curve {
 		return nil
 	}
 	c := &curve{genuine: genuine, impostor: impostor, spans: o.spans}
-	for _, kind := range slices.SortedFunc(maps.Keys(o.attacks), natural.Compare) {
+	for _, kind := range slices.SortedFunc(maps.Keys(o.attacks), wording.NaturalOrder) {
 		c.attacks = append(c.attacks, attack{kind, o.attacks[kind]})
 	}
 	c.errors = func(threshold float64) (accepts, rejects tally) {

@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 
-	"earmark/harness/internal/seed"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/score"
 )
 
@@ -134,7 +134,7 @@ func TestAUCCountsPairs(t *testing.T) {
 }
 
 func TestSortOnAnySpread(t *testing.T) {
-	r := seed.For(1)
+	r := parallel.Random(1)
 	for name, draw := range map[string]func() float64{
 		"normal":     r.NormFloat64,
 		"whole":      func() float64 { return math.Round(3 * r.NormFloat64()) },
@@ -164,7 +164,7 @@ func TestSortOnAnySpread(t *testing.T) {
 }
 
 func normalScores(n int, mean float64) []float64 {
-	r, scores := seed.For(n), make([]float64, n)
+	r, scores := parallel.Random(n), make([]float64, n)
 	for i := range scores {
 		scores[i] = mean + r.NormFloat64()
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"earmark/harness/internal/wording"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/score"
 	"earmark/harness/setting"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/score"
 	"earmark/harness/setting"
 )

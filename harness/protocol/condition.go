@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/setting"
 )
 

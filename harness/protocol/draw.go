@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"earmark/harness/internal/seed"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/setting"
 )
 
@@ -72,7 +72,7 @@ func (s Settings) draw(r *Roster, split Split, seedValue, repeat int) (drawnSpli
 					"%s has only %d training takes in the fold \"%s %s\"; ask for no more than that, or train on more",
 					r.Users[user], len(m.Train), split.Kind, split.Label)
 			}
-			random := seed.For(seedValue, "train_takes", strconv.Itoa(repeat), split.Label, r.Users[user])
+			random := parallel.Random(seedValue, "train_takes", strconv.Itoa(repeat), split.Label, r.Users[user])
 			m.Train = slices.Sorted(slices.Values(shuffled(m.Train, random)[:s.TrainTakes]))
 		}
 		drawn.members = append(drawn.members, m)
@@ -89,7 +89,7 @@ func (s Settings) drawUsers(r *Roster, seedValue, repeat int) []bool {
 	for i, user := range r.present() {
 		groups[i%len(groups)] = append(groups[i%len(groups)], user)
 	}
-	random := seed.For(seedValue, "users", strconv.Itoa(repeat))
+	random := parallel.Random(seedValue, "users", strconv.Itoa(repeat))
 	groups = slice.Map(groups, func(users []int) []int { return shuffled(users, random) })
 	chosen := make([]bool, len(r.Users))
 	for i := range s.Users {

@@ -1,6 +1,6 @@
 package protocol
 
-import "earmark/harness/internal/slice"
+import "earmark/harness/internal/base/slice"
 
 // Enrolment parts the takes for a model that is to be kept: as the protocol does where it names its
 // training sessions, and otherwise by [Roster.HoldOut]. Attacks play no part. Every user does, with

@@ -3,7 +3,7 @@ package protocol
 import (
 	"slices"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/score"
 )
 

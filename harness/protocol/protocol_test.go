@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"earmark/harness/dataset"
-	_ "earmark/harness/internal/seeded"
+	_ "earmark/harness/internal/base/testenv"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 	"earmark/harness/setting"

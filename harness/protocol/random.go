@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"earmark/harness/internal/seed"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/setting"
 )
 
@@ -23,7 +23,7 @@ func (s *randomSplit) Traits() Traits { return Traits{MixesSessions: true, Rando
 func (s *randomSplit) Splits(r *Roster, seedValue, repeat int) ([]Split, error) {
 	split := Split{Kind: "repeat", Label: strconv.Itoa(repeat)}
 	for user, all := range r.TakesOf {
-		takes := shuffled(all, seed.For(seedValue, "random-split", split.Label, r.Users[user]))
+		takes := shuffled(all, parallel.Random(seedValue, "random-split", split.Label, r.Users[user]))
 		tested := max(int(math.Round(s.TestShare*float64(len(takes)))), 1)
 		tested = min(tested, max(len(takes)-1, 0))
 		test, train := takes[:tested], takes[tested:]

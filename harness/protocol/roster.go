@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"earmark/harness/dataset"
-	"earmark/harness/internal/natural"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/setting"
 )
 
@@ -51,7 +51,7 @@ func (r *Roster) Values(label string) []string {
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Keys(values), natural.Compare)
+	return slices.SortedFunc(maps.Keys(values), wording.NaturalOrder)
 }
 
 // checkValues blames a key for a label that no take has, or for each of some values that none has.

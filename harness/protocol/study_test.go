@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 	"earmark/harness/setting"

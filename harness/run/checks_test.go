@@ -13,7 +13,7 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"earmark/harness/audio"
-	"earmark/harness/internal/synth"
+	"earmark/harness/internal/signal/synth"
 )
 
 const onMeans = "dataset: {path: .}\nsystem: {features: {preset: htk, pool: mean}, classifier: {type: knn}}\n"

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/signal/synth"
 	"earmark/harness/internal/store"
-	"earmark/harness/internal/synth"
 	"earmark/harness/run"
 )
 

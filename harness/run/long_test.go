@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"earmark/harness/audio"
-	"earmark/harness/internal/source"
+	"earmark/harness/internal/data/source"
 )
 
 func TestACutOfAStreamedTakeIsALeak(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"earmark/harness/internal/engine"
-	"earmark/harness/internal/npy"
+	"earmark/harness/internal/store/npy"
 	"earmark/harness/run"
 )
 

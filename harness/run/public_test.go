@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"earmark/harness/experiment"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/study"
 	"earmark/harness/run"
 )

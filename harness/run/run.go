@@ -6,8 +6,8 @@ import (
 	"context"
 
 	"earmark/harness/experiment"
-	"earmark/harness/internal/cache"
 	"earmark/harness/internal/engine"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/study"
 )
 

@@ -16,7 +16,7 @@ import (
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
 	"earmark/harness/feature"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/study"
 	"earmark/harness/run"
 	"earmark/harness/setting"

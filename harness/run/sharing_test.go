@@ -12,8 +12,8 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
-	"earmark/harness/internal/cache"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/study"
 	"earmark/harness/run"
 	"earmark/harness/setting"

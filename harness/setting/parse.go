@@ -7,7 +7,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"earmark/harness/internal/lfs"
+	"earmark/harness/internal/base/lfs"
 )
 
 // Limits on one YAML document.

@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "earmark/harness/internal/seeded"
+	_ "earmark/harness/internal/base/testenv"
 	"earmark/harness/setting"
 )
 

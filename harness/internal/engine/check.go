@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/check"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/validity/check"
 	"earmark/harness/protocol"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"earmark/harness/internal/control"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/validity/control"
 	"earmark/harness/metric"
 	"earmark/harness/setting"
 )

@@ -8,10 +8,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"earmark/harness/classifier"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/source"
 	"earmark/harness/score"
 )
 

@@ -3,8 +3,8 @@ package engine
 import (
 	"fmt"
 
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/source"
 	"earmark/harness/internal/study"
 )
 

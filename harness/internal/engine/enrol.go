@@ -11,12 +11,11 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
-	"earmark/harness/internal/cache"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/shell"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/store"
-	"earmark/harness/internal/wording"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 	"earmark/harness/setting"
@@ -90,7 +89,7 @@ func onlyPoint(e *experiment.Experiment, why string, ignored func(key string) bo
 	for i, key := range e.Keys {
 		differs := func(p experiment.Point) bool { return p.Values[i] != point.Values[i] }
 		if !ignored(key) && slices.ContainsFunc(e.Points, differs) {
-			flags = append(flags, "--set "+shell.Quote(key+"="+point.Values[i]))
+			flags = append(flags, "--set "+wording.ShellWord(key+"="+point.Values[i]))
 		}
 	}
 	if flags != nil {

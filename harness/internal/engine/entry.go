@@ -8,7 +8,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"earmark/harness/internal/cache"
+	"earmark/harness/internal/engine/cache"
 )
 
 // A cache entry is a description in gob, and then the bulk of its numbers, for which gob is too slow.

@@ -8,9 +8,9 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/experiment"
 	"earmark/harness/feature"
-	"earmark/harness/internal/cache"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
 	"earmark/harness/setting"
 )

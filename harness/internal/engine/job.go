@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"earmark/harness/classifier"
-	"earmark/harness/internal/cache"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/kernel"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 )

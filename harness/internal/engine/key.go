@@ -10,7 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"earmark/harness/internal/cache"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/setting"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"earmark/harness/dataset"
-	"earmark/harness/internal/cache"
-	"earmark/harness/internal/leak"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/validity/leak"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 )

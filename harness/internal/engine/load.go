@@ -6,11 +6,11 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/feature"
-	"earmark/harness/internal/cache"
-	"earmark/harness/internal/leak"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/validity/leak"
 )
 
 // loader fills feature sets of one reading in a single pass over its takes.

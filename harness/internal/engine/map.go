@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/study"
 )
 

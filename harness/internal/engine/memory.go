@@ -12,14 +12,14 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
-	"earmark/harness/internal/cache"
-	"earmark/harness/internal/leak"
-	"earmark/harness/internal/memory"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/data/source"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/source"
-	"earmark/harness/internal/wording"
+	"earmark/harness/internal/validity/leak"
 )
 
 // Bytes that were measured on runs of many sizes.

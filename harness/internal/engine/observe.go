@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/kernel"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
 )

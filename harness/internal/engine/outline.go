@@ -7,8 +7,8 @@ import (
 	"text/tabwriter"
 
 	"earmark/harness/dataset"
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/wording"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 )

@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"earmark/harness/experiment"
-	"earmark/harness/internal/control"
-	"earmark/harness/internal/handover"
+	"earmark/harness/internal/exchange/prepare"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/study"
+	"earmark/harness/internal/validity/control"
 	"earmark/harness/protocol"
 )
 
@@ -28,7 +28,7 @@ func standIn(part pipeline.Part, c *corpus) pipeline.Part {
 
 // readOutsideScores fills the outputs of every part that has system.scores.
 func (p *Plan) readOutsideScores() error {
-	files := map[string]*handover.Trials{}
+	files := map[string]*prepare.Trials{}
 	for _, v := range p.evaluations {
 		for i, part := range v.parts {
 			path := string(part.Scores)
@@ -37,7 +37,7 @@ func (p *Plan) readOutsideScores() error {
 			}
 			var err error
 			if files[path] == nil {
-				files[path], err = handover.ReadTrials(path)
+				files[path], err = prepare.ReadTrials(path)
 			}
 			if err == nil {
 				err = v.fillOutside(i, files[path])
@@ -50,11 +50,11 @@ func (p *Plan) readOutsideScores() error {
 	return nil
 }
 
-func (v *evaluation) fillOutside(part int, trials *handover.Trials) error {
+func (v *evaluation) fillOutside(part int, trials *prepare.Trials) error {
 	roster, known := v.corpus.roster, map[string]bool{}
 	for _, fold := range v.folds {
 		for _, each := range append(fold.Inner(roster), fold.Fold) {
-			known[handover.FoldID(roster, each)] = true
+			known[prepare.FoldID(roster, each)] = true
 		}
 	}
 	if err := trials.CheckFolds(known); err != nil {
@@ -67,7 +67,7 @@ func (v *evaluation) fillOutside(part int, trials *handover.Trials) error {
 	}
 	for _, inner := range v.innerFolds() {
 		err := inner.outputs[part].fillOutside(trials, inner.Fold)
-		if errors.Is(err, handover.ErrNoSuchFold) {
+		if errors.Is(err, prepare.ErrNoSuchFold) {
 			return v.point.Blame("system.fuse", fmt.Errorf("learns its weights on inner folds, which %s lacks; "+
 				`give each system a weight, or use "earmark prepare --for-fusion"`, v.parts[part].Scores))
 		}
@@ -78,7 +78,7 @@ func (v *evaluation) fillOutside(part int, trials *handover.Trials) error {
 	return nil
 }
 
-func (o *output) fillOutside(trials *handover.Trials, fold protocol.Fold) (err error) {
+func (o *output) fillOutside(trials *prepare.Trials, fold protocol.Fold) (err error) {
 	if o.scores, err = trials.Scores(o.training.roster, fold); err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (o *output) fillOutside(trials *handover.Trials, fold protocol.Fold) (err e
 
 // Prepare computes what another program needs to score an experiment's only point. With
 // forFusion, that includes the inner folds on which the weights of a fusion are learnt.
-func Prepare(ctx context.Context, e *experiment.Experiment, forFusion bool, o Options) (*handover.Handover, error) {
+func Prepare(ctx context.Context, e *experiment.Experiment, forFusion bool, o Options) (*prepare.Handover, error) {
 	point, err := onlyPoint(e, "prepare hands over one sweep point", func(string) bool { return false })
 	switch {
 	case err != nil:
@@ -122,7 +122,7 @@ func Prepare(ctx context.Context, e *experiment.Experiment, forFusion bool, o Op
 	if err := loadAll(ctx, slices.Compact([]*featureSet{part.training, part.tests}), o); err != nil {
 		return nil, err
 	}
-	h := &handover.Handover{Data: v.corpus.Dataset, Roster: v.corpus.roster}
+	h := &prepare.Handover{Data: v.corpus.Dataset, Roster: v.corpus.roster}
 	if part.Scores == "" {
 		h.Features = part.training.features
 	}
@@ -133,7 +133,7 @@ func Prepare(ctx context.Context, e *experiment.Experiment, forFusion bool, o Op
 		if err := fold.outputs[0].job.checkTakes(); err != nil {
 			return nil, err
 		}
-		h.Folds = append(h.Folds, handover.Fold{
+		h.Folds = append(h.Folds, prepare.Fold{
 			Fold:          fold.Fold,
 			FailsTraining: func(take int) bool { return fold.trainingFailure(take) != "" },
 			FailsTest:     func(take int) bool { return fold.testFailure(take) != "" },

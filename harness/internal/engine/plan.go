@@ -9,9 +9,9 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
-	"earmark/harness/internal/cache"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
 	"earmark/harness/protocol"
 	"earmark/harness/setting"

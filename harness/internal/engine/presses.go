@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/parallel"
-	"earmark/harness/internal/press"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/signal/press"
 	"earmark/harness/internal/study"
 )
 

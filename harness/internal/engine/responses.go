@@ -2,7 +2,7 @@ package engine
 
 import (
 	"earmark/harness/feature"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/study"
 )
 

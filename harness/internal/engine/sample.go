@@ -9,10 +9,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"earmark/harness/audio"
-	"earmark/harness/internal/memory"
+	"earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/source"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"earmark/harness/internal/cache"
-	"earmark/harness/internal/parallel"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/engine/cache"
 )
 
 // Options say how a plan is carried out. None of them changes a result.

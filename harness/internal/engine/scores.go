@@ -3,8 +3,8 @@ package engine
 import (
 	"slices"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 )

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"earmark/harness/internal/cache"
+	"earmark/harness/internal/engine/cache"
 )
 
 // shards deals the jobs, costliest first, to whichever of n shards has least to do.

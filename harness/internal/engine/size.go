@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"earmark/harness/classifier"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 )
 
 // size is how much the output's classifier is fitted on, if no take fails.

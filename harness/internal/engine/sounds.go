@@ -9,11 +9,11 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/feature"
-	"earmark/harness/internal/control"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
+	"earmark/harness/internal/validity/control"
 	"earmark/harness/setting"
 )
 

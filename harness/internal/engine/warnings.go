@@ -7,9 +7,9 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/classifier"
-	"earmark/harness/internal/confound"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/study"
+	"earmark/harness/internal/validity/confound"
 	"earmark/harness/setting"
 )
 

@@ -6,11 +6,11 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
-	"earmark/harness/internal/cache"
-	"earmark/harness/internal/memory"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 )

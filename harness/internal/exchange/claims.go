@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"earmark/harness/internal/memory"
-	"earmark/harness/internal/natural"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/score"
 )
 
@@ -19,9 +19,9 @@ import (
 // identification too, and else one for each claimed user.
 func (t *trials) set() (*score.Set, error) {
 	typed := slice.Map(t.names.people.words, norm.NFC.String)
-	set := &score.Set{Users: slices.Compact(slices.SortedFunc(slices.Values(typed), natural.Compare))}
+	set := &score.Set{Users: slices.Compact(slices.SortedFunc(slices.Values(typed), wording.NaturalOrder))}
 	place := slice.Map(typed, func(user string) int32 {
-		at, _ := slices.BinarySearchFunc(set.Users, user, natural.Compare)
+		at, _ := slices.BinarySearchFunc(set.Users, user, wording.NaturalOrder)
 		return int32(at)
 	})
 	for i := range t.users {

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"earmark/harness/internal/sheet"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/sheet"
 )
 
 // role is what a column holds, as --columns names it.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"

@@ -17,9 +17,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/stage"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/store"
+	"earmark/harness/internal/store/staging"
 	"earmark/harness/setting"
 )
 
@@ -203,7 +203,7 @@ func (x exporter) stem(formatName string, points []int) string {
 
 // create writes a new file. One that already has that content will do.
 func create(path string, write func(io.Writer) error) error {
-	err := stage.File(path, write)
+	err := staging.File(path, write)
 	if errors.Is(err, fs.ErrExist) {
 		return checkSame(path, write)
 	}

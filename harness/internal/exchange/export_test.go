@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"earmark/harness/internal/seed"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/store"
 	"earmark/harness/metric"
 	"earmark/harness/score"
@@ -23,7 +23,7 @@ var oddUsers = []string{"#1", "../x", "<script>", "=1+1", `a "b", c`, "a b", "a%
 
 // twoFolds tests every take against two models of each user. One test failed.
 func twoFolds(separation float64) *score.Set {
-	set, r := &score.Set{Users: oddUsers}, seed.For(1)
+	set, r := &score.Set{Users: oddUsers}, parallel.Random(1)
 	for i := range 10 * len(oddUsers) {
 		set.Takes = append(set.Takes, score.Take{Path: oddUsers[i/10] + "/" + strconv.Itoa(i%9) + ".wav", User: i / 10,
 			Session: "-5"})

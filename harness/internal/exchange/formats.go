@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/score"
 )
 

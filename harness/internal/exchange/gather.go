@@ -1,6 +1,6 @@
 package exchange
 
-import "earmark/harness/internal/memory"
+import "earmark/harness/internal/base/memory"
 
 // list gathers millions of values in blocks, which saves copying them as they grow.
 type list[T comparable] struct {

@@ -13,8 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"earmark/harness/internal/lfs"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/lfs"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )

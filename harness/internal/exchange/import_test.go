@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"earmark/harness/internal/seed"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"
 )
@@ -335,7 +335,7 @@ func FuzzImport(f *testing.F) {
 
 func BenchmarkImportAMillion(b *testing.B) {
 	lines := func(header string, line func(user, model, take int, value float64) string) string {
-		text, r := bytes.NewBufferString(header), seed.For(1)
+		text, r := bytes.NewBufferString(header), parallel.Random(1)
 		for i := range 1_000_000 {
 			text.WriteString(line(i/100%100, i%100, i/100, r.NormFloat64()))
 		}

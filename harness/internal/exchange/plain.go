@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"earmark/harness/internal/sheet"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/sheet"
 	"earmark/harness/score"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 )
 
 // known is a layout that is certain wherever the columns have these kinds; see [sample].

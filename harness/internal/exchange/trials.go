@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/metric"
 )
 

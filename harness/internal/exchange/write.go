@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/score"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tphakala/simd/f32"
 
-	"earmark/harness/internal/scratch"
+	"earmark/harness/internal/base/memory"
 )
 
 // LeastFFT is the smallest [Framing.FFT].
@@ -90,7 +90,7 @@ func (a *Analyser) Bands(dst, samples []float32, start, frames int) {
 func (a *Analyser) MeanSpectrum(samples []float32, frames int) []float64 {
 	const run = 256 // frames that are summed in float32
 	lanes := batchLanes()
-	buffer := scratch.Borrow(a.bins() * lanes)
+	buffer := memory.Borrow(a.bins() * lanes)
 	defer buffer.Return()
 	mean, sums := make([]float64, a.bins()), buffer.Values
 	clear(sums)
@@ -125,7 +125,7 @@ func batchLanes() int {
 func (a *Analyser) eachBatch(samples []float32, start, frames int, use func(frame int, spectra, energies []float32)) {
 	lanes, hop := batchLanes(), a.framing.Hop
 	rows := a.framing.FFT + a.bins() + 4
-	buffer := scratch.Borrow(rows*lanes + (lanes-1)*hop + len(a.window))
+	buffer := memory.Borrow(rows*lanes + (lanes-1)*hop + len(a.window))
 	defer buffer.Return()
 	work, spectra := buffer.Values[:a.framing.FFT*lanes], buffer.Values[a.framing.FFT*lanes:(rows-1)*lanes]
 	energies, spare := buffer.Values[(rows-1)*lanes:rows*lanes], buffer.Values[rows*lanes:]

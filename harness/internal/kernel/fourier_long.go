@@ -4,7 +4,7 @@ import (
 	"math"
 	"sync"
 
-	"earmark/harness/internal/scratch"
+	"earmark/harness/internal/base/memory"
 )
 
 const (
@@ -42,7 +42,7 @@ func PowerSpectrum(samples []float32, use func(power []float32, size int)) {
 	}
 	f := known.(*longFFT)
 	// Whole rows are written, which reach a little beyond both ends.
-	power := scratch.Borrow(f.lanes + size/2 + f.height + f.lanes)
+	power := memory.Borrow(f.lanes + size/2 + f.height + f.lanes)
 	defer power.Return()
 	f.power(power.Values, samples, sweepValues)
 	use(power.Values[f.lanes:][:size/2+1], size)
@@ -90,7 +90,7 @@ func newLongFFT(size int) *longFFT {
 func (f *longFFT) power(dst, samples []float32, sweepValues int) {
 	groups, groupValues := len(f.pairs)/f.lanes, 2*f.lanes*roundUp(f.width, 2*f.lanes)
 	perSweep := min(groups, max(sweepValues/groupValues, groups/maxSweeps+1))
-	lines := scratch.Borrow(perSweep * groupValues)
+	lines := memory.Borrow(perSweep * groupValues)
 	defer lines.Return()
 	exact, phases := make([]complex128, f.width), make([]complex64, f.width)
 	for n := range exact {
@@ -111,7 +111,7 @@ func (f *longFFT) power(dst, samples []float32, sweepValues int) {
 // transformDown writes the lines of pairs to dst, each group as complex rows, one for each column.
 func (f *longFFT) transformDown(dst []float32, groupValues int, samples []float32, pairs []binPair) {
 	span := 2 * f.lanes
-	buffer := scratch.Borrow(span * (f.height + span))
+	buffer := memory.Borrow(span * (f.height + span))
 	defer buffer.Return()
 	columns, unzipped := buffer.Values[:span*f.height], buffer.Values[span*f.height:]
 	for column := 0; column < f.width; column += span {

@@ -3,7 +3,7 @@ package kernel
 import (
 	"github.com/tphakala/simd/f32"
 
-	"earmark/harness/internal/scratch"
+	"earmark/harness/internal/base/memory"
 )
 
 //go:generate go run -C generate . polyphase
@@ -101,7 +101,7 @@ func (p *Polyphase) Apply(samples []float32) []float32 {
 func (p *Polyphase) applyBands(samples []float32, n int) []float32 {
 	tile, advance := tilePeriods*p.period, p.sample(p.period)
 	outputs := make([]float32, roundUp(n, tile)+2*bandLanes)
-	spare := scratch.Borrow(tilePeriods*advance + 2*p.rows)
+	spare := memory.Borrow(tilePeriods*advance + 2*p.rows)
 	defer spare.Return()
 	for first := 0; first < n; first += tile {
 		near := zeroExtended(spare.Values, samples, p.sample(first)+1-p.reach)

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 )
 
 // Bytes holds one byte for each frame that a [Sieve] takes.

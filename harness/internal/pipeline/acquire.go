@@ -13,10 +13,10 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/feature"
-	"earmark/harness/internal/check"
-	"earmark/harness/internal/confound"
-	"earmark/harness/internal/seed"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/validity/check"
+	"earmark/harness/internal/validity/confound"
 )
 
 // The usual reasons for a failure to acquire.
@@ -159,7 +159,7 @@ func extract(take *dataset.Take, trimmed audio.Signal, tasks []task) error {
 		return err
 	}
 	if first.noise != nil {
-		random := seed.For(first.seed, "added noise", take.User, take.Session, take.Take, first.Audio.Channel.String())
+		random := parallel.Random(first.seed, "added noise", take.User, take.Session, take.Take, first.Audio.Channel.String())
 		samples = first.noise.Add(first.result.Sound, random).Samples
 	}
 	lengths := slices.Compact(slice.Map(tasks, func(t task) int { return len(t.result.Sound.Samples) }))

@@ -7,10 +7,10 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
-	"earmark/harness/internal/confound"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/seed"
-	"earmark/harness/internal/synth"
+	"earmark/harness/internal/signal/synth"
+	"earmark/harness/internal/validity/confound"
 	"earmark/harness/setting"
 )
 
@@ -28,7 +28,7 @@ func front(t testing.TB, yaml string) *pipeline.Front {
 }
 
 func noise(samples int, name string) []float32 {
-	sound := synth.White(samples, seed.For(1, name))
+	sound := synth.White(samples, parallel.Random(1, name))
 	audio.SetLevel(sound, 0.1)
 	return sound
 }

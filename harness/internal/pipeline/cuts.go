@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/source"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/score"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/feature"
-	"earmark/harness/internal/parallel"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/setting"
 )
 

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"earmark/harness/audio"
-	"earmark/harness/internal/check"
-	"earmark/harness/internal/confound"
+	"earmark/harness/internal/validity/check"
+	"earmark/harness/internal/validity/confound"
 )
 
 // Facts describe the cut that a take's features were computed from.

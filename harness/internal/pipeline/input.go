@@ -9,8 +9,8 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/feature"
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/source"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/setting"
 )
 

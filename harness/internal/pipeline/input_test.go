@@ -6,8 +6,8 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/feature"
-	"earmark/harness/internal/scratch"
-	"earmark/harness/internal/source"
+	"earmark/harness/internal/base/memory"
+	"earmark/harness/internal/data/source"
 )
 
 func TestSamplesThatServeAsFeaturesAreNotReused(t *testing.T) {
@@ -15,7 +15,7 @@ func TestSamplesThatServeAsFeaturesAreNotReused(t *testing.T) {
 	in := Input{Kind: Audio, Take: &dataset.Take{Audio: source.File("take.wav", nil)}}
 	content := Content{Recording: audio.Recording{Rate: 8000, Channels: [][]float32{samples}}}
 	in.Release(content, []Acquired{{Features: feature.Vector(samples[100:200:200])}})
-	if next := scratch.Samples(len(samples)); &next[0] == &samples[0] {
+	if next := memory.Samples(len(samples)); &next[0] == &samples[0] {
 		t.Error("the next take would overwrite the features")
 	}
 }

@@ -7,8 +7,8 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/feature"
-	"earmark/harness/internal/check"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/validity/check"
 )
 
 // UnlikeUsers is the reason for which a model refuses a sound that nobody made.

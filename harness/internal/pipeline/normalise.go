@@ -9,8 +9,8 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
-	"earmark/harness/internal/parallel"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 )
 
 // Normalisation is adaptive symmetric score normalisation: the mean of two z-scores, one

@@ -8,8 +8,8 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/source"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/source"
 )
 
 // Presentation is what a model gives one answer for: an input of each kind that its parts read.

@@ -7,7 +7,7 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 )
 
 // Recogniser is a trained [Part].

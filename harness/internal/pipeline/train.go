@@ -8,7 +8,7 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 )
 
 // Training is all that a fold lets a part learn from. Takes without frames are passed over.

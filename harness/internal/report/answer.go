@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/table"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 )
 

@@ -3,8 +3,8 @@ package report
 import (
 	"strconv"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/table"
-	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/table"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 )
 

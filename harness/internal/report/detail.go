@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/report/table"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"
 )

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/table"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"
 )

@@ -3,9 +3,9 @@ package report
 import (
 	"slices"
 
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/wording"
 )
 
 func (r *report) example() *exhibit {

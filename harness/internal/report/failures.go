@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/table"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/wording"
 )
 
 // dropouts are the ways in which a take or a user drops out.

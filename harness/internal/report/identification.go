@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/chart"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"
 )

@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"earmark/harness/internal/natural"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/chart"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/wording"
 )
 
 func (r *report) takeMap() *exhibit {
@@ -20,7 +19,7 @@ func (r *report) takeMap() *exhibit {
 	}
 	panel := chart.Panel{X: axis(0), Y: axis(1)}
 	sessions := slice.Distinct(slice.Map(r.Map.Takes, func(t study.MappedTake) string { return t.Session }))
-	slices.SortFunc(sessions, natural.Compare)
+	slices.SortFunc(sessions, wording.NaturalOrder)
 	marker := func(t study.MappedTake) chart.Marker {
 		return chart.Markers[slices.Index(sessions, t.Session)%len(chart.Markers)]
 	}

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"earmark/harness/internal/sheet"
+	"earmark/harness/internal/data/sheet"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"

@@ -6,8 +6,8 @@ import (
 	"html/template"
 	"strings"
 
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/table"
-	"earmark/harness/internal/wording"
 )
 
 const (

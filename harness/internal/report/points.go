@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/table"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 	"earmark/harness/setting"
 )

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"earmark/harness/audio"
-	"earmark/harness/internal/press"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/chart"
+	"earmark/harness/internal/signal/press"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/wording"
 )
 
 // Strokes draws presses and releases over a sound, which begins that many seconds into their recording.

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"sync"
 
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/report/table"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
 )

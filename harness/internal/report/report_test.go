@@ -18,7 +18,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/experiment"
 	"earmark/harness/feature"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"

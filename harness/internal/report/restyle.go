@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"earmark/harness/experiment"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/chart"
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/wording"
 	"earmark/harness/setting"
 )
 

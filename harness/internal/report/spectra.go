@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/chart"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
 )
 

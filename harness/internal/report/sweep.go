@@ -11,10 +11,10 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"earmark/harness/experiment"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/chart"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/wording"
 	"earmark/harness/setting"
 )
 

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/wording"
 )
 
 const terminalWidth = 100

@@ -10,11 +10,11 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/report/table"
-	"earmark/harness/internal/slice"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 )
 

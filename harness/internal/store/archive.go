@@ -10,7 +10,7 @@ import (
 	"reflect"
 	"slices"
 
-	"earmark/harness/internal/codec"
+	"earmark/harness/internal/store/codec"
 )
 
 // An archive is an uncompressed zip of one JSON document, and of the .npy arrays that it names.

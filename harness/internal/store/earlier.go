@@ -12,7 +12,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"earmark/harness/internal/stage"
+	"earmark/harness/internal/store/staging"
 )
 
 // earlierName is the folder in which replaced results and edited files are kept, under 1, 2 and so on.
@@ -29,7 +29,7 @@ var essentials = []string{RecordName, MetricsName, ScoresName, ObservationsName}
 
 // planChange decides on each file that the old record lists, or that is in a new one's way. It is deleted
 // only if it is as earmark wrote it and can be made again from what stays, or if the new file is the same.
-func planChange(root *os.Root, old, next Record, redrawn bool) (change stage.Change, kept Kept, err error) {
+func planChange(root *os.Root, old, next Record, redrawn bool) (change staging.Change, kept Kept, err error) {
 	found := map[string]string{}
 	for _, name := range slices.Concat(old.Files, next.Files) {
 		if !fs.ValidPath(name) || name == "." {
@@ -39,7 +39,7 @@ func planChange(root *os.Root, old, next Record, redrawn bool) (change stage.Cha
 		if err == nil {
 			found[name] = sum
 		} else if !errors.Is(err, fs.ErrNotExist) {
-			return change, kept, fmt.Errorf("%s: %w", name, stage.Cause(err))
+			return change, kept, fmt.Errorf("%s: %w", name, staging.Cause(err))
 		}
 	}
 	same := sameRun(old, next, found, redrawn)
@@ -75,7 +75,7 @@ func sameRun(old, next Record, found map[string]string, redrawn bool) bool {
 func freeEarlier(root *os.Root) (string, error) {
 	entries, err := fs.ReadDir(root.FS(), earlierName)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("%s: %w", earlierName, stage.Cause(err))
+		return "", fmt.Errorf("%s: %w", earlierName, staging.Cause(err))
 	}
 	last := 0
 	for _, entry := range entries {

@@ -11,11 +11,11 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/feature"
-	"earmark/harness/internal/codec"
-	"earmark/harness/internal/lfs"
+	"earmark/harness/internal/base/lfs"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/source"
-	"earmark/harness/internal/stage"
+	"earmark/harness/internal/store/codec"
+	"earmark/harness/internal/store/staging"
 	"earmark/harness/setting"
 )
 
@@ -97,8 +97,8 @@ func SaveModel(path string, m *pipeline.Model) error {
 	if err := CheckModelPath(path); err != nil {
 		return err
 	}
-	if err := stage.ReplacePrivate(path, file); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, stage.Cause(err))
+	if err := staging.ReplacePrivate(path, file); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, staging.Cause(err))
 	}
 	return nil
 }

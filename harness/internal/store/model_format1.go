@@ -15,8 +15,8 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
-	"earmark/harness/internal/codec"
 	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/store/codec"
 )
 
 // A model file of format 1 is a magic line; the format and an XXH3 of the rest, both as big-endian

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/stage"
+	"earmark/harness/internal/store/staging"
 )
 
 // File is one file of a results folder.
@@ -43,7 +43,7 @@ func Check(dir string) error {
 	for !exists(existing) && existing != filepath.Dir(existing) {
 		existing = filepath.Dir(existing)
 	}
-	trial, err := stage.Hidden(existing)
+	trial, err := staging.Hidden(existing)
 	if err != nil {
 		return unwritable(dir, err)
 	}
@@ -77,7 +77,7 @@ func save(dir string, record Record, files []File, redrawn bool) (Kept, error) {
 	slices.Sort(record.Files)
 	fill := func(folder string) error { return writeAll(folder, append(files, record.file())) }
 	if !exists(dir) {
-		return Kept{}, unwritable(dir, stage.Folder(dir, fill))
+		return Kept{}, unwritable(dir, staging.Folder(dir, fill))
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -87,21 +87,21 @@ func save(dir string, record Record, files []File, redrawn bool) (Kept, error) {
 	if err := errors.Join(err, root.Close()); err != nil {
 		return Kept{}, unwritable(dir, err)
 	}
-	return kept, unwritable(dir, stage.Update(dir, change, fill))
+	return kept, unwritable(dir, staging.Update(dir, change, fill))
 }
 
 func writeAll(folder string, files []File) error {
 	for _, file := range files {
 		path := filepath.Join(folder, file.Name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return stage.Cause(err)
+			return staging.Cause(err)
 		}
 		created, err := os.Create(path)
 		if err != nil {
-			return stage.Cause(err)
+			return staging.Cause(err)
 		}
 		if err := cmp.Or(file.write(created), created.Close()); err != nil {
-			return stage.Cause(err)
+			return staging.Cause(err)
 		}
 	}
 	return nil
@@ -119,7 +119,7 @@ func unwritable(dir string, err error) error {
 
 // OpenRecord reads the run.json of a results folder, once it has cleared up after a killed run.
 func OpenRecord(dir string) (Record, error) {
-	if err := stage.Finish(dir); err != nil {
+	if err := staging.Finish(dir); err != nil {
 		return Record{}, unwritable(dir, err)
 	}
 	if !exists(filepath.Join(dir, RecordName)) {
@@ -132,10 +132,10 @@ func OpenRecord(dir string) (Record, error) {
 // presentRecord returns the run.json in a folder, once it has cleared up after a killed run. It is empty
 // for a new or empty folder, and an error for one that is someone else's.
 func presentRecord(dir string) (Record, error) {
-	if err := stage.Finish(dir); err != nil {
+	if err := staging.Finish(dir); err != nil {
 		return Record{}, unwritable(dir, err)
 	}
-	stage.Tidy(filepath.Dir(filepath.Clean(dir)))
+	staging.Tidy(filepath.Dir(filepath.Clean(dir)))
 	entries, err := os.ReadDir(dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

@@ -13,8 +13,8 @@ import (
 	"os"
 	"slices"
 
-	"earmark/harness/internal/lfs"
-	"earmark/harness/internal/memory"
+	"earmark/harness/internal/base/lfs"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/score"
 )
 

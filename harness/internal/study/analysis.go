@@ -3,8 +3,8 @@ package study
 import (
 	"context"
 
-	"earmark/harness/internal/parallel"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"earmark/harness/dataset"
-	"earmark/harness/internal/parallel"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 	"earmark/harness/setting"

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"earmark/harness/experiment"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/metric"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"earmark/harness/experiment"
-	"earmark/harness/internal/parallel"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/metric"
 	"earmark/harness/setting"

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"earmark/harness/experiment"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )

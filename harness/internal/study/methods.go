@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"earmark/harness/experiment"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/store"
-	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"earmark/harness/experiment"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/wording"
 )
 
 // systemSentences tell how a take became its scores.

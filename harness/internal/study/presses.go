@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"earmark/harness/internal/press"
+	"earmark/harness/internal/signal/press"
 )
 
 // Presses is what the preset timings heard.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/metric"
 	"earmark/harness/setting"

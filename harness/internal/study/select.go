@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"earmark/harness/experiment"
-	"earmark/harness/internal/memory"
-	"earmark/harness/internal/parallel"
+	"earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )

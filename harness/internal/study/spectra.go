@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 )
 
 // ByUser returns the spectra of each user's sessions.

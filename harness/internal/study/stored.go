@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"earmark/harness/experiment"
-	"earmark/harness/internal/codec"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/store"
-	"earmark/harness/internal/wording"
+	"earmark/harness/internal/store/codec"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )

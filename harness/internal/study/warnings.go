@@ -6,9 +6,9 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/wording"
 	"earmark/harness/metric"
 )
 

@@ -15,8 +15,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"pgregory.net/rapid"
 
-	_ "earmark/harness/internal/seeded"
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
+	_ "earmark/harness/internal/base/testenv"
 )
 
 func titled(title string) *Figure {

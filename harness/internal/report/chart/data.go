@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"earmark/harness/internal/sheet"
+	"earmark/harness/internal/data/sheet"
 )
 
 // data is what the figure shows, as CSV with a row for each point or cell. Its columns are panel, series,

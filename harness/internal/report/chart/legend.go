@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"

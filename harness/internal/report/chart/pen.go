@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 
-	"earmark/harness/internal/wording"
+	"earmark/harness/internal/base/wording"
 )
 
 // usualFontSize is the size for which the gaps and rooms of a figure are given.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"earmark/harness/internal/slice"
+	"earmark/harness/internal/base/slice"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"earmark/harness/internal/sheet"
+	"earmark/harness/internal/data/sheet"
 )
 
 // CSV gives the two numbers of an aside fields of their own. The marks of a row go into a

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/wording"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"earmark/harness/internal/wording"
+	"earmark/harness/internal/base/wording"
 )
 
 var markdownSyntax = regexp.MustCompile("[\\\\`*_<>|&~$]|\\]\\(")

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/slice"
-	"earmark/harness/internal/wording"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 )
 
 // Table is a titled grid. Every row has one cell for each column.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode"
 
-	"earmark/harness/internal/sheet"
+	"earmark/harness/internal/data/sheet"
 )
 
 func example() *Table {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/wording"
+	"earmark/harness/internal/base/wording"
 )
 
 const (

@@ -1,0 +1,164 @@
+// Package ffmpeg decodes compressed and rare sound files with the program ffmpeg, each of them once.
+//
+// The decoded stream is kept in blocks, so that a take can be cut from a long recording without the
+// rest. They lie in the cache or, without one, in a temporary file that goes with the process.
+package ffmpeg
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"earmark/harness/internal/engine/cache"
+)
+
+const (
+	blockBytes = 512 << 10
+	// MaxBytes is the most that one file may decode to: 12 hours of stereo at 48 kHz.
+	MaxBytes = 16 << 30
+)
+
+// Stream is a decoded file, as a WAV of floats whose header states no length. It is not safe for concurrent use.
+type Stream struct {
+	summary
+	source *source
+	cache  *cache.Store
+	block  []byte // the one that was read last
+	number int64  // of that block
+}
+
+// summary is stored after the blocks, so that it stands for a finished decoding.
+type summary struct {
+	Track
+	Size int64 // bytes
+}
+
+// source is a file as it was when opened.
+type source struct {
+	path string
+	rate int
+
+	mutex   sync.Mutex // held while it is hashed or decoded, so that other takes of the file wait for that
+	digest  cache.Key
+	summary *summary
+}
+
+type sourceID struct {
+	path           string
+	size, modified int64
+}
+
+var sources sync.Map // sourceID to *source
+
+// Open decodes a file, unless that has been done. A rate of 0 is that of the decoder. The cache may be nil.
+func Open(file *os.File, info fs.FileInfo, rate int, store *cache.Store) (*Stream, error) {
+	id := sourceID{file.Name(), info.Size(), info.ModTime().UnixNano()}
+	known, _ := sources.LoadOrStore(id, &source{path: file.Name(), rate: rate})
+	s := known.(*source)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.summary == nil {
+		if err := s.summarise(io.NewSectionReader(file, 0, info.Size()), store); err != nil {
+			return nil, err
+		}
+	}
+	return &Stream{summary: *s.summary, source: s, cache: store}, nil
+}
+
+// summaryBlock is the number under which the summary is stored.
+const summaryBlock = -1
+
+func (s *source) key(block int64) cache.Key {
+	return xxh3.Hash128(fmt.Append(nil, "decoded sound ", s.digest, block))
+}
+
+func (s *source) summarise(content io.Reader, store *cache.Store) error {
+	hash := xxh3.New()
+	if _, err := io.Copy(hash, content); err != nil {
+		return err
+	}
+	s.digest = hash.Sum128()
+	if stored, ok := store.Get(s.key(summaryBlock)); ok {
+		return json.Unmarshal(stored, &s.summary)
+	}
+	return s.decode(store)
+}
+
+// decode fills the cache. The spool takes what that cannot, and everything if it is nil.
+func (s *source) decode(store *cache.Store) error {
+	var size int64
+	track, err := run(s.path, s.rate, func(wav io.Reader) error {
+		block := make([]byte, blockBytes)
+		for size <= MaxBytes {
+			n, err := io.ReadFull(wav, block)
+			if n == 0 && errors.Is(err, io.EOF) {
+				return nil
+			}
+			if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
+				return err
+			}
+			if err := keep(store, s.key(size/blockBytes), block[:n]); err != nil {
+				return err
+			}
+			size += int64(n)
+		}
+		return fmt.Errorf("it decodes to more than the limit of %d GiB; split it", MaxBytes>>30)
+	})
+	if err != nil {
+		return err
+	}
+	s.summary = &summary{track, size}
+	stored, _ := json.Marshal(s.summary)       // it holds only numbers and text
+	_ = store.Put(s.key(summaryBlock), stored) // without it, the next run decodes again
+	return nil
+}
+
+func keep(store *cache.Store, key cache.Key, block []byte) error {
+	if store != nil && store.Put(key, block) == nil {
+		return nil
+	}
+	return spooled.put(key, block)
+}
+
+// block returns part of the stream. If the cache has lost it, the file is decoded into the spool, which loses nothing.
+func (s *source) block(number int64, store *cache.Store) ([]byte, error) {
+	key := s.key(number)
+	if block, ok := store.Get(key); ok {
+		return block, nil
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if !spooled.has(key) {
+		if err := s.decode(nil); err != nil {
+			return nil, err
+		}
+	}
+	return spooled.get(key)
+}
+
+// ReadAt implements [io.ReaderAt].
+func (s *Stream) ReadAt(into []byte, offset int64) (n int, err error) {
+	for n < len(into) {
+		at := offset + int64(n)
+		if at >= s.Size {
+			return n, io.EOF
+		}
+		if s.block == nil || s.number != at/blockBytes {
+			s.number = at / blockBytes
+			if s.block, err = s.source.block(s.number, s.cache); err != nil {
+				return n, err
+			}
+		}
+		if at%blockBytes >= int64(len(s.block)) {
+			return n, io.EOF // the file has changed since it was opened
+		}
+		n += copy(into[n:], s.block[at%blockBytes:])
+	}
+	return n, nil
+}

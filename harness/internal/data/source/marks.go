@@ -1,0 +1,128 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	"earmark/harness/internal/data/sheet"
+	"earmark/harness/internal/store/staging"
+)
+
+// maxMarksBytes is the limit on a label file.
+const maxMarksBytes = 64 << 20
+
+// Mark is one entry of a label file: a stretch of the recording or, if it ends where it starts, a moment.
+type Mark struct {
+	Line       int
+	Start, End time.Duration
+	Text       string
+}
+
+// ReadMarks reads lines of TIME TEXT, an Audacity label track or a Praat TextGrid, in order of time.
+// Of a TextGrid it reads the named tier, which may be left empty if only one tier has marks.
+func ReadMarks(path, tier string) ([]Mark, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", path, staging.Cause(err))
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a file", path)
+	case info.Size() > maxMarksBytes:
+		return nil, fmt.Errorf("%s is larger than the limit for a label file, %d MiB", path, maxMarksBytes>>20)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	marks, err := parseMarks(content, tier)
+	if err != nil {
+		return nil, fmt.Errorf("%s:%w", path, err)
+	}
+	return marks, nil
+}
+
+// lineErrorf starts an error with the line, for the file's name to go before it.
+func lineErrorf(line int, format string, args ...any) error {
+	return fmt.Errorf("%d: %s", line, fmt.Sprintf(format, args...))
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func parseMarks(content []byte, tier string) ([]Mark, error) {
+	content, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+	if err != nil {
+		return nil, lineErrorf(1, "%v", err)
+	}
+	text := norm.NFC.String(lineEnds.Replace(string(content)))
+	if at := strings.IndexAny(text, "\x00\uFFFD"); at >= 0 {
+		return nil, lineErrorf(1+strings.Count(text[:at], "\n"), "this is not UTF-8 text; save the file as UTF-8")
+	}
+	var marks []Mark
+	if strings.HasPrefix(strings.TrimSpace(text), `File type = "ooTextFile`) {
+		marks, err = parseTextGrid(text, tier)
+	} else {
+		marks, err = parseMarkLines(text)
+	}
+	slices.SortStableFunc(marks, func(a, b Mark) int { return cmp.Compare(a.Start, b.Start) })
+	return marks, err
+}
+
+var unquote = strings.NewReplacer(`""`, `"`, `"`, "")
+
+// separatedTimes matches the times of a line that a spreadsheet saved, each with its comma or semicolon.
+var separatedTimes = regexp.MustCompile(`^(?:(\d+\.\d+),(?:(\d+\.\d+)(?:,|$))?|([\d.,]+);(?:([\d.,]+);)?)`)
+
+// markLine splits a line into its first word, the rest, and that rest's own first word and rest.
+var markLine = regexp.MustCompile(`^(\S*)\s*((\S*)\s*(.*?))\s*$`)
+
+// parseMarkLines reads START END TEXT if every line has that form, and otherwise TIME TEXT.
+// So "1.5 5" is a press of the key 5, but "1.5 5.0" is a stretch.
+func parseMarkLines(text string) ([]Mark, error) {
+	var moments, stretches []Mark
+	for i, line := range strings.Split(text, "\n") {
+		line = strings.TrimSpace(line)
+		// Audacity writes a label's frequencies on a line of their own, after a backslash.
+		if line == "" || strings.HasPrefix(line, "# ") || line[0] == '\\' {
+			continue
+		}
+		if line[0] == '"' { // a spreadsheet quoted every cell
+			line = unquote.Replace(line)
+		}
+		parts := markLine.FindStringSubmatch(separatedTimes.ReplaceAllString(line, "$1$3 $2$4 "))
+		first, rest, second, afterSecond := parts[1], parts[2], parts[3], parts[4]
+		start, ok := ParseTime(first)
+		if !ok {
+			return nil, lineErrorf(i+1, "%.40q is not a time in seconds; "+
+				"a line is TIME TEXT, or START END TEXT as Audacity writes it", first)
+		}
+		moments = append(moments, Mark{i + 1, start, start, rest})
+		_, isNumber := sheet.Number(second)
+		isText := afterSecond == "" && (!isNumber || !strings.ContainsAny(second, ".,"))
+		if end, ok := ParseTime(second); ok && !isText {
+			stretches = append(stretches, Mark{i + 1, start, end, afterSecond})
+		}
+	}
+	if stretches == nil {
+		return moments, nil
+	}
+	for i, mark := range moments {
+		if i >= len(stretches) || stretches[i].Line != mark.Line {
+			return nil, lineErrorf(mark.Line, "there is no end time, though line %d has one; "+
+				"write every line as START END TEXT, or every line as TIME TEXT", stretches[0].Line)
+		}
+		if stretches[i].End < mark.Start {
+			return nil, lineErrorf(mark.Line, "the mark ends at %v, before its start at %v",
+				stretches[i].End, mark.Start)
+		}
+	}
+	return stretches, nil
+}

@@ -1,0 +1,127 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"earmark/harness/audio"
+	"earmark/harness/dataset"
+	"earmark/harness/internal/data/simulate"
+	"earmark/harness/setting"
+)
+
+// The files that lie beside simulated recordings.
+const (
+	markerFile  = "simulated.yaml"
+	timingsFile = "timings.csv"
+)
+
+// marker says how a folder's data was simulated.
+type marker struct {
+	Kind  string `key:"simulate" required:"true" oneof:"skull keystroke"`
+	Users int    `key:"users" min:"0" max:"10000"`
+	Seed  int    `key:"seed"`
+}
+
+// readMarker returns nil for a folder of real data.
+func readMarker(dir string) (*marker, error) {
+	name := filepath.Join(dir, markerFile)
+	text, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return setting.Read[marker](string(text), setting.Source{Name: name})
+}
+
+func simulatedPath(t simulate.Take) string { return path.Join(t.User, t.Session, t.Take+".wav") }
+
+// markSimulated says that the dataset is simulated, and returns a way to make sources of its sounds.
+func (l *loader) markSimulated(set *simulate.Set, m marker) func(name string,
+	sound func() audio.Recording) dataset.Source {
+	// One take's samples stand for the simulator's version.
+	origin := sync.OnceValue(func() xxh3.Uint128 {
+		return derive(set.Takes[0].Sound().Fingerprint(), m.Kind, strconv.Itoa(m.Seed))
+	})
+	source := func(name string, sound func() audio.Recording) dataset.Source {
+		return &simulatedSound{origin, name, sound}
+	}
+	l.data.Name, l.data.Simulated = set.Name, true
+	if set.Probe != nil {
+		l.data.Probe = source("probe", set.Probe)
+	}
+	return source
+}
+
+func (l *loader) listSimulated(seed int) error {
+	set, err := simulate.New(l.Simulate, l.Users, seed)
+	if err != nil {
+		return err
+	}
+	source := l.markSimulated(set, marker{l.Simulate, l.Users, seed})
+	exclude, _ := parseExclusions(l.Exclude) // Check has seen it
+	l.data.Columns = slices.SortedFunc(slices.Values(set.Columns), compareColumns)
+	order := make([]int, len(set.Columns))
+	for i, name := range l.data.Columns {
+		order[i] = slices.Index(set.Columns, name)
+	}
+	for _, t := range slices.Concat(set.Takes, set.Attacks(l.Attacks)) {
+		take := dataset.Take{User: t.User, Session: t.Session, Take: t.Take, Path: simulatedPath(t)}
+		if exclude.covers(take.Path) {
+			l.data.Excluded++
+			continue
+		}
+		for _, column := range order {
+			take.Values = append(take.Values, t.Timings[column])
+		}
+		if l.Attacks > 0 {
+			take.SetLabel(simulate.KindLabel, cmp.Or(t.Attack, simulate.Honest))
+			take.SetLabel(simulate.VictimLabel, t.Victim)
+		}
+		// Whom a mimic imitates depends on how many users there are.
+		take.Audio = source(take.Path+t.Victim, t.Sound)
+		l.data.Takes = append(l.data.Takes, take)
+	}
+	return nil
+}
+
+// recogniseSimulated makes a folder that [WriteSimulated] wrote equal to the same data in memory.
+func (l *loader) recogniseSimulated() error {
+	if l.Simulate != "" {
+		return nil
+	}
+	m, err := readMarker(l.dir)
+	if m == nil || err != nil {
+		return err
+	}
+	set, err := simulate.New(m.Kind, 1, m.Seed)
+	if err != nil {
+		return fmt.Errorf("%s: %w", filepath.Join(l.dir, markerFile), err)
+	}
+	l.markSimulated(set, *m)
+	if _, found := l.disk.Find(l.dir, timingsFile); found && set.Columns != nil && l.data.Columns == nil {
+		l.Table = cmp.Or(l.Table, timingsFile)
+	}
+	return nil
+}
+
+type simulatedSound struct {
+	origin func() xxh3.Uint128
+	name   string
+	sound  func() audio.Recording
+}
+
+func (s *simulatedSound) Digest() (xxh3.Uint128, error)  { return derive(s.origin(), s.name), nil }
+func (s *simulatedSound) Load() (audio.Recording, error) { return s.sound(), nil }

@@ -1,0 +1,100 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"earmark/harness/dataset"
+	"earmark/harness/internal/base/wording"
+)
+
+func (l *loader) listTable(t *table) (err error) {
+	if l.Table != "" || l.Render != nil || l.Exclude != nil {
+		return fmt.Errorf("%s is a table of features, and dataset.table, render and exclude apply to recordings; "+
+			"select chooses rows", t.Name)
+	}
+	l.data.Takes, l.data.Columns, err = l.readVectors(t)
+	return err
+}
+
+// readVectors returns a take for each row. Their values go in order of column name, so
+// that the order in the file makes no difference.
+func (l *loader) readVectors(t *table) (takes []dataset.Take, names []string, err error) {
+	values, labels, err := l.splitColumns(t)
+	if err != nil {
+		return nil, nil, err
+	}
+	slices.SortFunc(values, func(a, b int) int { return compareColumns(t.Header.Cells[a], t.Header.Cells[b]) })
+	for i, column := range values {
+		names = append(names, t.Header.Cells[column])
+		if i > 0 && names[i] == names[i-1] {
+			return nil, nil, t.Errorf(t.Header, "two columns are named %q; rename one", names[i])
+		}
+	}
+	if takes, err = t.takes(labels); err != nil {
+		return nil, nil, err
+	}
+	vectors, err := t.Vectors(values, "correct it, delete the row, or choose other columns in dataset.columns.values")
+	file := filepath.Base(t.Name) + ":"
+	for i, vector := range vectors {
+		takes[i].Path, takes[i].Values = file+strconv.Itoa(t.Rows[i].Line), vector
+	}
+	return takes, names, err
+}
+
+func compareColumns(a, b string) int {
+	return cmp.Or(wording.NaturalOrder(strings.ToLower(a), strings.ToLower(b)), wording.NaturalOrder(a, b))
+}
+
+// splitColumns separates the feature vector's columns from the further labels.
+func (l *loader) splitColumns(t *table) (values, labels []int, err error) {
+	others := t.others(dataset.Identifying...)
+	asked, err := t.named("values", t.Values, others)
+	if err != nil {
+		return nil, nil, err
+	}
+	declined, err := t.named("labels", t.Labels, others)
+	if err != nil {
+		return nil, nil, err
+	}
+	if t.Values == nil {
+		open := slices.DeleteFunc(slices.Clone(others), func(column int) bool { return declined[column] })
+		if asked, err = l.defaultValues(t, open); err != nil {
+			return nil, nil, err
+		}
+	}
+	for _, column := range others {
+		if asked[column] && !declined[column] {
+			values = append(values, column)
+		} else {
+			labels = append(labels, column)
+		}
+	}
+	if values == nil {
+		return nil, nil, t.Errorf(t.Header, "no column holds numbers for a feature vector, "+
+			"and none lists sound files as a manifest's path does")
+	}
+	return values, labels, nil
+}
+
+// named returns those of the columns that one of the names, which may hold wildcards, asks for.
+func (t *table) named(key string, names []string, columns []int) (map[int]bool, error) {
+	chosen := map[int]bool{}
+	for _, name := range names {
+		wanted, err := parseTemplate(strings.ToLower(name), withWildcards)
+		found := false
+		for _, column := range columns {
+			if match, _, _ := wanted.match(strings.ToLower(t.Header.Cells[column])); err == nil && match != nil {
+				chosen[column], found = true, true
+			}
+		}
+		if !found {
+			return nil, t.noColumn(key, name)
+		}
+	}
+	return chosen, nil
+}

@@ -1,0 +1,202 @@
+package survey
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"earmark/harness/audio"
+	"earmark/harness/dataset"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/data/sheet"
+	"earmark/harness/internal/data/source"
+	"earmark/harness/setting"
+)
+
+// classHeaders name the column of users in tables that were made for a classifier.
+var classHeaders = strings.Fields(`label labels class target y identity who nom nombre nome wer`)
+
+// measureHeaders name columns that describe a take or a user, but are not one.
+var measureHeaders = strings.Fields(`age duration length gender sex accent language votes rate size date time`)
+
+// openSheet opens a manifest or a table, and guesses the columns whose names do not say what they hold.
+func (s *Survey) openSheet(ctx context.Context, file string) error {
+	settings := source.Settings{Path: setting.Path(file), Probe: s.Settings.Probe}
+	loads := s.try(ctx, settings) == nil
+	if loads && s.Data.Takes[0].Audio == nil && s.varies("session") {
+		return nil
+	}
+	table, err := source.ReadSheet(file)
+	if err != nil {
+		return err
+	}
+	roles := source.Roles(table.Header.Cells)
+	columns := s.placeColumns(columnsOf(table, roles), roles, &settings.Columns)
+	isManifest := loads && s.Data.Takes[0].Audio != nil || slices.ContainsFunc(table.Rows[0].Cells, audio.HasSoundName)
+	if !isManifest {
+		return s.openTable(ctx, settings)
+	}
+	settings.Path, settings.Manifest = "", setting.Path(file)
+	if err := s.try(ctx, settings); err != nil {
+		return err
+	}
+	s.guessRaw(s.Data.Takes[0].Path, &settings)
+	if _, named := roles["start"]; !named && s.tryTimes(ctx, settings, columns) {
+		return nil
+	}
+	if s.Data.Takes[0].End != 0 && s.tryUnits(ctx, settings) {
+		return nil
+	}
+	return s.try(ctx, settings)
+}
+
+// placeColumns guesses the path, the user and the session, where no column has that role. It returns the others.
+func (s *Survey) placeColumns(columns []*part, roles map[string]int, placed *source.Columns) []*part {
+	lacks := func(role string) bool {
+		_, named := roles[role]
+		return !named
+	}
+	if sounds := first(columns, holdsSounds); sounds != nil && lacks("path") {
+		placed.Path = sounds.label
+	}
+	columns = slices.DeleteFunc(columns, holdsSounds)
+	if user := likeliestUserColumn(columns); user != nil && lacks("user") {
+		placed.User = user.label
+		columns = slices.DeleteFunc(columns, user.equals)
+		s.guess("the users may be wrong: no column is named user, so %q is taken for them, with %s; "+
+			"if it is another, correct dataset.columns.user", user.label, listValues(user))
+	}
+	if session := first(columns, isSessionColumn); session != nil && lacks("session") {
+		placed.Session = session.label
+		s.guess("no column is named session, so %q is taken for it", session.label)
+	}
+	return columns
+}
+
+func (s *Survey) openTable(ctx context.Context, settings source.Settings) error {
+	err := s.try(ctx, settings)
+	suspect, ok := errors.AsType[*source.SuspectColumns](err)
+	if !ok {
+		return err
+	}
+	settings.Columns.Labels = suspect.Names
+	s.guess("these columns count like a clock, or never change within a session, so they are taken for labels, "+
+		"not features: %s", wording.Some(suspect.Names))
+	return s.try(ctx, settings)
+}
+
+// columnsOf makes a part of each column that has a name but no role. Its label is that name.
+func columnsOf(table *sheet.Sheet, roles map[string]int) (columns []*part) {
+	placed := map[int]bool{}
+	for _, column := range roles {
+		placed[column] = true
+	}
+	for i, name := range table.Header.Cells {
+		if name != "" && !placed[i] {
+			values := slice.Map(table.Rows, func(row sheet.Row) string { return row.Cells[i] })
+			columns = append(columns, &part{values: values, distinct: slice.Distinct(values), label: name})
+		}
+	}
+	return columns
+}
+
+func holdsSounds(column *part) bool { return share(column.distinct, audio.HasSoundName) == 1 }
+
+func (p *part) headedBy(keywords ...[]string) bool {
+	return slices.ContainsFunc(wordsOf(p.label), func(word string) bool {
+		return slices.Contains(slices.Concat(keywords...), word) && (len(word) > 1 || len(p.label) == 1)
+	})
+}
+
+// likeliestUserColumn returns nil where nothing speaks for any. A column of numbers needs a header that does.
+func likeliestUserColumn(columns []*part) (best *part) {
+	isNumber := func(cell string) bool {
+		_, ok := sheet.Number(cell)
+		return ok
+	}
+	most := 0.0
+	for i, column := range columns {
+		headed := column.headedBy(userKeywords, classHeaders)
+		if !column.varies() || 2*len(column.distinct) > len(column.values) || slices.Contains(column.distinct, "") ||
+			!headed && share(column.distinct, isNumber) == 1 || share(column.distinct, source.IsDate) == 1 {
+			continue
+		}
+		column.topic = topicOf(column.distinct)
+		points := pointsForValues(column) - againstPlace*float64(min(i, 2))
+		if headed {
+			points += forKeyword
+		}
+		if column.headedBy(sessionKeywords, takeKeywords, contentKeywords, conditionKeywords, measureHeaders) {
+			points -= againstMeaning
+		}
+		if points > most {
+			best, most = column, points
+		}
+	}
+	return best
+}
+
+func isSessionColumn(column *part) bool {
+	if !column.varies() || 2*len(column.distinct) > len(column.values) {
+		return false
+	}
+	isSplit := trainingOf(column.distinct) != nil && share(column.distinct, speaksOf(training, tested)) == 1
+	return isSplit || len(wordsOf(column.label)) <= 2 && column.headedBy(sessionKeywords) && len(column.label) > 1
+}
+
+// tryTimes adopts two neighbouring columns as start and end, if they hold stretches of the recordings.
+func (s *Survey) tryTimes(ctx context.Context, settings source.Settings, columns []*part) bool {
+	for i := len(columns) - 1; i > 0; i-- {
+		start, end := columns[i-1], columns[i]
+		settings.Columns.Start, settings.Columns.End = start.label, end.label
+		if holdStretches(start.values, end.values) && s.fits(ctx, settings) {
+			s.guess("the columns %q and %q hold times, so they are taken for each take's start and end",
+				start.label, end.label)
+			return true
+		}
+	}
+	return false
+}
+
+// tryUnits adopts the first unit of time in which the takes lie within their recordings.
+func (s *Survey) tryUnits(ctx context.Context, settings source.Settings) bool {
+	for _, unit := range []string{"", "ms", "samples"} {
+		settings.Columns.TimeUnit = unit
+		if !s.fits(ctx, settings) {
+			continue
+		}
+		if unit != "" {
+			s.guess("the times do not fit the recordings as seconds, so they are taken for %s", unit)
+		}
+		return true
+	}
+	return false
+}
+
+// fits loads the settings, and reports whether the take that ends last lies within its recording.
+func (s *Survey) fits(ctx context.Context, settings source.Settings) bool {
+	if s.try(ctx, settings) != nil {
+		return false
+	}
+	last := slices.MaxFunc(s.Data.Takes, func(a, b dataset.Take) int { return cmp.Compare(a.End, b.End) })
+	_, err := last.Audio.Load()
+	return err == nil
+}
+
+func holdStretches(starts, ends []string) (found bool) {
+	for i := range starts {
+		if starts[i] == "" && ends[i] == "" {
+			continue
+		}
+		from, isStart := source.ParseTime(starts[i])
+		to, isEnd := source.ParseTime(ends[i])
+		if !isStart || !isEnd || to <= from {
+			return false
+		}
+		found = true
+	}
+	return found
+}

@@ -1,0 +1,154 @@
+// Package response estimates the path from a known probe to a recording of it.
+//
+// [Estimator.Estimate] works in four steps:
+//
+//  1. locate finds the delay, by correlating a piece of the take with the probe.
+//  2. follow finds how fast the recorder's clock runs against the player's.
+//  3. fit finds the impulse response within the gate by least squares, in which each moment
+//     and frequency counts by the inverse of its noise.
+//  4. heard finds where the probe really plays, as it may repeat or stop early. If that differs
+//     from what was assumed, steps 2 and 3 are done again.
+//
+// A [Response] then gives its bands or its impulse response, with the variance of each value.
+package response
+
+import (
+	"math"
+	"sync"
+
+	"github.com/tphakala/simd/f64"
+
+	"earmark/harness/internal/signal/dsp"
+)
+
+const (
+	// LeastGate is the shortest response, in samples.
+	LeastGate = 16
+	// leadShare of the gate lies before the strongest arrival.
+	leadShare = 0.2
+	// gatesPerFrame makes a frame long enough for a filter to act on it almost as a product of spectra.
+	gatesPerFrame = 4
+	// leastSamples is the shortest stretch that is fitted.
+	leastSamples = 64
+	// mostSamples is the longest. It bounds memory, and is 44 s at 48 kHz.
+	mostSamples = 1 << 21
+	// growth is the factor by which a stretch may grow before the clock's drift is measured again.
+	growth = 4
+	// leastEvidence is by how many standard deviations take and probe must agree better than by chance.
+	leastEvidence = 6
+	// mostRounds of growth lead from a short probe to mostSamples.
+	mostRounds = 8
+)
+
+// Estimator knows one probe at one rate. It is safe for concurrent use.
+type Estimator struct {
+	probe   []float32
+	gate    int
+	frame   int // the size of the FFT in which responses are given
+	window  []float32
+	precise sync.Pool // of *f64.STFTPlan, as long as a frame
+
+	quick    *locator
+	thorough func() *locator
+}
+
+// New prepares for responses that last for gate samples. The probe must hold sound.
+func New(probe []float32, gate int) *Estimator {
+	e := &Estimator{probe: probe, gate: gate, frame: dsp.PowerOfTwo(gatesPerFrame * gate)}
+	e.quick = newLocator(probe, shortPiece)
+	e.thorough = sync.OnceValue(func() *locator { return newLocator(probe, longPiece) })
+	for i := range e.frame {
+		e.window = append(e.window, float32(math.Sin(math.Pi*(float64(i)+0.5)/float64(e.frame))))
+	}
+	e.precise.New = func() any {
+		plan, _ := f64.NewSTFTPlan(e.frame) // it refuses only what is no power of two
+		return plan
+	}
+	return e
+}
+
+// Bins is the number of frequencies, from 0 to half the rate, at which a response is known.
+func (e *Estimator) Bins() int { return e.frame/2 + 1 }
+
+// Estimate returns the response that turns the probe into the take, and false if the probe is not heard.
+func (e *Estimator) Estimate(take []float32) (*Response, bool) {
+	c, found := e.locate(take)
+	if !found {
+		return nil, false
+	}
+	j := &job{e, take, dsp.BorrowMemory()}
+	defer j.memory.Return()
+	anchor := int(c.take)
+	limits := span{anchor - mostSamples/2, anchor + mostSamples/2}.within(span{0, len(take)})
+	start := anchor - int(c.probe)
+	playing := span{start, start + len(e.probe)}.within(limits)
+
+	known := span{anchor - longPiece/2, anchor + longPiece/2}.within(playing)
+	v := j.follow(known, c, mostDrift)
+	for known != playing {
+		doubt := known.doubt()
+		known = known.grown().within(playing)
+		v = j.follow(known, v.clock, doubt)
+	}
+
+	f := newFit(v)
+	for range mostRounds {
+		heard := f.heard(f.span.grown().within(limits))
+		if heard == f.span || heard.length() < leastSamples {
+			break
+		}
+		f = newFit(j.follow(heard, f.clock, f.span.doubt()))
+	}
+	if f.evidence < leastEvidence {
+		return nil, false
+	}
+	return f.finish(), true
+}
+
+// job is the work on one take.
+type job struct {
+	*Estimator
+	take   []float32
+	memory *dsp.Memory
+}
+
+// span is a range of a take's samples.
+type span struct{ from, to int }
+
+func (s span) length() int { return s.to - s.from }
+
+func (s span) holds(i int) bool { return s.from <= i && i < s.to }
+
+func (s span) within(limits span) span { return span{max(s.from, limits.from), min(s.to, limits.to)} }
+
+func (s span) grown() span {
+	more := s.length() * (growth - 1) / 2
+	return span{s.from - more, s.to + more}
+}
+
+// doubt is the drift that can have gone unnoticed over the span.
+func (s span) doubt() float64 { return min(mostDrift, 2/float64(s.length())) }
+
+// clock ties a take's samples to the probe's.
+type clock struct {
+	take, probe float64 // one moment, in the samples of each
+	drift       float64 // the probe advances by 1+drift for each sample of the take
+}
+
+// played returns the probe, repeated without end, as it lines up with a span of the take.
+func (e *Estimator) played(c clock, s span) []float32 {
+	repeated := func(from, count int) []float32 { return dsp.Repeat(e.probe, from, count) }
+	return dsp.Stretch(repeated, c.probe+(float64(s.from)-c.take)*(1+c.drift), 1+c.drift, s.length())
+}
+
+// tiny keeps digital silence from dividing by zero.
+const tiny = 1e-20
+
+func square[T float32 | float64](x T) T { return x * x }
+
+func power(z complex64) float64 { return square(float64(real(z))) + square(float64(imag(z))) }
+
+func turn(angle float64) complex64 {
+	sin, cos := math.Sincos(angle)
+	return complex(float32(cos), float32(sin))
+}

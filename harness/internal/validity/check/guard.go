@@ -1,0 +1,114 @@
+package check
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tphakala/simd/f32"
+
+	"earmark/harness/internal/base/slice"
+)
+
+// Guard knows what kinds of sound a model's users make. A classifier only asks which user a sound is
+// most like, and may rate a hum higher than any real take; the guard refuses such a sound first.
+// The zero value admits everything.
+type Guard struct {
+	Spectra Region `stored:"spectra"`
+	Traits  Region `stored:"traits"`
+}
+
+// Region holds all that lies within a Euclidean distance of one of its points.
+type Region struct {
+	Points [][]float32 `stored:"points"`
+	Radius float32     `stored:"radius"`
+}
+
+// Example is a good take of a real person.
+type Example struct {
+	User, Session string
+	Profile
+}
+
+// NewGuard learns from examples that have one rate.
+func NewGuard(examples []Example) Guard {
+	const (
+		mostExamples = 1000
+		// A radius is so many times the typical gap between takes, and at least so large.
+		spectrumGaps, leastSpectrumRadius = 1.9, 2.5 // dB
+		traitGaps, leastTraitRadius       = 2.2, 3
+	)
+	examples = slices.DeleteFunc(slices.Clone(examples), func(e Example) bool { return e.Rate == 0 })
+	examples = slice.Sample(examples, mostExamples)
+	if len(examples) < 2 {
+		return Guard{}
+	}
+	return Guard{
+		Spectra: newRegion(examples, Example.spectrum, spectrumGaps, leastSpectrumRadius),
+		Traits:  newRegion(examples, Example.traits, traitGaps, leastTraitRadius),
+	}
+}
+
+// Admits reports whether both the spectrum and the traits of a sound are like those of some example.
+func (g *Guard) Admits(p Profile) bool {
+	return g.Spectra.holds(p.spectrum()) && g.Traits.holds(p.traits())
+}
+
+func (p Profile) spectrum() []float32 { return shape(p.Bands, int(p.Rate)) }
+func (p Profile) traits() []float32   { return p.Traits[:] }
+
+func (r Region) holds(point []float32) bool {
+	return len(r.Points) == 0 || nearest(point, r.Points) <= r.Radius
+}
+
+// newRegion measures how far each example lies from those of other sessions, as a new take will.
+// The radius follows the typical gap. Where gaps vary widely, it grows a little to hold nearly all.
+func newRegion(examples []Example, pointOf func(Example) []float32, gaps, leastRadius float32) Region {
+	const nearlyAll, mostGrowth = 0.99, 1.5
+	points, sessions := slice.Map(examples, pointOf), sessionNumbers(examples)
+	toAny := slices.Repeat([]float32{math.MaxFloat32}, len(points))
+	toOtherSession := slices.Clone(toAny)
+	for i := range points {
+		for j := range i {
+			distance := f32.EuclideanDistance(points[i], points[j])
+			toAny[i], toAny[j] = min(toAny[i], distance), min(toAny[j], distance)
+			if sessions[i] != sessions[j] {
+				toOtherSession[i] = min(toOtherSession[i], distance)
+				toOtherSession[j] = min(toOtherSession[j], distance)
+			}
+		}
+	}
+	usual := max(gaps*median(toOtherSession), leastRadius)
+	region := Region{Radius: min(max(quantile(toOtherSession, nearlyAll), usual), mostGrowth*usual)}
+
+	// An example that is like no other is a bad take, and must not open the guard to sounds like it.
+	takes := map[string]int{}
+	for _, e := range examples {
+		takes[e.User]++
+	}
+	for i, point := range points {
+		if toAny[i] <= region.Radius || takes[examples[i].User] < 3 {
+			region.Points = append(region.Points, point)
+		}
+	}
+	return region
+}
+
+// sessionNumbers gives one number to the examples of each user's session. For a user who has only
+// one session, each take counts as a session.
+func sessionNumbers(examples []Example) []int {
+	numbers, sessions := map[[2]string]int{}, map[string]int{}
+	for i, e := range examples {
+		if _, known := numbers[[2]string{e.User, e.Session}]; !known {
+			numbers[[2]string{e.User, e.Session}] = i
+			sessions[e.User]++
+		}
+	}
+	result := make([]int, len(examples))
+	for i, e := range examples {
+		result[i] = i
+		if sessions[e.User] > 1 {
+			result[i] = numbers[[2]string{e.User, e.Session}]
+		}
+	}
+	return result
+}

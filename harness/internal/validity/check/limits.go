@@ -1,0 +1,215 @@
+package check
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"earmark/harness/internal/base/slice"
+)
+
+// Take is a take as the checks see it.
+type Take struct {
+	User, Session string
+	Place         string // for messages
+	*Facts
+	Kept       float32 // seconds of it that are used; 0 stands for all of them
+	Available  float32 // seconds that would be used without a limit on the length; 0 stands for Kept
+	ProbeFound bool    // a front end has found the probe in it, so it holds the sound however faintly
+}
+
+func (t Take) kept() float32 {
+	if t.Kept == 0 {
+		return t.Seconds
+	}
+	return t.Kept
+}
+
+// Limits say what a take must hold. The zero value passes every take that is not silent.
+type Limits struct {
+	Level float32 `stored:"level"` // of the typical take, in dB
+	Peak  float32 `stored:"peak"`  // of the typical take
+	Kept  float32 `stored:"kept"`  // seconds that are used of the typical take
+
+	LeastKept float32 `stored:"least_kept"` // seconds that any take needs
+	LeastLoud float32 `stored:"least_loud"` // seconds near the typical level with which a take passes at once
+
+	// These tell a take that is merely quiet from one that lacks the sound.
+	LeastSound    float32     `stored:"least_sound"`    // seconds within 18 dB of a take's own level
+	LeastContrast float32     `stored:"least_contrast"` // dB over its background; 0 where the sound is steady
+	Shapes        [][]float32 `stored:"shapes"`         // of the spectra of some good takes
+}
+
+// Learn finds the limits from training takes. Up to half of them may be bad.
+func Learn(training []Take) Limits {
+	training = heard(training)
+	l := learnLevels(training)
+	l.learnQuiet(training)
+	return l
+}
+
+// Failures returns the reason for each of the takes that fails the limits of some training takes.
+func Failures(training, takes []Take) map[int]string {
+	training = heard(training)
+	l := learnLevels(training)
+	if slices.ContainsFunc(takes, func(t Take) bool { return !l.isLoud(t) }) {
+		l.learnQuiet(training) // which is most of the work
+	}
+	reasons := map[int]string{}
+	for i, t := range takes {
+		if reason := l.Judge(t); reason != "" {
+			reasons[i] = reason
+		}
+	}
+	return reasons
+}
+
+func heard(takes []Take) []Take { return slice.Filter(takes, func(t Take) bool { return !t.Silent() }) }
+
+func learnLevels(training []Take) Limits {
+	if len(training) == 0 {
+		return Limits{}
+	}
+	each := func(of func(Take) float32) []float32 { return slice.Map(training, of) }
+	l := Limits{
+		Level: median(each(func(t Take) float32 { return t.Level })),
+		Peak:  median(each(func(t Take) float32 { return t.Peak })),
+		Kept:  median(each(Take.kept)),
+	}
+	// A limit on the length makes the takes equally long, which hides how much they vary.
+	available := each(func(t Take) float32 { return max(t.Available, t.kept()) })
+	l.LeastKept = min(lowerLimit(each(Take.kept)), lowerLimit(available))
+	// Where only the beginning of a take is used, the rest of its sound is not needed.
+	used := min(l.Kept/median(each(func(t Take) float32 { return t.Seconds })), 1)
+	sounding := each(func(t Take) float32 { return t.sounding() })
+	l.LeastLoud = used * lowerLimit(sounding)
+	l.LeastSound = l.LeastLoud
+
+	// A probe always sounds equally long. Speech and typing may have one brief moment that is far
+	// louder than the rest, and a single word may be little more than that moment.
+	const steadySpread, longestWord = 0.1, 1.5
+	if spread(sounding) > steadySpread {
+		l.LeastSound = l.LeastLoud / 2
+		if l.Kept > longestWord {
+			wide := each(func(t Take) float32 { return t.audible() })
+			l.LeastSound = min(used*lowerLimit(wide), 2.5*l.LeastLoud) // a loud room lies within the range too
+		}
+	}
+	return l
+}
+
+// learnQuiet finds what tells a quiet take of the sound from mere background.
+func (l *Limits) learnQuiet(training []Take) {
+	l.learnContrast(training)
+	l.learnShapes(training)
+}
+
+// lowerLimit returns half of the typical duration, or less where durations vary.
+func lowerLimit(seconds []float32) float32 {
+	return median(seconds) / 2 * float32(math.Exp(-2*spread(seconds)))
+}
+
+// spread estimates the standard deviation of the logarithms of some durations from their quartiles.
+func spread(seconds []float32) float64 {
+	const (
+		fewest         = 8     // takes from which to tell
+		ofSpeech       = 0.35  // what is assumed of fewer
+		quartilesApart = 1.349 // standard deviations of a normal distribution
+	)
+	if len(seconds) < fewest {
+		return ofSpeech
+	}
+	return math.Log(float64(quantile(seconds, 0.75)/quantile(seconds, 0.25))) / quartilesApart
+}
+
+// learnContrast finds how far the sound must stand out, if it does so in the typical take.
+func (l *Limits) learnContrast(training []Take) {
+	var contrasts []float32
+	for _, t := range training {
+		if t.Contrast >= soundRange {
+			contrasts = append(contrasts, t.Contrast)
+		}
+	}
+	if 2*len(contrasts) >= len(training) && len(contrasts) > 0 {
+		l.LeastContrast = quantile(contrasts, 0.02) / 2
+	}
+}
+
+// learnShapes keeps the spectra of some good takes of each user.
+func (l *Limits) learnShapes(training []Take) {
+	const mostShapes = 256
+	users := slice.GroupBy(training, func(t Take) string { return t.User })
+	shapesOf := func(own []Take) [][]float32 {
+		return slice.Map(slice.Sample(own, max(mostShapes/len(users), 1)), Take.shape)
+	}
+	var loud, quiet [][][]float32
+	for _, own := range users {
+		good := slice.Filter(own, func(t Take) bool { return l.isLoud(t) && t.sounding() >= l.LeastLoud })
+		if len(good) > 0 {
+			loud = append(loud, shapesOf(good))
+		} else {
+			quiet = append(quiet, shapesOf(own))
+		}
+	}
+	l.Shapes = slices.Concat(loud...)
+	if len(loud) > 0 && len(quiet) > 0 {
+		l.Shapes = append(l.Shapes, likeUsers(quiet, loud)...)
+	}
+}
+
+// likeUsers returns the shapes of those quiet users who differ from the loud ones no more than
+// users do. The others have recorded nothing but their room.
+func likeUsers(quiet, loud [][][]float32) (shapes [][]float32) {
+	var between []float32
+	for i, own := range loud {
+		between = append(between, nearest(own[0], loud[(i+1)%len(loud)]))
+	}
+	known := slices.Concat(loud...)
+	for _, own := range quiet {
+		gaps := slice.Map(own, func(shape []float32) float32 { return nearest(shape, known) })
+		if median(gaps) <= 1.5*median(between) && slices.ContainsFunc(own, isUneven) {
+			shapes = append(shapes, own...)
+		}
+	}
+	return shapes
+}
+
+func (t Take) shape() []float32 { return shape(t.Bands, int(t.Rate)) }
+
+// isLoud reports whether the take is about as loud as the typical one, for long enough.
+func (l *Limits) isLoud(t Take) bool { return t.secondsAbove(l.Level-soundRange) >= l.LeastLoud }
+
+// hasKnownShape reports whether a take's spectrum is that of a good take. Where the sound varies from
+// moment to moment, steady or plain noise may have such a spectrum by chance, and does not count.
+func (l *Limits) hasKnownShape(t Take) bool {
+	const steadyApart, varyingApart = 3, 5.5 // dB by which good takes differ from the nearest other
+	shape := t.shape()
+	if l.LeastContrast == 0 {
+		return nearest(shape, l.Shapes) <= steadyApart
+	}
+	return t.Level-t.Floor >= l.LeastContrast/2 && isUneven(shape) && nearest(shape, l.Shapes) <= varyingApart
+}
+
+// Judge says why a take is a failure to acquire. It returns "" for a good take.
+// The reason is "silence" or "too short", and details may follow a colon. A take that is merely
+// quiet, but holds the sound, is good.
+func (l *Limits) Judge(t Take) string {
+	sound := t.audible()
+	switch {
+	case t.Silent():
+		return "silence"
+	case l.Kept == 0:
+		return ""
+	case t.kept() < l.LeastKept:
+		return fmt.Sprintf("too short: %.2g s, where the typical take has %.2g s", t.kept(), l.Kept)
+	case t.ProbeFound || l.isLoud(t):
+		return ""
+	case sound < l.LeastSound:
+		return fmt.Sprintf("too short: %.2g s of sound, where %.2g s are needed", sound, l.LeastSound)
+	case l.LeastContrast > 0 && t.Contrast >= l.LeastContrast:
+		return ""
+	case l.hasKnownShape(t):
+		return ""
+	}
+	return fmt.Sprintf("silence: only background, %.0f dB below the typical take", l.Level-t.Level)
+}

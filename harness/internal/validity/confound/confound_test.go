@@ -1,0 +1,74 @@
+package confound
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"earmark/harness/internal/base/parallel"
+)
+
+func TestFind(t *testing.T) {
+	aac := Recorder{Format: "M4A", LossyCodec: "aac", Rate: 16000, Channels: 1}
+	for want, change := range map[string]func(take *Take, user, session int){
+		"": func(*Take, int, int) {},
+		// What all users have in one session tells none apart.
+		" ": func(take *Take, _, session int) {
+			if session == 1 {
+				take.Recorder, take.Level = aac, take.Level-20
+			}
+		},
+		"the rate alone would tell users apart (u0: 16000 Hz; u1: 32000 Hz)": func(take *Take, user, _ int) {
+			take.Rate = 16000 * (user + 1)
+		},
+		"the number of channels alone": func(take *Take, user, _ int) { take.Channels += user / 2 },
+		"the format alone":             func(take *Take, user, _ int) { take.Format += fmt.Sprint(user) },
+		"the lossy coding alone would tell users apart (u0: none; u3: aac)": func(take *Take, user, _ int) {
+			if user == 3 {
+				take.Recorder = aac
+			}
+		},
+		"  ":                 func(take *Take, user, _ int) { take.Level = -20 + 0.1*float32(user) },
+		"the duration alone": func(take *Take, user, _ int) { take.Seconds += float32(user) },
+		"the sound level":    func(take *Take, user, _ int) { take.Level -= 6 * float32(user) },
+	} {
+		random := parallel.Random(1, "takes")
+		takes := make([]Take, 40)
+		for i := range takes {
+			takes[i] = Take{
+				User:     fmt.Sprint("u", i/10),
+				Recorder: Recorder{Format: "WAV 16-bit", Rate: 16000, Channels: 1},
+				Seconds:  1 + random.Float32(), Level: -20 + float32(random.NormFloat64()),
+			}
+			change(&takes[i], i/10, i%2)
+		}
+		got, want := Find(takes), strings.TrimSpace(want)
+		if len(got) != min(len(want), 1) || !strings.HasPrefix(strings.Join(got, ""), want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestExplainedByUser(t *testing.T) {
+	// By hand: the total variance is 125.5/5, and that within the groups 1.
+	if got := explainedByUser([][]float64{{1, 2, 3}, {10, 11, 12}}); math.Abs(got-(1-1/25.1)) > 1e-12 {
+		t.Error(got)
+	}
+	if got := explainedByUser([][]float64{{1, 2}, {3, 4}}); got != 0 {
+		t.Error("four values prove nothing, but gave", got)
+	}
+}
+
+// Each session has a level of its own, and no user has. Take by take, the users would explain most of it.
+func TestALevelThatGoesWithTheSessionTellsNoUserApart(t *testing.T) {
+	var takes []Take
+	for i, level := range []float32{-20, -24, -26, -30, -18, -22, -27, -23} {
+		take := Take{User: fmt.Sprint("u", i/2), Session: fmt.Sprint(i % 2), Level: level}
+		takes = append(takes, slices.Repeat([]Take{take}, 10)...)
+	}
+	if got := Find(takes); got != nil {
+		t.Errorf("got %q", got)
+	}
+}
