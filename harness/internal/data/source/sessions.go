@@ -19,13 +19,20 @@ type Sessions struct {
 	InOrder   bool   `key:"in_order" help:"Number each user's sessions in the order of their names, where users do not share those names."`
 	Dates     string `key:"dates" help:"A label that holds dates, such as session. Each user's days are numbered in order."`
 	DateOrder string `key:"date_order" oneof:"day-first month-first" help:"How to read a date such as 01/02/2024, if the other dates do not show the order."`
+
+	RecordedApart bool `key:"recorded_apart" help:"Declares that the sessions were recorded at different times, although takes or blocks made them, or a manifest cut them from one file. Otherwise they count as one sitting, and the results are marked optimistic."`
 }
 
-// Check asks for exactly one way to make sessions.
+// SplitsOneSitting reports whether the sessions are only parts of one sitting. Nil settings make none.
+func (s *Sessions) SplitsOneSitting() bool {
+	return s != nil && (s.Takes > 0 || s.Blocks > 0) && !s.RecordedApart
+}
+
+// Check asks for one way to make sessions.
 func (s Sessions) Check() error {
 	ways := []bool{s.Takes > 0, s.Blocks > 0, s.InOrder, s.Dates != ""}
 	ways = slices.DeleteFunc(ways, func(given bool) bool { return !given })
-	if len(ways) != 1 {
+	if len(ways) > 1 || len(ways) == 0 && !s.RecordedApart {
 		return errors.New("give one of takes, blocks, in_order and dates")
 	}
 	if s.DateOrder != "" && s.Dates == "" {
@@ -45,7 +52,7 @@ func (l *loader) makeSessions() error {
 	case l.Sessions.InOrder:
 		l.warnOfDatesOutOfOrder()
 		numberSessions(l.data.Takes, func(t dataset.Take) string { return t.Session }, wording.NaturalOrder)
-	default:
+	case l.Sessions.Takes > 0 || l.Sessions.Blocks > 0:
 		err = l.numberBlocks()
 	}
 	l.data.Takes = sorted(l.data.Takes)
