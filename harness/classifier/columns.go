@@ -50,11 +50,6 @@ func deviation(values []float64) float64 {
 	return stat.StdDev(values, nil)
 }
 
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
-}
-
 // reciprocals turns spreads into gains. A feature that never varied is given the mean
 // spread of all, so that it neither divides by zero nor outweighs the rest.
 func reciprocals(spreads []float64) []float32 {

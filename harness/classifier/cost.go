@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/setting"
 )
 
@@ -59,5 +60,5 @@ func Speed(ctx context.Context) (float64, error) {
 	}
 	mixture.Mixtures = 64
 	_, cost := mixture.Cost(width, 8*frames, 1)
-	return cost * frames / max(median(seconds), 1e-6), nil
+	return cost * frames / max(slice.Median(seconds), 1e-6), nil
 }

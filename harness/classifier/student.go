@@ -69,7 +69,7 @@ func (c *StudentT) Fit(ctx context.Context, enrolled, others []User) (Scorer, er
 }
 
 func medianSize(values []float64) float64 {
-	return median(slice.Map(values, math.Abs))
+	return slice.Median(slice.Map(values, math.Abs))
 }
 
 // usualSquaredScale is the median over the users, whose takes fill the column in turn, after that gain.
@@ -85,7 +85,7 @@ func (c *StudentT) usualSquaredScale(column []float64, users [][]feature.Matrix,
 	if len(scales) == 0 {
 		return 1
 	}
-	return math.Pow(median(scales), 2)
+	return math.Pow(slice.Median(scales), 2)
 }
 
 // fit returns the likeliest centre and scale of weighted values; nil weighs each 1. A

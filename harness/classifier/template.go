@@ -81,7 +81,7 @@ func (c *Template) Train(_ context.Context, takes []feature.Matrix) (Model, erro
 func (c *Template) centreOf(values []float64) float64 {
 	switch c.Centre {
 	case "median":
-		return median(values)
+		return slice.Median(values)
 	case "filtered":
 		limit := mean(values) + 3*deviation(values)
 		return mean(slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v > limit }))

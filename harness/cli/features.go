@@ -13,6 +13,7 @@ import (
 	"earmark/harness/feature"
 	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/validity/quality"
 )
 
 // featureSettings is what --set reaches.
@@ -86,7 +87,7 @@ func printFeatures(w io.Writer, file, probeFile string, settings *featureSetting
 	switch cut := acquired[0]; {
 	case cut.Failure == feature.ProbeNotFound:
 		return fmt.Errorf("%s gives no features: the probe %s is not found in it", file, probeFile)
-	case cut.Failure != "" && cut.Failure != pipeline.Silence && cut.Failure != pipeline.TooShort:
+	case cut.Failure != "" && cut.Failure != quality.Silence && cut.Failure != quality.TooShort:
 		return fmt.Errorf("%s gives no features: %w", file, cut.Failure)
 	case cut.Features.Frames == 0:
 		return fmt.Errorf("%s gives no features: it is all zeros, or shorter than one frame", file)

@@ -34,7 +34,7 @@ func (p *Plan) copiesFor(point *experiment.Point, part plannedPart) (copies []*f
 func (j *job) withCopies(takes []int) (features []feature.Matrix) {
 	for _, take := range takes {
 		features = append(features, j.features(j.training, take))
-		if j.failure(j.training, take) != "" {
+		if j.failure(j.training, take).Kind != "" {
 			continue
 		}
 		for _, f := range j.copies {
@@ -48,7 +48,7 @@ func (j *job) withCopies(takes []int) (features []feature.Matrix) {
 func (o *output) canEnrol(takes []int) bool {
 	var frames []int
 	for _, take := range takes {
-		if o.job.failure(o.job.training, take) != "" {
+		if o.job.failure(o.job.training, take).Kind != "" {
 			frames = append(frames, 0)
 			continue
 		}

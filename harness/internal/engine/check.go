@@ -8,17 +8,17 @@ import (
 	"earmark/harness/feature"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/validity/check"
+	"earmark/harness/internal/validity/quality"
 	"earmark/harness/protocol"
 )
 
 // forChecks returns one take of a loaded set of audio features.
-func (f *featureSet) forChecks(take int) check.Take {
+func (f *featureSet) forChecks(take int) quality.Take {
 	return f.takes[take].Facts.ForChecks(f.inputs[take], f.front.Audio)
 }
 
-func (f *featureSet) allForChecks() []check.Take {
-	takes := make([]check.Take, len(f.takes))
+func (f *featureSet) allForChecks() []quality.Take {
+	takes := make([]quality.Take, len(f.takes))
 	for i := range takes {
 		takes[i] = f.forChecks(i)
 	}
@@ -35,7 +35,7 @@ func (f *featureSet) checkSetUp() error {
 	if preset, ok := f.front.Features.Preset.Value.(feature.BandLimited); ok {
 		top = min(cmp.Or(preset.Top(), top), top)
 	}
-	return cmp.Or(check.Scale(takes), f.checkRecordedRates(top), check.Band(takes, top))
+	return cmp.Or(quality.Scale(takes), f.checkRecordedRates(top), quality.Band(takes, top))
 }
 
 // checkRecordedRates refuses features that reach above the band of those takes that were recorded
@@ -58,7 +58,7 @@ func (j *job) checkTakes() error {
 	if j.outputs.all[0].Scores != "" { // another program has said which takes failed
 		return nil
 	}
-	j.bad = map[*featureSet]map[int]string{}
+	j.bad = map[*featureSet]map[int]quality.Failure{}
 	if j.training.kind != pipeline.Audio {
 		return nil
 	}
@@ -70,7 +70,7 @@ func (j *job) checkTakes() error {
 				tested, trained))
 		}
 		if !f.front.Audio.KeepsBadTakes() {
-			j.bad[f] = check.Failures(slice.Map(j.enrolledTakes(), f.forChecks), f.allForChecks())
+			j.bad[f] = quality.Failures(slice.Map(j.enrolledTakes(), f.forChecks), f.allForChecks())
 		}
 	}
 	return nil
@@ -80,14 +80,14 @@ func (j *job) enrolledTakes() []int {
 	return slices.Concat(slice.Map(j.fold.Enrolments, func(e protocol.Enrolment) []int { return e.Takes })...)
 }
 
-// failure says why the job cannot use a take of one of its feature sets. It is empty for a good take.
-func (j *job) failure(f *featureSet, take int) string {
+// failure says why the job cannot use a take of one of its feature sets. It is zero for a good take.
+func (j *job) failure(f *featureSet, take int) quality.Failure {
 	return cmp.Or(f.front.Explain(f.takes[take].Failure), j.bad[f][take])
 }
 
 // features returns a take's features, which have no frames if it is a failure to acquire.
 func (j *job) features(f *featureSet, take int) feature.Matrix {
-	if j.failure(f, take) != "" {
+	if j.failure(f, take).Kind != "" {
 		return feature.Matrix{}
 	}
 	return f.features[take]
@@ -96,7 +96,7 @@ func (j *job) features(f *featureSet, take int) feature.Matrix {
 // testFailure says why one of the fold's parts cannot score a take.
 func (f plannedFold) testFailure(take int) (reason string) {
 	for _, o := range f.outputs {
-		reason = cmp.Or(reason, o.job.failure(o.tests, take))
+		reason = cmp.Or(reason, o.job.failure(o.tests, take).String())
 	}
 	return reason
 }
@@ -104,7 +104,7 @@ func (f plannedFold) testFailure(take int) (reason string) {
 // trainingFailure says why one of the fold's parts cannot learn from a take.
 func (f plannedFold) trainingFailure(take int) (reason string) {
 	for _, o := range f.outputs {
-		reason = cmp.Or(reason, o.job.failure(o.job.training, take))
+		reason = cmp.Or(reason, o.job.failure(o.job.training, take).String())
 	}
 	return reason
 }
@@ -123,12 +123,12 @@ func (v *evaluation) describeSounds() {
 // limits returns what a model of this output asks of a recording. Every good take shows what real
 // people sound like, whoever made it: telling people apart is left to the classifier.
 func (o *output) limits() pipeline.Limits {
-	var examples []check.Example
+	var examples []quality.Example
 	for _, f := range o.job.needed() {
 		for i, take := range f.Takes {
 			profile := f.takes[i].Facts.Profile
-			if profile != nil && o.job.failure(o.tests, i) == "" {
-				examples = append(examples, check.Example{User: take.User, Session: take.Session, Profile: *profile})
+			if profile != nil && o.job.failure(o.tests, i).Kind == "" {
+				examples = append(examples, quality.Example{User: take.User, Session: take.Session, Profile: *profile})
 			}
 		}
 	}

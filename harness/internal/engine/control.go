@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"earmark/harness/internal/base/slice"
-	"earmark/harness/internal/validity/control"
+	"earmark/harness/internal/validity/confound"
 	"earmark/harness/metric"
 	"earmark/harness/setting"
 )
@@ -26,7 +26,7 @@ func (p *Plan) controlFor(v *evaluation) (*evaluation, error) {
 			fold.Tests = slice.Sample(fold.Tests, max(mostScores/len(fold.Enrolments), fewestTests))
 			closed.folds = append(closed.folds, fold)
 		}
-		return p.newEvaluation(v.point, control.LevelAndDuration(v.parts[i].Audio), v.corpus, closed)
+		return p.newEvaluation(v.point, confound.LevelAndDuration(v.parts[i].Audio), v.corpus, closed)
 	})
 }
 

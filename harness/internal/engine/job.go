@@ -8,6 +8,7 @@ import (
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/kernel"
 	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/validity/quality"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 )
@@ -18,7 +19,7 @@ type job struct {
 	copies   []*featureSet // of the training takes
 	fold     protocol.Fold // of which only the training side counts
 	outputs  keyed[*output]
-	bad      map[*featureSet]map[int]string // why takes lack the sound, once they are loaded
+	bad      map[*featureSet]map[int]quality.Failure // why takes lack the sound, once they are loaded
 }
 
 // output is the scores of some takes against the models of one part.

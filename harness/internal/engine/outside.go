@@ -11,14 +11,15 @@ import (
 	"earmark/harness/internal/exchange/prepare"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/validity/control"
+	"earmark/harness/internal/validity/confound"
+	"earmark/harness/internal/validity/quality"
 	"earmark/harness/protocol"
 )
 
 // standIn plans a part whose scores come from another program with the cheapest features there are,
 // so that its takes are still read and checked for leaks. Its classifier is never trained.
 func standIn(part pipeline.Part, c *corpus) pipeline.Part {
-	cheapest := control.LevelAndDuration(part.Audio)
+	cheapest := confound.LevelAndDuration(part.Audio)
 	part.Classifier = cheapest.Classifier
 	if c.Takes[0].Audio != nil {
 		part.Features = cheapest.Features
@@ -83,12 +84,12 @@ func (o *output) fillOutside(trials *prepare.Trials, fold protocol.Fold) (err er
 		return err
 	}
 	if o.job.bad == nil {
-		o.job.bad = map[*featureSet]map[int]string{}
+		o.job.bad = map[*featureSet]map[int]quality.Failure{}
 	}
-	o.job.bad[o.tests] = map[int]string{}
+	o.job.bad[o.tests] = map[int]quality.Failure{}
 	for i, row := range o.rows {
 		if !slices.ContainsFunc(o.row(i), func(score float64) bool { return score > math.Inf(-1) }) {
-			o.job.bad[o.tests][row.Takes[0]] = "no score from the other program"
+			o.job.bad[o.tests][row.Takes[0]] = quality.Failure{Kind: "no score from the other program"}
 		}
 	}
 	return nil

@@ -9,7 +9,7 @@ import (
 	"earmark/harness/feature"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/validity/control"
+	"earmark/harness/internal/validity/confound"
 	"earmark/harness/metric"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
@@ -42,7 +42,7 @@ func (p *Plan) quietAccuracies(ctx context.Context) (map[*evaluation]*metric.Est
 
 // quietAccuracy is nil unless most takes have pauses. Takes without any are left out.
 func (c *corpus) quietAccuracy(ctx context.Context, f *featureSet, folds []protocol.Fold) (*metric.Estimate, error) {
-	pauses := slice.Map(f.takes, func(t takeRecord) feature.Matrix { return control.Pauses(t.Facts.Whole) })
+	pauses := slice.Map(f.takes, func(t takeRecord) feature.Matrix { return confound.Pauses(t.Facts.Whole) })
 	hasPauses := func(take feature.Matrix) bool { return take.Frames > 0 }
 	if 2*len(slice.Filter(pauses, hasPauses)) <= len(pauses) {
 		return nil, nil
@@ -81,7 +81,7 @@ func quietScores(ctx context.Context, fold protocol.Fold, pausesOf func([]int) [
 	users := slice.Map(fold.Enrolments, func(e protocol.Enrolment) classifier.User {
 		return classifier.User{Takes: pausesOf(e.Takes)}
 	})
-	scorer, err := control.FitQuiet(ctx, users)
+	scorer, err := confound.FitQuiet(ctx, users)
 	if err != nil {
 		return nil, err
 	}

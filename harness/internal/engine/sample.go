@@ -118,17 +118,15 @@ func (r *reading) extentFrom(trials []trial) (e extent) {
 	for _, t := range trials {
 		e.rate, e.channels = max(e.rate, t.rate), max(e.channels, t.channels)
 	}
-	secondsByWeight := median(slice.Map(trials, func(t trial) float64 { return t.seconds / t.weight }))
+	secondsByWeight := slice.Median(slice.Map(trials, func(t trial) float64 { return t.seconds / t.weight }))
 	weighed := min(len(r.Takes), mostWeighed)
 	for i := range weighed {
 		e.seconds = append(e.seconds, secondsByWeight*r.weight(i*len(r.Takes)/weighed))
 	}
-	workBySecond := median(slice.Map(trials, func(t trial) float64 { return t.work / t.tried }))
+	workBySecond := slice.Median(slice.Map(trials, func(t trial) float64 { return t.work / t.tried }))
 	e.work = workBySecond * stat.Mean(e.seconds, nil) * float64(len(r.Takes))
 	return e
 }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[(len(values)-1)/2] }
 
 // usualFrames scales the frames of the trials to a take of the mean length.
 func (f *featureSet) usualFrames(frames int, trials []trial) float64 {

@@ -13,7 +13,7 @@ import (
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/study"
-	"earmark/harness/internal/validity/control"
+	"earmark/harness/internal/validity/confound"
 	"earmark/harness/setting"
 )
 
@@ -40,7 +40,7 @@ func (p *Plan) sounds(ctx context.Context, progress Progress) (*study.Sounds, er
 func (p *Plan) soundsOf(ctx context.Context, f *featureSet, usable []int, progress Progress) (*study.Sounds, error) {
 	unpooled, bare := f.front.FrontSettings, f.front.FrontSettings
 	unpooled.Features.Pool = "none"
-	bare.Features, bare.Audio.Noise = *control.LevelAndDuration(setting.Patch[audio.Settings]{}).Features, nil
+	bare.Features, bare.Audio.Noise = *confound.LevelAndDuration(setting.Patch[audio.Settings]{}).Features, nil
 	exampleSet, errExample := p.newFeatureSet(f.reading, unpooled, f.point)
 	soundSet, errSound := p.newFeatureSet(f.reading, bare, f.point) // whose features cost nothing
 	probe, errProbe := f.loadProbe()

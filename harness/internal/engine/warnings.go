@@ -50,7 +50,7 @@ func (v *evaluation) takeWarnings() (warnings []string) {
 		all[i] = i
 	}
 	for _, part := range v.parts {
-		warnings = slices.Concat(warnings, part.training.confounds(), part.lostCopies())
+		warnings = slices.Concat(warnings, confound.Find(part.training.allForChecks()), part.lostCopies())
 		warnings = append(warnings, part.training.cutWarnings(all, "takes", "audio")...)
 		if slices.Contains(v.point.TestAudio.Keys, "length") {
 			warnings = append(warnings, part.tests.cutWarnings(v.testedTakes(), "tests", "test_audio")...)
@@ -84,20 +84,6 @@ func (f *featureSet) cutWarnings(takes []int, noun, section string) (warnings []
 			"that of %s; set audio: {start: onset}", n, len(takes), f.inputs[example].Name()))
 	}
 	return warnings
-}
-
-// confounds says what tells the users apart besides their own sound.
-func (f *featureSet) confounds() []string {
-	var takes []confound.Take
-	for i, take := range f.takes {
-		if whole := take.Facts.Whole; whole != nil && !whole.Silent() {
-			takes = append(takes, confound.Take{
-				Recorder: take.Facts.Recorded, User: f.Takes[i].User, Session: f.Takes[i].Session,
-				Seconds: take.Facts.Seconds, Level: whole.Level,
-			})
-		}
-	}
-	return confound.Find(takes)
 }
 
 // count returns how many of the takes have a fault, and the shortest of them.

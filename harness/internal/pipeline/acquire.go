@@ -15,24 +15,17 @@ import (
 	"earmark/harness/feature"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
-	"earmark/harness/internal/validity/check"
-	"earmark/harness/internal/validity/confound"
+	"earmark/harness/internal/validity/quality"
 )
 
-// The usual reasons for a failure to acquire.
-const (
-	Silence  feature.Failure = "silence"
-	TooShort feature.Failure = "too short"
-)
-
-// Explain words a failure of this front, with the length that a take needs if it was too short.
-func (f *Front) Explain(failure feature.Failure) string {
+// Explain adds to a failure of this front the length that a take needs if it was too short.
+func (f *Front) Explain(failure feature.Failure) quality.Failure {
 	frontEnd, ok := f.Features.Preset.Value.(*feature.FrontEnd)
-	if !ok || failure != TooShort || frontEnd.Frame == (feature.Span{}) {
-		return string(failure)
+	if !ok || failure != quality.TooShort || frontEnd.Frame == (feature.Span{}) {
+		return quality.Failure{Kind: failure}
 	}
 	frame, _ := frontEnd.Frame.MarshalText()
-	return fmt.Sprintf("%s: shorter than one frame of %s", failure, frame)
+	return quality.Failure{Kind: failure, Detail: "shorter than one frame of " + string(frame)}
 }
 
 // Acquired is what one front makes of one take.
@@ -77,7 +70,7 @@ func Acquire(in Input, content Content, fronts []*Front) ([]Acquired, error) {
 		}
 	}
 	for i := range acquired {
-		acquired[i].Facts.Recorded = confound.RecorderOf(content.Recording)
+		acquired[i].Facts.Recorded = quality.RecorderOf(content.Recording)
 		if in.Take.Failure != "" {
 			acquired[i].Features, acquired[i].Failure = feature.Matrix{}, feature.Failure(in.Take.Failure)
 		}
@@ -94,7 +87,7 @@ type task struct {
 func (t task) finish(features feature.Matrix) {
 	t.result.Features = t.Features.Pooled(features)
 	if features.Frames == 0 {
-		t.result.Failure = TooShort
+		t.result.Failure = quality.TooShort
 	}
 }
 
@@ -134,7 +127,7 @@ func acquireStream(take *dataset.Take, stream *audio.Stream, tasks []task) error
 
 // acquireCuts serves tasks that have one signal, and may cut it differently.
 func acquireCuts(take *dataset.Take, whole audio.Signal, tasks []task) error {
-	facts := check.Measure(whole)
+	facts := quality.Measure(whole)
 	marks := func(t task) audio.Settings {
 		return audio.Settings{Start: t.Audio.Start, End: t.Audio.End, Bumps: t.Audio.Bumps}
 	}
@@ -159,7 +152,8 @@ func extract(take *dataset.Take, trimmed audio.Signal, tasks []task) error {
 		return err
 	}
 	if first.noise != nil {
-		random := parallel.Random(first.seed, "added noise", take.User, take.Session, take.Take, first.Audio.Channel.String())
+		channel := first.Audio.Channel.String()
+		random := parallel.Random(first.seed, "added noise", take.User, take.Session, take.Take, channel)
 		samples = first.noise.Add(first.result.Sound, random).Samples
 	}
 	lengths := slices.Compact(slice.Map(tasks, func(t task) int { return len(t.result.Sound.Samples) }))
@@ -176,7 +170,7 @@ func extract(take *dataset.Take, trimmed audio.Signal, tasks []task) error {
 		_, t.result.Facts.ProbeFound = t.Features.Preset.Value.(*feature.Response)
 		if t.Profiles {
 			heard := audio.Signal{Rate: trimmed.Rate, Samples: samples[:lengths[i]]}
-			t.result.Facts.Profile = new(check.ProfileOf(heard))
+			t.result.Facts.Profile = new(quality.ProfileOf(heard))
 		}
 		if sum := float64(f32.Sum(t.result.Features.Data)); math.IsNaN(sum) || math.IsInf(sum, 0) {
 			return errors.New("its features are not finite numbers; are its samples far beyond full scale?")

@@ -10,7 +10,7 @@ import (
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/signal/synth"
-	"earmark/harness/internal/validity/confound"
+	"earmark/harness/internal/validity/quality"
 	"earmark/harness/setting"
 )
 
@@ -74,7 +74,7 @@ func TestFacts(t *testing.T) {
 			audio.Recording{Rate: 8000, Channels: [][]float32{late}},
 			[]*pipeline.Front{front(t, "audio: {"+steps+"}\nfeatures: {preset: htk}")},
 		)
-		want.Recorded, want.Whole = confound.Recorder{Rate: 8000, Channels: 1}, cuts[0].Facts.Whole
+		want.Recorded, want.Whole = quality.Recorder{Rate: 8000, Channels: 1}, cuts[0].Facts.Whole
 		if err != nil || cuts[0].Facts != want {
 			t.Errorf("%q: got %+v, %v; want %+v", steps, cuts[0].Facts, err, want)
 		}

@@ -7,6 +7,7 @@ import (
 	"earmark/harness/feature"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/data/source"
+	"earmark/harness/internal/validity/quality"
 	"earmark/harness/score"
 )
 
@@ -86,10 +87,10 @@ func (m *Model) cut(whole Presentation) ([]Presentation, error) {
 // failureOf says why a recording with these failed cuts has no answer, if it has none. A sound that
 // is mostly unlike the users' is refused, or a long one would get in by a few lucky cuts.
 func failureOf(failures []feature.Failure, scored int) feature.Failure {
-	unlike := slice.Filter(failures, func(f feature.Failure) bool { return f == UnlikeUsers })
+	unlike := slice.Filter(failures, func(f feature.Failure) bool { return f == quality.UnlikeUsers })
 	switch {
 	case len(unlike) > scored:
-		return UnlikeUsers
+		return quality.UnlikeUsers
 	case scored == 0:
 		return failures[0]
 	}

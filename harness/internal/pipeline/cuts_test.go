@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/validity/quality"
 	"earmark/harness/score"
 )
 
@@ -33,10 +34,11 @@ func TestPoolRecordings(t *testing.T) {
 }
 
 func TestALongSoundDoesNotGetInByOneCut(t *testing.T) {
-	if got := failureOf([]feature.Failure{Silence, UnlikeUsers, UnlikeUsers}, 1); got != UnlikeUsers {
+	unlike := quality.UnlikeUsers
+	if got := failureOf([]feature.Failure{quality.Silence, unlike, unlike}, 1); got != unlike {
 		t.Errorf("mostly unlike: %q", got)
 	}
-	if got := failureOf([]feature.Failure{Silence, Silence, UnlikeUsers}, 1); got != "" {
+	if got := failureOf([]feature.Failure{quality.Silence, quality.Silence, quality.UnlikeUsers}, 1); got != "" {
 		t.Errorf("mostly silent: %q", got)
 	}
 }

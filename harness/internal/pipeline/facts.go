@@ -5,13 +5,12 @@ import (
 	"sync"
 
 	"earmark/harness/audio"
-	"earmark/harness/internal/validity/check"
-	"earmark/harness/internal/validity/confound"
+	"earmark/harness/internal/validity/quality"
 )
 
 // Facts describe the cut that a take's features were computed from.
 type Facts struct {
-	Recorded     confound.Recorder
+	Recorded     quality.Recorder
 	Rate         int
 	Seconds      float32
 	Available    float32 // seconds, before audio.length
@@ -19,8 +18,8 @@ type Facts struct {
 	MostlySilent bool    // most of the cut lies before the onset
 	ProbeFound   bool    // the features come from the probe, which was found in the cut
 
-	Whole   *check.Facts   // of the whole take, before it was cut
-	Profile *check.Profile // only if the front has Profiles
+	Whole   *quality.Facts   // of the whole take, before it was cut
+	Profile *quality.Profile // only if the front has Profiles
 }
 
 // nearlyAll is how much of audio.length a cut may keep without counting as short,
@@ -28,7 +27,7 @@ type Facts struct {
 const nearlyAll = 0.95
 
 // cutToLengths gives each task its cut and the facts of that cut. It sorts the tasks, shortest first.
-func cutToLengths(whole, trimmed audio.Signal, facts *check.Facts, tasks []task) {
+func cutToLengths(whole, trimmed audio.Signal, facts *quality.Facts, tasks []task) {
 	leadingSilence := sync.OnceValue(func() int {
 		steps := tasks[0].Audio
 		onset, _ := steps.Onset(audio.Settings{Start: steps.Start}.Trim(whole))
@@ -48,15 +47,15 @@ func cutToLengths(whole, trimmed audio.Signal, facts *check.Facts, tasks []task)
 			MostlySilent: cutByTime && 2*leadingSilence() > kept,
 		}
 		if audio.IsConstant(t.result.Sound.Samples) {
-			t.result.Failure = Silence
+			t.result.Failure = quality.Silence
 		}
 	}
 }
 
-// ForChecks returns the take as package check sees it.
-func (f *Facts) ForChecks(in Input, steps audio.Settings) check.Take {
-	take := check.Take{User: in.Take.User, Session: in.Take.Session, Place: in.Name(), Facts: f.Whole}
-	take.ProbeFound = f.ProbeFound
+// ForChecks returns the take as package quality sees it.
+func (f *Facts) ForChecks(in Input, steps audio.Settings) quality.Take {
+	take := quality.Take{User: in.Take.User, Session: in.Take.Session, Place: in.Name(), Facts: f.Whole}
+	take.Recorded, take.ProbeFound = f.Recorded, f.ProbeFound
 	if !steps.End.Onset { // the silence before a sound may be of any length
 		take.Kept, take.Available = f.Seconds, f.Available
 	}

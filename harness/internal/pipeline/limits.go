@@ -1,24 +1,18 @@
 package pipeline
 
 import (
-	"strings"
-
 	"github.com/tphakala/simd/f32"
 
 	"earmark/harness/audio"
-	"earmark/harness/feature"
 	"earmark/harness/internal/base/slice"
-	"earmark/harness/internal/validity/check"
+	"earmark/harness/internal/validity/quality"
 )
-
-// UnlikeUsers is the reason for which a model refuses a sound that nobody made.
-const UnlikeUsers feature.Failure = "unlike any user's sound"
 
 // Limits are what a model asks of a recording before it scores it. The zero value asks nothing.
 type Limits struct {
-	Typical check.Limits `stored:"typical"`
-	Guard   check.Guard  `stored:"guard"`
-	Seconds float32      `stored:"seconds"` // the least length of a cut
+	Typical quality.Limits `stored:"typical"`
+	Guard   quality.Guard  `stored:"guard"`
+	Seconds float32        `stored:"seconds"` // the least length of a cut
 
 	// PeakToPeak is what a cut must exceed, from its lowest sample to its highest. Only models from
 	// format 1 have it.
@@ -26,16 +20,16 @@ type Limits struct {
 }
 
 // NewLimits learns from the training takes, and from examples of all that real people sound like.
-func NewLimits(training []check.Take, examples []check.Example, steps audio.Settings) (l Limits) {
+func NewLimits(training []quality.Take, examples []quality.Example, steps audio.Settings) (l Limits) {
 	if steps.KeepsBadTakes() {
 		return l
 	}
-	l.Typical, l.Guard = check.Learn(training), check.NewGuard(examples)
+	l.Typical, l.Guard = quality.Learn(training), quality.NewGuard(examples)
 
 	// Thresholds that were set on cuts of one length hold for that length alone.
 	length := float32(steps.Length.Seconds())
-	good := slice.Filter(training, func(t check.Take) bool { return l.Typical.Judge(t) == "" })
-	full := slice.Filter(good, func(t check.Take) bool { return t.Kept >= nearlyAll*length })
+	good := slice.Filter(training, func(t quality.Take) bool { return l.Typical.Judge(t).Kind == "" })
+	full := slice.Filter(good, func(t quality.Take) bool { return t.Kept >= nearlyAll*length })
 	if 100*len(full) >= 99*len(good) {
 		l.Seconds = 0.9 * length
 	}
@@ -48,19 +42,18 @@ func (l *Limits) judge(in Input, take *Acquired, steps audio.Settings) error {
 	if err := l.Typical.CheckScale(checked); err != nil {
 		return err
 	}
-	cut := take.Sound.Samples
-	reason, _, _ := strings.Cut(l.Typical.Judge(checked), ":")
+	cut, failure := take.Sound.Samples, l.Typical.Judge(checked)
 	switch {
 	case len(cut) == 0 || f32.Max(cut)-f32.Min(cut) <= l.PeakToPeak:
-		take.Failure = Silence
+		take.Failure = quality.Silence
 	case take.Facts.Seconds < l.Seconds:
-		take.Failure = TooShort
+		take.Failure = quality.TooShort
 	case take.Failure != "" || steps.KeepsBadTakes():
-	case reason != "":
-		take.Failure = feature.Failure(reason)
+	case failure.Kind != "":
+		take.Failure = failure.Kind
 	case take.Facts.ProbeFound: // a better guard, which also works in loud noise
-	case !l.Guard.Admits(check.ProfileOf(take.Sound)):
-		take.Failure = UnlikeUsers
+	case !l.Guard.Admits(quality.ProfileOf(take.Sound)):
+		take.Failure = quality.UnlikeUsers
 	}
 	return nil //nolint:nilerr // a failure to acquire is an answer
 }

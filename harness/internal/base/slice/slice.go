@@ -62,3 +62,10 @@ func Filter[T any](items []T, keep func(T) bool) []T {
 
 // Resized returns a slice of length n, in the same memory if that suffices.
 func Resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// Median returns the middle value, or the mean of the two in the middle. It needs a value, and keeps their order.
+func Median[T int | float32 | float64](values []T) T {
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}

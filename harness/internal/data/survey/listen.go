@@ -10,16 +10,15 @@ import (
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/data/source"
-	"earmark/harness/internal/validity/check"
-	"earmark/harness/internal/validity/confound"
 	"earmark/harness/internal/validity/leak"
+	"earmark/harness/internal/validity/quality"
 )
 
 // sound is what one take's audio is like.
 type sound struct {
 	*dataset.Take
-	confound.Recorder
-	facts     check.Facts
+	quality.Recorder
+	facts     quality.Facts
 	failure   string     // why the check of takes fails it
 	onset     float32    // seconds
 	unpicked  error      // why the wanted channel cannot be used, so that the first was measured
@@ -51,15 +50,15 @@ func (s *Survey) listen(ctx context.Context, progress func(done, total int)) err
 	s.unreadable = slice.Filter(sounds, func(one *sound) bool { return one.err != nil && one.Failure == "" })
 	s.sounds = slices.DeleteFunc(sounds, func(one *sound) bool { return one.err != nil })
 	checked := s.forChecks()
-	for i, reason := range check.Failures(checked, checked) {
-		s.sounds[i].failure = reason
+	for i, reason := range quality.Failures(checked, checked) {
+		s.sounds[i].failure = reason.String()
 	}
 	return nil
 }
 
 func measure(take *dataset.Take, channel audio.Channel, characterise bool) *sound {
 	recording, err := take.Audio.Load()
-	s := &sound{Take: take, Recorder: confound.RecorderOf(recording), err: err}
+	s := &sound{Take: take, Recorder: quality.RecorderOf(recording), err: err}
 	if err != nil {
 		return s
 	}
@@ -70,7 +69,7 @@ func measure(take *dataset.Take, channel audio.Channel, characterise bool) *soun
 	}
 	s.print = leak.OfSound(recording)
 	audio.RemoveOffset(signal.Samples) // in place, as the recording is needed no more
-	s.facts = check.Measure(signal)
+	s.facts = quality.Measure(signal)
 	onset, found := audio.Onset(signal)
 	s.onset = float32(onset) / float32(s.Rate)
 	if found && characterise {
@@ -83,9 +82,11 @@ func measure(take *dataset.Take, channel audio.Channel, characterise bool) *soun
 	return s
 }
 
-func (s *Survey) forChecks() []check.Take {
-	return slice.Map(s.sounds, func(one *sound) check.Take {
-		return check.Take{User: one.User, Session: one.Session, Place: one.Place(), Facts: &one.facts}
+func (s *Survey) forChecks() []quality.Take {
+	return slice.Map(s.sounds, func(one *sound) quality.Take {
+		return quality.Take{
+			User: one.User, Session: one.Session, Place: one.Place(), Recorded: one.Recorder, Facts: &one.facts,
+		}
 	})
 }
 

@@ -11,9 +11,9 @@ import (
 	"earmark/harness/internal/base/lfs"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
-	"earmark/harness/internal/validity/check"
 	"earmark/harness/internal/validity/confound"
 	"earmark/harness/internal/validity/leak"
+	"earmark/harness/internal/validity/quality"
 )
 
 func (s *Survey) problem(format string, args ...any) {
@@ -32,12 +32,7 @@ func (s *Survey) findProblems() {
 	s.checkTakes()
 	s.findCopies()
 	s.checkSetUp()
-	s.Problems = append(s.Problems, confound.Find(slice.Map(s.heard(), func(one *sound) confound.Take {
-		return confound.Take{
-			Recorder: one.Recorder, User: one.User, Session: one.Session,
-			Seconds: one.facts.Seconds, Level: one.facts.Level,
-		}
-	}))...)
+	s.Problems = append(s.Problems, confound.Find(s.forChecks())...)
 }
 
 func isPointer(one *sound) bool { return errors.Is(one.err, lfs.ErrPointer) }
@@ -104,7 +99,7 @@ func (s *Survey) checkSetUp() {
 	if i := slices.IndexFunc(s.sounds, func(one *sound) bool { return one.unpicked != nil }); i >= 0 {
 		s.problem("%s: %v", s.sounds[i].Place(), s.sounds[i].unpicked)
 	}
-	if err := check.Scale(s.forChecks()); err != nil {
+	if err := quality.Scale(s.forChecks()); err != nil {
 		s.problem("%v", err)
 	}
 	rates := s.rates()
@@ -130,7 +125,7 @@ func (s *Survey) sharedRate() int {
 		if lower >= rate {
 			continue
 		}
-		if check.Band(takes, float64(rate)/2) == nil {
+		if quality.Band(takes, float64(rate)/2) == nil {
 			break
 		}
 		rate = lower

@@ -22,7 +22,7 @@ func (s *Survey) chooseSplit() split {
 	chosen := split{train: trainingOf(sessions), users: len(dataset.Distinct(s.Data.Takes, "user"))}
 	if chosen.train == nil && len(sessions) > fewSessions {
 		counts := slice.Map(slices.Collect(maps.Values(s.sessionsByUser())), func(own []string) int { return len(own) })
-		chosen.train = sessions[:max(1, median(counts)/2)]
+		chosen.train = sessions[:max(1, slice.Median(counts)/2)]
 	}
 	groups := slice.GroupBy(s.Data.Takes, func(t dataset.Take) [2]string { return [2]string{t.User, t.Session} })
 	if chosen.train != nil {
@@ -30,14 +30,8 @@ func (s *Survey) chooseSplit() split {
 			func(t dataset.Take) bool { return slices.Contains(chosen.train, t.Session) })
 		groups = slice.GroupBy(training, func(t dataset.Take) string { return t.User })
 	}
-	chosen.trainingTakes = median(slice.Map(groups, func(takes []dataset.Take) int { return len(takes) }))
+	chosen.trainingTakes = slice.Median(slice.Map(groups, func(takes []dataset.Take) int { return len(takes) }))
 	return chosen
-}
-
-// median is the lower one. It sorts the values.
-func median(values []int) int {
-	slices.Sort(values)
-	return values[(len(values)-1)/2]
 }
 
 func (d *draft) protocol(chosen split, userFolds int) {

@@ -13,6 +13,7 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"earmark/harness/audio"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/signal/synth"
 )
 
@@ -173,7 +174,7 @@ func newDesk(keys [][]clips, a alteration) desk {
 		}
 		d.keys = append(d.keys, strokes)
 	}
-	d.noise = median(levels) * synth.Gain(-a.noise)
+	d.noise = slice.Median(levels) * synth.Gain(-a.noise)
 	return d
 }
 

@@ -14,7 +14,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
+
+	"earmark/harness/internal/base/slice"
 )
 
 // LeastRate is the lowest sample rate at which keys can be heard, in Hz.
@@ -96,7 +97,7 @@ func (p *passage) strokes(keys []key) []Stroke {
 	const hidesBefore, hidesAfter = 0.005, 0.015 // seconds around a louder impact
 	hold := usualHold
 	if holds := p.holds(keys); len(holds) > 0 {
-		hold = median(holds)
+		hold = slice.Median(holds)
 	}
 	strokes := make([]Stroke, len(keys))
 	for i, k := range keys {
@@ -113,12 +114,6 @@ func (p *passage) strokes(keys []key) []Stroke {
 		}
 	}
 	return strokes
-}
-
-// median sorts the values, of which there must be some.
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
 }
 
 func clamp(x, low, high float64) float64 { return max(low, min(high, x)) }

@@ -1,6 +1,10 @@
 package press
 
-import "math"
+import (
+	"math"
+
+	"earmark/harness/internal/base/slice"
+)
 
 // What is expected before anything is heard. Times are in seconds, and levels in dB.
 const (
@@ -53,7 +57,7 @@ func (b bell) given(values []float64, spreadWeight float64) bell {
 		return b
 	}
 	n := float64(len(values))
-	centre := (n*median(values) + centreWeight*b.centre) / (n + centreWeight)
+	centre := (n*slice.Median(values) + centreWeight*b.centre) / (n + centreWeight)
 	deviations := spreadWeight * b.spread
 	for _, x := range values {
 		deviations += 1.2 * min(math.Abs(x-centre), 3*b.spread)

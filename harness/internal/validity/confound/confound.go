@@ -1,5 +1,8 @@
 // Package confound finds what tells a dataset's users apart besides their own sound: the recorder, the coding, the
 // level or the duration. A system can score well by learning these. Both inspect and a run report them.
+//
+// [Find] looks at the recordings. A control is a system that knows nothing but such a trait: where it does
+// well, the room or the equipment may be what is recognised.
 package confound
 
 import (
@@ -12,33 +15,15 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"earmark/harness/audio"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/validity/quality"
 )
 
-// Recorder is how a take was recorded and stored.
-type Recorder struct {
-	Rate, Channels     int
-	Format, LossyCodec string
-}
-
-// RecorderOf describes a recording as it was read.
-func RecorderOf(r audio.Recording) Recorder {
-	return Recorder{r.Rate, len(r.Channels), r.Format, r.LossyCodec}
-}
-
-// Take is what is known of a take that holds sound.
-type Take struct {
-	Recorder
-	User, Session string
-	Seconds       float32
-	Level         float32 // dB
-}
-
 // Find returns a warning for each such trait.
-func Find(takes []Take) (warnings []string) {
-	users := slice.GroupBy(takes, func(t Take) string { return t.User })
-	recorder := func(name string, of func(Take) string) bool {
+func Find(takes []quality.Take) (warnings []string) {
+	takes = quality.Heard(takes)
+	users := slice.GroupBy(takes, func(t quality.Take) string { return t.User })
+	recorder := func(name string, of func(quality.Take) string) bool {
 		example := usersWhoDiffer(users, of)
 		if example != "" {
 			warnings = append(warnings, fmt.Sprintf(
@@ -47,43 +32,43 @@ func Find(takes []Take) (warnings []string) {
 		}
 		return example != ""
 	}
-	recorder("rate", func(t Take) string { return strconv.Itoa(t.Rate) + " Hz" })
-	recorder("number of channels", func(t Take) string { return strconv.Itoa(t.Channels) })
-	if !recorder("lossy coding", func(t Take) string { return cmp.Or(t.LossyCodec, "none") }) {
-		recorder("format", func(t Take) string { return t.Format })
+	recorder("rate", func(t quality.Take) string { return strconv.Itoa(t.Recorded.Rate) + " Hz" })
+	recorder("number of channels", func(t quality.Take) string { return strconv.Itoa(t.Recorded.Channels) })
+	if !recorder("lossy coding", func(t quality.Take) string { return cmp.Or(t.Recorded.LossyCodec, "none") }) {
+		recorder("format", func(t quality.Take) string { return t.Recorded.Format })
 	}
 	// A trait that hardly varies tells nobody apart, however exactly it goes with the user.
-	measure := func(name string, leastDeviation float64, of func(Take) float64) {
+	measure := func(name string, leastDeviation float64, of func(quality.Take) float64) {
 		share := explainedByUser(independentValues(users, of))
 		if share >= 0.5 && stat.StdDev(slice.Map(takes, of), nil) >= leastDeviation {
 			warnings = append(warnings, fmt.Sprintf(
 				"the %s alone would tell users apart: %.0f %% of its variance lies between users", name, 100*share))
 		}
 	}
-	measure("duration", 0.005, func(t Take) float64 { return float64(t.Seconds) })
-	measure("sound level", 0.5, func(t Take) float64 { return float64(t.Level) })
+	measure("duration", 0.005, func(t quality.Take) float64 { return float64(cmp.Or(t.Kept, t.Seconds)) })
+	measure("sound level", 0.5, func(t quality.Take) float64 { return float64(t.Level) })
 	return warnings
 }
 
 // independentValues returns each user's values of a trait. The takes of a session vary together,
 // so where every user has several sessions, their means stand for them.
-func independentValues(users [][]Take, of func(Take) float64) [][]float64 {
-	sessions := slice.Map(users, func(own []Take) [][]Take {
-		return slice.GroupBy(own, func(t Take) string { return t.Session })
+func independentValues(users [][]quality.Take, of func(quality.Take) float64) [][]float64 {
+	sessions := slice.Map(users, func(own []quality.Take) [][]quality.Take {
+		return slice.GroupBy(own, func(t quality.Take) string { return t.Session })
 	})
-	if slices.ContainsFunc(sessions, func(own [][]Take) bool { return len(own) < 2 }) {
-		return slice.Map(users, func(own []Take) []float64 { return slice.Map(own, of) })
+	if slices.ContainsFunc(sessions, func(own [][]quality.Take) bool { return len(own) < 2 }) {
+		return slice.Map(users, func(own []quality.Take) []float64 { return slice.Map(own, of) })
 	}
-	mean := func(takes []Take) float64 { return stat.Mean(slice.Map(takes, of), nil) }
-	return slice.Map(sessions, func(own [][]Take) []float64 { return slice.Map(own, mean) })
+	mean := func(takes []quality.Take) float64 { return stat.Mean(slice.Map(takes, of), nil) }
+	return slice.Map(sessions, func(own [][]quality.Take) []float64 { return slice.Map(own, mean) })
 }
 
 // usersWhoDiffer names two users who each keep to another value of a trait, if there are such.
-func usersWhoDiffer(users [][]Take, of func(Take) string) string {
+func usersWhoDiffer(users [][]quality.Take, of func(quality.Take) string) string {
 	var firstUser, firstValue string
 	for _, own := range users {
 		alike := slice.GroupBy(own, of)
-		most := slices.MaxFunc(alike, func(a, b []Take) int { return len(a) - len(b) })
+		most := slices.MaxFunc(alike, func(a, b []quality.Take) int { return len(a) - len(b) })
 		switch value := of(most[0]); {
 		case 4*len(most) < 3*len(own):
 		case firstUser == "":

@@ -8,39 +8,44 @@ import (
 	"testing"
 
 	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/validity/quality"
 )
 
 func TestFind(t *testing.T) {
-	aac := Recorder{Format: "M4A", LossyCodec: "aac", Rate: 16000, Channels: 1}
-	for want, change := range map[string]func(take *Take, user, session int){
-		"": func(*Take, int, int) {},
+	aac := quality.Recorder{Format: "M4A", LossyCodec: "aac", Rate: 16000, Channels: 1}
+	for want, change := range map[string]func(take *quality.Take, user, session int){
+		"": func(*quality.Take, int, int) {},
 		// What all users have in one session tells none apart.
-		" ": func(take *Take, _, session int) {
+		" ": func(take *quality.Take, _, session int) {
 			if session == 1 {
-				take.Recorder, take.Level = aac, take.Level-20
+				take.Recorded, take.Level = aac, take.Level-20
 			}
 		},
-		"the rate alone would tell users apart (u0: 16000 Hz; u1: 32000 Hz)": func(take *Take, user, _ int) {
-			take.Rate = 16000 * (user + 1)
+		"the rate alone would tell users apart (u0: 16000 Hz; u1: 32000 Hz)": func(take *quality.Take, user, _ int) {
+			take.Recorded.Rate = 16000 * (user + 1)
 		},
-		"the number of channels alone": func(take *Take, user, _ int) { take.Channels += user / 2 },
-		"the format alone":             func(take *Take, user, _ int) { take.Format += fmt.Sprint(user) },
-		"the lossy coding alone would tell users apart (u0: none; u3: aac)": func(take *Take, user, _ int) {
+		"the number of channels alone": func(take *quality.Take, user, _ int) { take.Recorded.Channels += user / 2 },
+		"the format alone": func(take *quality.Take, user, _ int) {
+			take.Recorded.Format += fmt.Sprint(user)
+		},
+		"the lossy coding alone would tell users apart (u0: none; u3: aac)": func(take *quality.Take, user, _ int) {
 			if user == 3 {
-				take.Recorder = aac
+				take.Recorded = aac
 			}
 		},
-		"  ":                 func(take *Take, user, _ int) { take.Level = -20 + 0.1*float32(user) },
-		"the duration alone": func(take *Take, user, _ int) { take.Seconds += float32(user) },
-		"the sound level":    func(take *Take, user, _ int) { take.Level -= 6 * float32(user) },
+		"  ": func(take *quality.Take, user, _ int) {
+			take.Level = -20 + 0.1*float32(user)
+		},
+		"the duration alone": func(take *quality.Take, user, _ int) { take.Seconds += float32(user) },
+		"the sound level":    func(take *quality.Take, user, _ int) { take.Level -= 6 * float32(user) },
 	} {
 		random := parallel.Random(1, "takes")
-		takes := make([]Take, 40)
+		takes := make([]quality.Take, 40)
 		for i := range takes {
-			takes[i] = Take{
+			takes[i] = quality.Take{
 				User:     fmt.Sprint("u", i/10),
-				Recorder: Recorder{Format: "WAV 16-bit", Rate: 16000, Channels: 1},
-				Seconds:  1 + random.Float32(), Level: -20 + float32(random.NormFloat64()),
+				Recorded: quality.Recorder{Format: "WAV 16-bit", Rate: 16000, Channels: 1},
+				Facts:    &quality.Facts{Seconds: 1 + random.Float32(), Level: -20 + float32(random.NormFloat64())},
 			}
 			change(&takes[i], i/10, i%2)
 		}
@@ -63,10 +68,11 @@ func TestExplainedByUser(t *testing.T) {
 
 // Each session has a level of its own, and no user has. Take by take, the users would explain most of it.
 func TestALevelThatGoesWithTheSessionTellsNoUserApart(t *testing.T) {
-	var takes []Take
+	var takes []quality.Take
 	for i, level := range []float32{-20, -24, -26, -30, -18, -22, -27, -23} {
-		take := Take{User: fmt.Sprint("u", i/2), Session: fmt.Sprint(i % 2), Level: level}
-		takes = append(takes, slices.Repeat([]Take{take}, 10)...)
+		facts := &quality.Facts{Level: level}
+		take := quality.Take{User: fmt.Sprint("u", i/2), Session: fmt.Sprint(i % 2), Facts: facts}
+		takes = append(takes, slices.Repeat([]quality.Take{take}, 10)...)
 	}
 	if got := Find(takes); got != nil {
 		t.Errorf("got %q", got)

@@ -1,4 +1,4 @@
-package check_test
+package quality_test
 
 import (
 	"math"
@@ -10,7 +10,7 @@ import (
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/signal/synth"
-	"earmark/harness/internal/validity/check"
+	"earmark/harness/internal/validity/quality"
 )
 
 func TestFactsOfAKnownSound(t *testing.T) {
@@ -65,13 +65,13 @@ func TestBadTakesFailAndGoodOnesPass(t *testing.T) {
 		for _, c := range cases {
 			training = append(training, first.with(c.samples).take())
 		}
-		limits := check.Learn(training) // the bad takes are among the training takes
+		limits := quality.Learn(training) // the bad takes are among the training takes
 		for i, take := range training {
 			what, want := "a good take", ""
 			if i >= len(good) {
 				what, want = cases[i-len(good)].what, cases[i-len(good)].reason
 			}
-			if got := limits.Judge(take); !strings.HasPrefix(got, want) || want == "" && got != "" {
+			if got := limits.Judge(take); string(got.Kind) != want {
 				t.Errorf("%s, %s: got %q, want %q", name, what, got, want)
 			}
 		}
@@ -86,8 +86,8 @@ func TestAProbeThatStopsEarlyFailsUnlessEnoughOfItIsUsed(t *testing.T) {
 		for i := range takes {
 			takes[i].Kept = kept
 		}
-		limits := check.Learn(takes)
-		if reason := limits.Judge(takes[len(good)]); (reason == "") != want {
+		limits := quality.Learn(takes)
+		if reason := limits.Judge(takes[len(good)]); (reason.Kind == "") != want {
 			t.Errorf("with %v s used: %q", kept, reason)
 		}
 	}
@@ -99,26 +99,26 @@ func TestAUserWhoIsAlwaysQuietPasses(t *testing.T) {
 		recordings[i].samples = atLevel(recordings[i].samples, 0.001)
 	}
 	takes := slice.Map(recordings, recording.take)
-	limits := check.Learn(takes)
-	if reason := limits.Judge(takes[0]); reason != "" {
+	limits := quality.Learn(takes)
+	if reason := limits.Judge(takes[0]); reason.Kind != "" {
 		t.Error(reason)
 	}
 }
 
 func TestTakesInAnotherScaleAreNamed(t *testing.T) {
 	usual := probed()
-	large := slice.Map(usual, func(r recording) check.Take { return r.with(atLevel(r.samples, 1600)).take() })
-	if err := check.Scale(large); err != nil {
+	large := slice.Map(usual, func(r recording) quality.Take { return r.with(atLevel(r.samples, 1600)).take() })
+	if err := quality.Scale(large); err != nil {
 		t.Errorf("takes in one scale: %v", err)
 	}
-	err := check.Scale(append(slice.Map(usual[3:], recording.take), large[:3]...))
+	err := quality.Scale(append(slice.Map(usual[3:], recording.take), large[:3]...))
 	if err == nil || !strings.Contains(err.Error(), "3 takes") || !strings.Contains(err.Error(), "0/0") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestABandThatOnlySomeSessionsHaveIsRefused(t *testing.T) {
-	through := func(lower int, r recording) check.Take {
+	through := func(lower int, r recording) quality.Take {
 		samples := audio.Resample(audio.Resample(audio.Signal{Rate: rate, Samples: r.samples}, lower), rate).Samples
 		for i, sample := range samples {
 			samples[i] = float32(math.Round(float64(sample)*32768) / 32768)
@@ -126,7 +126,7 @@ func TestABandThatOnlySomeSessionsHaveIsRefused(t *testing.T) {
 		return r.with(samples).take()
 	}
 	for name, recordings := range map[string][]recording{"typing": typists(), "probe": probed()} {
-		var mixed, narrow []check.Take
+		var mixed, narrow []quality.Take
 		for _, r := range recordings {
 			narrow, mixed = append(narrow, through(8000, r)), append(mixed, r.take())
 			if r.session == "1" {
@@ -136,10 +136,10 @@ func TestABandThatOnlySomeSessionsHaveIsRefused(t *testing.T) {
 		if got := narrow[0].Bandwidth; got < 3600 || got > 4200 {
 			t.Errorf("%s: a take from 8 kHz has a bandwidth of %v Hz", name, got)
 		}
-		if err := check.Band(mixed, 8000); err == nil || !strings.Contains(err.Error(), "audio.rate to 8000") {
+		if err := quality.Band(mixed, 8000); err == nil || !strings.Contains(err.Error(), "audio.rate to 8000") {
 			t.Errorf("%s: got %v", name, err)
 		}
-		for _, err := range []error{check.Band(mixed, 4000), check.Band(narrow, 8000)} {
+		for _, err := range []error{quality.Band(mixed, 4000), quality.Band(narrow, 8000)} {
 			if err != nil {
 				t.Errorf("%s: %v", name, err)
 			}
@@ -148,24 +148,24 @@ func TestABandThatOnlySomeSessionsHaveIsRefused(t *testing.T) {
 }
 
 func TestTheGuardAdmitsUsersAndNothingElse(t *testing.T) {
-	profile := func(samples []float32) check.Profile {
-		return check.ProfileOf(audio.Signal{Rate: rate, Samples: samples})
+	profile := func(samples []float32) quality.Profile {
+		return quality.ProfileOf(audio.Signal{Rate: rate, Samples: samples})
 	}
 	for name, recordings := range map[string][]recording{"typing": typists(), "probe": probed()} {
 		n := len(recordings[0].samples)
 		noise := nobody(n, parallel.Random(99))["pink noise"]
 		// One bad take among the examples must not let its kind in.
-		examples := []check.Example{{User: recordings[0].user, Session: "1", Profile: profile(noise)}}
+		examples := []quality.Example{{User: recordings[0].user, Session: "1", Profile: profile(noise)}}
 		var unseen []recording
 		for i, r := range recordings {
 			if i%3 == 0 {
 				unseen = append(unseen, r)
 			} else {
-				example := check.Example{User: r.user, Session: r.session, Profile: profile(r.samples)}
+				example := quality.Example{User: r.user, Session: r.session, Profile: profile(r.samples)}
 				examples = append(examples, example)
 			}
 		}
-		guard := check.NewGuard(examples)
+		guard := quality.NewGuard(examples)
 		for _, r := range unseen {
 			if !guard.Admits(profile(atLevel(r.samples, 0.003))) {
 				t.Errorf("%s: a take of %s is refused", name, r.user)
@@ -184,6 +184,6 @@ func TestTheGuardAdmitsUsersAndNothingElse(t *testing.T) {
 func BenchmarkMeasure(b *testing.B) {
 	sound := audio.Signal{Rate: rate, Samples: typists()[0].samples}
 	for b.Loop() {
-		check.Measure(sound)
+		quality.Measure(sound)
 	}
 }

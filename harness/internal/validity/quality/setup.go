@@ -1,4 +1,4 @@
-package check
+package quality
 
 import (
 	"cmp"
@@ -27,18 +27,18 @@ func Scale(takes []Take) error {
 	if len(usual) == 0 {
 		return nil
 	}
-	return cmp.Or(scaleLike(takes, median(usual)), shrunkSessions(takes))
+	return cmp.Or(scaleLike(takes, slice.Median(usual)), shrunkSessions(takes))
 }
 
 // shrunkSessions refuses sessions whose sound lies within one 16-bit step, and far under the other takes'.
 // Single takes, and sessions of mere noise, are left to fail as silence.
 func shrunkSessions(takes []Take) error {
-	takes = heard(takes)
+	takes = Heard(takes)
 	usual := slice.Filter(takes, func(t Take) bool { return t.Peak > oneStep })
 	if len(usual) == 0 {
 		return nil
 	}
-	highest := min(oneStep, median(slice.Map(usual, func(t Take) float32 { return t.Peak }))/scaleGap)
+	highest := min(oneStep, slice.Median(slice.Map(usual, func(t Take) float32 { return t.Peak }))/scaleGap)
 	isLarger := func(t Take) bool { return t.Peak > highest }
 	holdsSound := func(t Take) bool { return t.Contrast >= soundRange || isUneven(t.shape()) }
 	var places []string

@@ -1,10 +1,10 @@
-// Package check judges recordings before any classifier sees them.
+// Package quality judges recordings before any classifier sees them.
 //
 // [Measure] notes the [Facts] of one take. [Learn] finds what is typical of the training takes, and its
 // [Limits] say which takes lack the sound: those are failures to acquire. [Scale] and [Band] refuse
 // sets of takes that cannot be compared. A [Guard] lets a stored model refuse sounds that are unlike
 // all its users.
-package check
+package quality
 
 import (
 	"math"
@@ -155,5 +155,3 @@ func ranked(values []float32, rank int) float32 {
 	}
 	return values[rank]
 }
-
-func median(values []float32) float32 { return quantile(values, 0.5) }

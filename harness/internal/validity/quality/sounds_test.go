@@ -1,4 +1,4 @@
-package check_test
+package quality_test
 
 import (
 	"math"
@@ -12,7 +12,7 @@ import (
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/data/simulate"
 	"earmark/harness/internal/signal/synth"
-	"earmark/harness/internal/validity/check"
+	"earmark/harness/internal/validity/quality"
 )
 
 const rate = 16000
@@ -23,9 +23,9 @@ type recording struct {
 	samples       []float32
 }
 
-func (r recording) take() check.Take {
-	facts := check.Measure(audio.Signal{Rate: rate, Samples: r.samples})
-	return check.Take{User: r.user, Session: r.session, Place: r.user + "/" + r.session, Facts: &facts}
+func (r recording) take() quality.Take {
+	facts := quality.Measure(audio.Signal{Rate: rate, Samples: r.samples})
+	return quality.Take{User: r.user, Session: r.session, Place: r.user + "/" + r.session, Facts: &facts}
 }
 
 func (r recording) with(samples []float32) recording { return recording{r.user, r.session, samples} }

@@ -1,6 +1,4 @@
-// Package control holds systems that know nothing of a user. Where one does well,
-// the room or the equipment may be what is recognised.
-package control
+package confound
 
 import (
 	"context"

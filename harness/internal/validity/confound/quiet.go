@@ -1,4 +1,4 @@
-package control
+package confound
 
 import (
 	"context"
@@ -7,12 +7,12 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
-	"earmark/harness/internal/validity/check"
+	"earmark/harness/internal/validity/quality"
 )
 
 // Pauses returns what the quiet control knows of a take: the shape and the level of the spectrum of
 // its quietest frames. It has no frames for a take without pauses.
-func Pauses(facts *check.Facts) feature.Matrix {
+func Pauses(facts *quality.Facts) feature.Matrix {
 	bands := facts.PauseSpectrum()
 	if !facts.HasPauses || len(bands) == 0 {
 		return feature.Matrix{}

@@ -1,4 +1,4 @@
-package check
+package quality
 
 import (
 	"fmt"
@@ -7,23 +7,6 @@ import (
 
 	"earmark/harness/internal/base/slice"
 )
-
-// Take is a take as the checks see it.
-type Take struct {
-	User, Session string
-	Place         string // for messages
-	*Facts
-	Kept       float32 // seconds of it that are used; 0 stands for all of them
-	Available  float32 // seconds that would be used without a limit on the length; 0 stands for Kept
-	ProbeFound bool    // a front end has found the probe in it, so it holds the sound however faintly
-}
-
-func (t Take) kept() float32 {
-	if t.Kept == 0 {
-		return t.Seconds
-	}
-	return t.Kept
-}
 
 // Limits say what a take must hold. The zero value passes every take that is not silent.
 type Limits struct {
@@ -42,29 +25,27 @@ type Limits struct {
 
 // Learn finds the limits from training takes. Up to half of them may be bad.
 func Learn(training []Take) Limits {
-	training = heard(training)
+	training = Heard(training)
 	l := learnLevels(training)
 	l.learnQuiet(training)
 	return l
 }
 
 // Failures returns the reason for each of the takes that fails the limits of some training takes.
-func Failures(training, takes []Take) map[int]string {
-	training = heard(training)
+func Failures(training, takes []Take) map[int]Failure {
+	training = Heard(training)
 	l := learnLevels(training)
 	if slices.ContainsFunc(takes, func(t Take) bool { return !l.isLoud(t) }) {
 		l.learnQuiet(training) // which is most of the work
 	}
-	reasons := map[int]string{}
+	failures := map[int]Failure{}
 	for i, t := range takes {
-		if reason := l.Judge(t); reason != "" {
-			reasons[i] = reason
+		if failure := l.Judge(t); failure.Kind != "" {
+			failures[i] = failure
 		}
 	}
-	return reasons
+	return failures
 }
-
-func heard(takes []Take) []Take { return slice.Filter(takes, func(t Take) bool { return !t.Silent() }) }
 
 func learnLevels(training []Take) Limits {
 	if len(training) == 0 {
@@ -72,15 +53,15 @@ func learnLevels(training []Take) Limits {
 	}
 	each := func(of func(Take) float32) []float32 { return slice.Map(training, of) }
 	l := Limits{
-		Level: median(each(func(t Take) float32 { return t.Level })),
-		Peak:  median(each(func(t Take) float32 { return t.Peak })),
-		Kept:  median(each(Take.kept)),
+		Level: slice.Median(each(func(t Take) float32 { return t.Level })),
+		Peak:  slice.Median(each(func(t Take) float32 { return t.Peak })),
+		Kept:  slice.Median(each(Take.kept)),
 	}
 	// A limit on the length makes the takes equally long, which hides how much they vary.
 	available := each(func(t Take) float32 { return max(t.Available, t.kept()) })
 	l.LeastKept = min(lowerLimit(each(Take.kept)), lowerLimit(available))
 	// Where only the beginning of a take is used, the rest of its sound is not needed.
-	used := min(l.Kept/median(each(func(t Take) float32 { return t.Seconds })), 1)
+	used := min(l.Kept/slice.Median(each(func(t Take) float32 { return t.Seconds })), 1)
 	sounding := each(func(t Take) float32 { return t.sounding() })
 	l.LeastLoud = used * lowerLimit(sounding)
 	l.LeastSound = l.LeastLoud
@@ -106,7 +87,7 @@ func (l *Limits) learnQuiet(training []Take) {
 
 // lowerLimit returns half of the typical duration, or less where durations vary.
 func lowerLimit(seconds []float32) float32 {
-	return median(seconds) / 2 * float32(math.Exp(-2*spread(seconds)))
+	return slice.Median(seconds) / 2 * float32(math.Exp(-2*spread(seconds)))
 }
 
 // spread estimates the standard deviation of the logarithms of some durations from their quartiles.
@@ -167,7 +148,7 @@ func likeUsers(quiet, loud [][][]float32) (shapes [][]float32) {
 	known := slices.Concat(loud...)
 	for _, own := range quiet {
 		gaps := slice.Map(own, func(shape []float32) float32 { return nearest(shape, known) })
-		if median(gaps) <= 1.5*median(between) && slices.ContainsFunc(own, isUneven) {
+		if slice.Median(gaps) <= 1.5*slice.Median(between) && slices.ContainsFunc(own, isUneven) {
 			shapes = append(shapes, own...)
 		}
 	}
@@ -190,26 +171,22 @@ func (l *Limits) hasKnownShape(t Take) bool {
 	return t.Level-t.Floor >= l.LeastContrast/2 && isUneven(shape) && nearest(shape, l.Shapes) <= varyingApart
 }
 
-// Judge says why a take is a failure to acquire. It returns "" for a good take.
-// The reason is "silence" or "too short", and details may follow a colon. A take that is merely
-// quiet, but holds the sound, is good.
-func (l *Limits) Judge(t Take) string {
+// Judge says why a take is a failure to acquire. A take that is merely quiet, but holds the sound, is good.
+func (l *Limits) Judge(t Take) Failure {
 	sound := t.audible()
 	switch {
 	case t.Silent():
-		return "silence"
+		return Failure{Kind: Silence}
 	case l.Kept == 0:
-		return ""
+		return Failure{}
 	case t.kept() < l.LeastKept:
-		return fmt.Sprintf("too short: %.2g s, where the typical take has %.2g s", t.kept(), l.Kept)
+		return Failure{TooShort, fmt.Sprintf("%.2g s, where the typical take has %.2g s", t.kept(), l.Kept)}
 	case t.ProbeFound || l.isLoud(t):
-		return ""
+		return Failure{}
 	case sound < l.LeastSound:
-		return fmt.Sprintf("too short: %.2g s of sound, where %.2g s are needed", sound, l.LeastSound)
-	case l.LeastContrast > 0 && t.Contrast >= l.LeastContrast:
-		return ""
-	case l.hasKnownShape(t):
-		return ""
+		return Failure{TooShort, fmt.Sprintf("%.2g s of sound, where %.2g s are needed", sound, l.LeastSound)}
+	case l.LeastContrast > 0 && t.Contrast >= l.LeastContrast, l.hasKnownShape(t):
+		return Failure{}
 	}
-	return fmt.Sprintf("silence: only background, %.0f dB below the typical take", l.Level-t.Level)
+	return Failure{Silence, fmt.Sprintf("only background, %.0f dB below the typical take", l.Level-t.Level)}
 }

@@ -1,4 +1,4 @@
-package check
+package quality
 
 import (
 	"math"
@@ -77,7 +77,7 @@ func newRegion(examples []Example, pointOf func(Example) []float32, gaps, leastR
 			}
 		}
 	}
-	usual := max(gaps*median(toOtherSession), leastRadius)
+	usual := max(gaps*slice.Median(toOtherSession), leastRadius)
 	region := Region{Radius: min(max(quantile(toOtherSession, nearlyAll), usual), mostGrowth*usual)}
 
 	// An example that is like no other is a bad take, and must not open the guard to sounds like it.

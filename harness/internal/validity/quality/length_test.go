@@ -1,4 +1,4 @@
-package check
+package quality
 
 import "testing"
 
@@ -13,10 +13,10 @@ func TestALimitOnTheLengthFailsNoFurtherTakes(t *testing.T) {
 			training = append(training, word(0.2+0.02*float32(i), limit))
 		}
 		limits := learnLevels(training)
-		if reason := limits.Judge(word(0.13, limit)); reason != "" {
+		if reason := limits.Judge(word(0.13, limit)); reason.Kind != "" {
 			t.Errorf("under a limit of %v s, a word of 0.13 s is %s", limit, reason)
 		}
-		if limits.Judge(word(0.05, limit)) == "" {
+		if limits.Judge(word(0.05, limit)).Kind == "" {
 			t.Errorf("under a limit of %v s, a word of 0.05 s passes", limit)
 		}
 	}
