@@ -76,6 +76,8 @@ func narrow(values []float64) []float32 {
 	return narrowed
 }
 
+const halfLifeClause = "; a training take's weight halved with every {half_life:later take}"
+
 // recencyWeights gives the last of the takes the weight 1, and halves it for every halfLife takes
 // before. A half-life of 0 weighs all alike.
 func recencyWeights(takes int, halfLife float64) []float64 {

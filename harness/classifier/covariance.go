@@ -66,6 +66,8 @@ func covarianceCost(width, frames int) float64 {
 	return float64(width*width) * float64(4*frames+200*width)
 }
 
+const shrinkageClause = ", with a covariance shrinkage of {shrinkage}"
+
 // shrunk moves a covariance by that share towards a multiple of the identity with the same trace.
 func shrunk(covariance *mat.SymDense, share float64) *mat.SymDense {
 	width := covariance.SymmetricDim()

@@ -27,6 +27,11 @@ const (
 
 var distanceNames = []string{"manhattan", "euclidean", "cosine", "normed", "outliers", "cauchy"}
 
+var distanceWords = map[string]string{
+	"manhattan": "Manhattan", "euclidean": "Euclidean", "cosine": "cosine", "mahalanobis": "Mahalanobis",
+	"normed": "normed", "outliers": "outlier-count", "cauchy": "Cauchy",
+}
+
 func distanceNamed(name string) distance { return distance(slices.Index(distanceNames, name)) }
 
 // Model files hold a distance by its name.

@@ -99,3 +99,8 @@ func (s *forestScorer) Score(test feature.Matrix, wanted []bool, scores []float6
 		}
 	}
 }
+
+// Describe implements [setting.Describer].
+func (*Forest) Describe() []string {
+	return []string{"Tests were scored by a random forest of {trees:tree}, trained to separate each user from {rivals}"}
+}

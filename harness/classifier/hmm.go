@@ -155,3 +155,9 @@ func (h *HMM) Cost(width, trainingFrames, users int) (train, score float64) {
 	met := users*guideGaussians + searched*gaussians
 	return train * float64(trainingFrames), float64(met*gaussianCost(width) + searched*h.States*stateCost)
 }
+
+// Describe implements [setting.Describer].
+func (*HMM) Describe() []string {
+	return []string{"Each user was modelled by a fully connected hidden Markov model of {states:state}, with " +
+		"{mixtures:diagonal Gaussian} per state, and a test's score was its Viterbi log-likelihood per frame"}
+}

@@ -75,3 +75,12 @@ func (c *KNN) Cost(width, trainingFrames, users int) (train, score float64) {
 	}
 	return 0, score
 }
+
+// Describe implements [setting.Describer].
+func (c *KNN) Describe() []string {
+	return []string{
+		"A test's score was its negated mean {distance:?}" + distanceWords[c.Distance] +
+			" distance to the user's k = {k} nearest training takes",
+		"{standardise:?}, on standardised features",
+	}
+}

@@ -78,3 +78,9 @@ func (c *LDA) divide(means *mat.Dense, covariance *mat.SymDense) (*mat.Dense, er
 func (c *LDA) Cost(width, trainingFrames, users int) (train, score float64) {
 	return float64(width*width) * float64(8*trainingFrames+5*width/max(users, 1)), linearScoreCost(width, users)
 }
+
+// Describe implements [setting.Describer].
+func (*LDA) Describe() []string {
+	return []string{"Tests were scored by linear discriminant analysis on standardised features, trained to " +
+		"separate each user from {rivals}", shrinkageClause}
+}

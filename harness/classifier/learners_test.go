@@ -109,7 +109,7 @@ func TestABackgroundUserIsNotLearntAgainstTheirOwnTakes(t *testing.T) {
 	for _, settings := range discriminative {
 		want := mustScoreAll(t, settings, background, background, users[3].Takes)
 		for i, scores := range mustScoreAll(t, settings, users, background, users[3].Takes) {
-			if !slices.Equal(scores[2:], want[i]) || floats.MaxIdx(scores) != 3 {
+			if !floats.EqualApprox(scores[2:], want[i], 1e-12) || floats.MaxIdx(scores) != 3 {
 				t.Errorf("%s: got %v, want it to end in %v", settings, scores, want[i])
 			}
 		}

@@ -74,3 +74,9 @@ func logisticClassCost(width, takes int) float64 {
 	const passes = 200
 	return passes * float64(takes) * float64(2*width+100)
 }
+
+// Describe implements [setting.Describer].
+func (*Logistic) Describe() []string {
+	return []string{"Tests were scored by multinomial logistic regression with an L2 penalty and C = {c}, on " +
+		"standardised features, trained to separate each user from {rivals}"}
+}

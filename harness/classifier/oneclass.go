@@ -75,3 +75,9 @@ func (m *oneClassModel) Score(test feature.Matrix) float64 {
 	m.Machine.Decide(m.Space.vector(test), []bool{true}, score[:])
 	return score[0]
 }
+
+// Describe implements [setting.Describer].
+func (*OneClassSVM) Describe() []string {
+	return []string{"Each user was modelled by a one-class support vector machine with an RBF kernel and " +
+		"nu = {nu}, on features standardised on that user's takes"}
+}

@@ -124,3 +124,11 @@ func (m *pldaModel) Score(test feature.Matrix) float64 {
 	}
 	return bounded(sum)
 }
+
+// Describe implements [setting.Describer].
+func (*PLDA) Describe() []string {
+	return []string{
+		"Tests were scored by two-covariance PLDA, learnt from {others}",
+		"{normalise_length:?}, after whitening and length normalisation", shrinkageClause,
+	}
+}

@@ -161,3 +161,9 @@ func (m *studentModel) Score(test feature.Matrix) float64 {
 	}
 	return bounded(m.Constant + (m.Freedom+1)/2*(sum+math.Log(product)))
 }
+
+// Describe implements [setting.Describer].
+func (*StudentT) Describe() []string {
+	return []string{"A test's score was the log-likelihood ratio of a Student-t distribution for each feature, with " +
+		"{freedom} degrees of freedom, between the user and {others}", compressClause, halfLifeClause}
+}

@@ -95,3 +95,9 @@ type svmScorer struct {
 func (s *svmScorer) Score(test feature.Matrix, wanted []bool, scores []float64) {
 	s.Machines.Decide(s.Space.vector(test), wanted, scores)
 }
+
+// Describe implements [setting.Describer].
+func (*SVM) Describe() []string {
+	return []string{"A support vector machine with an RBF kernel and C = {c} separated each user from {rivals}, " +
+		"on standardised features", compressClause, halfLifeClause}
+}

@@ -106,3 +106,14 @@ type templateModel struct {
 }
 
 func (m *templateModel) Score(test feature.Matrix) float64 { return m.Centre.Score(asVector(test)) }
+
+// Describe implements [setting.Describer].
+func (c *Template) Describe() []string {
+	centres := map[string]string{"mean": "mean", "median": "median", "filtered": "filtered mean"}
+	scales := map[string]string{"mad": "mean absolute deviation", "sd": "standard deviation"}
+	return []string{
+		"A test's score was its negated {distance:?}" + distanceWords[c.Distance],
+		" distance to the {centre:?}" + centres[c.Centre] + " of the user's training takes",
+		", with each feature divided by the user's own {scale:?}" + scales[c.Scale],
+	}
+}

@@ -85,6 +85,8 @@ func (a *affine) Apply(take feature.Matrix) feature.Matrix {
 	return projected
 }
 
+const compressClause = "{compress:?}, after compressing each value by asinh"
+
 // vectorSpace compresses a take's vector, and then standardises it. Either step may be nil.
 type vectorSpace struct {
 	Units    []float32 `stored:"units"` // each feature's gain before compression

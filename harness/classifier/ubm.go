@@ -101,3 +101,9 @@ func (m *ubmModel) Score(test feature.Matrix) float64 {
 func (m *ubmModel) gaussians() Diagnostics {
 	return Diagnostics{Kept: m.Mixture.Len(), Starved: m.missing}
 }
+
+// Describe implements [setting.Describer].
+func (*UBM) Describe() []string {
+	return []string{"A mixture of {mixtures:diagonal Gaussian} was learnt from {others}, its means were adapted to " +
+		"each user with a relevance factor of {relevance}, and a test's score was the log-likelihood ratio"}
+}

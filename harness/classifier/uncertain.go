@@ -80,3 +80,9 @@ func (s *uncertainScorer) Score(take feature.Matrix, wanted []bool, scores []flo
 		}
 	}
 }
+
+// Describe implements [setting.Describer].
+func (*UncertainPLDA) Describe() []string {
+	return []string{"Tests were scored by heavy-tailed PLDA with {freedom} degrees of freedom, learnt from " +
+		"{others}, in which each value counts by how well it was measured", shrinkageClause}
+}

@@ -72,8 +72,9 @@ func printFeatures(w io.Writer, file, probeFile string, settings *featureSetting
 			return err
 		}
 		probe = recording.Mono()
-	case settings.Features.Preset.Name == "response":
-		return usageError{errors.New("the preset response needs the sound that was played; name its file with --probe")}
+	case settings.Features.Traits().Needs == feature.Probe:
+		return usageError{fmt.Errorf("the preset %s needs the sound that was played; name its file with --probe",
+			settings.Features.Preset.Name)}
 	}
 	front, err := pipeline.NewFront(settings.FrontSettings, probe, 1)
 	if err != nil {

@@ -22,7 +22,7 @@ var (
 )
 
 func init() {
-	feature.RegisterAnalysis("power", "The mean square of a take.", setting.New[Power]())
+	feature.Register("power", "The mean square of a take.", setting.New[Power]())
 	classifier.Register("costly-box", "A box that states its cost.", setting.New[CostlyBox]())
 }
 

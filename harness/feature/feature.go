@@ -1,7 +1,13 @@
 // Package feature turns sound into the numbers that a classifier compares.
+//
+// A feature is a struct of settings in a file that registers it: a [Preset] or an [Analysis]. It may also have
+// [Traits], and a sentence as a [setting.Describer].
 package feature
 
-import "earmark/harness/setting"
+import (
+	"earmark/harness/audio"
+	"earmark/harness/setting"
+)
 
 // Preset is a struct of settings that describes a front end.
 type Preset interface {
@@ -26,8 +32,39 @@ func Each(extract func(samples []float32) Matrix) Extractor {
 	}
 }
 
+// Analysis is a feature that needs more than a take's samples, or that can fail on a take.
+type Analysis interface {
+	// Prepare does the set-up for a dataset, or says why the settings do not suit it.
+	Prepare(conditions Conditions) (Analyser, error)
+}
+
+// Conditions are what all the takes of a dataset have in common.
+type Conditions struct {
+	Rate  int
+	Probe audio.Signal // the sound that was played, at Rate; without samples if it is unknown
+}
+
+// Analyser returns one take's features. It leaves the sound unchanged, and is safe for concurrent use.
+// An error that is a [Failure] fails that take alone, and any other ends the run.
+type Analyser func(sound []float32) (Matrix, error)
+
+// Failure says in a few words why a take is a failure to acquire, such as "too short".
+type Failure string
+
+func (f Failure) Error() string { return string(f) }
+
+// Method is a [Preset] or an [Analysis].
+type Method any
+
 // Register makes {preset: name} available to experiments. Call it from an init function.
-func Register(name, help string, defaults Preset) { setting.Register[Method](name, help, defaults) }
+func Register(name, help string, defaults Method) {
+	switch defaults.(type) {
+	case Preset, Analysis:
+		setting.Register(name, help, defaults)
+	default:
+		panic("feature: " + name + " is neither a Preset nor an Analysis")
+	}
+}
 
 // Settings is the features section of a system.
 type Settings struct {

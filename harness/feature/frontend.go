@@ -3,7 +3,10 @@ package feature
 import (
 	"errors"
 	"math/bits"
+	"slices"
+	"strings"
 
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/kernel"
 	"earmark/harness/setting"
 )
@@ -51,6 +54,8 @@ type FrontEnd struct {
 	DeltaWindow int     `key:"delta_window" default:"2" min:"1" max:"50" help:"A delta is the slope of a line through this many neighbours on either side."`
 	DropQuiet   float64 `key:"drop_quiet" min:"0" max:"300" unit:"dB" help:"Drop frames whose energy is more than this far under the take's loudest. With 0, all are kept."`
 	Normalise   string  `key:"normalise" default:"none" oneof:"none mean mean-sd" help:"Over each take's frames, subtract every value's mean, or also divide by its standard deviation. It erases a fixed response, such as a skull's."`
+
+	peer string // the tool whose details the preset follows
 }
 
 func (f *FrontEnd) oneVector() bool { return f.Frame.whole() || f.Average }
@@ -90,3 +95,69 @@ func (f *FrontEnd) Check() error {
 
 // fftFor returns the least size that holds a frame.
 func fftFor(frame int) int { return 1 << bits.Len(uint(max(frame, kernel.LeastFFT)-1)) }
+
+// Top implements [BandLimited].
+func (f *FrontEnd) Top() float64 { return f.High }
+
+// Traits returns the front end's traits.
+func (f *FrontEnd) Traits() Traits { return Traits{Frame: f.Frame, Names: f.names} }
+
+// names are c1, band1 or energy, d_c1 for a delta and dd_c1 for an acceleration.
+func (f *FrontEnd) names(int) []string {
+	statics := numbered("c", f.Cepstra)
+	if f.Cepstra == 0 {
+		statics = numbered("band", f.Filters)
+	}
+	switch _, at := f.columns(); {
+	case f.usesEnergy():
+		statics = slices.Insert(statics, at, "energy")
+	case f.Energy == "c0":
+		statics = slices.Insert(statics, at, "c0")
+	}
+	names := slices.Clone(statics)
+	for order := 1; order <= f.Deltas; order++ {
+		for _, name := range statics {
+			names = append(names, strings.Repeat("d", order)+"_"+name)
+		}
+	}
+	return names
+}
+
+var (
+	scaleWords  = map[string]string{"mel": "mel", "slaney": "Slaney mel", "erb": "ERB", "linear": "linear"}
+	energyWords = map[string]string{"c0": "c0", "log": "the log energy", "normalised": "the normalised log energy"}
+	deltaWords  = map[int]string{1: "deltas", 2: "first and second deltas", 3: "three orders of deltas"}
+)
+
+// Describe implements [setting.Describer].
+func (f *FrontEnd) Describe() []string {
+	values := "{cepstra:cepstral coefficient} from"
+	if f.Cepstra == 0 {
+		values = "the log outputs of"
+	}
+	further := slices.DeleteFunc([]string{energyWords[f.Energy], deltaWords[f.Deltas]}, func(words string) bool {
+		return words == ""
+	})
+	clauses := []string{
+		"The features were " + values + " {filters} {scale:?}" + scaleWords[f.Scale] + " filters",
+		" from {low} Hz", " up to {high} Hz", "{subtract_level:?}, less their mean",
+		"{cepstra:?}{energy:?}{deltas:?}",
+	}
+	if len(further) > 0 {
+		clauses = append(clauses, ", with "+wording.And(further))
+	}
+	switch {
+	case f.Frame.whole():
+		clauses = append(clauses, "{frame:?}, from one spectrum of the whole take")
+	case f.Hop.Percent != 0:
+		clauses = append(clauses, ", in frames of {frame} every {hop} of a frame")
+	default:
+		clauses = append(clauses, ", in frames of {frame} every {hop}")
+	}
+	clauses = append(clauses, "{average:?}, whose spectra were averaged",
+		", leaving out frames more than {drop_quiet} dB below the loudest")
+	if f.peer != "" {
+		clauses = append(clauses, "; other details followed "+f.peer)
+	}
+	return clauses
+}

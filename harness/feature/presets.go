@@ -26,6 +26,7 @@ func HTK() *FrontEnd {
 	f := setting.New[FrontEnd]()
 	f.FullScale, f.Preemphasis, f.Spectrum, f.Floor = 32768, 0.97, "magnitude", 1
 	f.Lifter, f.Energy, f.HTKCompatible, f.Deltas = 22, "normalised", true, 2
+	f.peer = "HTK"
 	return f
 }
 
@@ -37,6 +38,7 @@ func Librosa() *FrontEnd {
 	f.Filters, f.Scale, f.Slopes, f.FilterGain = 128, "slaney", "hz", "area"
 	f.Floor, f.Log, f.DynamicRange = 1e-10, "decibels", 80
 	f.Cepstra, f.Energy = 19, "c0"
+	f.peer = "librosa"
 	return f
 }
 

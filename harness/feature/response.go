@@ -12,7 +12,7 @@ import (
 )
 
 func init() {
-	RegisterAnalysis("response", "The transfer function from dataset.probe to the take, as one vector with the "+
+	Register("response", "The transfer function from dataset.probe to the take, as one vector with the "+
 		"uncertainty of each value. Neither the delay nor the level of playback shows in it.", setting.New[Response]())
 }
 
@@ -89,4 +89,24 @@ func (r *Response) filters(rate, fft int) ([]kernel.Filter, error) {
 			"%d of the %d bands are too narrow for a gate of %v; use fewer, or a longer gate", empty, r.Filters, r.Gate)
 	}
 	return b.filters(fft), nil
+}
+
+// Traits returns the preset's traits.
+func (r *Response) Traits() Traits {
+	if r.Form == "impulse" {
+		return Traits{Needs: Probe, Names: func(width int) []string { return numbered("tap", width) }}
+	}
+	names := func(width int) []string { return numbered("band", width) }
+	return Traits{Needs: Probe, Names: names, Gains: r.Frequencies}
+}
+
+// Describe implements [setting.Describer].
+func (r *Response) Describe() []string {
+	if r.Form == "impulse" {
+		return []string{"{form:?}The features were {gate} of the impulse response from the probe to the take"}
+	}
+	return []string{
+		"The features were the transfer function from the probe to the take, gated to {gate}, in {filters} " +
+			"{scale:?}" + scaleWords[r.Scale] + " bands", " from {low} Hz", " up to {high} Hz",
+	}
 }

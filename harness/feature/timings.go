@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	RegisterAnalysis("timings", "The rhythm of a typed phrase, from its sound alone: in seconds, how long each key "+
+	Register("timings", "The rhythm of a typed phrase, from its sound alone: in seconds, how long each key "+
 		"is held, and how long after its press and its release the next key is pressed.", setting.New[Timings]())
 }
 
@@ -52,4 +52,30 @@ func timingNames(width int) []string {
 		names = append(names, fmt.Sprint("H.", key), "DD."+pair, "UD."+pair)
 	}
 	return names[:width]
+}
+
+// Traits returns the preset's traits.
+func (t *Timings) Traits() Traits {
+	return Traits{
+		Names: timingNames, ForTable: t.forTable, Presses: t.strokes,
+		Sought: fmt.Sprint(t.Presses, " presses"), Remedy: `"earmark presses FILE" shows what is heard in one`,
+	}
+}
+
+func (t *Timings) forTable(columns []string) Method {
+	completed := *t
+	if t.Presses == 0 {
+		completed.Presses = min(len(press.LoggedKeys(columns)), press.MaxPhrase)
+	}
+	return &completed
+}
+
+func (t *Timings) strokes(sound audio.Signal) []press.Stroke {
+	strokes, _ := press.Phrase(sound, t.Presses) // without added noise, it may find none
+	return strokes
+}
+
+// Describe implements [setting.Describer].
+func (*Timings) Describe() []string {
+	return []string{"The features were the hold and flight times of the ", "{presses} ", "key presses that were heard"}
 }

@@ -20,6 +20,10 @@ type randomSplit struct {
 
 func (s *randomSplit) Traits() Traits { return Traits{MixesSessions: true, Random: true} }
 
+func (*randomSplit) Describe() []string {
+	return []string{"A random {test_share:%} of each user's takes was tested, and the rest trained the models"}
+}
+
 func (s *randomSplit) Splits(r *Roster, seedValue, repeat int) ([]Split, error) {
 	split := Split{Kind: "repeat", Label: strconv.Itoa(repeat)}
 	for user, all := range r.TakesOf {

@@ -42,6 +42,32 @@ func (*leaveOneUserOut) Traits() Traits { return Traits{LeavesOut: true} }
 
 func (s *sessionSplit) Traits() Traits { return Traits{ChoosesImpostors: s.Impostors != nil} }
 
+func (s *leaveOneUserOut) Describe() []string {
+	return s.describe("Each user in turn was left out as a stranger, and the other users' models")
+}
+
+func (s *sessionSplit) Describe() []string { return s.describe("Models") }
+
+func (s *sessions) describe(models string) []string {
+	named := func(key string, sessions []string, otherwise string) string {
+		switch len(sessions) {
+		case 0:
+			return otherwise
+		case 1:
+			return "{by} " + key
+		}
+		return "{by}s " + key
+	}
+	training := "each {by} in turn"
+	if s.TrainSessions > 1 {
+		training = "each choice of {train_sessions} {by}s"
+	}
+	return []string{
+		models, " were trained on " + named("{train}", s.Train, training), "{train_sessions:?}",
+		", and tested on " + named("{test}", s.Test, "the others"),
+	}
+}
+
 // bySession is the split without what its variant adds.
 func (s *sessions) bySession() *sessions { return s }
 

@@ -42,6 +42,15 @@ type Checker interface {
 	Check() error
 }
 
+// Describer is a struct of settings that has a sentence for the methods paragraph.
+type Describer interface {
+	// Describe returns the sentence in clauses, without its full stop. In a clause, {key} gives a setting's value,
+	// {key:%} a percentage, {key:noun} a count of that noun, and {key:?} nothing. A clause is left out if one of
+	// its settings is unset or switched off. Changed settings that no clause names are added in brackets.
+	// A classifier may also write {others} for those whom it learns from, and {rivals} for those without the user.
+	Describe() []string
+}
+
 // KeyError blames one key, so that the message can point at its line.
 type KeyError struct {
 	Key     string // dotted, relative to the struct that was checked

@@ -11,30 +11,29 @@ import (
 	"earmark/harness/internal/study"
 )
 
-// withLoggedPresses gives a preset timings without a number of presses that of the dataset's table.
+// withLoggedPresses completes the settings that the dataset's table decides.
 func withLoggedPresses(s feature.Settings, columns []string) feature.Settings {
-	if timings, ok := s.Preset.Value.(*feature.Timings); ok && timings.Presses == 0 {
-		s.Preset.Value = &feature.Timings{Presses: min(len(press.LoggedKeys(columns)), press.MaxPhrase)}
+	if complete := s.Traits().ForTable; complete != nil {
+		s.Preset.Value = complete(columns)
 	}
 	return s
 }
 
-// checkPresses refuses a number of presses that no take has.
+// checkPresses refuses a feature that seeks what no take has.
 func (f *featureSet) checkPresses() error {
-	timings, ok := f.front.Features.Preset.Value.(*feature.Timings)
-	if !ok || !f.trains || f.usable() != nil {
+	traits := f.front.Features.Traits()
+	if traits.Sought == "" || !f.trains || f.usable() != nil {
 		return nil
 	}
-	return f.point.Blame("system.features", fmt.Errorf(
-		`no take has %d presses, such as %s (%w); "earmark presses FILE" shows what is heard in one`,
-		timings.Presses, f.Takes[0].Place(), f.takes[0].Failure))
+	return f.point.Blame("system.features", fmt.Errorf("no take has %s, such as %s (%w); %s",
+		traits.Sought, f.Takes[0].Place(), f.takes[0].Failure, traits.Remedy))
 }
 
 // presses returns what a report draws of the first features that are timings, or nil.
 func (p *Plan) presses(ctx context.Context) (*study.Presses, error) {
 	for _, f := range p.featureSets.all {
-		timings, ok := f.front.Features.Preset.Value.(*feature.Timings)
-		if !ok || f.usable() == nil {
+		hear := f.front.Features.Traits().Presses
+		if hear == nil || f.usable() == nil {
 			continue
 		}
 		first := f.usable()[0]
@@ -43,7 +42,7 @@ func (p *Plan) presses(ctx context.Context) (*study.Presses, error) {
 			return nil, err
 		}
 		heard := &study.Presses{Path: f.Takes[first].Place(), Outline: study.NewOutline(acquired.Sound)}
-		heard.Strokes, _ = press.Phrase(acquired.Sound, timings.Presses) // without added noise, it may find none
+		heard.Strokes = hear(acquired.Sound)
 		return heard, f.compareWithLog(ctx, heard, acquired.Features.Width)
 	}
 	return nil, nil

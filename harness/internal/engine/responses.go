@@ -8,12 +8,12 @@ import (
 
 // meanResponses averages each user's features while they are loaded, if they are the bands of a response.
 func (f *featureSet) meanResponses() *study.Responses {
-	preset, ok := f.front.Features.Preset.Value.(*feature.Response)
+	bands := f.front.Features.Traits().Gains
 	usable := f.usable()
-	if !ok || preset.Form != "bands" || !f.trains || usable == nil || !f.takes[usable[0]].HasVariances {
+	if bands == nil || !f.trains || usable == nil || !f.takes[usable[0]].HasVariances {
 		return nil
 	}
-	responses := &study.Responses{Hz: preset.Frequencies(f.takes[usable[0]].Facts.Rate)}
+	responses := &study.Responses{Hz: bands(f.takes[usable[0]].Facts.Rate)}
 	for _, takes := range slice.GroupBy(usable, func(take int) string { return f.Takes[take].User }) {
 		responses.Add(f.Takes[takes[0]].User, slice.Map(takes, func(i int) feature.Matrix { return f.features[i] }))
 	}

@@ -20,12 +20,11 @@ import (
 
 // Explain adds to a failure of this front the length that a take needs if it was too short.
 func (f *Front) Explain(failure feature.Failure) quality.Failure {
-	frontEnd, ok := f.Features.Preset.Value.(*feature.FrontEnd)
-	if !ok || failure != quality.TooShort || frontEnd.Frame == (feature.Span{}) {
+	frame := f.Features.Traits().Frame
+	if failure != quality.TooShort || frame == (feature.Span{}) {
 		return quality.Failure{Kind: failure}
 	}
-	frame, _ := frontEnd.Frame.MarshalText()
-	return quality.Failure{Kind: failure, Detail: "shorter than one frame of " + string(frame)}
+	return quality.Failure{Kind: failure, Detail: "shorter than one frame of " + frame.String()}
 }
 
 // Acquired is what one front makes of one take.
@@ -167,7 +166,7 @@ func extract(take *dataset.Take, trimmed audio.Signal, tasks []task) error {
 			return errs[i]
 		}
 		t.finish(features[i])
-		_, t.result.Facts.ProbeFound = t.Features.Preset.Value.(*feature.Response)
+		t.result.Facts.ProbeFound = t.Features.Traits().Needs == feature.Probe
 		if t.Profiles {
 			heard := audio.Signal{Rate: trimmed.Rate, Samples: samples[:lengths[i]]}
 			t.result.Facts.Profile = new(quality.ProfileOf(heard))

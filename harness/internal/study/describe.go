@@ -33,6 +33,7 @@ func describeSettings[T any](settings T) *described {
 func (d *described) replace(key, words string) {
 	if words != "" {
 		d.given = d.given.With([]string{key}, setting.Text(words, setting.Position{}), setting.Position{})
+		d.used[key] = true
 	}
 }
 
@@ -71,8 +72,7 @@ func (d *described) value(key string) string {
 
 var placeholder = regexp.MustCompile(`\{([a-z_.]+)(?::([^}]+))?\}`)
 
-// say fills a template, and is empty if one of its keys is unset or switched off. {key} gives the value,
-// {key:%} a percentage, {key:noun} a count of that noun, and {key:?} nothing.
+// say fills a clause, as [setting.Describer] defines it.
 func (d *described) say(template string) string {
 	complete := true
 	text := placeholder.ReplaceAllStringFunc(template, func(found string) string {
@@ -100,6 +100,14 @@ func (d *described) say(template string) string {
 // sayAll returns the templates that can be filled.
 func (d *described) sayAll(templates ...string) []string {
 	return nonEmpty(slice.Map(templates, d.say)...)
+}
+
+// part returns a feature's, classifier's or protocol's own sentence, or else the plain one.
+func (d *described) part(settings any, plain string) string {
+	if describer, ok := settings.(setting.Describer); ok {
+		return strings.Join(d.sayAll(describer.Describe()...), "")
+	}
+	return plain
 }
 
 // rest tells the keys that differ from their defaults and that nothing has used, as in " (k = 3)".

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -81,7 +80,7 @@ func protocolSentences(settings *experiment.Point, point *Point) []string {
 	for _, table := range point.Scores.Tables {
 		folds += max(len(table.LeftOut), 1)
 	}
-	split := splitWords(d)
+	split := d.part(settings.Protocol.Type.Value, "The folds were those of the protocol "+d.value("type"))
 	sentences := d.sayAll(
 		"The users were divided into {user_folds} groups, each evaluated with the others as its background.",
 		"Impostors were limited to their first {impostors.takes:take} of a session.",
@@ -108,26 +107,6 @@ func protocolSentences(settings *experiment.Point, point *Point) []string {
 	}
 	d.value("leaks") // what was dropped is told with the results
 	return slices.Insert(sentences, 0, split+d.rest()+".")
-}
-
-func splitWords(d *described) string {
-	by := cmp.Or(d.value("by"), "session")
-	training := "each " + by + " in turn"
-	if n := d.value("train_sessions"); n != "" && n != "1" {
-		training = "each choice of " + n + " " + by + "s"
-	}
-	sessions := "were trained on " + cmp.Or(d.named(by, "train"), training) +
-		", and tested on " + cmp.Or(d.named(by, "test"), "the others")
-	switch kind := d.value("type"); kind {
-	case "session-split":
-		return "Models " + sessions
-	case "leave-one-user-out":
-		return "Each user in turn was left out as a stranger, and the other users' models " + sessions
-	case "random-split":
-		return d.say("A random {test_share:%} of each user's takes was tested, and the rest trained the models")
-	default:
-		return "The folds were those of the protocol " + kind
-	}
 }
 
 // sweptValues lists the values of the k-th swept key with their unit, or the ends of a long list.

@@ -1,0 +1,70 @@
+package feature
+
+import (
+	"fmt"
+
+	"earmark/harness/audio"
+	"earmark/harness/internal/signal/press"
+)
+
+// Need is what a feature is computed from.
+type Need int
+
+// What a feature can need.
+const (
+	Sound  Need = iota
+	Probe       // the sound, and the probe that was played; a take gives features only if the probe is found in it
+	KeyLog      // the logged keys, and no sound
+)
+
+// Traits are what the rest of an experiment has to know of a feature. A feature gives them with a method
+// Traits() Traits, and may leave out any field or that method.
+type Traits struct {
+	Needs Need
+	Frame Span                     // the least sound that gives features
+	Names func(width int) []string // of its values
+
+	// ForTable returns the feature with the settings that the columns of the dataset's table decide.
+	ForTable func(columns []string) Method
+	// Sought is what a take must have, and Remedy what to do where none has it.
+	Sought, Remedy string
+
+	// Gains lets the report draw the values as gains in dB. It returns the middle of each band, in Hz.
+	Gains func(rate int) []float64
+	// Presses lets the report mark the key presses that the feature hears.
+	Presses func(sound audio.Signal) []press.Stroke
+}
+
+// TraitsOf returns a feature's traits.
+func TraitsOf(method Method) Traits {
+	if known, ok := method.(interface{ Traits() Traits }); ok {
+		return known.Traits()
+	}
+	return Traits{}
+}
+
+// Traits returns those of the chosen preset, if there is one.
+func (s Settings) Traits() Traits { return TraitsOf(s.Preset.Value) }
+
+// BandLimited is implemented by a front end that may leave the highest frequencies out. Recordings
+// whose bandwidths differ only above its top can then be compared.
+type BandLimited interface {
+	// Top returns the highest frequency that counts, in Hz. 0 stands for half the sample rate.
+	Top() float64
+}
+
+// Names returns a header for each of width columns: the feature's own names, or else f1, f2 and so on.
+func Names(preset Method, width int) []string {
+	if names := TraitsOf(preset).Names; names != nil && len(names(width)) == width {
+		return names(width)
+	}
+	return numbered("f", width)
+}
+
+func numbered(prefix string, count int) []string {
+	names := make([]string, count)
+	for i := range names {
+		names[i] = fmt.Sprint(prefix, i+1)
+	}
+	return names
+}
