@@ -35,7 +35,7 @@ func init() {
 }
 
 func storeCutting(c source.Cutting) *string {
-	if c == (source.Cutting{}) {
+	if c.At == "" {
 		return nil
 	}
 	return new(setting.Key(c))

@@ -44,6 +44,7 @@ type Cutting struct {
 	Before time.Duration `key:"before" default:"20ms" min:"0s" max:"1h" help:"How long before a press or a marked moment its cut begins."`
 	Marks  string        `key:"marks" help:"Each recording's label file, such as {path}.txt: lines of TIME TEXT, an Audacity label track or a Praat TextGrid. {path} stands for the recording's path without its extension, and other labels work too. It is relative to the dataset's folder."`
 	Tier   string        `key:"tier" help:"The tier to read, where a TextGrid has several."`
+	Skip   []string      `key:"skip" help:"The texts of marks that are no takes, such as [sil, sp] for pauses."`
 }
 
 // Check refuses keys that are missing, or that would have no effect.
@@ -65,6 +66,8 @@ func (c Cutting) Check() error {
 		return setting.Errorf("marks", "applies only with at: marks")
 	case c.At != AtMarks && c.Tier != "":
 		return setting.Errorf("tier", "applies only with at: marks")
+	case c.At != AtMarks && c.Skip != nil:
+		return setting.Errorf("skip", "applies only with at: marks")
 	case c.At == AtPresses && c.Before >= cmp.Or(c.Length, momentLength):
 		return setting.Errorf("before", "the cut would end before its press; lower before, or raise length")
 	}
@@ -182,7 +185,7 @@ func (c Cutting) marksOf(whole dataset.Take, sound *sound, disk *Locator, dir st
 				path, mark.Line, mark.End, whole.Path, sound.fileEnd.Round(time.Millisecond))
 		}
 		mark.Start, mark.End = mark.Start-whole.Start, mark.End-whole.Start
-		if mark.Start >= 0 && mark.Start < sound.duration() {
+		if mark.Start >= 0 && mark.Start < sound.duration() && !slices.Contains(c.Skip, mark.Text) {
 			own = append(own, mark)
 		}
 	}

@@ -47,6 +47,9 @@ func (l *loader) listManifest(ctx context.Context, t *table) error {
 	if err := l.warnOfOverlooked(t); err != nil {
 		return err
 	}
+	if l.Root != "" {
+		l.dir, _ = l.disk.Find(l.dir, l.Root)
+	}
 	files, err := l.findFiles(ctx, t, times.countSamples())
 	if err != nil {
 		return err
@@ -99,7 +102,7 @@ func (l *loader) locate(f *listedFile, t *table, needRate bool) error {
 	}
 	path, found := l.disk.Find(l.dir, typed)
 	if !found {
-		return t.Errorf(f.row, "there is no file %s; paths are relative to the manifest", path)
+		return l.missingFile(t, f.row, path)
 	}
 	f.file = l.file(path)
 	if !needRate {

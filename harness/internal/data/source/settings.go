@@ -22,6 +22,7 @@ type Settings struct {
 	Attacks  int          `key:"attacks" min:"0" max:"1000" help:"How many attacks to simulate on each user: replays of skulls, or mimics of typists. The takes then have the labels kind (honest, replay or mimic) and victim."`
 	Path     setting.Path `key:"path" help:"A folder of recordings, or a CSV or .xlsx table with one feature vector in each row."`
 	Manifest setting.Path `key:"manifest" help:"A CSV or .xlsx file with the columns path and user and, if wanted, session, take, start, end and further labels. Its paths are relative to it."`
+	Root     string       `key:"root" help:"The folder in which a manifest's paths begin, relative to the manifest. By default, the manifest's own."`
 	Name     string       `key:"name" help:"A public dataset whose layout earmark knows; earmark list names them. It is read from path, or else from datasets/NAME."`
 
 	Pattern string           `key:"pattern" help:"How a file's path gives its labels; by default {user}/{session}/{take}.wav. Any other {name} is a further label, * skips text, ** skips folders too, and .wav stands for any sound file. Or a regular expression with named groups, such as (?P<user>[a-z]+)(?P<take>[0-9]+)."`
@@ -66,6 +67,7 @@ func (s Settings) Check() error {
 	}
 	refuse(s.Simulate != "" && onDisk, "simulate", oneSource)
 	refuse(s.Manifest != "" && (s.Path != "" || s.Name != ""), "manifest", oneSource)
+	refuse(s.Root != "" && s.Manifest == "", "root", "applies only to a manifest")
 	refuse(s.Attacks != 0 && s.Simulate == "", "attacks",
 		"applies only to simulate; name real ones in protocol.attacks")
 	refuse(s.Users != 0 && s.Simulate == "", "users",
