@@ -13,6 +13,7 @@ import (
 	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/validity/leak"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 	"earmark/harness/setting"
@@ -74,6 +75,8 @@ type reading struct {
 
 	splits       []*splits // whose folds are checked for leaks
 	leaksChecked bool
+	twins        []leak.Twins // once the leaks are checked
+	rehearsed    bool         // nothing will be trained, so sequences of frames need not be kept
 }
 
 func (p *Plan) readingFor(point *experiment.Point, c *corpus, part pipeline.Part) (*reading, error) {

@@ -62,7 +62,7 @@ func (r *reading) checkLeaks(twins []leak.Twins) error {
 	if r.leaksChecked {
 		return nil
 	}
-	r.leaksChecked = true
+	r.leaksChecked, r.twins = true, twins
 	var refusing []protocol.Fold
 	for _, s := range r.splits {
 		for _, fold := range s.folds {

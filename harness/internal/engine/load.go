@@ -106,7 +106,9 @@ func (l *loader) loadTake(take int, sets []*featureSet) error {
 		if sets[i].spectra != nil {
 			sets[i].spectra.offer(take, a)
 		}
-		sets[i].features[take] = a.Features
+		if !l.rehearsed || a.Features.Frames == 1 {
+			sets[i].features[take] = a.Features
+		}
 		sets[i].takes[take] = takeRecord{
 			Facts: a.Facts, Failure: a.Failure,
 			Frames: a.Features.Frames, Width: a.Features.Width, HasVariances: a.Features.Variances != nil,

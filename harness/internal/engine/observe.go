@@ -80,15 +80,21 @@ func (p *Plan) describe(c *corpus) store.Data {
 	}
 }
 
-// observe returns a point's scores, and what they do not show.
-func (v *evaluation) observe() (point study.Point, err error) {
-	point = study.Point{
+// findings are what a point's scores do not show. They need no training.
+func (v *evaluation) findings() study.Point {
+	point := study.Point{
 		Values: v.point.Values, Simulated: v.corpus.Simulated, Optimistic: v.point.Protocol.Traits().MixesSessions,
 		ImpostorsSeen: v.impostorsSeen(), Leaks: v.droppedTakes(),
 		Warnings: slices.Concat(v.planWarnings(), v.takeWarnings()),
 	}
 	v.noteSharedRecordings(&point)
 	v.noteFailures(&point)
+	return point
+}
+
+// observe returns a point's scores, and its findings.
+func (v *evaluation) observe() (point study.Point, err error) {
+	point = v.findings()
 	for _, o := range v.outputs() {
 		point.Add(o.diagnostics)
 	}
