@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -53,11 +52,12 @@ time without some of them, so that the FAR holds for strangers.`,
 			if err != nil {
 				return err
 			}
-			if _, err := os.Stat(out); err == nil {
-				enrolment.Warnings = append(enrolment.Warnings, "this replaces the earlier model in "+out)
-			}
-			if err := store.SaveModel(out, enrolment.Model); err != nil {
+			replaced, err := store.SaveModel(out, enrolment.Model)
+			if err != nil {
 				return err
+			}
+			if replaced {
+				enrolment.Warnings = append(enrolment.Warnings, "this replaces the earlier model in "+out)
 			}
 			describeEnrolment(cmd.OutOrStdout(), cmd.ErrOrStderr(), enrolment, out)
 			return nil

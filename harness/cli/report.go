@@ -29,6 +29,11 @@ The changes are kept in the folder's run.json, so the next ones add to them.`,
   earmark report results/digits --set metrics.far=5% --out paper/digits`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			folder := cmp.Or(out, args[0])
+			seen, release, err := store.OpenRecord(folder)
+			if err == nil { // otherwise --out is new, or what is wrong shows below
+				release()
+			}
 			run, err := study.Open(cmd.Context(), args[0], set)
 			if err != nil {
 				return err
@@ -40,8 +45,7 @@ The changes are kept in the folder's run.json, so the next ones add to them.`,
 			if err != nil {
 				return err
 			}
-			folder := cmp.Or(out, args[0])
-			kept, err := store.Redraw(folder, run.Record(), files)
+			kept, err := store.Redraw(folder, seen, run.Record(), files)
 			if err != nil {
 				return err
 			}

@@ -22,7 +22,8 @@ func enrol(t *testing.T, dir, yaml string, users []string, set ...string) *pipel
 	enrolment, err := run.Enrol(t.Context(), parse(t, dir, yaml, set...), users, 0.1, run.Options{})
 	must(t, err)
 	path := filepath.Join(t.TempDir(), "m.model")
-	must(t, store.SaveModel(path, enrolment.Model))
+	_, err = store.SaveModel(path, enrolment.Model)
+	must(t, err)
 	m, err := store.OpenModel(path)
 	must(t, err)
 	return m

@@ -65,11 +65,23 @@ func Export(ctx context.Context, request Request, stream io.Writer) (done Export
 	if request.Out == "" && f.streams && (f.plain || len(points) == 1) {
 		return done, x.write(stream, f.outputs[0], points)
 	}
+	if request.Out == "" {
+		release, err := staging.Hold(folder)
+		if err != nil {
+			return done, err
+		}
+		defer release()
+	}
 	done.Paths, err = x.writeFiles(cmp.Or(request.Out, filepath.Join(folder, "export")), request.Format, points)
 	return done, err
 }
 
 func openResults(results string) (archive *store.Archive, folder string, err error) {
+	release, err := staging.Hold(results)
+	if err != nil {
+		return nil, "", err
+	}
+	defer release() // the open archive outlasts a change of the folder
 	path := filepath.Join(results, store.ScoresName)
 	if info, err := os.Stat(results); err == nil && !info.IsDir() {
 		path = results
@@ -163,7 +175,7 @@ func (x exporter) write(w io.Writer, o output, points []int) error {
 }
 
 func (x exporter) writeFiles(folder, formatName string, points []int) (paths []string, err error) {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
+	if err := staging.MakeFolder(folder); err != nil {
 		return nil, err
 	}
 	size := 1

@@ -85,22 +85,29 @@ func CheckModelPath(path string) error {
 	return err
 }
 
-// SaveModel writes the model, whole or not at all, in place of any earlier one.
-func SaveModel(path string, m *pipeline.Model) error {
+// SaveModel writes the model, whole or not at all, and reports whether it took the place of an earlier one.
+func SaveModel(path string, m *pipeline.Model) (replaced bool, err error) {
 	file, err := encodeArchive(codec.Types, modelDocument, modelFormat, m)
 	if err != nil {
-		return fmt.Errorf("the system cannot be stored; a classifier needs classifier.RegisterStored for that: %w", err)
+		return false, fmt.Errorf("the system cannot be stored; a classifier needs classifier.RegisterStored "+
+			"for that: %w", err)
 	}
 	if len(file) > MaxModelBytes {
-		return fmt.Errorf("the model would be past the limit of %d MB", MaxModelBytes>>20)
+		return false, fmt.Errorf("the model would be past the limit of %d MB", MaxModelBytes>>20)
 	}
+	release, err := staging.Hold(path)
+	if err != nil {
+		return false, err
+	}
+	defer release()
 	if err := CheckModelPath(path); err != nil {
-		return err
+		return false, err
 	}
+	replaced = exists(path)
 	if err := staging.ReplacePrivate(path, file); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, staging.Cause(err))
+		return false, fmt.Errorf("cannot write %s: %w", path, staging.Cause(err))
 	}
-	return nil
+	return replaced, nil
 }
 
 // OpenModel reads a model file of this release or an earlier one.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -36,6 +37,11 @@ const MetricsName = "metrics.csv"
 
 // Check says, before any work is done, whether [Save] would refuse the folder.
 func Check(dir string) error {
+	release, err := staging.Hold(dir)
+	if err != nil {
+		return unwritable(dir, err)
+	}
+	defer release()
 	if _, err := presentRecord(dir); err != nil {
 		return err
 	}
@@ -51,21 +57,18 @@ func Check(dir string) error {
 }
 
 // Save writes the files and run.json, which appear together. What they replace is kept, if it cannot be
-// made again. Other files are not touched.
+// made again. Other files are not touched. Commands that save in one folder take turns.
 func Save(dir string, record Record, files []File) (Kept, error) {
-	return save(dir, record, files, false)
+	return save(dir, nil, record, files)
 }
 
 // Redraw is [Save], but new settings that leave the scores and metrics as they are do not make a new run.
-func Redraw(dir string, record Record, files []File) (Kept, error) {
-	return save(dir, record, files, true)
+// It refuses a folder whose record is no longer the one that was seen before the drawing began.
+func Redraw(dir string, seen, record Record, files []File) (Kept, error) {
+	return save(dir, &seen, record, files)
 }
 
-func save(dir string, record Record, files []File, redrawn bool) (Kept, error) {
-	old, err := presentRecord(dir)
-	if err != nil {
-		return Kept{}, err
-	}
+func save(dir string, redrawn *Record, record Record, files []File) (_ Kept, err error) {
 	record.Format, record.Earmark, record.Checksums = Format, cmp.Or(record.Earmark, Version()), map[string]string{}
 	for _, file := range files {
 		record.Checksums[file.Name], err = checksumOf(file.write)
@@ -77,13 +80,27 @@ func save(dir string, record Record, files []File, redrawn bool) (Kept, error) {
 	slices.Sort(record.Files)
 	fill := func(folder string) error { return writeAll(folder, append(files, record.file())) }
 	if !exists(dir) {
-		return Kept{}, unwritable(dir, staging.Folder(dir, fill))
+		if err := staging.Folder(dir, fill); !errors.Is(err, staging.ErrOccupied) {
+			return Kept{}, unwritable(dir, err)
+		}
+	}
+	release, err := staging.Hold(dir)
+	if err != nil {
+		return Kept{}, unwritable(dir, err)
+	}
+	defer release()
+	old, err := presentRecord(dir)
+	if err != nil {
+		return Kept{}, err
+	}
+	if redrawn != nil && !bytes.Equal(old.file().Data, redrawn.file().Data) {
+		return Kept{}, fmt.Errorf("another command changed %s meanwhile, so nothing was written; try again", dir)
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return Kept{}, unwritable(dir, err)
 	}
-	change, kept, err := planChange(root, old, record, redrawn)
+	change, kept, err := planChange(root, old, record, redrawn != nil)
 	if err := errors.Join(err, root.Close()); err != nil {
 		return Kept{}, unwritable(dir, err)
 	}
@@ -117,24 +134,24 @@ func unwritable(dir string, err error) error {
 	return fmt.Errorf("cannot write results to %s: %w", dir, err)
 }
 
-// OpenRecord reads the run.json of a results folder, once it has cleared up after a killed run.
-func OpenRecord(dir string) (Record, error) {
-	if err := staging.Finish(dir); err != nil {
-		return Record{}, unwritable(dir, err)
+// OpenRecord reads the run.json of a results folder. No command changes the folder until it is released.
+func OpenRecord(dir string) (record Record, release func(), err error) {
+	if release, err = staging.Hold(dir); err != nil {
+		return Record{}, nil, unwritable(dir, err)
 	}
+	record, err = ReadRecord(filepath.Join(dir, RecordName))
 	if !exists(filepath.Join(dir, RecordName)) {
-		return Record{}, fmt.Errorf(`%s is not a results folder: it has no %s; "earmark run" writes one`,
-			dir, RecordName)
+		err = fmt.Errorf(`%s is not a results folder: it has no %s; "earmark run" writes one`, dir, RecordName)
 	}
-	return ReadRecord(filepath.Join(dir, RecordName))
+	if err != nil {
+		release()
+	}
+	return record, release, err
 }
 
-// presentRecord returns the run.json in a folder, once it has cleared up after a killed run. It is empty
-// for a new or empty folder, and an error for one that is someone else's.
+// presentRecord returns the run.json in a folder that the caller holds. It is empty for a new or
+// empty folder, and an error for one that is someone else's.
 func presentRecord(dir string) (Record, error) {
-	if err := staging.Finish(dir); err != nil {
-		return Record{}, unwritable(dir, err)
-	}
 	staging.Tidy(filepath.Dir(filepath.Clean(dir)))
 	entries, err := os.ReadDir(dir)
 	switch {

@@ -59,10 +59,11 @@ func Open(ctx context.Context, dir string, set []string) (*Result, error) {
 				assignment, wording.And(redrawable))
 		}
 	}
-	record, err := store.OpenRecord(dir)
+	record, release, err := store.OpenRecord(dir)
 	if err != nil {
 		return nil, err
 	}
+	defer release()
 	if record.Experiment == nil {
 		return nil, fmt.Errorf("%s holds no experiment and no scores; repeat the compare or scores command "+
 			"that wrote it, and give that command your --set plot.KEY=VALUE", dir)

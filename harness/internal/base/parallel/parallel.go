@@ -81,7 +81,10 @@ func (l *loop) work(ctx context.Context) {
 func (l *loop) recruit(ctx context.Context) {
 	select {
 	case <-l.idle:
-		l.vacancies.Add(-1)
+		if l.vacancies.Add(-1) < 0 { // another goroutine has filled the last one
+			l.idle <- struct{}{}
+			return
+		}
 		l.helpers.Go(func() {
 			l.work(ctx)
 			l.idle <- struct{}{}

@@ -82,7 +82,7 @@ func (s *Store) Put(key Key, pieces ...[]byte) error {
 		return nil
 	}
 	sum := checksum(key, pieces...)
-	err := os.MkdirAll(s.dir, 0o777)
+	err := staging.MakeFolder(s.dir)
 	if err == nil {
 		err = staging.Replace(s.path(key), append([][]byte{sum[:]}, pieces...)...)
 	}

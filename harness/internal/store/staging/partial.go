@@ -18,8 +18,10 @@ import (
 // process follow it.
 const prefix = ".earmark-partial-"
 
-// IsPartial reports whether a file or folder of this name is being filled, or was left by a killed process.
-func IsPartial(name string) bool { return strings.HasPrefix(name, prefix) }
+// IsPartial reports whether a file or folder of this name belongs to a write that is under way, or was killed.
+func IsPartial(name string) bool {
+	return strings.HasPrefix(name, prefix) || strings.HasPrefix(name, lockPrefix)
+}
 
 var thisComputer = sync.OnceValue(func() uint32 {
 	name, _ := os.Hostname()
@@ -41,7 +43,7 @@ func partialIn(dir string) string {
 func Tidy(dir string) {
 	entries, _ := os.ReadDir(dir) // leftovers that cannot be seen or removed do no harm
 	for _, entry := range entries {
-		if IsPartial(entry.Name()) && abandoned(entry) {
+		if strings.HasPrefix(entry.Name(), prefix) && abandoned(entry) {
 			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
 		}
 	}

@@ -2,9 +2,9 @@
 package staging
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -15,26 +15,29 @@ func Hidden(within string) (string, error) {
 	return hidden, os.Mkdir(hidden, 0o777)
 }
 
-// Folder has fill write into a hidden folder, and moves the result to dir, which must be new or empty.
-func Folder(dir string, fill func(partial string) error) error {
-	dir = filepath.Clean(dir)
+// ErrOccupied is the error of a folder that was to be new or empty.
+var ErrOccupied = errors.New("earmark overwrites nothing; choose a new or empty folder, or delete this one")
+
+func checkEmpty(dir string) error {
 	entries, err := os.ReadDir(dir)
-	isNew := errors.Is(err, fs.ErrNotExist)
-	if err != nil && !isNew {
-		return err
-	}
 	for _, entry := range entries {
 		if !IsPartial(entry.Name()) && entry.Name() != ".DS_Store" {
-			return fmt.Errorf("%s already holds %s, and earmark overwrites nothing; "+
-				"choose a new or empty folder, or delete this one", dir, entry.Name())
+			return fmt.Errorf("%s already holds %s, and %w", dir, entry.Name(), ErrOccupied)
 		}
 	}
+	return unlessGone(err)
+}
+
+// Folder has fill write into a hidden folder, and moves the result to dir, which must be new or empty.
+// Of several that fill one folder at once, all but the first to finish get [ErrOccupied].
+func Folder(dir string, fill func(partial string) error) error {
+	dir = filepath.Clean(dir)
 	// An existing folder may be a mount point, a link or the working folder, so it has to stay.
 	home := dir
-	if isNew {
+	if !exists(dir) {
 		home = filepath.Dir(dir)
 	}
-	if err := os.MkdirAll(home, 0o777); err != nil {
+	if err := cmp.Or(checkEmpty(dir), MakeFolder(home)); err != nil {
 		return err
 	}
 	hidden, err := Hidden(home)
@@ -49,10 +52,15 @@ func Folder(dir string, fill func(partial string) error) error {
 	if err := fill(partial); err != nil {
 		return err
 	}
-	if isNew {
-		return os.Rename(partial, dir)
-	}
-	return moveAll(partial, dir)
+	return holding(dir, func() error {
+		if !exists(dir) {
+			return os.Rename(partial, dir)
+		}
+		if err := checkEmpty(dir); err != nil {
+			return err
+		}
+		return moveAll(partial, dir)
+	})
 }
 
 // moveAll moves every entry of a folder or, as far as it can see to that, none.

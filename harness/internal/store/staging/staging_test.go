@@ -86,7 +86,8 @@ func TestAnInterruptedUpdateIsFinished(t *testing.T) {
 			name = strings.NewReplacer("P", pending, "U", "r"+awaySuffix).Replace(name)
 			write(t, dir, map[string]string{name: content})
 		}
-		must(t, Finish(filepath.Join(dir, "r")))
+		must(t, MakeFolder(filepath.Join(dir, "r", "export")))
+		must(t, holding(filepath.Join(dir, "r"), func() error { return nil }))
 		wantFiles(t, dir, map[string]string{"r/earlier/a": "old", "r/a": "new", "r/b": "new", "r/mine": ""})
 	}
 }
@@ -94,7 +95,7 @@ func TestAnInterruptedUpdateIsFinished(t *testing.T) {
 func TestAnUpdateStaysInItsFolder(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, map[string]string{"thesis": "", "r/" + pending + "/change.json": `{"remove": ["../thesis"]}`})
-	if Finish(filepath.Join(dir, "r")) == nil || !exists(filepath.Join(dir, "thesis")) {
+	if finish(filepath.Join(dir, "r")) == nil || !exists(filepath.Join(dir, "thesis")) {
 		t.Error("a forged change reached outside")
 	}
 }

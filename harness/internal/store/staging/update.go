@@ -25,9 +25,9 @@ const (
 	awaySuffix = ".unfinished"
 )
 
-// Update applies a change to an existing folder, and adds the files that fill writes. If fill fails,
+// Update applies a change to a folder that the caller holds, and adds the files that fill writes. If fill fails,
 // nothing changes. A process that is killed leaves the folder as it was, or as it was to be, or absent;
-// [Finish] then brings it back.
+// [Hold] then brings it back.
 func Update(dir string, change Change, fill func(partial string) error) error {
 	hidden, err := Hidden(dir)
 	if err != nil {
@@ -47,15 +47,14 @@ func Update(dir string, change Change, fill func(partial string) error) error {
 	if err := os.Rename(hidden, filepath.Join(dir, pending)); err != nil {
 		return err
 	}
-	return Finish(dir)
-}
-
-// Finish completes an [Update] that was interrupted, if there is one.
-func Finish(dir string) error {
-	dir, err := realPath(dir)
-	if err != nil {
+	if dir, err = realPath(dir); err != nil {
 		return err
 	}
+	return finish(dir)
+}
+
+// finish completes an [Update] that has its new files, if there is one. The path is a real one.
+func finish(dir string) (err error) {
 	// The folder has another name while it is neither old nor new. A mount point cannot, and is changed in view.
 	away := dir + awaySuffix
 	wasAway := !exists(dir) && exists(filepath.Join(away, pending))
@@ -71,18 +70,6 @@ func Finish(dir string) error {
 		return fmt.Errorf("%w; the new files wait in %s, and the next run moves them in", err, pending)
 	}
 	return os.RemoveAll(filepath.Join(dir, pending))
-}
-
-// realPath follows a link to a folder, even if that folder is absent.
-func realPath(dir string) (string, error) {
-	dir = filepath.Clean(dir)
-	if target, err := os.Readlink(dir); err == nil {
-		if !filepath.IsAbs(target) {
-			target = filepath.Join(filepath.Dir(dir), target)
-		}
-		dir = target
-	}
-	return filepath.Abs(dir)
 }
 
 // apply can be interrupted anywhere and run again. It touches nothing outside the folder.
