@@ -2,6 +2,7 @@ package classifier
 
 import (
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/tphakala/simd/f64"
@@ -61,9 +62,20 @@ func (s scatter) total() *mat.SymDense {
 	return &total
 }
 
-// covarianceCost is in the units of [Coster].
-func covarianceCost(width, frames int) float64 {
-	return float64(width*width) * float64(4*frames+200*width)
+// CheckWidth refuses more features than a full covariance is estimated for.
+func CheckWidth(width int) error {
+	if width > MaxCovarianceWidth {
+		return fmt.Errorf("%d features are too many for a full covariance; use at most %d", width, MaxCovarianceWidth)
+	}
+	return nil
+}
+
+// covarianceCost is that of a classifier that learns a few covariance matrices from the others.
+func covarianceCost(s Size) (Cost, error) {
+	cost, square := plainCost(s), float64(s.Width*s.Width)
+	cost.Train += square * float64(4*s.Others.Frames+50*s.Width)
+	cost.Fitting += 48 * square
+	return cost, CheckWidth(s.Width)
 }
 
 const shrinkageClause = ", with a covariance shrinkage of {shrinkage}"

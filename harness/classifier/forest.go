@@ -29,19 +29,8 @@ const mostTreeTakes = 100_000_000
 // Needs implements [Fitter].
 func (c *Forest) Needs() Needs { return Needs{Vectors: true, Others: BackgroundUsers} }
 
-func (c *Forest) checkSize(s Size) error {
-	if most := mostTreeTakes / c.Trees; s.Others.Takes > most {
-		return fmt.Errorf("a forest of %d trees learns from at most %d takes, not %d; "+
-			"lower trees, or set protocol.train_takes or protocol.users", c.Trees, most, s.Others.Takes)
-	}
-	return nil
-}
-
 // Fit implements [Fitter].
 func (c *Forest) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) {
-	if err := c.checkSize(Size{Others: amountOf(others)}); err != nil {
-		return nil, err
-	}
 	set, err := newClassSet(enrolled, others, false)
 	if err != nil {
 		return nil, fmt.Errorf("forest: %w", err)
@@ -62,19 +51,22 @@ func (c *Forest) Fit(ctx context.Context, enrolled, others []User) (Scorer, erro
 	})
 }
 
-// nodeCost is that of taking one take through one node of a tree, in the units of [Coster].
-const nodeCost = 700
-
-// Cost implements [Coster].
-func (c *Forest) Cost(width, trainingFrames, users int) (train, score float64) {
-	score = nodeCost * float64(c.Trees) * math.Log2(float64(2+trainingFrames*users))
-	return score * float64(trainingFrames) * math.Sqrt(float64(width)), score
-}
-
-func (c *Forest) newcomerCost(width, trainingFrames, users int, background Background) (train, score float64) {
-	const depth = 4 // at which most of the background has been parted from one user
-	walk := nodeCost * depth * float64(c.Trees)
-	return walk * float64(trainingFrames+background.Frames) * math.Sqrt(float64(width)), walk * float64(users)
+// Estimate implements [Estimator].
+func (c *Forest) Estimate(s Size) (Cost, error) {
+	const nodeCost, nodeBytes = 700, 12 // the first is that of taking one take through one node
+	if most := mostTreeTakes / c.Trees; s.Others.Takes > most {
+		return Cost{}, fmt.Errorf("a forest of %d trees learns from at most %d takes, not %d; "+
+			"lower trees, or set protocol.train_takes or protocol.users", c.Trees, most, s.Others.Takes)
+	}
+	depth, nodes := math.Log2(float64(2+s.Others.Takes)), s.Others.Takes
+	if s.Disjoint { // each user has a shallow forest of their own
+		depth, nodes = float64(4*s.Enrolled.Users), s.Enrolled.Takes
+	}
+	cost := plainCost(s)
+	cost.Score = nodeCost * depth * float64(c.Trees)
+	cost.Train = cost.Score * float64(s.Others.Takes) * math.Sqrt(float64(s.Width))
+	cost.Models = float64(nodeBytes * c.Trees * nodes)
+	return cost, nil
 }
 
 // forestScorer has the classes of a [classSet].

@@ -127,33 +127,41 @@ func (h *HMM) trainSizes(
 // powerOfTwoIn returns the greatest power of two that is at most n, or 0.
 func powerOfTwoIn(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
 
-// stateCost is what a state costs at each frame beyond its Gaussians, in the units of [Coster].
-const stateCost = 300
+// frameCost allows each Gaussian two multiply-adds a dimension and an exponential, and each state a logarithm.
+func frameCost(width, gaussians, states int) float64 {
+	return float64(gaussians*(2*width+12) + 300*states)
+}
 
-// gaussianCost is two multiply-adds for each dimension, and an exponential.
-func gaussianCost(width int) int { return 2*width + 12 }
-
-// Cost implements [Coster]. Its constants were measured on speech and on simulated typing.
-func (h *HMM) Cost(width, trainingFrames, users int) (train, score float64) {
+// Estimate implements [Estimator]. Its constants were measured on speech and on simulated typing.
+func (h *HMM) Estimate(s Size) (Cost, error) {
 	const usualShortlist, usualMeetings = 64, 130
-	kept := max(int(float64(trainingFrames)/(2*h.MinOccupancy)), h.States) // Gaussians with frames enough
+	users, kept := s.Enrolled.Users, max(s.framesEach()/int(2*h.MinOccupancy+1), h.States) // with frames enough
+	var train float64
 	for size := 1; size < 2*h.Mixtures; size *= 2 {
 		met := min(h.States*size, kept)
 		if h.MinPosterior > 0 {
 			met = min(met, usualShortlist)
 		}
-		train += float64(h.Passes) * (1.4*float64(met*gaussianCost(width)) + float64(4*h.States*stateCost))
+		train += float64(h.Passes) * 1.4 * frameCost(s.Width, met, 3*h.States)
 	}
 	gaussians := min(h.States*h.Mixtures, kept)
-	if h.guideMixtures() == 0 {
-		return train * float64(trainingFrames), float64(users * (gaussians*gaussianCost(width) + h.States*stateCost))
+	cost := Cost{
+		Train:     train * float64(s.Enrolled.Frames),
+		Score:     float64(users) * frameCost(s.Width, gaussians, h.States),
+		Models:    float64(8 * s.Width * gaussians * users),
+		PerWorker: float64(16 * s.Width * s.framesEach()),
 	}
-	if hmm.SievePays(gaussians, width) {
+	if h.guideMixtures() == 0 {
+		return cost, nil
+	}
+	if hmm.SievePays(gaussians, s.Width) {
 		gaussians = min(gaussians, usualMeetings+gaussians/4)
+		cost.Models *= 4
 	}
 	searched := min(users, 3+users/8) // as if so many were scored in full
-	met := users*guideGaussians + searched*gaussians
-	return train * float64(trainingFrames), float64(met*gaussianCost(width) + searched*h.States*stateCost)
+	cost.Score = frameCost(s.Width, users*guideGaussians+searched*gaussians, searched*h.States)
+	cost.PerWorker += float64(min(searchBytes, s.Enrolled.Frames*searchFrameBytes(s.Width, users)))
+	return cost, nil
 }
 
 // Describe implements [setting.Describer].

@@ -58,22 +58,14 @@ func (c *KNN) Train(_ context.Context, takes []feature.Matrix) (Model, error) {
 	return model, nil
 }
 
-// callCost is what comparing two vectors costs beyond its arithmetic, in the units of [Coster].
-const callCost = 100
-
-// Cost implements [Coster].
-func (c *KNN) Cost(width, trainingFrames, users int) (train, score float64) {
-	const mostTakes = 200 // a test's frame meets one frame of each training take
-	pair := 2*width + callCost
-	if c.Distance != "cosine" && tilesPay(trainingFrames, width) {
-		pair = 2*width + callCost/4
+// Estimate implements [Estimator].
+func (c *KNN) Estimate(s Size) (Cost, error) {
+	cost, err := distanceCost(c.Distance, s)
+	cost.Score += float64(s.Enrolled.Takes * (2*s.Width + callCost/2)) // a frame meets one of each training take
+	if c.Standardise || c.Distance == "mahalanobis" {                  // the models hold copies of the takes
+		cost.Models += float64(4 * s.Width * s.Enrolled.Frames)
 	}
-	score = float64(users * min(trainingFrames, mostTakes) * pair)
-	if c.Distance == "mahalanobis" {
-		train, projection := mahalanobisCost(width, trainingFrames, users)
-		return train, score + projection
-	}
-	return 0, score
+	return cost, err
 }
 
 // Describe implements [setting.Describer].

@@ -74,10 +74,8 @@ func (c *LDA) divide(means *mat.Dense, covariance *mat.SymDense) (*mat.Dense, er
 	return &result, nil
 }
 
-// Cost implements [Coster].
-func (c *LDA) Cost(width, trainingFrames, users int) (train, score float64) {
-	return float64(width*width) * float64(8*trainingFrames+5*width/max(users, 1)), linearScoreCost(width, users)
-}
+// Estimate implements [Estimator].
+func (c *LDA) Estimate(s Size) (Cost, error) { return covarianceCost(s) }
 
 // Describe implements [setting.Describer].
 func (*LDA) Describe() []string {

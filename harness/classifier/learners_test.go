@@ -172,10 +172,6 @@ func TestLearnersSayWhyTheyCannotWork(t *testing.T) {
 	}{
 		{"{type: svm}", many(1, 5), "nobody to tell user 0 from"},
 		{"{type: one-class-svm}", many(2, 1), "train on more takes"},
-		{"{type: svm}", many(2, 100_001), "at most 200000 takes"},
-		{"{type: one-class-svm}", many(1, 200_001), "at most 200000 takes"},
-		{"{type: logistic}", many(20_000, 1), "at most 10000 takes of 20000 users"},
-		{"{type: forest, trees: 10000}", many(2, 5001), "lower trees"},
 		{"{type: lda}", named("", crowd(2, 2, 1, classifier.MaxCovarianceWidth+1)), "too many"},
 	} {
 		_, err := scoreAll(t.Context(), c.settings, c.users, c.users, nil)

@@ -44,8 +44,6 @@ func (s *linearScorer) Score(test feature.Matrix, _ []bool, scores []float64) {
 	}
 }
 
-func linearScoreCost(width, users int) float64 { return float64(users * (4*width + 8*callCost)) }
-
 func widen(values []float32) []float64 {
 	wide := make([]float64, len(values), len(values)+1)
 	for i, value := range values {

@@ -25,19 +25,8 @@ const mostLogits = 200_000_000
 // Needs implements [Fitter].
 func (c *Logistic) Needs() Needs { return Needs{Vectors: true, Others: BackgroundUsers} }
 
-func (c *Logistic) checkSize(s Size) error {
-	if most := mostLogits / max(s.Others.Users, 1); s.Others.Takes > most {
-		return fmt.Errorf("logistic learns from at most %d takes of %d users, not %d; %s",
-			most, s.Others.Users, s.Others.Takes, fewerTakes)
-	}
-	return nil
-}
-
 // Fit implements [Fitter].
 func (c *Logistic) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) {
-	if err := c.checkSize(Size{Others: amountOf(others)}); err != nil {
-		return nil, err
-	}
 	set, err := newClassSet(enrolled, others, false)
 	if err != nil {
 		return nil, fmt.Errorf("logistic: %w", err)
@@ -58,21 +47,19 @@ func (c *Logistic) Fit(ctx context.Context, enrolled, others []User) (Scorer, er
 	return &linearScorer{set.space, append(model.Weights, newcomers...), set.enrolled, len(others)}, nil
 }
 
-// Cost implements [Coster].
-func (c *Logistic) Cost(width, trainingFrames, users int) (train, score float64) {
-	return logisticClassCost(width, trainingFrames*users), linearScoreCost(width, users)
-}
-
-func (c *Logistic) newcomerCost(width, trainingFrames, users int, background Background) (train, score float64) {
-	const alone = 3 // a class that is fitted alone shares none of the work
-	classes := alone + float64(background.Users)/float64(users)
-	train = classes * logisticClassCost(width, trainingFrames+background.Frames)
-	return train, linearScoreCost(width, users+background.Users)
-}
-
-func logisticClassCost(width, takes int) float64 {
-	const passes = 200
-	return passes * float64(takes) * float64(2*width+100)
+// Estimate implements [Estimator].
+func (c *Logistic) Estimate(s Size) (Cost, error) {
+	const passes, alone = 200, 3 // a class that is fitted alone shares none of the work
+	if most := mostLogits / max(s.Others.Users, 1); s.Others.Takes > most {
+		return Cost{}, fmt.Errorf("logistic learns from at most %d takes of %d users, not %d; %s",
+			most, s.Others.Users, s.Others.Takes, fewerTakes)
+	}
+	cost, classes := plainCost(s), s.Others.Users
+	if s.Disjoint {
+		classes += alone * s.Enrolled.Users
+	}
+	cost.Train = passes * float64(classes*s.Others.Takes) * float64(2*s.Width+callCost)
+	return cost, nil
 }
 
 // Describe implements [setting.Describer].

@@ -66,9 +66,16 @@ func whiteningOfFewFrames(columns [][]float64, centre []float64) (*mat.Dense, er
 	return &axes, nil
 }
 
-// mahalanobisCost is that of learning one user's space, and of taking a test into every user's.
-func mahalanobisCost(width, frames, users int) (train, score float64) {
-	rank := min(width, frames)
-	train = covarianceCost(rank, max(width, frames)) + float64(100*width*frames)
-	return train, float64(users * rank * (width + callCost))
+// distanceCost adds to the plain cost that of each user's own space, if the distance needs one.
+func distanceCost(distance string, s Size) (Cost, error) {
+	cost := plainCost(s)
+	if distance != "mahalanobis" {
+		return cost, nil
+	}
+	rank := min(s.Width, s.framesEach())
+	axes := float64(s.Enrolled.Users * rank * s.Width)
+	cost.Train += axes * float64(4*s.framesEach()+200*rank)
+	cost.Score += axes
+	cost.Models += 4 * axes
+	return cost, CheckWidth(s.Width)
 }

@@ -31,22 +31,11 @@ func (c *OneClassSVM) Fit(ctx context.Context, enrolled, _ []User) (Scorer, erro
 	return TrainEach(ctx, c, nil, enrolled)
 }
 
-func (c *OneClassSVM) checkSize(s Size) error {
-	if s.Longest > mostSVMTakes {
-		return fmt.Errorf("one-class-svm learns from at most %d takes of a user, not %d; set protocol.train_takes",
-			mostSVMTakes, s.Longest)
-	}
-	return nil
-}
-
 // Train implements [Classifier].
 func (c *OneClassSVM) Train(ctx context.Context, takes []feature.Matrix) (Model, error) {
 	if len(takes) < 2 {
 		return nil, errors.New("one-class-svm: one training take has no spread to standardise by; " +
 			"train on more takes, or choose knn")
-	}
-	if err := c.checkSize(Size{Longest: len(takes)}); err != nil {
-		return nil, err
 	}
 	columns := columnsOf(takes)
 	standard := &scaling{narrow(slice.Map(columns, mean)), reciprocals(slice.Map(columns, deviation))}
@@ -59,10 +48,16 @@ func (c *OneClassSVM) Train(ctx context.Context, takes []feature.Matrix) (Model,
 	return &oneClassModel{space, machine}, nil
 }
 
-// Cost implements [Coster].
-func (c *OneClassSVM) Cost(width, trainingFrames, users int) (train, score float64) {
-	row := float64(trainingFrames * (width + 40))
-	return 2 * float64(trainingFrames) * row, float64(users) * (row*c.Nu + 40*callCost)
+// Estimate implements [Estimator].
+func (c *OneClassSVM) Estimate(s Size) (Cost, error) {
+	if s.Longest > mostSVMTakes {
+		return Cost{}, fmt.Errorf("one-class-svm learns from at most %d takes of a user, not %d; "+
+			"set protocol.train_takes", mostSVMTakes, s.Longest)
+	}
+	cost := plainCost(s)
+	cost.Score = float64(s.Enrolled.Takes * (s.Width + 40))
+	cost.Train = 2 * float64(s.Longest) * cost.Score
+	return cost, nil
 }
 
 type oneClassModel struct {

@@ -68,10 +68,8 @@ func (c *PLDA) diagonalise(users [][]feature.Matrix) (*pldaSpace, pldaVariances,
 	return space, between, nil
 }
 
-// Cost implements [Coster].
-func (c *PLDA) Cost(width, trainingFrames, users int) (train, score float64) {
-	return float64(width * width * trainingFrames), float64(2*width*width + users*(20*width+callCost))
-}
+// Estimate implements [Estimator].
+func (c *PLDA) Estimate(s Size) (Cost, error) { return covarianceCost(s) }
 
 // pldaSpace is where a user's takes vary by 1 in every direction, independently. Either step may be nil.
 type pldaSpace struct {

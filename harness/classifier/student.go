@@ -116,11 +116,13 @@ func (c *StudentT) fit(values, weights []float64, prior float64) (centre, scale 
 	return centre, scale
 }
 
-// Cost implements [Coster].
-func (c *StudentT) Cost(width, trainingFrames, users int) (train, score float64) {
+// Estimate implements [Estimator].
+func (c *StudentT) Estimate(s Size) (Cost, error) {
 	const division = 200 // with its share of a logarithm
-	train = float64(2 * division * studentPasses * width * trainingFrames)
-	return train, float64(division * width * (users + 10))
+	cost := plainCost(s)
+	cost.Train = float64(2 * division * studentPasses * s.Width * s.allTakes())
+	cost.Score = float64(division * s.Width * s.Enrolled.Users)
+	return cost, nil
 }
 
 type studentTrainer struct {

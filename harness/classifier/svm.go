@@ -31,13 +31,6 @@ const mostSVMTakes = 200_000
 // Needs implements [Fitter].
 func (c *SVM) Needs() Needs { return Needs{Vectors: true, Others: BackgroundUsers} }
 
-func (c *SVM) checkSize(s Size) error {
-	if s.allTakes() > mostSVMTakes {
-		return fmt.Errorf("svm learns from at most %d takes, not %d; %s", mostSVMTakes, s.allTakes(), fewerTakes)
-	}
-	return nil
-}
-
 // Fit implements [Fitter].
 func (c *SVM) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) {
 	set, err := newClassSet(enrolled, others, c.Compress)
@@ -46,9 +39,6 @@ func (c *SVM) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) 
 	}
 	byClass := slices.Concat(set.others, set.newcomers)
 	vectors, classes := flatten(byClass)
-	if err := c.checkSize(Size{Others: Amount{Takes: len(vectors)}}); err != nil {
-		return nil, err
-	}
 	var weights []float64
 	for _, own := range byClass {
 		weights = append(weights, recencyWeights(len(own), c.HalfLife)...)
@@ -73,17 +63,21 @@ func gammaFor(setting float64, vectors [][]float32) float64 {
 	return cmp.Or(setting, 1/float64(len(vectors[0])))
 }
 
-// Cost implements [Coster].
-func (c *SVM) Cost(width, trainingFrames, users int) (train, score float64) {
-	return c.newcomerCost(width, trainingFrames, users, Background{})
-}
-
-func (c *SVM) newcomerCost(width, trainingFrames, users int, background Background) (train, score float64) {
-	takes, changedWeights := float64(trainingFrames*users+background.Frames), float64(4*trainingFrames+100)
-	if takes > svm.MostKept {
+// Estimate implements [Estimator].
+func (c *SVM) Estimate(s Size) (Cost, error) {
+	takes := s.allTakes()
+	if takes > mostSVMTakes {
+		return Cost{}, fmt.Errorf("svm learns from at most %d takes, not %d; %s", mostSVMTakes, takes, fewerTakes)
+	}
+	cost, changedWeights := plainCost(s), 4*s.Enrolled.Takes+100*s.Enrolled.Users
+	if takes <= svm.MostKept {
+		cost.Fitting += float64(4 * takes * takes)
+	} else {
 		changedWeights *= 2 // each needs its kernel values anew
 	}
-	return changedWeights * takes * float64(width+20), takes * float64(3*width+40)
+	cost.Train, cost.Score = float64(changedWeights*takes)*float64(s.Width+20), float64(takes*(3*s.Width+40))
+	cost.Models = float64(8 * s.Width * takes)
+	return cost, nil
 }
 
 // svmScorer has a machine for each user.

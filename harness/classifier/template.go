@@ -47,13 +47,8 @@ func (c *Template) Fit(ctx context.Context, enrolled, _ []User) (Scorer, error) 
 	return TrainEach(ctx, c, nil, enrolled)
 }
 
-// Cost implements [Coster].
-func (c *Template) Cost(width, trainingFrames, users int) (train, score float64) {
-	if c.Distance == "mahalanobis" {
-		train, score = mahalanobisCost(width, trainingFrames, users)
-	}
-	return train + float64(50*width*trainingFrames), score + float64(users*(10*width+callCost))
-}
+// Estimate implements [Estimator].
+func (c *Template) Estimate(s Size) (Cost, error) { return distanceCost(c.Distance, s) }
 
 // Train implements [Classifier].
 func (c *Template) Train(_ context.Context, takes []feature.Matrix) (Model, error) {

@@ -38,16 +38,16 @@ func (u *UBM) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) 
 	return TrainEach(ctx, &ubmAdapter{u, background, isBackground}, &ubmBackground{background.Pack()}, enrolled)
 }
 
-// Cost implements [Coster].
-func (u *UBM) Cost(width, trainingFrames, users int) (train, score float64) {
-	return u.newcomerCost(width, trainingFrames, users, Background{users, users * trainingFrames})
-}
-
-func (u *UBM) newcomerCost(width, trainingFrames, users int, background Background) (train, score float64) {
-	mixture := HMM{States: 1, Mixtures: u.Mixtures, Growth: u.Growth}
-	shared, _ := mixture.Cost(width, background.Frames, 1)
-	frame := float64(u.Mixtures*gaussianCost(width) + stateCost)
-	return 3*frame*float64(trainingFrames) + shared/float64(users), frame * float64(users+1)
+// Estimate implements [Estimator].
+func (u *UBM) Estimate(s Size) (Cost, error) {
+	background := HMM{States: 1, Mixtures: u.Mixtures, Growth: u.Growth}
+	cost, err := background.Estimate(Size{Width: s.Width, Enrolled: Amount{Users: 1, Frames: s.Others.Frames}})
+	return Cost{
+		Train:   cost.Train + 3*cost.Score*float64(s.Enrolled.Frames),
+		Score:   cost.Score * float64(s.Enrolled.Users+1),
+		Models:  cost.Models * float64(s.Enrolled.Users),
+		Fitting: float64(9 * s.Width * s.Others.Frames), // which are held both by row and by column
+	}, err
 }
 
 // ubmBackground appends each frame's log-likelihood as a column, so that the background

@@ -51,10 +51,13 @@ func (c *UncertainPLDA) Fit(ctx context.Context, enrolled, others []User) (Score
 	return s, nil
 }
 
-// Cost implements [Coster].
-func (c *UncertainPLDA) Cost(width, trainingFrames, users int) (train, score float64) {
-	cube := float64(width * width * width)
-	return covarianceCost(width, trainingFrames) + 50*cube*float64(users), 4 * cube * float64(users+1)
+// Estimate implements [Estimator].
+func (c *UncertainPLDA) Estimate(s Size) (Cost, error) {
+	cost, err := covarianceCost(s)
+	squares := float64(s.Width * s.Width * s.Enrolled.Users)
+	cost.Score, cost.Models = 4*float64(s.Width)*squares, 8*squares
+	cost.Train += 50 * float64(s.Width*s.Enrolled.Users) * squares
+	return cost, err
 }
 
 func uncertainTake(take feature.Matrix) uncertain.Take {

@@ -13,12 +13,11 @@ import (
 	"earmark/harness/setting"
 )
 
-// These parts use the optional interfaces as the manual of commit 523cebb describes them.
+// These parts use the optional interfaces of the manual.
 
 var (
-	_ feature.Analysis  = (*Power)(nil)
-	_ classifier.Coster = (*CostlyBox)(nil)
-	_ classifier.Sizer  = (*CostlyBox)(nil)
+	_ feature.Analysis     = (*Power)(nil)
+	_ classifier.Estimator = (*CostlyBox)(nil)
 )
 
 func init() {
@@ -54,10 +53,9 @@ func (*CostlyBox) Train(ctx context.Context, takes []feature.Matrix) (classifier
 	return new(Box).Train(ctx, takes)
 }
 
-func (c *CostlyBox) Cost(_, _, users int) (train, score float64) { return c.Work, float64(users) }
-
-func (c *CostlyBox) Memory(size classifier.Size) classifier.Memory {
-	return classifier.Memory{Models: c.Bytes * float64(size.Enrolled.Users)}
+func (c *CostlyBox) Estimate(size classifier.Size) (classifier.Cost, error) {
+	users := float64(size.Enrolled.Users)
+	return classifier.Cost{Train: c.Work * users, Score: users, Models: c.Bytes * users}, nil
 }
 
 func TestAPlugInWithAnAnalysisAndEstimates(t *testing.T) {

@@ -71,7 +71,7 @@ type reading struct {
 	kind    pipeline.InputKind
 	inputs  []pipeline.Input
 	digests []cache.Key // of each take's labels and content
-	extent              // as sampled
+	usual   trial       // of the takes that were sampled
 
 	splits       []*splits // whose folds are checked for leaks
 	leaksChecked bool

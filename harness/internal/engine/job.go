@@ -26,8 +26,9 @@ type job struct {
 type output struct {
 	plannedPart
 	job     *job
-	rows    []score.Test // of one take each
-	rowsKey cache.Key    // equal for a job's outputs that score the same features
+	rows    []score.Test    // of one take each
+	rowsKey cache.Key       // equal for a job's outputs that score the same features
+	cost    classifier.Cost // as sampled
 
 	scores      []float64 // row by row, one for each enrolment; nil until they are computed
 	diagnostics classifier.Diagnostics
@@ -143,3 +144,11 @@ func (j *job) featureSets() []*featureSet {
 
 // needed adds those of the copies.
 func (j *job) needed() []*featureSet { return slices.Concat(j.featureSets(), j.copies) }
+
+// outputs lists each output of the evaluation's folds once.
+func (v *evaluation) outputs() (all []*output) {
+	for _, fold := range v.folds {
+		all = append(all, fold.outputs...)
+	}
+	return slice.Distinct(all)
+}

@@ -64,6 +64,7 @@ type evaluation struct {
 // plannedPart is a part of a system, with the features of its training takes and of its tests.
 type plannedPart struct {
 	pipeline.Part
+	point           *experiment.Point // for messages
 	backEndKey      cache.Key
 	training, tests *featureSet
 	copies          []*featureSet // of the training takes
@@ -164,7 +165,7 @@ func (p *Plan) planPart(point *experiment.Point, c *corpus, part pipeline.Part) 
 	if part.Scores != "" {
 		part = standIn(part, c)
 	}
-	planned = plannedPart{Part: part, backEndKey: contentKey(p, part.BackEnd())}
+	planned = plannedPart{Part: part, point: point, backEndKey: contentKey(p, part.BackEnd())}
 	planned.outside = p.handsOver || part.Scores != ""
 	trainingAudio, testAudio := point.AudioFor(part)
 	if planned.training, err = p.featuresFor(point, c, part, trainingAudio); err != nil {

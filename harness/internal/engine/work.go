@@ -24,14 +24,14 @@ func (j *job) do(ctx context.Context, m *meter, finished func(*output) error) er
 	if len(pending) == 0 {
 		return nil
 	}
-	defer memory.Allow(j.memory().Garbage)()
+	defer memory.Allow(j.memory().Models / 2)() // large models leave garbage fast
 	byPart := slice.GroupBy(pending, func(o *output) cache.Key { return o.backEndKey })
 	parts := slice.Map(byPart, func(same []*output) pipeline.Part { return same[0].Part })
 	recognisers, err := pipeline.Train(ctx, parts, j.trainingFeatures())
 	if err != nil {
 		return err
 	}
-	m.add(j.trainingCost(pending))
+	m.add(trainingCost(pending))
 	for i, same := range byPart {
 		for _, o := range same {
 			o.recogniser = recognisers[i]
@@ -76,7 +76,7 @@ func (j *job) score(ctx context.Context, outputs []*output, m *meter) error {
 	var rowCost float64
 	for _, o := range outputs {
 		o.scores = make([]float64, len(o.rows)*models)
-		rowCost += o.scoringCost() / float64(len(o.rows))
+		rowCost += o.rowCost()
 	}
 	recognisers := slice.Map(outputs, func(o *output) *pipeline.Recogniser { return o.recogniser })
 	tests := slice.Map(first.rows, func(row score.Test) feature.Matrix { return j.features(first.tests, row.Takes[0]) })

@@ -2,7 +2,6 @@ package source
 
 import (
 	"errors"
-	"os"
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
@@ -64,18 +63,4 @@ func readBlocks(from stretcher, first, end int, visit func(audio.Recording) erro
 		Release(from, block)
 	}
 	return nil
-}
-
-// Weight grows in proportion to a recording's length, among those of one format. It reads no sound.
-func Weight(of dataset.Source) float64 {
-	const bytesPerSecond = 96_000 // so that cuts weigh about as much as files
-	switch source := of.(type) {
-	case cut:
-		return bytesPerSecond * (source.end - source.start).Seconds()
-	case *file:
-		if info, err := os.Stat(source.path); err == nil { // a missing file is reported when it is read
-			return float64(max(info.Size(), 1))
-		}
-	}
-	return 1
 }

@@ -1,0 +1,136 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"time"
+
+	"earmark/harness/classifier"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/kernel"
+	"earmark/harness/internal/pipeline"
+)
+
+// Times, in the multiply-adds of [classifier.Cost].
+const (
+	scoreCost     = 1500 // of keeping one score
+	rankCost      = 10e3 // of taking one score through the metrics, and writing it
+	testCost      = 60e3 // the same for one test
+	recordingCost = 5e6  // of one recording's digest, checks and search for copies
+	reportCost    = 50e9 // of the pages and pictures
+	pointCost     = 1e9  // more for each point
+)
+
+// Estimate is what a run takes with a cold cache, planning included.
+type Estimate struct {
+	Time, Report time.Duration // the first includes the second
+	Memory       float64       // bytes, at the peak
+}
+
+// Estimate measures a few takes and this processor's speed. It is for the context's workers.
+func (p *Plan) Estimate(ctx context.Context) (Estimate, error) {
+	if err := p.sample(ctx, mostTakes); err != nil {
+		return Estimate{}, err
+	}
+	perSecond, workers := kernel.Speed(), parallel.Workers(ctx)
+	// lasts is the time of a cost that can be shared out in so many parts.
+	lasts := func(cost float64, parts int) time.Duration {
+		return time.Duration(cost / perSecond / float64(min(parts, workers, runtime.NumCPU())) * float64(time.Second))
+	}
+	const reportParts = 4
+	points := len(p.evaluations)
+	report := lasts(reportCost+pointCost*float64(points), reportParts)
+	total := p.planning + report
+	passes := float64(len(batches(p.jobs.all)) + 1) // each reads the audio, and computes some of the features
+	for _, r := range p.readings.all {
+		cost := r.usual.work * perSecond * passes / 2
+		if r.kind == pipeline.Audio {
+			cost += recordingCost
+		}
+		total += lasts(cost*float64(len(r.Takes)), len(r.Takes))
+	}
+	for _, j := range p.jobs.all {
+		total += lasts(j.cost(j.outputs.all), workers)
+	}
+	for _, v := range p.evaluations {
+		scores, tests := v.count()
+		total += lasts(rankCost*float64(scores)+testCost*float64(tests), points)
+	}
+	return Estimate{total, report, p.peak(p.jobs.all, workers)}, nil
+}
+
+// count returns how many scores and tests the evaluation's folds have.
+func (v *evaluation) count() (scores, tests int) {
+	for _, fold := range v.folds {
+		scores, tests = scores+len(fold.Tests)*len(fold.Enrolments), tests+len(fold.Tests)
+	}
+	return scores, tests
+}
+
+func (j *job) cost(outputs []*output) float64 {
+	cost := trainingCost(outputs)
+	for _, o := range outputs {
+		cost += o.rowCost() * float64(len(o.rows))
+	}
+	return cost
+}
+
+// trainingCost is that of the largest member of a chain, which passes through the others.
+func trainingCost(outputs []*output) (cost float64) {
+	for _, o := range outputs {
+		cost = max(cost, o.cost.Train)
+	}
+	return cost
+}
+
+func (o *output) rowCost() float64 {
+	return o.cost.Score*o.tests.frames + scoreCost*float64(len(o.job.fold.Enrolments))
+}
+
+// estimate sets the output's cost. It refuses what the classifier would refuse once the features are computed.
+func (o *output) estimate() (err error) {
+	size := o.size()
+	if o.Project != nil {
+		if err := classifier.CheckWidth(size.Width); err != nil && !o.outside {
+			return o.point.Blame("system.project", err)
+		}
+		size.Width = o.Project.Width(size.Width, cmp.Or(len(o.job.fold.Background), len(o.job.fold.Enrolments)))
+	}
+	o.cost, err = o.Classifier.Estimate(size)
+	if o.Classifier.Fitter().Needs().Vectors && max(o.training.frames, o.tests.frames) > 1 {
+		err = pipeline.NeedsVectors(o.Part)
+	} else if o.outside {
+		return nil
+	}
+	return o.point.Blame("system.classifier", err)
+}
+
+// size is how much the output's classifier is fitted on, if no take fails.
+func (o *output) size() classifier.Size {
+	fold, copies := o.job.fold, 1+len(o.copies)
+	s := classifier.Size{Width: o.training.width}
+	add := func(to *classifier.Amount, takes []int) {
+		to.Users++
+		to.Takes += copies * len(takes)
+		to.Frames += int(o.training.frames * float64(copies*len(takes)))
+	}
+	for _, e := range fold.Enrolments {
+		add(&s.Enrolled, e.Takes)
+		s.Longest = max(s.Longest, copies*len(e.Takes))
+	}
+	others := o.Classifier.Fitter().Needs().Others
+	s.Disjoint = others == classifier.BackgroundUsers && len(fold.Background) > 0
+	if others != classifier.NoOthers && !s.Disjoint {
+		s.Others = s.Enrolled
+	}
+	for _, member := range fold.Background {
+		if s.Disjoint {
+			add(&s.Others, member.All)
+		}
+		if o.Normalise != nil {
+			add(&s.Enrolled, member.Train)
+		}
+	}
+	return s
+}
