@@ -3,10 +3,15 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"earmark/harness/internal/exchange"
+	"earmark/harness/internal/store"
+	"earmark/harness/internal/study"
 )
 
 func exportCommand() *cobra.Command {
@@ -35,6 +40,9 @@ Their folder is RESULTS/export unless --out names another. No file is overwritte
 			if err == nil && done.Simulated {
 				warn(cmd.ErrOrStderr(), []string{"these scores come from simulated data"})
 			}
+			if err == nil {
+				warnOfFindings(cmd, args[0])
+			}
 			return err
 		},
 	}
@@ -43,4 +51,19 @@ Their folder is RESULTS/export unless --out names another. No file is overwritte
 		"keep only the sweep points with this `KEY=VALUE`; repeat it for more keys")
 	command.Flags().StringVar(&request.Out, "out", "", "write files to this `folder`")
 	return command
+}
+
+// warnOfFindings tells what other tools' formats have no place for. A scores file on its own has no findings.
+func warnOfFindings(cmd *cobra.Command, results string) {
+	if info, err := os.Stat(results); err == nil && !info.IsDir() {
+		results = filepath.Dir(results)
+	}
+	if _, err := os.Stat(filepath.Join(results, store.RecordName)); errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	cautions, err := study.Cautions(cmd.Context(), results)
+	if err != nil {
+		cautions = []string{"whether these results are optimistic is unknown: " + err.Error()}
+	}
+	warn(cmd.ErrOrStderr(), cautions)
 }

@@ -11,7 +11,7 @@ import (
 // firstTake enrols each user with their first take, and tests all the others.
 type firstTake struct{}
 
-func (*firstTake) Traits() protocol.Traits { return protocol.Traits{MixesSessions: true} }
+func (*firstTake) Traits() protocol.Traits { return protocol.Traits{} }
 
 func (*firstTake) Splits(r *protocol.Roster, _, _ int) ([]protocol.Split, error) {
 	split := protocol.Split{Kind: "take", Label: "1"}

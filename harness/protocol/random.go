@@ -18,7 +18,7 @@ type randomSplit struct {
 	TestShare float64 `key:"test_share" default:"0.25" min:"0.001" max:"0.999" help:"The share of each user's takes that is tested."`
 }
 
-func (s *randomSplit) Traits() Traits { return Traits{MixesSessions: true, Random: true} }
+func (s *randomSplit) Traits() Traits { return Traits{Random: true} }
 
 func (*randomSplit) Describe() []string {
 	return []string{"A random {test_share:%} of each user's takes was tested, and the rest trained the models"}

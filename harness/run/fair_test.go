@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"earmark/harness/internal/study"
-
 	"gonum.org/v1/gonum/stat"
+
+	"earmark/harness/internal/study"
 )
 
 func TestACopyOnBothSidesOfAFoldIsRefused(t *testing.T) {
@@ -131,8 +131,8 @@ func TestOnlyARandomSplitIsFooledBySessions(t *testing.T) {
 		onTable+"sweep: {protocol.type: [session-split, random-split]}",
 	)
 	honest, mixed := found.Points[0], found.Points[1]
-	if value(t, honest, "accuracy") > 0.15 || value(t, mixed, "accuracy") < 0.99 || honest.Optimistic ||
-		!mixed.Optimistic ||
+	if value(t, honest, "accuracy") > 0.15 || value(t, mixed, "accuracy") < 0.99 || honest.Findings != nil ||
+		mixed.Optimism("accuracy") == nil ||
 		!warned(found, "optimistic") {
 		t.Errorf("session-split %v, random-split %v", value(t, honest, "accuracy"), value(t, mixed, "accuracy"))
 	}

@@ -94,8 +94,8 @@ func TestOutsideScoresAreOptimisticUnlessTheImpostorsAreDeclaredUnseen(t *testin
 	for declared, want := range map[string]bool{"false": true, "true": false} {
 		system := "system={scores: " + dir + "/trials.csv, unseen_impostors: " + declared + "}"
 		point := evaluate(t, dir, onTable, system).Points[0]
-		if got := point.WhyOptimistic("eer") != ""; got != want || point.WhyOptimistic("accuracy") != "" {
-			t.Errorf("unseen_impostors: %s: the reason is %q", declared, point.ImpostorsSeen)
+		if got := point.Optimism("eer") != nil; got != want || point.Optimism("accuracy") != nil {
+			t.Errorf("unseen_impostors: %s: the findings are %v", declared, point.Findings)
 		}
 	}
 }

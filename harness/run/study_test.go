@@ -77,8 +77,8 @@ func TestEverySystemWorksWithoutABackgroundAndSaysSo(t *testing.T) {
 	for _, protocol := range []string{"{train: [1]}", "{train: [1], type: leave-one-user-out}"} {
 		for _, point := range evaluate(t, dir, everySystem, "protocol="+protocol).Points {
 			alone := slices.Contains([]string{"knn", "template", "hmm"}, point.Values[0])
-			if value(t, point, "accuracy") < 0.85 || alone != (point.ImpostorsSeen == "") {
-				t.Errorf("%s, %v: %v, %q", protocol, point.Values, value(t, point, "accuracy"), point.ImpostorsSeen)
+			if value(t, point, "accuracy") < 0.85 || alone != (point.Findings == nil) {
+				t.Errorf("%s, %v: %v, %v", protocol, point.Values, value(t, point, "accuracy"), point.Findings)
 			}
 		}
 	}

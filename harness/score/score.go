@@ -4,7 +4,10 @@
 // needed to find the winner. -Inf is a trial whose test or model failed; see [Kind.Counts].
 package score
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Set is all the scores of one sweep point.
 type Set struct {
@@ -36,7 +39,7 @@ const Mixed = "(mixed)"
 // Label returns the value that a test's takes have for user, session, take or a further label.
 func (s *Set) Label(test *Test, name string) string {
 	of := func(i int) string {
-		switch take := &s.Takes[i]; name {
+		switch take := &s.Takes[i]; strings.ToLower(name) {
 		case "user":
 			return s.Users[take.User]
 		case "session":
@@ -44,7 +47,10 @@ func (s *Set) Label(test *Test, name string) string {
 		case "take":
 			return take.Take
 		default:
-			return take.Labels[name]
+			if value, ok := take.Labels[name]; ok {
+				return value
+			}
+			return take.Labels[strings.ToLower(name)] // a label from a column has its name in lower case
 		}
 	}
 	value := of(test.Takes[0])

@@ -25,6 +25,7 @@ type corpus struct {
 	key         cache.Key
 	roster      *protocol.Roster
 	scoreTakes  []score.Take
+	oneSitting  bool         // its sessions are only parts of that
 	probe       audio.Signal // without samples if it is unknown
 	probeDigest cache.Key
 }
@@ -40,6 +41,7 @@ func (p *Plan) corpusFor(ctx context.Context, point *experiment.Point) (*corpus,
 			return nil, err
 		}
 		c := &corpus{Dataset: data, key: key, roster: protocol.NewRoster(data.Takes)}
+		c.oneSitting = point.Dataset.Sessions.SplitsOneSitting()
 		for i, take := range data.Takes {
 			c.scoreTakes = append(c.scoreTakes, score.Take{
 				Path: take.Place(), User: c.roster.UserOf[i],

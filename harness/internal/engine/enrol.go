@@ -16,6 +16,7 @@ import (
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/store"
+	"earmark/harness/internal/validity/audit"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 	"earmark/harness/setting"
@@ -51,7 +52,7 @@ func Enrol(ctx context.Context, e *experiment.Experiment, users []string, o Opti
 		return nil, err
 	}
 	var strangers *evaluation
-	if v.impostorsSeen() != "" {
+	if v.people().Has(audit.SeenImpostors) {
 		if strangers, err = p.planStrangers(v); err != nil {
 			return nil, err
 		}

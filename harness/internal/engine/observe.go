@@ -76,18 +76,16 @@ func (p *Plan) describe(c *corpus) store.Data {
 	return store.Data{
 		Name: c.Name, Digest: fmt.Sprintf("xxh3:%x", h.sum().Bytes()), Credit: c.Credit, Simulated: c.Simulated,
 		Users: len(c.roster.Users), Sessions: len(dataset.Distinct(c.Takes, "session")),
-		Takes: len(c.Takes), Excluded: c.Excluded,
+		Takes: len(c.Takes), Excluded: c.Excluded, OneSitting: c.oneSitting,
 	}
 }
 
 // findings are what a point's scores do not show. They need no training.
 func (v *evaluation) findings() study.Point {
 	point := study.Point{
-		Values: v.point.Values, Simulated: v.corpus.Simulated, Optimistic: v.point.Protocol.Traits().MixesSessions,
-		ImpostorsSeen: v.impostorsSeen(), Leaks: v.droppedTakes(),
+		Values: v.point.Values, Simulated: v.corpus.Simulated, Findings: v.audit(), Leaks: v.droppedTakes(),
 		Warnings: slices.Concat(v.planWarnings(), v.takeWarnings()),
 	}
-	v.noteSharedRecordings(&point)
 	v.noteFailures(&point)
 	return point
 }

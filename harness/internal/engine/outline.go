@@ -9,6 +9,7 @@ import (
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/study"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 )
@@ -54,7 +55,7 @@ func (p *Plan) Outline() (text string, warnings []string) {
 func (c *corpus) size() string {
 	return fmt.Sprintf("%s by %s in %s",
 		wording.Count(len(c.Takes), "take"), wording.Count(len(c.roster.Users), "user"),
-		wording.Count(len(dataset.Distinct(c.Takes, "session")), "session"))
+		study.CountSessions(len(dataset.Distinct(c.Takes, "session")), c.oneSitting))
 }
 
 // count includes a fold for each user who is left out.

@@ -9,10 +9,10 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
-	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/study"
+	"earmark/harness/internal/validity/audit"
 	"earmark/harness/protocol"
 	"earmark/harness/setting"
 )
@@ -47,6 +47,9 @@ type splits struct {
 	folds    []protocol.Fold
 	warnings []string
 
+	sittings audit.Findings
+	audited  bool
+
 	dropsLeaks bool
 	dropped    map[string]map[int]string // by a fold's name and a leaking test's take, what that test repeats
 }
@@ -76,6 +79,8 @@ type plannedFold struct {
 	protocol.Fold
 	outputs []*output   // one for each part
 	inner   *innerFolds // nil unless a fusion learns its weights
+
+	retrained []plannedFold // without the background users who attack it
 }
 
 // innerFolds give the held-out scores from which a fusion learns. Several folds may share them.
@@ -106,6 +111,9 @@ func (p *Plan) addPoints(ctx context.Context, points []experiment.Point) error {
 		s, err := p.splits.get(key, func() (*splits, error) {
 			s := newSplits(key, point)
 			s.folds, s.warnings, err = point.Protocol.Folds(c.roster, point.Seed)
+			if err == nil {
+				err = audit.CheckTakes(c.roster, s.folds)
+			}
 			return s, point.Blame("protocol", err)
 		})
 		if err != nil {
@@ -185,31 +193,38 @@ func (part plannedPart) learnsFromEnrolled(fold protocol.Fold) bool {
 		part.LearnsFrom(classifier.BackgroundUsers) && fold.Background == nil
 }
 
-// addFold plans a fold. Leave-one-user-out folds come as one, and are planned as one,
-// unless something is learnt from the enrolled users and so differs with who is left out.
-func (p *Plan) addFold(v *evaluation, shared protocol.Fold, learnsWeights bool) error {
+// addFold plans one of the protocol's folds. Under leave-one-user-out, that is a bundle of a fold for each
+// stranger. It is planned as one, unless something is learnt from the enrolled users, who differ with the stranger.
+func (p *Plan) addFold(v *evaluation, bundle protocol.Fold, learnsWeights bool) error {
 	roster := v.corpus.roster
-	weightsDiffer := learnsWeights && shared.LeftOut != nil && shared.Background == nil
-	folds := []protocol.Fold{shared}
-	if weightsDiffer || slices.ContainsFunc(v.parts, func(p plannedPart) bool { return p.learnsFromEnrolled(shared) }) {
-		if p.scores+len(shared.LeftOut)*len(shared.Tests)*len(shared.Enrolments) > MaxScores {
+	weightsDiffer := learnsWeights && bundle.LeftOut != nil && bundle.Background == nil
+	modelsDiffer := slices.ContainsFunc(v.parts, func(part plannedPart) bool { return part.learnsFromEnrolled(bundle) })
+	unbundled := []protocol.Fold{bundle}
+	if weightsDiffer || modelsDiffer {
+		if p.scores+len(bundle.LeftOut)*len(bundle.Tests)*len(bundle.Enrolments) > MaxScores {
 			return v.point.Blame("system", errors.New("learns from the enrolled users, so every left-out user needs "+
 				"models of their own, and that is past the limit on scores; use session-split or user_folds"))
 		}
-		folds = shared.Apart()
+		unbundled = bundle.Apart()
+	}
+	if err := v.checkOthers(unbundled[0]); err != nil {
+		return err
 	}
 	var inner *innerFolds
-	for _, fold := range folds {
-		switch {
-		case weightsDiffer:
-			withEveryone := protocol.Fold{Enrolments: shared.Enrolments}.Inner(roster)[0]
-			inner = &innerFolds{folds: []plannedFold{p.planFold(v.parts, fold.Inner(roster)[0], withEveryone)}}
-		case learnsWeights && inner == nil:
-			plan := func(f protocol.Fold) plannedFold { return p.planFold(v.parts, f, f) }
-			inner = &innerFolds{folds: slice.Map(shared.Inner(roster), plan)}
+	if learnsWeights && !weightsDiffer {
+		inner = &innerFolds{}
+		for _, heldOut := range bundle.Inner(roster) {
+			inner.folds = append(inner.folds, p.planFold(v.parts, heldOut, heldOut))
 		}
-		planned := p.planFold(v.parts, fold, shared)
-		planned.inner = inner
+	}
+	for _, fold := range unbundled {
+		if weightsDiffer {
+			heldOut := fold.Inner(roster)[0]
+			heldOutOfEveryone := protocol.Fold{Enrolments: bundle.Enrolments}.Inner(roster)[0]
+			inner = &innerFolds{folds: []plannedFold{p.planFold(v.parts, heldOut, heldOutOfEveryone)}}
+		}
+		planned := p.planFold(v.parts, fold, bundle)
+		planned.inner, planned.retrained = inner, p.planAttacks(v, fold)
 		v.folds = append(v.folds, planned)
 	}
 	if p.scores > MaxScores {
@@ -219,24 +234,25 @@ func (p *Plan) addFold(v *evaluation, shared protocol.Fold, learnsWeights bool) 
 	return nil
 }
 
-// planFold finds each part's output. Parts that can do so work on the shared fold that this one was taken from.
-func (p *Plan) planFold(parts []plannedPart, fold, shared protocol.Fold) plannedFold {
+// planFold finds each part's output. A part that learns each user alone works on the bundle that the fold is from.
+func (p *Plan) planFold(parts []plannedPart, fold, bundle protocol.Fold) plannedFold {
 	planned := plannedFold{Fold: fold}
 	for _, part := range parts {
-		source := shared
+		trainedOn := bundle
 		if part.learnsFromEnrolled(fold) {
-			source = fold
+			trainedOn = fold
 		}
-		planned.outputs = append(planned.outputs, p.outputFor(part, source))
+		planned.outputs = append(planned.outputs, p.outputFor(part, trainedOn))
 	}
 	return planned
 }
 
 // innerFolds lists each of the evaluation's inner folds once.
 func (v *evaluation) innerFolds() (folds []plannedFold) {
-	for _, inner := range slice.Distinct(slice.Map(v.folds, func(f plannedFold) *innerFolds { return f.inner })) {
-		if inner != nil {
-			folds = append(folds, inner.folds...)
+	var last *innerFolds // folds that share them are neighbours
+	for _, fold := range v.folds {
+		if fold.inner != nil && fold.inner != last {
+			folds, last = append(folds, fold.inner.folds...), fold.inner
 		}
 	}
 	return folds

@@ -20,6 +20,7 @@ func (v *evaluation) scores() (*score.Set, error) {
 		}
 		tested := v.splits.withoutLeaks(fold.Fold)
 		table := newTable(tested, fusion.Apply(fold.scoresOf(tested)), &modelIDs)
+		fold.rescoreAttacks(&table, fusion)
 		if fold.Attempts > 1 {
 			table = pool(table, tested.Pooled(v.corpus.roster).Tests)
 		}

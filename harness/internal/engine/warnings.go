@@ -2,13 +2,10 @@ package engine
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"earmark/harness/audio"
-	"earmark/harness/classifier"
 	"earmark/harness/internal/pipeline"
-	"earmark/harness/internal/study"
 	"earmark/harness/internal/validity/confound"
 	"earmark/harness/setting"
 )
@@ -16,9 +13,8 @@ import (
 // planWarnings are those that the settings and the list of takes give, before any work.
 func (v *evaluation) planWarnings() []string {
 	warnings := slices.Concat(v.corpus.Warnings, v.splits.warnings)
-	if v.point.Protocol.Traits().MixesSessions {
-		warnings = append(warnings,
-			"a random split trains and tests on the same sessions, so its results are optimistic")
+	for _, finding := range v.sittings() {
+		warnings = append(warnings, finding.Reason()+", so the results are optimistic; "+finding.Advice())
 	}
 	audioIsSet := v.point.Audio != *setting.New[audio.Settings]() || len(v.point.TestAudio.Keys) > 0
 	for _, part := range v.parts {
@@ -28,19 +24,6 @@ func (v *evaluation) planWarnings() []string {
 		}
 	}
 	return warnings
-}
-
-// impostorsSeen says why one-to-one results are optimistic, if they are.
-func (v *evaluation) impostorsSeen() string {
-	for _, part := range v.parts {
-		if part.Scores != "" && !part.UnseenImpostors {
-			return study.MayHaveSeenImpostors
-		}
-		if part.LearnsFrom(classifier.BackgroundUsers) && v.splits.folds[0].Background == nil {
-			return study.SawImpostors
-		}
-	}
-	return ""
 }
 
 // takeWarnings are those that the recordings give, once they have been read.
@@ -59,18 +42,6 @@ func (v *evaluation) takeWarnings() (warnings []string) {
 		}
 	}
 	return warnings
-}
-
-func (v *evaluation) testedTakes() []int {
-	tested := map[int]bool{}
-	for _, fold := range v.folds {
-		for _, test := range fold.Tests {
-			for _, take := range test.Takes {
-				tested[take] = true
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(tested))
 }
 
 // cutWarnings are about some takes, which a section of the settings has cut.

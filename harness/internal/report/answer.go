@@ -186,7 +186,7 @@ func (r *report) otherMetrics() *exhibit {
 		if metric.IsMeanOverUsers(name) {
 			deviation = percent(estimate.SD)
 		}
-		t.Add(words(head(name), r.optimismMarks(name, 0)...), measured(estimate), words(deviation),
+		t.Add(words(head(name), r.findingMarks(name, 0)...), measured(estimate), words(deviation),
 			whole(estimate.Trials))
 	}
 	if !slices.ContainsFunc(names, metric.IsMeanOverUsers) {

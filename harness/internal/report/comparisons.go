@@ -18,8 +18,8 @@ func (r *report) comparisons() *exhibit {
 		"The 95 % intervals are not, so an interval may exclude zero although the difference is not significant."
 	var metrics, lead []string
 	for _, c := range r.Comparisons {
-		t.Add(words(r.name(c.Point), r.marks(c.Point)...), words(r.name(c.Baseline)), words(head(c.Name)),
-			r.difference(c), words(pValue(c.P)), finding(c))
+		t.Add(words(r.name(c.Point), r.marks(c.Point)...), words(r.name(c.Baseline), r.lengthMarks(c.Baseline)...),
+			words(head(c.Name)), r.difference(c), words(pValue(c.P)), finding(c))
 		if !slices.Contains(metrics, c.Name) {
 			metrics = append(metrics, c.Name)
 			lead = append(lead, r.conclusions(c.Name))
@@ -35,7 +35,7 @@ func (r *report) comparisons() *exhibit {
 	}
 	otherBaseline := func(c study.Comparison) bool { return c.Baseline != r.Comparisons[0].Baseline }
 	if len(t.Rows) > 0 && !slices.ContainsFunc(r.Comparisons, otherBaseline) {
-		t.Title += ": " + t.Rows[0][1].Value
+		t.Title, t.Marks = t.Title+": "+t.Rows[0][1].Value, t.Rows[0][1].Marks
 		t.Drop(1)
 	}
 	return tabled("comparisons", t, lead...)
@@ -54,6 +54,10 @@ func (r *report) difference(c study.Comparison) table.Cell {
 	if r.optimistic(c.Name, c.Baseline) && !r.optimistic(c.Name, c.Point) {
 		cell.Marks = append(cell.Marks, table.Mark{Sign: "(base)", Word: "the baseline is optimistic",
 			Meaning: "The baseline's value is optimistic and this one is not, so the difference favours the baseline."})
+	}
+	if c.OtherTests {
+		cell.Marks = append(cell.Marks, table.Mark{Sign: "(tests)", Word: "the baseline had other tests",
+			Meaning: "The baseline was not tested on the same takes, so the difference may come from the takes."})
 	}
 	return cell
 }

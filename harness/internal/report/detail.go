@@ -3,7 +3,6 @@ package report
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot/vg"
 
@@ -62,7 +61,7 @@ func (a *analysis) detailTable(title, note, name string, keys int, columns ...ta
 		title += ": " + a.name(a.detail)
 	}
 	t := a.newTable(title, keys, columns...)
-	t.Note = strings.TrimSpace(note + a.whyOptimistic(name, a.detail))
+	t.Note, t.Marks = note, a.findingMarks(name, a.detail)
 	return t
 }
 

@@ -17,7 +17,8 @@ func (a *analysis) errorSection() section {
 		return cmp.Or(cmp.Compare(q.Misidentified.Rate(), p.Misidentified.Rate()), cmp.Compare(q.EER, p.EER))
 	}
 	users := slices.SortedStableFunc(slices.Values(a.Users), worstFirst)
-	s.add(a.folds(), a.errorsBy("session", a.Sessions), a.errorsBy("user", users), a.failureList())
+	s.add(a.folds(), a.errorsBy("session", a.sessionWord(), a.Sessions), a.errorsBy("user", "user", users))
+	s.add(a.failureList())
 	return s
 }
 
@@ -53,11 +54,12 @@ func addErrors(t *table.Table, rows []metric.Errors) {
 	}
 }
 
-func (a *analysis) errorsBy(label string, rows []metric.Errors) *exhibit {
+func (a *analysis) errorsBy(label, noun string, rows []metric.Errors) *exhibit {
 	if len(rows) < 2 {
 		return nil
 	}
-	t := a.detailTable("Errors by "+label, "", metric.EER, 1, texts(capitalised(label))...)
+	key := table.Column{Head: capitalised(noun), Field: capitalised(label)}
+	t := a.detailTable("Errors by "+noun, "", metric.EER, 1, key)
 	for _, row := range rows {
 		t.Add(words(row.Name))
 	}

@@ -40,7 +40,7 @@ func (a *analysis) cmc() *exhibit {
 	}
 	return &exhibit{Name: "cmc", Title: "CMC", Figure: figure,
 		Caption: "How often the true user is among the N users with the highest scores. Rank 1 is the accuracy." +
-			a.whyOptimistic(metric.Accuracy, a.curvePoints("cmc")...)}
+			a.cautions(a.curvePoints("cmc"), metric.Accuracy)}
 }
 
 func (a *analysis) confusion() *exhibit {
@@ -78,7 +78,7 @@ func (a *analysis) confusion() *exhibit {
 		figure.Stamps = append(figure.Stamps, "a test chooses between "+amount(enrolled)+" users")
 		caption += " Users who were never enrolled together could not be confused."
 	}
-	caption += a.whyOptimistic(metric.Accuracy, point)
+	caption += a.cautions([]int{point}, metric.Accuracy)
 	return &exhibit{Name: "confusion", Title: "Confusion matrix", Caption: caption, Figure: figure}
 }
 

@@ -40,7 +40,7 @@ func (r *report) takeMap() *exhibit {
 			names = append(names, sessions[s])
 		}
 		if len(sessions) > 1 && names != nil {
-			name := "session " + wording.Some(names)
+			name := r.sessionWord() + " " + wording.Some(names)
 			figure.Keys = append(figure.Keys, chart.Series{Name: name, Style: chart.Shape(marker)})
 		}
 	}
@@ -49,6 +49,7 @@ func (r *report) takeMap() *exhibit {
 	if r.Map.Frames {
 		caption += "A take is described by the mean and standard deviation of its frames. "
 	}
-	caption += "Colours are users and shapes are sessions. Users who overlap here may differ in other components."
+	caption += "Colours are users and shapes are " + r.sessionWord() + "s. " +
+		"Users who overlap here may differ in other components."
 	return &exhibit{Name: "map", Title: "Map of the takes", Caption: caption, Figure: figure}
 }

@@ -9,6 +9,7 @@ import (
 	"earmark/harness/internal/data/sheet"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
+	"earmark/harness/internal/validity/audit"
 	"earmark/harness/metric"
 )
 
@@ -33,17 +34,28 @@ func Metrics(run *study.Result) store.File {
 					exact(control(point)), exact(quietControl(point)),
 				}
 			}
-			reason, deviation := point.WhyOptimistic(e.Name), ""
+			optimism, deviation := point.Optimism(e.Name), ""
 			if metric.IsMeanOverUsers(e.Name) {
 				deviation = exact(e.SD)
 			}
-			note := strings.Trim(e.Note+"; "+reason, "; ")
 			records = append(records, slices.Concat(values,
 				[]string{e.Name, exact(e.Value), exact(e.Low), exact(e.High), strconv.Itoa(e.Trials)},
-				beside[:3], []string{simulated, strconv.FormatBool(reason != ""), note, beside[3], deviation}))
+				beside[:3], []string{simulated, strconv.FormatBool(optimism != nil), note(e, optimism, point)},
+				[]string{beside[3], deviation}))
 		}
 	}
 	return store.File{Name: store.MetricsName, Data: sheet.Encode(records)}
+}
+
+func note(e metric.Estimate, optimism *audit.Finding, point study.Point) string {
+	notes := []string{e.Note}
+	if optimism != nil {
+		notes = append(notes, optimism.Reason())
+	}
+	for _, f := range point.Findings.Unrecorded() {
+		notes = append(notes, f.Reason())
+	}
+	return strings.TrimPrefix(strings.Join(notes, "; "), "; ")
 }
 
 func exact(value float64) string {

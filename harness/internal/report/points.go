@@ -102,6 +102,9 @@ func (r *report) nameOn(axes []axis, point int, labelled bool) string {
 				value = selectedName
 			}
 		}
+		if r.lacksLength(point, a) {
+			value += " (" + notRecorded + ")"
+		}
 		if value != selectedName || !slices.Contains(parts, selectedName) {
 			parts = append(parts, value)
 		}
@@ -169,12 +172,12 @@ func (r *report) marks(point int) (marks []table.Mark) {
 	case r.IsBestSystem(point):
 		marks = append(marks, bestMark)
 	}
-	return append(marks, r.optimismMarks(metric.Accuracy, point)...)
+	return append(marks, r.findingMarks(metric.Accuracy, point)...)
 }
 
 // withOptimism marks a metric's cell, unless its point has that mark.
 func (r *report) withOptimism(cell table.Cell, name string, point int) table.Cell {
-	if p := &r.Points[point]; cell.Value != "" && p.WhyOptimistic(name) != p.WhyOptimistic(metric.Accuracy) {
+	if p := &r.Points[point]; cell.Value != "" && p.Optimism(name) != p.Optimism(metric.Accuracy) {
 		cell.Marks = append(cell.Marks, r.optimismMarks(name, point)...)
 	}
 	return cell

@@ -18,6 +18,7 @@ import (
 	"earmark/harness/internal/report/table"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
+	"earmark/harness/internal/validity/audit"
 )
 
 // mostUsers is how many users a figure shows side by side.
@@ -29,7 +30,7 @@ type report struct {
 	axes    []axis                  // the keys that have several values
 	detail  int                     // the point that is shown where only one can be
 	order   []int                   // of the points, in tables
-	reasons []string                // why any result is optimistic
+	reasons []audit.Kind            // why any result is optimistic
 	band    func() (first, end int) // of the spectra; see [study.Sounds.Band]
 }
 

@@ -193,7 +193,7 @@ func TestCancelling(t *testing.T) {
 
 func TestDetailAvoidsFlatteredPoints(t *testing.T) {
 	point := func(value string, accuracy float64) study.Point {
-		return study.Point{Values: []string{value}, Optimistic: value == "random",
+		return study.Point{Values: []string{value}, Findings: findingsAt(value),
 			Summary: metric.Summary{Estimates: []metric.Estimate{{Name: metric.Accuracy, Value: accuracy}}}}
 	}
 	run := &study.Result{Keys: []string{"system"}, Metric: metric.Accuracy,

@@ -12,6 +12,7 @@ import (
 	"earmark/harness/feature"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
+	"earmark/harness/internal/validity/audit"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )
@@ -93,7 +94,7 @@ func (s recipe) run() *study.Result {
 	for i, values := range combinations(s.values) {
 		set := s.scores(4.5-2.5*math.Mod(float64(i)*0.145, 1), random)
 		point := study.Point{Values: values, Scores: set, Summary: metric.Summarise(set, metric.Defaults()),
-			Optimistic: slices.Contains(values, "random")}
+			Findings: findingsAt(values...)}
 		if s.sound > 0 {
 			point.Control = &metric.Estimate{Value: 0.125}
 		}
@@ -209,4 +210,11 @@ func crowdRun(users int) *study.Result {
 func wideRun(values ...[]string) *study.Result {
 	return recipe{users: numbered("u", 5), sessions: 2, takes: 4,
 		keys: []string{"a.first", "a.second", "a.third"}[:len(values)], values: values}.run()
+}
+
+func findingsAt(values ...string) audit.Findings {
+	if slices.Contains(values, "random") {
+		return audit.Findings{{Kind: audit.SharedSession}}
+	}
+	return nil
 }

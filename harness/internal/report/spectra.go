@@ -105,7 +105,7 @@ func (r *report) densities(users [][]study.Spectrum, which string) *exhibit {
 func (r *report) sessionPanels(users [][]study.Spectrum, which string) *exhibit {
 	columns := chart.GridColumns(len(users))
 	sessions := sessionsOf(users)
-	caption := "The spectra of " + which + ", with one line for each session."
+	caption := "The spectra of " + which + ", with one line for each " + r.sessionWord() + "."
 	named := len(sessions) <= chart.Colours // or else colours repeat, and a legend would mislead
 	if !named {
 		caption += fmt.Sprintf(" At most %d of a user's sessions are drawn.", chart.Colours)
@@ -127,9 +127,11 @@ func (r *report) sessionPanels(users [][]study.Spectrum, which string) *exhibit 
 		}
 	}
 	figure := r.spectraFigure(panels)
-	figure.Columns, figure.RowHeight, figure.LegendTitle = columns, chart.GridRowHeight(columns), "Session"
+	figure.Columns, figure.RowHeight = columns, chart.GridRowHeight(columns)
+	figure.LegendTitle = capitalised(r.sessionWord())
 	caption += " Users are easy to recognise if the lines agree within a panel and differ between panels."
-	return &exhibit{Name: "psd-sessions", Title: "Spectra by user and session", Caption: caption, Figure: figure}
+	return &exhibit{Name: "psd-sessions", Title: "Spectra by user and " + r.sessionWord(),
+		Caption: caption, Figure: figure}
 }
 
 func sessionsOf(users [][]study.Spectrum) []string {

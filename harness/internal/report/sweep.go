@@ -122,6 +122,7 @@ func (s sweep) exhibit(file string, metrics ...string) *exhibit {
 	if optimistic != nil {
 		figure.Stamps = []string{"optimistic: " + strings.Join(optimistic, ", ")}
 	}
+	figure.Stamps = append(figure.Stamps, s.lengthStamps(s.points)...)
 	if failed := slice.Filter(s.points, s.AllFailed); len(failed) > 0 {
 		figure.Stamps = append(figure.Stamps, "no test could be scored: "+wording.Listed(slice.Map(failed, s.name), 2))
 	}
@@ -134,7 +135,7 @@ func (s sweep) exhibit(file string, metrics ...string) *exhibit {
 	if !s.Layout.Leaderboard {
 		heading = capitalised(wording.And(slice.Map(metrics, inSentence))) + " by " + s.x.label
 	}
-	caption += cmp.Or(slice.Map(metrics, func(name string) string { return s.whyOptimistic(name, s.points...) })...)
+	caption += s.cautions(s.points, metrics...)
 	if len(metrics) > 1 {
 		caption += " To draw one metric alone, give its figure any setting, such as " +
 			figureKey(sweepFigure(metrics[1])) + ".width=8.5cm."
@@ -243,6 +244,12 @@ func (s sweep) heatMap(name string, points []int) chart.Panel {
 		}
 		row, column := indexOf(rows, point), indexOf(columns, point)
 		heat.Rows[row][column], heat.Texts[row][column] = value, measured(e).Value
+		named := s.optimistic(name, rows[row].points...) || s.optimistic(name, columns[column].points...) ||
+			s.optimistic(name, points...)
+		if s.optimistic(name, point) && !named {
+			cell := chart.XY{X: float64(column), Y: float64(row)}
+			panel.Series = append(panel.Series, mark("optimistic", chart.Flagged, cell, vg.Point{}))
+		}
 		if name == s.Metric && s.IsBestSystem(point) {
 			panel.Series = append(panel.Series, frame(float64(column), float64(row)))
 		}

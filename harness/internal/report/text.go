@@ -68,9 +68,12 @@ func describe(data store.Data) string {
 		kind = "Data (simulated)"
 	}
 	text, separator := kind+": "+data.Name, "; "
-	for i, n := range []int{data.Users, data.Sessions, data.Takes} {
-		if n > 0 { // other tools' scores do not tell
-			text, separator = text+separator+wording.Count(n, []string{"user", "session", "take"}[i]), ", "
+	for _, count := range []string{
+		wording.Count(data.Users, "user"), study.CountSessions(data.Sessions, data.OneSitting),
+		wording.Count(data.Takes, "take"),
+	} {
+		if !strings.HasPrefix(count, "0") { // other tools' scores do not tell
+			text, separator = text+separator+count, ", "
 		}
 	}
 	if data.Excluded > 0 {

@@ -29,7 +29,7 @@ func smallRun() *study.Result {
 			Trials: 900, Note: metric.NotReached}),
 		point("=1+1", accuracy(0.96, 0.88, 0.99)),
 	}}
-	run.Points[0].Control, run.Points[2].Optimistic = &metric.Estimate{Value: 0.125}, true
+	run.Points[0].Control, run.Points[2].Findings = &metric.Estimate{Value: 0.125}, findingsAt("random")
 	run.Points[0].QuietControl = &metric.Estimate{Value: 0.82}
 	run.Published = []study.Published{{Value: 0.9062, Tolerance: 0.005,
 		Measured: accuracy(0.97, 0.9, 0.995), Verdict: study.Differs}}
@@ -45,7 +45,8 @@ func TestMetrics(t *testing.T) {
 20dB,accuracy,0.97,0.9,0.995,100,10,0.1,0.125,false,false,,0.82,
 -5dB,accuracy,0.5,0.25,0.75,100,10,0.1,,false,false,,,
 -5dB,far_at_tar_97,,,,900,,,,false,false,not reached,,
-'=1+1,accuracy,0.96,0.88,0.99,100,10,0.1,,false,true,` + smallRun().Points[2].WhyOptimistic(metric.Accuracy) + ",,\n"
+'=1+1,accuracy,0.96,0.88,0.99,100,10,0.1,,false,true,takes of one session are in both training and test,,
+`
 	if file := Metrics(smallRun()); file.Name != "metrics.csv" || string(file.Data) != want {
 		t.Errorf("%s:\n%s", file.Name, file.Data)
 	}

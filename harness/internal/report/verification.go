@@ -68,7 +68,7 @@ func (a *analysis) roc(file, title, caption, eer string, of func(study.Curves) [
 		}
 		caption += " The panels show the upper left corner."
 	}
-	caption += " The EER lies where a curve meets the grey diagonal." + a.whyOptimistic(eer, points...)
+	caption += " The EER lies where a curve meets the grey diagonal." + a.cautions(points, eer)
 	return &exhibit{Name: file, Title: title, Caption: caption, Figure: figure}
 }
 
@@ -118,7 +118,7 @@ func (a *analysis) det() *exhibit {
 	addGuide(figure, eerLine, chart.XY{}, chart.XY{X: 100, Y: 100})
 	caption := "The two error rates at every threshold; lower left is better. The axes are normal deviate " +
 		"(probit) scales, which cannot show zero, so a system without errors has no curve." +
-		a.whyOptimistic(metric.EER, points...)
+		a.cautions(points, metric.EER)
 	return &exhibit{Name: "det", Title: "DET", Figure: figure, Caption: caption}
 }
 
@@ -179,7 +179,7 @@ func (a *analysis) histograms() *exhibit {
 	caption := fmt.Sprintf("The scores of %s and %s. A higher score means a better match. Trials without a "+
 		"score are left out, and extreme scores are counted in the first and last bins.",
 		wording.Count(int(roc.Genuine), "genuine trial"), wording.Count(int(roc.Impostor), "impostor trial"))
-	caption += a.whyOptimistic(metric.EER, point)
+	caption += a.cautions([]int{point}, metric.EER)
 	return &exhibit{Name: "scores", Title: "Scores", Figure: figure, Caption: caption}
 }
 

@@ -94,6 +94,7 @@ func decodeArchive[T any](file []byte, name string, format int) (value T, err er
 	if version.Format > format {
 		return value, laterFormat{version.Format, format}
 	}
+	decoder.Format = version.Format
 	err = decoder.Decode(document, reflect.ValueOf(&value).Elem(), "")
 	return value, err
 }

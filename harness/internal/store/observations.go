@@ -10,7 +10,7 @@ import (
 const ObservationsName = "observations.zip"
 
 const (
-	observationsFormat   = 1
+	observationsFormat   = Format // it was 1 in folders of format 2
 	observationsDocument = "observations.json"
 )
 
@@ -21,15 +21,14 @@ func EncodeObservations[T any](observations T) (File, error) {
 }
 
 // ReadObservations reads them from a results folder.
-func ReadObservations[T any](dir string) (observations T, err error) {
+func ReadObservations[T any](dir string, into *T) error {
 	path := filepath.Join(dir, ObservationsName)
 	file, err := os.ReadFile(path)
 	if err != nil {
-		return observations, err
+		return err
 	}
-	observations, err = decodeArchive[T](file, observationsDocument, observationsFormat)
-	if err != nil {
-		return observations, fmt.Errorf("%s cannot be read: %w", path, err)
+	if *into, err = decodeArchive[T](file, observationsDocument, observationsFormat); err != nil {
+		return fmt.Errorf("%s cannot be read: %w", path, err)
 	}
-	return observations, nil
+	return nil
 }

@@ -12,8 +12,9 @@ import (
 // RecordName is the file that describes a results folder.
 const RecordName = "run.json"
 
-// Format is the version of the results folder's layout. Format 1 had no kernels, checksums or observations.
-const Format = 2
+// Format is the version of the results folder's layout. Format 1 had no kernels, checksums or observations,
+// and format 2 no findings of the audit.
+const Format = 3
 
 const maxRecordBytes = 256 << 20
 
@@ -78,4 +79,6 @@ type Data struct {
 	Sessions  int    `json:"sessions"`
 	Takes     int    `json:"takes"`
 	Excluded  int    `json:"excluded"`
+
+	OneSitting bool `json:"one_sitting,omitempty"` // the sessions are only parts of it
 }

@@ -3,6 +3,7 @@ package study
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/parallel"
@@ -66,7 +67,7 @@ func (r *Result) labelValues(set *score.Set, errors []metric.Errors, label strin
 func CheckBy(options metric.Options, further []string) error {
 	known := slices.Concat(dataset.Identifying, further)
 	for _, label := range options.By {
-		if !slices.Contains(known, label) {
+		if !slices.Contains(known, label) && !slices.Contains(known, strings.ToLower(label)) {
 			return setting.Errorf("by", "the takes have no label %q; %s", label, setting.Suggest(label, known))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"earmark/harness/experiment"
 	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/validity/audit"
 	"earmark/harness/metric"
 )
 
@@ -30,30 +31,40 @@ func baselinePairs(e *experiment.Experiment) []Comparison {
 }
 
 // compare measures the pairs' differences in the headline metric, and corrects their p-values together.
-func compare(ctx context.Context, run *Result, pairs []Comparison, options func(point int) metric.Options) error {
-	failures := make([]error, len(pairs))
+// Where that metric would compare unlike tasks, it takes the fallback, if one is named.
+func (r *Result) compare(ctx context.Context, pairs []Comparison, fallback string, options []metric.Options) error {
+	warnings, failures := make([]string, len(pairs)), make([]error, len(pairs))
 	err := parallel.For(ctx, len(pairs), func(i int) error {
-		pair := &pairs[i]
-		if run.AllFailed(pair.Point) || run.AllFailed(pair.Baseline) {
+		pair, name := &pairs[i], r.Metric
+		system, baseline := &r.Points[pair.Point], &r.Points[pair.Baseline]
+		if system.allFailed() || baseline.allFailed() {
 			failures[i] = errors.New("one of the two has no result, since no test could be scored")
 			return nil
 		}
-		system, baseline := run.Points[pair.Point].Scores, run.Points[pair.Baseline].Scores
-		pair.Difference, failures[i] = metric.Compare(system, baseline, run.Metric, options(pair.Point))
+		if err := audit.CheckEnrolled(name, system.Summary, baseline.Summary); err != nil {
+			if _, found := system.Summary.Find(fallback); !found {
+				failures[i] = err
+				return nil
+			}
+			name, warnings[i] = fallback, fmt.Sprintf("is compared with the baseline by %s: %v", fallback, err)
+		}
+		pair.OtherTests = !audit.SameTests(system.Scores, baseline.Scores)
+		pair.Difference, failures[i] = metric.Compare(system.Scores, baseline.Scores, name, options[pair.Point])
 		return nil
 	})
 	var uncorrected []float64
 	for i, pair := range pairs {
 		if failures[i] != nil {
-			run.Warnings = append(run.Warnings, fmt.Sprintf("%s cannot be compared with the baseline: %v",
-				Label(run.Keys, run.Points[pair.Point].Values), failures[i]))
-			continue
+			warnings[i] = "cannot be compared with the baseline: " + failures[i].Error()
+		} else {
+			r.Comparisons, uncorrected = append(r.Comparisons, pair), append(uncorrected, pair.P)
 		}
-		run.Comparisons = append(run.Comparisons, pair)
-		uncorrected = append(uncorrected, pair.P)
+		if warnings[i] != "" {
+			r.Warnings = append(r.Warnings, Label(r.Keys, r.Points[pair.Point].Values)+" "+warnings[i])
+		}
 	}
 	for i, corrected := range metric.Holm(uncorrected) {
-		run.Comparisons[i].P = corrected
+		r.Comparisons[i].P = corrected
 	}
 	return err
 }

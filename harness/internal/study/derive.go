@@ -37,8 +37,8 @@ func Derive(ctx context.Context, e *experiment.Experiment, run *Result) error {
 	run.Warnings = gatherWarnings(e, run)
 	run.chooseHeadline(e.Points[0].Metrics.Headline)
 	checkPublished(e, run)
-	options := func(point int) metric.Options { return e.Points[point].Metrics }
-	if err := compare(ctx, run, baselinePairs(e), options); err != nil {
+	options := slice.Map(e.Points, func(p experiment.Point) metric.Options { return p.Metrics })
+	if err := run.compare(ctx, baselinePairs(e), metric.EER, options); err != nil {
 		return err
 	}
 	if err := addSelected(ctx, e, run); err != nil {

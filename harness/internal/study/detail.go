@@ -7,6 +7,7 @@ import (
 
 	"earmark/harness/experiment"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/validity/audit"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )
@@ -35,15 +36,18 @@ func (r *Result) Detail(figure string) int {
 }
 
 // fairest returns the best system among the fairest of some points, under the first one's conditions. A point
-// that is not optimistic is fairer than one that is, and after that, one that select chose is the fairer.
+// that is not optimistic is fairer than one that is, then one whose length was recorded, then one that select chose.
 // One at which all tests failed comes last.
 func (r *Result) fairest(points []int) int {
 	bias := func(point int) int {
 		bias := 0
 		if r.AllFailed(point) {
+			bias += 8
+		}
+		if r.Points[point].Optimism(r.Metric) != nil {
 			bias += 4
 		}
-		if r.Points[point].WhyOptimistic(r.Metric) != "" {
+		if r.Points[point].Findings.Has(audit.NotRecorded) {
 			bias += 2
 		}
 		if !r.IsSelected(point) {

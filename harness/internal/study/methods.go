@@ -9,6 +9,7 @@ import (
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/store"
+	"earmark/harness/internal/validity/audit"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )
@@ -33,6 +34,7 @@ func (r *Result) methods(e *experiment.Experiment) string {
 		protocolSentences(settings, point),
 		r.sweepSentences(e, shown, ranges),
 		r.metricSentences(point),
+		r.findingSentences(),
 		[]string{fmt.Sprintf("All results were computed with earmark %s and seed %d.", r.Version, settings.Seed)},
 	)...), " ")
 }
@@ -44,8 +46,9 @@ func (r *Result) dataSentences(settings *experiment.Point, point *Point) []strin
 	if names := slice.Distinct(slice.Map(r.Data, func(data store.Data) string { return data.Name })); len(names) == 1 {
 		data += " (" + names[0] + ")"
 	}
+	oneSitting := settings.Dataset.Sessions.SplitsOneSitting()
 	sentences := []string{fmt.Sprintf("%s comprised %s from %s in %s.", data, wording.Count(len(set.Takes), "take"),
-		wording.Count(len(set.Users), "user"), wording.Count(len(sessions), "session"))}
+		wording.Count(len(set.Users), "user"), CountSessions(len(sessions), oneSitting))}
 	if settings.Protocol.Attacks != nil {
 		sentences = append(sentences, "The number of takes includes the attacks.")
 	}
@@ -80,16 +83,23 @@ func protocolSentences(settings *experiment.Point, point *Point) []string {
 	for _, table := range point.Scores.Tables {
 		folds += max(len(table.LeftOut), 1)
 	}
+	session := "session"
+	if settings.Dataset.Sessions.SplitsOneSitting() {
+		session = "part"
+		if d.value("by") == "session" {
+			d.replace("by", session)
+		}
+	}
 	split := d.part(settings.Protocol.Type.Value, "The folds were those of the protocol "+d.value("type"))
 	sentences := d.sayAll(
 		"The users were divided into {user_folds} groups, each evaluated with the others as its background.",
-		"Impostors were limited to their first {impostors.takes:take} of a session.",
+		"Impostors were limited to their first {impostors.takes:take} of a "+session+".",
 		"Training was limited to takes with {train_where}.",
 		"Tests were limited to takes with {test_where}.",
 		"Each user enrolled with {train_takes:take}, drawn at random.",
 		"The evaluation used {users} of the users, drawn at random.",
 	)
-	if sessions := d.named("session", "impostors.sessions"); sessions != "" {
+	if sessions := d.named(session, "impostors.sessions"); sessions != "" {
 		sentences = append(sentences, "Impostors' takes came from "+sessions+".")
 	}
 	if attempts := d.value("attempts"); attempts != "" && attempts != "1" {
@@ -187,8 +197,45 @@ func (r *Result) metricSentences(point *Point) (sentences []string) {
 	add(has(metric.BalancedAccuracy), "Balanced accuracy, precision, recall and F1 are means over users, at a "+
 		"threshold for equal errors that was set without the tested users.")
 	add(true, "The 95 % confidence intervals treat the user as the unit of sampling.")
-	add(point.Optimistic, "The results are optimistic, because "+point.WhyOptimistic(metric.Accuracy)+".")
-	add(point.ImpostorsSeen != "",
-		"The system could learn from the users who served as impostors, so the verification results are optimistic.")
 	return sentences
+}
+
+// findingSentences tells each finding once. It covers every point, as the tables do.
+func (r *Result) findingSentences() (sentences []string) {
+	var findings audit.Findings
+	points := map[audit.Finding]int{}
+	for _, point := range r.Points {
+		findings = append(findings, point.Findings...)
+		for _, f := range point.Findings {
+			points[f]++
+		}
+	}
+	for _, f := range slice.Distinct(findings) {
+		figures := "results"
+		switch f.Kind {
+		case audit.NotRecorded:
+			sentences = append(sentences, "The length "+f.Reason()+".")
+			continue
+		case audit.SeenImpostors, audit.OutsideModel:
+			figures = "verification results"
+		case audit.SeenAttackers:
+			figures = "rates of " + f.Attack + " attacks"
+		}
+		if points[f] < len(r.Points) {
+			figures += " of some sweep points"
+		}
+		sentences = append(sentences, "The "+figures+" are optimistic, because "+f.Reason()+".")
+	}
+	return sentences
+}
+
+// CountSessions does not call them sessions if they are only parts of one sitting.
+func CountSessions(n int, oneSitting bool) string {
+	switch {
+	case !oneSitting:
+		return wording.Count(n, "session")
+	case n == 2:
+		return "2 halves of one sitting"
+	}
+	return wording.Count(n, "part") + " of one sitting"
 }

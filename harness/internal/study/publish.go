@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"earmark/harness/experiment"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )
@@ -15,6 +16,11 @@ func checkPublished(e *experiment.Experiment, run *Result) {
 	for _, figure := range e.Published.Figures {
 		for i := range e.Points {
 			if !e.Matches(&e.Points[i], figure.At) {
+				continue
+			}
+			if short := run.Points[i].Findings.Unrecorded(); len(short) > 0 {
+				run.Warnings = slice.Distinct(append(run.Warnings,
+					"a published figure is left out, because its length "+short[0].Reason()))
 				continue
 			}
 			set := run.Points[i].Scores.Where(func(t *score.Table) bool {

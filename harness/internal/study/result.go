@@ -8,6 +8,7 @@ import (
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
 	"earmark/harness/internal/store"
+	"earmark/harness/internal/validity/audit"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )
@@ -63,11 +64,8 @@ type Point struct {
 	Unnamed *metric.Analysis `stored:"-"` // in place of Scores, for another tool's scores without users
 	Summary metric.Summary   `stored:"-"`
 
-	Simulated        bool `stored:"simulated"`
-	Optimistic       bool `stored:"optimistic"`        // a random split, which mixes sessions, or SharesRecordings
-	SharesRecordings bool `stored:"shares_recordings"` // cuts of one recording are on both sides of a split
-
-	ImpostorsSeen string `stored:"impostors_seen"` // why the one-to-one figures are optimistic, or empty
+	Simulated bool           `stored:"simulated"`
+	Findings  audit.Findings `stored:"findings" since:"3"`
 
 	Control      *metric.Estimate `stored:"control"`       // the accuracy of level and duration alone
 	QuietControl *metric.Estimate `stored:"quiet_control"` // that of the pauses alone, where takes have any
@@ -91,6 +89,9 @@ func (p *Point) Analyse() *metric.Analysis {
 	return metric.Analyse(p.Scores)
 }
 
+// Optimism returns the finding that makes a metric too good at this point. It is nil for a fair one.
+func (p *Point) Optimism(name string) *audit.Finding { return p.Findings.Optimism(p.Summary, name) }
+
 // forget frees the kept analysis, to make room for another.
 func (p *Point) forget() {
 	if p.kept != nil {
@@ -101,6 +102,7 @@ func (p *Point) forget() {
 // Comparison sets a point against its baseline. P is corrected for the number of comparisons.
 type Comparison struct {
 	Point, Baseline int
+	OtherTests      bool // the two were not given the same tests
 	metric.Difference
 }
 

@@ -65,11 +65,16 @@ func CompareRuns(ctx context.Context, runs []NamedRun, name string) (*Result, er
 	if name != "" && all.Metric != name {
 		return nil, cmp.Or(metric.CheckName(name, all.Options), fmt.Errorf("not all of these runs give %s", name))
 	}
-	if err := compare(ctx, all, pairs, func(int) metric.Options { return all.Options }); err != nil {
+	fallback := metric.EER
+	if name != "" {
+		fallback = ""
+	}
+	options := slices.Repeat([]metric.Options{all.Options}, len(all.Points))
+	if err := all.compare(ctx, pairs, fallback, options); err != nil {
 		return nil, err
 	}
 	if len(all.Comparisons) == 0 {
-		return nil, fmt.Errorf("these runs have no metric in common: %s", strings.Join(all.Warnings, "; "))
+		return nil, fmt.Errorf("nothing can be compared: %s", strings.Join(all.Warnings, "; "))
 	}
 	return all, nil
 }

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"reflect"
@@ -77,9 +76,7 @@ func joinGroups(points []Point, chosen []int) Point {
 func (p *Point) inherit(from Point) {
 	p.Scores.WinnerOnly = p.Scores.WinnerOnly || from.Scores.WinnerOnly
 	p.Simulated = p.Simulated || from.Simulated
-	p.Optimistic = p.Optimistic || from.Optimistic
-	p.SharesRecordings = p.SharesRecordings || from.SharesRecordings
-	p.ImpostorsSeen = cmp.Or(p.ImpostorsSeen, from.ImpostorsSeen)
+	p.Findings = slice.Distinct(slices.Concat(p.Findings, from.Findings))
 	p.Leaks = slice.Distinct(slices.Concat(p.Leaks, from.Leaks))
 	if !reflect.DeepEqual(p.Control, from.Control) {
 		p.Control = nil

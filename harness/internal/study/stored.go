@@ -77,7 +77,7 @@ func Open(ctx context.Context, dir string, set []string) (*Result, error) {
 	if record.Format == 1 {
 		result = observationsOfFormat1(dir, record, e)
 	} else {
-		result, err = store.ReadObservations[Result](dir)
+		err = store.ReadObservations(dir, &result)
 	}
 	if err != nil {
 		return nil, err
@@ -86,11 +86,36 @@ func Open(ctx context.Context, dir string, set []string) (*Result, error) {
 	if err := result.readScores(dir, e); err != nil {
 		return nil, err
 	}
+	if record.Format < 3 {
+		if err := result.auditAgain(dir, record.Format, e); err != nil {
+			return nil, err
+		}
+	}
 	err = Derive(ctx, e, &result)
 	if result.FromFormat1 && len(record.Points) == len(e.Points) {
 		result.Setups = record.Points // today's defaults are not those that gave the scores
 	}
 	return &result, err
+}
+
+// Cautions returns a sentence for each finding of the audit of a folder's run.
+func Cautions(ctx context.Context, dir string) ([]string, error) {
+	record, release, err := store.OpenRecord(dir)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{}
+	if record.Format >= 3 { // which spares the reading of the scores
+		err = store.ReadObservations(dir, result)
+	}
+	release()
+	if record.Format < 3 {
+		result, err = Open(ctx, dir, nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return result.findingSentences(), nil
 }
 
 func (r *Result) readScores(dir string, e *experiment.Experiment) error {

@@ -48,7 +48,7 @@ func TestFolders(t *testing.T) {
 		{"exclude in vain", "a/1/1.wav", `exclude: x.wav`, `a/1/1; warning: …"x.wav" matches no file`},
 		{"exclude all", "a/1/1.wav", `exclude: "*"`, `error: …leaves no take`},
 		{"blocks of two", "a/1.wav a/2.wav a/10.wav", `pattern: "{user}/{take}.wav", sessions: {takes: 2}`,
-			"a/1/1 a/1/2 a/2/10; warning: …optimistic"},
+			"a/1/1 a/1/2 a/2/10"},
 		{"two blocks", "a/1.wav a/2.wav a/3.wav a/4.wav",
 			`pattern: "{user}/{take}.wav", sessions: {blocks: 2}, select: {session: 2}`, "a/2/3 a/2/4 less 2; …"},
 		{"blocks of sessions", "a/1/1.wav a/2/1.wav", `sessions: {blocks: 2}`, "error: …has the sessions 1, 2"},

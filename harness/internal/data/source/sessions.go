@@ -91,8 +91,6 @@ func (l *loader) numberBlocks() error {
 			}
 		}
 	}
-	l.warn("the sessions are blocks of consecutive takes; " +
-		"unless the blocks were recorded apart, the results are optimistic")
 	return nil
 }
 

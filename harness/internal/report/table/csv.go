@@ -33,6 +33,9 @@ func (t *Table) record(row []Cell) []string {
 	if t.Simulated {
 		notes = append(notes, "simulated")
 	}
+	for _, mark := range t.Marks {
+		notes = append(notes, mark.Word)
+	}
 	for i, cell := range row {
 		fields = append(fields, cmp.Or(cell.Field, cell.Value))
 		prefix := ""

@@ -14,6 +14,7 @@ import (
 type Table struct {
 	Title     string
 	Note      string // sentences about the whole table
+	Marks     []Mark // that hold for every row
 	Simulated bool
 	Keys      int // how many leading columns name a row
 	Columns   []Column
@@ -82,10 +83,11 @@ func (t *Table) Drop(column int) {
 
 // Caption is the title, which says so if the data is simulated.
 func (t *Table) Caption() string {
+	title := t.Title + Cell{Marks: t.Marks}.Signs()
 	if t.Simulated {
-		return t.Title + " (simulated data)"
+		return title + " (simulated data)"
 	}
-	return t.Title
+	return title
 }
 
 // MoveConstantsToNote says once what would be the same in every row, of the columns from the first on.
@@ -126,16 +128,18 @@ func (t *Table) notesOn(columns []int, rows [][]Cell, withAdvice bool) []string 
 	sentences = append(sentences, t.moved...)
 	isGiven := func(text string) bool { return text != "" }
 	notes := []string{strings.Join(slice.Distinct(slice.Filter(sentences, isGiven)), " ")}
+	marks := slices.Clone(t.Marks)
 	for _, row := range rows {
 		for _, i := range columns {
-			for _, mark := range row[i].Marks {
-				note := mark.Sign + " " + mark.Meaning
-				if withAdvice && mark.Advice != "" {
-					note += " " + mark.Advice
-				}
-				notes = append(notes, note)
-			}
+			marks = append(marks, row[i].Marks...)
 		}
+	}
+	for _, mark := range marks {
+		note := mark.Sign + " " + mark.Meaning
+		if withAdvice && mark.Advice != "" {
+			note += " " + mark.Advice
+		}
+		notes = append(notes, note)
 	}
 	return slice.Distinct(slice.Filter(notes, isGiven))
 }

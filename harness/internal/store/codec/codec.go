@@ -3,7 +3,7 @@
 // A struct is an object of its exported fields, each under the name in its `stored` tag. A slice of
 // numbers, or of equal rows of them, is an array, and the document holds that array's name. An
 // interface is {"type": its registered name, "value": ...}. Decoding refuses a missing entry.
-// A field with the tag `stored:"-"` is left out.
+// A field with the tag `stored:"-"` is left out, and one with `since:"3"` is not read from a file of an earlier format.
 package codec
 
 import (
@@ -11,6 +11,7 @@ import (
 	"encoding"
 	"encoding/gob"
 	"reflect"
+	"strconv"
 )
 
 // Types are the registered types by name.
@@ -86,10 +87,12 @@ func fromOwnBytes(stored, into reflect.Value) error {
 	return into.Addr().Interface().(gob.GobDecoder).GobDecode(stored.Bytes())
 }
 
-// storedFields calls visit for each exported field of a struct, with the name under which it is stored.
-func storedFields(v reflect.Value, visit func(name string, field reflect.Value) error) error {
+// storedFields calls visit for each exported field of a struct, with the name under which it is stored
+// in that format.
+func storedFields(v reflect.Value, format int, visit func(name string, field reflect.Value) error) error {
 	for field, value := range v.Fields() {
-		if !field.IsExported() || field.Tag.Get("stored") == "-" {
+		since, _ := strconv.Atoi(field.Tag.Get("since")) // 0 without the tag
+		if !field.IsExported() || field.Tag.Get("stored") == "-" || since > format {
 			continue
 		}
 		if err := visit(cmp.Or(field.Tag.Get("stored"), field.Name), value); err != nil {

@@ -11,7 +11,8 @@ import (
 
 // Decoder reads documents, which were parsed with [json.Decoder.UseNumber].
 type Decoder struct {
-	Array func(name string) ([]byte, error) // returns a .npy file
+	Array  func(name string) ([]byte, error) // returns a .npy file
+	Format int                               // of the file
 }
 
 // UnknownType is the error of a document that holds a type which this program has not registered.
@@ -38,7 +39,7 @@ func (d Decoder) Decode(document Document, into reflect.Value, at string) error 
 	case kind == reflect.Interface:
 		return d.decodeInterface(object, into, at)
 	case kind == reflect.Struct:
-		return storedFields(into, func(name string, field reflect.Value) error {
+		return storedFields(into, d.Format, func(name string, field reflect.Value) error {
 			return d.decodeEntry(object, name, field, path.Join(at, name))
 		})
 	case kind == reflect.Slice || kind == reflect.Array:

@@ -37,7 +37,7 @@ func (e Encoder) Encode(v reflect.Value, at string) (Document, error) {
 		return e.encodeInterface(v.Elem(), at)
 	case kind == reflect.Struct:
 		object := map[string]Document{}
-		return object, storedFields(v, func(name string, field reflect.Value) (err error) {
+		return object, storedFields(v, math.MaxInt, func(name string, field reflect.Value) (err error) {
 			object[name], err = e.Encode(field, path.Join(at, name))
 			return err
 		})
