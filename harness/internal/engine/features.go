@@ -29,11 +29,7 @@ type featureSet struct {
 	features []feature.Matrix // only while it is loaded
 	takes    []takeRecord     // from its first loading on
 
-	wantsMap bool
-	takeMap  *study.Map
-	spectra  *earlySpectra // nil unless the report draws them
-
-	responses *study.Responses // from its first loading on, if its features are such
+	shown *study.FeatureSet // nil without a report
 }
 
 // takeRecord is what is known of a take once its features have been computed.
@@ -53,7 +49,10 @@ func (p *Plan) featuresFor(
 	}
 	settings := *setting.New[pipeline.FrontSettings]()
 	if part.Features != nil {
-		settings.Features = withLoggedPresses(*part.Features, c.Columns)
+		settings.Features = *part.Features
+		if complete := part.Features.Traits().ForTable; complete != nil {
+			settings.Features.Preset.Value = complete(c.Columns)
+		}
 		settings.Features.Files = "" // the reading has them
 	}
 	if part.ReadsAudio() {
@@ -106,19 +105,6 @@ func (r *reading) acquire(sets []*featureSet, take int, content pipeline.Content
 	return acquired, err
 }
 
-// acquireAlone loads a take, and takes it through the pipeline for this set alone.
-func (f *featureSet) acquireAlone(take int) (pipeline.Acquired, error) {
-	content, err := f.load(take)
-	if err != nil {
-		return pipeline.Acquired{}, err
-	}
-	acquired, err := f.acquire([]*featureSet{f}, take, content)
-	if err != nil {
-		return pipeline.Acquired{}, err
-	}
-	return acquired[0], nil
-}
-
 // checkAlike refuses takes that differ in rate or width, and names one of the odd ones.
 func (f *featureSet) checkAlike() error {
 	rates := slice.Map(f.takes, func(t takeRecord) int { return t.Facts.Rate })
@@ -145,6 +131,17 @@ func (f *featureSet) checkProbeFound() error {
 	}
 	return f.point.Blame("dataset", fmt.Errorf("the probe matches none of the %d takes; check that dataset.probe "+
 		"is the very sound that was played, and that the audio settings keep enough of it", len(f.takes)))
+}
+
+// checkSought refuses a feature that seeks what no take has.
+func (f *featureSet) checkSought() error {
+	traits := f.front.Features.Traits()
+	found := slices.ContainsFunc(f.takes, func(t takeRecord) bool { return t.Failure == "" })
+	if traits.Sought == "" || !f.trains || found {
+		return nil
+	}
+	return f.point.Blame("system.features", fmt.Errorf("no take has %s, such as %s (%w); %s",
+		traits.Sought, f.Takes[0].Place(), f.takes[0].Failure, traits.Remedy))
 }
 
 // oddOne finds an item that has the commonest value, and one that has another. Zeros do not count.

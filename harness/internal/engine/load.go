@@ -46,12 +46,11 @@ func load(ctx context.Context, sets []*featureSet, o Options) error {
 		return err
 	}
 	for _, f := range sets {
-		if err := cmp.Or(f.checkAlike(), f.checkProbeFound(), f.checkPresses()); err != nil {
+		if err := cmp.Or(f.checkAlike(), f.checkProbeFound(), f.checkSought()); err != nil {
 			return err
 		}
-		f.responses = f.meanResponses()
-		if f.wantsMap {
-			f.takeMap, f.wantsMap = f.mapTakes(), false
+		if f.shown != nil {
+			f.shown.See(f.features, f.takes[0].Facts.Rate)
 		}
 	}
 	if !twinsKnown {
@@ -103,8 +102,8 @@ func (l *loader) loadTake(take int, sets []*featureSet) error {
 		return err
 	}
 	for i, a := range acquired {
-		if sets[i].spectra != nil {
-			sets[i].spectra.offer(take, a)
+		if sets[i].shown != nil {
+			sets[i].shown.Hear(take, a)
 		}
 		if !l.rehearsed || a.Features.Frames == 1 {
 			sets[i].features[take] = a.Features

@@ -9,6 +9,7 @@ import (
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/kernel"
+	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
 )
@@ -19,10 +20,9 @@ func (p *Plan) Observe(ctx context.Context, o Options) (*study.Result, error) {
 	if err := p.restore(ctx, p.jobs.all, o.Progress, o.Work, o.Cache); err != nil {
 		return nil, err
 	}
-	mapped := p.evaluations[0].parts[0].training
-	mapped.wantsMap = o.Sounds
+	var shown []*study.FeatureSet
 	if o.Sounds {
-		p.expectSounds()
+		shown = p.show()
 	}
 	if err := execute(ctx, p.jobs.all, o, saveIn(o.Cache)); err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ func (p *Plan) Observe(ctx context.Context, o Options) (*study.Result, error) {
 		return nil, err
 	}
 	result := &study.Result{Data: slice.Map(p.corpora.all, p.describe), Columns: len(p.corpora.all[0].Columns)}
-	result.Map, result.Kernels = mapped.takeMap, p.kernels()
+	result.Kernels = p.kernels()
 	for _, v := range p.evaluations {
 		point, err := v.observe()
 		if err != nil {
@@ -46,9 +46,27 @@ func (p *Plan) Observe(ctx context.Context, o Options) (*study.Result, error) {
 		result.Points = append(result.Points, point)
 	}
 	if o.Sounds {
-		result.Sounds, err = p.sounds(ctx, o.Progress)
+		result.Map = p.evaluations[0].parts[0].training.shown.Map
+		result.Sounds, err = study.GatherSounds(ctx, shown, newMeter(o.Progress, "spectra", 1).add)
 	}
 	return result, err
+}
+
+// show lets the study see each feature set as it is loaded. The first that reads audio gives the spectra.
+func (p *Plan) show() (shown []*study.FeatureSet) {
+	listening := false
+	for _, f := range p.featureSets.all {
+		f.shown = &study.FeatureSet{
+			Dataset: f.Dataset, Inputs: f.inputs, Front: f.front, Seed: f.point.Seed,
+			Trains: f.trains, Mapped: f == p.evaluations[0].parts[0].training,
+		}
+		if !listening && f.kind == pipeline.Audio {
+			f.shown.Listen()
+			listening = true
+		}
+		shown = append(shown, f.shown)
+	}
+	return shown
 }
 
 // kernels are several where shards ran on different processors.

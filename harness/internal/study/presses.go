@@ -1,9 +1,12 @@
 package study
 
 import (
+	"context"
 	"math"
 	"slices"
 
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/signal/press"
 )
 
@@ -42,4 +45,35 @@ func NewTimingErrors(differences []float64) TimingErrors {
 		e.Within = append(e.Within, float64(within)/float64(len(errors)))
 	}
 	return e
+}
+
+// presses marks those of the first take. If the dataset's table logs the same timings, it compares a sample with them.
+func (f *FeatureSet) presses(ctx context.Context) (*Presses, error) {
+	const mostTakes = 300
+	first, err := f.acquire(f.usable[0], f.Front)
+	if err != nil {
+		return nil, err
+	}
+	heard := &Presses{Path: f.Takes[f.usable[0]].Place(), Outline: NewOutline(first.Sound)}
+	heard.Strokes = f.Front.Features.Traits().Presses(first.Sound)
+	order := press.LogOrder(f.Columns)
+	if len(order) != first.Features.Width {
+		return heard, nil
+	}
+	takes := slice.Sample(f.usable, mostTakes)
+	timings := make([][]float32, len(takes))
+	err = parallel.For(ctx, len(takes), func(i int) error {
+		acquired, err := f.acquire(takes[i], f.Front)
+		timings[i] = acquired.Features.Data
+		return err
+	})
+	var differences [3][]float64 // of holds, gaps and flights
+	for i, take := range takes {
+		for j, timing := range timings[i] {
+			differences[j%3] = append(differences[j%3], float64(timing-f.Takes[take].Values[order[j]]))
+		}
+	}
+	heard.Compared = len(takes)
+	heard.Holds, heard.Gaps = NewTimingErrors(differences[0]), NewTimingErrors(differences[1])
+	return heard, err
 }
