@@ -12,7 +12,6 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
-	"earmark/harness/internal/study"
 	"earmark/harness/run"
 	"earmark/harness/setting"
 )
@@ -54,7 +53,7 @@ func writeResponses(t *testing.T, shuffled bool) (dir string) {
 	return dir
 }
 
-func runEveryClassifier(t *testing.T, dir string, protocols ...string) []study.Point {
+func runEveryClassifier(t *testing.T, dir string, protocols ...string) []run.Point {
 	t.Helper()
 	text := fmt.Sprintf(`
 dataset: {path: ., render: {probe: white, length: 100ms}}

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/engine/enrol"
 	"earmark/harness/internal/store"
 	"earmark/harness/metric"
-	"earmark/harness/run"
 	"earmark/harness/setting"
 )
 
@@ -47,7 +47,7 @@ time without some of them, so that the FAR holds for strangers.`,
 			if err = errors.Join(err, store.CheckModelPath(out)); err != nil {
 				return err
 			}
-			enrolment, err := run.Enrol(cmd.Context(), e, users, far, options)
+			enrolment, err := enrol.Enrol(cmd.Context(), e, users, far, options)
 			bar.Close()
 			if err != nil {
 				return err
@@ -72,12 +72,16 @@ time without some of them, so that the FAR holds for strangers.`,
 	return command
 }
 
-func describeEnrolment(stdout, stderr io.Writer, e *run.Enrolment, path string) {
+func describeEnrolment(stdout, stderr io.Writer, e *enrol.Enrolment, path string) {
 	warn(stderr, e.Warnings)
+	takes := 0
+	for _, enrolment := range e.Fold.Enrolments {
+		takes += len(enrolment.Takes)
+	}
 	fmt.Fprintf(stdout, "Enrolled %s on %s: %s\n",
-		wording.Count(len(e.Users), "user"), wording.Count(e.TrainingTakes, "take"), printable(wording.Some(e.Users)))
-	if e.Background > 0 {
-		fmt.Fprintln(stdout, "Background:", wording.Count(e.Background, "user"))
+		wording.Count(len(e.Users), "user"), wording.Count(takes, "take"), printable(wording.Some(e.Users)))
+	if len(e.Fold.Background) > 0 {
+		fmt.Fprintln(stdout, "Background:", wording.Count(len(e.Fold.Background), "user"))
 	}
 	if e.Strangers != nil {
 		fmt.Fprintf(stdout, "Strangers: the same users, kept out of %d further trainings\n", len(e.Strangers.Tables))

@@ -10,7 +10,8 @@ import (
 	"earmark/experiments"
 	"earmark/harness/experiment"
 	"earmark/harness/internal/base/parallel"
-	"earmark/harness/run"
+	"earmark/harness/internal/engine"
+	"earmark/harness/internal/engine/cache"
 )
 
 const maxWorkers = 4096
@@ -58,10 +59,10 @@ func (f *experimentFlags) load(cmd *cobra.Command, name string) (*experiment.Exp
 	return experiment.Load(name, f.Overrides)
 }
 
-func (f *experimentFlags) options(bar *progress) (options run.Options, err error) {
+func (f *experimentFlags) options(bar *progress) (options engine.Options, err error) {
 	options.Progress = bar.Update
 	if !f.noCache {
-		options.Cache, err = run.OpenCache()
+		options.Cache, err = cache.OpenUser()
 	}
 	return options, err
 }

@@ -10,7 +10,7 @@ import (
 	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/wording"
-	"earmark/harness/run"
+	"earmark/harness/internal/engine"
 )
 
 func planCommand() *cobra.Command {
@@ -25,7 +25,7 @@ func planCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			plan, err := run.NewPlan(cmd.Context(), e)
+			plan, err := engine.NewPlan(cmd.Context(), e)
 			if err != nil {
 				return err
 			}
@@ -37,7 +37,7 @@ func planCommand() *cobra.Command {
 }
 
 // showPlan prints its figures even for a plan that is too large, and then refuses it.
-func showPlan(cmd *cobra.Command, plan *run.Plan) error {
+func showPlan(cmd *cobra.Command, plan *engine.Plan) error {
 	tooLarge := fit(cmd, plan)
 	estimate, err := plan.Estimate(cmd.Context())
 	if err != nil {
@@ -53,7 +53,7 @@ func showPlan(cmd *cobra.Command, plan *run.Plan) error {
 }
 
 // fit leaves the command as many of its workers as the memory allows.
-func fit(cmd *cobra.Command, plan *run.Plan) error {
+func fit(cmd *cobra.Command, plan *engine.Plan) error {
 	ctx, err := plan.Fit(cmd.Context())
 	if asked, kept := parallel.Workers(cmd.Context()), parallel.Workers(ctx); kept < asked {
 		limit := memory.Available()

@@ -16,7 +16,6 @@ import (
 	"earmark/harness/internal/report"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
-	"earmark/harness/run"
 )
 
 // resultFlags say what a finished run writes, and where.
@@ -85,7 +84,7 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	plan, err := run.NewPlan(cmd.Context(), e)
+	plan, err := engine.NewPlan(cmd.Context(), e)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,6 @@ import (
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/engine/slurm"
 	"earmark/harness/internal/store"
-	"earmark/harness/run"
 )
 
 type submitFlags struct {
@@ -85,7 +84,7 @@ func (f *submitFlags) submission(cmd *cobra.Command, name string, options []stri
 	if err := errors.Join(errProgram, errHere, errOut, errWork, errStore, store.Check(out)); err != nil {
 		return s, err
 	}
-	plan, err := run.NewPlan(cmd.Context(), e)
+	plan, err := engine.NewPlan(cmd.Context(), e)
 	if err != nil {
 		return s, err
 	}

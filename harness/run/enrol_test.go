@@ -10,16 +10,17 @@ import (
 	"testing"
 
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/engine"
+	enrolling "earmark/harness/internal/engine/enrol"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/signal/synth"
 	"earmark/harness/internal/store"
-	"earmark/harness/run"
 )
 
 // enrol passes the model through its file.
 func enrol(t *testing.T, dir, yaml string, users []string, set ...string) *pipeline.Model {
 	t.Helper()
-	enrolment, err := run.Enrol(t.Context(), parse(t, dir, yaml, set...), users, 0.1, run.Options{})
+	enrolment, err := enrolling.Enrol(t.Context(), parse(t, dir, yaml, set...), users, 0.1, engine.Options{})
 	must(t, err)
 	path := filepath.Join(t.TempDir(), "m.model")
 	_, err = store.SaveModel(path, enrolment.Model)
@@ -136,11 +137,11 @@ func TestEnrolmentKeepsTheSplitOfASweepAndNamesWhoIsLeftOut(t *testing.T) {
 	must(t, err)
 	writeFile(t, dir, "table.csv", strings.ReplaceAll(string(text), "u2,1,", "u2,4,"))
 	e := parse(t, dir, onTable+"protocol: {train: [1]}\nsweep: {protocol.attempts: [1, 2]}")
-	enrolment, err := run.Enrol(t.Context(), e, nil, 0.1, run.Options{})
+	enrolment, err := enrolling.Enrol(t.Context(), e, nil, 0.1, engine.Options{})
 	must(t, err)
-	if enrolment.TrainingTakes != 2*4 ||
+	if len(enrolment.Fold.Enrolments[0].Takes)+len(enrolment.Fold.Enrolments[1].Takes) != 2*4 ||
 		!slices.Contains(enrolment.Warnings, "u2 has no training take, and is not enrolled") {
-		t.Errorf("%d training takes, and the warnings %q", enrolment.TrainingTakes, enrolment.Warnings)
+		t.Errorf("trained on %v, with the warnings %q", enrolment.Fold.Enrolments, enrolment.Warnings)
 	}
 }
 
@@ -174,7 +175,7 @@ func TestTooFewUsersToKeepOneOutAreRefused(t *testing.T) {
 		"{classifier: {type: lda}}": 2, "{classifier: {type: knn}, normalise: {}}": 3,
 	} {
 		e := parse(t, writeTable(t, users, 2, 4, 1, 0.1, 0.3), onTable, "system="+system)
-		_, err := run.Enrol(t.Context(), e, nil, 0.1, run.Options{})
+		_, err := enrolling.Enrol(t.Context(), e, nil, 0.1, engine.Options{})
 		if want := fmt.Sprintf("needs %d users", users+1); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: %v", system, err)
 		}

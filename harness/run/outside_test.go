@@ -13,7 +13,6 @@ import (
 
 	"earmark/harness/internal/engine"
 	"earmark/harness/internal/store/npy"
-	"earmark/harness/run"
 )
 
 func readCSV(t *testing.T, dir, name string) [][]string {
@@ -28,7 +27,7 @@ func readCSV(t *testing.T, dir, name string) [][]string {
 // nearestOutside prepares an experiment, and fills in 1NN from the files alone. It returns the lines of trials.csv.
 func nearestOutside(t *testing.T, dir, yaml string, forFusion bool) []string {
 	t.Helper()
-	handover, err := engine.Prepare(t.Context(), parse(t, dir, yaml), forFusion, run.Options{})
+	handover, err := engine.Prepare(t.Context(), parse(t, dir, yaml), forFusion, engine.Options{})
 	must(t, err)
 	out := filepath.Join(t.TempDir(), "prepared")
 	_, err = handover.Write(out)
@@ -106,7 +105,7 @@ func TestOutsideScoresFuseLikeAnyOthers(t *testing.T) {
 	for _, protocol := range []string{"{}", "{user_folds: 3}", "{type: leave-one-user-out, train: [1]}"} {
 		yaml, scores := onTable+"protocol: "+protocol, "scores: "+dir+"/trials.csv"
 		nearestOutside(t, dir, yaml, false)
-		_, err := try(t.Context(), parse(t, dir, yaml, fmt.Sprintf(fusion, scores)), run.Options{})
+		_, err := try(t.Context(), parse(t, dir, yaml, fmt.Sprintf(fusion, scores)), engine.Options{})
 		if err == nil || !strings.Contains(err.Error(), "--for-fusion") {
 			t.Errorf("%s: got %v", protocol, err)
 		}

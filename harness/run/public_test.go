@@ -9,8 +9,8 @@ import (
 
 	"earmark/harness/experiment"
 	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/engine"
 	"earmark/harness/internal/study"
-	"earmark/harness/run"
 )
 
 // shipped runs an experiment on a public dataset, and skips without it.
@@ -24,7 +24,7 @@ func shipped(t *testing.T, name, data string, set ...string) *study.Result {
 		experiment.Overrides{Data: filepath.Join(os.Getenv("EARMARK_DATA"), data), Set: set},
 	)
 	must(t, err)
-	found, err := try(parallel.WithWorkers(t.Context(), 2), e, run.Options{})
+	found, err := try(parallel.WithWorkers(t.Context(), 2), e, engine.Options{})
 	must(t, err)
 	return found
 }

@@ -3,50 +3,58 @@
 package run
 
 import (
+	"cmp"
 	"context"
+	"runtime"
 
 	"earmark/harness/experiment"
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/engine"
 	"earmark/harness/internal/engine/cache"
-	"earmark/harness/internal/study"
 )
 
-// Options say how a plan is carried out. None of them changes a result, and the zero value uses no cache.
-type Options = engine.Options
+// Options say how work is carried out. None of them changes a result.
+type Options struct {
+	Workers  int                                 // the most cores to use; 0 for all
+	Cache    *Cache                              // nil for none
+	Progress func(stage string, done, total int) // may be nil; it is called concurrently
+}
 
-// Result is all that a run found. Each of its Points has its Scores and their Summary.
-type Result = study.Result
+func (o Options) forEngine(ctx context.Context) (context.Context, engine.Options) {
+	workers := cmp.Or(max(o.Workers, 0), runtime.GOMAXPROCS(0))
+	options := engine.Options{Progress: o.Progress}
+	if o.Cache != nil {
+		options.Cache = o.Cache.store
+	}
+	return parallel.WithWorkers(ctx, workers), options
+}
 
-// OpenCache opens the user's cache, for [Options].
-func OpenCache() (*cache.Store, error) { return cache.OpenUser() }
+// Cache keeps features and scores on disk, for later runs.
+type Cache struct{ store *cache.Store }
+
+// OpenCache opens the user's cache.
+func OpenCache() (*Cache, error) {
+	store, err := cache.OpenUser()
+	return &Cache{store}, err
+}
 
 // Plan is an experiment's work, checked against its data. It can be carried out once.
-type Plan struct {
-	*engine.Plan
-	experiment *experiment.Experiment
-}
+type Plan struct{ plan *engine.Plan }
 
 // NewPlan lists the data, makes the folds and tries the settings on one take.
 func NewPlan(ctx context.Context, e *experiment.Experiment) (*Plan, error) {
-	plan, err := engine.NewPlan(ctx, e)
+	plan, err := engine.NewPlan(parallel.WithWorkers(ctx, runtime.GOMAXPROCS(0)), e)
 	if err != nil {
 		return nil, err
 	}
-	return &Plan{plan, e}, nil
+	return &Plan{plan}, nil
 }
 
 // Run computes the scores, and all that follows from them. It refuses a plan that cannot fit the memory.
 func (p *Plan) Run(ctx context.Context, o Options) (*Result, error) {
-	ctx, err := p.Fit(ctx)
+	found, err := p.plan.Run(o.forEngine(ctx))
 	if err != nil {
 		return nil, err
 	}
-	result, err := p.Observe(ctx, o)
-	if err != nil {
-		return nil, err
-	}
-	if o.Progress != nil {
-		o.Progress("metrics", 0, 1)
-	}
-	return result, study.Derive(ctx, p.experiment, result)
+	return newResult(found), nil
 }

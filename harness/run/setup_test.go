@@ -17,8 +17,8 @@ import (
 	"earmark/harness/experiment"
 	"earmark/harness/feature"
 	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/engine"
 	"earmark/harness/internal/study"
-	"earmark/harness/run"
 	"earmark/harness/setting"
 )
 
@@ -41,8 +41,8 @@ func parse(t *testing.T, dir, yaml string, set ...string) *experiment.Experiment
 	return e
 }
 
-func try(ctx context.Context, e *experiment.Experiment, options run.Options) (*study.Result, error) {
-	plan, err := run.NewPlan(ctx, e)
+func try(ctx context.Context, e *experiment.Experiment, options engine.Options) (*study.Result, error) {
+	plan, err := engine.NewPlan(ctx, e)
 	if err != nil {
 		return nil, err
 	}
@@ -51,14 +51,14 @@ func try(ctx context.Context, e *experiment.Experiment, options run.Options) (*s
 
 func evaluate(t *testing.T, dir, yaml string, set ...string) *study.Result {
 	t.Helper()
-	found, err := try(parallel.WithWorkers(t.Context(), 2), parse(t, dir, yaml, set...), run.Options{})
+	found, err := try(parallel.WithWorkers(t.Context(), 2), parse(t, dir, yaml, set...), engine.Options{})
 	must(t, err)
 	return found
 }
 
 func wantError(t *testing.T, dir, yaml string, parts ...string) {
 	t.Helper()
-	_, err := try(t.Context(), parse(t, dir, yaml), run.Options{})
+	_, err := try(t.Context(), parse(t, dir, yaml), engine.Options{})
 	if err == nil ||
 		slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(err.Error(), part) }) {
 		t.Errorf("got %v, want an error with %q", err, parts)

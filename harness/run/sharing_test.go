@@ -13,9 +13,9 @@ import (
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
 	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/engine"
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/study"
-	"earmark/harness/run"
 	"earmark/harness/setting"
 )
 
@@ -108,7 +108,7 @@ sweep:
 }
 
 func TestTheCacheServesWhatIsUnchanged(t *testing.T) {
-	dir, options := writeSounds(t, voice), run.Options{Cache: newStore(t)}
+	dir, options := writeSounds(t, voice), engine.Options{Cache: newStore(t)}
 	cached := func(want [3]int64, set ...string) {
 		t.Helper()
 		const yaml = onCounted + "protocol: {train: [1]}\nsweep: {system.classifier.variant: [1]}"
@@ -128,7 +128,7 @@ func TestTheCacheServesWhatIsUnchanged(t *testing.T) {
 }
 
 func TestAStoppedRunResumes(t *testing.T) {
-	dir, options := writeSounds(t, voice), run.Options{Cache: newStore(t)}
+	dir, options := writeSounds(t, voice), engine.Options{Cache: newStore(t)}
 	ctx, stop := context.WithCancel(t.Context())
 	counts()
 	options.Progress = func(string, int, int) {
@@ -149,9 +149,9 @@ func TestAStoppedRunResumes(t *testing.T) {
 
 func TestShardsAddUpToTheRun(t *testing.T) {
 	const yaml, shards = onCounted + "sweep: {audio.length: [100ms, 200ms, 300ms]}", 3
-	dir, options := writeSounds(t, voice), run.Options{Work: newStore(t)}
-	plan := func() *run.Plan {
-		p, err := run.NewPlan(t.Context(), parse(t, dir, yaml))
+	dir, options := writeSounds(t, voice), engine.Options{Work: newStore(t)}
+	plan := func() *engine.Plan {
+		p, err := engine.NewPlan(t.Context(), parse(t, dir, yaml))
 		must(t, err)
 		return p
 	}
@@ -171,9 +171,9 @@ func TestShardsAddUpToTheRun(t *testing.T) {
 
 func TestWorkersChangeNoScore(t *testing.T) {
 	dir := writeTable(t, 18, 2, 6, 1, 0.3, 1)
-	one, err := try(t.Context(), parse(t, dir, everySystem), run.Options{})
+	one, err := try(t.Context(), parse(t, dir, everySystem), engine.Options{})
 	must(t, err)
-	eight, err := try(parallel.WithWorkers(t.Context(), 8), parse(t, dir, everySystem), run.Options{})
+	eight, err := try(parallel.WithWorkers(t.Context(), 8), parse(t, dir, everySystem), engine.Options{})
 	if must(t, err); !sameScores(one, eight) {
 		t.Error("one worker and eight differ")
 	}
@@ -205,7 +205,7 @@ func (f *fromFile) Train(context.Context, []feature.Matrix) (classifier.Model, e
 func TestAFileThatASettingNamesIsKeyedByItsContent(t *testing.T) {
 	const yaml = `dataset: {path: .}
 system: {features: {preset: from-file, file: feature.txt}, classifier: {type: from-file, file: model.txt}}`
-	dir, options := writeSounds(t, voice), run.Options{Cache: newStore(t)}
+	dir, options := writeSounds(t, voice), engine.Options{Cache: newStore(t)}
 	for _, c := range []struct {
 		feature, model string
 		want           float64

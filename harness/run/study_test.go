@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"earmark/harness/run"
+	"earmark/harness/internal/engine"
 	"earmark/harness/score"
 )
 
@@ -139,7 +139,7 @@ func TestTooFewTakesOrUsersToLearnFromAreRefusedByThePlan(t *testing.T) {
 		{"{classifier: {type: svm}}", "{type: leave-one-user-out, users: 2}", "nobody to tell"},
 		{"{classifier: {type: knn}, normalise: {type: as-norm}}", "{users: 2}", "three enrolled users"},
 	} {
-		_, err := run.NewPlan(t.Context(), parse(t, dir, onTable, "system="+c.system, "protocol="+c.protocol))
+		_, err := engine.NewPlan(t.Context(), parse(t, dir, onTable, "system="+c.system, "protocol="+c.protocol))
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s under %s: got %v", c.system, c.protocol, err)
 		}

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"earmark/harness/run"
+	"earmark/harness/internal/engine"
 )
 
 func TestLeadingSilenceIsWarnedOfAndOnsetSkipsIt(t *testing.T) {
@@ -112,7 +112,7 @@ func TestAUserWithARecorderOfTheirOwnIsWarnedOf(t *testing.T) {
 }
 
 func TestUnsuitableFeaturesAreRefusedByThePlan(t *testing.T) {
-	_, err := run.NewPlan(
+	_, err := engine.NewPlan(
 		t.Context(),
 		parse(t, writeSounds(t, voice), onSound, "system.features={preset: htk, filters: 200}"),
 	)
@@ -123,7 +123,7 @@ func TestUnsuitableFeaturesAreRefusedByThePlan(t *testing.T) {
 }
 
 func TestFramesForAClassifierOfVectorsAreRefusedByThePlan(t *testing.T) {
-	_, err := run.NewPlan(
+	_, err := engine.NewPlan(
 		t.Context(),
 		parse(t, writeSounds(t, voice), onSound, "system={features: {preset: htk}, classifier: {type: template}}"),
 	)
@@ -134,7 +134,7 @@ func TestFramesForAClassifierOfVectorsAreRefusedByThePlan(t *testing.T) {
 
 func TestAFileThatVanishesMidRunIsNamed(t *testing.T) {
 	dir := writeSounds(t, voice)
-	_, err := try(t.Context(), parse(t, dir, onSound), run.Options{Progress: func(stage string, _, _ int) {
+	_, err := try(t.Context(), parse(t, dir, onSound), engine.Options{Progress: func(stage string, _, _ int) {
 		if stage == "features" {
 			_ = os.Remove(filepath.Join(dir, "u3", "2", "3.wav"))
 		}

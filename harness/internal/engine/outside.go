@@ -98,7 +98,8 @@ func (o *output) fillOutside(trials *prepare.Trials, fold protocol.Fold) (err er
 // Prepare computes what another program needs to score an experiment's only point. With
 // forFusion, that includes the inner folds on which the weights of a fusion are learnt.
 func Prepare(ctx context.Context, e *experiment.Experiment, forFusion bool, o Options) (*prepare.Handover, error) {
-	point, err := onlyPoint(e, "prepare hands over one sweep point", func(string) bool { return false })
+	point, err := e.OnePoint("prepare hands over one sweep point",
+		func(s experiment.Setup) experiment.Setup { return s })
 	switch {
 	case err != nil:
 		return nil, err

@@ -1,8 +1,9 @@
-package engine
+package enrol
 
 import (
 	"fmt"
 
+	"earmark/harness/experiment"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 )
@@ -11,24 +12,25 @@ import (
 // users, so its scores have about the scale of the stored model's.
 const strangerGroups = 10
 
-// planStrangers plans the scores of people whom the system has never met, where an enrolment has
+// strangerFolds give the scores of people whom the system has never met, where an enrolment has
 // learnt from all its impostors. Such a system refuses those far more surely than it does a stranger.
-func (p *Plan) planStrangers(v *evaluation) (*evaluation, error) {
-	fold, least := v.splits.folds[0], 3
-	for _, part := range v.parts {
+func strangerFolds(point *experiment.Point, fold protocol.Fold) ([]protocol.Fold, error) {
+	if fold.Background != nil || !needsBackground(&point.System) {
+		return nil, nil
+	}
+	least := 3
+	for _, part := range point.System.Parts() {
 		if part.Normalise != nil {
 			least = 4
 		}
 	}
 	if len(fold.Enrolments) < least {
-		return nil, v.point.Blame("system", fmt.Errorf("learns from the enrolled users, so its thresholds are set "+
+		return nil, point.Blame("system", fmt.Errorf("learns from the enrolled users, so its thresholds are set "+
 			"by keeping each of them out in turn as a stranger; that needs %d users, and there are %d; "+
 			"record more users, or choose a system that learns each user alone, such as knn",
 			least, len(fold.Enrolments)))
 	}
-	s := *v.splits // which has checked these tests for leaks
-	s.folds = withoutEachGroup(fold, min(strangerGroups, len(fold.Enrolments)))
-	return p.newEvaluation(v.point, &v.point.System, v.corpus, &s)
+	return withoutEachGroup(fold, min(strangerGroups, len(fold.Enrolments))), nil
 }
 
 // withoutEachGroup returns a fold for each group of users, which enrols the others and tests only that group.
