@@ -17,7 +17,7 @@ def main(path: str) -> None:
     for name, model in {
         "lda": LinearDiscriminantAnalysis(),
         "logistic": LogisticRegression(max_iter=2000),
-        "svm": OneVsRestClassifier(SVC()),
+        "svm": OneVsRestClassifier(SVC(gamma="auto")),
         "forest": RandomForestClassifier(random_state=0),
     }.items():
         start = time.process_time()

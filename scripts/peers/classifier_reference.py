@@ -44,7 +44,7 @@ def enrolled() -> dict[str, list[Floats]]:
     x, t = map(StandardScaler().fit(takes).transform, (takes, tests))
     each = [users == user for user in range(len(COUNTS))]
     return {
-        "{type: svm}": [SVC(tol=1e-6).fit(x, own).decision_function(t) for own in each],
+        "{type: svm}": [SVC(gamma="auto", tol=1e-6).fit(x, own).decision_function(t) for own in each],
         "{type: svm, c: 20, gamma: 0.05}": [
             SVC(C=20, gamma=0.05, tol=1e-6).fit(x, own).decision_function(t) for own in each
         ],
