@@ -16,20 +16,14 @@ import (
 	"earmark/harness/internal/learn/hmm"
 )
 
-// WinnerOnly reports whether the classifier may skip users who cannot win a test. Their scores are NaN.
-func (s Settings) WinnerOnly() bool {
-	h, ok := s.Type.Value.(*HMM)
-	return ok && h.prunes()
-}
-
-// WithAllScores returns the settings of the same models, with no user skipped.
-func (s Settings) WithAllScores() Settings {
-	if s.WinnerOnly() {
-		exact := *s.Type.Value.(*HMM)
-		exact.Search = "exact"
-		s.Type.Value = &exact
+// Exact implements [Shortcut].
+func (h *HMM) Exact() (exact Fitter, key string) {
+	if !h.prunes() {
+		return h, ""
 	}
-	return s
+	unpruned := *h
+	unpruned.Search = "exact"
+	return &unpruned, "search"
 }
 
 func (h *HMM) prunes() bool { return h.Search == "pruned" }

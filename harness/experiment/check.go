@@ -66,8 +66,9 @@ func (s *Setup) Check() error {
 	case s.System.Weight > 0:
 		problems = append(problems, setting.Errorf("system.weight", "applies only within fuse"))
 	case s.System.WinnerOnly() && s.Protocol.NeedsAllScores():
-		problems = append(problems, setting.Errorf("system.classifier.search", "pruned gives only accuracy, "+
-			"while leave-one-user-out, impostors, attacks and attempts need every score; use exact"))
+		problems = append(problems, setting.Errorf("system.classifier."+s.System.Classifier.Shortcut(),
+			"gives only accuracy, while leave-one-user-out, impostors, "+
+				"attacks and attempts need every score; use exact"))
 	case s.Dataset.Attacks > 0 && s.Protocol.Attacks == nil:
 		problems = append(problems, setting.Errorf("dataset.attacks", "they would count as honest takes; add "+
 			"attacks: {label: kind, values: [replay], target: victim} to the protocol, with mimic for typists"))

@@ -157,7 +157,6 @@ e.yaml:7:22: audio.length: "2" is not a time with its unit, such as 500ms or 1.5
 }
 
 func TestRefusals(t *testing.T) {
-	const pruned = "sweep: {system.classifier.search: [pruned]}\n"
 	hundred := "1000"
 	for i := range 100 {
 		hundred += fmt.Sprint(", ", 1001+i)
@@ -181,7 +180,6 @@ func TestRefusals(t *testing.T) {
 		"sweep: {seed: [1]}\nskip: [{seed: 1}]":                           "leaves no point",
 		"sweep: {audio.length: [1s]}\nselect: [audio.length]":             "set protocol.user_folds",
 		"sweep: {dataset.attacks: [1]}":                                   "they would count as honest takes",
-		pruned + "protocol: {type: leave-one-user-out}":                   "pruned gives only accuracy",
 		"protocol: {train: [1], test: [1]}":                               "also in train",
 		"published: {figures: [{metric: acuracy, value: 97%}]}":           `"acuracy" is not a metric`,
 		"published: {figures: [{metric: eer, value: 6.9}]}":               "above the most allowed",

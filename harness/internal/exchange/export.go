@@ -160,8 +160,8 @@ func (x exporter) write(w io.Writer, o output, points []int) error {
 		case err != nil:
 			return err
 		case set.WinnerOnly && !x.plain:
-			return errors.New("a pruned search leaves most trials unscored, which would give other tools " +
-				"wrong error rates; run with search: exact, or export as csv")
+			return errors.New("a search for the winner alone leaves most trials unscored, which would give other " +
+				"tools wrong error rates; run with search: exact, or export as csv")
 		}
 		point.Set = set
 		e := newExport(buffered, point)

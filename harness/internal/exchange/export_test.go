@@ -193,9 +193,9 @@ func TestSweepGoesToFilesThatAreNeverOverwritten(t *testing.T) {
 }
 
 func TestExportRefusals(t *testing.T) {
-	pruned := twoFolds(2)
-	pruned.WinnerOnly = true
-	folder, out := results(t, pruned), t.TempDir()
+	winners := twoFolds(2)
+	winners.WinnerOnly = true
+	folder, out := results(t, winners), t.TempDir()
 	broken := t.TempDir()
 	if err := os.WriteFile(filepath.Join(broken, store.ScoresName), []byte("text"), 0o666); err != nil {
 		t.Fatal(err)

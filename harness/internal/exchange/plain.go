@@ -89,7 +89,7 @@ func (f *file) readPlainCSV(header sheet.Header) (*trials, error) {
 	for _, fold := range p.tests {
 		if len(slice.Distinct(slices.Collect(maps.Values(fold)))) > 1 {
 			f.warnf("some users were claimed in fewer of a fold's tests than others; " +
-				"if a pruned search left those trials out, these error rates are wrong")
+				"if a search for the winner alone left those trials out, these error rates are wrong")
 			break
 		}
 	}

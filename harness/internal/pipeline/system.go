@@ -68,8 +68,8 @@ func (s *System) Check() error {
 		}
 	}
 	if s.WinnerOnly() && s.Normalise != nil {
-		problems = append(problems, setting.Errorf("classifier.search",
-			"pruned leaves scores out, so they cannot be normalised; use exact"))
+		problems = append(problems, setting.Errorf("classifier."+s.Classifier.Shortcut(),
+			"leaves scores out, so they cannot be normalised; use exact"))
 	}
 	return errors.Join(problems...)
 }
@@ -92,7 +92,7 @@ func (s *System) checkFusion() error {
 	for _, part := range parts {
 		if part.WinnerOnly() {
 			problems = append(problems, setting.Errorf("fuse",
-				"%s has search: pruned, which leaves scores out; use exact", part.Name))
+				"the %s of %s leaves scores out; use exact", part.Classifier.Shortcut(), part.Name))
 		}
 		if (part.Weight == 0) != (parts[0].Weight == 0) {
 			problems = append(problems, setting.Errorf("fuse",
@@ -134,7 +134,7 @@ func (s *System) Parts() []Part {
 func (s *System) LearnsWeights() bool { return s.Fuse != nil && s.Parts()[0].Weight == 0 }
 
 // WinnerOnly reports whether the classifier may skip users who cannot win a test.
-func (s *System) WinnerOnly() bool { return s.Classifier != nil && s.Classifier.WinnerOnly() }
+func (s *System) WinnerOnly() bool { return s.Classifier != nil && s.Classifier.Shortcut() != "" }
 
 // InputKind says what the part reads of a take.
 func (p Part) InputKind() InputKind {

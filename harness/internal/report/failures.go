@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"earmark/harness/classifier"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/table"
@@ -40,10 +41,7 @@ func (r *report) failures() *exhibit {
 			lead = append(lead, dropout.head+". "+dropout.meaning+": "+wording.Listed(names, mostNamed)+".")
 		}
 	}
-	mixtures := slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.Kept+p.Starved > 0 })
-	if mixtures {
-		columns = append(columns, r.gaussianColumns()...)
-	}
+	columns = append(columns, r.countColumns()...)
 	t := r.everyPoint("Failures", columns)
 	t.Rows = slices.DeleteFunc(t.Rows, func(row []table.Cell) bool {
 		return !slices.ContainsFunc(row[t.Keys:], func(c table.Cell) bool { return c.Value != "0" && c.Value != "" })
@@ -57,26 +55,28 @@ func (r *report) failures() *exhibit {
 		}
 	}
 	if lead == nil {
-		t.Title = strings.Replace(t.Title, "Failures", "Gaussians in the models", 1)
+		t.Title = strings.Replace(t.Title, "Failures", classifier.CountsTitle, 1)
 	}
 	return tabled("failures", t, lead...)
 }
 
-// gaussianColumns are empty for a system that has no mixtures.
-func (r *report) gaussianColumns() []column {
-	count := func(p study.Point, n int) string {
-		if p.Kept+p.Starved == 0 {
-			return ""
-		}
-		return strconv.Itoa(n)
+// countColumns have what the classifiers counted in their models. They are empty for a point that counted nothing.
+func (r *report) countColumns() (columns []column) {
+	counted := slices.IndexFunc(r.Points, func(p study.Point) bool { return p.Counts() != nil })
+	if counted < 0 {
+		return nil
 	}
-	kept := r.numberColumn("Gaussians kept", func(p study.Point) string { return count(p, p.Kept) })
-	kept.Head, kept.Field = "Gaussians in all models", kept.Head
-	kept.Note = "The Gaussians of every user's mixture model are added up, over all folds."
-	starved := r.numberColumn("Starved Gaussians", func(p study.Point) string { return count(p, p.Starved) })
-	starved.Head, starved.Field = "Gaussians left out", starved.Head
-	starved.Note = "A Gaussian is left out (starved) if it has too few training frames."
-	return []column{kept, starved}
+	for i, count := range r.Points[counted].Counts() {
+		c := r.numberColumn(count.Head, func(p study.Point) string {
+			if p.Counts() == nil {
+				return ""
+			}
+			return strconv.Itoa(p.Counts()[i].Value)
+		})
+		c.Field, c.Note = count.Field, count.Note
+		columns = append(columns, c)
+	}
+	return columns
 }
 
 // distinct is what any point lists, each once.
@@ -112,7 +112,7 @@ func (r *report) failureList() *exhibit {
 func (r *report) pruning() *exhibit {
 	t := r.newTable("Pruned search against exact search", 0,
 		numbers("Tests scored both ways", "Same winner", "Agreement (%)", "At the worst point (%)")...)
-	if checked, agreed, worst := r.PruningAudit(); checked > 0 {
+	if checked, agreed, worst := r.ShortcutAudit(); checked > 0 {
 		t.Add(whole(checked), whole(agreed), words(percent(float64(agreed)/float64(checked))), words(percent(worst)))
 	}
 	if len(r.Points) == 1 {

@@ -118,9 +118,9 @@ func Find(summary metric.Summary, name string) metric.Estimate {
 	return metric.Estimate{Name: name, Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
 }
 
-// PruningAudit sums over the points how many tests a pruned search also scored exactly, and in how many
+// ShortcutAudit sums over the points how many tests a classifier's shortcut also scored exactly, and in how many
 // of them the winner was the same. The share of those at the worst point is 1 if none were checked.
-func (r *Result) PruningAudit() (checked, agreed int, worst float64) {
+func (r *Result) ShortcutAudit() (checked, agreed int, worst float64) {
 	worst = 1
 	for _, point := range r.Points {
 		if point.Checked > 0 {

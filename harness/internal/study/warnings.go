@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"earmark/harness/classifier"
 	"earmark/harness/experiment"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
@@ -16,9 +15,7 @@ import (
 func gatherWarnings(e *experiment.Experiment, result *Result) (warnings []string) {
 	var texts []string
 	pointsOf := map[string][]Point{}
-	var counts classifier.Diagnostics
 	for i, point := range result.Points {
-		counts.Add(point.Diagnostics)
 		for _, text := range append(point.AllWarnings(), point.reversedScores(&e.Points[i].System)...) {
 			texts = append(texts, text)
 			pointsOf[text] = append(pointsOf[text], point)
@@ -27,9 +24,9 @@ func gatherWarnings(e *experiment.Experiment, result *Result) (warnings []string
 	for _, text := range slice.Distinct(texts) {
 		warnings = append(warnings, text+where(result, pointsOf[text]))
 	}
-	if missed := counts.Checked - counts.Agreed; 1000*missed > counts.Checked {
-		warnings = append(warnings, fmt.Sprintf("the pruned search missed the exact winner in %d of the %d tests "+
-			"that were checked; confirm with search: exact", missed, counts.Checked))
+	if checked, agreed, _ := result.ShortcutAudit(); 1000*(checked-agreed) > checked {
+		warnings = append(warnings, fmt.Sprintf("the search missed the exact winner in %d of the %d tests "+
+			"that were checked; confirm with search: exact", checked-agreed, checked))
 	}
 	if e.RepeatsFormat == 1 && slices.ContainsFunc(e.Points[0].System.Parts(), pipeline.Part.ReadsAudio) {
 		warnings = append(warnings, "the repeated run is from the first release, which checked no takes; for the same "+

@@ -129,7 +129,7 @@ func BenchmarkSearch(b *testing.B) {
 			}
 		}
 	})
-	b.Run("pruned", func(b *testing.B) {
+	b.Run("guided", func(b *testing.B) {
 		for b.Loop() {
 			searchAll(models, small, tests)
 		}

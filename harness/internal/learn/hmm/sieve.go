@@ -17,15 +17,15 @@ const narrowestSifted, widestSifted = 12, 256
 
 // WithSieve returns the same model, prepared for a faster [Search] of pools on that grid.
 func (m Model) WithSieve(grid gmm.Grid) Model {
-	if SievePays(m.Gaussians(), len(grid)) {
+	if kernel.HasAssembly() && SievePays(m.Gaussians(), len(grid)) {
 		m.sieve = kernel.NewSieve(m.States, grid)
 	}
 	return m
 }
 
-// SievePays reports whether a model of so many Gaussians gets a sieve, which takes three times its memory.
+// SievePays reports whether a model of so many Gaussians is worth a sieve, three times its own size.
 func SievePays(gaussians, width int) bool {
-	return kernel.HasAssembly() && gaussians >= sieveRoughlyFrom && width >= narrowestSifted && width <= widestSifted
+	return gaussians >= sieveRoughlyFrom && width >= narrowestSifted && width <= widestSifted
 }
 
 // ScorePool is [Model.Score] for a pool of one take, through the sieve if there is one.
