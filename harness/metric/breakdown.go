@@ -47,6 +47,9 @@ func (a *Analysis) Confusion() [][]float64 {
 	return matrix
 }
 
+// IdentifiedTests counts each user's tests that choose among all models, those that failed included.
+func (a *Analysis) IdentifiedTests() []float64 { return slices.Clone(a.identification().byUser) }
+
 // Pair is one user's tests that were taken for another's.
 type Pair struct {
 	User, TakenFor string

@@ -80,7 +80,7 @@ type plannedFold struct {
 	outputs []*output   // one for each part
 	inner   *innerFolds // nil unless a fusion learns its weights
 
-	retrained []plannedFold // without the background users who attack it
+	retrained []retraining // without the background users who attack it
 }
 
 // innerFolds give the held-out scores from which a fusion learns. Several folds may share them.

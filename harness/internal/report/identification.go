@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/chart"
@@ -55,7 +56,11 @@ func (a *analysis) confusion() *exhibit {
 		caption += fmt.Sprintf(" These are the %d most confused of %d users.", mostUsers, matrix.Involved)
 	}
 	heat := &chart.Heat{Max: 100, Label: "Share of the user's tests (%)", Palette: chart.Sequential}
-	for _, shares := range matrix.Percent {
+	anyFailed := slices.ContainsFunc(matrix.Failed, func(share float64) bool { return share > 0 })
+	for row, shares := range matrix.Percent {
+		if anyFailed {
+			shares = append(shares, matrix.Failed[row])
+		}
 		texts := make([]string, len(shares))
 		for i, share := range shares {
 			switch {
@@ -73,7 +78,11 @@ func (a *analysis) confusion() *exhibit {
 	}
 	names := slice.Map(matrix.Users, func(user int) string { return a.Points[point].Scores.Users[user] })
 	x, y := chart.Axis{Label: "Identified as", Names: names}, chart.Axis{Label: "User", Names: names}
-	figure := a.detailFigure(point, metric.Accuracy, chart.SquareWidth(names), chart.Panel{X: x, Y: y, Heat: heat})
+	if anyFailed {
+		x.Names = append(slices.Clone(names), "(failed)")
+		caption += " The last column holds the tests that could not be scored."
+	}
+	figure := a.detailFigure(point, metric.Accuracy, chart.SquareWidth(x.Names), chart.Panel{X: x, Y: y, Heat: heat})
 	if enrolled := a.Points[point].Summary.Enrolled; enrolled > 0 && enrolled < float64(matrix.Involved-1) {
 		figure.Stamps = append(figure.Stamps, "a test chooses between "+amount(enrolled)+" users")
 		caption += " Users who were never enrolled together could not be confused."

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"earmark/harness/metric"
-
 	"gonum.org/v1/gonum/floats"
+
+	"earmark/harness/metric"
 )
 
 // Confusion says, for each of some users, what percentage of their tests each of those users won.
@@ -14,11 +14,12 @@ type Confusion struct {
 	Users    []int // indices into the scores' users, ascending
 	Involved int   // how many were tested or won a test
 	Percent  [][]float64
+	Failed   []float64 // the percentage of each one's tests that nobody won
 }
 
 // NewConfusion keeps at most so many users: those who were most often on either side of an error.
 func NewConfusion(a *metric.Analysis, most int) Confusion {
-	counts := a.Confusion()
+	counts, tests := a.Confusion(), a.IdentifiedTests()
 	wins := make([]float64, len(counts))
 	for _, row := range counts {
 		floats.Add(wins, row)
@@ -26,19 +27,25 @@ func NewConfusion(a *metric.Analysis, most int) Confusion {
 	var users []int
 	errors := make([]float64, len(counts))
 	for user, row := range counts {
-		if tests := floats.Sum(row); tests+wins[user] > 0 {
+		if tests[user]+wins[user] > 0 {
 			users = append(users, user)
-			errors[user] = wins[user] + (tests - 2*row[user])
+			errors[user] = wins[user] + (tests[user] - 2*row[user])
 		}
 	}
 	slices.SortStableFunc(users, func(a, b int) int { return cmp.Compare(errors[b], errors[a]) })
 	c := Confusion{Users: users[:min(len(users), most)], Involved: len(users)}
 	slices.Sort(c.Users)
 	for _, user := range c.Users {
-		tests, row := floats.Sum(counts[user]), make([]float64, len(c.Users))
+		row := make([]float64, len(c.Users))
 		for i, winner := range c.Users {
-			row[i] = 100 * counts[user][winner] / tests
+			row[i] = 100 * counts[user][winner] / tests[user]
 		}
+		const rounding = 1e-9 // of tests that are shared between tied users
+		failed := 100 * (1 - floats.Sum(counts[user])/tests[user])
+		if failed < rounding {
+			failed = 0
+		}
+		c.Failed = append(c.Failed, failed)
 		c.Percent = append(c.Percent, row)
 	}
 	return c

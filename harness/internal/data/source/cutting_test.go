@@ -124,7 +124,7 @@ func TestCutting(t *testing.T) {
 		"path: d, cut: {at: windows, length: 500ms}":             "ann/1/a-1@0s-500ms ann/1/a-2@500ms-1s",
 		"path: d, cut: {at: windows, length: 600ms, hop: 300ms}": "ann/1/a-1@0s-600ms ann/1/a-2@300ms-900ms",
 		"path: d, cut: {at: windows, length: 500ms}, sessions: {blocks: 2}": "" +
-			"ann/1/a-1@0s-500ms ann/2/a-2@500ms-1s; warning: …",
+			"ann/1/a-1@0s-500ms ann/2/a-2@500ms-1s",
 		"path: d, cut: {at: marks, marks: '{path}.txt'}": "ann/1/a-1@100ms-400ms ann/1/a-2@500ms-1s",
 		"path: d, cut: {at: marks, marks: '{user}/1/{take}.keys'}": "" +
 			"ann/1/a-1@0s-190ms ann/1/a-2@480ms-680ms ann/1/a-3@930ms-1s",

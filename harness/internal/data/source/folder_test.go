@@ -50,7 +50,7 @@ func TestFolders(t *testing.T) {
 		{"blocks of two", "a/1.wav a/2.wav a/10.wav", `pattern: "{user}/{take}.wav", sessions: {takes: 2}`,
 			"a/1/1 a/1/2 a/2/10"},
 		{"two blocks", "a/1.wav a/2.wav a/3.wav a/4.wav",
-			`pattern: "{user}/{take}.wav", sessions: {blocks: 2}, select: {session: 2}`, "a/2/3 a/2/4 less 2; …"},
+			`pattern: "{user}/{take}.wav", sessions: {blocks: 2}, select: {session: 2}`, "a/2/3 a/2/4 less 2"},
 		{"blocks of sessions", "a/1/1.wav a/2/1.wav", `sessions: {blocks: 2}`, "error: …has the sessions 1, 2"},
 		{"in order", "a/s9/1.wav a/s10/2.wav b/x/1.wav", `sessions: {in_order: true}`, "a/1/1 a/2/2 b/1/1"},
 		{"dates by name", "a/10.02.2026/1.wav a/01.03.2026/2.wav", `sessions: {in_order: true}`,
