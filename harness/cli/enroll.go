@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -74,12 +75,14 @@ time without some of them, so that the FAR holds for strangers.`,
 
 func describeEnrolment(stdout, stderr io.Writer, e *enrol.Enrolment, path string) {
 	warn(stderr, e.Warnings)
-	takes := 0
-	for _, enrolment := range e.Fold.Enrolments {
-		takes += len(enrolment.Takes)
+	users, takes := e.Enrolled(), 0
+	for i, enrolment := range e.Fold.Enrolments {
+		if slices.Contains(users, e.Users[i]) {
+			takes += len(enrolment.Takes)
+		}
 	}
 	fmt.Fprintf(stdout, "Enrolled %s on %s: %s\n",
-		wording.Count(len(e.Users), "user"), wording.Count(takes, "take"), printable(wording.Some(e.Users)))
+		wording.Count(len(users), "user"), wording.Count(takes, "take"), printable(wording.Some(users)))
 	if len(e.Fold.Background) > 0 {
 		fmt.Fprintln(stdout, "Background:", wording.Count(len(e.Fold.Background), "user"))
 	}

@@ -27,7 +27,7 @@ func Enrol(ctx context.Context, e *experiment.Experiment, users []string, far fl
 	if err != nil {
 		return nil, err
 	}
-	return &Enrolment{n.Users, n.Thresholds, n.Warnings, n.Model}, nil
+	return &Enrolment{n.Enrolled(), n.Thresholds, n.Warnings, n.Model}, nil
 }
 
 // Save writes the model file for "earmark identify". It replaces an earlier model, and no other file.

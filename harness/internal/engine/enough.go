@@ -2,8 +2,11 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
 	"earmark/harness/classifier"
+	"earmark/harness/internal/pipeline"
+	"earmark/harness/protocol"
 )
 
 // checkEnrolments refuses folds that enrol too few users or takes for a part to learn from.
@@ -38,14 +41,11 @@ func (v *evaluation) checkEnrolment(part plannedPart, fold plannedFold) error {
 		}
 	}
 	needs := part.Classifier.Fitter().Needs()
-	if !needs.Spread || !needs.Vectors || len(part.copies) > 0 {
-		return nil
-	}
-	for _, e := range fold.Enrolments {
-		if len(e.Takes) == 1 {
-			return fmt.Errorf("%s has one training take of %s, which has no spread to scale by; "+
-				"train on more takes, or choose knn", name, v.corpus.roster.Users[e.User])
-		}
+	oneFrame := needs.Vectors || part.InputKind() == pipeline.Table
+	hasSeveral := func(e protocol.Enrolment) bool { return len(e.Takes) > 1 }
+	if needs.Spread && oneFrame && len(part.copies) == 0 && !slices.ContainsFunc(fold.Enrolments, hasSeveral) {
+		return fmt.Errorf("%s has one training take of each user, which has no spread to scale by; "+
+			"train on more takes, or choose knn", name)
 	}
 	return nil
 }

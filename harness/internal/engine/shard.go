@@ -14,7 +14,7 @@ import (
 func (p *Plan) shards(n int) [][]*job {
 	costs := map[*job]float64{}
 	for _, j := range p.jobs.all {
-		costs[j] = j.cost(j.outputs.all)
+		costs[j] = float64(float32(j.cost(j.outputs.all))) // without the bits that processors round differently
 	}
 	shards, loads := make([][]*job, n), make([]float64, n)
 	costliestFirst := func(a, b *job) int { return cmp.Compare(costs[b], costs[a]) }

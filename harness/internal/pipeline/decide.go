@@ -34,8 +34,8 @@ type Decision struct {
 
 // CheckClaim refuses a user who is not enrolled.
 func (m *Model) CheckClaim(user string) error {
-	if !slices.Contains(m.Users, user) {
-		return fmt.Errorf("%q is not enrolled; %s", user, setting.Suggest(user, m.Users))
+	if enrolled := m.Enrolled(); !slices.Contains(enrolled, user) {
+		return fmt.Errorf("%q is not enrolled; %s", user, setting.Suggest(user, enrolled))
 	}
 	return nil
 }

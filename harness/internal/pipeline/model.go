@@ -1,6 +1,15 @@
 package pipeline
 
-import "earmark/harness/audio"
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"earmark/harness/audio"
+	"earmark/harness/classifier"
+	"earmark/harness/feature"
+)
 
 // Model is an enrolled system, and the content of a model file.
 type Model struct {
@@ -30,4 +39,57 @@ type ModelPart struct {
 	Width      int              `stored:"width"`   // of the features
 	Limits     Limits           `stored:"limits"`
 	Recogniser Recogniser       `stored:"recogniser"`
+}
+
+// Enrolled lists the users who have a model in every part.
+func (m *Model) Enrolled() (users []string) {
+	for i, user := range m.Users {
+		if !slices.ContainsFunc(m.Parts, func(p ModelPart) bool { return !p.Recogniser.Enrolled[i] }) {
+			users = append(users, user)
+		}
+	}
+	return users
+}
+
+// IsWhole reports whether the sizes and indices of a model that was read from a file fit together.
+func (m *Model) IsWhole() (whole bool) {
+	defer func() { whole = recover() == nil && whole }() // as where a part is missing
+	for _, part := range m.Parts {
+		if !part.isWhole(len(m.Users)) {
+			return false
+		}
+	}
+	return len(m.Parts) > 0 && len(m.Fusion.Weights) == len(m.Parts) && m.Enrolled() != nil &&
+		!math.IsNaN(m.ClaimThreshold+m.IdentifyThreshold+m.Fusion.Offset+floats.Sum(m.Fusion.Weights))
+}
+
+func (p *ModelPart) isWhole(users int) bool {
+	const most = 1 << 24 // of the counts that nothing else in the file bounds
+	r := &p.Recogniser
+	scored := 0
+	for _, enrolled := range r.Enrolled {
+		if enrolled {
+			scored++
+		}
+	}
+	if c := r.Cohort; c != nil {
+		if len(c.Spreads) != scored || c.Users < 0 || c.Users > most || !(c.Share > 0 && c.Share <= 1) {
+			return false
+		}
+		scored += c.Users
+	}
+	readsAudio := p.Front.Features.Preset.Value != nil
+	switch {
+	case kindNames[p.Input] == "",
+		readsAudio != (p.Input == Audio),
+		p.Front.Audio.Noise != nil,
+		p.Width < 1 || p.Width > most,
+		p.Input == Table && len(p.Columns) != p.Width,
+		len(p.Probe) > 0 && (p.ProbeRate < audio.MinFileRate || p.ProbeRate > audio.MaxFileRate),
+		len(r.Enrolled) != users,
+		!classifier.Fits(r.Projection, r.Scorer, p.Width, scored):
+		return false
+	}
+	r.Score(feature.NewMatrix(1, p.Width), slices.Repeat([]bool{true}, users)) // all that can be done for a plug-in
+	return true
 }

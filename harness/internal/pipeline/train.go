@@ -80,14 +80,14 @@ func Train(ctx context.Context, parts []Part, t Training) ([]*Recogniser, error)
 	return recognisers, nil
 }
 
-// CanEnrol reports whether failures leave enough of a user's training takes. It is given the frames
+// CanEnrol reports whether a user has enough usable training takes. It is given the frames
 // of each take, which are 0 for one that failed.
 func (p Part) CanEnrol(frames []int) bool {
 	total := 0
 	for _, n := range frames {
 		total += n
 	}
-	if total == 1 && slices.Contains(frames, 0) {
+	if total == 1 {
 		return !p.Classifier.Fitter().Needs().Spread
 	}
 	return total > 0

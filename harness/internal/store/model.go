@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
-	"slices"
 
 	"earmark/harness/audio"
-	"earmark/harness/feature"
 	"earmark/harness/internal/base/lfs"
 	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/pipeline"
@@ -147,7 +144,7 @@ func parseModel(file []byte) (*pipeline.Model, error) {
 		return nil, foreignModel(err)
 	case err != nil:
 		return nil, fmt.Errorf("is damaged: %w", err)
-	case !fitsTogether(m):
+	case !m.IsWhole():
 		return nil, errors.New("is damaged: its parts do not fit together")
 	}
 	return m, nil
@@ -155,26 +152,4 @@ func parseModel(file []byte) (*pipeline.Model, error) {
 
 func foreignModel(err error) error {
 	return fmt.Errorf("cannot be read; was it made by a program with features or classifiers of its own? %w", err)
-}
-
-// fitsTogether scores a made-up take, which reaches the inside of any classifier's models.
-func fitsTogether(m *pipeline.Model) (fits bool) {
-	defer func() { fits = recover() == nil && fits }()
-	const maxWidth = 1 << 24
-	for _, p := range m.Parts {
-		readsAudio := p.Front.Features.Preset.Value != nil
-		switch {
-		case !slices.Contains([]pipeline.InputKind{pipeline.Audio, pipeline.Files, pipeline.Table}, p.Input),
-			readsAudio != (p.Input == pipeline.Audio),
-			p.Front.Audio.Noise != nil,
-			p.Width < 1 || p.Width > maxWidth,
-			p.Input == pipeline.Table && len(p.Columns) != p.Width,
-			len(p.Probe) > 0 && p.ProbeRate < 1,
-			len(p.Recogniser.Enrolled) != len(m.Users):
-			return false
-		}
-		p.Recogniser.Score(feature.NewMatrix(1, p.Width), slices.Repeat([]bool{true}, len(m.Users)))
-	}
-	return len(m.Users) > 0 && len(m.Parts) > 0 && len(m.Fusion.Weights) == len(m.Parts) &&
-		!math.IsNaN(m.ClaimThreshold+m.IdentifyThreshold)
 }

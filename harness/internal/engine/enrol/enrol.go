@@ -52,16 +52,16 @@ func Enrol(
 		return nil, err
 	}
 	observed := trained.Observed
-	if observed.NotEnrolled != nil {
-		return nil, fmt.Errorf("too few usable training takes of %s: %s",
-			strings.Join(observed.NotEnrolled, ", "), wording.Some(observed.NotAcquired))
-	}
 	observed.Absent = nil // divide has named those who were meant to be enrolled
 	n.Warnings = append(n.Warnings, observed.AllWarnings()...)
 	n.Model, n.HeldOut, n.Strangers = trained.Model, observed.Scores, trained.Further
 	n.Earmark, n.Experiment, n.FAR = store.Version(), e.Name, far
 	for _, enrolment := range n.Fold.Enrolments {
 		n.Users = append(n.Users, n.HeldOut.Users[enrolment.User])
+	}
+	if len(n.Enrolled()) < min(len(n.Users), 2) {
+		return nil, fmt.Errorf("too few usable training takes of %s: %s",
+			strings.Join(observed.NotEnrolled, ", "), wording.Some(observed.NotAcquired))
 	}
 	return n, n.setThresholds()
 }
