@@ -222,7 +222,7 @@ func (r *Result) findingSentences() (sentences []string) {
 			figures = "rates of " + f.Attack + " attacks"
 		}
 		if points[f] < len(r.Points) {
-			figures += " of some sweep points"
+			figures += " of some points"
 		}
 		sentences = append(sentences, "The "+figures+" are optimistic, because "+f.Reason()+".")
 	}

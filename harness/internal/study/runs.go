@@ -32,7 +32,6 @@ func CompareRuns(ctx context.Context, runs []NamedRun, name string) (*Result, er
 	all := &Result{
 		Name: "comparison", Title: "Comparison with " + baseline.Name, Version: store.Version(),
 		Keys: []string{"run"}, Options: baseline.Options, Data: slices.Clone(baseline.Data),
-		Methods: "Earlier runs were compared by their stored scores, paired by user.",
 	}
 	place := map[*Point]int{}
 	add := func(run NamedRun, point int) int {
@@ -76,6 +75,8 @@ func CompareRuns(ctx context.Context, runs []NamedRun, name string) (*Result, er
 	if len(all.Comparisons) == 0 {
 		return nil, fmt.Errorf("nothing can be compared: %s", strings.Join(all.Warnings, "; "))
 	}
+	all.Methods = strings.Join(slices.Insert(all.findingSentences(), 0,
+		"Earlier runs were compared by their stored scores, paired by user."), " ")
 	return all, nil
 }
 

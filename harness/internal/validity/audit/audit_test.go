@@ -99,7 +99,7 @@ func TestEveryAccuracyThatSittingsGiveIsMarkedAndNoOther(t *testing.T) {
 	numbered := func(_, sitting int) string { return fmt.Sprint(sitting + 1) }
 	unnamed := func(_, _ int) string { return "1" }
 	own := func(user, sitting int) string { return fmt.Sprintf("u%d-%d", user, sitting) }
-	dated := func(user, sitting int) string { return fmt.Sprintf("2024-%02d-%02d", sitting+1, user+1) }
+	dated := func(user, sitting int) string { return fmt.Sprintf("2024-%02d-%02d", sitting+1, user%28+1) }
 	ways := []struct {
 		sessions string
 		session  func(user, sitting int) string
