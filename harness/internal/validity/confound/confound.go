@@ -47,7 +47,7 @@ func Find(takes []quality.Take) (warnings []string) {
 	}
 	measure("duration", 0.005, func(t quality.Take) float64 { return float64(cmp.Or(t.Kept, t.Seconds)) })
 	measure("sound level", 0.5, func(t quality.Take) float64 { return float64(t.Level) })
-	return warnings
+	return append(warnings, quality.Unusual(takes)...)
 }
 
 // independentValues returns each user's values of a trait. The takes of a session vary together,

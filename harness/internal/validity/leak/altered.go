@@ -155,10 +155,9 @@ type judge struct {
 // Two takes are taken for copies above the first limit of each pair. The evidence is void if a third
 // take passes the second, which is far looser.
 const (
-	exactResidual, nearlyExactResidual = 1e-5, 1e-4
-	copyResidual, sharedResidual       = 0.6, 0.8 // at most; half a sample of delay alone leaves 0.45
-	sameWaveform, similarWaveform      = 0.5, 0.2
-	samePauses, similarPauses          = 0.7, 0.35
+	copyResidual, sharedResidual  = 0.6, 0.8 // at most; half a sample of delay alone leaves 0.45
+	sameWaveform, similarWaveform = 0.5, 0.2
+	samePauses, similarPauses     = 0.7, 0.35
 )
 
 // leastUnchanged is the stricter, the less sound there is to go by.
@@ -184,10 +183,14 @@ func (j *judge) isCopy(at alignment) bool {
 	if !m.coversMost || m.ownNoise {
 		return false
 	}
-	thirds := slices.Concat(j.sameSession(at), j.otherUsers(at))
+	const exactResidual = 1e-5
+	neighbours, others := j.neighbours(at), j.otherUsers(at)
+	if m.residual < exactResidual && j.sharesNoise(alignment{at.a, at.b, m.lag}, slices.Concat(neighbours, others)) {
+		return true
+	}
+	inSession := func(i int) bool { return j.takes[i].Session == j.takes[at.a].Session }
+	thirds := slices.Concat(slice.Filter(neighbours, inSession), others)
 	switch {
-	case m.residual < exactResidual && m.sameNoise:
-		return !j.anyMatches(at.a, thirds, func(m match) bool { return m.sameNoise })
 	case a.Unfiltered || m.waveform < sameWaveform || m.unchanged < m.leastUnchanged():
 		return false
 	case m.pauses > samePauses:
@@ -202,7 +205,8 @@ func (j *judge) isCopy(at alignment) bool {
 func (j *judge) openAlike(at alignment) bool {
 	a, b := j.prints[at.a].Sketch, j.prints[at.b].Sketch
 	pause := widen(j.a, a)[:a.Pause[0].At+markFrame/2]
-	return residual(bestOverlap(pause, widen(j.b, b), at.lag, lagSlack)) < copyResidual
+	_, left := closest(pause, widen(j.b, b), at.lag, lagSlack)
+	return left < copyResidual
 }
 
 func (j *judge) anyMatches(take int, others []int, matches func(match) bool) bool {
@@ -217,13 +221,13 @@ func (j *judge) anyMatches(take int, others []int, matches func(match) bool) boo
 	})
 }
 
-// sameSession returns the takes next to the first of a pair. Cuts that overlap it are left out.
-func (j *judge) sameSession(pair alignment) (found []int) {
+// neighbours returns the user's takes next to the first of a pair, apart from cuts that overlap it.
+func (j *judge) neighbours(pair alignment) (found []int) {
 	own := j.takes[pair.a]
 	for i := max(pair.a-2, 0); i < min(pair.a+3, len(j.takes)); i++ {
 		take := j.takes[i]
 		apart := take.Path != own.Path || endsBefore(take, own) || endsBefore(own, take)
-		if i != pair.b && take.User == own.User && take.Session == own.Session && apart {
+		if j.isThird(i, pair) && take.User == own.User && apart {
 			found = append(found, i)
 		}
 	}
@@ -235,9 +239,15 @@ func (j *judge) otherUsers(pair alignment) (found []int) {
 	const tries = 5
 	for try := 1; try <= tries; try++ {
 		i := (pair.a + try*len(j.takes)/(tries+1)) % len(j.takes)
-		if i != pair.b && j.takes[i].User != j.takes[pair.a].User && !slices.Contains(found, i) {
+		if j.isThird(i, pair) && j.takes[i].User != j.takes[pair.a].User && !slices.Contains(found, i) {
 			found = append(found, i)
 		}
 	}
 	return found
+}
+
+// isThird reports whether a take is neither of a pair, nor an exact copy of one.
+func (j *judge) isThird(take int, pair alignment) bool {
+	whole := j.prints[take].Whole
+	return whole != j.prints[pair.a].Whole && whole != j.prints[pair.b].Whole
 }

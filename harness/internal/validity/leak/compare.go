@@ -7,10 +7,8 @@ import (
 
 	"github.com/tphakala/simd/c64"
 	"github.com/tphakala/simd/f32"
-	"gonum.org/v1/gonum/dsp/window"
 
 	"earmark/harness/internal/base/memory"
-	"earmark/harness/internal/base/slice"
 )
 
 const (
@@ -26,7 +24,7 @@ const (
 type match struct {
 	length     int     // of the overlap, in samples
 	loudFrames float64 // the energy of the first in the overlap, in units of its loudest frame
-	sameNoise  bool    // the residual is tiny, and not merely because loud tones drown the noise of each
+	lag        int
 	coversMost bool    // the overlap holds most of the length and of the sound of one of them
 	residual   float64 // the share of one's energy that is not a multiple of the other
 	waveform   float64 // from 0 for unrelated sound to 1 for the same sound through any short filter
@@ -82,36 +80,30 @@ func (c *comparer) bestLag(a, b Sketch) int {
 func (c *comparer) compare(first, second Sketch, near int, unrelated float64) (m match) {
 	const pitchPeriod = 24 // samples: in a vowel, the marks of copies may be out of step by one of these
 	a, b := widen(c.a, first), widen(c.b, second)
-	x, y := bestOverlap(a, b, near, lagSlack)
-	m.residual = residual(x, y)
+	m.lag, m.residual = closest(a, b, near, lagSlack)
 	if m.residual >= unrelated {
 		return m
 	}
 	if m.residual > 0.1 {
-		x, y = bestOverlap(a, b, near, 2*pitchPeriod)
-		m.residual = residual(x, y)
+		m.lag, m.residual = closest(a, b, near, 2*pitchPeriod)
 	}
+	x, y := overlap(a, b, m.lag)
 	m.length, m.coversMost = len(x), isMostOf(x, a) || isMostOf(y, b)
-	if m.residual < nearlyExactResidual {
-		m.sameNoise = c.matchBetweenTones(x, y)
-	}
 	if !first.Unfiltered {
 		c.compareFrames(&m, x, y)
 	}
 	return m
 }
 
-// bestOverlap returns the overlap with the highest correlation, of those within a slack of a lag.
-func bestOverlap(a, b []float32, near, slack int) (x, y []float32) {
-	var best float32
+// closest returns the lag with the highest correlation, of those within a slack of one, and its residual.
+func closest(a, b []float32, near, slack int) (best int, left float64) {
+	var highest float32
 	for lag := near - slack; lag <= near+slack; lag++ {
-		shiftedA, shiftedB := overlap(a, b, lag)
-		product := f32.DotProduct(shiftedA, shiftedB)
-		if product*product > best {
-			x, y, best = shiftedA, shiftedB, product*product
+		if product := f32.DotProduct(overlap(a, b, lag)); product*product >= highest {
+			best, highest = lag, product*product
 		}
 	}
-	return x, y
+	return best, residual(overlap(a, b, best))
 }
 
 func isMostOf(part, whole []float32) bool {
@@ -131,32 +123,9 @@ func residual(x, y []float32) float64 {
 	}
 	work := memory.Borrow(len(y))
 	defer work.Return()
-	return float64(f32.SumOfSquares(difference(work.Values, x, y)) / energyY)
-}
-
-// difference fills and returns what is left of y once the best multiple of x is taken away.
-func difference(left, x, y []float32) []float32 {
-	copy(left, y)
-	f32.AddScaled(left, -f32.DotProduct(x, y)/f32.SumOfSquares(x), x)
-	return left
-}
-
-// matchBetweenTones reports whether the difference is far weaker than y at most frequencies.
-func (c *comparer) matchBetweenTones(x, y []float32) bool {
-	const weaker, leakage = 0.1, 1e-9 // the latter is what a pure tone spills into other bins
-	taper := slice.Map(window.Hann(slices.Repeat([]float64{1}, len(y))), func(w float64) float32 { return float32(w) })
-	tapered := difference(make([]float32, len(y)), x, y)
-	f32.Mul(tapered, tapered, taper)
-	copy(c.spectrum, c.long.of(tapered, 0))
-	f32.Mul(tapered, y, taper)
-	whole, perBin := c.long.of(tapered, 0), len(c.long.frame)/frameLength
-	matching, least := 0, leakage*f32.SumOfSquares(tapered)*float32(len(y))
-	for k := firstBin * perBin; k < (firstBin+binCount)*perBin; k++ {
-		if power(c.spectrum[k]) < weaker*power(whole[k]) && power(whole[k]) > least {
-			matching++
-		}
-	}
-	return 2*matching > binCount*perBin
+	copy(work.Values, y)
+	f32.AddScaled(work.Values, -f32.DotProduct(x, y)/energyX, x)
+	return float64(f32.SumOfSquares(work.Values) / energyY)
 }
 
 // frame is a short spectrum of a sketch.

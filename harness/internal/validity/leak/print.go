@@ -13,9 +13,10 @@ import (
 
 // Print identifies a take's samples, whatever file they came in.
 type Print struct {
-	Whole   uint64 // a hash of all distinct channels that are not constant; 0 if there are none
-	Anchors []Mark // hashes of short stretches, which a trimmed copy has too
-	Sketch  Sketch // what an altered copy has too
+	Whole   uint64    // a hash of all distinct channels that are not constant; 0 if there are none
+	Anchors []Mark    // hashes of short stretches, which a trimmed copy has too
+	Sketch  Sketch    // what an altered copy has too
+	Values  []float32 // some of those of a take that is no sound
 }
 
 // Mark is a code for what a take holds at some sample.
@@ -26,7 +27,7 @@ type Mark struct {
 
 const (
 	anchorSamples = 32
-	fewestValues  = 8 // fewer different values than this recur by chance
+	fewestValues  = 16 // fewer different values than this recur by chance
 )
 
 // Bytes is about what the print of a recording takes, and the search among such prints.
@@ -79,7 +80,7 @@ func (p *Print) addChannels(recording audio.Recording, at int) (hashes []uint64)
 		for block := range slices.Chunk(samples[:max(len(samples)-anchorSamples, 0)], size) {
 			peak := start + highest(block)
 			stretch := samples[peak : peak+anchorSamples]
-			if varied(stretch, 2*fewestValues) {
+			if varied(stretch, fewestValues) {
 				p.Anchors = append(p.Anchors, Mark{hash(stretch), int64(at + peak)})
 			}
 			start += size
@@ -99,14 +100,6 @@ func highest(values []float32) int {
 		}
 	}
 	return first + max(slices.Index(values[first:], peak), 0)
-}
-
-// OfValues prints ready-made features.
-func OfValues(values []float32) Print {
-	if !varied(values, fewestValues) {
-		return Print{}
-	}
-	return Print{Whole: hash(values)}
 }
 
 // varied reports whether there are at least n different values.

@@ -42,7 +42,7 @@ func sketchOf(recording audio.Recording) (s Sketch) {
 	} else {
 		samples = bandPass(recording.Rate).Apply(samples)
 	}
-	if len(samples) < frameLength || !varied(samples, 2*fewestValues) {
+	if len(samples) < frameLength || !varied(samples, fewestValues) {
 		return Sketch{}
 	}
 	s.Samples = make([]int16, len(samples))
@@ -84,7 +84,7 @@ var bandPasses sync.Map // rate to *kernel.Polyphase
 
 // bandPass returns a Gabor filter that also converts to the sketch's rate.
 func bandPass(rate int) *kernel.Polyphase {
-	const reachSeconds = 0.004 // nearly four standard deviations
+	const reachSeconds = 0.005 // with less, a sweep in another band would pass for the noise of a pause
 	filter, ok := bandPasses.Load(rate)
 	if !ok {
 		ratio := big.NewRat(sketchRate, int64(rate))

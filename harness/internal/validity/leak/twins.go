@@ -22,13 +22,13 @@ type Twins struct {
 const (
 	fewestAnchors = 3 // two takes overlap if they share this many anchors, at the same distances
 	mostSharers   = 4 // a stretch that more takes hold, of several users, is a stimulus such as a beep
-	neighbours    = 8 // of the takes that share an anchor, each is paired with this many before it
+	mostPaired    = 8 // of the takes that share an anchor, each is paired with this many before it
 )
 
 // Find lists the copies, the takes that share a stretch, the cuts of one file that overlap, and the
 // altered copies. Its work grows with the number of takes, not of pairs.
 func Find(takes []dataset.Take, prints []Print) []Twins {
-	exact := copies(prints)
+	exact := beyondChance(takes, prints, copies(prints))
 	partial := slices.Concat(sharedStretches(takes, prints), overlaps(takes))
 	known := map[[2]int]bool{}
 	for _, pair := range partial {
@@ -78,7 +78,7 @@ func sharedStretches(takes []dataset.Take, prints []Print) (twins []Twins) {
 			continue
 		}
 		for i, holder := range holders {
-			for _, other := range holders[max(i-neighbours, 0):i] {
+			for _, other := range holders[max(i-mostPaired, 0):i] {
 				at := align(other, holder)
 				shared[at]++
 				pair := [2]int{at.a, at.b}

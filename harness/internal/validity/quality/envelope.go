@@ -77,6 +77,14 @@ func (e envelope) sounding() []int {
 	return e.blocksWhere(func(i int) bool { return e.levels[i] >= e.level-soundRange })
 }
 
+// span returns the seconds from the first block that stands out from the background to the last.
+func (e envelope) span() float32 {
+	const deepest, aboveFloor = 30, 6 // dB
+	least := min(max(e.level-deepest, e.floor+aboveFloor), e.level-soundRange)
+	blocks := e.blocksWhere(func(i int) bool { return e.levels[i] >= least })
+	return float32((blocks[len(blocks)-1]+1-blocks[0])*e.block) / float32(e.Rate)
+}
+
 // pauses lists the blocks that lie near the floor together with both neighbours, if the floor is
 // far below the level. A frame around such a block holds only the background.
 func (e envelope) pauses() []int {

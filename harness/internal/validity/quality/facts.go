@@ -31,6 +31,7 @@ const (
 type Facts struct {
 	Rate      int32
 	Seconds   float32
+	Span      float32 // seconds from the beginning of its sound to the end
 	Peak      float32 // the largest absolute sample of the loudest block, or any that nears full scale
 	Clipped   bool
 	Level     float32 // of the loudest blocks, apart from a click
@@ -57,7 +58,7 @@ func Measure(s audio.Signal) Facts {
 	if facts.Silent() {
 		return facts
 	}
-	facts.Contrast = e.contrast()
+	facts.Contrast, facts.Span = e.contrast(), e.span()
 	for _, level := range e.levels {
 		step := int(math.Ceil(float64(e.level-level)/levelStep)) + stepsAbove
 		if step < levelSteps {
@@ -66,7 +67,7 @@ func Measure(s audio.Signal) Facts {
 	}
 	f32.CumulativeSum(facts.Louder[:], facts.Louder[:])
 	sound := e.spectrum(e.sounding(), fewFrames)
-	facts.Bands, facts.Bandwidth = sound.bands(), sound.bandwidth()
+	facts.Bands, facts.Bandwidth = sound.bands(), e.bandwidth(sound)
 	if pauses := e.pauses(); len(pauses) > 0 {
 		facts.HasPauses, facts.Pauses = true, e.spectrum(pauses, fewFrames).bands()
 		facts.discountRumble()

@@ -60,55 +60,48 @@ func (r Region) holds(point []float32) bool {
 	return len(r.Points) == 0 || nearest(point, r.Points) <= r.Radius
 }
 
-// newRegion measures how far each example lies from those of other sessions, as a new take will.
+// newRegion measures how far each example lies from those of other sittings, as a new take will.
 // The radius follows the typical gap. Where gaps vary widely, it grows a little to hold nearly all.
 func newRegion(examples []Example, pointOf func(Example) []float32, gaps, leastRadius float32) Region {
-	const nearlyAll, mostGrowth = 0.99, 1.5
-	points, sessions := slice.Map(examples, pointOf), sessionNumbers(examples)
+	const (
+		nearlyAll, margin, mostGrowth = 0.99, 1.2, 1.5
+		nextSitting                   = 2 // times as far as within one, for a user who has had only one
+	)
+	takes, sittings, sittingOf := map[string]int{}, map[string]int{}, make([]int, len(examples))
+	numbers := map[[2]string]int{}
+	for i, e := range examples {
+		sitting := [2]string{e.User, e.Session}
+		if numbers[sitting] == 0 {
+			numbers[sitting] = i + 1
+			sittings[e.User]++
+		}
+		sittingOf[i] = numbers[sitting]
+		takes[e.User]++
+	}
+	points := slice.Map(examples, pointOf)
 	toAny := slices.Repeat([]float32{math.MaxFloat32}, len(points))
-	toOtherSession := slices.Clone(toAny)
+	toNext := slices.Clone(toAny)
 	for i := range points {
 		for j := range i {
 			distance := f32.EuclideanDistance(points[i], points[j])
 			toAny[i], toAny[j] = min(toAny[i], distance), min(toAny[j], distance)
-			if sessions[i] != sessions[j] {
-				toOtherSession[i] = min(toOtherSession[i], distance)
-				toOtherSession[j] = min(toOtherSession[j], distance)
+			if sittingOf[i] == sittingOf[j] {
+				if sittings[examples[i].User] > 1 {
+					continue
+				}
+				distance *= nextSitting
 			}
+			toNext[i], toNext[j] = min(toNext[i], distance), min(toNext[j], distance)
 		}
 	}
-	usual := max(gaps*slice.Median(toOtherSession), leastRadius)
-	region := Region{Radius: min(max(quantile(toOtherSession, nearlyAll), usual), mostGrowth*usual)}
+	usual := max(gaps*slice.Median(toNext), leastRadius)
+	region := Region{Radius: min(max(margin*quantile(toNext, nearlyAll), usual), mostGrowth*usual)}
 
 	// An example that is like no other is a bad take, and must not open the guard to sounds like it.
-	takes := map[string]int{}
-	for _, e := range examples {
-		takes[e.User]++
-	}
 	for i, point := range points {
 		if toAny[i] <= region.Radius || takes[examples[i].User] < 3 {
 			region.Points = append(region.Points, point)
 		}
 	}
 	return region
-}
-
-// sessionNumbers gives one number to the examples of each user's session. For a user who has only
-// one session, each take counts as a session.
-func sessionNumbers(examples []Example) []int {
-	numbers, sessions := map[[2]string]int{}, map[string]int{}
-	for i, e := range examples {
-		if _, known := numbers[[2]string{e.User, e.Session}]; !known {
-			numbers[[2]string{e.User, e.Session}] = i
-			sessions[e.User]++
-		}
-	}
-	result := make([]int, len(examples))
-	for i, e := range examples {
-		result[i] = i
-		if sessions[e.User] > 1 {
-			result[i] = numbers[[2]string{e.User, e.Session}]
-		}
-	}
-	return result
 }

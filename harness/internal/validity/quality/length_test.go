@@ -5,7 +5,8 @@ import "testing"
 // Words of 0.2 to 0.58 s have a limit near 0.1 s. Cut to 0.3 s they are nearly all equal, which would give 0.15 s.
 func TestALimitOnTheLengthFailsNoFurtherTakes(t *testing.T) {
 	word := func(seconds, limit float32) Take {
-		return Take{Facts: &Facts{Seconds: seconds}, Kept: min(seconds, limit), Available: seconds, ProbeFound: true}
+		facts := &Facts{Seconds: seconds, Span: seconds}
+		return Take{Facts: facts, Kept: min(seconds, limit), Available: seconds, ProbeFound: true}
 	}
 	for _, limit := range []float32{0.3, 1} {
 		var training []Take

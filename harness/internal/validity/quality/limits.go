@@ -1,6 +1,7 @@
 package quality
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -23,28 +24,72 @@ type Limits struct {
 	Shapes        [][]float32 `stored:"shapes"`         // of the spectra of some good takes
 }
 
-// Learn finds the limits from training takes. Up to half of them may be bad.
+// Learn finds the limits that a model keeps: the loosest of any user. Up to half of the training takes may be bad.
 func Learn(training []Take) Limits {
 	training = Heard(training)
 	l := learnLevels(training)
 	l.learnQuiet(training)
+	for _, own := range byUser(training) {
+		l = l.loosenedFor(own)
+	}
 	return l
 }
 
-// Failures returns the reason for each of the takes that fails the limits of some training takes.
+// Failures returns the failure of each of the takes that falls short of some training takes.
 func Failures(training, takes []Take) map[int]Failure {
 	training = Heard(training)
-	l := learnLevels(training)
-	if slices.ContainsFunc(takes, func(t Take) bool { return !l.isLoud(t) }) {
-		l.learnQuiet(training) // which is most of the work
+	common := learnLevels(training)
+	if slices.ContainsFunc(takes, func(t Take) bool { return !common.isLoud(t) }) {
+		common.learnQuiet(training) // which is most of the work
+	}
+	ofUser := map[string]*Limits{}
+	for _, own := range byUser(training) {
+		ofUser[own[0].User] = new(common.loosenedFor(own))
 	}
 	failures := map[int]Failure{}
 	for i, t := range takes {
-		if failure := l.Judge(t); failure.Kind != "" {
+		if failure := cmp.Or(ofUser[t.User], &common).Judge(t); failure.Kind != "" {
 			failures[i] = failure
 		}
 	}
 	return failures
+}
+
+// Unusual warns of each user who keeps most of their takes only because the limits are loosened for them.
+func Unusual(takes []Take) (warnings []string) {
+	takes = Heard(takes)
+	common := learnLevels(takes)
+	for _, own := range byUser(takes) {
+		loose := common.loosenedFor(own)
+		spared := slice.Filter(own, func(t Take) bool {
+			return common.Judge(t).Kind == TooShort && loose.Judge(t).Kind != TooShort
+		})
+		if 2*len(spared) > len(own) {
+			warnings = append(warnings, fmt.Sprintf("most takes of %s hold far less sound than the other users' "+
+				"do, such as %s; they are used, so check that they are whole", own[0].User, spared[0].Place))
+		}
+	}
+	return warnings
+}
+
+// loosenedFor returns limits that pass the typical take of a user. Limits that would fail most of one user's
+// takes are more likely wrong than that user. Mere noise still fails, and so does a short take that stands alone.
+func (l *Limits) loosenedFor(own []Take) Limits {
+	const mostShapes = 16
+	loose := *l
+	if len(own) > 1 {
+		loose.LeastKept = min(l.LeastKept, quantile(slice.Map(own, Take.kept), 0.5)/2)
+		loose.LeastSound = min(l.LeastSound, quantile(slice.Map(own, Take.audible), 0.5)/2)
+	}
+	if quiet := slice.Filter(own, func(t Take) bool { return !l.isLoud(t) }); 2*len(quiet) > len(own) {
+		shapes := slice.Map(slice.Sample(quiet, mostShapes), Take.shape)
+		loose.Shapes = slices.Concat(l.Shapes, slice.Filter(shapes, isUneven))
+	}
+	return loose
+}
+
+func byUser(takes []Take) [][]Take {
+	return slice.GroupBy(takes, func(t Take) string { return t.User })
 }
 
 func learnLevels(training []Take) Limits {
@@ -59,10 +104,12 @@ func learnLevels(training []Take) Limits {
 	}
 	// A limit on the length makes the takes equally long, which hides how much they vary.
 	available := each(func(t Take) float32 { return max(t.Available, t.kept()) })
-	l.LeastKept = min(lowerLimit(each(Take.kept)), lowerLimit(available))
+	// Pauses around the sound say nothing of it: a cut that is nearly as long as a whole sound is long enough.
+	wholeSound := 1.5 * lowerLimit(each(func(t Take) float32 { return t.Span }))
+	l.LeastKept = min(lowerLimit(each(Take.kept)), lowerLimit(available), wholeSound)
 	// Where only the beginning of a take is used, the rest of its sound is not needed.
 	used := min(l.Kept/slice.Median(each(func(t Take) float32 { return t.Seconds })), 1)
-	sounding := each(func(t Take) float32 { return t.sounding() })
+	sounding := each(Take.sounding)
 	l.LeastLoud = used * lowerLimit(sounding)
 	l.LeastSound = l.LeastLoud
 
@@ -72,7 +119,7 @@ func learnLevels(training []Take) Limits {
 	if spread(sounding) > steadySpread {
 		l.LeastSound = l.LeastLoud / 2
 		if l.Kept > longestWord {
-			wide := each(func(t Take) float32 { return t.audible() })
+			wide := each(Take.audible)
 			l.LeastSound = min(used*lowerLimit(wide), 2.5*l.LeastLoud) // a loud room lies within the range too
 		}
 	}
@@ -119,40 +166,11 @@ func (l *Limits) learnContrast(training []Take) {
 // learnShapes keeps the spectra of some good takes of each user.
 func (l *Limits) learnShapes(training []Take) {
 	const mostShapes = 256
-	users := slice.GroupBy(training, func(t Take) string { return t.User })
-	shapesOf := func(own []Take) [][]float32 {
-		return slice.Map(slice.Sample(own, max(mostShapes/len(users), 1)), Take.shape)
-	}
-	var loud, quiet [][][]float32
+	users := byUser(training)
 	for _, own := range users {
 		good := slice.Filter(own, func(t Take) bool { return l.isLoud(t) && t.sounding() >= l.LeastLoud })
-		if len(good) > 0 {
-			loud = append(loud, shapesOf(good))
-		} else {
-			quiet = append(quiet, shapesOf(own))
-		}
+		l.Shapes = append(l.Shapes, slice.Map(slice.Sample(good, max(mostShapes/len(users), 1)), Take.shape)...)
 	}
-	l.Shapes = slices.Concat(loud...)
-	if len(loud) > 0 && len(quiet) > 0 {
-		l.Shapes = append(l.Shapes, likeUsers(quiet, loud)...)
-	}
-}
-
-// likeUsers returns the shapes of those quiet users who differ from the loud ones no more than
-// users do. The others have recorded nothing but their room.
-func likeUsers(quiet, loud [][][]float32) (shapes [][]float32) {
-	var between []float32
-	for i, own := range loud {
-		between = append(between, nearest(own[0], loud[(i+1)%len(loud)]))
-	}
-	known := slices.Concat(loud...)
-	for _, own := range quiet {
-		gaps := slice.Map(own, func(shape []float32) float32 { return nearest(shape, known) })
-		if slice.Median(gaps) <= 1.5*slice.Median(between) && slices.ContainsFunc(own, isUneven) {
-			shapes = append(shapes, own...)
-		}
-	}
-	return shapes
 }
 
 func (t Take) shape() []float32 { return shape(t.Bands, int(t.Rate)) }

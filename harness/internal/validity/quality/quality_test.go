@@ -60,7 +60,7 @@ func TestBadTakesFailAndGoodOnesPass(t *testing.T) {
 			{"a rumble", "silence", atLevel(nobody(n, random)["rumble"], level/20)},
 			{"a take that stops early", "too short", slices.Concat(first.samples[onset:][:rate/10], room(20))},
 			{"a take cut to 0.1 s", "too short", first.samples[:rate/10]},
-			{"a take cut to a quarter", "too short", first.samples[:n/4]},
+			{"a take cut to an eighth", "too short", first.samples[onset:][:n/8]},
 		}
 		for _, c := range cases {
 			training = append(training, first.with(c.samples).take())

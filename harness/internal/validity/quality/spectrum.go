@@ -107,29 +107,40 @@ func (s spectrum) bands() (bands [bandCount]float32) {
 
 // bandwidth finds the edge that a resampler or a codec leaves: a steep fall to an empty band that
 // reaches up to half the rate. Sound that merely fades towards high frequencies has no such edge.
-func (s spectrum) bandwidth() float32 {
+// The loud frames suggest an edge. Since a sweep may pass above it quietly, the whole take has to agree.
+func (e envelope) bandwidth(loud spectrum) float32 {
 	const (
 		lowestEdge = 3000 // Hz; below the telephone band
 		leastFall  = 316  // 25 dB
 		fallWidth  = 0.25 // of the edge's frequency, within which the density falls that far
-		rounding   = 1e-9 // the power of dither for 16 bits, with a margin
-		leakage    = 1e-7 // of the take's power: what an empty band of float samples may hold
-		ripple     = 10   // by which the bins of an empty band may exceed its level
+		manyFrames = 256
 	)
-	nyquist := float64(s.rate) / 2
-	empty := max(rounding/nyquist, leakage*s.between(0, nyquist))
-	top := len(s.density)
-	for top > 0 && s.density[top-1] < ripple*empty {
-		top--
-	}
-	edge := float64(top) * s.binWidth()
-	if edge < lowestEdge || edge > 0.95*nyquist {
+	nyquist, edge := float64(e.Rate)/2, loud.top()
+	if edge < lowestEdge || edge > 0.95*nyquist ||
+		loud.between((1-fallWidth)*edge, edge) < leastFall*loud.between(min(1.05*edge, nyquist), nyquist) {
 		return float32(nyquist)
 	}
-	if s.between((1-fallWidth)*edge, edge) < leastFall*s.between(min(1.05*edge, nyquist), nyquist) {
+	heard := e.blocksWhere(func(i int) bool { return e.levels[i] > silence+1 })
+	if e.spectrum(heard, manyFrames).top() > 1.1*edge {
 		return float32(nyquist)
 	}
 	return float32(edge)
+}
+
+// top returns the frequency above which the spectrum is empty.
+func (s spectrum) top() float64 {
+	const (
+		rounding = 1e-9 // the power of dither for 16 bits, with a margin
+		leakage  = 1e-7 // of the take's power: what an empty band of float samples may hold
+		ripple   = 10   // by which the bins of an empty band may exceed its level
+	)
+	nyquist := float64(s.rate) / 2
+	empty := max(rounding/nyquist, leakage*s.between(0, nyquist))
+	bins := len(s.density)
+	for bins > 0 && s.density[bins-1] < ripple*empty {
+		bins--
+	}
+	return float64(bins) * s.binWidth()
 }
 
 // shape describes the bands that a rate reaches, whatever the gain. The distance between two shapes
