@@ -26,8 +26,15 @@ type Response struct {
 	High    float64       `key:"high" min:"0" max:"1e6" unit:"Hz" help:"Where the last band ends. With 0, at 20 kHz, or at 45 % of the sample rate if that is lower."`
 }
 
-// ProbeNotFound is the failure to acquire of a take in which the probe cannot be heard.
-const ProbeNotFound Failure = "probe not found"
+// The failures to acquire of the preset response.
+const (
+	// ProbeNotFound is that of a take in which the probe cannot be heard.
+	ProbeNotFound Failure = "probe not found"
+	// ProbeErased is that of a take which holds only scraps of the probe.
+	ProbeErased Failure = "probe erased, as by echo cancellation"
+	// LostSamples is that of a take in which the probe jumps, because samples were lost or put in.
+	LostSamples Failure = "lost samples"
+)
 
 // Prepare implements [Analysis].
 func (r *Response) Prepare(c Conditions) (Analyser, error) {
@@ -49,8 +56,13 @@ func (r *Response) Prepare(c Conditions) (Analyser, error) {
 		values = func(found *response.Response) ([]float32, []float32) { return found.Bands(filters) }
 	}
 	return func(sound []float32) (Matrix, error) {
-		found, ok := estimator.Estimate(sound)
-		if !ok {
+		found, err := estimator.Estimate(sound)
+		switch {
+		case errors.Is(err, response.ErrErased):
+			return Matrix{}, ProbeErased
+		case errors.Is(err, response.ErrLostSamples):
+			return Matrix{}, LostSamples
+		case err != nil:
 			return Matrix{}, ProbeNotFound
 		}
 		data, variances := values(found)

@@ -159,9 +159,9 @@ func TestDriftDiffersBetweenTakesAndStaysInBounds(t *testing.T) {
 	estimator := response.New(renderer.Probe(8000).Samples, 32)
 	var drifts []float64
 	for take := range 12 {
-		found, ok := estimator.Estimate(render(t, renderer, fmt.Sprint(take), []float32{1, 0.5})[0])
-		if !ok {
-			t.Fatal("the probe was not found")
+		found, err := estimator.Estimate(render(t, renderer, fmt.Sprint(take), []float32{1, 0.5})[0])
+		if err != nil {
+			t.Fatal(err)
 		}
 		drifts = append(drifts, found.Drift*1e6)
 	}

@@ -2,6 +2,7 @@ package response
 
 import (
 	"math"
+	"slices"
 
 	"earmark/harness/internal/kernel"
 )
@@ -15,7 +16,9 @@ const (
 
 // Response is an estimated transfer function. Neither the delay nor the level shows in what it gives.
 type Response struct {
-	Drift float64 // the share by which the player's clock is faster than the recorder's
+	From, To int     // the samples of the take between which the probe was heard
+	SNR      float64 // in dB, of the probe within the gate against the noise, over those samples
+	Drift    float64 // the share by which the player's clock is faster than the recorder's
 
 	gate, taps int
 	spectrum   []complex64
@@ -46,6 +49,29 @@ func (r *Response) Bands(filters []kernel.Filter) (gains, variances []float32) {
 		gains, variances = append(gains, float32(10*math.Log10(gain/level))), append(variances, float32(variance))
 	}
 	return gains, variances
+}
+
+// Range returns the lowest and the highest frequency at which the probe was heard, as shares of the sample rate.
+// There it stands 10 dB above the error, and at most 50 dB below the strongest frequency.
+func (r *Response) Range() (low, high float64) {
+	var bands []band
+	var strongest float64
+	width := r.frame() / r.gate
+	flat := slices.Repeat([]float32{1}, width)
+	for first := 0; first+width < len(r.spectrum); first += width {
+		b := r.band(kernel.Filter{First: first, Weights: flat})
+		if b.gain < 10*b.floor {
+			b.gain = 0
+		}
+		bands, strongest = append(bands, b), max(strongest, b.gain)
+	}
+	heard := func(b band) bool { return b.gain > 1e-5*strongest }
+	first := max(0, slices.IndexFunc(bands, heard))
+	for len(bands) > 0 && !heard(bands[len(bands)-1]) {
+		bands = bands[:len(bands)-1]
+	}
+	step := float64(width) / float64(r.frame())
+	return float64(first) * step, float64(len(bands)) * step
 }
 
 // band is a mean power gain, less what noise adds to it. Its variance is gain*slope + floor².

@@ -12,7 +12,7 @@ const (
 	mostDrift = 1000e-6
 	// driftCells is into how many ranges of frequency the search divides a frame.
 	driftCells = 64
-	// leastGain in log-likelihood makes a drift believable. A sweep says little about drift, and needs none.
+	// leastGain in log-likelihood makes a drift believable.
 	leastGain = 6
 )
 
@@ -24,7 +24,9 @@ func (j *job) follow(s span, c clock, doubt float64) *view {
 	step := 1 / float64(s.length())
 	coarse, _ := search.best(0, step, int(math.Ceil(doubt/step)))
 	drift, height := search.best(coarse, step/4, 3)
-	if _, unchanged := search.best(0, step, 0); height-unchanged >= leastGain {
+	// In one sweep, drift cannot be told from a path that delays some frequencies more.
+	measurable := doubt > 0 && (j.spread >= sweepSpread || s.length() > len(j.probe)*3/2)
+	if _, unchanged := search.best(0, step, 0); measurable && height-unchanged >= leastGain {
 		c.drift += drift
 		v = j.view(s, c)
 	}

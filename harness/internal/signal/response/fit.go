@@ -152,8 +152,11 @@ func (f *fit) heard(wider span) span {
 // finish refines the fit until its steps are smaller than its errors.
 func (f *fit) finish() *Response {
 	residual := f.recorded // which is not needed again
+	var snr float64
 	for range mostRefinements {
+		signal := float64(f32.SumOfSquares(f.predicted))
 		f32.Sub(f.predicted, f.sound, f.predicted)
+		snr = 10 * math.Log10((signal+tiny)/(float64(f32.SumOfSquares(f.predicted))+tiny))
 		f.weigh(f.spectra(residual, f.predicted), trusting)
 		if f.improve(residual) < 1 {
 			break
@@ -163,7 +166,7 @@ func (f *fit) finish() *Response {
 	fft := dsp.BorrowFFT(f.frame)
 	defer fft.Return()
 	r := &Response{
-		Drift: f.clock.drift, gate: f.gate, taps: f.taps,
+		From: f.span.from, To: f.span.to, SNR: snr, Drift: f.clock.drift, gate: f.gate, taps: f.taps,
 		spectrum: fft.Spectrum(f.impulse), variance: f.variances(), emitted: make([]float32, f.Bins()),
 	}
 	for _, row := range f.emittedPower {

@@ -12,8 +12,7 @@ import (
 )
 
 const (
-	// A take is correlated a piece at a time. Short pieces are quick and bear much drift, and long
-	// ones find a fainter probe.
+	// A take is correlated a piece at a time. Short pieces bear much drift, and long ones find a fainter probe.
 	shortPiece = 1 << 14
 	longPiece  = 1 << 16
 	// groups of a spectrum's bins share one weight each.
@@ -40,8 +39,9 @@ type locator struct {
 	power    []float32            // of the probe, by group
 }
 
-func newLocator(probe []float32, piece int) *locator {
-	l := &locator{piece: piece, length: len(probe), power: meanPower(probe)}
+func (e *Estimator) newLocator(piece int) *locator {
+	probe := e.probe
+	l := &locator{piece: piece, length: len(probe), power: e.power}
 	l.padding = piece - l.leastOverlap(piece)
 	for from := -l.padding; from < len(probe); from += piece {
 		l.segments = append(l.segments, sync.OnceValue(func() []complex64 {
@@ -53,25 +53,6 @@ func newLocator(probe []float32, piece int) *locator {
 		}))
 	}
 	return l
-}
-
-// meanPower is Welch's estimate, at any level, with a value for each group.
-func meanPower(probe []float32) []float32 {
-	fft := dsp.BorrowFFT(2 * groups)
-	defer fft.Return()
-	window := slices.Concat(fadeIn(groups), make([]float32, groups))
-	f32.Reverse(window[groups:], window[:groups])
-	spectrum, power, sums := make([]complex64, groups+1), make([]float32, groups+1), make([]float32, groups+1)
-	for from := 0; from < len(probe); from += groups {
-		fft.RFFT(spectrum, probe[from:], window)
-		c64.AbsSq(power, spectrum)
-		f32.Add(sums, sums, power)
-	}
-	// A group lies between two of these bins.
-	for g := range groups {
-		sums[g] += sums[g+1] + tiny
-	}
-	return sums[:groups]
 }
 
 // leastOverlap is how much of a piece must meet the probe.
@@ -101,26 +82,34 @@ func groupPower(spectrum []complex64) []float32 {
 	return sums
 }
 
-// locate returns a moment at which the take and the probe line up.
-func (e *Estimator) locate(take []float32) (c clock, found bool) {
-	c, peak := e.quick.locate(take)
-	if peak < clearPeak && len(take) > shortPiece {
-		if other, otherPeak := e.thorough().locate(take); otherPeak > peak {
-			c, peak = other, otherPeak
+// locate returns a moment at which the take and the probe line up, and the height of that peak. Unless the
+// probe is steady, it begins with pieces that hold all of it: a part of a slow sweep is little more than a tone.
+func (e *Estimator) locate(take []float32) (best clock, highest float64) {
+	enough := float64(clearPeak)
+	if !e.steady {
+		whole := min(max(dsp.PowerOfTwo(min(len(take), len(e.probe))), shortPiece), mostSamples)
+		best, highest = e.locators[whole]().locate(take, math.Inf(1))
+		enough = surePeak
+	}
+	for _, piece := range []int{shortPiece, longPiece} {
+		if highest < enough && (piece == shortPiece || len(take) > shortPiece) {
+			if c, peak := e.locators[piece]().locate(take, clearPeak); peak > highest {
+				best, highest = c, peak
+			}
 		}
 	}
-	return c, peak >= leastPeak
+	return best, highest
 }
 
-// locate tries pieces of the take that overlap by half, from its middle outwards.
-func (l *locator) locate(take []float32) (best clock, highest float64) {
+// locate tries pieces of the take that overlap by half, from its middle outwards, until a peak is high enough.
+func (l *locator) locate(take []float32, enough float64) (best clock, highest float64) {
 	size := min(l.piece, len(take))
 	if min(size, l.length) < leastSamples {
 		return clock{}, 0
 	}
 	spare := len(take) - size
 	steps := min((spare+l.piece-1)/l.piece, mostCorrelations/2/len(l.segments))
-	for i := 0; i <= 2*steps && highest < clearPeak; i++ {
+	for i := 0; i <= 2*steps && highest < enough; i++ {
 		outwards := (i + 1) / 2 * (1 - i%2*2) // 0, -1, 1, -2, 2...
 		from := spare * (steps + outwards) / max(1, 2*steps)
 		lag, peak := l.correlate(take[from:][:size])
@@ -142,7 +131,6 @@ func (l *locator) correlate(piece []float32) (lag int, peak float64) {
 	spectrum, even := memory.Bins(fft.NumBins()), memory.Bins(fft.NumBins())
 	fft.RFFT(spectrum, faded(memory.Floats(len(piece)), piece), nil)
 	whiten(spectrum, groupPower(spectrum))
-	spectrum[0], spectrum[l.piece] = 0, 0
 	// With the probe whitened too, its weak bands count fully. That suits all but a tune in broadband noise.
 	copy(even, spectrum)
 	whiten(even, l.power)
@@ -156,6 +144,7 @@ func (l *locator) correlate(piece []float32) (lag int, peak float64) {
 }
 
 func whiten(spectrum []complex64, power []float32) {
+	spectrum[0], spectrum[len(spectrum)-1] = 0, 0 // an offset is no sound, and the last bin is in no group
 	for g := range power {
 		bins := group(spectrum, g)
 		c64.Scale(bins, bins, complex(float32(1/math.Sqrt(float64(power[g]))), 0))

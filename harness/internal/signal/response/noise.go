@@ -47,8 +47,8 @@ func (v *view) weigh(residual [][]complex64, deepestQuiet float32) {
 	reach := max(1, int(leastAveraged/frames/2))
 	scales := powers
 	for k := range scales {
-		near := sums[max(0, k-reach):min(len(sums), k+reach+1)]
-		scales[k] = frames * float32(len(near)) / (f32.Sum(near) + tiny)
+		around := near(sums, k, reach)
+		scales[k] = frames * float32(len(around)) / (f32.Sum(around) + tiny)
 	}
 	for _, row := range v.weights {
 		f32.Mul(row, row, scales)

@@ -1,18 +1,20 @@
 // Package response estimates the path from a known probe to a recording of it.
 //
-// [Estimator.Estimate] works in four steps:
+// [Estimator.Estimate] works in five steps:
 //
-//  1. locate finds the delay, by correlating a piece of the take with the probe.
+//  1. locate finds the delay, by correlating the take with the probe.
 //  2. follow finds how fast the recorder's clock runs against the player's.
-//  3. fit finds the impulse response within the gate by least squares, in which each moment
+//  3. arrivals finds lost samples, and takes out the echoes that lie beyond the gate.
+//  4. fit finds the impulse response within the gate by least squares, in which each moment
 //     and frequency counts by the inverse of its noise.
-//  4. heard finds where the probe really plays, as it may repeat or stop early. If that differs
-//     from what was assumed, steps 2 and 3 are done again.
+//  5. heard finds where the probe really plays, as it may repeat or stop early. If that differs
+//     from what was assumed, steps 2 and 4 are done again.
 //
 // A [Response] then gives its bands or its impulse response, with the variance of each value.
 package response
 
 import (
+	"errors"
 	"math"
 	"sync"
 
@@ -40,6 +42,13 @@ const (
 	mostRounds = 8
 )
 
+// The reasons for which a take has no response.
+var (
+	ErrNotFound    = errors.New("probe not found")
+	ErrErased      = errors.New("probe erased")
+	ErrLostSamples = errors.New("lost samples")
+)
+
 // Estimator knows one probe at one rate. It is safe for concurrent use.
 type Estimator struct {
 	probe   []float32
@@ -48,15 +57,18 @@ type Estimator struct {
 	window  []float32
 	precise sync.Pool // of *f64.STFTPlan, as long as a frame
 
-	quick    *locator
-	thorough func() *locator
+	survey
+	locators map[int]func() *locator // by the length of their pieces
 }
 
 // New prepares for responses that last for gate samples. The probe must hold sound.
 func New(probe []float32, gate int) *Estimator {
 	e := &Estimator{probe: probe, gate: gate, frame: dsp.PowerOfTwo(gatesPerFrame * gate)}
-	e.quick = newLocator(probe, shortPiece)
-	e.thorough = sync.OnceValue(func() *locator { return newLocator(probe, longPiece) })
+	e.survey = newSurvey(probe)
+	e.locators = map[int]func() *locator{}
+	for piece := shortPiece; piece <= mostSamples; piece *= 2 {
+		e.locators[piece] = sync.OnceValue(func() *locator { return e.newLocator(piece) })
+	}
 	for i := range e.frame {
 		e.window = append(e.window, float32(math.Sin(math.Pi*(float64(i)+0.5)/float64(e.frame))))
 	}
@@ -70,18 +82,17 @@ func New(probe []float32, gate int) *Estimator {
 // Bins is the number of frequencies, from 0 to half the rate, at which a response is known.
 func (e *Estimator) Bins() int { return e.frame/2 + 1 }
 
-// Estimate returns the response that turns the probe into the take, and false if the probe is not heard.
-func (e *Estimator) Estimate(take []float32) (*Response, bool) {
-	c, found := e.locate(take)
-	if !found {
-		return nil, false
+// Estimate returns the response that turns the probe into the take. Its error is one of this package's three.
+func (e *Estimator) Estimate(take []float32) (*Response, error) {
+	c, peak := e.locate(take)
+	if peak < leastPeak {
+		return nil, ErrNotFound
 	}
 	j := &job{e, take, dsp.BorrowMemory()}
 	defer j.memory.Return()
 	anchor := int(c.take)
 	limits := span{anchor - mostSamples/2, anchor + mostSamples/2}.within(span{0, len(take)})
-	start := anchor - int(c.probe)
-	playing := span{start, start + len(e.probe)}.within(limits)
+	playing := e.playing(c).within(limits)
 
 	known := span{anchor - longPiece/2, anchor + longPiece/2}.within(playing)
 	v := j.follow(known, c, mostDrift)
@@ -91,7 +102,25 @@ func (e *Estimator) Estimate(take []float32) (*Response, bool) {
 		v = j.follow(known, v.clock, doubt)
 	}
 
+	a := j.arrivals(playing, v.clock)
+	defer a.fft.Return()
+	_, sharpness := peakOf(a.heights)
+	sharp := sharpness >= clearPeak
+	if sharp {
+		if a.slipped() {
+			return nil, ErrLostSamples
+		}
+		if dry, delay, changed := a.withoutEchoes(); changed {
+			j.take, c = dry, v.clock
+			c.take += float64(delay - a.reach)
+			v = j.follow(e.playing(c).within(limits), c, 0)
+		}
+	}
+
 	f := newFit(v)
+	if (sharp || f.evidence >= leastEvidence) && f.erased() {
+		return nil, ErrErased
+	}
 	for range mostRounds {
 		heard := f.heard(f.span.grown().within(limits))
 		if heard == f.span || heard.length() < leastSamples {
@@ -99,10 +128,16 @@ func (e *Estimator) Estimate(take []float32) (*Response, bool) {
 		}
 		f = newFit(j.follow(heard, f.clock, f.span.doubt()))
 	}
-	if f.evidence < leastEvidence {
-		return nil, false
+	if !sharp && f.evidence < leastEvidence {
+		return nil, ErrNotFound
 	}
-	return f.finish(), true
+	return f.finish(), nil
+}
+
+// playing returns where the clock puts one playing of the probe.
+func (e *Estimator) playing(c clock) span {
+	start := int(c.take) - int(c.probe)
+	return span{start, start + len(e.probe)}
 }
 
 // job is the work on one take.
@@ -127,7 +162,7 @@ func (s span) grown() span {
 }
 
 // doubt is the drift that can have gone unnoticed over the span.
-func (s span) doubt() float64 { return min(mostDrift, 2/float64(s.length())) }
+func (s span) doubt() float64 { return min(mostDrift, 8/float64(s.length())) }
 
 // clock ties a take's samples to the probe's.
 type clock struct {

@@ -1,6 +1,7 @@
 package response
 
 import (
+	"errors"
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
@@ -86,9 +87,9 @@ func errorsOf(gains, variances []float32) []float64 {
 
 func estimate(t rapid.TB, probe, take []float32) *Response {
 	t.Helper()
-	r, found := New(probe, gate).Estimate(take)
-	if !found {
-		t.Fatal("the probe was not found")
+	r, err := New(probe, gate).Estimate(take)
+	if err != nil {
+		t.Fatal(err)
 	}
 	return r
 }
@@ -179,9 +180,9 @@ func TestUncertaintyIsHonest(t *testing.T) {
 		for _, snr := range []float64{20, -8} {
 			var scores []float64
 			for seed := range uint64(30) {
-				r, found := estimator.Estimate(noisy(clean, snr, 100+seed))
-				if !found {
-					t.Fatalf("%s at %v dB was not found", name, snr)
+				r, err := estimator.Estimate(noisy(clean, snr, 100+seed))
+				if err != nil {
+					t.Fatalf("%s at %v dB: %v", name, snr, err)
 				}
 				gains, variances := r.Bands(filters())
 				for i, difference := range errorsOf(gains, variances) {
@@ -229,8 +230,8 @@ func TestAnAbsentProbeIsNotFound(t *testing.T) {
 	for kind, probe := range map[string][]float32{"noise": white(rate, 1), "sweep": sweep(rate)} {
 		estimator := New(probe, gate)
 		for name, take := range takes {
-			if _, found := estimator.Estimate(take); found {
-				t.Errorf("a probe of %s was found in %s", kind, name)
+			if _, err := estimator.Estimate(take); !errors.Is(err, ErrNotFound) {
+				t.Errorf("a probe of %s in %s: %v", kind, name, err)
 			}
 		}
 	}
@@ -252,8 +253,8 @@ func TestOddSoundsGiveFiniteValuesOrNone(t *testing.T) {
 		take := through(slices.Concat(silence(rapid.IntRange(0, 3000).Draw(t, "delay")), probe, sound("rest")))
 		f32.Scale(take, take, float32(synth.Gain(rapid.Float64Range(-140, 100).Draw(t, "gain"))))
 		estimator := New(probe, rapid.SampledFrom([]int{LeastGate, 100, gate}).Draw(t, "gate"))
-		r, found := estimator.Estimate(take[rapid.IntRange(0, len(take)-1).Draw(t, "start"):])
-		if !found {
+		r, err := estimator.Estimate(take[rapid.IntRange(0, len(take)-1).Draw(t, "start"):])
+		if err != nil {
 			return
 		}
 		gains, gainVariances := r.Bands([]kernel.Filter{{Weights: []float32{1, 1}}, {First: 30, Weights: []float32{1}}})
