@@ -1,12 +1,17 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/data/survey"
@@ -19,8 +24,9 @@ func initCommand() *cobra.Command {
 		Use:   "init PATH",
 		Short: "Write an experiment that fits your data",
 		Long: `Write a short, commented experiment that fits the data and runs as it is, and print the
-file's name. It is named after the data, and no file is overwritten. On standard error it
-says what it is unsure of, and then which users it found.
+file's name. It is named after the data, and no file is overwritten. If the names can be read in
+several ways, it asks on a terminal. On standard error it says what it is unsure of, which users it
+found, and which files it did not read.
 
 PATH is a folder of recordings, a manifest or a table of features.`,
 		Example: `  earmark init recordings && earmark run recordings.yaml
@@ -31,6 +37,9 @@ PATH is a folder of recordings, a manifest or a table of features.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if survey.IsExperiment(args[0]) {
 				return usageError{errors.New("give the data, not an experiment; --out names the file to write")}
+			}
+			if canAsk(cmd) {
+				request.Ask = func(question string, answers []string) (int, error) { return ask(cmd, question, answers) }
 			}
 			found, err := takeSurvey(cmd, args[0], request)
 			if err != nil {
@@ -46,7 +55,7 @@ PATH is a folder of recordings, a manifest or a table of features.`,
 }
 
 func writeDraft(cmd *cobra.Command, found *survey.Survey, file string) error {
-	draft, err := found.Draft(cmd.Context(), filepath.Dir(file))
+	draft, err := found.Draft(filepath.Dir(file))
 	found.Summarise(cmd.ErrOrStderr())
 	if err != nil {
 		return err
@@ -61,4 +70,36 @@ func writeDraft(cmd *cobra.Command, found *survey.Survey, file string) error {
 	fmt.Fprintln(cmd.OutOrStdout(), file)
 	fmt.Fprintln(cmd.ErrOrStderr(), "Read it through, then: earmark run", wording.ShellPath(file))
 	return nil
+}
+
+// canAsk reports whether a person reads the messages, and can type an answer.
+func canAsk(cmd *cobra.Command) bool {
+	in, readsFile := cmd.InOrStdin().(*os.File)
+	out, writesFile := cmd.ErrOrStderr().(*os.File)
+	return readsFile && writesFile && term.IsTerminal(int(in.Fd())) && term.IsTerminal(int(out.Fd()))
+}
+
+// ask repeats its prompt until the number of an answer is typed, and returns that answer's index.
+func ask(cmd *cobra.Command, question string, answers []string) (int, error) {
+	w := cmd.ErrOrStderr()
+	fmt.Fprintln(w, question)
+	for i, answer := range answers {
+		fmt.Fprintf(w, "  %d: %s\n", i+1, wording.Printable(answer))
+	}
+	input, typed := bufio.NewScanner(cmd.InOrStdin()), make(chan bool, 1)
+	for {
+		fmt.Fprintf(w, "Type a number from 1 to %d: ", len(answers))
+		go func() { typed <- input.Scan() }() // so that Ctrl-C need not wait for a line
+		select {
+		case <-cmd.Context().Done():
+			return 0, cmd.Context().Err()
+		case ok := <-typed:
+			if !ok {
+				return 0, errors.New("there was no answer, so nothing was written")
+			}
+		}
+		if n, err := strconv.Atoi(strings.TrimSpace(input.Text())); err == nil && n >= 1 && n <= len(answers) {
+			return n - 1, nil
+		}
+	}
 }

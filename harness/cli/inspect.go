@@ -10,15 +10,14 @@ import (
 )
 
 func inspectCommand() *cobra.Command {
-	var request survey.Request
+	request := survey.Request{MeasureAll: true}
 	command := &cobra.Command{
 		Use:   "inspect PATH",
 		Short: "Show what a dataset holds, and what is wrong with it",
 		Long: `Show a dataset's users, sessions, takes, cuts, rates, bandwidths and durations, then its problems:
-clipping, failures to acquire, copies, mixed rates, missing sessions, files that match no pattern,
-and anything besides the sound that would tell users apart.
+all that a run would find before it trains, and also clipping and copies.
 
-PATH is a folder of recordings, a manifest, a table of features, or an experiment file.`,
+PATH is a folder of recordings, a manifest, a table of features, one recording, or an experiment file.`,
 		Example: `  earmark inspect recordings
   earmark inspect recordings --pattern '{session}_{user}_{take}.wav'
   earmark inspect timings.csv`,
@@ -43,7 +42,6 @@ func takeSurvey(cmd *cobra.Command, path string, request survey.Request) (*surve
 	}
 	bar := newProgress(cmd.ErrOrStderr())
 	defer bar.Close()
-	request.Path = path
-	request.Progress = func(done, total int) { bar.Update("listening", done, total) }
+	request.Path, request.Progress = path, bar.Update
 	return survey.Take(cmd.Context(), request)
 }

@@ -1,13 +1,14 @@
 package survey
 
 import (
-	"earmark/harness/audio"
-	"earmark/harness/internal/base/slice"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/tphakala/simd/f32"
+
+	"earmark/harness/audio"
+	"earmark/harness/internal/base/slice"
 )
 
 // character is what decides the system that is drafted.
@@ -16,7 +17,14 @@ type character struct {
 	steady    bool // its level hardly changes after the onset
 	low       bool // most of its energy lies at low frequencies, as that of speech does
 	clicks    bool // it is short bursts, as typing is
-	seconds   float32
+	length    time.Duration
+}
+
+func characterOf(s audio.Signal, onset int) *character {
+	return &character{
+		impulsive: isImpulsive(s), low: isLow(s), clicks: isClicks(s), length: s.Duration(),
+		steady: isSteady(audio.Signal{Rate: s.Rate, Samples: s.Samples[onset:]}),
+	}
 }
 
 func (s *Survey) mostly(test func(*character) bool) bool {

@@ -1,64 +1,139 @@
 package survey
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
+	"io/fs"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
+	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/data/source"
+	"earmark/harness/setting"
 )
 
-// sampledTakes is how many takes stand for all, where looking at one is costly.
-const sampledTakes = 24
+const (
+	sampledTakes = 24                    // stand for all, where looking at one is costly
+	before       = 20 * time.Millisecond // the default of dataset.cut.before
+)
+
+// narrow leaves out what looks like attacks, and cuts the recordings where that seems meant.
+func (s *Survey) narrow(ctx context.Context) error {
+	s.proposeCuts(ctx)
+	for _, label := range s.Data.FurtherLabels() {
+		values := dataset.Distinct(s.Data.Takes, label)
+		attacks := slice.Filter(values, func(value string) bool {
+			return speaksOf(attack)(value) && ordinariness([]string{value}) >= 0.5
+		})
+		if genuine := without(values, attacks); attacks != nil && genuine != nil {
+			s.guess("takes whose %s is %s look like attacks, and are left out; to measure them, replace "+
+				"dataset.select by protocol.attacks", label, wording.Some(attacks))
+			settings := s.Settings
+			settings.Select = setting.Map[[]string]{{Name: label, Value: genuine}}
+			return s.try(ctx, settings)
+		}
+	}
+	return nil
+}
 
 // proposeCuts cuts recordings that have label files, or that are long.
 func (s *Survey) proposeCuts(ctx context.Context) {
 	if s.Data.Takes[0].Audio == nil || s.Settings.Table != "" || s.Data.Takes[0].End != 0 {
 		return
 	}
-	settings, reason := s.Settings, "the recordings have label files"
-	settings.Cut = s.cutAtMarks()
-	if settings.Cut == nil {
-		settings.Cut, reason = s.cutIfLong(), "the recordings are long"
-	}
-	if settings.Cut == nil {
-		return
-	}
+	settings := s.Settings
 	// The cuts of one recording must stay on one side of a split.
-	if !s.varies("session") && mostUsersHaveSeveral(s.labels("user"), s.labels("take")) && s.days() == nil {
-		settings.Pattern = strings.NewReplacer("{take}", "{session}", "(?P<take>",
-			"(?P<session>").Replace(settings.Pattern)
+	if !s.mostUsersHaveSeveral("session") && s.mostUsersHaveSeveral("take") && s.days() == nil &&
+		!strings.Contains(settings.Pattern, "session") {
+		settings.Pattern = strings.NewReplacer("{take}", "{session}", "<take>", "<session>").Replace(settings.Pattern)
 	}
-	if err := s.try(ctx, settings); err != nil {
-		s.problem("%s, but cannot be cut as %s: %v", reason, spellCut(settings.Cut), err)
-		return
+	cutAs := func(cut *source.Cutting, reason string) bool {
+		if settings.Cut = cut; cut == nil {
+			return false
+		}
+		if err := s.try(ctx, settings); err != nil {
+			s.problem("%s, but cannot be cut at %s: %v", reason, cut.At, err)
+			return false
+		}
+		s.guess("%s, so they are cut into takes; if each is one take, delete dataset.cut", reason)
+		return true
 	}
-	s.guess("%s, so they are cut into takes; if each is one take, delete dataset.cut", reason)
+	if !cutAs(s.cutAtMarks(), "the recordings have label files") {
+		cutAs(s.cutIfLong(), "the recordings are long")
+	} else if pauses := s.pauses(); pauses != nil {
+		settings.Cut.Skip = pauses
+		if s.try(ctx, settings) == nil {
+			s.guess("the marks %q are taken for pauses; if they are takes, delete dataset.cut.skip", pauses)
+		}
+	}
 }
 
-// cutAtMarks looks beside the recordings for label files.
+// beside names the file that differs from a recording only in its extension.
+func beside(recording, extension string) string {
+	return strings.TrimSuffix(recording, path.Ext(recording)) + extension
+}
+
+// cutAtMarks looks beside the recordings for label files, and says why it cannot read those that it finds.
 func (s *Survey) cutAtMarks() *source.Cutting {
 	dir := string(s.Settings.Path)
 	if s.Settings.Manifest != "" {
-		dir = filepath.Dir(string(s.Settings.Manifest))
+		dir = filepath.Join(filepath.Dir(string(s.Settings.Manifest)), s.Settings.Root)
 	}
 	for _, extension := range []string{".TextGrid", ".textgrid", ".keys", ".labels", ".lab", ".txt"} {
+		var unread error
 		marked := share(slice.Sample(s.Data.Takes, sampledTakes), func(take dataset.Take) bool {
-			name := strings.TrimSuffix(take.Path, path.Ext(take.Path)) + extension
-			marks, err := source.ReadMarks(filepath.Join(dir, name), "")
-			return err == nil && len(marks) > 1
+			marks, err := source.ReadMarks(filepath.Join(dir, beside(take.Path, extension)), "")
+			if !errors.Is(err, fs.ErrNotExist) {
+				unread = cmp.Or(unread, err)
+			}
+			return len(marks) > 1 && err == nil
 		})
 		if marked > 0.5 {
-			return &source.Cutting{At: source.AtMarks, Marks: "{path}" + extension, Before: 20 * time.Millisecond}
+			return &source.Cutting{At: source.AtMarks, Marks: "{path}" + extension, Before: before}
+		}
+		if unread != nil {
+			s.problem("the %s files beside the recordings are not read as label files: %v", extension, unread)
 		}
 	}
 	return nil
+}
+
+var pauseMark = regexp.MustCompile(`(?i)^[<\[({]?(sil|silent|silence|sp|pau|pause|p:|h#)[>\])}]?$`)
+
+// pauses lists the texts of marks that are named like a pause, or are frequent and far quieter than the others.
+func (s *Survey) pauses() (texts []string) {
+	const sampled, frequent, quieter = 200, 0.2, 5.0 // a factor in amplitude, so 14 dB
+	sample, levels := slice.Sample(s.Data.Takes, sampled), map[string][]float64{}
+	for _, take := range sample {
+		if signal, err := source.Excerpt(take.Audio, 0, time.Second); err == nil && len(signal.Samples) > 0 {
+			text := take.Labels[source.MarkLabel]
+			levels[text] = append(levels[text], audio.Level(signal.Samples))
+		}
+	}
+	all := dataset.Distinct(s.Data.Takes, source.MarkLabel)
+	for _, text := range all {
+		var others []float64
+		for other, own := range levels {
+			if other != text {
+				others = append(others, own...)
+			}
+		}
+		isFrequent := float64(len(levels[text])) >= frequent*float64(len(sample)) && others != nil
+		if pauseMark.MatchString(text) || isFrequent && quieter*slice.Median(levels[text]) < slice.Median(others) {
+			texts = append(texts, text)
+		}
+	}
+	if len(texts) == len(all) {
+		return nil
+	}
+	return texts
 }
 
 // cutIfLong leaves the recordings of a probe whole, as they hold one sound however long it is.
@@ -84,35 +159,7 @@ func (s *Survey) cutIfLong() *source.Cutting {
 	case s.Settings.Probe != "", share(sample, isLong) <= 0.5:
 		return nil
 	case share(sample, func(take dataset.Take) bool { return pressesIn(take) > 0 }) > 0.5:
-		return &source.Cutting{At: source.AtPresses, Before: 20 * time.Millisecond}
+		return &source.Cutting{At: source.AtPresses, Before: before}
 	}
 	return &source.Cutting{At: source.AtWindows, Length: window}
-}
-
-func spellCut(c *source.Cutting) string {
-	switch c.At {
-	case source.AtMarks:
-		return fmt.Sprintf("{at: marks, marks: %s}", quote(c.Marks))
-	case source.AtWindows:
-		return fmt.Sprintf("{at: windows, length: %v}", c.Length)
-	}
-	return "{at: " + c.At + "}"
-}
-
-// cutFacts shows how the recordings were cut.
-func (s *Survey) cutFacts() []fact {
-	if s.Settings.Cut == nil {
-		return nil
-	}
-	recordings := slice.GroupBy(s.Data.Takes, func(t dataset.Take) string { return t.Labels[source.RecordingLabel] })
-	counts := slice.Map(recordings, func(cuts []dataset.Take) float32 { return float32(len(cuts)) })
-	stretches := slice.Map(recordings[0], func(t dataset.Take) string {
-		return fmt.Sprintf("%.2f to %.2f s", t.Start.Seconds(), t.End.Seconds())
-	})
-	return []fact{
-		{"cut", spellCut(s.Settings.Cut)},
-		{"cuts",
-			fmt.Sprintf("from %s; for each %s", wording.Count(len(recordings), "recording"), span(counts, "%.0f", ""))},
-		{"first cuts", recordings[0][0].Path + ": " + wording.Some(stretches)},
-	}
 }

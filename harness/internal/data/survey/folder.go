@@ -1,12 +1,15 @@
 package survey
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
@@ -16,31 +19,44 @@ import (
 	"earmark/harness/setting"
 )
 
-func (s *Survey) openFolder(ctx context.Context, dir string) error {
-	listing, err := source.List(ctx, dir)
+func (s *Survey) openFolder(ctx context.Context) error {
+	listing, err := source.List(ctx, s.Path)
 	if err != nil {
 		return err
 	}
 	sounds, sheets := slice.Filter(listing.Files, audio.HasSoundName), slice.Filter(listing.Files, isSheetAtTop)
 	switch {
 	case sounds == nil && len(sheets) == 1:
-		return s.openSheet(ctx, filepath.Join(dir, sheets[0]))
+		err = s.openSheet(ctx, filepath.Join(s.Path, sheets[0]))
 	case sounds == nil:
-		return fmt.Errorf("%s holds no sound files; for a table of features, name its CSV file", dir)
+		err = fmt.Errorf("%s holds no sound files; for a table of features, name its CSV file", s.Path)
+	default:
+		err = s.openRecordings(ctx, s.findProbe(sounds), sheets)
 	}
-	const mostSheets = 10 // more are data of their own, such as one for each take
-	if len(sheets) > mostSheets {
-		sheets = nil
+	if err == nil {
+		err = s.narrow(ctx)
 	}
-	sounds = s.findProbe(dir, sounds)
-	if s.Settings.Pattern == "" && s.adoptManifest(ctx, dir, sheets, len(sounds)) {
-		return nil
+	if err == nil {
+		s.findUnread(listing.Files)
 	}
-	if err := s.openSounds(ctx, sounds); err != nil {
-		return err
+	return err
+}
+
+// findUnread lists the files that play no part. A run itself names the sounds that a pattern leaves out.
+func (s *Survey) findUnread(files []string) {
+	used := []string{s.Settings.Table, filepath.Base(string(cmp.Or(s.Settings.Manifest, s.Settings.Path)))}
+	for _, take := range s.Data.Takes {
+		file := path.Join(s.Settings.Root, take.Path)
+		used = append(used, file)
+		if cut := s.Settings.Cut; cut != nil && cut.Marks != "" {
+			used = append(used, beside(file, path.Ext(cut.Marks)))
+		}
 	}
-	s.joinTable(ctx, sheets)
-	return nil
+	used = append(used, string(relative(s.Settings.Probe, s.Path)))
+	s.Unread = without(slice.Map(files, norm.NFC.String), used)
+	if s.Settings.Pattern != "" {
+		s.Unread = slices.DeleteFunc(s.Unread, audio.HasSoundName)
+	}
 }
 
 func isSheetAtTop(file string) bool {
@@ -51,70 +67,64 @@ func isSheetAtTop(file string) bool {
 var probeWords = strings.Fields("probe stimulus excitation chirp sweep")
 
 // findProbe takes the one file that is named like a probe for it, unless one was given. It returns the other files.
-func (s *Survey) findProbe(dir string, sounds []string) []string {
-	given, _ := filepath.Abs(string(s.Settings.Probe))
-	root, _ := filepath.Abs(dir)
-	probes := slice.Filter(sounds, func(file string) bool {
-		if s.Settings.Probe != "" {
-			return filepath.Join(root, file) == given
-		}
-		return hasWord(path.Base(file), probeWords)
-	})
-	if len(probes) != 1 || len(sounds) == 1 {
-		return sounds
-	}
-	if s.Settings.Probe == "" {
-		s.Settings.Probe = setting.Path(filepath.Join(dir, probes[0]))
+func (s *Survey) findProbe(sounds []string) []string {
+	probes := slice.Filter(sounds, func(file string) bool { return hasWord(path.Base(file), probeWords) })
+	if s.Probe == "" && len(probes) == 1 && len(sounds) > 1 {
+		s.Settings.Probe = setting.Path(filepath.Join(s.Path, probes[0]))
 		s.guess("%s is taken for the sound that was played in every take; if it is not, move it out of the folder",
 			probes[0])
 	}
-	s.Settings.Exclude = probes
-	return without(sounds, probes)
+	if probe := string(relative(s.Settings.Probe, s.Path)); slices.Contains(sounds, probe) && len(sounds) > 1 {
+		s.Settings.Exclude = []string{probe}
+	}
+	return without(sounds, s.Settings.Exclude)
 }
 
-// adoptManifest uses the sheet that lists the most recordings, if any does.
-func (s *Survey) adoptManifest(ctx context.Context, dir string, sheets []string, sounds int) bool {
-	var best *Survey
-	for _, sheet := range sheets {
-		other := &Survey{Settings: s.Settings, Guesses: slices.Clip(s.Guesses)}
-		if other.openSheet(ctx, filepath.Join(dir, sheet)) == nil && other.Settings.Manifest != "" &&
-			(best == nil || len(other.Data.Takes) > len(best.Data.Takes)) {
-			best = other
-		}
+// openRecordings goes by a manifest if there is one, and otherwise by the files' names.
+func (s *Survey) openRecordings(ctx context.Context, sounds, sheets []string) (err error) {
+	const mostSheets = 10 // more are data of their own, such as one for each take
+	if len(sheets) > mostSheets {
+		sheets = nil
 	}
-	if best == nil {
-		return false
+	if manifest := s.findManifest(ctx, sheets); manifest != "" {
+		s.guess("%s lists the recordings, so it is used as the manifest", manifest)
+		return s.openSheet(ctx, filepath.Join(s.Path, manifest))
 	}
-	*s = *best
-	sheet := filepath.Base(string(s.Settings.Manifest))
-	s.guess("%s lists the recordings, so it is used as the manifest", sheet)
-	listed := len(slice.GroupBy(s.Data.Takes, func(t dataset.Take) string { return t.Path }))
-	if listed < sounds {
-		s.problem("%s lists only %d of the folder's %d sound files", sheet, listed, sounds)
-	}
-	return true
-}
-
-func (s *Survey) openSounds(ctx context.Context, sounds []string) error {
 	settings := s.Settings
 	if i := slices.IndexFunc(sounds, audio.IsRawName); i >= 0 {
 		s.guessRaw(sounds[i], &settings)
 	}
-	if settings.Pattern != "" {
-		return s.try(ctx, settings)
+	if s.Pattern == "" {
+		if settings.Pattern, err = s.guessPattern(sounds); err != nil {
+			return err
+		}
 	}
-	pattern, doubt, err := guessPattern(sounds)
-	if err != nil {
-		return err
-	}
-	if doubt != "" {
-		s.Guesses = slices.Insert(s.Guesses, 0, doubt)
-	}
-	settings.Pattern = pattern
 	if err := s.try(ctx, settings); err != nil {
 		return err
 	}
-	return s.leaveOutNonUsers(ctx)
+	if err := s.leaveOutNonUsers(ctx); err != nil {
+		return err
+	}
+	settings = s.Settings
+	for _, settings.Table = range sheets {
+		if s.try(ctx, settings) == nil {
+			break
+		}
+	}
+	return nil
+}
+
+// findManifest returns the sheet that lists the most recordings, if any does and no pattern was given.
+func (s *Survey) findManifest(ctx context.Context, sheets []string) (best string) {
+	most := 0
+	for _, sheet := range sheets {
+		var other Survey
+		if s.Pattern == "" && other.openSheet(ctx, filepath.Join(s.Path, sheet)) == nil &&
+			other.Settings.Manifest != "" && len(other.Data.Takes) > most {
+			best, most = sheet, len(other.Data.Takes)
+		}
+	}
+	return best
 }
 
 func (s *Survey) guessRaw(file string, settings *source.Settings) {
@@ -129,7 +139,7 @@ func (s *Survey) guessRaw(file string, settings *source.Settings) {
 func (s *Survey) leaveOutNonUsers(ctx context.Context) error {
 	users := dataset.Distinct(s.Data.Takes, "user")
 	others := slice.Filter(users, isNoPerson)
-	if others == nil || len(users)-len(others) < max(len(others), 2) {
+	if others == nil || s.Pattern != "" || len(users)-len(others) < max(len(others), 2) {
 		return nil
 	}
 	settings := s.Settings
@@ -146,16 +156,4 @@ func (s *Survey) leaveOutNonUsers(ctx context.Context) error {
 	s.guess("these do not look like people, and are left out: %s; if they are, take them off dataset.exclude",
 		wording.Some(others))
 	return s.try(ctx, settings)
-}
-
-func (s *Survey) joinTable(ctx context.Context, sheets []string) {
-	for _, sheet := range sheets {
-		joined := s.Settings
-		joined.Table = sheet
-		if s.try(ctx, joined) == nil {
-			return
-		}
-		s.problem("%s serves neither as a manifest nor as a table to join, so it is not used; "+
-			"`earmark inspect` on that file tells more", sheet)
-	}
 }

@@ -3,7 +3,6 @@ package survey
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -19,32 +18,26 @@ import (
 var errNoUsers = errors.New("the files' names do not say whose they are; put each user's files in a folder of " +
 	"their own, list them in a manifest, or give --pattern")
 
-// guessPattern proposes a pattern for these sound files. Where the users may be others, doubt says so.
-func guessPattern(files []string) (pattern, doubt string, err error) {
+// guessPattern proposes a pattern for these sound files.
+func (s *Survey) guessPattern(files []string) (string, error) {
 	paths := stems(files)
 	main, ranked := likeliestLayout(paths)
 	if main == nil {
-		return "", "", errNoUsers
+		return "", errNoUsers
 	}
 	spell := func(user *part) string {
 		return spellPattern(main, user, without(paths, main.paths), strings.ToLower(path.Ext(files[0])))
 	}
-	user := ranked[0]
-	rival := slices.IndexFunc(ranked, func(c candidate) bool { return c.varies() && !c.mirrors(user.part) })
-	switch {
-	case rival >= 0 && user.points-ranked[rival].points < sureLead:
-		doubt = fmt.Sprintf("the users may be wrong: they are taken to be %s, but could be %s; "+
-			"for those, give --pattern %s", listValues(user.part),
-			listValues(ranked[rival].part), wording.ShellWord(spell(ranked[rival].part)))
-	case user.points < sureLead && user.varies():
-		doubt = fmt.Sprintf("the users may be wrong: they are taken to be %s, but nothing marks these as people; "+
-			"if they are not, give --pattern", listValues(user.part))
+	remedy := func(user *part) string { return "give --pattern " + wording.ShellWord(spell(user)) }
+	user, err := s.chooseUser(plausible(ranked), remedy)
+	if err != nil {
+		return "", err
 	}
-	return spell(user.part), doubt, nil
-}
-
-func listValues(p *part) string {
-	return wording.Some(slices.SortedFunc(slices.Values(p.distinct), wording.NaturalOrder))
+	if user == ranked[0].part && user.varies() && ranked[0].standing < code {
+		s.guess("the users may be wrong: nothing marks %s as people; if they are not, give --pattern",
+			wording.Some(user.distinct))
+	}
+	return spell(user), nil
 }
 
 // stems returns the files without their extensions; of a great many, runs from all over.
@@ -79,29 +72,19 @@ func families(paths []string) (sets [][]string) {
 	return sets[:min(most, len(sets))]
 }
 
-// likeliestLayout is that of the family whose users are plainest, allowing for the files that it leaves out.
+// likeliestLayout is that of the largest family, unless one of over half its size shows its users more plainly.
 func likeliestLayout(paths []string) (best *layout, ranked []candidate) {
-	const againstLeaving, againstLeavingAll = 1.0, 12.0
-	var most float64
 	for _, family := range families(paths) {
+		if best != nil && 2*len(family) <= len(best.paths) {
+			break
+		}
 		l := newLayout(family)
 		candidates := l.candidates()
-		if candidates == nil || best != nil && sameValues(candidates[0].part, ranked[0].part) {
-			continue
-		}
-		points := candidates[0].points
-		if left := len(paths) - len(family); left > 0 {
-			points -= againstLeaving + againstLeavingAll*float64(left)/float64(len(paths))
-		}
-		if best == nil || points > most {
-			best, ranked, most = l, candidates, points
+		if candidates != nil && (best == nil || candidates[0].standing > ranked[0].standing && ranked[0].standing < code) {
+			best, ranked = l, candidates
 		}
 	}
 	return best, ranked
-}
-
-func sameValues(a, b *part) bool {
-	return len(a.distinct) == len(b.distinct) && without(a.distinct, b.distinct) == nil
 }
 
 // spellPattern writes the main layout, and with it those of the other paths in which the same users are found.

@@ -59,12 +59,12 @@ func TestManifestUnderUnknownNames(t *testing.T) {
 	dir := recorded(t, paths("I.wav"))
 	for _, c := range []struct{ header, row, columns string }{
 		{"Fichier;Participant;Séance;Début;Fin", "I.wav;N;S;0,1;0,4",
-			"{path: Fichier, session: Séance, start: Début, end: Fin}"},
+			"{session: Séance, path: Fichier, start: Début, end: Fin}"},
 		{"file;user;start;end", "I.wav;N;T00;T50", "{time_unit: ms}"},
 		{"wav;user;start;end", "I.wav;N;T000;T500", "{time_unit: samples}"},
-		{"Datei;Wer;Alter;Größe", "I.wav;N;3U;17U", "{path: Datei, user: Wer}"},
+		{"Datei;Wer;Alter;Größe", "I.wav;N;3U;17U", "{user: Wer, path: Datei}"},
 		{"audio;seconds;gender;label;split", "I.wav;0,S;G;U;W", "{user: label}"},
-		{"sound;room;colleague;set", "I.wav;G;N;X", "{path: sound, user: colleague, session: set}"},
+		{"sound;room;colleague;set", "I.wav;G;N;X", "{user: colleague, session: set, path: sound}"},
 	} {
 		list := filepath.Join(dir, c.header[:5]+".csv")
 		must(t, os.WriteFile(list, []byte(c.header+"\n"+strings.Join(paths(c.row), "\n")), 0o666))

@@ -103,7 +103,9 @@ func TestLayouts(t *testing.T) {
 		t.Run(e.name, func(t *testing.T) {
 			s, _ := surveyed(t, folder(t, e.files))
 			t.Log(s.Settings.Pattern, s.Guesses)
-			data := s.Data
+			s.Settings.Select = nil // attacks have their owners too
+			data, err := source.Load(t.Context(), s.Settings, 0)
+			must(t, err)
 			e.checkUsers(t, data.Takes)
 			take := data.Takes[slices.IndexFunc(data.Takes, func(t dataset.Take) bool { return t.Path == e.files[0] })]
 			if len(dataset.Distinct(data.Takes, "session")) == 1 {
@@ -135,7 +137,7 @@ func TestLayoutsAtRandom(t *testing.T) {
 			line += pick(between, between, "/") + field
 		}
 		e.add(line + pick("", "", "{,_noisy}") + ".wav")
-		pattern, _, err := guessPattern(e.files)
+		pattern, err := new(Survey).guessPattern(e.files)
 		must(t, err)
 		t.Run(line, func(t *testing.T) {
 			t.Log(pattern)

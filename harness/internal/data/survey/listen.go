@@ -2,15 +2,16 @@ package survey
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync/atomic"
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
+	"earmark/harness/internal/base/lfs"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/data/source"
-	"earmark/harness/internal/validity/leak"
 	"earmark/harness/internal/validity/quality"
 )
 
@@ -18,79 +19,86 @@ import (
 type sound struct {
 	*dataset.Take
 	quality.Recorder
-	facts     quality.Facts
-	failure   string     // why the check of takes fails it
-	onset     float32    // seconds
-	unpicked  error      // why the wanted channel cannot be used, so that the first was measured
-	character *character // only for some takes, spread over all
-	print     leak.Print
 	err       error
+	cancels   bool           // the wanted channel cannot be used, so that the first was measured
+	facts     *quality.Facts // nil unless it was measured
+	onset     float32        // seconds
+	character *character     // only for some takes, spread over all
 }
 
-// listen reads every take, and judges it as a run does.
-func (s *Survey) listen(ctx context.Context, progress func(done, total int)) error {
+// listen reads every take, so that all that cannot be read are known at once. It judges none: the trial does.
+func (s *Survey) listen(ctx context.Context, channel audio.Channel) error {
 	takes := s.Data.Takes
 	if takes[0].Audio == nil {
 		return nil
 	}
 	const heldAtOnce = 4 // a take may last an hour
-	const characterised = 200
+	const measured, characterised = 5000, 200
 	sounds := make([]*sound, len(takes))
 	var done atomic.Int64
 	err := parallel.ForAtMost(ctx, heldAtOnce, len(takes), func(i int) error {
-		sounds[i] = measure(&takes[i], s.channel, i%(1+len(takes)/characterised) == 0)
-		if progress != nil {
-			progress(int(done.Add(1)), len(takes))
+		inSample := func(size int) bool { return i%(1+len(takes)/size) == 0 }
+		sounds[i] = &sound{Take: &takes[i]}
+		sounds[i].read(channel, s.MeasureAll || inSample(measured) || inSample(characterised), inSample(characterised))
+		if s.Progress != nil {
+			s.Progress("listening", int(done.Add(1)), len(takes))
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	s.unreadable = slice.Filter(sounds, func(one *sound) bool { return one.err != nil && one.Failure == "" })
-	s.sounds = slices.DeleteFunc(sounds, func(one *sound) bool { return one.err != nil })
-	checked := s.forChecks()
-	for i, reason := range quality.Failures(checked, checked) {
-		s.sounds[i].failure = reason.String()
+	var clipped, pointers, damaged []string
+	for _, one := range sounds {
+		switch {
+		case one.err == nil:
+			s.sounds = append(s.sounds, one)
+			if one.facts != nil && one.facts.Clipped {
+				clipped = append(clipped, one.Place())
+			}
+		case errors.Is(one.err, lfs.ErrPointer): // leaving them out would hide a part of the data
+			pointers, s.refusal = append(pointers, one.Place()), one.err
+		case one.Failure == "":
+			damaged, s.unreadable = append(damaged, one.err.Error()), append(s.unreadable, one)
+		}
+	}
+	s.list("Git LFS pointers in place of the recordings (run `git lfs pull`)", "take", pointers)
+	s.list("sound that cannot be read", "take", damaged)
+	s.list("clipping", "take", clipped)
+	if rates := s.tally(rateOf); len(rates) > 1 {
+		s.problem("mixed rates: %s", joined(rates))
 	}
 	return nil
 }
 
-func measure(take *dataset.Take, channel audio.Channel, characterise bool) *sound {
-	recording, err := take.Audio.Load()
-	s := &sound{Take: take, Recorder: quality.RecorderOf(recording), err: err}
-	if err != nil {
-		return s
+func (s *sound) read(channel audio.Channel, measure, characterise bool) {
+	recording, err := s.Audio.Load()
+	if s.err = err; err != nil {
+		return
 	}
-	defer source.Release(take.Audio, recording)
+	defer source.Release(s.Audio, recording)
+	s.Recorder = quality.RecorderOf(recording)
 	signal, err := recording.Pick(channel)
 	if err != nil {
-		s.unpicked, signal = err, audio.Signal{Rate: recording.Rate, Samples: recording.Channels[0]}
+		s.cancels, signal = true, audio.Signal{Rate: recording.Rate, Samples: recording.Channels[0]}
 	}
-	s.print = leak.OfSound(recording)
+	if !measure {
+		return
+	}
 	audio.RemoveOffset(signal.Samples) // in place, as the recording is needed no more
-	s.facts = quality.Measure(signal)
+	s.facts = new(quality.Measure(signal))
 	onset, found := audio.Onset(signal)
 	s.onset = float32(onset) / float32(s.Rate)
 	if found && characterise {
-		s.character = &character{
-			impulsive: isImpulsive(signal), low: isLow(signal), clicks: isClicks(signal),
-			seconds: s.facts.Seconds,
-			steady:  isSteady(audio.Signal{Rate: s.Rate, Samples: signal.Samples[onset:]}),
-		}
+		s.character = characterOf(signal, onset)
 	}
-	return s
 }
 
-func (s *Survey) forChecks() []quality.Take {
-	return slice.Map(s.sounds, func(one *sound) quality.Take {
-		return quality.Take{
-			User: one.User, Session: one.Session, Place: one.Place(), Recorded: one.Recorder, Facts: &one.facts,
-		}
-	})
-}
-
-// heard leaves out the silent takes.
+// heard lists the takes that were measured, and are not silent.
 func (s *Survey) heard() []*sound {
-	return slice.Filter(s.sounds, func(one *sound) bool { return !one.facts.Silent() })
+	return slice.Filter(s.sounds, func(one *sound) bool { return one.facts != nil && !one.facts.Silent() })
+}
+
+func (s *Survey) channelsCancel() bool {
+	return slices.ContainsFunc(s.sounds, func(one *sound) bool { return one.cancels })
 }

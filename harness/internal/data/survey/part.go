@@ -97,3 +97,15 @@ func share[T any](items []T, test func(T) bool) float64 {
 func anyHolds(values []string, text string) bool {
 	return slices.ContainsFunc(values, func(value string) bool { return strings.Contains(value, text) })
 }
+
+// isNumber reports whether the values differ only in a number.
+func (p *part) isNumber() bool { return p.all(onlyDigits) || p.isNumberedWord() }
+
+// isSplit reports whether the values are named like "train" and "test".
+func (p *part) isSplit() bool {
+	return trainingOf(p.distinct) != nil && share(p.distinct, speaksOf(training, tested)) == 1
+}
+
+func (p *part) announcedBy(keywords ...[]string) bool {
+	return slices.ContainsFunc(keywords, func(list []string) bool { return slices.Contains(list, p.keyword) })
+}

@@ -3,7 +3,6 @@ package survey
 import (
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/data/source"
 )
 
 const lineWidth = 110
@@ -36,11 +36,19 @@ func (s *Survey) Summarise(w io.Writer) {
 		fmt.Fprintln(w, "warning:", wording.Printable(guess))
 	}
 	users := dataset.Distinct(s.Data.Takes, "user")
+	if len(users) == 0 {
+		return
+	}
 	fmt.Fprint(w, wording.Wrap(fmt.Sprintf("Found %s, with %s: %s", wording.Count(len(users), "user"),
 		wording.Count(len(s.Data.Takes), "take"),
 		wording.Listed(users, mostUsers)), lineWidth, "  "))
+	if s.Unread != nil {
+		fmt.Fprintln(w, "warning: files that are not read:", wording.Printable(counted(s.Unread)))
+	}
 	for _, problem := range s.Problems {
-		fmt.Fprintln(w, "warning:", wording.Printable(problem))
+		if s.refusal == nil || problem != s.refusal.Error() { // the refusal follows as the error
+			fmt.Fprintln(w, "warning:", wording.Printable(problem))
+		}
 	}
 }
 
@@ -57,16 +65,6 @@ type fact struct{ name, value string }
 
 func (s *Survey) facts() []fact {
 	takes := s.Data.Takes
-	counted := func(items []string) string {
-		if len(items) == 0 {
-			return ""
-		}
-		return fmt.Sprintf("%d: %s", len(items), wording.Some(items))
-	}
-	perSession := map[[2]string]float32{}
-	for _, take := range takes {
-		perSession[[2]string{take.User, take.Session}]++
-	}
 	facts := []fact{
 		{"dataset", s.Data.Name},
 		{"pattern", s.Settings.Pattern},
@@ -74,31 +72,70 @@ func (s *Survey) facts() []fact {
 		{"manifest", string(s.Settings.Manifest)},
 		{"users", counted(dataset.Distinct(takes, "user"))},
 		{"sessions", counted(dataset.Distinct(takes, "session"))},
-		{"takes", fmt.Sprintf("%d; for each user and session %s", len(takes),
-			span(slices.Collect(maps.Values(perSession)), "%.0f", ""))},
 	}
-	facts = append(facts, s.cutFacts()...)
+	if takes[0].User != "" {
+		sessions := slice.GroupBy(takes, func(t dataset.Take) [2]string { return [2]string{t.User, t.Session} })
+		facts = append(facts, fact{"takes", fmt.Sprintf("%d; for each user and session %s", len(takes), sizes(sessions))})
+	}
+	if s.Settings.Cut != nil {
+		recordings := slice.GroupBy(takes, func(t dataset.Take) string { return t.Labels[source.RecordingLabel] })
+		stretches := slice.Map(recordings[0], func(t dataset.Take) string {
+			return fmt.Sprintf("%.2f to %.2f s", t.Start.Seconds(), t.End.Seconds())
+		})
+		facts = append(facts,
+			fact{"cuts", fmt.Sprintf("at %s, from %s; for each %s",
+				s.Settings.Cut.At, wording.Count(len(recordings), "recording"), sizes(recordings))},
+			fact{"first cuts", recordings[0][0].Path + ": " + wording.Some(stretches)})
+	}
 	for _, label := range s.Data.FurtherLabels() {
 		facts = append(facts, fact{"label", label + ", with " + counted(dataset.Distinct(takes, label))})
 	}
 	if s.Data.Excluded > 0 {
 		facts = append(facts, fact{"left out", fmt.Sprint(s.Data.Excluded)})
 	}
-	listed := func(of func(*sound) string) string { return strings.Join(tally(slice.Map(s.sounds, of)), ", ") }
-	heard := s.heard()
 	measured := func(format, unit string, of func(*sound) float32) string {
-		return span(slice.Map(heard, of), format, unit)
+		return span(slice.Map(s.heard(), of), format, unit)
 	}
 	return append(facts, []fact{
+		{"not read", counted(s.Unread)},
 		{"columns", counted(s.Data.Columns)},
-		{"formats", listed(func(one *sound) string { return one.Format })},
-		{"rates", listed(rateOf)},
-		{"channels", listed(func(one *sound) string { return strconv.Itoa(one.Channels) })},
+		{"formats", joined(s.tally(func(one *sound) string { return one.Format }))},
+		{"rates", joined(s.tally(rateOf))},
+		{"channels", joined(s.tally(func(one *sound) string { return strconv.Itoa(one.Channels) }))},
 		{"bandwidths", measured("%.1f", " kHz", func(one *sound) float32 { return one.facts.Bandwidth / 1000 })},
 		{"durations", measured("%.3f", " s", func(one *sound) float32 { return one.facts.Seconds })},
 		{"onsets", measured("%.3f", " s", func(one *sound) float32 { return one.onset })},
 		{"levels", measured("%.1f", " dBFS", func(one *sound) float32 { return one.facts.Level })},
 	}...)
+}
+
+func counted(items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d: %s", len(items), wording.Some(items))
+}
+
+func joined(items []string) string { return strings.Join(items, ", ") }
+
+func rateOf(one *sound) string { return strconv.Itoa(one.Rate) + " Hz" }
+
+// tally lists the sounds' distinct values, with their counts if there are several.
+func (s *Survey) tally(of func(*sound) string) (values []string) {
+	groups := slice.GroupBy(s.sounds, of)
+	for _, group := range groups {
+		value := of(group[0])
+		if len(groups) > 1 {
+			value += " (" + wording.Count(len(group), "take") + ")"
+		}
+		values = append(values, value)
+	}
+	slices.SortFunc(values, wording.NaturalOrder)
+	return values
+}
+
+func sizes(groups [][]dataset.Take) string {
+	return span(slice.Map(groups, func(takes []dataset.Take) float32 { return float32(len(takes)) }), "%.0f", "")
 }
 
 // span words the range and median of some values.

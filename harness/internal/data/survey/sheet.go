@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ var measureHeaders = strings.Fields(`age duration length gender sex accent langu
 func (s *Survey) openSheet(ctx context.Context, file string) error {
 	settings := source.Settings{Path: setting.Path(file), Probe: s.Settings.Probe}
 	loads := s.try(ctx, settings) == nil
-	if loads && s.Data.Takes[0].Audio == nil && s.varies("session") {
+	if loads && s.Data.Takes[0].Audio == nil && s.mostUsersHaveSeveral("session") {
 		return nil
 	}
 	table, err := source.ReadSheet(file)
@@ -34,13 +35,21 @@ func (s *Survey) openSheet(ctx context.Context, file string) error {
 		return err
 	}
 	roles := source.Roles(table.Header.Cells)
-	columns := s.placeColumns(columnsOf(table, roles), roles, &settings.Columns)
+	columns := columnsOf(table, roles)
+	if settings.Columns, err = s.placeColumns(columns, roles); err != nil {
+		return err
+	}
 	isManifest := loads && s.Data.Takes[0].Audio != nil || slices.ContainsFunc(table.Rows[0].Cells, audio.HasSoundName)
 	if !isManifest {
 		return s.openTable(ctx, settings)
 	}
 	settings.Path, settings.Manifest = "", setting.Path(file)
-	if err := s.try(ctx, settings); err != nil {
+	err = s.try(ctx, settings)
+	if misplaced, ok := errors.AsType[*source.MisplacedRoot](err); ok {
+		settings.Root = misplaced.Root
+		err = s.try(ctx, settings)
+	}
+	if err != nil {
 		return err
 	}
 	s.guessRaw(s.Data.Takes[0].Path, &settings)
@@ -53,8 +62,8 @@ func (s *Survey) openSheet(ctx context.Context, file string) error {
 	return s.try(ctx, settings)
 }
 
-// placeColumns guesses the path, the user and the session, where no column has that role. It returns the others.
-func (s *Survey) placeColumns(columns []*part, roles map[string]int, placed *source.Columns) []*part {
+// placeColumns guesses the path, the user and the session, where no column has that role.
+func (s *Survey) placeColumns(columns []*part, roles map[string]int) (placed source.Columns, err error) {
 	lacks := func(role string) bool {
 		_, named := roles[role]
 		return !named
@@ -62,18 +71,22 @@ func (s *Survey) placeColumns(columns []*part, roles map[string]int, placed *sou
 	if sounds := first(columns, holdsSounds); sounds != nil && lacks("path") {
 		placed.Path = sounds.label
 	}
-	columns = slices.DeleteFunc(columns, holdsSounds)
-	if user := likeliestUserColumn(columns); user != nil && lacks("user") {
+	if ranked := userColumns(columns); ranked != nil && lacks("user") {
+		user, err := s.chooseUser(plausible(ranked), func(p *part) string {
+			return fmt.Sprintf("set dataset.columns.user to %q", p.label)
+		})
+		if err != nil {
+			return placed, err
+		}
 		placed.User = user.label
-		columns = slices.DeleteFunc(columns, user.equals)
-		s.guess("the users may be wrong: no column is named user, so %q is taken for them, with %s; "+
-			"if it is another, correct dataset.columns.user", user.label, listValues(user))
+		s.guess("no column is named user, so %q is taken for it", user.label)
 	}
-	if session := first(columns, isSessionColumn); session != nil && lacks("session") {
+	session := first(columns, func(p *part) bool { return isSessionColumn(p) && p.label != placed.User })
+	if session != nil && lacks("session") {
 		placed.Session = session.label
 		s.guess("no column is named session, so %q is taken for it", session.label)
 	}
-	return columns
+	return placed, nil
 }
 
 func (s *Survey) openTable(ctx context.Context, settings source.Settings) error {
@@ -111,40 +124,38 @@ func (p *part) headedBy(keywords ...[]string) bool {
 	})
 }
 
-// likeliestUserColumn returns nil where nothing speaks for any. A column of numbers needs a header that does.
-func likeliestUserColumn(columns []*part) (best *part) {
+// userColumns ranks the columns that may hold the users. A column of numbers needs a header that says so.
+func userColumns(columns []*part) (ranked []candidate) {
 	isNumber := func(cell string) bool {
 		_, ok := sheet.Number(cell)
 		return ok
 	}
-	most := 0.0
-	for i, column := range columns {
-		headed := column.headedBy(userKeywords, classHeaders)
-		if !column.varies() || 2*len(column.distinct) > len(column.values) || slices.Contains(column.distinct, "") ||
-			!headed && share(column.distinct, isNumber) == 1 || share(column.distinct, source.IsDate) == 1 {
+	for _, column := range columns {
+		c := candidate{part: column, standing: marked}
+		switch {
+		case !column.varies(), column.isOneForEachTake(), slices.Contains(column.distinct, ""), holdsSounds(column),
+			column.headedBy(sessionKeywords, takeKeywords, contentKeywords, conditionKeywords, measureHeaders):
 			continue
+		case column.headedBy(userKeywords):
+		case column.headedBy(classHeaders):
+			c.standing = hinted
+		case share(column.distinct, isNumber) == 1, share(column.distinct, source.IsDate) == 1:
+			continue
+		default:
+			column.topic = topicOf(column.distinct)
+			c.standing = column.standing()
 		}
-		column.topic = topicOf(column.distinct)
-		points := pointsForValues(column) - againstPlace*float64(min(i, 2))
-		if headed {
-			points += forKeyword
-		}
-		if column.headedBy(sessionKeywords, takeKeywords, contentKeywords, conditionKeywords, measureHeaders) {
-			points -= againstMeaning
-		}
-		if points > most {
-			best, most = column, points
+		if c.standing > unlikely {
+			ranked = append(ranked, c)
 		}
 	}
-	return best
+	rank(ranked)
+	return ranked
 }
 
 func isSessionColumn(column *part) bool {
-	if !column.varies() || 2*len(column.distinct) > len(column.values) {
-		return false
-	}
-	isSplit := trainingOf(column.distinct) != nil && share(column.distinct, speaksOf(training, tested)) == 1
-	return isSplit || len(wordsOf(column.label)) <= 2 && column.headedBy(sessionKeywords) && len(column.label) > 1
+	named := len(wordsOf(column.label)) <= 2 && column.headedBy(sessionKeywords) && len(column.label) > 1
+	return column.varies() && !column.isOneForEachTake() && (named || column.isSplit())
 }
 
 // tryTimes adopts two neighbouring columns as start and end, if they hold stretches of the recordings.

@@ -1,5 +1,8 @@
-// Package survey looks at data that earmark has not met: it works out the layout, lists
-// what is there and what is wrong, and drafts an experiment that fits.
+// Package survey looks at data that earmark has not met, and drafts an experiment that fits.
+//
+// [Take] has three steps. It opens the data, which means guessing what the names of its files or columns say.
+// It listens to the takes. Then it tries drafts, the best first, until one passes the plan and the checks of a
+// real run. What is wrong with the data is what that trial found.
 package survey
 
 import (
@@ -13,68 +16,97 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
+	"earmark/harness/experiment"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/data/source"
 	"earmark/harness/setting"
 )
 
+// Request says what to survey.
+type Request struct {
+	Path       string // a folder, a manifest, a table, a recording or an experiment file
+	Pattern    string // in place of a guess
+	Probe      string // a file of the sound that was played
+	MeasureAll bool   // measure every take's level and bandwidth, and not only those of a large sample
+	Progress   func(stage string, done, total int)
+	// Ask returns the index of one of the answers. It is nil where there is nobody to ask.
+	Ask func(question string, answers []string) (int, error)
+}
+
 // Survey is what was found at one path.
 type Survey struct {
+	Request
 	Settings source.Settings
 	Data     *dataset.Dataset
 	Guesses  []string // what was assumed, and may be wrong
 	Problems []string
+	Unread   []string // files of the folder that play no part
 
-	channel    audio.Channel // that is listened to
-	sounds     []*sound      // one for each take that could be read
-	unreadable []*sound      // the others
-	copies     []*sound      // those that are an earlier take again, sample for sample
-	leaks      bool          // still other takes share sound
+	sounds     []*sound // one for each take that could be read
+	unreadable []*sound // the others
+	draft      *draft   // nil if none runs
+	refusal    error    // why none does
 }
 
-// Request says what to survey.
-type Request struct {
-	Path     string // a folder, a manifest, a table or an experiment file
-	Pattern  string // in place of a guess
-	Probe    string // a file of the sound that was played
-	Progress func(done, total int)
-}
-
-// Take surveys the data, and reads all of its sound.
+// Take surveys the data.
 func Take(ctx context.Context, r Request) (*Survey, error) {
-	s := &Survey{Settings: source.Settings{Path: setting.Path(r.Path), Pattern: r.Pattern}}
-	s.Settings.Probe = setting.Path(r.Probe)
+	s := &Survey{Request: r}
+	s.Settings = source.Settings{Path: setting.Path(r.Path), Pattern: r.Pattern, Probe: setting.Path(r.Probe)}
 	info, err := os.Stat(r.Path)
 	switch {
 	case err != nil:
 		err = fmt.Errorf("%s: %w", r.Path, errors.Unwrap(err))
 	case info.IsDir():
-		err = s.openFolder(ctx, r.Path)
+		err = s.openFolder(ctx)
 	case IsExperiment(r.Path):
-		err = s.openExperiment(ctx, r.Path, info.Size())
+		return s, s.takeExperiment(ctx)
+	case audio.HasSoundName(r.Path):
+		s.refusal = s.try(ctx, s.Settings)
+		s.Data = &dataset.Dataset{Takes: []dataset.Take{{Path: r.Path, Audio: source.File(r.Path, nil)}}}
+		return s, s.listen(ctx, audio.Mean)
 	default:
-		err = s.openSheet(ctx, r.Path)
+		if err = s.openSheet(ctx, r.Path); err == nil {
+			err = s.narrow(ctx)
+		}
 	}
 	if err == nil && r.Probe != "" {
 		_, err = audio.Read(r.Probe, nil)
 	}
+	if err == nil {
+		err = s.listen(ctx, audio.Mean)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if !IsExperiment(r.Path) {
-		s.proposeCuts(ctx)
-		s.doubtDates()
-	}
-	s.Problems = append(s.Problems, s.Data.Warnings...)
-	if err := s.listen(ctx, r.Progress); err != nil {
-		return nil, err
-	}
-	s.findProblems()
-	return s, nil
+	s.settle(ctx)
+	return s, ctx.Err()
 }
 
 // IsExperiment reports whether a file is named like an experiment.
 func IsExperiment(path string) bool {
 	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// takeExperiment guesses nothing. It finds what a run of the experiment would.
+func (s *Survey) takeExperiment(ctx context.Context) error {
+	e, err := experiment.Load(s.Path, experiment.Overrides{})
+	if err != nil {
+		return err
+	}
+	first := e.Points[0]
+	first.Dataset.Render = nil // the files are of interest, not what is made of them
+	if err := s.try(ctx, first.Dataset); err != nil {
+		return err
+	}
+	if err := s.listen(ctx, first.Audio.Channel); err != nil {
+		return err
+	}
+	rehearsal, refusal := s.rehearse(ctx, e)
+	if refusal == nil {
+		s.listCopies(rehearsal)
+	}
+	s.report(rehearsal, refusal)
+	return ctx.Err()
 }
 
 // try adopts the settings if they load.
@@ -90,29 +122,13 @@ func (s *Survey) guess(format string, args ...any) {
 	s.Guesses = append(s.Guesses, fmt.Sprintf(format, args...))
 }
 
-func (s *Survey) openExperiment(ctx context.Context, file string, size int64) error {
-	if size > setting.MaxBytes {
-		return fmt.Errorf("%s is too large for an experiment", file)
+func (s *Survey) problem(format string, args ...any) {
+	s.Problems = append(s.Problems, fmt.Sprintf(format, args...))
+}
+
+// list notes one kind of problem, if any of the things has it.
+func (s *Survey) list(kind, noun string, things []string) {
+	if len(things) > 0 {
+		s.problem("%s, in %s: %s", kind, wording.Count(len(things), noun), wording.Some(things))
 	}
-	text, err := os.ReadFile(file)
-	if err != nil {
-		return err
-	}
-	root, problems := setting.Parse(text, setting.Source{Name: file, Dir: filepath.Dir(file)})
-	if len(problems) > 0 {
-		return problems.Err()
-	}
-	if root.Get("dataset") == nil {
-		return fmt.Errorf("%s has no dataset section", file)
-	}
-	var decoder setting.Decoder
-	settings := setting.Decode[source.Settings](&decoder, root.Get("dataset"), "dataset")
-	if err := decoder.Err(); err != nil {
-		return err
-	}
-	if channel := root.Get("audio", "channel"); channel != nil {
-		_ = s.channel.UnmarshalText([]byte(channel.Text)) // a run says what is wrong with it
-	}
-	settings.Render = nil // the files are of interest, not what is made of them
-	return s.try(ctx, *settings)
 }

@@ -58,9 +58,10 @@ func TestGuessPattern(t *testing.T) {
 		"only/sessionS/takeI.wav":    "{user}/{session}/{take}.wav",
 		"{x}/N/2024-02-0S/takeT.wav": `^\{x\}/(?P<user>[^/]+)/(?P<session>[^/]+)/(?P<take>[^/]+)\.wav`,
 	} {
-		got, doubt, err := guessPattern(paths(layout))
+		var s Survey
+		got, err := s.guessPattern(paths(layout))
 		must(t, err)
-		if _, other, found := strings.Cut(doubt, "--pattern "); found {
+		if _, other, found := strings.Cut(strings.Join(s.Guesses, "\n"), "--pattern "); found {
 			got += " or " + strings.Trim(other, "'")
 		}
 		if got != want {
@@ -73,7 +74,7 @@ func FuzzGuessPattern(f *testing.F) {
 	f.Add("a/1.wav\nb/2.wav\nb/3.wav")
 	f.Add("leo34.wav\nal_5 (1).wav")
 	f.Fuzz(func(t *testing.T, files string) {
-		pattern, _, err := guessPattern(strings.Split(files, "\n"))
+		pattern, err := new(Survey).guessPattern(strings.Split(files, "\n"))
 		if err == nil && len(pattern) < source.MaxPatternBytes && source.CheckPattern(pattern) != nil {
 			t.Fatal(pattern, source.CheckPattern(pattern))
 		}
@@ -121,7 +122,7 @@ func holds(t *testing.T, text string, parts ...string) {
 // drafted returns the experiment for some data, once its dataset section has loaded.
 func drafted(t *testing.T, path string) string {
 	s, _ := surveyed(t, path)
-	draft, err := s.Draft(t.Context(), filepath.Dir(path))
+	draft, err := s.Draft(filepath.Dir(path))
 	must(t, err)
 	file := path + ".yaml"
 	must(t, Save(file, draft))
@@ -162,11 +163,11 @@ func TestProblems(t *testing.T) {
 	}
 	_, text := surveyed(t, dir)
 	holds(t, text, "users      4: al, bo, cy, di", "durations  0.500 s", "clipping, in 1 take: al/1/al_0.wav",
-		"failures to acquire, in 1 take: al/1/al_1.wav (silence)",
+		"count as errors in tests: al/1/al_1.wav (silence)",
 		"cy/2/copy.wav = cy/1/cy_20.wav", "mixed rates: 8000 Hz (16 takes), "+
-			"16000 Hz (6 takes)", "di (lacks 2)", "left out: stray.wav",
+			"16000 Hz (6 takes)", "di (train 1)", "left out: stray.wav",
 		"the rate alone would tell users apart", "broken.wav: it does not begin like")
-	holds(t, drafted(t, dir), `path: "my: data #1"`, "rate: 8000", "exclude: [di/1/broken.wav, cy/2/copy.wav]")
+	holds(t, drafted(t, dir), `path: 'my: data #1'`, "rate: 8000", "exclude: [di/1/broken.wav, cy/2/copy.wav]")
 }
 
 func TestDrafts(t *testing.T) {
@@ -212,7 +213,7 @@ func TestDraftNamesAnUnreadableRecording(t *testing.T) {
 	}
 	found, err := Take(t.Context(), Request{Path: dir})
 	must(t, err)
-	_, err = found.Draft(t.Context(), dir)
+	_, err = found.Draft(dir)
 	holds(t, fmt.Sprint(err), "no recording can be read", "al_1_1.wav: the file is empty")
 }
 
@@ -221,7 +222,7 @@ func runDraft(t *testing.T, dir string, r Request) *run.Result {
 	t.Helper()
 	s, err := Take(t.Context(), r)
 	must(t, err)
-	draft, err := s.Draft(t.Context(), dir)
+	draft, err := s.Draft(dir)
 	must(t, err)
 	t.Log(draft)
 	must(t, Save(filepath.Join(dir, "e.yaml"), draft))
@@ -249,7 +250,7 @@ func TestPointersAreNeverLeftOut(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(dir, "bo/2/1.wav"), []byte(pointer), 0o666))
 	s, text := surveyed(t, dir)
 	holds(t, text, "Git LFS pointers in place of the recordings (run `git lfs pull`), in 1 take: bo/2/1.wav")
-	_, err := s.Draft(t.Context(), dir)
+	_, err := s.Draft(dir)
 	holds(t, fmt.Sprint(err), "1.wav", "git lfs pull")
 }
 
@@ -288,7 +289,7 @@ func TestCutsAreProposed(t *testing.T) {
 	}
 	_, text := surveyed(t, marked)
 	holds(t, text, "from 8 recordings; for each 2", "al/1.wav: 0.00 to 0.20 s, 0.25 to 0.45 s", "mark, with 2: no, yes")
-	holds(t, drafted(t, marked), `cut: {at: marks, marks: "{path}.txt"}`, "{user}/{session}.wav")
+	holds(t, drafted(t, marked), `cut: {at: marks, marks: '{path}.txt'}`, "{user}/{session}.wav")
 
 	long := folder(t, []string{"al.wav", "bo.wav"})
 	for _, name := range []string{"al.wav", "bo.wav"} {

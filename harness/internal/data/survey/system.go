@@ -22,57 +22,96 @@ const (
 
 // system is a drafted system, and what it asks of the other sections.
 type system struct {
-	section
-	userFolds     int
-	rate          int  // the highest that is of use, or 0
-	allowsSilence bool // silence before the sound does it no harm
+	features, classifier line
+	normalises           bool
+	userFolds            int
+	renders              bool // the files are impulse responses
+	rate                 int  // the highest that is of use, or 0
+	startsAtOnset        bool // silence before the sound would do it harm
 }
 
-// normalise makes scores comparable between users and between tests.
-func (s *system) normalise(users int) {
-	if users >= usersForCohort {
-		s.add("normalise: {type: as-norm}", "so that one threshold suits all users")
+func (s system) lines() []line {
+	lines := slices.DeleteFunc([]line{s.features, s.classifier}, func(l line) bool { return l.text == "" })
+	if s.normalises {
+		lines = append(lines, line{"normalise: {type: as-norm}", "so that one threshold suits all users"})
 	}
+	return lines
 }
 
-func (s *Survey) chooseSystem(split split) system {
-	var chosen system
-	if split.users >= usersForFolds {
-		chosen.userFolds = 2
+// with gives the system a classifier.
+func (s system) with(classifier, comment string) system {
+	s.classifier = line{"classifier: {type: " + classifier + "}", comment}
+	return s
+}
+
+// systems lists those that suit the data, the best first. Each kind of vector ends with the one that asks least.
+func (s *Survey) systems(p split) (systems []system) {
+	add := func(best system) {
+		plain := best.with("knn", "")
+		if s.sounds == nil {
+			plain = best.with("knn, standardise: true", "each row is a feature vector")
+		}
+		plain.normalises, plain.userFolds = false, 0
+		systems = append(systems, best, plain)
 	}
+	base := system{normalises: p.users >= usersForCohort}
+	if p.users >= usersForFolds {
+		base.userFolds = 2
+	}
+	renders := s.holdsResponses()
 	switch {
 	case s.sounds == nil:
-		s.forTable(&chosen, split)
-	case s.Settings.Probe != "" || s.holdsResponses():
-		forProbe(&chosen, split)
-	case s.mostly(func(c *character) bool { return c.steady }):
-		forSteadySound(&chosen, split)
-	default:
-		if presses := s.phraseLength(); presses > 0 && split.trainingTakes >= takesForSpread {
-			forPhrase(&chosen, split, presses)
-		} else {
-			s.forChangingSound(&chosen, split)
+		add(s.forTable(base, p))
+		return systems
+	case s.Settings.Probe != "" || renders:
+		base.renders = renders
+		add(forProbe(base, p))
+		if s.Probe != "" || renders { // only a probe that was guessed may be given up
+			return systems
 		}
 	}
-	return chosen
+	if s.mostly(func(c *character) bool { return c.steady }) {
+		add(forSteadySound(base, p))
+	} else if presses := s.phraseLength(); presses > 0 && p.trainingTakes >= takesForSpread {
+		phrase := base.with("student-t", "")
+		phrase.features = line{
+			fmt.Sprintf("features: {preset: timings, presses: %d}", presses),
+			"each take sounds like that many keys; correct the number if need be",
+		}
+		systems = append(systems, phrase)
+	}
+	if s.mostly(func(c *character) bool { return c.low }) {
+		base.rate = speechRate
+	}
+	// A mixture that is learnt from a few users is a poor model of other people.
+	if p.users >= usersForFolds || base.normalises && !s.mostly(func(c *character) bool { return c.clicks }) {
+		base.features = line{"features: {preset: htk, filters: 40, cepstra: 30}", "a take is many frames"}
+		systems = append(systems, base.with("gmm-ubm, mixtures: 16", ""))
+	}
+	base.features = line{"features: {preset: htk, filters: 40, cepstra: 30, deltas: 0, pool: mean}", ""}
+	base.normalises = false
+	add(base.with("logistic", "it needs no background of many users"))
+	return systems
 }
 
 func (s *Survey) holdsResponses() bool {
-	return s.Settings.Probe == "" && s.Settings.Cut == nil &&
-		s.mostly(func(c *character) bool { return c.impulsive && c.seconds == s.sounds[0].facts.Seconds })
+	lengths := map[int64]bool{}
+	impulsive := s.mostly(func(c *character) bool {
+		lengths[int64(c.length)] = true
+		return c.impulsive
+	})
+	return impulsive && len(lengths) <= 2 && s.Settings.Probe == "" && s.Settings.Cut == nil
 }
 
-func (s *Survey) forTable(chosen *system, split split) {
+func (s *Survey) forTable(base system, p split) system {
 	switch {
-	case split.trainingTakes < takesForSpread:
-		chosen.add("classifier: {type: knn, standardise: true}", "each row is a feature vector")
-		chosen.normalise(split.users)
+	case p.trainingTakes < takesForSpread:
+		return base.with("knn, standardise: true", "each row is a feature vector")
 	case s.holdsTimings():
-		chosen.add("classifier: {type: student-t}", "the columns have long tails, as timings do")
-		chosen.normalise(split.users)
-	default:
-		chosen.add("classifier: {type: plda}", "each row is a feature vector")
+		return base.with("student-t", "the columns have long tails, as timings do")
 	}
+	base.normalises = false
+	return base.with("plda", "each row is a feature vector")
 }
 
 // holdsTimings reports whether the typical column of a table has a long tail of large values.
@@ -81,83 +120,73 @@ func (s *Survey) holdsTimings() bool {
 	rows := slice.Sample(s.Data.Takes, 2000)
 	skewed := 0
 	for i := range s.Data.Columns {
-		if stat.Skew(slice.Map(rows, func(t dataset.Take) float64 { return float64(t.Values[i]) }),
-			nil) > leastSkewness {
+		column := slice.Map(rows, func(t dataset.Take) float64 { return float64(t.Values[i]) })
+		if stat.Skew(column, nil) > leastSkewness {
 			skewed++
 		}
 	}
 	return 2*skewed > len(s.Data.Columns)
 }
 
-func forProbe(chosen *system, split split) {
-	chosen.allowsSilence = true
-	chosen.add("features: {preset: response}", "what the way from loudspeaker to microphone does to the probe")
+func forProbe(base system, p split) system {
+	base.features = line{"features: {preset: response}", "what the way to the microphone does to the probe"}
+	base.normalises = false
 	switch {
-	case split.users >= usersForPLDA:
-		chosen.userFolds = 5
-	case split.trainingTakes == 1 && split.users >= 4:
-		chosen.userFolds = 2 // only a background shows how one user's takes vary
-	case split.trainingTakes == 1:
-		chosen.add("classifier: {type: knn}", "")
-		return
+	case p.users >= usersForPLDA:
+		base.userFolds = 5
+	case p.trainingTakes == 1 && p.users >= 4:
+		base.userFolds = 2 // only a background shows how one user's takes vary
+	case p.trainingTakes == 1:
+		return base.with("knn", "")
 	}
-	chosen.add("classifier: {type: uncertain-plda}", "a band counts for less where there is noise in it")
+	return base.with("uncertain-plda", "a band counts for less where there is noise in it")
 }
 
-func forSteadySound(chosen *system, split split) {
-	chosen.add("features: {preset: bands}", "the sound is steady; if a probe was played, give init --probe")
-	if split.users >= usersForPLDA {
-		chosen.add("classifier: {type: plda, shrinkage: 5%}", "")
-		chosen.userFolds = 5
-		return
+func forSteadySound(base system, p split) system {
+	base.features = line{"features: {preset: bands}", "the sound is steady; if a probe was played, give init --probe"}
+	base.startsAtOnset = true
+	if p.users < usersForPLDA {
+		return base.with("knn", "")
 	}
-	chosen.add("classifier: {type: knn}", "")
-	chosen.normalise(split.users)
+	base.normalises, base.userFolds = false, 5
+	return base.with("plda, shrinkage: 5%", "")
 }
 
-func forPhrase(chosen *system, split split, presses int) {
-	chosen.allowsSilence = true
-	chosen.add(fmt.Sprintf("features: {preset: timings, presses: %d}", presses),
-		"each take sounds like that many keys; correct the number if need be")
-	chosen.add("classifier: {type: student-t}", "")
-	chosen.normalise(split.users)
-}
-
-func (s *Survey) forChangingSound(chosen *system, split split) {
-	chosen.allowsSilence = true
-	if s.mostly(func(c *character) bool { return c.low }) {
-		chosen.rate = speechRate
-	}
-	// A mixture that is learnt from a few users is a poor model of other people.
-	typing := s.mostly(func(c *character) bool { return c.clicks })
-	if split.users < usersForCohort || typing && chosen.userFolds == 0 {
-		chosen.add("features: {preset: htk, filters: 40, cepstra: 30, deltas: 0, pool: mean}", "")
-		chosen.add("classifier: {type: logistic}", "there are too few users for a background model")
-		return
-	}
-	chosen.add("features: {preset: htk, filters: 40, cepstra: 30}", "the sound changes, so a take is many frames")
-	chosen.add("classifier: {type: gmm-ubm, mixtures: 16}", "")
-	chosen.normalise(split.users)
-}
-
-func (d *draft) audio(chosen system) {
-	if d.sounds == nil {
-		return
-	}
+// audioSections lists those that may suit a system. They have ever lower rates, as long as a take lacks a band.
+func (s *Survey) audioSections(chosen system) (sections [][]line) {
 	const lateOnset = 0.05 // seconds: enough silence to spoil a short cut
-	var lines section
-	if slices.ContainsFunc(d.sounds, func(one *sound) bool { return one.unpicked != nil }) {
-		lines.add("channel: left", "the channels cancel in their mean")
+	var lines []line
+	if s.channelsCancel() {
+		lines = append(lines, line{"channel: left", "the channels cancel in their mean"})
 	}
-	rates, shared := d.rates(), d.sharedRate()
-	if chosen.rate > 0 && chosen.rate < shared {
-		lines.add(fmt.Sprint("rate: ", chosen.rate), "nearly all of the sound lies below half of this")
-	} else if len(rates) > 1 || shared < rates[0] {
-		lines.add(fmt.Sprint("rate: ", shared), "only this band is in all recordings")
+	heard := s.heard()
+	late := share(heard, func(one *sound) bool { return one.onset > lateOnset }) > 0.1
+	if late && chosen.startsAtOnset && s.Settings.Cut == nil {
+		lines = append(lines, line{"start: onset", "skip the silence before the sound"})
 	}
-	late := share(d.sounds, func(one *sound) bool { return one.onset > lateOnset }) > 0.1
-	if late && !chosen.allowsSilence && d.Settings.Cut == nil {
-		lines.add("start: onset", "skip the silence before the sound")
+	if heard == nil {
+		return [][]line{lines}
 	}
-	d.write("audio", lines)
+	at := func(rate int, why string) []line {
+		return append(slices.Clone(lines), line{fmt.Sprint("rate: ", rate), why})
+	}
+	const shared = "only this band is in all recordings"
+	rates := slice.Map(s.sounds, func(one *sound) int { return one.Rate })
+	rate := slices.Min(rates)
+	switch {
+	case chosen.rate > 0 && chosen.rate < rate:
+		rate = chosen.rate
+		sections = append(sections, at(rate, "nearly all of the sound lies below half of this"))
+	case rate < slices.Max(rates):
+		sections = append(sections, at(rate, shared))
+	default:
+		sections = append(sections, lines)
+	}
+	narrowest := slices.Min(slice.Map(heard, func(one *sound) float32 { return one.facts.Bandwidth }))
+	for _, lower := range []int{48000, 32000, 22050, 16000, 11025, 8000, 6000, 4000} {
+		if lower < rate && 2*narrowest < float32(rate) {
+			rate, sections = lower, append(sections, at(lower, shared))
+		}
+	}
+	return sections
 }

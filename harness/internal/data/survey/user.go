@@ -2,78 +2,70 @@ package survey
 
 import (
 	"cmp"
-	"math"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 )
 
-// Points for and against a part's being the user. Only their order of size matters: a keyword outweighs how the
-// values look, and that outweighs where they stand.
+// standing is how much speaks for a part's being the user. A higher one always wins.
+type standing int
+
 const (
-	forKeyword     = 7.0
-	forGivenNames  = 6.0
-	forWeakKeyword = 3.0
-	forNames       = 3.0
-	forRepetition  = 1.5 // a folder's name and the file's agree in it; and as much again if they spell it alike
-	forIDs         = 1.0 // initials, or numbers that do not count from 0 or 1
-	forFolder      = 1.0 // and as much again for a folder's whole name
-	forDoubling    = 0.6 // for each doubling of its number of values, up to 16
-
-	againstPlace    = 0.6 // for each part before it
-	againstZero     = 1.0 // things are counted from 0, and people from 1
-	againstNesting  = 2.0 // numbers that an earlier part groups, as a reader does their chapters
-	againstSetting  = 3.0 // round numbers, and those of an ordinary word, as in "noise_10"
-	againstCounter  = 3.0 // the last number of a file's name
-	againstConstant = 3.0
-	againstOneTake  = 6.0
-	againstMeaning  = 8.0 // ordinary words, or another label's keyword
-
-	// sureLead is the least lead over the next best part, and over nothing, that leaves no doubt.
-	sureLead = 2.0
+	otherMeaning standing = iota // ordinary words, or numbers under another label's keyword
+	constant                     // a folder that all files share, as where there is one user
+	unlikely                     // it seems to count takes or things, or leaves one take for each user
+	code                         // numbers, initials, hashes
+	name                         // words that earmark does not know
+	hinted                       // a short keyword, as in P07 or m01
+	marked                       // a keyword, or common first names
 )
 
 // candidate is a part that may be the user.
 type candidate struct {
 	*part
-	points float64
+	standing standing
+	repeated bool // a folder's name and the file's agree in it
 }
 
-// candidates ranks the parts that may be the user, the likeliest first. A timestamp is never among them.
+// candidates ranks the parts that may be the user. Of equals, the outermost and earliest comes first.
 func (l *layout) candidates() (ranked []candidate) {
-	for _, level := range l.levels {
-		if !level.varies() && !level.inName {
-			ranked = append(ranked, candidate{level, -againstConstant - ordinariness(level.distinct)})
-		}
-	}
-	timed := map[*part]bool{}
+	var timed []*part
 	for _, p := range l.parts() {
 		if p.all(isTimestamp) {
-			for _, inner := range p.tree() {
-				timed[inner] = true
-			}
+			timed = append(timed, p.tree()...)
+		}
+		holdsTime := slices.ContainsFunc(p.leaves(), func(leaf *part) bool { return leaf.informs() && leaf.all(isTimestamp) })
+		switch {
+		case p == l.levels[p.level] && !p.varies() && !p.inName:
+			ranked = append(ranked, candidate{part: p, standing: constant, repeated: p.topic == ""})
+		case p.informs() && p.isOneThing() && !holdsTime && !slices.Contains(timed, p):
+			repeats := func(other *part) bool { return other.level != p.level && p.equals(other) }
+			ranked = append(ranked, candidate{p, l.standingOf(p), slices.ContainsFunc(l.parts(), repeats)})
 		}
 	}
-	for _, p := range l.parts() {
-		holdsTime := slices.ContainsFunc(p.leaves(), func(leaf *part) bool { return timed[leaf] && leaf.informs() })
-		if p.informs() && !holdsTime && p.isOneThing() {
-			ranked = append(ranked, candidate{p, pointsForValues(p) + l.pointsForPlace(p)})
-		}
-	}
-	slices.SortStableFunc(ranked, func(a, b candidate) int { return cmp.Compare(b.points, a.points) })
+	rank(ranked)
 	return ranked
+}
+
+func rank(candidates []candidate) {
+	order := func(c candidate) standing {
+		if c.repeated {
+			return 2*c.standing + 1
+		}
+		return 2 * c.standing
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(order(b), order(a)) })
 }
 
 // isOneThing tells "speaker1_ann" from "ann_day1", whose stretches vary apart.
 func (p *part) isOneThing() bool {
 	leaves := slice.Filter(p.leaves(), (*part).informs)
 	oneWord := !p.inName && p.all(lettersThenDigits)
-	if leaves == nil || !p.isTrimmed() && !oneWord {
-		return false
-	}
-	if p.optional() {
+	if leaves == nil || !p.isTrimmed() && !oneWord || p.optional() {
 		return false
 	}
 	// "Li Na" beside "Li" is another person, but "ann_echo" and "ann2" beside "ann" are not.
@@ -84,106 +76,92 @@ func (p *part) isOneThing() bool {
 	return 3*len(p.distinct) <= 4*len(leaves[0].distinct)
 }
 
+// standingOf allows for the part's place among the others.
+func (l *layout) standingOf(p *part) standing {
+	own := p.standing()
+	leaves := slice.Filter(l.leaves(), func(leaf *part) bool { return leaf.informs() && !leaf.optional() })
+	switch {
+	case slices.ContainsFunc(l.parts(), func(other *part) bool { return other.isSplit() && other.mirrors(p) }):
+		return otherMeaning // as the s and train of Test/s1 and Training/train1
+	case own == code && p.isNumber() && p.inName && p == leaves[len(leaves)-1] && p.keyword != "s":
+		return unlikely
+	}
+	return own
+}
+
 var (
-	personalName = regexp.MustCompile(`^\pL[\pL\pM']*(` + separator + `+[\pL\pM']+){0,3}\.?` +
-		separator + `?\d{0,4}$`)
-	initials          = regexp.MustCompile(`^(\p{Lu}{2,3}|\p{Lu}\p{Ll})$`)
+	personalName      = regexp.MustCompile(`^\pL[\pL\pM' ._-]{2,}\d{0,4}$`)
 	lettersThenDigits = regexp.MustCompile(`^\pL+\d+$`)
 	oneLetter         = regexp.MustCompile(`^[a-zA-Z]` + separator + `?\d*$`)
-	sentence          = regexp.MustCompile(`\S \p{Ll}+ \p{Ll}`)
 )
 
-func pointsForValues(p *part) float64 {
-	points := forDoubling * math.Log2(float64(min(len(p.distinct), 16)))
-	if 3*len(p.distinct) > 2*len(p.values) {
-		points -= againstOneTake
+// standing goes by the part's values and keyword alone.
+func (p *part) standing() standing {
+	own := code
+	announced := p.keyword != "s" && p.announcedBy(sessionKeywords, takeKeywords, contentKeywords, conditionKeywords)
+	switch {
+	case p.all(gendered), p.announcedBy(userKeywords) && len(p.keyword) <= 2:
+		own = hinted
+	case p.announcedBy(userKeywords), share(p.distinct, isGivenName) >= 0.25:
+		own = marked
+	case p.topic != "", announced && len(p.keyword) > 1 && p.isNumber():
+		return otherMeaning
+	case announced, p.all(oneLetter) && !p.isNumber(), p.isNumber() && p.countsThings():
+		own = unlikely
+	case !p.isNumber() && share(p.distinct, personalName.MatchString) > 0.75:
+		own = name
 	}
 	switch {
-	case p.all(gendered):
-		return points + forWeakKeyword
-	case p.announcedBy(userKeywords) && len(p.keyword) > 2:
-		return points + forKeyword
-	case p.announcedBy(userKeywords):
-		points += forWeakKeyword
-	case p.keyword == "s": // a speaker or a subject as often as a session
-		points += forIDs
-	case p.announcedBy(sessionKeywords, takeKeywords, contentKeywords, conditionKeywords):
-		if len(p.keyword) > 1 && p.isNumber() {
-			return points - againstMeaning
-		}
-		points -= againstMeaning / 2
-	case p.topic == gender, p.topic == condition && p.isNumber():
-		return points - againstMeaning
+	case !p.isOneForEachTake():
+		return own
+	case own <= code:
+		return otherMeaning
 	}
-	if p.isNumber() {
-		return points + pointsForNumbers(p)
-	}
-	looks := 0.0
-	for _, value := range p.distinct {
-		switch {
-		case hasWord(value, givenNames):
-			looks += forGivenNames
-		case oneLetter.MatchString(value), sentence.MatchString(value):
-		case personalName.MatchString(value) && !initials.MatchString(value):
-			looks += forNames
-		default:
-			looks += forIDs
-		}
-	}
-	return points + looks/float64(len(p.distinct)) - againstMeaning*ordinariness(p.distinct)
+	return unlikely
 }
 
-func pointsForNumbers(p *part) float64 {
+func (p *part) isOneForEachTake() bool { return 3*len(p.distinct) > 2*len(p.values) }
+
+// countsThings reports whether numbers begin at 0, are all round, or follow an ordinary word, as in "noise_10".
+func (p *part) countsThings() bool {
 	numbers := slice.Map(p.distinct, func(value string) int {
-		number, _ := strconv.Atoi(digits.FindString(value))
-		return number
+		n, _ := strconv.Atoi(digits.FindString(value))
+		return n
 	})
-	switch least := slices.Min(numbers); {
-	case share(numbers, func(n int) bool { return n%5 == 0 }) == 1, topicOfWord[p.keyword] != "":
-		return -againstSetting
-	case least == 0:
-		return -againstZero
-	case least > 1:
-		return forIDs
-	}
-	return 0
+	return slices.Min(numbers) == 0 || share(numbers, func(n int) bool { return n%5 == 0 }) == 1 ||
+		topicOfWord[p.keyword] != ""
 }
 
-func (l *layout) pointsForPlace(p *part) (points float64) {
-	leaves := slice.Filter(l.leaves(), func(leaf *part) bool { return leaf.informs() && !leaf.optional() })
-	place := slices.IndexFunc(leaves, func(leaf *part) bool { return slices.Contains(p.leaves(), leaf) })
-	earlier := slice.Filter(leaves[:max(place, 0)], func(leaf *part) bool {
-		return leaf.topic == "" && !leaf.all(isDate) && !leaf.announcedBy(sessionKeywords, takeKeywords)
-	})
-	points -= againstPlace * float64(len(earlier))
-	if !p.inName {
-		points += forFolder
-	}
-	if !p.inName && p == l.levels[p.level] {
-		points += forFolder
-	}
-	elsewhere := slice.Filter(l.parts(), func(other *part) bool { return other.level != p.level })
-	for _, repeats := range []func(*part) bool{p.mirrors, p.equals} {
-		if slices.ContainsFunc(elsewhere, repeats) {
-			points += forRepetition
+// plausible returns the best candidate, and its rivals: those that stand as well or, unless something marks the
+// best as people, those that give more users.
+func plausible(ranked []candidate) []*part {
+	const most = 3
+	best := ranked[0]
+	parts := []*part{best.part}
+	for _, c := range ranked[1:] {
+		asGood := c.standing == best.standing || c.standing >= hinted
+		givesMore := best.standing < hinted && len(c.distinct) > len(best.distinct)
+		if (asGood || givesMore) && c.standing >= unlikely && !c.isOneForEachTake() &&
+			!slices.ContainsFunc(parts, c.mirrors) && len(parts) < most {
+			parts = append(parts, c.part)
 		}
 	}
-	if !p.isNumber() || p.announcedBy(userKeywords) || p.keyword == "s" {
-		return points
-	}
-	if p.inName && place == len(leaves)-1 {
-		points -= againstCounter
-	}
-	groups := func(outer *part) bool { return len(outer.distinct) > 2 && p.determines(outer) && !p.mirrors(outer) }
-	if slices.ContainsFunc(earlier, groups) {
-		points -= againstNesting
-	}
-	return points
+	return parts
 }
 
-// isNumber reports whether the values differ only in a number.
-func (p *part) isNumber() bool { return p.all(onlyDigits) || p.isNumberedWord() }
-
-func (p *part) announcedBy(keywords ...[]string) bool {
-	return slices.ContainsFunc(keywords, func(list []string) bool { return slices.Contains(list, p.keyword) })
+// chooseUser asks which of the plausible parts is the user. With nobody to ask, it takes the first and says so.
+func (s *Survey) chooseUser(parts []*part, remedy func(*part) string) (*part, error) {
+	answers := slice.Map(parts, func(p *part) string {
+		values := slices.SortedFunc(slices.Values(p.distinct), wording.NaturalOrder)
+		return fmt.Sprintf("%s (%s)", wording.Count(len(values), "user"), wording.Some(values))
+	})
+	if len(parts) > 1 && s.Ask != nil {
+		chosen, err := s.Ask("The names can be read in several ways. Who are the users?", answers)
+		return parts[chosen], err
+	}
+	for i, p := range parts[1:] {
+		s.guess("the users may be wrong: earmark is unsure, and takes %s, but there could be %s; for those, %s",
+			answers[0], answers[i+1], remedy(p))
+	}
+	return parts[0], nil
 }

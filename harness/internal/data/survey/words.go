@@ -102,6 +102,8 @@ func hasWord(text string, words []string) bool {
 	return slices.ContainsFunc(wordsOf(text), func(word string) bool { return slices.Contains(words, word) })
 }
 
+func isGivenName(text string) bool { return hasWord(text, givenNames) }
+
 // speaksOf returns a test for whether a text has a word of one of the topics.
 func speaksOf(topics ...topic) func(text string) bool {
 	return func(text string) bool {
