@@ -39,7 +39,9 @@ PATH is a folder of recordings, a manifest or a table of features.`,
 				return usageError{errors.New("give the data, not an experiment; --out names the file to write")}
 			}
 			if canAsk(cmd) {
-				request.Ask = func(question string, answers []string) (int, error) { return ask(cmd, question, answers) }
+				request.Ask = func(question string, answers []string) (int, error) {
+					return ask(cmd, question, answers)
+				}
 			}
 			found, err := takeSurvey(cmd, args[0], request)
 			if err != nil {

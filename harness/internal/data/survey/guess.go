@@ -80,7 +80,7 @@ func likeliestLayout(paths []string) (best *layout, ranked []candidate) {
 		}
 		l := newLayout(family)
 		candidates := l.candidates()
-		if candidates != nil && (best == nil || candidates[0].standing > ranked[0].standing && ranked[0].standing < code) {
+		if candidates != nil && (best == nil || ranked[0].standing < min(candidates[0].standing, code)) {
 			best, ranked = l, candidates
 		}
 	}

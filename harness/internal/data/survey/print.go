@@ -36,14 +36,14 @@ func (s *Survey) Summarise(w io.Writer) {
 		fmt.Fprintln(w, "warning:", wording.Printable(guess))
 	}
 	users := dataset.Distinct(s.Data.Takes, "user")
-	if len(users) == 0 {
+	if users[0] == "" { // one recording
 		return
 	}
 	fmt.Fprint(w, wording.Wrap(fmt.Sprintf("Found %s, with %s: %s", wording.Count(len(users), "user"),
 		wording.Count(len(s.Data.Takes), "take"),
 		wording.Listed(users, mostUsers)), lineWidth, "  "))
 	if s.Unread != nil {
-		fmt.Fprintln(w, "warning: files that are not read:", wording.Printable(counted(s.Unread)))
+		fmt.Fprintln(w, "warning: these files are not read:", wording.Printable(wording.Some(s.Unread)))
 	}
 	for _, problem := range s.Problems {
 		if s.refusal == nil || problem != s.refusal.Error() { // the refusal follows as the error
@@ -70,12 +70,13 @@ func (s *Survey) facts() []fact {
 		{"pattern", s.Settings.Pattern},
 		{"probe", string(s.Settings.Probe)},
 		{"manifest", string(s.Settings.Manifest)},
-		{"users", counted(dataset.Distinct(takes, "user"))},
-		{"sessions", counted(dataset.Distinct(takes, "session"))},
 	}
 	if takes[0].User != "" {
 		sessions := slice.GroupBy(takes, func(t dataset.Take) [2]string { return [2]string{t.User, t.Session} })
-		facts = append(facts, fact{"takes", fmt.Sprintf("%d; for each user and session %s", len(takes), sizes(sessions))})
+		facts = append(facts,
+			fact{"users", counted(dataset.Distinct(takes, "user"))},
+			fact{"sessions", counted(dataset.Distinct(takes, "session"))},
+			fact{"takes", fmt.Sprintf("%d; for each user and session %s", len(takes), sizes(sessions))})
 	}
 	if s.Settings.Cut != nil {
 		recordings := slice.GroupBy(takes, func(t dataset.Take) string { return t.Labels[source.RecordingLabel] })

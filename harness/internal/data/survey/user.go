@@ -38,7 +38,7 @@ func (l *layout) candidates() (ranked []candidate) {
 		if p.all(isTimestamp) {
 			timed = append(timed, p.tree()...)
 		}
-		holdsTime := slices.ContainsFunc(p.leaves(), func(leaf *part) bool { return leaf.informs() && leaf.all(isTimestamp) })
+		holdsTime := first(p.leaves(), func(leaf *part) bool { return leaf.varies() && leaf.all(isTimestamp) }) != nil
 		switch {
 		case p == l.levels[p.level] && !p.varies() && !p.inName:
 			ranked = append(ranked, candidate{part: p, standing: constant, repeated: p.topic == ""})

@@ -71,10 +71,10 @@ var vocabulary = map[topic]string{
 		high low short long near far left right front back top bottom inner outer indoor outdoor inside outside office
 		home street car cafe lab room studio babble white pink music reverb pitch stretch volume speed shift original
 		orig raw processed filtered denoised enhanced trimmed normalized normalised augmented aug mono stereo mic
-		microphone phone mobile iphone android pixel galaxy laptop tablet headset earbud earbuds headphone watch bone air chirp
+		microphone phone mobile iphone android laptop tablet headset earbud earbuds headphone watch bone air chirp
 		sweep tone walk walking run running sit sitting stand standing still jog jogging lying chew chewing talk
 		talking rest typing tap mask barefoot shoes wood carpet db khz hz genuine real bonafide live human north south
-		east west healthy control child children adult adults`,
+		east west healthy control child children adult adults pixel galaxy`,
 	attack: `attack attacks spoof spoofed spoofing replay replayed fake deepfake clone cloned cloning tts synthetic
 		synthesized mimic mimicry imitation forgery forged impostor imposter impostors imposters`,
 	gender: `male males female females man men woman women boy boys girl girls`,
