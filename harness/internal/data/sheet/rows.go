@@ -62,7 +62,7 @@ func (s *Sheet) splitQuoted(body string) ([]Row, error) {
 			return rows, nil
 		}
 		line, _ := reader.FieldPos(0)
-		row := Row{s.Header.Line + line, cells}
+		row := Row{Line: s.Header.Line + line, Cells: cells}
 		if slices.ContainsFunc(cells, s.holdsRows) {
 			return nil, s.Errorf(row, "a quoted cell runs on into the rows below, so "+unmatched)
 		}
@@ -73,7 +73,7 @@ func (s *Sheet) splitQuoted(body string) ([]Row, error) {
 // holdsRows tells a remark of several lines from the rows that lie between two stray quotation marks.
 func (s *Sheet) holdsRows(cell string) bool {
 	_, later, severalLines := strings.Cut(cell, "\n")
-	if !severalLines {
+	if !severalLines || brackets.MatchString(cell) && isList(cell) {
 		return false
 	}
 	if s.separator == '\t' {
@@ -92,7 +92,7 @@ func (s *Sheet) splitAtTabs(body string) (rows []Row) {
 				cells[i] = cell[1 : len(cell)-1]
 			}
 		}
-		rows = append(rows, Row{s.Header.Line + len(rows) + 1, cells})
+		rows = append(rows, Row{Line: s.Header.Line + len(rows) + 1, Cells: cells})
 	}
 	return rows
 }

@@ -2,21 +2,14 @@
 package sheet
 
 import (
-	"bytes"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"earmark/harness/internal/base/lfs"
 )
 
-// Limits on one file.
+// Limits on one table.
 const (
 	MaxBytes     = 1 << 30
 	MaxCells     = 100_000_000
@@ -26,9 +19,11 @@ const (
 
 // Sheet is a table of text. Its cells are trimmed, and each row is as long as the header.
 type Sheet struct {
-	Name      string // of the file
+	Name      string // of the first file
 	Header    Row
-	Rows      []Row // at least one
+	Rows      []Row  // at least one
+	Pages     []Page // that the rows come from
+	Warnings  []string
 	separator rune
 }
 
@@ -36,43 +31,72 @@ type Sheet struct {
 type Row struct {
 	Line  int
 	Cells []string
+	Page  int
 }
 
-// Read reads a file. Its header is the first of the lines in which known finds the most column names.
-func Read(path string, known func(cells []string) int) (*Sheet, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a file", path)
-	case info.Size() > MaxBytes:
-		return nil, fmt.Errorf("%s is larger than the limit for a table, %d MiB", path, MaxBytes>>20)
+// Known counts the column names that the caller knows among a line's cells. The header has the most.
+type Known func(cells []string) int
+
+// Read reads a file.
+func Read(path string, known Known) (*Sheet, error) { return ReadAll([]string{path}, nil, known) }
+
+// ReadAll reads files as one table, matching their columns by name. Of a workbook it reads the
+// named sheets or, without names, the only one that could be the table.
+func ReadAll(paths, sheets []string, known Known) (*Sheet, error) {
+	s := &Sheet{Name: paths[0]}
+	for _, path := range paths {
+		content, err := ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		pages, warnings, err := Decode(path, content, sheets, known)
+		if err != nil {
+			return nil, err
+		}
+		s.Pages, s.Warnings = append(s.Pages, pages...), append(s.Warnings, warnings...)
 	}
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
+	headerless := s.lacksHeaders()
+	for i := range s.Pages {
+		page, err := s.Pages[i].parse(headerless)
+		if err != nil {
+			return nil, err
+		}
+		s.Pages[i].Text = ""
+		if err := s.add(page, i); err != nil {
+			return nil, err
+		}
 	}
-	return parse(path, content, known)
+	return s, nil
 }
 
-// parse is [Read] for a file's content.
-func parse(name string, content []byte, known func(cells []string) int) (*Sheet, error) {
-	s := &Sheet{Name: name}
-	text, err := s.decode(content, known)
-	if err != nil {
-		return nil, err
+// lacksHeaders tells first lines of data from headers of numbers, which are the same on every page.
+func (s *Sheet) lacksHeaders() bool {
+	differ := false
+	for _, page := range s.Pages {
+		if !slices.ContainsFunc(page.header.Cells, IsNumeric) || page.known > 0 {
+			return false
+		}
+		differ = differ || !slices.Equal(page.header.Cells, s.Pages[0].header.Cells)
 	}
-	header := FindHeader(text, known)
-	s.Header, s.separator = header.Row, header.Separator
-	body := text[header.End:]
+	return differ
+}
+
+func (p Page) parse(headerless bool) (*Sheet, error) {
+	s := &Sheet{Name: p.Name(), Header: p.header.Row, separator: p.header.Separator}
+	body := p.Text[p.header.End:]
+	if headerless {
+		body, s.Header = p.Text[p.header.Start:], Row{Line: p.header.Line - 1}
+		for i := range p.header.Cells {
+			s.Header.Cells = append(s.Header.Cells, "column"+strconv.Itoa(i+1))
+		}
+	}
 	switch {
 	case len(s.Header.Cells) == 0:
-		return nil, fmt.Errorf("%s is empty; it needs a line of column names, then a row for each take", name)
+		return nil, fmt.Errorf("%s is empty; it needs a line of column names, then a row for each take", s.Name)
 	case len(s.Header.Cells) > MaxColumns:
 		return nil, s.Errorf(s.Header, "more than the limit of %d columns", MaxColumns)
 	case len(s.Header.Cells)*strings.Count(body, "\n") > MaxCells:
-		return nil, fmt.Errorf("%s has more than the limit of %d cells", name, MaxCells)
+		return nil, fmt.Errorf("%s has more than the limit of %d cells", s.Name, MaxCells)
 	}
 	if err := s.readRows(body); err != nil {
 		return nil, err
@@ -89,39 +113,64 @@ func parse(name string, content []byte, known func(cells []string) int) (*Sheet,
 
 var summary = regexp.MustCompile(`(?i)^((grand )?totals?|sum|average|mean):?$`)
 
-// Errorf blames a row.
-func (s *Sheet) Errorf(row Row, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %s", s.Name, row.Line, fmt.Sprintf(format, args...))
-}
-
-const saveAgain = `save it as a plain .xlsx, or as "CSV UTF-8"`
-
-// decode returns UTF-8 with Unix line ends.
-func (s *Sheet) decode(content []byte, known func(cells []string) int) (string, error) {
-	switch {
-	case lfs.IsPointer(content):
-		return "", fmt.Errorf("%s: %w", s.Name, lfs.ErrPointer)
-	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
-		return workbookText(s.Name, content, known)
-	case bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")):
-		return "", fmt.Errorf("%s is an old .xls workbook, or one with a password; %s", s.Name, saveAgain)
+// add appends the rows of the page of that number. Where a page lacks a column, its cells are empty.
+func (s *Sheet) add(page *Sheet, number int) error {
+	if number == 0 {
+		s.Header, s.Rows, s.separator = page.Header, page.Rows, page.separator
+		return nil
 	}
-	content, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", s.Name, err)
-	}
-	text := strings.ReplaceAll(strings.ReplaceAll(string(content), "\r\n", "\n"), "\r", "\n")
-	var row Row
-	for line := range strings.Lines(text) {
-		row.Line++
-		switch {
-		case strings.Contains(line, string(utf8.RuneError)), strings.Contains(line, "\x00"):
-			return "", s.Errorf(row, `this is not UTF-8 text; save it as "CSV UTF-8"`)
-		case len(line) > MaxLineBytes:
-			return "", s.Errorf(row, "the line is longer than the limit of %d MiB", MaxLineBytes>>20)
+	places := make([]int, len(page.Header.Cells))
+	for i, name := range page.Header.Cells {
+		if i < len(s.Header.Cells) && s.Header.Cells[i] == name {
+			places[i] = i
+		} else {
+			places[i] = s.Column(name)
 		}
 	}
-	return text, nil
+	if len(s.Header.Cells)*(len(s.Rows)+len(page.Rows)) > MaxCells {
+		return fmt.Errorf("with %s, the table has more than the limit of %d cells", page.Name, MaxCells)
+	}
+	for _, row := range page.Rows {
+		cells := make([]string, len(s.Header.Cells))
+		for i, cell := range row.Cells {
+			cells[places[i]] = cell
+		}
+		s.Rows = append(s.Rows, Row{row.Line, cells, number})
+	}
+	return nil
+}
+
+// Find returns the column of that name in any case, or -1.
+func (s *Sheet) Find(name string) int { return find(s.Header.Cells, name) }
+
+func find(cells []string, name string) int {
+	return slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(cell, name) })
+}
+
+// Column is [Sheet.Find], but adds an empty column where there is none.
+func (s *Sheet) Column(name string) int {
+	if column := s.Find(name); column >= 0 {
+		return column
+	}
+	s.Header.Cells = append(s.Header.Cells, name)
+	for i := range s.Rows {
+		s.Rows[i].Cells = append(s.Rows[i].Cells, "")
+	}
+	return len(s.Header.Cells) - 1
+}
+
+// Lacks reports whether the row's page has no such column.
+func (s *Sheet) Lacks(row Row, column int) bool {
+	return find(s.Pages[row.Page].header.Cells, s.Header.Cells[column]) < 0
+}
+
+// Errorf blames a row.
+func (s *Sheet) Errorf(row Row, format string, args ...any) error {
+	name := s.Name
+	if s.Pages != nil {
+		name = s.Pages[row.Page].Name()
+	}
+	return fmt.Errorf("%s:%d: %s", name, max(1, row.Line), fmt.Sprintf(format, args...))
 }
 
 func filled(cell string) bool { return cell != "" }

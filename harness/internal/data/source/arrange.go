@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -21,6 +19,9 @@ func (l *loader) arrange(ctx context.Context) error {
 	if len(l.data.Takes) == 0 {
 		return fmt.Errorf("%s: exclude leaves no take", l.data.Name)
 	}
+	if l.Lookalikes == Same {
+		respell(l.data.Takes)
+	}
 	var numbered bool
 	l.data.Takes, numbered = complete(l.data.Takes)
 	for _, step := range []func() error{
@@ -29,14 +30,13 @@ func (l *loader) arrange(ctx context.Context) error {
 		func() error { return l.cutAll(ctx) },
 		l.makeSessions,
 		func() error { return l.keepSelected(true) },
+		l.checkLookalikes,
 		l.tellApart,
 	} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	l.warnOfLookalikes("user")
-	l.warnOfLookalikes("session")
 	return nil
 }
 
@@ -116,22 +116,4 @@ func checkUnique(takes []dataset.Take) error {
 		}
 	}
 	return nil
-}
-
-var strayEnding = regexp.MustCompile(`(\.0*|\s+)$`)
-
-// warnOfLookalikes catches a typing mistake that would split one user or session in two.
-func (l *loader) warnOfLookalikes(label string) {
-	seen := map[string]string{}
-	var pairs []string
-	for _, value := range dataset.Distinct(l.data.Takes, label) {
-		plain := strayEnding.ReplaceAllString(strings.ToLower(norm.NFKC.String(value)), "")
-		if other, found := seen[plain]; found {
-			pairs = append(pairs, fmt.Sprintf("%q and %q", other, value))
-		}
-		seen[plain] = value
-	}
-	if pairs != nil {
-		l.warn("these %ss look alike but are spelt differently, so they count as two: %s", label, wording.Some(pairs))
-	}
 }

@@ -32,34 +32,31 @@ func (c Columns) over(layout Columns) Columns {
 type table struct {
 	*sheet.Sheet
 	Columns
-	index map[string]int // the column of each role that has one
+	index      map[string]int // the column of each role that has one
+	ownColumns int            // those after them hold the labels of files and sheets
+	pageNames  []string       // within the dataset
 }
 
-// readTable reads a manifest or table. A column that the settings name may be absent if a
-// usual name is there, as one section serves both a manifest and the table joined to it.
-func readTable(path string, c Columns) (*table, error) {
-	roles := c.roles()
-	s, err := readSheet(path, roles)
-	if err != nil {
-		return nil, err
-	}
-	t, header := &table{Sheet: s, Columns: c, index: map[string]int{}}, s.Header.Cells
-	for _, r := range roles {
+// findRoles places the columns. One that the settings name may be absent if a usual
+// name is there, as one section serves both a manifest and the table joined to it.
+func (t *table) findRoles() error {
+	header := t.Header.Cells
+	for _, r := range t.roles() {
 		switch found := r.find(slice.Map(header, simplify)); {
 		case len(found) == 1:
 			t.index[r.name] = found[0]
 		case len(found) > 1:
-			return nil, s.Errorf(s.Header, "both %q and %q could be the %s; "+
+			return t.Errorf(t.Header, "both %q and %q could be the %s; "+
 				"name one in dataset.columns.%[3]s, or rename the other",
 				header[found[0]], header[found[1]], r.name)
 		case r.given != "" && slices.Contains(dataset.Identifying, r.name):
-			return nil, t.noColumn(r.name, r.given)
+			return t.noColumn(r.name, r.given)
 		case r.name == "user":
-			return nil, t.missing("user")
+			return t.missing("user")
 		}
 	}
 	t.findSounds()
-	return t, nil
+	return nil
 }
 
 // findSounds takes a column for the path, whatever its header, if it alone holds nothing but sound files' names.
@@ -118,10 +115,12 @@ func (t *table) takes(labels []int) ([]dataset.Take, error) {
 		column, found := t.index[name]
 		for i := 0; found && i < len(takes); i++ {
 			cell := t.Rows[i].Cells[column]
-			if cell == "" {
+			switch {
+			case cell == "" && (name != "take" || !t.Lacks(t.Rows[i], column)):
 				return nil, t.Errorf(t.Rows[i], "the %s is empty; fill it in or delete the row", name)
-			}
-			if strings.ContainsFunc(cell, unicode.IsControl) {
+			case sheet.IsError(cell):
+				return nil, t.Errorf(t.Rows[i], "the %s is %s, a spreadsheet's error; correct the cell", name, cell)
+			case strings.ContainsFunc(cell, unicode.IsControl):
 				return nil, t.Errorf(t.Rows[i], "the %s %q holds a control character; remove it", name, cell)
 			}
 			takes[i].SetLabel(name, norm.NFC.String(cell))

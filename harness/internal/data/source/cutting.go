@@ -173,7 +173,7 @@ func (c Cutting) marksOf(whole dataset.Take, sound *sound, disk *Locator, dir st
 		return nil, fmt.Errorf("%s has no label file %s; "+
 			"add it, correct dataset.cut.marks, or list the recording under dataset.exclude", whole.Path, path)
 	}
-	marks, err := ReadMarks(path, c.Tier)
+	marks, err := readMarks(path, c.Tier, sound.fileEnd)
 	if err != nil {
 		return nil, err
 	}

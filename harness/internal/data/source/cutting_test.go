@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -77,6 +78,10 @@ var labelFiles = []struct{ name, content, tier, want string }{
 	{"UTF-16", inUTF16(longGrid), "words", `20:250ms-1s say "é"! = 2`},
 	{"points", longGrid, "keys", "30:500ms-500ms k"},
 	{"short", shortGrid, "", "16:250ms-1s yes"},
+	{"chronological", chronologicalGrid, "words", "7:1.75s-2s yes"},
+	{"chronological points", chronologicalGrid, "keys", "9:1.8s-1.8s k"},
+	{"no such tier", chronologicalGrid + `3 2 "x"`, "keys", `10: …"3" where the number of a tier…`},
+	{"binary", "ooBinaryFile\x08TextGrid", "", "…binary form…"},
 	{"two tiers", longGrid, "", `25: several tiers have marks; name one of "words", "keys" in dataset.cut.tier`},
 	{"another tier", longGrid, "word", `1: there is no tier "word"…`},
 	{"cut short", strings.TrimSuffix(shortGrid, "\"yes\"\n"), "", "17: the TextGrid ends where a text should follow…"},
@@ -84,13 +89,14 @@ var labelFiles = []struct{ name, content, tier, want string }{
 }
 
 func TestLabelFiles(t *testing.T) {
+	dir := t.TempDir()
 	for _, c := range labelFiles {
-		marks, err := parseMarks([]byte(c.content), c.tier)
+		marks, err := ReadMarks(put(t, dir, "a", c.content), c.tier)
 		got := strings.Join(slice.Map(marks, func(m Mark) string {
 			return fmt.Sprintf("%d:%v-%v %s", m.Line, m.Start, m.End, m.Text)
 		}), "|")
 		if err != nil {
-			got = err.Error()
+			got = strings.TrimPrefix(err.Error(), filepath.Join(dir, "a:"))
 		}
 		expect(t, c.name, got, c.want)
 	}
@@ -101,7 +107,7 @@ func FuzzMarks(f *testing.F) {
 		f.Add([]byte(c.content), c.tier)
 	}
 	f.Fuzz(func(t *testing.T, content []byte, tier string) {
-		marks, err := parseMarks(content, tier)
+		marks, err := parseMarks(string(content), tier, time.Second)
 		var last time.Duration
 		for _, mark := range marks {
 			if err != nil || mark.Line < 1 || mark.Start < last || mark.End < mark.Start {

@@ -26,12 +26,19 @@ func (l *loader) listFolder(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	ofTables, isOfKind, kind := HasTableName(l.Pattern) && l.Raw == nil, audio.HasSoundName, "sound file"
+	if ofTables {
+		isOfKind, kind = HasTableName, "table"
+	}
 	var unmatched, doubtful []string
 	l.data.Takes = make([]dataset.Take, 0, len(listing.Files))
 	root := filepath.Clean(l.dir) + string(filepath.Separator)
 	for _, name := range listing.Files {
 		take := dataset.Take{Path: norm.NFC.String(name)}
 		values, other, err := p.read(take.Path, l.Raw != nil)
+		if ofTables && !HasTableName(name) {
+			continue
+		}
 		if err != nil {
 			return fmt.Errorf("for %s, the pattern %w", name, err)
 		}
@@ -42,11 +49,12 @@ func (l *loader) listFolder(ctx context.Context) error {
 				take.SetLabel(p.names[i], value)
 			}
 		}
+		matches := take.User != "" || values != nil && ofTables
 		switch excluded := exclude.covers(take.Path); {
-		case take.User == "" && !audio.HasSoundName(name):
+		case !matches && !isOfKind(name):
 		case excluded:
 			l.data.Excluded++
-		case take.User == "":
+		case !matches:
 			unmatched = append(unmatched, take.Path)
 		default:
 			if other != nil && !strings.Contains(strings.ReplaceAll(l.Pattern, "**/", ""), "*") {
@@ -63,7 +71,7 @@ func (l *loader) listFolder(ctx context.Context) error {
 	if unmatched != nil {
 		l.warn("the pattern %s does not match %s, left out: %s; "+
 			"change dataset.pattern, or list them under dataset.exclude",
-			l.Pattern, wording.Count(len(unmatched), "sound file"), wording.Some(unmatched))
+			l.Pattern, wording.Count(len(unmatched), kind), wording.Some(unmatched))
 	}
 	if doubtful != nil {
 		l.warn("the pattern reads %s in two ways: %s; a regular expression can settle it",
@@ -73,12 +81,16 @@ func (l *loader) listFolder(ctx context.Context) error {
 		l.warn("these links lead nowhere: %s", wording.Some(broken))
 	}
 	l.warnOfUnused(exclude)
+	if ofTables {
+		return l.listTables(ctx, l.data.Takes)
+	}
 	return l.chooseFormats(cmp.Or(p.extension, ".wav"))
 }
 
 func (l *loader) nothingMatches(unmatched []string) error {
 	if unmatched == nil {
-		return fmt.Errorf("%s holds no sound files that fit %s; for a table or a manifest, name the CSV file itself",
+		return fmt.Errorf("%s holds no sound files that fit %s; for a table or a manifest, name the CSV file itself, "+
+			`and for a table of each user set pattern: "{user}.csv"`,
 			l.dir, l.Pattern)
 	}
 	return fmt.Errorf("no file in %s matches the pattern %s; it holds %s. `earmark init %s` proposes a pattern",

@@ -17,7 +17,7 @@ func TestFolders(t *testing.T) {
 		{"any sound file", "a/1/1.WAV a/1/2.flac a/1/3.raw", "", "a/1/1 a/1/2 a/1/3"},
 		{"litter", "a/1/1.wav a/1/._1.wav a/.DS_Store a/1/Thumbs.db __MACOSX/a/1.wav a/1/notes.txt", "", "a/1/1"},
 		{"accents", "Jose\u0301/1/1.wav Jos\u00e9/2/1.wav", "", "Jos\u00e9/1/1 Jos\u00e9/2/1"},
-		{"lookalikes", "Bob/1/1.wav bob./1/2.wav", "", `Bob/1/1 bob./1/2; warning: …"Bob" and "bob."`},
+		{"lookalikes", "Bob/1/1.wav bob./1/2.wav", "", `error: …"Bob" and "bob." may be one…`},
 		{"stray sound", "a/1/1.wav a/2.wav x.mp3", "", "a/1/1; warning: …2 sound files, left out: a/2.wav, x.mp3…"},
 		{"nothing matches", "a_1.wav", "", "error: no file…a_1.wav. `earmark init…"},
 		{"no sound", "t.csv", "", "error: …holds no sound files…"},

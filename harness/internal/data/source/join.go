@@ -19,13 +19,16 @@ func (l *loader) join(numbered bool) error {
 	if !found {
 		return fmt.Errorf("dataset.table: there is no %s; its path is relative to the dataset's folder", path)
 	}
-	t, err := readTable(path, l.Columns)
+	t, err := l.readTable([]string{path}, nil)
 	if err != nil {
 		return err
 	}
 	rows, names, err := l.readVectors(t)
 	if err != nil {
 		return err
+	}
+	if l.Lookalikes == Same {
+		respell(l.data.Takes, rows)
 	}
 	rows, rowsNumbered := complete(rows)
 	if numbered || rowsNumbered {

@@ -52,7 +52,6 @@ type loader struct {
 
 // Load lists the takes, and keeps no audio. The seed is that of simulation and rendering.
 func Load(ctx context.Context, s Settings, seed int) (*dataset.Dataset, error) {
-
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
@@ -128,14 +127,11 @@ func (l *loader) list(ctx context.Context, seed int) error {
 			"or a manifest that cuts this one into takes", path)
 	}
 	l.dir = filepath.Dir(path)
-	t, err := readTable(path, l.Columns)
+	t, err := l.readTable([]string{path}, nil)
 	if err != nil {
 		return err
 	}
-	if l.Manifest != "" || l.Columns.Values == nil && t.listsFiles() {
-		return l.listManifest(ctx, t)
-	}
-	return l.listTable(t)
+	return l.listRows(ctx, t)
 }
 
 func (l *loader) warn(format string, args ...any) {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -9,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	"earmark/harness/internal/data/sheet"
@@ -29,7 +28,10 @@ type Mark struct {
 
 // ReadMarks reads lines of TIME TEXT, an Audacity label track or a Praat TextGrid, in order of time.
 // Of a TextGrid it reads the named tier, which may be left empty if only one tier has marks.
-func ReadMarks(path, tier string) ([]Mark, error) {
+func ReadMarks(path, tier string) ([]Mark, error) { return readMarks(path, tier, 0) }
+
+// readMarks is [ReadMarks] for a sound file of that length, or of an unknown one if it is 0.
+func readMarks(path, tier string, length time.Duration) ([]Mark, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -43,7 +45,14 @@ func ReadMarks(path, tier string) ([]Mark, error) {
 	if err != nil {
 		return nil, err
 	}
-	marks, err := parseMarks(content, tier)
+	if bytes.HasPrefix(content, []byte("ooBinaryFile")) {
+		return nil, fmt.Errorf(`%s is in Praat's binary form; save it with "Save as text file"`, path)
+	}
+	text, err := sheet.Text(path, content, "save the file as UTF-8")
+	if err != nil {
+		return nil, err
+	}
+	marks, err := parseMarks(norm.NFC.String(text), tier, length)
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
 	}
@@ -55,20 +64,9 @@ func lineErrorf(line int, format string, args ...any) error {
 	return fmt.Errorf("%d: %s", line, fmt.Sprintf(format, args...))
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-func parseMarks(content []byte, tier string) ([]Mark, error) {
-	content, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
-	if err != nil {
-		return nil, lineErrorf(1, "%v", err)
-	}
-	text := norm.NFC.String(lineEnds.Replace(string(content)))
-	if at := strings.IndexAny(text, "\x00\uFFFD"); at >= 0 {
-		return nil, lineErrorf(1+strings.Count(text[:at], "\n"), "this is not UTF-8 text; save the file as UTF-8")
-	}
-	var marks []Mark
-	if strings.HasPrefix(strings.TrimSpace(text), `File type = "ooTextFile`) {
-		marks, err = parseTextGrid(text, tier)
+func parseMarks(text, tier string, length time.Duration) (marks []Mark, err error) {
+	if isTextGrid(text) {
+		marks, err = parseTextGrid(text, tier, length)
 	} else {
 		marks, err = parseMarkLines(text)
 	}

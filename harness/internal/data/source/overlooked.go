@@ -21,7 +21,8 @@ func (l *loader) warnOfOverlooked(t *table) error {
 	}
 	others = slices.DeleteFunc(others, func(column int) bool {
 		name := t.Header.Cells[column]
-		return declared[column] || strings.EqualFold(name, dates) || simplify(name) == "duration"
+		return declared[column] || column >= t.ownColumns ||
+			strings.EqualFold(name, dates) || simplify(name) == "duration"
 	})
 	var missing []string
 	if _, found := t.index["session"]; !found && dates == "" {

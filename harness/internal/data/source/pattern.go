@@ -32,7 +32,7 @@ func parsePattern(text string) (pattern, error) {
 	if err != nil {
 		return p, err
 	}
-	if !slices.Contains(p.names, "user") {
+	if !slices.Contains(p.names, "user") && !HasTableName(text) { // a table may have a column of users
 		return p, errors.New("must say where the user's name stands, " +
 			"with {user} or, in a regular expression, (?P<user>...)")
 	}

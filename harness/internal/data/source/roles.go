@@ -107,14 +107,16 @@ func Roles(header []string) map[string]int {
 }
 
 // ReadSheet reads a manifest or table as text, whichever columns it lacks.
-func ReadSheet(path string) (*sheet.Sheet, error) { return readSheet(path, Columns{}.roles()) }
+func ReadSheet(path string, sheets ...string) (*sheet.Sheet, error) {
+	return sheet.ReadAll([]string{path}, sheets, countRoles(Columns{}.roles()))
+}
 
-func readSheet(path string, roles []role) (*sheet.Sheet, error) {
-	return sheet.Read(path, func(cells []string) (known int) {
+func countRoles(roles []role) sheet.Known {
+	return func(cells []string) (known int) {
 		names := slice.Map(cells, simplify)
 		for _, r := range roles {
 			known += min(1, len(r.find(names)))
 		}
 		return known
-	})
+	}
 }

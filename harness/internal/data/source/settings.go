@@ -25,11 +25,14 @@ type Settings struct {
 	Root     string       `key:"root" help:"The folder in which a manifest's paths begin, relative to the manifest. By default, the manifest's own."`
 	Name     string       `key:"name" help:"A public dataset whose layout earmark knows; earmark list names them. It is read from path, or else from datasets/NAME."`
 
-	Pattern string           `key:"pattern" help:"How a file's path gives its labels; by default {user}/{session}/{take}.wav. Any other {name} is a further label, * skips text, ** skips folders too, and .wav stands for any sound file. Or a regular expression with named groups, such as (?P<user>[a-z]+)(?P<take>[0-9]+)."`
+	Pattern string           `key:"pattern" help:"How a file's path gives its labels; by default {user}/{session}/{take}.wav. Any other {name} is a further label, * skips text, ** skips folders too, and .wav stands for any sound file. With .csv or .xlsx, the files are read as one table. Or a regular expression with named groups, such as (?P<user>[a-z]+)(?P<take>[0-9]+)."`
 	Exclude []string         `key:"exclude" help:"Files and folders to leave out, by name or by path within the dataset; * and ** skip text as in a pattern."`
 	Raw     *audio.RawFormat `key:"raw" help:"The format of files that have no header."`
 	Columns Columns          `key:"columns" help:"What the columns of the manifest or table mean."`
+	Sheets  []string         `key:"sheets" help:"The sheet or sheets to read, where a workbook has several. Each row gets the label sheet."`
 	Table   string           `key:"table" help:"A CSV or .xlsx table to join to the recordings on user, session and take, as a second input. Its path is relative to the dataset's folder. Simulated data brings its own."`
+
+	Lookalikes string `key:"lookalikes" oneof:"same different" help:"Whether users or sessions that differ only in case, accents or punctuation, such as Ann and ann., are the same. Without it they are an error."`
 
 	Select   setting.Map[[]string] `key:"select" help:"Keep only the takes whose labels have one of these values, as in {device: [phone, laptop]}."`
 	Cut      *Cutting              `key:"cut" help:"Cut each recording into takes: at windows, at the key presses that are heard, or at the marks of a label file."`

@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,9 +23,18 @@ func (l *loader) listTable(t *table) (err error) {
 // readVectors returns a take for each row. Their values go in order of column name, so
 // that the order in the file makes no difference.
 func (l *loader) readVectors(t *table) (takes []dataset.Take, names []string, err error) {
-	values, labels, err := l.splitColumns(t)
+	chosen, labels, err := l.splitColumns(t)
 	if err != nil {
 		return nil, nil, err
+	}
+	const remedy = "correct it, delete the row, or choose other columns in dataset.columns.values"
+	var values []int
+	for _, column := range chosen {
+		spread, err := t.Spread(column, remedy)
+		if err != nil {
+			return nil, nil, err
+		}
+		values = append(values, spread...)
 	}
 	slices.SortFunc(values, func(a, b int) int { return compareColumns(t.Header.Cells[a], t.Header.Cells[b]) })
 	for i, column := range values {
@@ -38,10 +46,10 @@ func (l *loader) readVectors(t *table) (takes []dataset.Take, names []string, er
 	if takes, err = t.takes(labels); err != nil {
 		return nil, nil, err
 	}
-	vectors, err := t.Vectors(values, "correct it, delete the row, or choose other columns in dataset.columns.values")
-	file := filepath.Base(t.Name) + ":"
+	vectors, err := t.Vectors(values, remedy)
 	for i, vector := range vectors {
-		takes[i].Path, takes[i].Values = file+strconv.Itoa(t.Rows[i].Line), vector
+		row := t.Rows[i]
+		takes[i].Path, takes[i].Values = t.pageNames[row.Page]+":"+strconv.Itoa(row.Line), vector
 	}
 	return takes, names, err
 }
@@ -62,13 +70,15 @@ func (l *loader) splitColumns(t *table) (values, labels []int, err error) {
 		return nil, nil, err
 	}
 	if t.Values == nil {
-		open := slices.DeleteFunc(slices.Clone(others), func(column int) bool { return declined[column] })
+		open := slices.DeleteFunc(slices.Clone(others), func(column int) bool {
+			return declined[column] || column >= t.ownColumns
+		})
 		if asked, err = l.defaultValues(t, open); err != nil {
 			return nil, nil, err
 		}
 	}
 	for _, column := range others {
-		if asked[column] && !declined[column] {
+		if asked[column] && !declined[column] && column < t.ownColumns {
 			values = append(values, column)
 		} else {
 			labels = append(labels, column)

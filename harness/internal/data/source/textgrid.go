@@ -21,6 +21,12 @@ type gridReader struct {
 	err  error // the first; after it, all values are zero
 }
 
+// atEnd reports whether no value is left.
+func (r *gridReader) atEnd() bool {
+	ahead := *r
+	return ahead.next("") == ""
+}
+
 // next returns the next number, quoted text or <flag>.
 func (r *gridReader) next(wanted string) string {
 	for r.err == nil {
@@ -56,8 +62,12 @@ func (r *gridReader) text() string {
 
 func (r *gridReader) time() time.Duration {
 	word := r.next("a time")
-	at, ok := ParseTime(word)
+	digits, negative := strings.CutPrefix(word, "-")
+	at, ok := ParseTime(digits)
 	r.expect(ok, word, "a time in seconds")
+	if negative {
+		return -at
+	}
 	return at
 }
 
@@ -69,53 +79,113 @@ func (r *gridReader) count() int {
 }
 
 type tier struct {
-	name  string
-	line  int
-	marks []Mark
+	name         string
+	line         int
+	hasIntervals bool
+	marks        []Mark
 }
 
-// tier leaves out intervals without text, which only fill the gaps between the others.
+// tier reads what comes before a tier's marks.
 func (r *gridReader) tier() tier {
 	class := r.text()
-	hasIntervals := class == "IntervalTier"
-	r.expect(hasIntervals || class == "TextTier", class, "IntervalTier or TextTier")
-	t := tier{name: r.text(), line: r.line}
+	r.expect(class == "IntervalTier" || class == "TextTier", class, "IntervalTier or TextTier")
+	t := tier{name: r.text(), line: r.line, hasIntervals: class == "IntervalTier"}
 	r.time()
 	r.time()
-	for left := r.count(); left > 0 && r.err == nil; left-- {
-		start := r.time()
-		mark := Mark{Line: r.line, Start: start, End: start}
-		if hasIntervals {
-			mark.End = r.time()
-			r.expect(mark.End > start, mark.End.String(), "an end after "+start.String())
-		}
-		mark.Text = r.text()
-		if mark.Text != "" || !hasIntervals {
-			t.marks = append(t.marks, mark)
-		}
-	}
 	return t
 }
 
-func parseTextGrid(text, name string) ([]Mark, error) {
-	r := &gridReader{rest: text, line: 1}
-	r.text()
-	class := r.text()
-	r.expect(class == "TextGrid", class, "the class TextGrid")
-	r.time()
-	r.time()
-	var tiers []tier
-	if r.next("<exists>") != "<absent>" {
+// mark leaves out an interval without text, which only fills the gap between others.
+func (r *gridReader) mark(t *tier) {
+	start := r.time()
+	mark := Mark{Line: r.line, Start: start, End: start}
+	if t.hasIntervals {
+		mark.End = r.time()
+		r.expect(mark.End > start, mark.End.String(), "an end after "+start.String())
+	}
+	mark.Text = r.text()
+	if mark.Text != "" || !t.hasIntervals {
+		t.marks = append(t.marks, mark)
+	}
+}
+
+// tierByTier reads the long or the short form.
+func (r *gridReader) tierByTier() (tiers []tier) {
+	if r.next("<exists>") == "<absent>" {
+		return nil
+	}
+	for left := r.count(); left > 0 && r.err == nil; left-- {
+		t := r.tier()
 		for left := r.count(); left > 0 && r.err == nil; left-- {
-			tiers = append(tiers, r.tier())
+			r.mark(&t)
+		}
+		tiers = append(tiers, t)
+	}
+	return tiers
+}
+
+// markByMark reads the chronological form, in which each mark begins with the number of its tier.
+func (r *gridReader) markByMark() (tiers []tier) {
+	for left := r.count(); left > 0 && r.err == nil; left-- {
+		tiers = append(tiers, r.tier())
+	}
+	for !r.atEnd() {
+		number := r.count()
+		r.expect(number >= 1 && number <= len(tiers), strconv.Itoa(number), "the number of a tier")
+		if r.err == nil {
+			r.mark(&tiers[number-1])
 		}
 	}
+	return tiers
+}
+
+const chronological = "Praat chronological TextGrid text file"
+
+func isTextGrid(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, `File type = "ooTextFile`) || strings.HasPrefix(text, `"ooTextFile`) ||
+		strings.HasPrefix(text, `"`+chronological)
+}
+
+// parseTextGrid counts times from the start of a sound of that length. A grid as long as the sound covers
+// just that, wherever its own clock starts, as after Praat's "Extract part" with "preserve times".
+func parseTextGrid(text, tierName string, length time.Duration) ([]Mark, error) {
+	r := &gridReader{rest: text, line: 1}
+	readTiers := r.markByMark
+	if r.text() != chronological {
+		class := r.text()
+		r.expect(class == "TextGrid", class, "the class TextGrid")
+		readTiers = r.tierByTier
+	}
+	start, end := r.time(), r.time()
+	tiers := readTiers()
 	if r.err != nil {
 		return nil, r.err
 	}
 	if extra := r.next(""); extra != "" {
 		return nil, lineErrorf(r.line, "the TextGrid goes on after its last tier; is a size too small?")
 	}
+	if (end - start - length).Abs() > endSlack {
+		if length > 0 && start > 0 && end > length+endSlack {
+			return nil, lineErrorf(1, "the TextGrid runs from %v to %v, but the sound lasts %v, "+
+				"so it is not known where the sound starts; save both from the same extract", start, end, length)
+		}
+		start = 0
+	}
+	marks, err := marksOfTier(tiers, tierName)
+	if err != nil {
+		return nil, err
+	}
+	for i, mark := range marks {
+		if mark.End < start || mark.End == start && mark.Start < start {
+			return nil, lineErrorf(mark.Line, "the mark at %v lies before the start of the sound", mark.Start)
+		}
+		marks[i].Start, marks[i].End = max(0, mark.Start-start), mark.End-start
+	}
+	return marks, nil
+}
+
+func marksOfTier(tiers []tier, name string) ([]Mark, error) {
 	chosen := slice.Filter(tiers, func(t tier) bool { return t.name == name || name == "" && t.marks != nil })
 	names := wording.Some(slice.Map(tiers, func(t tier) string { return strconv.Quote(t.name) }))
 	switch {

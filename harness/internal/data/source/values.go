@@ -66,6 +66,8 @@ func (l *loader) defaultValues(t *table, columns []int) (map[int]bool, error) {
 			if t.isCounter(column) || fixedWithin(sessions, column) {
 				suspect = append(suspect, name)
 			}
+		case share > 0 && len(t.Pages) > 1 && !namedLikeLabel(name, t.Header.Cells) && t.someLack(column):
+			values[column] = true // so that the error names a page which lacks it
 		case share > 0 || isEmpty:
 			passed = append(passed, name)
 		}
@@ -87,18 +89,24 @@ func (l *loader) defaultValues(t *table, columns []int) (map[int]bool, error) {
 	return values, nil
 }
 
-// numbersIn looks at rows spread over the table, for the share of numbers and whether any has a fraction.
+// numbersIn looks at rows spread over the table, for the share of numbers or lists, and whether any is
+// other than one whole number.
 func (t *table) numbersIn(column int) (share float64, fractions bool) {
 	const sampled = 500
 	numbers, seen := 0, 0
 	for i := 0; i < len(t.Rows); i += 1 + len(t.Rows)/sampled {
 		seen++
-		if value, ok := sheet.Number(t.Rows[i].Cells[column]); ok {
+		if cell := t.Rows[i].Cells[column]; sheet.IsNumeric(cell) {
+			value, isSingle := sheet.Number(cell)
 			numbers++
-			fractions = fractions || value != math.Trunc(value)
+			fractions = fractions || !isSingle || value != math.Trunc(value)
 		}
 	}
 	return float64(numbers) / float64(seen), fractions
+}
+
+func (t *table) someLack(column int) bool {
+	return slices.ContainsFunc(t.Rows, func(row sheet.Row) bool { return row.Cells[column] == "" && t.Lacks(row, column) })
 }
 
 // leastEvidence is how many rows must follow a pattern before chance is ruled out.
