@@ -32,8 +32,11 @@ func isList(cell string) bool {
 	if len(items) == 0 || !isNumber(items[0]) || !isNumber(items[len(items)-1]) {
 		return false
 	}
-	return bracketed || len(items) >= 3 && !slices.ContainsFunc(items, func(item string) bool { return !isNumber(item) }) &&
-		!withThousands.MatchString(cell)
+	if bracketed {
+		return true
+	}
+	hasText := slices.ContainsFunc(items, func(item string) bool { return !isNumber(item) })
+	return len(items) >= 3 && !hasText && !withThousands.MatchString(cell)
 }
 
 func isNumber(cell string) bool {

@@ -106,7 +106,9 @@ func (t *table) numbersIn(column int) (share float64, fractions bool) {
 }
 
 func (t *table) someLack(column int) bool {
-	return slices.ContainsFunc(t.Rows, func(row sheet.Row) bool { return row.Cells[column] == "" && t.Lacks(row, column) })
+	return slices.ContainsFunc(t.Rows, func(row sheet.Row) bool {
+		return row.Cells[column] == "" && t.Lacks(row, column)
+	})
 }
 
 // leastEvidence is how many rows must follow a pattern before chance is ruled out.
