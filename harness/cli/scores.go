@@ -38,7 +38,7 @@ Without users, the intervals assume independent trials.`,
 			if err != nil {
 				return err
 			}
-			text := report.Text(run)
+			text := report.Text(run) + run.Methods + "\n"
 			if asJSON {
 				if text, err = exchange.JSON(run); err != nil {
 					return err
@@ -50,7 +50,11 @@ Without users, the intervals assume independent trials.`,
 	command.Flags().BoolVar(&asJSON, "json", false, "print the metrics as JSON, with rates as fractions")
 	command.Flags().BoolVar(&how.Distances, "distances", false, "the scores are distances: smaller means more alike")
 	command.Flags().StringArrayVar(&how.Columns, "columns", nil,
-		"name the columns, as a `LIST` of model, test, label, score, user, attack and -; repeat it for a second file")
+		"name the columns, as a `LIST` of model, test, label, score, user, attack, subset and -; once for each file")
+	command.Flags().StringVar(&how.Subset, "subset", "", "evaluate the trials of this `NAME`, such as eval")
+	command.Flags().StringVar(&how.Sheet, "sheet", "", "read the sheet of this `NAME` from a workbook")
+	command.Flags().StringVar(&how.Lookalikes, "lookalikes", "",
+		"whether users such as Ann and ann are the `same` or different")
 	command.Flags().BoolVar(&how.Histogram, "histogram", false,
 		"the second file is PyEER's histogram: line i, from 0, counts the impostor trials that score i")
 	output.addTo(command)

@@ -4,21 +4,33 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/data/sheet"
 	"earmark/harness/score"
 )
 
 // set holds trials that name their users. It has one table if they fill it, which gives
 // identification too, and else one for each claimed user.
-func (t *trials) set() (*score.Set, error) {
+func (t *trials) set(lookalikes string) (*score.Set, error) {
 	typed := slice.Map(t.names.people.words, norm.NFC.String)
+	spelling := map[string]string{}
+	for i, user := range typed {
+		gist := sheet.Gist(user)
+		switch first, seen := spelling[gist]; {
+		case !seen:
+			spelling[gist] = user
+		case lookalikes == "same":
+			typed[i] = first
+		case lookalikes == "" && first != user:
+			return nil, fmt.Errorf("the users %q and %q may be one, typed in two ways; "+
+				"correct the name, or set --lookalikes to same or different", first, user)
+		}
+	}
 	set := &score.Set{Users: slices.Compact(slices.SortedFunc(slices.Values(typed), wording.NaturalOrder))}
 	place := slice.Map(typed, func(user string) int32 {
 		at, _ := slices.BinarySearchFunc(set.Users, user, wording.NaturalOrder)
@@ -140,17 +152,4 @@ func (t *trials) fillColumns(set *score.Set, rows testRows) {
 			set.Tables = append(set.Tables, table)
 		}
 	}
-}
-
-// lookAlikes finds two users who may be one, typed in two ways.
-func lookAlikes(users []string) (first, second string, found bool) {
-	seen := map[string]string{}
-	for _, user := range users {
-		gist := strings.TrimFunc(strings.ToLower(norm.NFKC.String(user)), unicode.IsPunct)
-		if other, ok := seen[gist]; ok {
-			return other, user, true
-		}
-		seen[gist] = user
-	}
-	return "", "", false
 }

@@ -5,9 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"earmark/harness/internal/base/slice"
-	"earmark/harness/internal/data/sheet"
 )
 
 // role is what a column holds, as --columns names it.
@@ -22,23 +19,32 @@ const (
 	testRole   role = "test" // several columns may name a test together
 	userRole   role = "user" // who gave the test; the model is then the claimed user
 	attackRole role = "attack"
+	subsetRole role = "subset" // of trials that are evaluated apart, such as dev and eval
 )
 
-// layout says how to read a file.
-type layout struct {
+// scheme says how to read a file.
+type scheme struct {
 	roles     []role
-	separator byte // 0 for blanks
-	header    int  // the line, from 1, up to which there are no trials
-	scoreLast bool // lines may differ in width, and end in the score
+	heads     []string // the columns' own names, if they have any
+	separator byte     // 0 for blanks
+	header    int      // the line, from 1, up to which there are no trials
+	scoreLast bool     // lines may differ in width, and end in the score
 }
 
-func (l layout) has(r role) bool { return slices.Contains(l.roles, r) }
+func (l scheme) has(r role) bool { return slices.Contains(l.roles, r) }
 
 // tellsKind reports whether each line says if its trial is genuine.
-func (l layout) tellsKind() bool { return l.has(labelRole) || l.has(userRole) }
+func (l scheme) tellsKind() bool { return l.has(labelRole) || l.has(userRole) }
 
-func (l layout) String() string {
-	return strings.Join(slice.Map(l.roles, func(r role) string { return string(r) }), ",")
+func (l scheme) String() string {
+	names := make([]string, len(l.roles))
+	for i, r := range l.roles {
+		names[i] = string(r)
+		if r != skipRole && len(l.heads) == len(l.roles) && !strings.EqualFold(l.heads[i], names[i]) {
+			names[i] += "=" + l.heads[i]
+		}
+	}
+	return strings.Join(names, ",")
 }
 
 func rolesOf(list string) []role {
@@ -51,12 +57,12 @@ func rolesOf(list string) []role {
 
 // parseColumns reads the value of --columns.
 func parseColumns(list string) ([]role, error) {
-	l := layout{roles: rolesOf(list)}
-	all := []role{modelRole, testRole, labelRole, scoreRole, userRole, attackRole, skipRole, scoresRole}
+	l := scheme{roles: rolesOf(list)}
+	all := []role{modelRole, testRole, labelRole, scoreRole, userRole, attackRole, subsetRole, skipRole, scoresRole}
 	for _, r := range l.roles {
 		switch {
 		case !slices.Contains(all, r):
-			return nil, requestErrorf("--columns: %q is not a column; choose from %s", r, layout{roles: all})
+			return nil, requestErrorf("--columns: %q is not a column; choose from %s", r, scheme{roles: all})
 		case r == scoresRole && len(l.roles) > 1, r == scoreRole && l.repeats(r):
 			return nil, requestErrorf("--columns %s: name one score or, if every field is one, write just scores", list)
 		case r != skipRole && r != testRole && l.repeats(r):
@@ -68,77 +74,8 @@ func parseColumns(list string) ([]role, error) {
 	return l.roles, nil
 }
 
-func (l layout) repeats(r role) bool {
+func (l scheme) repeats(r role) bool {
 	return l.has(r) && slices.Contains(l.roles[slices.Index(l.roles, r)+1:], r)
-}
-
-// The columns of Bob's CSV.
-const (
-	bobTemplate = "probe_template_id"
-	bobKey      = "probe_key"
-	bobUser     = "probe_subject_id"
-	bobModel    = "bio_ref_subject_id"
-	bobAttack   = "probe_attack_type"
-)
-
-// headerNames are those of Bob, NIST SRE and ASVspoof 5, and the usual ones of a table.
-var headerNames = map[role][]string{
-	scoreRole:  {"score", "scores", "llr", "cm-score"},
-	labelRole:  {"label", "labels", "targettype", "cm-label"},
-	modelRole:  {bobModel, "model", "modelid", "enrol", "enroll", "enrolment", "enrollment"},
-	testRole:   {bobTemplate, bobKey, "test", "segmentid", "side", "filename"},
-	userRole:   {bobUser},
-	attackRole: {bobAttack},
-}
-
-func roleOfHeader(name string) role {
-	for r, names := range headerNames {
-		if slices.Contains(names, strings.ToLower(name)) {
-			return r
-		}
-	}
-	return skipRole
-}
-
-// countKnown counts the names that a header would give roles. A line with a number is no header.
-func countKnown(cells []string) int {
-	known := 0
-	for _, cell := range cells {
-		if strings.Contains(cell, ".") && isNumber([]byte(cell)) {
-			return 0
-		}
-		if roleOfHeader(cell) != skipRole || slices.Contains(plainHeads[:plainGenuine], cell) {
-			known++
-		}
-	}
-	return known
-}
-
-// findHeader returns a line that names at least two columns, or the score's. It has no cells if there is none.
-func (f *file) findHeader() sheet.Header {
-	header := sheet.FindHeader(string(f.opening), countKnown)
-	namesScore := slices.ContainsFunc(header.Cells, func(name string) bool { return roleOfHeader(name) == scoreRole })
-	if known := countKnown(header.Cells); known > 1 || known == 1 && namesScore {
-		return header
-	}
-	for number, fields := range f.openingLines(0) {
-		cells := slice.Map(fields, func(field []byte) string { return string(field) })
-		if slices.ContainsFunc(fields, isNumber) || slices.Contains(cells, "real") {
-			break // Bob's columns, "claimed real label score", mean another thing by label
-		}
-		if countKnown(cells) > 1 {
-			return sheet.Header{Row: sheet.Row{Line: number, Cells: cells}}
-		}
-	}
-	return sheet.Header{}
-}
-
-func layoutOfHeader(header sheet.Header) layout {
-	l := layout{separator: byte(header.Separator), header: header.Line}
-	for _, name := range header.Cells {
-		l.roles = append(l.roles, roleOfHeader(name))
-	}
-	return l
 }
 
 // label is what a file says of a trial.

@@ -66,7 +66,8 @@ func JSON(run *study.Result) (string, error) {
 	notes := map[string]string{}
 	object := map[string]any{
 		"genuine_trials": summary.Genuine, "impostor_trials": summary.Impostor, "users": run.Data[0].Users,
-		"simulated": run.Simulated(), "notes": notes, "warnings": append([]string{}, run.Warnings...),
+		"simulated": run.Simulated(), "method": run.Methods, "notes": notes,
+		"warnings": append([]string{}, run.Warnings...),
 	}
 	for _, e := range summary.Estimates {
 		for suffix, value := range map[string]float64{"": e.Value, "_low": e.Low, "_high": e.High} {

@@ -19,7 +19,7 @@ import (
 	"earmark/harness/score"
 )
 
-var oddUsers = []string{"#1", "../x", "<script>", "=1+1", `a "b", c`, "a b", "a%20b", "a_b%"}
+var oddUsers = []string{"#1", "../x", "<script>", "=1+1", `a "b", c`, "a b", "a%20b", "c_d%"}
 
 // twoFolds tests every take against two models of each user. One test failed.
 func twoFolds(separation float64) *score.Set {

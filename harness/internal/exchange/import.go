@@ -11,19 +11,25 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"earmark/harness/internal/base/lfs"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/data/sheet"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )
 
 // Reading says how to read score files.
 type Reading struct {
-	Distances bool     // smaller means more alike, so the scores are negated
-	Columns   []string // as --columns names them: once for all the files, or once for each
-	Histogram bool     // the second file is PyEER's histogram of impostor scores
+	Distances  bool     // smaller means more alike, so the scores are negated
+	Columns    []string // as --columns names them: once for all the files, or once for each
+	Subset     string   // the one to evaluate, where a column names several
+	Sheet      string   // the one to read, where a workbook has several
+	Lookalikes string   // whether users such as Ann and ann are the same or different
+	Histogram  bool     // the second file is PyEER's histogram of impostor scores
 }
 
 // Imported is what other tools' files hold.
@@ -37,7 +43,7 @@ type Imported struct {
 }
 
 // Import reads one file of scores and their kinds, a key and its scores in either order, or genuine
-// and then impostor scores. It refuses a layout that is not certain; docs/other-tools.md lists those that are.
+// and then impostor scores. It refuses columns that are not certain; docs/other-tools.md lists those that are.
 func Import(ctx context.Context, paths []string, how Reading) (*Imported, error) {
 	var files []*file
 	for _, path := range paths {
@@ -47,10 +53,38 @@ func Import(ctx context.Context, paths []string, how Reading) (*Imported, error)
 		}
 		defer r.Close() //nolint:errcheck // it is only read
 		defer context.AfterFunc(ctx, func() { _ = r.Close() })()
-		files = append(files, newFile(path, r, how.Distances))
+		f := newFile(path, r, how)
+		if sheet.IsWorkbook(f.opening) {
+			if f, err = readWorkbook(path, how); err != nil {
+				return nil, err
+			}
+		}
+		files = append(files, f)
 	}
 	imported, err := read(files, how)
 	return imported, cmp.Or(ctx.Err(), err)
+}
+
+// readWorkbook returns a workbook's sheet as a file of CSV.
+func readWorkbook(path string, how Reading) (*file, error) {
+	content, err := sheet.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var sheets []string
+	if how.Sheet != "" {
+		sheets = []string{how.Sheet}
+	}
+	pages, warnings, err := sheet.Decode(path, content, sheets, countKnown)
+	if _, several := errors.AsType[*sheet.SeveralSheets](err); several {
+		return nil, fmt.Errorf("%w; name one with --sheet", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	f := newFile(path, strings.NewReader(pages[0].Text), how)
+	f.warnings = warnings
+	return f, nil
 }
 
 func read(files []*file, how Reading) (*Imported, error) {
@@ -62,25 +96,27 @@ func read(files []*file, how Reading) (*Imported, error) {
 			return nil, fmt.Errorf("%s: %w", f.name, lfs.ErrPointer)
 		}
 		if bytes.IndexByte(f.opening, 0) >= 0 {
-			return nil, fmt.Errorf("%s is not text; if it is compressed or a spreadsheet, unpack it or save it as text",
-				f.name)
+			return nil, fmt.Errorf("%s is not text; if it is compressed, unpack it", f.name)
 		}
 		f.simulated = bytes.Contains(f.opening, []byte(simulated+"/")) ||
 			strings.HasPrefix(filepath.Base(f.name), simulated+"-")
 	}
 	t, err := readAny(files, how)
+	if err == nil {
+		err = checkSubsets(files, how.Subset)
+	}
 	if err != nil {
 		return nil, err
 	}
 	names := strings.Join(slice.Map(files, func(f *file) string { return f.name }), " and ")
-	imported := &Imported{Set: &score.Set{}, Format: cmp.Or(t.format, "the columns "+t.layout.String())}
+	imported := &Imported{Set: &score.Set{}, Format: cmp.Or(t.format, "the columns "+t.scheme.String())}
+	if how.Subset != "" {
+		imported.Format += ", in the subset " + how.Subset
+	}
 	if len(t.users) == 0 {
 		imported.Unnamed = t.unnamed()
-	} else if imported.Set, err = t.set(); err != nil {
+	} else if imported.Set, err = t.set(cmp.Or(how.Lookalikes, t.lookalikes)); err != nil {
 		return nil, fmt.Errorf("%s: %w", names, err)
-	}
-	if first, second, found := lookAlikes(imported.Set.Users); found {
-		files[0].warnf("%q and %q count as two users; if they are one, spell them alike", first, second)
 	}
 	for _, f := range files {
 		imported.Digest += fmt.Sprintf("%016x", f.hash.Sum64())
@@ -94,6 +130,8 @@ func readAny(files []*file, how Reading) (*trials, error) {
 	switch {
 	case len(files) < 1 || len(files) > 2:
 		return nil, requestErrorf("scores come in one file or two, not %d", len(files))
+	case how.Lookalikes != "" && how.Lookalikes != "same" && how.Lookalikes != "different":
+		return nil, requestErrorf("--lookalikes is same or different, not %q", how.Lookalikes)
 	case how.Histogram && (len(files) != 2 || len(how.Columns) > 0):
 		return nil, requestErrorf("--histogram needs two files, genuine scores and then the histogram, " +
 			"and no --columns")
@@ -103,7 +141,16 @@ func readAny(files []*file, how Reading) (*trials, error) {
 		return nil, requestErrorf("give --columns once, or once for each file")
 	case len(how.Columns) > 0:
 		return readGiven(files, how.Columns)
-	case len(files) == 1:
+	}
+	if header := files[0].findHeader(); len(files) == 1 && isPlainHeader(header.Cells) {
+		return files[0].readPlainCSV(header)
+	}
+	for _, f := range files {
+		if err := f.checkHeader(); err != nil {
+			return nil, err
+		}
+	}
+	if len(files) == 1 {
 		return readOne(files[0])
 	}
 	return readTwo([2]*file(files))
@@ -111,19 +158,19 @@ func readAny(files []*file, how Reading) (*trials, error) {
 
 // readGiven reads files whose columns the user has named.
 func readGiven(files []*file, columns []string) (*trials, error) {
-	layouts := make([]layout, len(files))
+	schemes := make([]scheme, len(files))
 	for i, f := range files {
 		roles, err := parseColumns(columns[min(i, len(columns)-1)])
 		if err != nil {
 			return nil, err
 		}
-		if layouts[i], err = f.layoutGiven(roles); err != nil {
+		if schemes[i], err = f.schemeGiven(roles); err != nil {
 			return nil, err
 		}
 	}
-	isKey := func(l layout) bool { return l.tellsKind() && !l.has(scoreRole) }
-	isScores := func(l layout) bool { return !l.tellsKind() && (l.has(scoreRole) || l.has(scoresRole)) }
-	first, last := layouts[0], layouts[len(files)-1]
+	isKey := func(l scheme) bool { return l.tellsKind() && !l.has(scoreRole) }
+	isScores := func(l scheme) bool { return !l.tellsKind() && (l.has(scoreRole) || l.has(scoresRole)) }
+	first, last := schemes[0], schemes[len(files)-1]
 	switch {
 	case len(files) == 1 && first.tellsKind() && first.has(scoreRole):
 		return files[0].readTrials(first, newNames())
@@ -143,17 +190,37 @@ func readGiven(files []*file, columns []string) (*trials, error) {
 }
 
 func readHistogram(genuineFile, histogram *file) (*trials, error) {
-	l, err := genuineFile.layoutOfOneKind()
+	l, err := genuineFile.schemeOfOneKind()
 	if err != nil {
 		return nil, err
 	}
 	histogram.distances = false
 	genuine, genuineErr := genuineFile.readTrials(l, newNames())
-	impostor, err := histogram.readTrials(histogram.sampleAt(0).layout("score"), newNames())
+	impostor, err := histogram.readTrials(histogram.sampleAt(0).scheme("score"), newNames())
 	if err = cmp.Or(genuineErr, err, impostor.expandHistogram(histogram, genuineFile.distances)); err != nil {
 		return nil, err
 	}
 	return genuineThenImpostor(genuine, impostor), nil
+}
+
+// checkSubsets refuses to pool trials that their file sets apart.
+func checkSubsets(files []*file, wanted string) error {
+	found := false
+	for _, f := range files {
+		subsets := f.subsets.words
+		switch {
+		case wanted == "" && len(subsets) > 1:
+			return fmt.Errorf("%s holds the subsets %s, which are evaluated apart; choose one with --subset, "+
+				"or pool them by skipping their column with --columns", f.name, wording.Some(subsets))
+		case wanted != "" && subsets != nil && !slices.Contains(subsets, wanted):
+			return requestErrorf("--subset: %s has no %q, only %s", f.name, wanted, wording.Some(subsets))
+		}
+		found = found || subsets != nil
+	}
+	if wanted != "" && !found {
+		return requestErrorf("--subset: no column names subsets; give one the name subset with --columns")
+	}
+	return nil
 }
 
 // checkKinds refuses files that lack genuine or impostor scores, and warns of failed trials.

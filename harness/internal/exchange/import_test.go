@@ -3,6 +3,7 @@ package exchange
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
 
 	"earmark/harness/internal/base/parallel"
@@ -193,6 +195,13 @@ func TestUncertainLayoutsNeedColumns(t *testing.T) {
 		"unknown header": {[]string{"y,cosine\n" + lines("$1,$s")}, []string{"label,score"}},
 		"whole numbers":  {[]string{"1,3\n0,1\n1,5\n1,6\n0,2\n1,7\n0,4\n"}, []string{"label,score"}},
 		"no users":       {[]string{lines("$e $t x $s $1")}, []string{"model,test,-,score,label"}},
+		"ASVspoof 5, with several scores and labels": {
+			[]string{
+				"spk\tfilename\tcm-score\tsasv-score\n" + lines("$e\t$t\t0.$i\t$s"),
+				"spk\tfilename\tcm-label\tasv-label\n" + lines("$e\t$t\tbonafide\t$k"),
+			},
+			[]string{"model,test,-,score", "model,test,-,label"},
+		},
 		"numbered key": {
 			[]string{lines("$1 9$i 8$i"), lines("9$i 8$i $s")}, []string{"label,model,test", "model,test,score"},
 		},
@@ -200,7 +209,7 @@ func TestUncertainLayoutsNeedColumns(t *testing.T) {
 		paths := save(t, c.contents...)
 		first, _, _ := strings.Cut(c.contents[0], "\n")
 		_, err := Evaluate(t.Context(), paths, Reading{})
-		if err == nil || !strings.Contains(err.Error(), "--columns") || !strings.Contains(err.Error(), first) {
+		if !strings.Contains(fmt.Sprint(err), "--columns") || !strings.Contains(err.Error(), strconv.Quote(first)) {
 			t.Errorf("%s: got %v", name, err)
 		}
 		run, err := Evaluate(t.Context(), paths, Reading{Columns: c.columns})
@@ -217,6 +226,39 @@ func TestRecordingsThatMeetThemselvesAreNoUsers(t *testing.T) {
 	}
 	if _, err := Import(t.Context(), save(t, lines("$e $t x $s")+"t1 t1 x 9.5\n"), Reading{}); err == nil {
 		t.Error("pairs without labels passed for Bob's columns")
+	}
+}
+
+func TestSubsetsAreNotPooled(t *testing.T) {
+	for _, contents := range [][]string{
+		{lines("$e $t alaw tx A07 $b notrim eval") + "e x a tx A07 spoof trim progress\n", lines("$t $s") + "x 9\n"},
+		{"label,score,split\n" + lines("$1,$s,eval") + "0,9,progress\n"},
+		{lines("eval $k $s") + "progress nontarget 9\n"},
+	} {
+		paths := save(t, contents...)
+		if _, err := Import(t.Context(), paths, Reading{}); !strings.Contains(fmt.Sprint(err), "eval, progress") {
+			t.Error(err)
+		}
+		run, err := Evaluate(t.Context(), paths, Reading{Subset: "eval"})
+		if err != nil || value(run, metric.EER) != 0.25 || run.Points[0].Summary.Impostor != 3 {
+			t.Errorf("%+v, %v", run, err)
+		}
+	}
+}
+
+func TestScoresInAWorkbook(t *testing.T) {
+	book, path := excelize.NewFile(), filepath.Join(t.TempDir(), "s.xlsx")
+	err := errors.Join(
+		book.SetSheetCol("Sheet1", "A1", &[]any{"Speaker", "a", "a", "a", "b", "a", "b", "b"}),
+		book.SetSheetCol("Sheet1", "B1", &[]any{"Claimed speaker", "a", "b", "a", "b", "b", "b", "a"}),
+		book.SetSheetCol("Sheet1", "C1", &[]any{"Score", 3, 1, 5, 6, 2, 7, 4}),
+		book.SaveAs(path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	run := evaluate(t, []string{path}, false)
+	if value(run, metric.EER) != 0.25 || !strings.Contains(run.Methods, "user=Speaker,model=Claimed speaker,score") {
+		t.Error(value(run, metric.EER), run.Methods)
 	}
 }
 
@@ -276,9 +318,15 @@ func TestFullMatrixGivesAccuracy(t *testing.T) {
 }
 
 func TestUsersTypedInTwoWays(t *testing.T) {
-	run := evaluate(t, save(t, "zo\u00eb zoe\u0308 x 5\nzo\u00eb Ann y 1\nann Ann y 4\n"), false)
-	if s := run.Points[0].Summary; s.Genuine != 1 || !warns(run, `"Ann" and "ann"`) {
-		t.Errorf("%d genuine trials, %q", s.Genuine, run.Warnings)
+	paths := save(t, "zo\u00eb zoe\u0308 x 5\nzo\u00eb Ann y 1\nann Ann y 4\n")
+	if _, err := Import(t.Context(), paths, Reading{}); !strings.Contains(fmt.Sprint(err), `"Ann" and "ann"`) {
+		t.Error(err)
+	}
+	for answer, genuine := range map[string]int{"same": 2, "different": 1} {
+		run, err := Evaluate(t.Context(), paths, Reading{Lookalikes: answer})
+		if err != nil || run.Points[0].Summary.Genuine != genuine {
+			t.Errorf("%s: %+v, %v", answer, run, err)
+		}
 	}
 }
 
@@ -316,9 +364,9 @@ func FuzzImport(f *testing.F) {
 	}
 	f.Add("a a x 1e308\nb a x -1e308\na b x nan\nb b x 5e-324\n", "")
 	f.Fuzz(func(t *testing.T, first, second string) {
-		files := []*file{newFile("first", strings.NewReader(first), false)}
+		files := []*file{newFile("first", strings.NewReader(first), Reading{})}
 		if second != "" {
-			files = append(files, newFile("second", strings.NewReader(second), false))
+			files = append(files, newFile("second", strings.NewReader(second), Reading{}))
 		}
 		imported, err := read(files, Reading{})
 		if err != nil {

@@ -10,12 +10,12 @@ import (
 // pair is a model or user, and a test. Their names are never joined, so `1 23` is not `12 3`.
 type pair [2]int32
 
-func readKeyAndScores(key, scores *file, keyLayout, scoresLayout layout) (*trials, error) {
+func readKeyAndScores(key, scores *file, keyScheme, scoresScheme scheme) (*trials, error) {
 	names := newNames()
-	asked, keyErr := key.readTrials(keyLayout, names)
-	scored := &gatherer{file: scores, layout: scoresLayout, names: names}
+	asked, keyErr := key.readTrials(keyScheme, names)
+	scored := &gatherer{file: scores, scheme: scoresScheme, names: names}
 	scored.models.like, scored.tests.like = asked.models, asked.tests // scores mostly come in the key's order
-	if err := cmp.Or(keyErr, scores.eachLine(scoresLayout, scored.addLine)); err != nil {
+	if err := cmp.Or(keyErr, scores.eachLine(scoresScheme, scored.addLine)); err != nil {
 		return nil, err
 	}
 	return join(key, scores, asked, scored.trials())
@@ -23,7 +23,7 @@ func readKeyAndScores(key, scores *file, keyLayout, scoresLayout layout) (*trial
 
 // join gives the key's trials their scores: by name where both files name the tests, and else line by line.
 func join(key, scores *file, asked, scored *trials) (*trials, error) {
-	asked.format = fmt.Sprintf("a key with the columns %s, and scores with the columns %s", asked.layout, scored.layout)
+	asked.format = fmt.Sprintf("a key with the columns %s, and scores with the columns %s", asked.scheme, scored.scheme)
 	if len(asked.tests) == 0 || len(scored.tests) == 0 {
 		if lines := max(len(asked.labels), len(asked.users)); lines != len(scored.scores) {
 			return nil, fmt.Errorf("%s has %d trials, but %s has %d scores; "+
@@ -61,7 +61,7 @@ func join(key, scores *file, asked, scored *trials) (*trials, error) {
 			unused--
 		}
 	}
-	if unused > 0 {
+	if unused > 0 && key.subset == "" {
 		scores.warnf("%d of the scores belong to no trial, and were left out", unused)
 	}
 	return asked, nil

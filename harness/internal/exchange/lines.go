@@ -31,7 +31,9 @@ type file struct {
 	text       *bufio.Reader
 	hash       *xxh3.Hasher // of what has been read
 	distances  bool
-	opening    []byte // its start, by which its layout is recognised
+	subset     string // whose trials are read, if the file names any
+	subsets    names  // all that it names
+	opening    []byte // its start, by which its scheme is recognised
 	firstLine  string // but for blank ones and comments
 	firstWidth int    // of the first line of data
 	line       int    // the one being read, from 1
@@ -39,11 +41,12 @@ type file struct {
 	warnings   []string
 }
 
-func newFile(name string, r io.Reader, distances bool) *file {
+func newFile(name string, r io.Reader, how Reading) *file {
 	hash := xxh3.New()
 	hashed := bufio.NewReaderSize(io.TeeReader(r, hash), MaxLineBytes)
 	text := &newlines{Reader: transform.NewReader(hashed, unicode.BOMOverride(transform.Nop))}
-	f := &file{name: name, text: bufio.NewReaderSize(text, MaxLineBytes), hash: hash, distances: distances}
+	f := &file{name: name, text: bufio.NewReaderSize(text, MaxLineBytes), hash: hash}
+	f.distances, f.subset = how.Distances, how.Subset
 	start, _ := f.text.Peek(MaxLineBytes) // an error comes again on reading
 	f.opening = bytes.Clone(start)
 	for line := range strings.Lines(string(f.opening)) {
@@ -81,13 +84,14 @@ func (f *file) openingLines(separator byte) iter.Seq2[int, [][]byte] {
 }
 
 // eachLine calls read with the fields of every line below the header, but for blank ones and comments.
-// They are valid only during the call. Where the layout fixes their number, there are that many.
-func (f *file) eachLine(l layout, read func(fields [][]byte) error) error {
+// They are valid only during the call. Where the scheme fixes their number, there are that many.
+func (f *file) eachLine(l scheme, read func(fields [][]byte) error) error {
 	scanner := bufio.NewScanner(f.text)
 	scanner.Buffer(make([]byte, MaxLineBytes), MaxLineBytes)
 	fixedWidth := !l.scoreLast && !l.has(scoresRole)
 	var fields [][]byte
 	header, headerWidth := "", 0
+	subsetColumn := slices.Index(l.roles, subsetRole)
 	for scanner.Scan() {
 		f.line++
 		var err error
@@ -109,6 +113,12 @@ func (f *file) eachLine(l layout, read func(fields [][]byte) error) error {
 		case fixedWidth && len(fields) != len(l.roles):
 			return f.errorf("the line has %d fields, where the columns are %s; "+
 				"write decimals with a point, and a space within a name as %%20", len(fields), l)
+		}
+		if subsetColumn >= 0 {
+			f.subsets.of(fields[subsetColumn])
+			if f.subset != "" && f.subset != string(fields[subsetColumn]) {
+				continue
+			}
 		}
 		f.firstWidth = cmp.Or(f.firstWidth, len(fields))
 		if err := read(fields); err != nil {

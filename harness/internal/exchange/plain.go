@@ -80,9 +80,10 @@ func (f *file) readPlainCSV(header sheet.Header) (*trials, error) {
 	keys := header.Cells[:slices.Index(header.Cells, plainHeads[0])]
 	p := plainReader{keys: keys, uses: map[pair]int{}, tests: map[string]map[int32]int{}}
 	p.hasAttacks = slices.Index(header.Cells, plainHeads[plainAttack]) == len(keys)+plainAttack
-	whole := layoutOfHeader(header)
-	p.gatherer = gatherer{file: f, names: newNames(), layout: whole}
-	p.layout.roles = rolesOf("user,model,test,attack,score")
+	whole := schemeOfHeader(header)
+	whole.roles = slices.Repeat([]role{skipRole}, len(whole.roles)) // a further label may have any name
+	p.gatherer = gatherer{file: f, names: newNames(), scheme: whole}
+	p.scheme.roles = rolesOf("user,model,test,attack,score")
 	if err := f.eachLine(whole, p.addRow); err != nil {
 		return nil, err
 	}
@@ -94,7 +95,7 @@ func (f *file) readPlainCSV(header sheet.Header) (*trials, error) {
 		}
 	}
 	t := p.trials()
-	t.format = "earmark's CSV"
+	t.format, t.lookalikes = "earmark's CSV", "different"
 	return t, nil
 }
 

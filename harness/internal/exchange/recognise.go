@@ -9,100 +9,115 @@ import (
 	"earmark/harness/internal/base/slice"
 )
 
-// known is a layout that is certain wherever the columns have these kinds; see [sample].
-type known struct{ kinds, columns string }
+// known is a scheme that is certain wherever the columns hold these contents.
+type known struct {
+	roles   string
+	columns []content
+}
 
-// Names may look like anything but fractions, which could be the scores.
 var (
 	labelledScores = []known{
-		{"[BIF]L|FB", "score,label"},
-		{"L[BIF]|BF", "label,score"},
-		{"[^F]L[BIF]", "-,label,score"},              // ASVspoof's speaker verification
-		{"[^F]{2}L[BIF]", "-,-,label,score"},         // ASVspoof's countermeasures
-		{"[^F]{2}[BIF]L|WWFB", "-,-,score,label"},    // Kaldi
-		{"L[^F]{2}[BIF]|BWW[IF]", "label,-,-,score"}, // VoxCeleb's list with its scores
+		{"score,label", []content{numeric, labelWord}},
+		{"score,label", []content{fraction, binary}},
+		{"label,score", []content{labelWord, numeric}},
+		{"label,score", []content{binary, fraction}},
+		{"-,label,score", []content{anyName, labelWord, numeric}},            // ASVspoof's speaker verification
+		{"-,-,label,score", []content{anyName, anyName, labelWord, numeric}}, // ASVspoof's countermeasures
+		{"-,-,score,label", []content{anyName, anyName, numeric, labelWord}}, // Kaldi
+		{"-,-,score,label", []content{word, word, fraction, binary}},
+		{"label,-,-,score", []content{labelWord, anyName, anyName, numeric}}, // VoxCeleb's list with its scores
+		{"label,-,-,score", []content{binary, word, word, whole | fraction}},
 	}
 	bobColumns = []known{
-		{"[^F]{3}[BIF]", "model,user,test,score"},
-		{"[^F]{4}[BIF]", "model,-,user,test,score"},
+		{"model,user,test,score", []content{anyName, anyName, anyName, numeric}},
+		{"model,-,user,test,score", []content{anyName, anyName, anyName, anyName, numeric}},
 	}
 	keys = []known{
-		{"L", "label"},
-		{"WL", "test,label"},
-		{"[^F]{2}L", "model,test,label"}, // Kaldi
-		{"[BL]WW", "label,model,test"},   // VoxCeleb
-		{"WW..L", "-,test,-,-,label"},    // ASVspoof 2019
-		{"WW...LWW", "-,test,-,-,-,label,-,-"},
+		{"label", []content{labelWord}},
+		{"test,label", []content{word, labelWord}},
+		{"model,test,label", []content{anyName, anyName, labelWord}},               // Kaldi
+		{"label,model,test", []content{binary | labelWord, word, word}},            // VoxCeleb
+		{"-,test,-,-,label", []content{word, word, anything, anything, labelWord}}, // ASVspoof 2019, then 2021
+		{"-,test,-,-,-,label,-,subset", []content{word, word, anything, anything, anything, labelWord, word, word}},
 	}
 	scoresOfKeys = []known{
-		{"[BIF]", "score"},
-		{"[^F][BIF]", "test,score"},
-		{"[^F]{2}[BIF]", "model,test,score"},
-		{"[IF]WW", "score,model,test"},
+		{"score", []content{numeric}},
+		{"test,score", []content{anyName, numeric}},
+		{"model,test,score", []content{anyName, anyName, numeric}},
+		{"score,model,test", []content{whole | fraction, word, word}},
 	}
 )
 
-func (s sample) find(layouts []known) (layout, bool) {
-	i := slices.IndexFunc(layouts, func(k known) bool { return s.matches(k.kinds) })
+func (s sample) find(schemes []known) (scheme, bool) {
+	i := slices.IndexFunc(schemes, func(k known) bool { return s.fits(k.columns...) })
 	if i < 0 {
-		return layout{}, false
+		return scheme{}, false
 	}
-	l := s.layout(layouts[i].columns)
+	l := s.scheme(schemes[i].roles)
+	if i := s.first(subsetWord); i >= 0 && l.roles[i] == skipRole && !l.has(subsetRole) {
+		l.roles[i] = subsetRole
+	}
 	// Under a header whose names are unknown, ones and zeros could be anything.
-	numberedLabels := l.has(labelRole) && s.kinds[slices.Index(l.roles, labelRole)] == 'B'
+	numberedLabels := l.has(labelRole) && s.columns[slices.Index(l.roles, labelRole)] == binary
 	return l, !numberedLabels || !s.titled
 }
 
-// layoutFrom takes a file's layout from its header or, if it has none, from among the known ones.
-func (f *file) layoutFrom(layouts ...[]known) (layout, bool) {
-	header := f.findHeader()
-	if header.Cells == nil {
-		return f.sample().find(slices.Concat(layouts...))
-	}
-	l := layoutOfHeader(header)
-	unique := !slices.ContainsFunc([]role{scoreRole, labelRole, modelRole}, l.repeats)
-	return l, unique && (l.has(modelRole) || !l.has(userRole))
-}
-
-// layoutGiven finds the separator that gives the columns of --columns.
-func (f *file) layoutGiven(roles []role) (layout, error) {
-	header := f.findHeader()
-	if len(header.Cells) == len(roles) {
-		return layout{roles: roles, separator: byte(header.Separator), header: header.Line}, nil
-	}
-	for _, s := range []sample{f.sample(), f.sampleAt(';'), f.sampleAt(','), f.sampleAt('\t'), f.sampleAt('|')} {
-		if len(s.kinds) == len(roles) || roles[0] == scoresRole || s.lines == 0 {
-			return layout{roles: roles, separator: s.separator, header: s.title}, nil
+// checkHeader refuses a header in which several columns could be the same thing.
+func (f *file) checkHeader() error {
+	l := schemeOfHeader(f.findHeader())
+	for _, r := range []role{scoreRole, labelRole, modelRole, userRole, subsetRole} {
+		if l.repeats(r) {
+			return f.unknownScheme(fmt.Sprintf("several of its columns could be the %s", r))
 		}
 	}
-	return layout{}, fmt.Errorf("%s does not have the %d columns that --columns names; its first line is %.200q",
+	return nil
+}
+
+// schemeFrom takes a file's scheme from its header or, if it has none, from among the known ones.
+func (f *file) schemeFrom(schemes ...[]known) (scheme, bool) {
+	header := f.findHeader()
+	if header.Cells == nil {
+		return f.sample().find(slices.Concat(schemes...))
+	}
+	l := schemeOfHeader(header)
+	return l, l.has(modelRole) || !l.has(userRole)
+}
+
+// schemeGiven finds the separator that gives the columns of --columns.
+func (f *file) schemeGiven(roles []role) (scheme, error) {
+	header := f.findHeader()
+	if len(header.Cells) == len(roles) {
+		return scheme{roles: roles, heads: header.Cells, separator: byte(header.Separator), header: header.Line}, nil
+	}
+	for _, s := range []sample{f.sample(), f.sampleAt(';'), f.sampleAt(','), f.sampleAt('\t'), f.sampleAt('|')} {
+		if len(s.columns) == len(roles) || roles[0] == scoresRole || s.lines == 0 {
+			return scheme{roles: roles, separator: s.separator, header: s.title}, nil
+		}
+	}
+	return scheme{}, fmt.Errorf("%s does not have the %d columns that --columns names; its first line is %.200q",
 		f.name, len(roles), f.firstLine)
 }
 
-// unknownLayout is the error for a file that could be read in several ways, or in none.
-func (f *file) unknownLayout(why string) error {
+// unknownScheme is the error for a file that could be read in several ways, or in none.
+func (f *file) unknownScheme(why string) error {
 	return fmt.Errorf("%s: %s. Its first line is %.200q. Name its columns with --columns, "+
 		"such as --columns model,test,label,score", f.name, why, f.firstLine)
 }
 
 // readOne reads a file that holds both the scores and their kinds.
 func readOne(f *file) (*trials, error) {
-	header := f.findHeader()
-	if isPlainHeader(header.Cells) {
-		return f.readPlainCSV(header)
-	}
-	l, ok := f.layoutFrom(labelledScores, bobColumns, keys)
+	l, ok := f.schemeFrom(labelledScores, bobColumns, keys)
 	switch {
 	case f.firstLine == "":
 		return nil, fmt.Errorf("%s holds no scores", f.name)
 	case ok && l.tellsKind() && !l.has(scoreRole):
-		return nil, f.unknownLayout("it lists trials, but no scores; give the file of their scores too")
+		return nil, f.unknownScheme("it lists trials, but no scores; give the file of their scores too")
 	case !ok || !l.tellsKind():
-		return nil, f.unknownLayout("it does not say for certain which scores are genuine; " +
+		return nil, f.unknownScheme("it does not say for certain which scores are genuine; " +
 			"give a second file if its impostor scores or its key lie there")
 	}
 	t, err := f.readTrials(l, newNames())
-	if err != nil || !l.has(userRole) || header.Cells != nil {
+	if err != nil || !l.has(userRole) || l.heads != nil {
 		return t, err
 	}
 	return t, t.confirmBobColumns(f)
@@ -127,10 +142,10 @@ func (t *trials) confirmBobColumns(f *file) error {
 		agree = agree && (labels == nil || same == (labels[i] == genuineLabel))
 	}
 	switch {
-	case labels != nil && !agree && !t.layout.has(skipRole):
-		t.labels, t.users, t.layout.roles = labels, nil, rolesOf("-,-,label,score")
+	case labels != nil && !agree && !t.scheme.has(skipRole):
+		t.labels, t.users, t.scheme.roles = labels, nil, rolesOf("-,-,label,score")
 	case 2*len(genuine) < len(claimed) || labels != nil && !agree:
-		return f.unknownLayout("it does not say for certain which scores are genuine")
+		return f.unknownScheme("it does not say for certain which scores are genuine")
 	}
 	for i, name := range t.names.people.words {
 		t.names.people.words[i] = unescape(name)

@@ -10,10 +10,11 @@ import (
 	"earmark/harness/metric"
 )
 
-// trials holds the columns of a file. Those that its layout lacks are empty.
+// trials holds the columns of a file. Those that its scheme lacks are empty.
 type trials struct {
-	layout                        layout
-	format                        string // for people, where the layout does not say it all
+	scheme                        scheme
+	format                        string // for people, where the scheme does not say it all
+	lookalikes                    string // what the format itself says of users such as Ann and ann
 	names                         *allNames
 	scores                        []float64
 	labels                        []label
@@ -33,7 +34,7 @@ func newNames() *allNames {
 // gatherer fills trials line by line.
 type gatherer struct {
 	*file
-	layout                        layout
+	scheme                        scheme
 	names                         *allNames
 	scores                        list[float64]
 	labels                        list[label]
@@ -41,23 +42,23 @@ type gatherer struct {
 	test                          []byte
 }
 
-func (f *file) readTrials(l layout, names *allNames) (*trials, error) {
-	g := &gatherer{file: f, layout: l, names: names}
+func (f *file) readTrials(l scheme, names *allNames) (*trials, error) {
+	g := &gatherer{file: f, scheme: l, names: names}
 	err := f.eachLine(l, g.addLine)
 	return g.trials(), err
 }
 
 func (g *gatherer) trials() *trials {
 	return &trials{
-		layout: g.layout, names: g.names, scores: g.scores.all(), labels: g.labels.all(),
+		scheme: g.scheme, names: g.names, scores: g.scores.all(), labels: g.labels.all(),
 		models: g.models.all(), users: g.users.all(), tests: g.tests.all(), attacks: g.attacks.all(),
 	}
 }
 
 func (g *gatherer) addLine(fields [][]byte) error {
-	roles := g.layout.roles
+	roles := g.scheme.roles
 	switch {
-	case g.layout.scoreLast:
+	case g.scheme.scoreLast:
 		if (len(fields) == 1) != (g.firstWidth == 1) {
 			return g.errorf("some lines hold only a score and others more; " +
 				"remove any title, total or space within a number")
@@ -96,7 +97,7 @@ func (g *gatherer) addField(r role, field []byte) error {
 		l := labelOf(field)
 		if l == noLabel {
 			return g.errorf("%.40q is not a label such as target, nontarget, 1 or 0; "+
-				"if the columns are not %s, name them with --columns", field, g.layout)
+				"if the columns are not %s, name them with --columns", field, g.scheme)
 		}
 		g.labels.add(l)
 	case modelRole:
@@ -115,7 +116,7 @@ func (g *gatherer) addField(r role, field []byte) error {
 }
 
 func (g *gatherer) addScore(field []byte) error {
-	value, err := g.score(numberText(field, g.layout.separator))
+	value, err := g.score(numberText(field, g.scheme.separator))
 	g.scores.add(value)
 	return err
 }
