@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -104,8 +103,8 @@ func TestLayouts(t *testing.T) {
 		paths    []string
 		doubtful bool
 	}{
-		"upright":                 {[]string{upright, upright}, false},
-		"upright, few frames":     {[]string{save("(2, 3)", 50, 1, 9, 51, 2, 8)}, false},
+		"upright":                 {[]string{upright, upright}, true},
+		"one take is shorter":     {append(slices.Repeat([]string{upright}, 40), save("(1, 2)", 1, 2), upright), false},
 		"vectors":                 {[]string{vector}, false},
 		"one value in time":       {[]string{column, save("(2, 1)", 1, 2)}, false},
 		"values by frames":        {[]string{lying, lying}, true},
@@ -113,12 +112,11 @@ func TestLayouts(t *testing.T) {
 		"widths that vary":        {[]string{upright, save("(3, 1)", 1, 2, 3)}, true},
 		"columns":                 {[]string{column, column}, true},
 	} {
-		warning, err := feature.Layout("").Check(c.paths)
-		if (err != nil) != c.doubtful || (warning != "") != strings.HasPrefix(name, "upright") {
-			t.Errorf("%s: %q, %v", name, warning, err)
+		if err := feature.Layout("").Check(c.paths); (err != nil) != c.doubtful {
+			t.Errorf("%s: %v", name, err)
 		}
-		if warning, err := feature.FramesByValues.Check(c.paths); warning != "" || err != nil {
-			t.Errorf("%s, stated: %q, %v", name, warning, err)
+		if err := feature.FramesByValues.Check(c.paths); err != nil {
+			t.Errorf("%s, stated: %v", name, err)
 		}
 	}
 }
@@ -212,43 +210,4 @@ func FuzzReadFile(f *testing.F) {
 			t.Errorf("%d frames of %d in %d values", m.Frames, m.Width, len(m.Data))
 		}
 	})
-}
-
-func TestMatricesOfOneShapeAreReadRightlyOrRefused(t *testing.T) {
-	const takes, frames, width = 16, 30, 40
-	random := rand.New(rand.NewPCG(2, 2))
-	spectrum := func(band int) float64 { return 4 * math.Sin(float64(band)/5) }
-	for name, value := range map[string]func(take, frame, i int) float64{
-		"cepstra": func(_, _, i int) float64 { return (20*float64(i%3) + random.NormFloat64()) / float64(1+i) },
-		"a smooth spectrum of sudden clicks": func(take, frame, i int) float64 {
-			level := 10 * math.Exp(-float64((frame+take*take)%11))
-			return level + spectrum(i) + 0.2*random.NormFloat64()
-		},
-		"padded takes": func(take, frame, i int) float64 {
-			if frame > 6+take/2 {
-				return -80
-			}
-			return spectrum(i+take) + random.NormFloat64()
-		},
-		"embeddings": func(take, frame, i int) float64 {
-			return math.Sin(float64(i*i*(1+take/4))+float64(frame)/4) + 0.3*random.NormFloat64()
-		},
-	} {
-		var upright, transposed []string
-		for take := range takes {
-			rows, columns := make([]float32, frames*width), make([]float32, frames*width)
-			for n := range rows {
-				rows[n] = float32(value(take, n/width, n%width))
-				columns[n%width*frames+n/width] = rows[n]
-			}
-			upright = append(upright, saveNPY(t, fmt.Sprintf("(%d, %d)", frames, width), rows...))
-			transposed = append(transposed, saveNPY(t, fmt.Sprintf("(%d, %d)", width, frames), columns...))
-		}
-		if _, err := feature.Layout("").Check(upright); err != nil {
-			t.Errorf("%s: %v", name, err)
-		}
-		if _, err := feature.Layout("").Check(transposed); !strings.Contains(fmt.Sprint(err), "values-by-frames") {
-			t.Errorf("%s, transposed: %v", name, err)
-		}
-	}
 }

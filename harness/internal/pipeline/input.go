@@ -102,11 +102,7 @@ func InputsOf(data *dataset.Dataset, part Part) ([]Input, error) {
 	if err := findFeatureFiles(inputs, *part.Features); err != nil {
 		return nil, err
 	}
-	warning, err := part.Features.Layout.Check(slice.Map(inputs, Input.Name))
-	if warning != "" {
-		data.Warnings = append(data.Warnings, warning)
-	}
-	return inputs, err
+	return inputs, part.Features.Layout.Check(slice.Map(inputs, Input.Name))
 }
 
 func findFeatureFiles(inputs []Input, s feature.Settings) error {
