@@ -59,6 +59,11 @@ func HasSoundName(path string) bool {
 // HasForeignName reports whether a file's extension is that of a sound format which needs ffmpeg.
 func HasForeignName(path string) bool { return foreignFormat(path, nil) != "" }
 
+// NeedsFFmpeg reports whether a file that begins so may be left to that program.
+func NeedsFFmpeg(path string, start []byte, raw *RawFormat) bool {
+	return !isWAV(start) && !hasAt(start, 0, "fLaC") && (raw == nil || foreignFormat(path, start) != "")
+}
+
 func foreignFormat(path string, magic []byte) string {
 	byName, extension := "", strings.ToLower(filepath.Ext(path))
 	for _, format := range foreignFormats {

@@ -103,6 +103,42 @@ func TestReadRefusesDamageThatFFmpegPassesOver(t *testing.T) {
 	}
 }
 
+func TestOggPagesAreWholeAndInOrder(t *testing.T) {
+	f := newFolder(t)
+	f.run("ffmpeg -i a.wav -page_duration 100000 a.opus")
+	pages := strings.Split(string(f.content("a.opus")), "OggS")
+	join := func(parts ...[]string) string { return strings.Join(slices.Concat(parts...), "OggS") }
+	whole := join(pages)
+	for name, content := range map[string]string{
+		"cut":      whole[:len(whole)-20],
+		"missing":  join(pages[:5], pages[6:]),
+		"repeated": join(pages[:6], pages[5:]),
+		"zeroed":   join(pages[:5]) + strings.Repeat("\x00", len(pages[5])+4) + "OggS" + join(pages[6:]),
+	} {
+		if _, err := Read(savedAs(t, "a.opus", content), nil); err == nil || !strings.Contains(err.Error(), "page") {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	for _, content := range []string{whole + "TAG" + strings.Repeat("t", 125), join(pages[:7])} {
+		if _, err := Read(savedAs(t, "a.opus", content), nil); err != nil {
+			t.Error("whole pages:", err)
+		}
+	}
+}
+
+// The lengths are those that ffmpeg decodes.
+func TestIntactFilesAreRead(t *testing.T) {
+	newFolder(t).run("ffmpeg -version")
+	for name, length := range map[string]int{"badart": 88237, "emptycomm": 88237, "nobom": 88237, "trim": 6673} {
+		if got, err := Read("testdata/"+name+".mp3", nil); err != nil || len(got.Channels[0]) != length {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	if _, err := Read("testdata/dtx.amr", nil); err == nil || !strings.Contains(err.Error(), "silence frames") {
+		t.Error(err)
+	}
+}
+
 func TestFFmpegOpensNoOtherFile(t *testing.T) {
 	f := newFolder(t)
 	if err := os.WriteFile(f.path("list.mp3"), []byte("ffconcat version 1.0\nfile a.wav\n"), 0o644); err != nil {

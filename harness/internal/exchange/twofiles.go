@@ -111,8 +111,8 @@ func joinIfKey(files [2]*file, both [2]*trials) (*trials, error) {
 		}
 	}
 	first, second := strings.Fields(files[0].firstLine), strings.Fields(files[1].firstLine)
-	if files[0].sample().fits(word, word, anything) && len(first) == 3 && len(second) == 3 && isNumber([]byte(first[2])) &&
-		slices.Equal(first[:2], second[:2]) {
+	if files[0].sample().fits(word, word, anything) && len(first) == 3 && len(second) == 3 &&
+		isNumber([]byte(first[2])) && slices.Equal(first[:2], second[:2]) {
 		return nil, files[0].unknownScheme("it has the same trial as " + files[1].name + ", but neither is a key")
 	}
 	return genuineThenImpostor(both[0], both[1]), nil

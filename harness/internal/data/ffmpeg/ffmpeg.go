@@ -78,14 +78,18 @@ func (s *source) key(block int64) cache.Key {
 	return xxh3.Hash128(fmt.Append(nil, "decoded sound ", s.digest, block))
 }
 
-func (s *source) summarise(content io.Reader, store *cache.Store) error {
+func (s *source) summarise(content *io.SectionReader, store *cache.Store) error {
 	hash := xxh3.New()
+	fmt.Fprint(hash, Build())
 	if _, err := io.Copy(hash, content); err != nil {
 		return err
 	}
 	s.digest = hash.Sum128()
 	if stored, ok := store.Get(s.key(summaryBlock)); ok {
 		return json.Unmarshal(stored, &s.summary)
+	}
+	if err := checkOgg(io.NewSectionReader(content, 0, content.Size())); err != nil {
+		return err
 	}
 	return s.decode(store)
 }

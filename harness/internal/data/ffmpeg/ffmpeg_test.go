@@ -2,10 +2,12 @@ package ffmpeg
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -43,6 +45,16 @@ func TestAFileIsDecodedOnce(t *testing.T) {
 	if !bytes.Equal(read(false), first) {
 		t.Error("a later run found other sound in the cache")
 	}
+	sources.Clear()
+	build := Build
+	Build = func() string { return "another version" }
+	file, _ := os.Open(path)
+	info, _ := file.Stat()
+	if _, err := Open(file, info, 0, store); !errors.Is(errors.Join(err, file.Close()), ErrMissing) {
+		t.Error("the cache gave one version's sound to another:", err)
+	}
+	Build = build
+	read(false)
 	if err := store.Clear(); err != nil {
 		t.Fatal(err)
 	}
@@ -64,6 +76,15 @@ func TestReadTrack(t *testing.T) {
 	if got := readTrack(log); got != (Track{"aac", time.Second, 62200 * time.Millisecond}) {
 		t.Errorf("%+v", got)
 	}
+}
+
+func FuzzOgg(f *testing.F) {
+	f.Add("OggS" + strings.Repeat("\x00", 22) + "\x01\x02ab")
+	f.Fuzz(func(t *testing.T, content string) {
+		if err := checkOgg(strings.NewReader(content)); err != nil && !strings.HasPrefix(content, "OggS") {
+			t.Fatal(err)
+		}
+	})
 }
 
 func FuzzLog(f *testing.F) {

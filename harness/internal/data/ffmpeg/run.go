@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -21,6 +22,19 @@ var ErrMissing = errors.New("the program ffmpeg is not on the PATH; install it w
 func Installed() bool {
 	_, err := exec.LookPath("ffmpeg")
 	return err == nil
+}
+
+// Build is all that the program says of its version and libraries, or nothing if it is missing.
+// Versions decode some codecs differently, so it belongs in every key of decoded sound.
+var Build = sync.OnceValue(func() string {
+	text, _ := exec.Command("ffmpeg", "-version").Output() // decoding reports what is wrong
+	return string(text)
+})
+
+// Version is such as "5.1.6-0+deb12u1".
+func Version() string {
+	version, _, _ := strings.Cut(strings.TrimPrefix(Build(), "ffmpeg version "), " ")
+	return version
 }
 
 // demuxers are the containers that ffmpeg may read. None of them refers to another file or an
@@ -59,6 +73,10 @@ func run(path string, rate int, consume func(wav io.Reader) error) (Track, error
 		return Track{}, err
 	}
 	err = command.Wait()
+	if strings.Contains(log.String(), "dtx mode is not implemented") {
+		return Track{}, errors.New("it stores pauses as AMR silence frames (DTX), which ffmpeg drops, so that later " +
+			"sound would move; convert it to WAV with sox, or with `ffmpeg -c:a libopencore_amrnb -i IN OUT.wav`")
+	}
 	if complaint := firstComplaint(log.String()); complaint != "" {
 		err = errors.New(strings.TrimPrefix(complaint, "file:"+path+": "))
 	}
@@ -70,18 +88,27 @@ func run(path string, rate int, consume func(wav io.Reader) error) (Track, error
 }
 
 var (
-	complaintLine = regexp.MustCompile(`(?m)^(?:\[[^]\n]* @ [^]\n]*\] )*\[(?:error|fatal|panic)\] (.*\S)`)
+	complaintLine = regexp.MustCompile(`(?m)^((?:\[[^]\n]* @ [^]\n]*\] )*)\[(?:error|fatal|panic)\] (.*\S)`)
 	containerLine = regexp.MustCompile(`(?m)^\[info\] Input #0, (\w+)`)
-	durationLine  = regexp.MustCompile(`(?m)^\[info\]   Duration: (\d+):(\d+):([\d.]+),`)
+	durationLine  = regexp.MustCompile(`(?m)^\[info\]   Duration: (\d+):(\d+):([\d.]+),(?: start: ([\d.]+))?`)
 	codecLine     = regexp.MustCompile(`(?m)^#codec_id 0: (\w+)`)
 	timeBaseLine  = regexp.MustCompile(`(?m)^#tb 0: (\d+)/(\d+)`)
 	packetLine    = regexp.MustCompile(`^0, *-?\d+, *(-?\d+), *(\d+),`) // its time and its duration
 )
 
 // firstComplaint finds damage that ffmpeg passes over with the exit status 0, such as a page with a wrong checksum.
+// While it opens a file, it also complains of tags and covers, which are no part of the sound. There, only
+// the container's own complaints count, unless that is MP3's, whose header is nothing but tags.
 func firstComplaint(log string) string {
-	if found := complaintLine.FindStringSubmatch(log); found != nil {
-		return found[1]
+	opened, container := 0, ""
+	if at := containerLine.FindStringSubmatchIndex(log); at != nil {
+		opened, container = at[0], log[at[2]:at[3]]
+	}
+	for _, at := range complaintLine.FindAllStringSubmatchIndex(log, -1) {
+		speaker := log[at[2]:at[3]]
+		if at[0] >= opened || container != "mp3" && strings.HasPrefix(speaker, "["+container) {
+			return log[at[4]:at[5]]
+		}
 	}
 	return ""
 }
@@ -122,7 +149,8 @@ func readTrack(log string) Track {
 	}
 	if slack, known := overstatement[container[1]]; known {
 		duration, _ := time.ParseDuration(stated[1] + "h" + stated[2] + "m" + stated[3] + "s") // or else 0
-		track.Least = max(0, duration-slack)
+		skipped, _ := time.ParseDuration(stated[4] + "s")                                      // of an MP3 that was trimmed without encoding it again
+		track.Least = max(0, duration-skipped-slack)
 	}
 	return track
 }

@@ -16,6 +16,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/memory"
+	"earmark/harness/internal/data/ffmpeg"
 	"earmark/harness/internal/engine/cache"
 )
 
@@ -35,9 +36,10 @@ type file struct {
 	raw   *audio.RawFormat
 	cache *cache.Store // for what ffmpeg decodes; may be nil
 
-	mutex  sync.Mutex
-	hashed *stamp // the state of the file that digest belongs to
-	digest xxh3.Uint128
+	mutex   sync.Mutex
+	hashed  *stamp // the state of the file that digest belongs to
+	digest  xxh3.Uint128
+	foreign bool // ffmpeg decodes it; known once it is hashed
 }
 
 type stamp struct{ size, modified int64 }
@@ -74,11 +76,39 @@ func (f *file) Digest() (xxh3.Uint128, error) {
 	if f.raw != nil {
 		fmt.Fprint(h, *f.raw)
 	}
-	if _, err := io.CopyBuffer(h, io.LimitReader(content, now.size), h.buffer[:]); err != nil {
+	start := h.buffer[:min(now.size, int64(len(h.buffer)))]
+	if _, err := io.ReadFull(content, start); err != nil {
+		return f.digest, err
+	}
+	if f.foreign = audio.NeedsFFmpeg(f.path, start, f.raw); f.foreign {
+		fmt.Fprint(h, ffmpeg.Build())
+	}
+	_, _ = h.Write(start) // a hash takes everything
+	if _, err := io.CopyBuffer(h, io.LimitReader(content, now.size-int64(len(start))), h.buffer[:]); err != nil {
 		return f.digest, err
 	}
 	f.hashed, f.digest = &now, h.Sum128()
 	return f.digest, nil
+}
+
+// FFmpegVersion is that of the program if it decodes any of these takes, which have been digested.
+func FFmpegVersion(takes []dataset.Take) string {
+	for _, take := range takes {
+		sound := take.Audio
+		if rendered, ok := sound.(dataset.Rendered); ok {
+			sound = rendered.Response()
+		}
+		if stored, ok := sound.(interface{ isForeign() bool }); ok && stored.isForeign() {
+			return ffmpeg.Version()
+		}
+	}
+	return ""
+}
+
+func (f *file) isForeign() bool {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return f.foreign
 }
 
 func (f *file) Header() (audio.Header, error) {
