@@ -8,6 +8,7 @@ import (
 
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/kernel"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/store"
@@ -95,6 +96,7 @@ func (p *Plan) describe(c *corpus) store.Data {
 		Name: c.Name, Digest: fmt.Sprintf("xxh3:%x", h.sum().Bytes()), Credit: c.Credit, Simulated: c.Simulated,
 		Users: len(c.roster.Users), Sessions: len(dataset.Distinct(c.Takes, "session")),
 		Takes: len(c.Takes), Excluded: c.Excluded, OneSitting: c.oneSitting,
+		FFmpeg: source.FFmpegVersion(c.Takes),
 	}
 }
 

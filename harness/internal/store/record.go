@@ -80,5 +80,6 @@ type Data struct {
 	Takes     int    `json:"takes"`
 	Excluded  int    `json:"excluded"`
 
-	OneSitting bool `json:"one_sitting,omitempty"` // the sessions are only parts of it
+	FFmpeg     string `json:"ffmpeg,omitempty"`      // its version, if it decoded any take
+	OneSitting bool   `json:"one_sitting,omitempty"` // the sessions are only parts of it
 }
