@@ -149,7 +149,8 @@ func readTrack(log string) Track {
 	}
 	if slack, known := overstatement[container[1]]; known {
 		duration, _ := time.ParseDuration(stated[1] + "h" + stated[2] + "m" + stated[3] + "s") // or else 0
-		skipped, _ := time.ParseDuration(stated[4] + "s")                                      // of an MP3 that was trimmed without encoding it again
+		// An MP3 that was trimmed without re-encoding skips its start.
+		skipped, _ := time.ParseDuration(stated[4] + "s")
 		track.Least = max(0, duration-skipped-slack)
 	}
 	return track
