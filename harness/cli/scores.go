@@ -38,7 +38,7 @@ Without users, the intervals assume independent trials.`,
 			if err != nil {
 				return err
 			}
-			text := report.Text(run) + run.Methods + "\n"
+			text := report.FullText(run) + run.Methods + "\n"
 			if asJSON {
 				if text, err = exchange.JSON(run); err != nil {
 					return err

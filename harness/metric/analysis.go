@@ -71,7 +71,7 @@ func Summarise(set *score.Set, options Options) Summary { return Analyse(set).Su
 // Summary measures every metric that the trials allow.
 func (a *Analysis) Summary(options Options) Summary {
 	var summary Summary
-	for _, m := range a.metrics(options) {
+	for _, m := range a.metrics(options, definitions...) {
 		measured := m.measure()
 		if measured == nil {
 			continue
@@ -115,7 +115,7 @@ func (a *Analysis) Estimate(name string, options Options) (Estimate, bool) {
 }
 
 func (a *Analysis) measure(name string, options Options) *measurement {
-	for _, m := range definitionOf(name).metrics(a, options) {
+	for _, m := range a.metrics(options, definitionOf(name)) {
 		if m.name == name {
 			return m.measure()
 		}

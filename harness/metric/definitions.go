@@ -97,25 +97,29 @@ var definitions = []definition{
 		family: func(a *Analysis, _ Options) []member { return a.verification().attackRates() }},
 }
 
-func members[T any](parameters []T, name func(T) string, measure func(T) *measurement) []member {
-	return slice.Map(slice.GroupBy(parameters, name), func(same []T) member {
-		return member{name(same[0]), func() *measurement { return measure(same[0]) }}
-	})
-}
-
-// metrics spells a family out, with whole names.
-func (d definition) metrics(a *Analysis, o Options) []member {
-	switch {
-	case d.family != nil:
-		return slice.Map(d.family(a, o), func(m member) member { return member{d.name + m.name, m.measure} })
-	case d.measure != nil:
-		return []member{{d.name, func() *measurement { return d.measure(a, o) }}}
+// members names each parameter, and keeps the first of those that share a name.
+func members[T any](parameters []T, nameOf func(T) string, measure func(T) *measurement) (all []member) {
+	for _, parameter := range parameters {
+		name := nameOf(parameter)
+		if !slices.ContainsFunc(all, func(m member) bool { return m.name == name }) {
+			all = append(all, member{name, func() *measurement { return measure(parameter) }})
+		}
 	}
-	return nil
+	return all
 }
 
-func (a *Analysis) metrics(o Options) []member {
-	return slices.Concat(slice.Map(definitions, func(d definition) []member { return d.metrics(a, o) })...)
+// metrics spells the definitions' families out, with whole names.
+func (a *Analysis) metrics(o Options, definitions ...definition) (all []member) {
+	for _, d := range definitions {
+		if d.measure != nil {
+			all = append(all, member{d.name, func() *measurement { return d.measure(a, o) }})
+		} else if d.family != nil {
+			for _, m := range d.family(a, o) {
+				all = append(all, member{d.name + m.name, m.measure})
+			}
+		}
+	}
+	return all
 }
 
 // percent writes 0.001 as 0.1. The shorter float hides the product's rounding.
@@ -128,7 +132,8 @@ func FARAtTARName(tar float64) string { return FARAtTAR + percentName(tar) }
 
 // Names lists every metric that a run with these options can give, apart from attack rates.
 func Names(options Options) []string {
-	return slice.Map(AnalyseScores(Scores{}).metrics(options), func(m member) string { return m.name })
+	all := AnalyseScores(Scores{}).metrics(options, definitions...)
+	return slice.Map(all, func(m member) string { return m.name })
 }
 
 // CheckName refuses what is neither among [Names] nor an attack rate.

@@ -107,13 +107,14 @@ func (l *layout) findColumns(places []uint32, into []int32) {
 // pairs fills a slice with the users at the first of some places.
 func (l *layout) pairs(places []uint32, into []pair) {
 	var columns [blockSize]int32
+	var tests [blockSize]uint32
 	l.findColumns(places[:len(into)], columns[:])
 	for i := range into {
 		c := &l.columns[columns[i]]
-		into[i] = pair{int32(c.firstTest + places[i] - c.top), c.model}
+		tests[i], into[i].model = c.firstTest+places[i]-c.top, c.model
 	}
 	for i := range into {
-		into[i].user = l.testUsers[uint32(into[i].user)]
+		into[i].user = l.testUsers[tests[i]]
 	}
 }
 

@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"fmt"
-	"slices"
 
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/score"
@@ -16,11 +15,11 @@ func (f Fold) Pooled(r *Roster) Fold {
 		return f
 	}
 	var pooled []score.Test
-	for _, sessions := range f.series(r) {
-		for _, tests := range sessions {
-			for attempts := range slices.Chunk(tests[:len(tests)-len(tests)%f.Attempts], f.Attempts) {
-				test := attempts[0]
-				test.Takes = slice.Map(attempts, func(t score.Test) int { return t.Takes[0] })
+	for _, series := range f.series(r) {
+		for _, tests := range r.bySession(series) {
+			for ; len(tests) >= f.Attempts; tests = tests[f.Attempts:] {
+				test := tests[0]
+				test.Takes = slice.Map(tests[:f.Attempts], func(t score.Test) int { return t.Takes[0] })
 				pooled = append(pooled, test)
 			}
 		}
@@ -29,17 +28,20 @@ func (f Fold) Pooled(r *Roster) Fold {
 	return f
 }
 
-// series groups the tests by their maker, target and kind, and then by session.
-func (f Fold) series(r *Roster) [][][]score.Test {
+// series groups the tests by their maker, target and kind.
+func (f Fold) series(r *Roster) [][]score.Test {
 	type kind struct {
 		user, target int
 		attack       string
 		claims       score.Claims
 	}
-	kindOf := func(t score.Test) kind { return kind{r.UserOf[t.Takes[0]], t.User, t.Attack, t.Claims} }
-	return slice.Map(slice.GroupBy(f.Tests, kindOf), func(tests []score.Test) [][]score.Test {
-		return slice.GroupBy(tests, func(t score.Test) string { return r.Takes[t.Takes[0]].Session })
+	return slice.GroupBy(f.Tests, func(t score.Test) kind {
+		return kind{r.UserOf[t.Takes[0]], t.User, t.Attack, t.Claims}
 	})
+}
+
+func (r *Roster) bySession(tests []score.Test) [][]score.Test {
+	return slice.GroupBy(tests, func(t score.Test) string { return r.Takes[t.Takes[0]].Session })
 }
 
 // CheckAttempts refuses to leave a user without a test of a kind that they have takes of.
@@ -47,10 +49,13 @@ func (f Fold) CheckAttempts(r *Roster) error {
 	if f.Attempts <= 1 {
 		return nil
 	}
-	for _, sessions := range f.series(r) {
-		most := slices.Max(slice.Map(sessions, func(tests []score.Test) int { return len(tests) }))
+	for _, series := range f.series(r) {
+		most := 0
+		for _, tests := range r.bySession(series) {
+			most = max(most, len(tests))
+		}
 		if most < f.Attempts {
-			test := sessions[0][0]
+			test := series[0]
 			first, what := r.Takes[test.Takes[0]], "tests"
 			if test.Attack != "" {
 				what = fmt.Sprintf("%s attacks on %s", test.Attack, r.Users[test.User])

@@ -53,12 +53,21 @@ func (s Settings) labelWarnings(honest *Roster) (warnings []string) {
 // meeting returns those of the takes that meet the condition.
 func (r *Roster) meeting(condition Condition, takes []int) []int {
 	for _, label := range condition {
-		takes = slice.Filter(takes, func(take int) bool {
-			value, _ := r.Takes[take].Label(label.Name)
-			return slices.Contains(label.Value, value)
-		})
+		takes = r.with(label.Name, label.Value, takes)
 	}
 	return takes
+}
+
+// with returns those of the takes whose label has one of the values.
+func (r *Roster) with(label string, values []string, takes []int) []int {
+	wanted := map[string]bool{}
+	for _, value := range values {
+		wanted[value] = true
+	}
+	return slice.Filter(takes, func(take int) bool {
+		value, ok := r.Takes[take].Label(label)
+		return ok && wanted[value]
+	})
 }
 
 // narrow applies train_where and test_where to a user's part of a split.

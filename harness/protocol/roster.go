@@ -82,24 +82,5 @@ func (r *Roster) HoldOut(user int, takes []int) Member {
 	return Member{User: user, All: takes, Train: takes[:cut], Test: takes[cut:], Impostor: takes[cut:]}
 }
 
-// with returns the user's takes whose label has one of the values.
-func (r *Roster) with(user int, label string, values map[string]bool) []int {
-	var takes []int
-	for _, take := range r.TakesOf[user] {
-		if value, ok := r.Takes[take].Label(label); ok && values[value] {
-			takes = append(takes, take)
-		}
-	}
-	return takes
-}
-
-func setOf(values []string) map[string]bool {
-	set := map[string]bool{}
-	for _, value := range values {
-		set[value] = true
-	}
-	return set
-}
-
 // mostSplits is how many splits a protocol may make of this data.
 func (r *Roster) mostSplits() int { return min(MaxSplits, MaxSplitTakes/len(r.Takes)) }

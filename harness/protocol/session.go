@@ -103,10 +103,9 @@ func (s *sessions) Splits(r *Roster, _, _ int) ([]Split, error) {
 			test = slice.Filter(all, func(session string) bool { return !slices.Contains(train, session) })
 		}
 		splits[i] = Split{Kind: "train", Label: strings.Join(train, "+")}
-		training, tested := setOf(train), setOf(test)
 		for user, takes := range r.TakesOf {
-			tests := r.with(user, s.By, tested)
-			member := Member{user, takes, r.with(user, s.By, training), tests, tests}
+			tests := r.with(s.By, test, takes)
+			member := Member{user, takes, r.with(s.By, train, takes), tests, tests}
 			splits[i].Members = append(splits[i].Members, member)
 		}
 	}
@@ -148,7 +147,7 @@ func (s *sessionSplit) Splits(r *Roster, seed, repeat int) ([]Split, error) {
 	for _, split := range splits {
 		for user, m := range split.Members {
 			if s.Impostors.Sessions != nil {
-				m.Impostor = r.with(user, s.By, setOf(s.Impostors.Sessions))
+				m.Impostor = r.with(s.By, s.Impostors.Sessions, m.All)
 			}
 			seen := map[string]int{}
 			split.Members[user].Impostor = slices.DeleteFunc(slices.Clone(m.Impostor), func(take int) bool {

@@ -19,12 +19,12 @@ const (
 	deviationNote = "SD is the standard deviation over users, in percentage points."
 )
 
-// answer is what both the terminal and the top of the page say.
+// answer is the top of the page. A sweep has its further metrics beside its figure.
 func (r *report) answer() []*exhibit {
 	var s section
 	s.add(r.headline(), r.published(), r.comparisons(), r.choices(), r.failures(), r.pruning())
 	if len(r.Points) == 1 {
-		s.add(r.otherMetrics())
+		s.add(r.furtherMetrics(everyMetric))
 	}
 	return s.Exhibits
 }
@@ -111,7 +111,7 @@ func (r *report) headline() *exhibit {
 
 func (r *report) controlColumns() (columns []column) {
 	if slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.Control != nil }) {
-		c := r.rateColumn("Control accuracy (%)", control)
+		c := r.rateColumn("Control accuracy (%)", func(p study.Point) float64 { return valueOf(p.Control) })
 		c.Field, c.Note = "Control (%)", "The control identifies users by the sound level and duration of a take alone."
 		columns = append(columns, c)
 	}
@@ -126,7 +126,7 @@ func (r *report) controlColumns() (columns []column) {
 
 // quietCell puts the warning about rooms where nobody can quote the accuracy without seeing it.
 func (r *report) quietCell(point int) table.Cell {
-	cell := words(percent(quietControl(r.Points[point])))
+	cell := words(percent(valueOf(r.Points[point].QuietControl)))
 	if r.Points[point].RoomsDiffer() {
 		cell.Marks = []table.Mark{roomsMark}
 	}
@@ -151,10 +151,6 @@ func enrolled(p study.Point) string {
 
 func chance(p study.Point) float64 { return cmp.Or(p.Summary.Chance, math.NaN()) }
 
-func control(p study.Point) float64 { return valueOf(p.Control) }
-
-func quietControl(p study.Point) float64 { return valueOf(p.QuietControl) }
-
 func valueOf(estimate *metric.Estimate) float64 {
 	if estimate == nil {
 		return math.NaN()
@@ -162,12 +158,31 @@ func valueOf(estimate *metric.Estimate) float64 {
 	return estimate.Value
 }
 
-// otherMetrics has a row for each point or, where there is only one, for each metric.
-func (r *report) otherMetrics() *exhibit {
+func everyMetric(string) bool { return true }
+
+// isAskedFor reports whether the experiment changes a setting that only this metric has.
+func (r *report) isAskedFor(name string) bool {
+	given, usual := r.Options, metric.Defaults()
+	switch {
+	case strings.HasPrefix(name, metric.FRRAtFAR):
+		return !slices.Equal(given.FAR, usual.FAR)
+	case strings.HasPrefix(name, metric.FARAtTAR):
+		return !slices.Equal(given.TAR, usual.TAR)
+	case strings.HasPrefix(name, metric.Rank):
+		return !slices.Equal(given.Ranks, usual.Ranks)
+	case name == metric.HeldOutFAR || name == metric.HeldOutFRR:
+		return given.HeldOutFAR != usual.HeldOutFAR
+	}
+	return name == metric.MinDCF && (given.Prior != usual.Prior ||
+		given.FalseRejectCost != usual.FalseRejectCost || given.FalseAcceptCost != usual.FalseAcceptCost)
+}
+
+// furtherMetrics has a row for each point or, where there is only one, for each metric.
+func (r *report) furtherMetrics(wanted func(name string) bool) *exhibit {
 	const heading = "Further results"
 	headline := r.headlineMetrics()
 	names := slices.DeleteFunc(r.metrics(), func(name string) bool {
-		return slices.Contains(headline, name) || r.isTrivialRank(name)
+		return slices.Contains(headline, name) || r.isTrivialRank(name) || !wanted(name)
 	})
 	if len(r.Points) > 1 {
 		var columns []column
@@ -199,8 +214,7 @@ func (r *report) otherMetrics() *exhibit {
 func (r *report) isTrivialRank(name string) bool {
 	rank, err := strconv.Atoi(strings.TrimPrefix(name, metric.Rank))
 	hasMoreUsers := func(p study.Point) bool { return p.Summary.Enrolled >= float64(2*rank) }
-	return err == nil && slices.Equal(r.Options.Ranks, metric.Defaults().Ranks) &&
-		!slices.ContainsFunc(r.Points, hasMoreUsers)
+	return err == nil && !r.isAskedFor(name) && !slices.ContainsFunc(r.Points, hasMoreUsers)
 }
 
 func (r *report) published() *exhibit {

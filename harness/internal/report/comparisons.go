@@ -19,7 +19,7 @@ func (r *report) comparisons() *exhibit {
 	var metrics, lead []string
 	for _, c := range r.Comparisons {
 		t.Add(words(r.name(c.Point), r.marks(c.Point)...), words(r.name(c.Baseline), r.lengthMarks(c.Baseline)...),
-			words(head(c.Name)), r.difference(c), words(pValue(c.P)), finding(c))
+			words(head(c.Name)), r.difference(c), words(pValue(c.P)), outcome(c))
 		if !slices.Contains(metrics, c.Name) {
 			metrics = append(metrics, c.Name)
 			lead = append(lead, r.conclusions(c.Name))
@@ -62,21 +62,21 @@ func (r *report) difference(c study.Comparison) table.Cell {
 	return cell
 }
 
-func finding(c study.Comparison) table.Cell {
-	if c.Finding() == study.Undecided {
+func outcome(c study.Comparison) table.Cell {
+	if c.Outcome() == study.Undecided {
 		return table.Cell{Value: "not significant", Field: string(study.Undecided)}
 	}
-	return words(string(c.Finding()))
+	return words(string(c.Outcome()))
 }
 
 // conclusions says in plain words which differences in one metric the data supports.
 func (r *report) conclusions(name string) string {
 	const mostNamed = 10
-	points := map[study.Finding][]string{}
+	points := map[study.Outcome][]string{}
 	var baselines []int
 	for _, c := range r.Comparisons {
 		if c.Name == name {
-			points[c.Finding()] = append(points[c.Finding()], r.name(c.Point))
+			points[c.Outcome()] = append(points[c.Outcome()], r.name(c.Point))
 			baselines = append(baselines, c.Baseline)
 		}
 	}
@@ -84,7 +84,7 @@ func (r *report) conclusions(name string) string {
 	if len(slices.Compact(baselines)) == 1 {
 		text = "The baseline is " + r.name(baselines[0]) + "."
 	}
-	for _, side := range []study.Finding{study.Better, study.Worse} {
+	for _, side := range []study.Outcome{study.Better, study.Worse} {
 		if points[side] != nil {
 			text += fmt.Sprintf(" The %s is significantly %s for: %s.",
 				inSentence(name), side, wording.Listed(points[side], mostNamed))

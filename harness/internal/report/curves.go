@@ -14,7 +14,7 @@ const mostCurves = 64
 
 // curvePoints returns the points whose curves a figure shows.
 func (r *report) curvePoints(figure string) []int {
-	return slices.DeleteFunc(r.pointsOf(figure, r.upTo(mostCurves)), r.AllFailed)
+	return slices.DeleteFunc(r.Picked(r.Layout.For(figure).Points, r.upTo(mostCurves)), r.AllFailed)
 }
 
 // upTo returns every point if there are at most so many, and otherwise the detailed one.
@@ -22,7 +22,7 @@ func (r *report) upTo(most int) []int {
 	if len(r.Points) > most {
 		return []int{r.detail}
 	}
-	return r.allPoints()
+	return r.AllPoints()
 }
 
 // curveFigure describes a figure that has a curve for each point.

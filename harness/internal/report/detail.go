@@ -20,9 +20,11 @@ type analysis struct {
 }
 
 func (r *report) analyse(ctx context.Context) (*analysis, error) {
-	curves := slice.Distinct(slices.Concat(slice.Map([]string{"roc-open-set", "roc", "det", "cmc"}, r.curvePoints)...))
+	curves := slices.Concat(r.curvePoints("roc-open-set"), r.curvePoints("roc"), r.curvePoints("det"),
+		r.curvePoints("cmc"))
 	found, err := r.Analyse(ctx, study.Wanted{
-		Curves: curves, Folds: r.upTo(chart.Colours), FoldMetrics: r.headlineMetrics(), Detail: r.detail,
+		Curves: slice.Distinct(curves), Detail: r.detail,
+		Folds: r.upTo(chart.Colours), FoldMetrics: r.headlineMetrics(),
 	})
 	return &analysis{r, found}, err
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,46 +17,32 @@ var dropouts = []struct {
 	head, meaning string
 	of            func(study.Point) []string
 }{
-	{"Failures to acquire", "These takes were left out of training, and as tests they count as errors",
+	{"Failures to acquire", "these takes were left out of training, and as tests they count as errors",
 		func(p study.Point) []string { return p.NotAcquired }},
-	{"Failures to enrol", "These users had too few usable training takes, so their tests count as errors",
+	{"Failures to enrol", "these users had too few usable training takes, so their tests count as errors",
 		func(p study.Point) []string { return p.NotEnrolled }},
-	{"Left out of a fold", "These users lack the fold's training or test sessions",
+	{"Left out of a fold", "these users lack the fold's training or test sessions",
 		func(p study.Point) []string { return p.Absent }},
-	{"Leaks dropped", "These tests repeat a training take, so they were left out",
+	{"Leaks dropped", "these tests repeat a training take, so they were left out",
 		func(p study.Point) []string { return p.Leaks }},
 }
 
-// failures counts the dropouts of the points that had any, and names the first few. It also counts
-// the Gaussians of mixtures.
+// failures counts the dropouts of the points that had any, and what their classifiers counted.
 func (r *report) failures() *exhibit {
-	const mostNamed = 5
 	var columns []column
-	var lead []string
+	title := classifier.CountsTitle
 	for _, dropout := range dropouts {
-		if names := r.distinct(dropout.of); names != nil {
-			count := func(p study.Point) string { return strconv.Itoa(len(dropout.of(p))) }
-			columns = append(columns, r.numberColumn(dropout.head, count))
-			lead = append(lead, dropout.head+". "+dropout.meaning+": "+wording.Listed(names, mostNamed)+".")
+		if r.distinct(dropout.of) != nil {
+			c := r.numberColumn(dropout.head, func(p study.Point) string { return strconv.Itoa(len(dropout.of(p))) })
+			c.Note = dropout.head + ": " + dropout.meaning + "."
+			columns, title = append(columns, c), "Failures"
 		}
 	}
-	columns = append(columns, r.countColumns()...)
-	t := r.everyPoint("Failures", columns)
+	t := r.everyPoint(title, append(columns, r.countColumns()...))
 	t.Rows = slices.DeleteFunc(t.Rows, func(row []table.Cell) bool {
 		return !slices.ContainsFunc(row[t.Keys:], func(c table.Cell) bool { return c.Value != "0" && c.Value != "" })
 	})
-	otherCounts := func(row []table.Cell) bool { return !reflect.DeepEqual(row[t.Keys:], t.Rows[0][t.Keys:]) }
-	if len(t.Rows) > 1 && len(t.Rows) == len(r.Points) && !slices.ContainsFunc(t.Rows, otherCounts) {
-		t.Title += " at every point"
-		t.Rows = t.Rows[:1]
-		for t.Keys > 0 {
-			t.Drop(0)
-		}
-	}
-	if lead == nil {
-		t.Title = strings.Replace(t.Title, "Failures", classifier.CountsTitle, 1)
-	}
-	return tabled("failures", t, lead...)
+	return tabled("failures", t)
 }
 
 // countColumns have what the classifiers counted in their models. They are empty for a point that counted nothing.

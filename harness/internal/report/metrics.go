@@ -31,7 +31,7 @@ func Metrics(run *study.Result) store.File {
 			if e.Name == metric.Accuracy {
 				beside = []string{
 					exact(point.Summary.Enrolled), exact(chance(point)),
-					exact(control(point)), exact(quietControl(point)),
+					exact(valueOf(point.Control)), exact(valueOf(point.QuietControl)),
 				}
 			}
 			optimism, deviation := point.Optimism(e.Name), ""

@@ -191,30 +191,21 @@ func (r *report) estimate(point int, name string) metric.Estimate {
 }
 
 // metrics is the names of all that any point has.
-func (r *report) metrics() []string {
-	return r.distinct(func(p study.Point) []string {
-		return slice.Map(p.Summary.Estimates, func(e metric.Estimate) string { return e.Name })
-	})
+func (r *report) metrics() (names []string) {
+	for _, point := range r.Points {
+		for _, e := range point.Summary.Estimates {
+			if !slices.Contains(names, e.Name) {
+				names = append(names, e.Name)
+			}
+		}
+	}
+	return names
 }
 
 // headlineMetrics is those that belong in the first table, with the run's own at the front.
 func (r *report) headlineMetrics() []string {
 	all := r.metrics()
-	attacks := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !isAttackRate(name) })
-	names := slice.Distinct(slices.Concat(
-		[]string{r.Metric, metric.OpenSetEER, metric.EER}, attacks, []string{metric.Accuracy}))
-	return slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(all, name) })
-}
-
-func (r *report) allPoints() []int {
-	points := make([]int, len(r.Points))
-	for i := range points {
-		points[i] = i
-	}
-	return points
-}
-
-// pointsOf returns the points that the settings ask a figure to show, or else the usual ones.
-func (r *report) pointsOf(figure string, usual []int) []int {
-	return r.Picked(r.Layout.For(figure).Points, usual)
+	names := slices.Concat([]string{r.Metric, metric.OpenSetEER, metric.EER}, slice.Filter(all, isAttackRate),
+		[]string{metric.Accuracy})
+	return slices.DeleteFunc(slice.Distinct(names), func(name string) bool { return !slices.Contains(all, name) })
 }

@@ -54,7 +54,7 @@ type exhibit struct {
 
 func newReport(run *study.Result) *report {
 	r := &report{Result: run, detail: run.Detail(""), band: sync.OnceValues(run.Sounds.Band)}
-	r.axes, r.reasons, r.order = axesOf(run, r.allPoints()), r.optimismReasons(), r.allPoints()
+	r.axes, r.reasons, r.order = axesOf(run, r.AllPoints()), r.optimismReasons(), r.AllPoints()
 	if r.Layout.Leaderboard {
 		r.order = r.Ranked()
 	}

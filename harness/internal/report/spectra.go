@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/study"
 )
@@ -104,7 +103,12 @@ func (r *report) densities(users [][]study.Spectrum, which string) *exhibit {
 
 func (r *report) sessionPanels(users [][]study.Spectrum, which string) *exhibit {
 	columns := chart.GridColumns(len(users))
-	sessions := sessionsOf(users)
+	var sessions []string
+	for _, spectrum := range slices.Concat(users...) {
+		if !slices.Contains(sessions, spectrum.Session) {
+			sessions = append(sessions, spectrum.Session)
+		}
+	}
 	caption := "The spectra of " + which + ", with one line for each " + r.sessionWord() + "."
 	named := len(sessions) <= chart.Colours // or else colours repeat, and a legend would mislead
 	if !named {
@@ -132,8 +136,4 @@ func (r *report) sessionPanels(users [][]study.Spectrum, which string) *exhibit 
 	caption += " Users are easy to recognise if the lines agree within a panel and differ between panels."
 	return &exhibit{Name: "psd-sessions", Title: "Spectra by user and " + r.sessionWord(),
 		Caption: caption, Figure: figure}
-}
-
-func sessionsOf(users [][]study.Spectrum) []string {
-	return slice.Distinct(slice.Map(slices.Concat(users...), func(s study.Spectrum) string { return s.Session }))
 }

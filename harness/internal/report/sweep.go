@@ -58,7 +58,7 @@ func (r *report) sweepSection() section {
 			s.add(r.newSweep(file).exhibit(file, name))
 		}
 	}
-	s.add(r.otherMetrics())
+	s.add(r.furtherMetrics(everyMetric))
 	return s
 }
 
@@ -67,8 +67,8 @@ func sweepFigure(metric string) string { return fileName(experiment.SweepOf + me
 
 // newSweep lays out the points that a figure shows.
 func (r *report) newSweep(figure string) sweep {
-	shown := r.pointsOf(figure, r.order)
-	points := slices.DeleteFunc(slices.Clone(r.order), func(point int) bool { return !slices.Contains(shown, point) })
+	shown := r.Picked(r.Layout.For(figure).Points, r.order)
+	points := slice.Filter(r.order, func(point int) bool { return slices.Contains(shown, point) })
 	axes := r.axesAmong(points)
 	s := sweep{report: r, points: points, columns: axes}
 	if r.Layout.Leaderboard {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"earmark/harness/internal/base/slice"
@@ -14,15 +15,25 @@ import (
 
 const terminalWidth = 100
 
-// Text returns the answer for a terminal: the headline table, published figures, comparisons,
-// choices and failures. It holds no control codes, and leaves the run's warnings to the caller.
+// Text returns the headline table for a terminal, and what the experiment asks for: further metrics, published
+// figures, comparisons and choices. It holds no control codes, and leaves the run's warnings to the caller.
 func Text(run *study.Result) string {
 	r := newReport(run)
-	parts := []string{wording.Wrap(r.heading(), terminalWidth, "")}
+	return r.text(r.headline(), r.furtherMetrics(r.isAskedFor), r.published(), r.comparisons(), r.choices())
+}
+
+// FullText has every metric, for a result that may have no folder to keep them.
+func FullText(run *study.Result) string {
+	r := newReport(run)
+	return r.text(r.answer()...)
+}
+
+func (r *report) text(tables ...*exhibit) string {
+	heading := wording.Wrap(r.heading(), terminalWidth, "")
 	for _, line := range dataLines(r.Data) {
-		parts[0] += wording.Wrap(line, terminalWidth, "  ")
+		heading += wording.Wrap(line, terminalWidth, "  ")
 	}
-	return strings.Join(append(parts, tableTexts(r.answer())...), "\n")
+	return strings.Join(slices.Insert(tableTexts(tables), 0, heading), "\n")
 }
 
 // ByLabel returns the tables of metrics.by for a terminal, each followed by an empty line.
@@ -31,18 +42,19 @@ func ByLabel(ctx context.Context, run *study.Result) (string, error) {
 		return "", nil
 	}
 	r := newReport(run)
-	labels, err := r.Breakdowns(ctx, r.allPoints())
+	labels, err := r.Breakdowns(ctx, r.AllPoints())
 	if err != nil {
 		return "", err
 	}
-	var s section
-	s.add(r.breakdowns(labels)...)
-	return strings.Join(append(tableTexts(s.Exhibits), ""), "\n"), nil
+	return strings.Join(append(tableTexts(r.breakdowns(labels)), ""), "\n"), nil
 }
 
 func tableTexts(tables []*exhibit) (parts []string) {
 	told := map[string]bool{} // a footnote is given once
 	for _, e := range tables {
+		if e == nil {
+			continue
+		}
 		parts = append(parts, e.Table.Text(terminalWidth))
 		var notes string
 		for _, note := range append(e.Lead, e.Table.Notes()...) {

@@ -54,7 +54,7 @@ func TestMetrics(t *testing.T) {
 
 func wantPhrases(t *testing.T, run *study.Result, phrases ...string) {
 	t.Helper()
-	text := Text(run)
+	text := FullText(run)
 	for _, phrase := range phrases {
 		if !strings.Contains(strings.Join(strings.Fields(text), " "), phrase) {
 			t.Errorf("%q is missing from\n%s", phrase, text)
@@ -96,7 +96,19 @@ func TestTextOfChoicesFailuresAndPruning(t *testing.T) {
 	run.Points[1].NotEnrolled = []string{"ann (train 1)"}
 	run.Points[0].Checked, run.Points[0].Agreed, run.Points[1].Checked, run.Points[1].Agreed = 100, 100, 100, 98
 	wantPhrases(t, run, "1 SNR = -5 dB", "2 SNR = 20 dB", "-5dB 2 1",
-		"ann/1/1.wav; ann/1/2.wav", "ann (train 1)", "200 198 99.0 98.0")
+		"Failures to enrol: these users", "200 198 99.0 98.0")
+}
+
+func TestATerminalGetsOnlyTheMetricsThatWereAskedFor(t *testing.T) {
+	run := smallRun()
+	run.Options = metric.Defaults()
+	if text := Text(run); strings.Contains(text, "TAR") {
+		t.Errorf("nobody asked for a TAR:\n%s", text)
+	}
+	run.Options.TAR = []float64{0.97, 0.9}
+	if text := Text(run); !strings.Contains(text, "TAR 97") {
+		t.Errorf("the TAR is missing:\n%s", text)
+	}
 }
 
 func TestTextFitsATerminal(t *testing.T) {

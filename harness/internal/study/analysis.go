@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"slices"
 
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
@@ -35,7 +36,7 @@ type Wanted struct {
 func (r *Result) Analyse(ctx context.Context, wanted Wanted) (a *Analysis, err error) {
 	n, detail := len(r.Points), wanted.Detail
 	a = &Analysis{Curves: make([]Curves, n), Folds: make([][]metric.Fold, n)}
-	a.Labels, err = r.Breakdowns(ctx, indices(r.Points))
+	a.Labels, err = r.Breakdowns(ctx, r.AllPoints())
 	if err != nil {
 		return nil, err
 	}
@@ -84,22 +85,23 @@ func thinned(roc *metric.ROC) []metric.OperatingPoint {
 // it measures each group. It is empty if there is only one fold.
 func (r *Result) byFold(ctx context.Context, point *Point, metrics []string) ([]metric.Fold, error) {
 	set := point.Scores
-	for _, name := range []func(score.Table) string{
-		func(t score.Table) string { return t.SplitName },
-		func(t score.Table) string { return t.Name },
-	} {
-		if names := slice.Distinct(slice.Map(set.Tables, name)); len(names) > 1 {
-			folds := make([]metric.Fold, len(names))
-			const share = 4 // at most one fold in so many is analysed beside the whole point
-			if len(names) < share {
-				point.forget()
-			}
-			return folds, parallel.ForAtMost(ctx, max(len(names)/share, 1), len(names), func(i int) error {
-				fold := metric.Analyse(set.Where(func(t *score.Table) bool { return name(*t) == names[i] }))
-				folds[i].Name, folds[i].Estimates = names[i], r.estimates(fold, metrics...)
-				return nil
-			})
-		}
+	foldOf := func(t score.Table) string { return t.Name }
+	if slices.ContainsFunc(set.Tables, func(t score.Table) bool { return t.SplitName != set.Tables[0].SplitName }) {
+		foldOf = func(t score.Table) string { return t.SplitName }
 	}
-	return nil, nil
+	tables := slice.GroupBy(set.Tables, foldOf)
+	if len(tables) < 2 {
+		return nil, nil
+	}
+	const share = 4 // at most one fold in so many is analysed beside the whole point
+	if len(tables) < share {
+		point.forget()
+	}
+	folds := make([]metric.Fold, len(tables))
+	return folds, parallel.ForAtMost(ctx, max(len(tables)/share, 1), len(tables), func(i int) error {
+		fold := *set
+		fold.Tables = tables[i]
+		folds[i].Name, folds[i].Estimates = foldOf(tables[i][0]), r.estimates(metric.Analyse(&fold), metrics...)
+		return nil
+	})
 }

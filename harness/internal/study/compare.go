@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"earmark/harness/experiment"
@@ -13,13 +14,13 @@ import (
 )
 
 // baselinePairs sets each point against the one that has the baseline's values and is otherwise the same.
-func baselinePairs(e *experiment.Experiment) []Comparison {
+func (r *Result) baselinePairs(e *experiment.Experiment) []Comparison {
 	var keys []string
 	for _, entry := range e.Baseline {
 		keys = append(keys, entry.Name)
 	}
 	var pairs []Comparison
-	for _, points := range differingOnlyIn(e, keys) {
+	for _, points := range r.differingOnlyIn(e, keys) {
 		base := slices.IndexFunc(points, func(i int) bool { return e.Matches(&e.Points[i], e.Baseline) })
 		for i, point := range points {
 			if base >= 0 && i != base {
@@ -67,4 +68,26 @@ func (r *Result) compare(ctx context.Context, pairs []Comparison, fallback strin
 		r.Comparisons[i].P = corrected
 	}
 	return err
+}
+
+// Outcome is what a comparison shows.
+type Outcome string
+
+// The outcomes of a comparison.
+const (
+	Better    Outcome = "better"
+	Worse     Outcome = "worse"
+	Undecided Outcome = "no difference shown"
+)
+
+// Outcome judges the difference at a corrected p-value of 0.05.
+func (c Comparison) Outcome() Outcome {
+	const significance = 0.05
+	switch {
+	case math.IsNaN(c.P) || c.P >= significance:
+		return Undecided
+	case loss(c.Name, c.Value) < 0:
+		return Better
+	}
+	return Worse
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -38,7 +37,7 @@ func Derive(ctx context.Context, e *experiment.Experiment, run *Result) error {
 	run.chooseHeadline(e.Points[0].Metrics.Headline)
 	checkPublished(e, run)
 	options := slice.Map(e.Points, func(p experiment.Point) metric.Options { return p.Metrics })
-	if err := run.compare(ctx, baselinePairs(e), metric.EER, options); err != nil {
+	if err := run.compare(ctx, run.baselinePairs(e), metric.EER, options); err != nil {
 		return err
 	}
 	if err := addSelected(ctx, e, run); err != nil {
@@ -82,32 +81,18 @@ func (r *Result) chooseHeadline(asked string) {
 	}
 }
 
-func indices[T any](items []T) []int {
-	all := make([]int, len(items))
+// AllPoints lists the indices of the points.
+func (r *Result) AllPoints() []int {
+	all := make([]int, len(r.Points))
 	for i := range all {
 		all[i] = i
 	}
 	return all
 }
 
-// best returns the first of the candidates that has the best value of the metric.
-func best(name string, candidates []int, value func(int) (float64, bool)) int {
-	winner, least := candidates[0], math.Inf(1)
-	for _, i := range candidates {
-		loss, ok := value(i)
-		if metric.LargerIsBetter(name) {
-			loss = -loss
-		}
-		if ok && loss < least {
-			winner, least = i, loss
-		}
-	}
-	return winner
-}
-
-// differingOnlyIn groups the points that agree in all but those keys.
-func differingOnlyIn(e *experiment.Experiment, keys []string) [][]int {
-	return slice.GroupBy(indices(e.Points), func(i int) string {
+// differingOnlyIn groups the experiment's points that agree in all but those keys.
+func (r *Result) differingOnlyIn(e *experiment.Experiment, keys []string) [][]int {
+	return slice.GroupBy(r.AllPoints()[:len(e.Points)], func(i int) string {
 		return strings.Join(withSelected(e, i, keys), "\x00")
 	})
 }

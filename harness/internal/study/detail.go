@@ -14,7 +14,7 @@ import (
 
 // Picked returns the points that any of the choices picks, or else the usual ones.
 func (r *Result) Picked(choices []experiment.Among, usual []int) []int {
-	picked := slice.Filter(indices(r.Points), func(point int) bool {
+	picked := slice.Filter(r.AllPoints(), func(point int) bool {
 		return experiment.Picks(choices, r.Keys, r.Points[point].Values)
 	})
 	if len(picked) == 0 {
@@ -25,7 +25,7 @@ func (r *Result) Picked(choices []experiment.Among, usual []int) []int {
 
 // Detail returns the point to show in a figure that can show only one or, without a figure's name, in tables.
 func (r *Result) Detail(figure string) int {
-	shown := r.Picked(r.Layout.For(figure).Points, indices(r.Points))
+	shown := r.Picked(r.Layout.For(figure).Points, r.AllPoints())
 	wanted := slice.Filter(r.Picked([]experiment.Among{r.Layout.Detail}, shown), func(point int) bool {
 		return slices.Contains(shown, point)
 	})
@@ -58,9 +58,10 @@ func (r *Result) fairest(points []int) int {
 	first := slices.MinFunc(points, func(a, b int) int {
 		return cmp.Or(cmp.Compare(bias(a), bias(b)), r.compareConditions(a, b))
 	})
-	return r.bestOf(slices.DeleteFunc(r.rivals(first), func(point int) bool {
+	asFair := slices.DeleteFunc(r.rivals(first), func(point int) bool {
 		return bias(point) > bias(first) || !slices.Contains(points, point)
-	}))
+	})
+	return slices.MinFunc(asFair, r.byMerit)
 }
 
 // compareConditions puts a baseline first, and then the longer audio.
@@ -76,23 +77,6 @@ func (r *Result) compareConditions(a, b int) int {
 		order = cmp.Or(order, cmp.Compare(LengthOf(key, r.Points[b].Values[k]), LengthOf(key, r.Points[a].Values[k])))
 	}
 	return order
-}
-
-// Ranked returns the points from the best to the worst on the headline metric.
-func (r *Result) Ranked() []int {
-	loss := func(point int) float64 {
-		value := Find(r.Points[point].Summary, r.Metric).Value
-		switch {
-		case math.IsNaN(value):
-			return math.Inf(1)
-		case metric.LargerIsBetter(r.Metric):
-			return -value
-		}
-		return value
-	}
-	points := indices(r.Points)
-	slices.SortStableFunc(points, func(a, b int) int { return cmp.Compare(loss(a), loss(b)) })
-	return points
 }
 
 // AllFailed reports whether no test of the point has a score, because all were failures to acquire.

@@ -11,7 +11,6 @@ import (
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/validity/audit"
 	"earmark/harness/metric"
-	"earmark/harness/score"
 )
 
 // methods writes the paragraph that a paper needs, about the point that the report shows in detail.
@@ -41,10 +40,13 @@ func (r *Result) methods(e *experiment.Experiment) string {
 
 func (r *Result) dataSentences(settings *experiment.Point, point *Point) []string {
 	set := point.Scores
-	sessions := slice.Distinct(slice.Map(set.Takes, func(take score.Take) string { return take.Session }))
+	sessions := map[string]bool{}
+	for _, take := range set.Takes {
+		sessions[take.Session] = true
+	}
 	data := "The data"
-	if names := slice.Distinct(slice.Map(r.Data, func(data store.Data) string { return data.Name })); len(names) == 1 {
-		data += " (" + names[0] + ")"
+	if !slices.ContainsFunc(r.Data, func(data store.Data) bool { return data.Name != r.Data[0].Name }) {
+		data += " (" + r.Data[0].Name + ")"
 	}
 	oneSitting := settings.Dataset.Sessions.SplitsOneSitting()
 	sentences := []string{fmt.Sprintf("%s comprised %s from %s in %s.", data, wording.Count(len(set.Takes), "take"),

@@ -20,13 +20,15 @@ func addSelected(ctx context.Context, e *experiment.Experiment, run *Result) err
 	if len(e.Select) == 0 {
 		return nil
 	}
-	for _, candidates := range differingOnlyIn(e, e.Select) {
+	for _, candidates := range run.differingOnlyIn(e, e.Select) {
 		setup := &e.Points[candidates[0]].Setup
 		chosen := make([]int, setup.Protocol.UserFolds)
 		err := parallel.For(ctx, len(chosen), func(g int) error {
-			chosen[g] = best(run.Metric, candidates, func(i int) (float64, bool) {
-				return metric.Value(otherGroups(run.Points[i].Scores, g), run.Metric, setup.Metrics)
+			losses := slice.Map(candidates, func(i int) float64 {
+				value, _ := metric.Value(otherGroups(run.Points[i].Scores, g), run.Metric, setup.Metrics)
+				return loss(run.Metric, value)
 			})
+			chosen[g] = candidates[slices.Index(losses, slices.Min(losses))]
 			return nil
 		})
 		if err != nil {

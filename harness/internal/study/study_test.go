@@ -19,7 +19,7 @@ func TestOnlySystemsCompeteForTheStar(t *testing.T) {
 		point(0.3, "0", "knn"), point(0.2, "0", "svm"), point(0.01, "30", "knn"), point(0.02, "30", "svm"),
 	}}
 	stars := func() []int {
-		return slices.DeleteFunc(indices(run.Points), func(i int) bool { return !run.IsBestSystem(i) })
+		return slices.DeleteFunc(run.AllPoints(), func(i int) bool { return !run.IsBestSystem(i) })
 	}
 	if got := stars(); !slices.Equal(got, []int{1, 2}) {
 		t.Errorf("points %v have stars", got)
