@@ -22,6 +22,8 @@ func (t *trials) set(lookalikes string) (*score.Set, error) {
 	for i, user := range typed {
 		gist := sheet.Gist(user)
 		switch first, seen := spelling[gist]; {
+		case sheet.IsError(user):
+			return nil, fmt.Errorf("a user is %s, a spreadsheet's error; correct the cell", user)
 		case !seen:
 			spelling[gist] = user
 		case lookalikes == "same":

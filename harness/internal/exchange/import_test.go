@@ -162,6 +162,8 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		`file1:1: "0,5" is not a score`:  {"0,5\n1\n", "1\n"},
 		`file2:3: "x" is not a score`:    {"1\n", "1\n\nx\n"},
 		"file1:2: some lines":            {"run 2\n1\n", "1\n"},
+		`"#N/A" is not a score`:          {"1\n#N/A\n", "1\n"},
+		"a user is #N/A":                 {header + "#N/A,a,1\n"},
 		"infinitely good":                {"inf\n", "1\n"},
 		`first line is "1 target"`:       {"1 target\n2 target\n3 unsure\n"},
 		"file1: it seems to say which":   {"a a x 3\nb a x 1\n", "a a x 3\nb a x 1\n"},

@@ -17,6 +17,8 @@ import (
 	"github.com/zeebo/xxh3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"earmark/harness/internal/data/sheet"
 )
 
 // The limits of a score file.
@@ -196,7 +198,7 @@ func splitAtBlanks(fields [][]byte, line []byte) [][]byte {
 			fields = append(fields, line[start:i])
 		}
 	}
-	if len(fields) > 0 && fields[0][0] == '#' {
+	if len(fields) > 0 && fields[0][0] == '#' && !sheet.IsError(string(fields[0])) {
 		return fields[:0]
 	}
 	return fields

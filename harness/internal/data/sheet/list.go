@@ -33,7 +33,7 @@ func isList(cell string) bool {
 		return false
 	}
 	if bracketed {
-		return true
+		return len(items) > 1 || cell[0] != '(' // which is how accountants write a negative number
 	}
 	hasText := slices.ContainsFunc(items, func(item string) bool { return !isNumber(item) })
 	return len(items) >= 3 && !hasText && !withThousands.MatchString(cell)

@@ -79,6 +79,8 @@ func TestListsInCells(t *testing.T) {
 	} {
 		expect(t, columns, outline(load(t, dir, "path: t.csv, columns: {"+columns+"}")), want)
 	}
+	put(t, dir, "t.csv", "user,x\na,(0.5)\nb,1\n")
+	expect(t, "negative", outline(load(t, dir, "path: t.csv")), `error: …holds "(0.5)"…`)
 	put(t, dir, "t.csv", "user,x\na,\"1,234,567\"\n")
 	expect(t, "thousands", outline(load(t, dir, "path: t.csv")), "error: …no column holds numbers…")
 }
