@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/metric"
 	"earmark/harness/setting"
 )
@@ -71,11 +72,7 @@ func (c *checker) keep(stands func(*setting.Node) bool, path ...string) {
 	if list == nil {
 		return
 	}
-	items := []*setting.Node{list}
-	if list.Kind == setting.List {
-		items = slices.Clone(list.Values)
-	}
-	items = slices.DeleteFunc(items, func(item *setting.Node) bool { return !stands(item) })
+	items := slice.Filter(list.Items(), stands)
 	c.root = c.root.With(path, &setting.Node{Kind: setting.List, Values: items, Position: list.Position}, list.Position)
 }
 

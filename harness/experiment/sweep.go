@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/setting"
 )
 
@@ -50,11 +51,7 @@ func (a axis) find(name string) int {
 }
 
 func (a axis) texts() []string {
-	texts := make([]string, len(a.names))
-	for i, name := range a.names {
-		texts[i] = name.Text
-	}
-	return texts
+	return slice.Map(a.names, func(name *setting.Node) string { return name.Text })
 }
 
 // node writes the axis as a list where its values name themselves, and otherwise as a map.

@@ -116,10 +116,7 @@ func (d *Decoder) resolve(n *Node) string {
 
 // list reads a single value as a list of one.
 func (d *Decoder) list(n *Node, into reflect.Value, f field, key string) {
-	items := []*Node{n}
-	if n.Kind == List {
-		items = n.Values
-	}
+	items := n.Items()
 	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
 	for i, item := range items {
 		d.element(item, into.Index(i), f, key)

@@ -113,10 +113,8 @@ func (p *parser) fill(mapping *Node, pairs []*yaml.Node, depth int) {
 	for i := 0; i < len(pairs) && !p.overLimit; i += 2 {
 		key, value := p.convert(pairs[i], depth), p.convert(pairs[i+1], depth)
 		switch first, seen := lines[key.Text]; {
-		case pairs[i].ShortTag() == "!!merge" && value.Kind == List:
-			merged = append(merged, value.Values...)
 		case pairs[i].ShortTag() == "!!merge":
-			merged = append(merged, value)
+			merged = append(merged, value.Items()...)
 		case key.Kind != Scalar:
 			p.Add(key.Position, "a key must be plain text; a value that holds {braces} needs quotes around it")
 		case seen:

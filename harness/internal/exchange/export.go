@@ -100,7 +100,10 @@ func openResults(results string) (archive *store.Archive, folder string, err err
 // choose returns the points that meet every condition.
 func choose(points []store.Labelled, conditions []string) ([]int, error) {
 	var chosen []int
-	known := slices.Concat(slice.Map(points, settings)...)
+	var known []string
+	for _, point := range points {
+		known = append(known, settings(point)...)
+	}
 	for i, point := range points {
 		if !slices.ContainsFunc(conditions, func(c string) bool { return !meets(point, c, known) }) {
 			chosen = append(chosen, i)

@@ -43,7 +43,7 @@ func ReadFile(path string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a file", path)
 	case info.Size() > MaxBytes:
-		return nil, fmt.Errorf("%s is larger than the limit for a table, %d MiB", path, MaxBytes>>20)
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, MaxBytes>>20)
 	}
 	return os.ReadFile(path)
 }

@@ -19,7 +19,7 @@ const (
 )
 
 // replays plays each user's own recordings back to the microphone, through a small loudspeaker.
-func replays(honest []Take, count, seedValue int) (attacks []Take) {
+func replays(honest []Recipe, count, seedValue int) (attacks []Recipe) {
 	const takesOfAUser = skullPlacements * skullTakes
 	loudspeaker := head{[]resonance{{900, 2, 1}, {3000, -2, 2}, {7000, 2, 2}}, 14000, 0}
 	betweenLoudspeakers := variation{hertz: 0.3, q: 0.2, contact: 0.1, share: 0.6, decibels: 1.5}
@@ -33,7 +33,7 @@ func replays(honest []Take, count, seedValue int) (attacks []Take) {
 				synth.AddWhite(samples, synth.Gain(skullNoise), d.Rand)
 				return record(samples)
 			}
-			attacks = append(attacks, Take{
+			attacks = append(attacks, Recipe{
 				User: stolen.User, Session: strconv.Itoa(skullPlacements), Take: name, Sound: sound,
 				Attack: "replay", Victim: stolen.User,
 			})
@@ -43,7 +43,7 @@ func replays(honest []Take, count, seedValue int) (attacks []Take) {
 }
 
 // mimics has each typist, given by their usual typing, imitate the next one after watching them type.
-func mimics(typists []typing, desk func() *keyboard, count, seedValue int) (attacks []Take) {
+func mimics(typists []typing, desk func() *keyboard, count, seedValue int) (attacks []Recipe) {
 	for u, own := range typists {
 		user, victim := userName(u), (u+1)%len(typists)
 		imitation := own.imitate(typists[victim])
@@ -54,7 +54,7 @@ func mimics(typists []typing, desk func() *keyboard, count, seedValue int) (atta
 				d := newDice()
 				return desk().listen(imitation.perform(d), roomNoise, d)
 			}
-			attacks = append(attacks, Take{
+			attacks = append(attacks, Recipe{
 				User: user, Session: strconv.Itoa(typistSessions), Take: name, Sound: sound,
 				Timings: imitation.perform(newDice()).timings(), Attack: "mimic", Victim: userName(victim),
 			})

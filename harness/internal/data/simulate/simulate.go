@@ -25,15 +25,15 @@ const (
 // Set is a simulated dataset, in order of user, session and take.
 type Set struct {
 	Name  string
-	Takes []Take
+	Takes []Recipe
 	// Attacks makes that many further takes for each user: replays of skulls, or mimics of typists.
-	Attacks func(count int) []Take
+	Attacks func(count int) []Recipe
 	Columns []string               // the names of each take's Timings
 	Probe   func() audio.Recording // what was played; nil for typists
 }
 
-// Take is one simulated recording.
-type Take struct {
+// Recipe says how to make one take.
+type Recipe struct {
 	User, Session, Take string
 	// Sound makes the recording anew. It is safe for concurrent use, and its samples
 	// are multiples of 1/32768, so that a 16-bit file holds them exactly.

@@ -53,7 +53,7 @@ func TestATakeDependsOnlyOnItsNameAndTheSeed(t *testing.T) {
 		takes := newSet(t, kind, 2, 1).Takes
 		last := len(takes) - 1
 		sound := takes[last].Sound().Channels[0]
-		same := func(take simulate.Take) bool { return slices.Equal(take.Sound().Channels[0], sound) }
+		same := func(take simulate.Recipe) bool { return slices.Equal(take.Sound().Channels[0], sound) }
 		if !same(takes[last]) || !same(newSet(t, kind, 3, 1).Takes[last]) {
 			t.Errorf("%s: a take changes when asked for again, or among more users", kind)
 		}

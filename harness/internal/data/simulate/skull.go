@@ -86,11 +86,11 @@ func skulls(users, seedValue int) *Set {
 				sound := func() audio.Recording {
 					return placed.listen(probe(), dice{parallel.Random(seedValue, "skull", user, session, take)})
 				}
-				set.Takes = append(set.Takes, Take{User: user, Session: session, Take: take, Sound: sound})
+				set.Takes = append(set.Takes, Recipe{User: user, Session: session, Take: take, Sound: sound})
 			}
 		}
 	}
-	set.Attacks = func(count int) []Take { return replays(set.Takes, count, seedValue) }
+	set.Attacks = func(count int) []Recipe { return replays(set.Takes, count, seedValue) }
 	return set
 }
 

@@ -153,12 +153,12 @@ func typists(users, seedValue int) *Set {
 					return desk().listen(today.perform(d), room, d)
 				}
 				timings := today.perform(newDice()).timings()
-				set.Takes = append(set.Takes, Take{
+				set.Takes = append(set.Takes, Recipe{
 					User: user, Session: session, Take: take, Sound: sound, Timings: timings,
 				})
 			}
 		}
 	}
-	set.Attacks = func(count int) []Take { return mimics(habitual, desk, count, seedValue) }
+	set.Attacks = func(count int) []Recipe { return mimics(habitual, desk, count, seedValue) }
 	return set
 }

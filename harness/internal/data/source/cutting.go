@@ -205,8 +205,8 @@ func (c Cutting) take(whole dataset.Take, sound *sound, number int, mark Mark) d
 	take.Take += "-" + strconv.Itoa(number)
 	take.Start, take.End, take.Values = whole.Start+max(0, start), whole.Start+end, nil
 	take.Audio = sound.stretch(take.Start, take.End)
-	if stretch, inFile := take.Audio.(cut); inFile && isMoment && c.At == AtMarks {
-		take.Audio = markedMoment{stretch}
+	if stored, inFile := take.Audio.(stretch); inFile && isMoment && c.At == AtMarks {
+		take.Audio = markedMoment{stored}
 	}
 	take.Labels = maps.Clone(whole.Labels)
 	take.SetLabel(RecordingLabel, cmp.Or(whole.Labels[RecordingLabel], whole.Place()))

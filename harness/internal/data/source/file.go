@@ -21,9 +21,13 @@ import (
 )
 
 // File returns the sound of a whole file. One without a header needs raw.
-func File(path string, raw *audio.RawFormat) dataset.Source { return &file{path: path, raw: raw} }
+func File(path string, raw *audio.RawFormat) dataset.Source {
+	return stretch{file: &file{path: path, raw: raw}}
+}
 
-func (l *loader) file(path string) *file { return &file{path: path, raw: l.Raw, cache: l.cache} }
+func (l *loader) file(path string) stretch {
+	return stretch{file: &file{path: path, raw: l.Raw, cache: l.cache}}
+}
 
 // Stored is a [Source] that lies in a file.
 type Stored interface {
@@ -112,23 +116,12 @@ func (f *file) isForeign() bool {
 }
 
 func (f *file) Header() (audio.Header, error) {
-	opened, err := audio.OpenCached(f.path, f.raw, f.cache)
+	opened, err := f.open()
 	if err != nil {
 		return audio.Header{}, err
 	}
 	defer opened.Close()
 	return opened.Header, nil
-}
-
-func (f *file) Load() (audio.Recording, error) { return loadStretch(f) }
-
-func loadStretch(from stretcher) (audio.Recording, error) {
-	opened, err := from.open()
-	if err != nil {
-		return audio.Recording{}, err
-	}
-	defer opened.Close()
-	return from.read(opened)
 }
 
 // open refuses a file that has changed since it was digested.
@@ -147,25 +140,19 @@ func (f *file) open() (*audio.File, error) {
 	return opened, nil
 }
 
-func (f *file) stretch(h audio.Header) (from, to int) { return 0, h.Length }
-
-func (f *file) read(opened *audio.File) (audio.Recording, error) {
-	return opened.Read(0, opened.Length)
-}
-
 // Release lets later takes reuse the memory of a recording, if it was made for this one use.
 // Nothing may refer to its samples any more.
 func Release(from dataset.Source, recording audio.Recording) {
 	switch from.(type) {
-	case *file, cut, *rendering:
+	case stretch, *rendering:
 		for _, channel := range recording.Channels {
 			memory.Recycle(channel)
 		}
 	}
 }
 
-// cut is a stretch of a file, of which nothing else is decoded.
-type cut struct {
+// stretch is a part of a file, of which nothing else is decoded. If it ends at 0, it is the whole file.
+type stretch struct {
 	*file
 	start, end time.Duration
 }
@@ -173,28 +160,40 @@ type cut struct {
 // endSlack allows for an end time that was rounded up.
 const endSlack = 10 * time.Millisecond
 
-func (c cut) Digest() (xxh3.Uint128, error) {
-	whole, err := c.file.Digest()
-	return derive(whole, c.start.String(), c.end.String()), err
-}
-
-func (c cut) Load() (audio.Recording, error) { return loadStretch(c) }
-
-func (c cut) stretch(h audio.Header) (from, to int) {
-	from, to = audio.Samples(c.start, h.Rate), audio.Samples(c.end, h.Rate)
-	if to-h.Length <= audio.Samples(endSlack, h.Rate) {
-		to = min(to, h.Length)
+func (s stretch) Digest() (xxh3.Uint128, error) {
+	whole, err := s.file.Digest()
+	if s.end == 0 {
+		return whole, err
 	}
-	return from, to
+	return derive(whole, s.start.String(), s.end.String()), err
 }
 
-func (c cut) read(opened *audio.File) (audio.Recording, error) {
-	from, to := c.stretch(opened.Header)
-	recording, err := opened.Read(from, to)
-	if err != nil && to >= 2*max(1, opened.Length) {
+func (s stretch) Load() (audio.Recording, error) {
+	opened, err := s.open()
+	if err != nil {
+		return audio.Recording{}, err
+	}
+	defer opened.Close()
+	from, to, err := s.samples(opened)
+	if err != nil {
+		return audio.Recording{}, err
+	}
+	return opened.Read(from, to)
+}
+
+// samples returns where the stretch lies in its file.
+func (s stretch) samples(opened *audio.File) (from, to int, err error) {
+	from, to = audio.Samples(s.start, opened.Rate), audio.Samples(s.end, opened.Rate)
+	if s.end == 0 || to > opened.Length && to-opened.Length <= audio.Samples(endSlack, opened.Rate) {
+		to = opened.Length
+	}
+	if from > to || to > opened.Length {
+		err = opened.CheckStretch(from, to)
+	}
+	if to >= 2*max(1, opened.Length) {
 		err = fmt.Errorf("%w; %s", err, unitAdvice)
 	}
-	return recording, err
+	return from, to, err
 }
 
 // derive returns the digest of something made from another thing in the way that the words name.

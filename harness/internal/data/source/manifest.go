@@ -17,8 +17,7 @@ import (
 func (t *table) listsFiles() bool {
 	const mostNumericLabels = 8
 	numeric := slices.DeleteFunc(t.others("user", "session", "take", "start", "end"), func(column int) bool {
-		share, _ := t.numbersIn(column)
-		return share < 0.5
+		return t.shareOfNumbers(column) < 0.5
 	})
 	column, found := t.index["path"]
 	return found &&
@@ -64,10 +63,7 @@ func (l *loader) listManifest(ctx context.Context, t *table) error {
 		if take.Start, take.End, err = t.readStretch(times, t.Rows[i], listed.rate); err != nil {
 			return err
 		}
-		take.Audio = listed.file
-		if take.End > 0 {
-			take.Audio = cut{listed.file, take.Start, take.End}
-		}
+		take.Audio = stretch{listed.file, take.Start, take.End}
 		l.data.Takes = append(l.data.Takes, take)
 	}
 	if err := t.CheckCommas(slice.Map(times.columns(), func(c *timeColumn) int { return c.index })); err != nil {
@@ -104,7 +100,7 @@ func (l *loader) locate(f *listedFile, t *table, needRate bool) error {
 	if !found {
 		return l.missingFile(t, f.row, path)
 	}
-	f.file = l.file(path)
+	f.file = l.file(path).file
 	if !needRate {
 		return nil
 	}

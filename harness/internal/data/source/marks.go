@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,11 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"earmark/harness/internal/data/sheet"
-	"earmark/harness/internal/store/staging"
 )
-
-// maxMarksBytes is the limit on a label file.
-const maxMarksBytes = 64 << 20
 
 // Mark is one entry of a label file: a stretch of the recording or, if it ends where it starts, a moment.
 type Mark struct {
@@ -32,16 +27,7 @@ func ReadMarks(path, tier string) ([]Mark, error) { return readMarks(path, tier,
 
 // readMarks is [ReadMarks] for a sound file of that length, or of an unknown one if it is 0.
 func readMarks(path, tier string, length time.Duration) ([]Mark, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("%s: %w", path, staging.Cause(err))
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a file", path)
-	case info.Size() > maxMarksBytes:
-		return nil, fmt.Errorf("%s is larger than the limit for a label file, %d MiB", path, maxMarksBytes>>20)
-	}
-	content, err := os.ReadFile(path)
+	content, err := sheet.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}

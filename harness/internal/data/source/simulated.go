@@ -46,7 +46,7 @@ func readMarker(dir string) (*marker, error) {
 	return setting.Read[marker](string(text), setting.Source{Name: name})
 }
 
-func simulatedPath(t simulate.Take) string { return path.Join(t.User, t.Session, t.Take+".wav") }
+func simulatedPath(t simulate.Recipe) string { return path.Join(t.User, t.Session, t.Take+".wav") }
 
 // markSimulated says that the dataset is simulated, and returns a way to make sources of its sounds.
 func (l *loader) markSimulated(set *simulate.Set, m marker) func(name string,

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -24,11 +23,8 @@ type sound struct {
 }
 
 func openSound(take dataset.Take) (*sound, error) {
-	switch source := take.Audio.(type) {
-	case *file:
-		return source.openStretch(0, 0)
-	case cut:
-		return source.openStretch(source.start, source.end)
+	if stored, ok := take.Audio.(stretch); ok {
+		return stored.openSound()
 	}
 	recording, err := take.Audio.Load()
 	if err != nil {
@@ -41,26 +37,22 @@ func openSound(take dataset.Take) (*sound, error) {
 	return s, nil
 }
 
-// openStretch opens the whole file if end is 0.
-func (f *file) openStretch(start, end time.Duration) (*sound, error) {
-	opened, err := audio.OpenCached(f.path, f.raw, f.cache)
+func (s stretch) openSound() (*sound, error) {
+	opened, err := s.open()
 	if err != nil {
 		return nil, err
 	}
-	s := &sound{name: f.path, rate: opened.Rate, length: opened.Length, close: opened.Close}
-	s.fileEnd = s.duration()
-	if end > s.fileEnd+endSlack || start > s.fileEnd {
-		defer opened.Close()
-		_, err := cut{f, start, end}.Load()
-		return nil, cmp.Or(err, fmt.Errorf("%s ends before %v", f.path, end))
+	first, end, err := s.samples(opened)
+	if err != nil {
+		opened.Close()
+		return nil, err
 	}
-	first := audio.Samples(start, s.rate)
-	if end > 0 {
-		s.length = min(s.length, audio.Samples(end, s.rate)) - first
-	}
-	s.read = func(from, to int) (audio.Recording, error) { return opened.Read(first+from, first+to) }
-	s.stretch = func(start, end time.Duration) dataset.Source { return cut{f, start, end} }
-	return s, nil
+	return &sound{
+		name: s.path, rate: opened.Rate, length: end - first, close: opened.Close,
+		fileEnd: time.Duration(opened.Length) * time.Second / time.Duration(opened.Rate),
+		read:    func(from, to int) (audio.Recording, error) { return opened.Read(first+from, first+to) },
+		stretch: func(start, end time.Duration) dataset.Source { return stretch{s.file, start, end} },
+	}, nil
 }
 
 func (s *sound) duration() time.Duration {

@@ -13,17 +13,9 @@ const (
 	blockSeconds    = 20
 )
 
-// stretcher is a file, or a part of one.
-type stretcher interface {
-	dataset.Source
-	open() (*audio.File, error)
-	stretch(audio.Header) (from, to int)
-	read(*audio.File) (audio.Recording, error)
-}
-
 // LoadOrStream returns the recording or, if that is long, one without samples and a stream of them.
 func LoadOrStream(from dataset.Source) (audio.Recording, *audio.Stream, error) {
-	stored, ok := from.(stretcher)
+	stored, ok := from.(stretch)
 	if !ok {
 		recording, err := from.Load()
 		return recording, nil, err
@@ -33,9 +25,12 @@ func LoadOrStream(from dataset.Source) (audio.Recording, *audio.Stream, error) {
 		return audio.Recording{}, nil, err
 	}
 	defer opened.Close()
-	first, end := stored.stretch(opened.Header)
+	first, end, err := stored.samples(opened)
+	if err != nil {
+		return audio.Recording{}, nil, err
+	}
 	if (end-first)*opened.Channels <= MostHeldSamples || opened.CheckStretch(first, end) != nil {
-		recording, err := stored.read(opened)
+		recording, err := opened.Read(first, end)
 		return recording, nil, err
 	}
 	empty, err := opened.Read(first, first)
@@ -45,7 +40,7 @@ func LoadOrStream(from dataset.Source) (audio.Recording, *audio.Stream, error) {
 	return empty, &audio.Stream{Rate: opened.Rate, Length: end - first, Blocks: blocks}, err
 }
 
-func readBlocks(from stretcher, first, end int, visit func(audio.Recording) error) error {
+func readBlocks(from stretch, first, end int, visit func(audio.Recording) error) error {
 	opened, err := from.open()
 	if err != nil {
 		return err

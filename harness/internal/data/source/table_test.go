@@ -104,7 +104,7 @@ func TestDoubtfulSheets(t *testing.T) {
 		{"user,x,x\na,1,2\n", "", `error: …two columns are named "x"…`},
 		{"user,take,x\na,1,1\na,1,2\n", "", "error: t.csv:2 and t.csv:3 are both…"},
 		{"user,age,x\na,30,1\n", "", "a/1/1[1]; warning: …not features: age…"},
-		{"user,shoe,x,y\na,42,0.5,0.5\n", "", "a/1/1[42 0.5 0.5]; warning: …whole numbers: shoe…"},
+		{"user,shoe,x,y\na,42,0.5,0.5\n", "", "a/1/1[42 0.5 0.5]"},
 		{"user,shoe,x\na,42,0.5\n", "columns: {labels: shoe}, select: {shoe: 42}", "a/1/1[0.5]"},
 		{"user,H.a,H.b,x\na,1,2,3\n", "columns: {values: h.*}", "a/1/1[1 2]"},
 		{"user,day,x\na,31 Jan 2024,1\na,45300,2\n", "columns: {values: x}, sessions: {dates: day}",

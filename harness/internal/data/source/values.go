@@ -51,18 +51,15 @@ type SuspectColumns struct {
 // that mostly hold numbers and are not named like labels.
 func (l *loader) defaultValues(t *table, columns []int) (map[int]bool, error) {
 	values := map[int]bool{}
-	var passed, whole, suspect []string
+	var passed, suspect []string
 	sessions := t.rowsBySession()
 	for _, column := range columns {
 		name := t.Header.Cells[column]
-		share, fractions := t.numbersIn(column)
+		share := t.shareOfNumbers(column)
 		isEmpty := !slices.ContainsFunc(t.Rows, func(row sheet.Row) bool { return row.Cells[column] != "" })
 		switch {
 		case share >= 0.5 && !namedLikeLabel(name, t.Header.Cells):
 			values[column] = true
-			if !fractions {
-				whole = append(whole, name)
-			}
 			if t.isCounter(column) || fixedWithin(sessions, column) {
 				suspect = append(suspect, name)
 			}
@@ -82,27 +79,18 @@ func (l *loader) defaultValues(t *table, columns []int) (map[int]bool, error) {
 		l.warn("%s: these columns are empty, only partly numbers, or named like labels, "+
 			"so they are not features: %s; dataset.columns.values can choose otherwise", t.Name, wording.Some(passed))
 	}
-	if whole != nil && 2*len(whole) < len(values) {
-		l.warn("%s: these columns count as features, though unlike the rest they hold whole numbers: %s; "+
-			"if they are labels, list them in dataset.columns.labels", t.Name, wording.Some(whole))
-	}
 	return values, nil
 }
 
-// numbersIn looks at rows spread over the table, for the share of numbers or lists, and whether any is
-// other than one whole number.
-func (t *table) numbersIn(column int) (share float64, fractions bool) {
-	const sampled = 500
-	numbers, seen := 0, 0
-	for i := 0; i < len(t.Rows); i += 1 + len(t.Rows)/sampled {
-		seen++
-		if cell := t.Rows[i].Cells[column]; sheet.IsNumeric(cell) {
-			value, isSingle := sheet.Number(cell)
+// shareOfNumbers looks at rows spread over the table. A list of numbers counts as one.
+func (t *table) shareOfNumbers(column int) float64 {
+	rows, numbers := slice.Sample(t.Rows, 500), 0
+	for _, row := range rows {
+		if sheet.IsNumeric(row.Cells[column]) {
 			numbers++
-			fractions = fractions || !isSingle || value != math.Trunc(value)
 		}
 	}
-	return float64(numbers) / float64(seen), fractions
+	return float64(numbers) / float64(len(rows))
 }
 
 func (t *table) someLack(column int) bool {

@@ -13,7 +13,7 @@ import (
 )
 
 // markedMoment is the sound of a cut at a mark that has no length.
-type markedMoment struct{ cut }
+type markedMoment struct{ stretch }
 
 // WithoutMarks returns the way to get cuts like these from a recording that has no label file:
 // marked moments are taken to be presses, and marked stretches give windows of their median length.

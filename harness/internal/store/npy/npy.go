@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unsafe"
 )
 
 // Number is a type of which arrays are written.
@@ -82,6 +81,6 @@ func decode[T Number](file []byte) (values []T, shape []int, err error) {
 		return nil, nil, errOther
 	}
 	values = make([]T, count)
-	copy(unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), len(data)), data) // supported processors are little-endian
-	return values, shape, nil
+	_, err = binary.Decode(data, binary.LittleEndian, values)
+	return values, shape, err
 }
