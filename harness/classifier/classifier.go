@@ -3,7 +3,7 @@
 // There are two ways to write one, each a struct of settings in a file that registers it.
 // A [Classifier] trains one user's model from that user's takes alone. A [Fitter] sees all the
 // users of a fold at once. Both are deterministic, leave their input unchanged and are safe for
-// concurrent use.
+// concurrent use. Either may also be an [Estimator] and a [setting.Describer].
 package classifier
 
 import (

@@ -29,14 +29,14 @@ type HMM struct {
 }
 
 type hmmModel struct {
-	HMM hmm.Model `stored:"hmm"`
+	HMM hmm.HMM `stored:"hmm"`
 }
 
 func (m *hmmModel) Score(test feature.Matrix) float64 { return m.HMM.Score(test) }
 
 func (m *hmmModel) gaussians() Diagnostics { return countGaussians(m.HMM) }
 
-func countGaussians(model hmm.Model) Diagnostics {
+func countGaussians(model hmm.HMM) Diagnostics {
 	return Diagnostics{Kept: model.Gaussians(), Starved: model.Starved}
 }
 
@@ -69,7 +69,7 @@ func (h *HMM) FitChain(ctx context.Context, members []Fitter, enrolled, _ []User
 	if h.prunes() {
 		grid = gmm.NewGrid(slices.Concat(takesOf(enrolled)...))
 	}
-	bySize := make([]map[int]*hmm.Model, len(enrolled))
+	bySize := make([]map[int]*hmm.HMM, len(enrolled))
 	err := forEachUser(ctx, enrolled, func(i int) (err error) {
 		bySize[i], err = h.trainSizes(ctx, sizes, enrolled[i].Takes, grid)
 		return err
@@ -81,7 +81,7 @@ func (h *HMM) FitChain(ctx context.Context, members []Fitter, enrolled, _ []User
 }
 
 // scorer picks this classifier's size from each user's models.
-func (h *HMM) scorer(bySize []map[int]*hmm.Model, grid gmm.Grid) Scorer {
+func (h *HMM) scorer(bySize []map[int]*hmm.HMM, grid gmm.Grid) Scorer {
 	exact, pruned := &gallery{}, &prunedSearch{guideMixtures: h.guideMixtures(), grid: grid}
 	for _, models := range bySize {
 		exact.Models = append(exact.Models, &hmmModel{*models[h.Mixtures]})
@@ -99,12 +99,12 @@ func (h *HMM) scorer(bySize []map[int]*hmm.Model, grid gmm.Grid) Scorer {
 // trainSizes returns a model for each number of mixtures but 0. Only a pruned search needs the grid.
 func (h *HMM) trainSizes(
 	ctx context.Context, sizes []int, takes []feature.Matrix, grid gmm.Grid,
-) (map[int]*hmm.Model, error) {
+) (map[int]*hmm.HMM, error) {
 	trunk, err := hmm.Start(ctx, takes, h.States, h.Alignments, h.Growth)
 	if err != nil {
 		return nil, err
 	}
-	trained := map[int]*hmm.Model{}
+	trained := map[int]*hmm.HMM{}
 	for _, size := range slices.Sorted(slices.Values(sizes)) {
 		if size == 0 || trained[size] != nil {
 			continue
@@ -116,7 +116,7 @@ func (h *HMM) trainSizes(
 		if err != nil {
 			return nil, err
 		}
-		trained[size] = new(branch.Model())
+		trained[size] = new(branch.HMM())
 		if h.prunes() {
 			*trained[size] = trained[size].WithSieve(grid)
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/base/slice"
 	"earmark/harness/setting"
 )
 
@@ -38,9 +37,7 @@ func (c *KNN) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) 
 	if !c.Standardise {
 		return TrainEach(ctx, c, nil, enrolled)
 	}
-	columns := columnsOf(slices.Concat(takesOf(others)...))
-	standard := &scaling{narrow(slice.Map(columns, mean)), reciprocals(slice.Map(columns, deviation))}
-	return TrainEach(ctx, c, standard, enrolled)
+	return TrainEach(ctx, c, standardising(slices.Concat(takesOf(others)...)), enrolled)
 }
 
 // Train implements [Classifier].

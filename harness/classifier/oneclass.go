@@ -37,9 +37,7 @@ func (c *OneClassSVM) Train(ctx context.Context, takes []feature.Matrix) (Model,
 		return nil, errors.New("one-class-svm: one training take has no spread to standardise by; " +
 			"train on more takes, or choose knn")
 	}
-	columns := columnsOf(takes)
-	standard := &scaling{narrow(slice.Map(columns, mean)), reciprocals(slice.Map(columns, deviation))}
-	space := vectorSpace{Standard: standard}
+	space := vectorSpace{Standard: standardising(takes)}
 	vectors := slice.Map(takes, space.vector)
 	machine, err := svm.TrainOneClass(ctx, vectors, c.Nu, gammaFor(c.Gamma, vectors))
 	if err != nil {
@@ -61,8 +59,8 @@ func (c *OneClassSVM) Estimate(s Size) (Cost, error) {
 }
 
 type oneClassModel struct {
-	Space   vectorSpace `stored:"space"` // standardises a take
-	Machine *svm.Model  `stored:"svm"`   // with one machine
+	Space   vectorSpace   `stored:"space"` // standardises a take
+	Machine *svm.Machines `stored:"svm"`   // with one machine
 }
 
 func (m *oneClassModel) Score(test feature.Matrix) float64 {

@@ -44,7 +44,7 @@ func (h *HMM) guideMixtures() int {
 // prunedSearch is a scorer that drops users whom smaller models, the guides, show to be far behind.
 // Every score that it gives is the model's own, not an estimate.
 type prunedSearch struct {
-	models        []hmm.Model
+	models        []hmm.HMM
 	guides        []kernel.Gaussians
 	guideMixtures int // 0 without guides
 	grid          gmm.Grid
@@ -116,7 +116,7 @@ func (p *prunedSearch) Diagnose(ctx context.Context, tests int, test func(int) f
 	var agreed atomic.Int64
 	err := parallel.For(ctx, len(queries), func(i int) error {
 		pool := gmm.NewPool([]feature.Matrix{queries[i].Test}, p.grid)
-		exact := slice.Map(p.models, func(model hmm.Model) float64 { return model.ScorePool(pool) })
+		exact := slice.Map(p.models, func(model hmm.HMM) float64 { return model.ScorePool(pool) })
 		if exact[floats.MaxIdx(queries[i].Rows[0])] == slices.Max(exact) { // MaxIdx passes over NaN
 			agreed.Add(1)
 		}

@@ -12,8 +12,8 @@ import (
 func init() {
 	codec.RegisterForm(storeMixture, storedMixture.restore)
 	codec.RegisterForm(
-		func(m hmm.Model) storedHMM { return storedHMM{m.Markov, m.States} },
-		func(s storedHMM) (hmm.Model, error) { return hmm.Model{Markov: s.Transitions, States: s.States}, nil })
+		func(m hmm.HMM) storedHMM { return storedHMM{m.Markov, m.States} },
+		func(s storedHMM) (hmm.HMM, error) { return hmm.HMM{Markov: s.Transitions, States: s.States}, nil })
 }
 
 type storedHMM struct {

@@ -82,8 +82,8 @@ func (c *SVM) Estimate(s Size) (Cost, error) {
 
 // svmScorer has a machine for each user.
 type svmScorer struct {
-	Space    vectorSpace `stored:"space"` // standardises a take
-	Machines *svm.Model  `stored:"svm"`   // one for each user
+	Space    vectorSpace   `stored:"space"` // standardises a take
+	Machines *svm.Machines `stored:"svm"`   // one for each user
 }
 
 func (s *svmScorer) Score(test feature.Matrix, wanted []bool, scores []float64) {

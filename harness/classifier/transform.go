@@ -30,6 +30,12 @@ type scaling struct {
 	Gain   []float32 `stored:"gain"`
 }
 
+// standardising gives each feature a mean of 0 and a sample standard deviation of 1 over the takes.
+func standardising(takes []feature.Matrix) *scaling {
+	columns := columnsOf(takes)
+	return &scaling{narrow(slice.Map(columns, mean)), reciprocals(slice.Map(columns, deviation))}
+}
+
 func (s *scaling) Apply(take feature.Matrix) feature.Matrix {
 	scaled := centred(take, s.Centre)
 	if take.Frames == 1 {

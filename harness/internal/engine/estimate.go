@@ -18,8 +18,9 @@ const (
 	rankCost      = 10e3 // of taking one score through the metrics, and writing it
 	testCost      = 60e3 // the same for one test
 	recordingCost = 5e6  // of one recording's digest, checks and search for copies
-	reportCost    = 50e9 // of the pages and pictures
+	reportCost    = 45e9 // of the pages and pictures
 	pointCost     = 1e9  // more for each point
+	userCost      = 4e8  // and for each of the first users
 )
 
 // Estimate is what a run takes with a cold cache, planning included.
@@ -38,9 +39,9 @@ func (p *Plan) Estimate(ctx context.Context) (Estimate, error) {
 	lasts := func(cost float64, parts int) time.Duration {
 		return time.Duration(cost / perSecond / float64(min(parts, workers, runtime.NumCPU())) * float64(time.Second))
 	}
-	const reportParts = 4
-	points := len(p.evaluations)
-	report := lasts(reportCost+pointCost*float64(points), reportParts)
+	const reportParts, mostDrawnUsers = 4, 100
+	points, users := len(p.evaluations), min(len(p.corpora.all[0].roster.Users), mostDrawnUsers)
+	report := lasts(reportCost+pointCost*float64(points)+userCost*float64(users), reportParts)
 	total := p.planning + report
 	passes := float64(len(batches(p.jobs.all)) + 1) // each reads the audio, and computes some of the features
 	for _, r := range p.readings.all {

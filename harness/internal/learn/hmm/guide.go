@@ -22,7 +22,7 @@ type Guide struct {
 }
 
 // Mixture joins the Gaussians of all states, which is all that a guide needs of a model.
-func (m Model) Mixture() kernel.Gaussians {
+func (m HMM) Mixture() kernel.Gaussians {
 	all := kernel.Gaussians{Width: m.States[0].Width}
 	for _, state := range m.States {
 		all.Values = append(all.Values, state.Values...)

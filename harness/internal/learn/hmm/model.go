@@ -13,8 +13,8 @@ import (
 	"earmark/harness/internal/learn/gmm"
 )
 
-// Model is a trained HMM.
-type Model struct {
+// HMM is a trained hidden Markov model.
+type HMM struct {
 	Markov  Markov
 	States  []kernel.Gaussians
 	Starved int // Gaussians asked for, for which there were too few frames
@@ -23,7 +23,7 @@ type Model struct {
 }
 
 // Gaussians counts those of all states.
-func (m Model) Gaussians() int {
+func (m HMM) Gaussians() int {
 	count := 0
 	for _, state := range m.States {
 		count += state.Len()
@@ -32,12 +32,12 @@ func (m Model) Gaussians() int {
 }
 
 // Emissions returns the log-likelihood of the frames from first up to end, a column for each state.
-func (m Model) Emissions(take feature.Matrix, first, end int) feature.Matrix {
+func (m HMM) Emissions(take feature.Matrix, first, end int) feature.Matrix {
 	return gmm.Score(m.States, take, first, end)
 }
 
 // Score returns the Viterbi log-likelihood per frame.
-func (m Model) Score(take feature.Matrix) float64 {
+func (m HMM) Score(take feature.Matrix) float64 {
 	return m.Markov.Viterbi(nil, m.Emissions(take, 0, take.Frames), 0, take.Frames) / float64(take.Frames)
 }
 

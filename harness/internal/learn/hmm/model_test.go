@@ -52,7 +52,7 @@ func TestForwardAndViterbiMatchHmmlearn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	take, m := matrixOf(r.Observations), Model{Markov: append(r.Trans, r.Start)}
+	take, m := matrixOf(r.Observations), HMM{Markov: append(r.Trans, r.Start)}
 	for s, weights := range r.Weights {
 		state := gmm.Mixture{
 			Width: take.Width, Counts: weights,

@@ -7,14 +7,14 @@ import (
 	"earmark/harness/internal/learn/gmm"
 )
 
-// Search returns, for each test, each model's [Model.Score], or NaN where a sample of the frames shows
+// Search returns, for each test, each model's [HMM.Score], or NaN where a sample of the frames shows
 // that it is not the best. The guide's favourite is scored in full. Each rival is then
 // scored on more and more frames, until it trails the best so far or leads and is scored in full too.
 //
 // The pool holds the tests in the order of their guides, and each has more than [SampleStep] frames.
 // They are searched in step, so that a model is read from memory once for all of them,
 // but no test's result depends on another.
-func Search(models []Model, guides []Guide, pool *gmm.Pool) [][]float64 {
+func Search(models []HMM, guides []Guide, pool *gmm.Pool) [][]float64 {
 	s := search{models, pool}
 	var races []*race
 	var favourites []*rival
@@ -47,7 +47,7 @@ func Search(models []Model, guides []Guide, pool *gmm.Pool) [][]float64 {
 }
 
 type search struct {
-	models []Model
+	models []HMM
 	pool   *gmm.Pool
 }
 

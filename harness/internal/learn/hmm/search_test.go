@@ -38,7 +38,7 @@ func TestSampleEstimatesAreUnbiasedAndKnowTheirError(t *testing.T) {
 	}
 }
 
-func gallery(t testing.TB, users, width, states, mixtures int) (models, small []Model, tests []feature.Matrix) {
+func gallery(t testing.TB, users, width, states, mixtures int) (models, small []HMM, tests []feature.Matrix) {
 	for user := range users {
 		takes := speak(user, 23, 150, width)
 		stage := train(t.Context(), t, takes[3:], states, mixtures/8, defaults())
@@ -46,25 +46,25 @@ func gallery(t testing.TB, users, width, states, mixtures int) (models, small []
 		if err != nil {
 			t.Fatal(err)
 		}
-		models, small, tests = append(models, full.Model()), append(small, stage.Model()), append(tests, takes[:3]...)
+		models, small, tests = append(models, full.HMM()), append(small, stage.HMM()), append(tests, takes[:3]...)
 	}
 	return models, small, tests
 }
 
 // searchAll gives sieves to the models that are large enough.
-func searchAll(models, small []Model, tests []feature.Matrix) [][]float64 {
-	grid, mixtures := gmm.NewGrid(tests[:1]), slice.Map(small, Model.Mixture)
+func searchAll(models, small []HMM, tests []feature.Matrix) [][]float64 {
+	grid, mixtures := gmm.NewGrid(tests[:1]), slice.Map(small, HMM.Mixture)
 	return Search(
-		slice.Map(models, func(m Model) Model { return m.WithSieve(grid) }),
+		slice.Map(models, func(m HMM) HMM { return m.WithSieve(grid) }),
 		slice.Map(tests, func(test feature.Matrix) Guide { return NewGuide(mixtures, test) }),
 		gmm.NewPool(tests, grid))
 }
 
 // checkSearch fails unless each exact winner is kept and each score is exact. It counts the dropped users.
-func checkSearch(t *testing.T, models []Model, tests []feature.Matrix, found [][]float64) (dropped int) {
+func checkSearch(t *testing.T, models []HMM, tests []feature.Matrix, found [][]float64) (dropped int) {
 	t.Helper()
 	for i, test := range tests {
-		exact := slice.Map(models, func(m Model) float64 { return m.Score(test) })
+		exact := slice.Map(models, func(m HMM) float64 { return m.Score(test) })
 		for user, score := range found[i] {
 			if math.IsNaN(score) && user != floats.MaxIdx(exact) {
 				dropped++
@@ -78,7 +78,7 @@ func checkSearch(t *testing.T, models []Model, tests []feature.Matrix, found [][
 
 func TestSearchFindsTheExactWinnerEvenWithAWrongGuide(t *testing.T) {
 	models, small, tests := gallery(t, 12, 13, 2, 16)
-	for _, guide := range [][]Model{small, slices.Concat(small[1:], small[:1])} {
+	for _, guide := range [][]HMM{small, slices.Concat(small[1:], small[:1])} {
 		dropped := checkSearch(t, models, tests, searchAll(models, guide, tests))
 		if trials := len(tests) * len(models); dropped < trials/2 {
 			t.Errorf("only %d of %d trials were dropped", dropped, trials)
@@ -89,12 +89,12 @@ func TestSearchFindsTheExactWinnerEvenWithAWrongGuide(t *testing.T) {
 func TestSearchOfOverfittedModelsIsExactAloneAndTogether(t *testing.T) {
 	keepAll := defaults()
 	keepAll.MinOccupancy = 0.001
-	var models, small []Model
+	var models, small []HMM
 	var tests []feature.Matrix
 	for user := range 4 {
 		takes := speak(user, 23, 150, 13)
-		small = append(small, train(t.Context(), t, takes[3:], 3, 4, keepAll).Model())
-		models = append(models, train(t.Context(), t, takes[3:], 3, 1024, keepAll).Model())
+		small = append(small, train(t.Context(), t, takes[3:], 3, 4, keepAll).HMM())
+		models = append(models, train(t.Context(), t, takes[3:], 3, 1024, keepAll).HMM())
 		tests = append(tests, takes[:3]...)
 	}
 	together := searchAll(models, small, tests)

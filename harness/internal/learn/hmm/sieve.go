@@ -16,7 +16,7 @@ const sieveRoughlyFrom, sieveExactlyFrom = 128, 384
 const narrowestSifted, widestSifted = 12, 256
 
 // WithSieve returns the same model, prepared for a faster [Search] of pools on that grid.
-func (m Model) WithSieve(grid gmm.Grid) Model {
+func (m HMM) WithSieve(grid gmm.Grid) HMM {
 	if kernel.HasAssembly() && SievePays(m.Gaussians(), len(grid)) {
 		m.sieve = kernel.NewSieve(m.States, grid)
 	}
@@ -28,8 +28,8 @@ func SievePays(gaussians, width int) bool {
 	return gaussians >= sieveRoughlyFrom && width >= narrowestSifted && width <= widestSifted
 }
 
-// ScorePool is [Model.Score] for a pool of one take, through the sieve if there is one.
-func (m Model) ScorePool(pool *gmm.Pool) float64 {
+// ScorePool is [HMM.Score] for a pool of one take, through the sieve if there is one.
+func (m HMM) ScorePool(pool *gmm.Pool) float64 {
 	places := pool.Places()
 	return m.Markov.Viterbi(nil, m.exactEmissions(pool, places), 0, len(places)) / float64(len(places))
 }
@@ -37,7 +37,7 @@ func (m Model) ScorePool(pool *gmm.Pool) float64 {
 // exactEmissions returns emissions at some places of a pool that give the same best path and score as all
 // the Gaussians do. One that is 16 bits below a frame's best is lost in the rounding of the densities, unless
 // its state is a weaker one that the path takes. Such a state is at most two of the rarest transitions lower.
-func (m Model) exactEmissions(pool *gmm.Pool, places []int32) feature.Matrix {
+func (m HMM) exactEmissions(pool *gmm.Pool, places []int32) feature.Matrix {
 	if m.sieve == nil || m.Gaussians() < sieveExactlyFrom {
 		return m.Emissions(pool.Pick(places), 0, len(places))
 	}
@@ -48,7 +48,7 @@ func (m Model) exactEmissions(pool *gmm.Pool, places []int32) feature.Matrix {
 
 // roughEmissions serves a sample, which needs only each frame's best state, and has a far greater error of its own.
 // The margin takes back the half a bit by which the sieve's rounding raises a bound in each dimension.
-func (m Model) roughEmissions(pool *gmm.Pool, places []int32) feature.Matrix {
+func (m HMM) roughEmissions(pool *gmm.Pool, places []int32) feature.Matrix {
 	if m.sieve == nil {
 		return m.Emissions(pool.Pick(places), 0, len(places))
 	}

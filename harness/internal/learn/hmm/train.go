@@ -165,9 +165,9 @@ func (s Stage) Mixtures() []gmm.Mixture {
 	return mixtures
 }
 
-// Model returns the model at this stage.
-func (s Stage) Model() Model {
-	m := Model{Markov: s.markov, States: pack(s.Mixtures())}
+// HMM returns the model at this stage.
+func (s Stage) HMM() HMM {
+	m := HMM{Markov: s.markov, States: pack(s.Mixtures())}
 	for _, state := range m.States {
 		m.Starved += s.size - state.Len()
 	}

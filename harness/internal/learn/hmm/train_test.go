@@ -68,7 +68,7 @@ func TestRepeatedValuesStayAboveTheFloor(t *testing.T) {
 			t.Errorf("got %+v", m)
 		}
 		want := 0.6*(math.Log(0.6)-math.Log(2*math.Pi*0.1064)/2) + 0.4*(math.Log(0.4)-math.Log(2*math.Pi*1.25)/2-0.5)
-		if got := stage.Model().Score(takes[0]); !(math.Abs(got-want) < 1e-4) {
+		if got := stage.HMM().Score(takes[0]); !(math.Abs(got-want) < 1e-4) {
 			t.Errorf("score: got %v, want %v", got, want)
 		}
 	})
@@ -77,7 +77,7 @@ func TestRepeatedValuesStayAboveTheFloor(t *testing.T) {
 func TestAStateThatIsNeverLeftStillHasTransitions(t *testing.T) {
 	for _, mixtures := range []int{1, 2} {
 		takes := oneTake(0, 0.1, -0.1, 0.05, -0.05, 0, 0.1, 100)
-		for _, row := range train(t.Context(), t, takes, 2, mixtures, defaults()).Model().Markov {
+		for _, row := range train(t.Context(), t, takes, 2, mixtures, defaults()).HMM().Markov {
 			if !(math.Abs(floats.Sum(row)-1) < 1e-12 && slices.Min(row) > 0) {
 				t.Errorf("%d mixtures: got the row %v", mixtures, row)
 			}
@@ -96,7 +96,7 @@ func TestTrainingRecoversAKnownChain(t *testing.T) {
 	slices.Sort(values[:100]) // so that the halves differ
 	growth := defaults()
 	growth.Passes = 50
-	m := train(t.Context(), t, oneTake(values...), 2, 2, growth).Model().Markov
+	m := train(t.Context(), t, oneTake(values...), 2, 2, growth).HMM().Markov
 	got := []float64{min(m[0][1], m[1][0]), max(m[0][1], m[1][0])}
 	if !floats.EqualApprox(got, []float64{0.1, 0.3}, 0.03) {
 		t.Errorf("got %v", m)
@@ -108,7 +108,7 @@ func TestStarvedGaussiansAreDroppedAndCounted(t *testing.T) {
 	for _, occupancy := range []float64{0.001, 10} {
 		growth := defaults()
 		growth.MinOccupancy = occupancy
-		m, kept := train(t.Context(), t, takes[1:], 5, 1024, growth).Model(), 0
+		m, kept := train(t.Context(), t, takes[1:], 5, 1024, growth).HMM(), 0
 		for _, state := range m.States {
 			kept += state.Len()
 		}
@@ -123,8 +123,8 @@ func TestShortlistsTrainAsWellAsAllGaussians(t *testing.T) {
 	takes, dense := speak(0, 2, 3000, 13), defaults()
 	dense.MinPosterior = 0
 	kerneltest.EachPath(t, func(t *testing.T) {
-		got := train(t.Context(), t, takes[:1], 2, 64, defaults()).Model().Score(takes[1])
-		want := train(t.Context(), t, takes[:1], 2, 64, dense).Model().Score(takes[1])
+		got := train(t.Context(), t, takes[:1], 2, 64, defaults()).HMM().Score(takes[1])
+		want := train(t.Context(), t, takes[:1], 2, 64, dense).HMM().Score(takes[1])
 		if !(math.Abs(got-want) < 0.1) {
 			t.Errorf("got %v for a new take, want %v", got, want)
 		}
@@ -136,7 +136,7 @@ func TestBatchesGiveOneModelWithAnyNumberOfWorkers(t *testing.T) {
 	growth.Passes = 1
 	alone := train(t.Context(), t, takes, 2, 32, growth)
 	shared := train(parallel.WithWorkers(t.Context(), 8), t, takes, 2, 32, growth)
-	if !reflect.DeepEqual(alone.Model(), shared.Model()) {
+	if !reflect.DeepEqual(alone.HMM(), shared.HMM()) {
 		t.Error("the models differ")
 	}
 	frames := 0.0

@@ -16,8 +16,8 @@ import (
 	"earmark/harness/internal/base/parallel"
 )
 
-// Model is a fitted regression, with what it needs to take in a further class.
-type Model struct {
+// Regression is a fitted regression, with what it needs to take in a further class.
+type Regression struct {
 	// Weights has a row for each class: a weight for each feature, and then the bias.
 	// Their product with a vector is the class's logit.
 	Weights [][]float64
@@ -27,8 +27,8 @@ type Model struct {
 }
 
 // Fit learns from at least one vector of each class. Classes count from 0.
-func Fit(ctx context.Context, vectors [][]float32, classes []int, c float64) (*Model, error) {
-	m := &Model{c: c, blocks: newBlocks(vectors, classes)}
+func Fit(ctx context.Context, vectors [][]float32, classes []int, c float64) (*Regression, error) {
+	m := &Regression{c: c, blocks: newBlocks(vectors, classes)}
 	width := len(vectors[0]) + 1
 	weights, err := minimise(ctx, m.blocks, make([]float64, (slices.Max(classes)+1)*width), c)
 	if err != nil {
@@ -42,7 +42,7 @@ func Fit(ctx context.Context, vectors [][]float32, classes []int, c float64) (*M
 }
 
 // NewClass returns the best row of weights for one more class, while those of the others stay as they are.
-func (m *Model) NewClass(ctx context.Context, vectors [][]float32) ([]float64, error) {
+func (m *Regression) NewClass(ctx context.Context, vectors [][]float32) ([]float64, error) {
 	blocks := slices.Clone(m.blocks)
 	for _, b := range newBlocks(vectors, make([]int, len(vectors))) {
 		own := b.settled(m.Weights)

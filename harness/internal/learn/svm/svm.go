@@ -16,8 +16,8 @@ import (
 	"earmark/harness/internal/kernel"
 )
 
-// Model holds machines that share their support vectors. It is safe for concurrent use.
-type Model struct {
+// Machines holds machines that share their support vectors. It is safe for concurrent use.
+type Machines struct {
 	Gamma    float64     `stored:"gamma"`   // of the kernel
 	Vectors  [][]float32 `stored:"vectors"` // the support vectors of all machines
 	Machines []Machine   `stored:"machines"`
@@ -34,7 +34,7 @@ type Machine struct {
 }
 
 // Decide writes the decision value of each wanted machine.
-func (m *Model) Decide(vector []float32, wanted []bool, values []float64) {
+func (m *Machines) Decide(vector []float32, wanted []bool, values []float64) {
 	m.layOut.Do(func() { m.tiles = kernel.NewTiles(m.Vectors) })
 	similarities := memory.Borrow(m.tiles.Len())
 	defer similarities.Return()
@@ -62,7 +62,7 @@ func (m Machine) decide(similarities []float32) float64 {
 // have a vector. One whose cost is 0 does not affect that machine.
 func Train(
 	ctx context.Context, vectors [][]float32, gamma float64, machines int, cost func(machine, vector int) float64,
-) (*Model, error) {
+) (*Machines, error) {
 	all, trained := newGram(vectors, gamma), make([]Machine, machines)
 	if machines > 1 {
 		if err := all.keepMatrix(ctx); err != nil {
@@ -81,12 +81,12 @@ func Train(
 	if err != nil {
 		return nil, err
 	}
-	return newModel(all, trained), nil
+	return newMachines(all, trained), nil
 }
 
 // TrainOneClass returns one machine, which is negative at no more than the share nu of the
 // vectors (Schölkopf et al., 2001). As in LIBSVM, its weights add up to nu times their number.
-func TrainOneClass(ctx context.Context, vectors [][]float32, nu, gamma float64) (*Model, error) {
+func TrainOneClass(ctx context.Context, vectors [][]float32, nu, gamma float64) (*Machines, error) {
 	all, points := newGram(vectors, gamma), make([]point, len(vectors))
 	var start []change
 	for i := range points {
@@ -102,12 +102,12 @@ func TrainOneClass(ctx context.Context, vectors [][]float32, nu, gamma float64) 
 	if err != nil {
 		return nil, err
 	}
-	return newModel(all, []Machine{machine}), nil
+	return newMachines(all, []Machine{machine}), nil
 }
 
-// newModel keeps only the vectors that support a machine.
-func newModel(all *gram, machines []Machine) *Model {
-	m := &Model{Gamma: all.gamma, Machines: machines}
+// newMachines keeps only the vectors that support a machine.
+func newMachines(all *gram, machines []Machine) *Machines {
+	m := &Machines{Gamma: all.gamma, Machines: machines}
 	kept := map[int32]int32{}
 	for _, machine := range machines {
 		for i, vector := range machine.Support {

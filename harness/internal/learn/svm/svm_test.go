@@ -52,7 +52,7 @@ func TestAMachineOfManyWorkingSetsIsOptimal(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		model, sum, value := newModel(all, []Machine{machine}), 0.0, make([]float64, 1)
+		model, sum, value := newMachines(all, []Machine{machine}), 0.0, make([]float64, 1)
 		for i, p := range points {
 			model.Decide(vectors[i], []bool{true}, value)
 			margin, weight := sign(i)*value[0], math.Abs(p.weight)
