@@ -30,26 +30,11 @@ func (f *featureSet) checkSetUp() error {
 	if f.kind != pipeline.Audio {
 		return nil
 	}
-	takes := f.allForChecks()
 	top := float64(f.takes[0].Facts.Rate) / 2
 	if preset, ok := f.front.Features.Preset.Value.(feature.BandLimited); ok {
 		top = min(cmp.Or(preset.Top(), top), top)
 	}
-	return cmp.Or(quality.Scale(takes), f.checkRecordedRates(top), quality.Band(takes, top))
-}
-
-// checkRecordedRates refuses features that reach above the band of those takes that were recorded
-// at the lowest of several rates. Resampling does not fill that band.
-func (f *featureSet) checkRecordedRates(top float64) error {
-	rates := slice.Map(f.takes, func(t takeRecord) int { return t.Facts.Recorded.Rate })
-	lowest, highest := slices.Min(rates), slices.Max(rates)
-	if lowest == highest || 2*top <= float64(lowest) {
-		return nil
-	}
-	return fmt.Errorf("the features reach up to %.0f Hz, but only some takes do: %s was recorded at %d Hz and "+
-		"%s at %d Hz; set audio.rate to the lowest, %d, or features.high to %d",
-		top, f.inputs[slices.Index(rates, lowest)].Name(), lowest, f.inputs[slices.Index(rates, highest)].Name(),
-		highest, lowest, lowest/2)
+	return quality.SetUp(f.allForChecks(), top)
 }
 
 // checkTakes finds the takes that lack the sound. The limits come from the takes that the job enrols,

@@ -1,17 +1,12 @@
 package engine
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 
 	"earmark/harness/dataset"
-	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/validity/leak"
-	"earmark/harness/protocol"
-	"earmark/harness/score"
 )
 
 // watchForLeaks adds a protocol's folds to those that are checked.
@@ -63,55 +58,10 @@ func (r *reading) checkLeaks(twins []leak.Twins) error {
 		return nil
 	}
 	r.leaksChecked, r.twins = true, twins
-	var refusing []protocol.Fold
 	for _, s := range r.splits {
-		for _, fold := range s.folds {
-			// An attack may well be a copy: that is what a replay is.
-			if slices.ContainsFunc(fold.Tests, func(t score.Test) bool { return t.Attack != "" }) {
-				fold.Tests = slice.Filter(fold.Tests, func(t score.Test) bool { return t.Attack == "" })
-			}
-			if !s.dropsLeaks {
-				refusing = append(refusing, fold)
-			} else if err := s.drop(r.roster, fold, leak.Leaks(r.roster, twins, fold)); err != nil {
-				return err
-			}
+		if err := s.leaks.Check(r.roster, twins, s.folds); err != nil {
+			return err
 		}
 	}
-	return leak.Check(r.roster, twins, refusing)
-}
-
-func (s *splits) drop(r *protocol.Roster, fold protocol.Fold, leaks []leak.Leak) error {
-	if s.dropped[fold.Name] == nil {
-		s.dropped[fold.Name] = map[int]string{}
-	}
-	for _, l := range leaks {
-		s.dropped[fold.Name][l.Test] = r.Takes[l.Source].Place()
-	}
-	if !s.withoutLeaks(fold).HasGenuine() {
-		return fmt.Errorf("every genuine test of the fold %q shares samples with a take that is learnt from, so "+
-			"protocol.leaks: drop leaves nothing to measure; the tests have to be recordings of their own", fold.Name)
-	}
-	if err := s.withoutLeaks(fold).CheckAttempts(r); err != nil {
-		return fmt.Errorf("once the leaks are dropped, protocol.%w", err)
-	}
 	return nil
-}
-
-func (s *splits) withoutLeaks(fold protocol.Fold) protocol.Fold {
-	if dropped := s.dropped[fold.Name]; len(dropped) > 0 {
-		fold.Tests = slice.Filter(fold.Tests, func(t score.Test) bool { return dropped[t.Takes[0]] == "" })
-	}
-	return fold
-}
-
-// droppedTakes names the takes that some fold did not test, because they leak.
-func (v *evaluation) droppedTakes() (names []string) {
-	anywhere := map[int]string{}
-	for _, fold := range v.splits.folds {
-		maps.Copy(anywhere, v.splits.dropped[fold.Name])
-	}
-	for _, take := range slices.Sorted(maps.Keys(anywhere)) {
-		names = append(names, v.corpus.Takes[take].Place()+" (repeats "+anywhere[take]+")")
-	}
-	return names
 }

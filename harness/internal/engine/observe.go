@@ -28,12 +28,8 @@ func (p *Plan) Observe(ctx context.Context, o Options) (*study.Result, error) {
 	if err := execute(ctx, p.jobs.all, o, saveIn(o.Cache)); err != nil {
 		return nil, err
 	}
-	controls, err := p.controlAccuracies(ctx)
-	if err != nil {
-		return nil, err
-	}
-	quietControls, err := p.quietAccuracies(ctx)
-	if err != nil {
+	controls, err := p.controlAccuracies()
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	result := &study.Result{Data: slice.Map(p.corpora.all, p.describe), Columns: len(p.corpora.all[0].Columns)}
@@ -43,7 +39,7 @@ func (p *Plan) Observe(ctx context.Context, o Options) (*study.Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		point.Control, point.QuietControl = controls[v.control], quietControls[v]
+		point.Control, point.QuietControl = controls[v.control], controls[v.quietControl]
 		result.Points = append(result.Points, point)
 	}
 	if o.Sounds {
@@ -103,7 +99,7 @@ func (p *Plan) describe(c *corpus) store.Data {
 // findings are what a point's scores do not show. They need no training.
 func (v *evaluation) findings() study.Point {
 	point := study.Point{
-		Values: v.point.Values, Simulated: v.corpus.Simulated, Findings: v.audit(), Leaks: v.droppedTakes(),
+		Values: v.point.Values, Simulated: v.corpus.Simulated, Findings: v.audit(), Leaks: v.splits.leaks.Dropped(v.corpus.roster),
 		Warnings: slices.Concat(v.planWarnings(), v.takeWarnings()),
 	}
 	v.noteFailures(&point)

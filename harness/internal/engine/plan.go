@@ -13,6 +13,7 @@ import (
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/study"
 	"earmark/harness/internal/validity/audit"
+	"earmark/harness/internal/validity/leak"
 	"earmark/harness/protocol"
 	"earmark/harness/setting"
 )
@@ -49,19 +50,18 @@ type splits struct {
 
 	sittings audit.Findings
 	audited  bool
-
-	dropsLeaks bool
-	dropped    map[string]map[int]string // by a fold's name and a leaking test's take, what that test repeats
+	leaks    *leak.Screen
 }
 
 // evaluation is one system under one protocol.
 type evaluation struct {
-	point   *experiment.Point
-	corpus  *corpus
-	splits  *splits
-	parts   []plannedPart
-	folds   []plannedFold
-	control *evaluation // nil without audio
+	point  *experiment.Point
+	corpus *corpus
+	splits *splits
+	parts  []plannedPart
+	folds  []plannedFold
+
+	control, quietControl *evaluation // nil without audio
 }
 
 // plannedPart is a part of a system, with the features of its training takes and of its tests.
@@ -121,7 +121,7 @@ func (p *Plan) addPoints(ctx context.Context, points []experiment.Point) error {
 		}
 		v, err := p.addPoint(point, c, s)
 		if err == nil {
-			v.control, err = p.controlFor(v)
+			err = p.planControls(v)
 		}
 		if err != nil {
 			return err
@@ -131,7 +131,7 @@ func (p *Plan) addPoints(ctx context.Context, points []experiment.Point) error {
 }
 
 func newSplits(key cache.Key, point *experiment.Point) *splits {
-	return &splits{key: key, dropsLeaks: point.Protocol.Leaks == "drop", dropped: map[string]map[int]string{}}
+	return &splits{key: key, leaks: &leak.Screen{Drops: point.Protocol.Leaks == "drop"}}
 }
 
 // addPoint plans a point and its leak check.

@@ -32,6 +32,11 @@ func (p *Plan) sample(ctx context.Context, takes int) error {
 		r := sets[0].reading
 		var trials []trial
 		frames := make([][]float64, len(sets)) // of the takes that gave any
+		for i, f := range sets {
+			if f.frames == 1 { // it is known to give vectors
+				frames[i] = []float64{1}
+			}
+		}
 		hasNone := func(counts []float64) bool { return counts == nil }
 		for len(trials) < takes || len(trials) < mostTakes && slices.ContainsFunc(frames, hasNone) {
 			t, err := r.try(sets, len(r.Takes)*(2*len(trials)+1)/(2*mostTakes))

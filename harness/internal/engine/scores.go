@@ -18,7 +18,7 @@ func (v *evaluation) scores() (*score.Set, error) {
 		if err != nil {
 			return nil, err
 		}
-		tested := v.splits.withoutLeaks(fold.Fold)
+		tested := v.splits.leaks.Without(fold.Fold)
 		table := newTable(tested, fusion.Apply(fold.scoresOf(tested)), &modelIDs)
 		fold.rescoreAttacks(&table, fusion)
 		if fold.Attempts > 1 {

@@ -143,9 +143,20 @@ func acquireCuts(take *dataset.Take, whole audio.Signal, tasks []task) error {
 	return nil
 }
 
+// wholePreset makes features from what the checks have measured of the whole take, and reads no samples.
+type wholePreset interface {
+	OfWhole(*quality.Facts) feature.Matrix
+}
+
 // extract serves tasks that differ only in length and pooling. They come shortest first.
 func extract(take *dataset.Take, trimmed audio.Signal, tasks []task) error {
 	first, samples := tasks[0], trimmed.Samples
+	if preset, ok := first.Features.Preset.Value.(wholePreset); ok {
+		for _, t := range tasks {
+			t.finish(preset.OfWhole(t.result.Facts.Whole))
+		}
+		return nil
+	}
 	extractor, err := first.extractorFor(trimmed.Rate)
 	if err != nil {
 		return err

@@ -16,7 +16,11 @@ import (
 
 // LevelAndDuration returns the system that knows only how loud and how long each take is.
 func LevelAndDuration(steps setting.Patch[audio.Settings]) *pipeline.System {
-	preset := setting.Choice[feature.Method]{Name: "(level and duration)", Value: &levelAndDuration{}}
+	return control("(level and duration)", &levelAndDuration{}, steps)
+}
+
+func control(name string, features feature.Method, steps setting.Patch[audio.Settings]) *pipeline.System {
+	preset := setting.Choice[feature.Method]{Name: name, Value: features}
 	method := setting.Choice[classifier.Method]{Name: "(nearest mean)", Value: &nearestMean{}}
 	return &pipeline.System{
 		Audio:      steps,
@@ -25,10 +29,12 @@ func LevelAndDuration(steps setting.Patch[audio.Settings]) *pipeline.System {
 	}
 }
 
-type levelAndDuration struct{}
+type anyBand struct{}
 
 // Top is so low that a control never asks more of the recordings than the system beside it.
-func (levelAndDuration) Top() float64 { return 1 }
+func (anyBand) Top() float64 { return 1 }
+
+type levelAndDuration struct{ anyBand }
 
 func (levelAndDuration) ForRate(int) (feature.Extractor, error) {
 	return feature.Each(func(samples []float32) feature.Matrix {

@@ -28,11 +28,11 @@ func TestACopyOfABackgroundTakeLeaksIntoEveryTest(t *testing.T) {
 		Enrolments: []protocol.Enrolment{{User: 0, Takes: []int{0}}},
 		Tests:      []score.Test{{Takes: []int{1}, User: 0, Claims: score.Own}},
 	}
-	if leaks := leak.Leaks(roster, twins, fold); leaks != nil {
-		t.Errorf("without a background: %v", leaks)
+	if err := new(leak.Screen).Check(roster, twins, []protocol.Fold{fold}); err != nil {
+		t.Errorf("without a background: %v", err)
 	}
 	fold.Background = []protocol.Member{{User: 1, All: []int{2}}}
-	if leaks := leak.Leaks(roster, twins, fold); len(leaks) != 1 || leaks[0].Test != 1 || leaks[0].Source != 2 {
-		t.Errorf("with the copy in the background: %v", leaks)
+	if new(leak.Screen).Check(roster, twins, []protocol.Fold{fold}) == nil {
+		t.Error("the copy in the background is no leak")
 	}
 }

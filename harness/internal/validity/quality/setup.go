@@ -15,6 +15,25 @@ const (
 	oneStep     = 1.0 / 32768 // of 16-bit sound
 )
 
+// SetUp refuses takes that cannot be compared by features that reach up to top Hz. All have one rate by now.
+func SetUp(takes []Take, top float64) error {
+	return cmp.Or(Scale(takes), recordedRates(takes, top), Band(takes, top))
+}
+
+// recordedRates refuses features that reach above the band of those takes that were recorded
+// at the lowest of several rates. Resampling does not fill that band.
+func recordedRates(takes []Take, top float64) error {
+	byRate := func(a, b Take) int { return a.Recorded.Rate - b.Recorded.Rate }
+	lowest, highest := slices.MinFunc(takes, byRate), slices.MaxFunc(takes, byRate)
+	rate := lowest.Recorded.Rate
+	if rate == highest.Recorded.Rate || 2*top <= float64(rate) {
+		return nil
+	}
+	return fmt.Errorf("the features reach up to %.0f Hz, but only some takes do: %s was recorded at %d Hz and "+
+		"%s at %d Hz; set audio.rate to the lowest, %d, or features.high to %d",
+		top, lowest.Place, rate, highest.Place, highest.Recorded.Rate, rate, rate/2)
+}
+
 // Scale refuses a mixture of takes in the usual scale, where full scale is 1, and takes with
 // float samples that are far larger, as when 16-bit counts are stored as floats, or far smaller.
 func Scale(takes []Take) error {
