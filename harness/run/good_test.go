@@ -31,7 +31,7 @@ func TestAUserWithShorterFilesOrSoundsIsEnrolled(t *testing.T) {
 		if got := value(t, point, "accuracy"); got != 1 || point.NotAcquired != nil {
 			t.Errorf("%s: accuracy %v; these fail: %q", name, got, point.NotAcquired)
 		}
-		if warned(found, "most takes of u0 hold far less sound") != c.warned {
+		if warned(found, "most takes of u0 are far shorter") != c.warned {
 			t.Errorf("%s: the warnings are %q", name, found.Warnings)
 		}
 	}

@@ -99,7 +99,8 @@ func (p *Plan) describe(c *corpus) store.Data {
 // findings are what a point's scores do not show. They need no training.
 func (v *evaluation) findings() study.Point {
 	point := study.Point{
-		Values: v.point.Values, Simulated: v.corpus.Simulated, Findings: v.audit(), Leaks: v.splits.leaks.Dropped(v.corpus.roster),
+		Values: v.point.Values, Simulated: v.corpus.Simulated, Findings: v.audit(),
+		Leaks:    v.splits.leaks.Dropped(v.corpus.roster),
 		Warnings: slices.Concat(v.planWarnings(), v.takeWarnings()),
 	}
 	v.noteFailures(&point)

@@ -17,6 +17,7 @@ import (
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/signal/synth"
+	"earmark/harness/internal/validity/confound"
 	"earmark/harness/internal/validity/quality"
 )
 
@@ -33,7 +34,7 @@ func room(k take, n int, decibels float64) []float32 {
 	return atLevel(synth.Pink(n, k.Rate, k.random("room")), audio.Level(k.Samples)*synth.Gain(-decibels))
 }
 
-// The bounds here and below are the numbers that commit 523cebb misses. The digits may lose one more.
+// The bounds here and below are the numbers that commit 523cebb misses. Of the digits, one more may pass.
 func TestBadTakesFail(t *testing.T) {
 	faults := map[string]func(take) []float32{
 		"an empty room": func(k take) []float32 { return room(k, len(k.Samples), 30) },
@@ -223,4 +224,62 @@ func TestSessionsThatLackABandAreRefused(t *testing.T) {
 		}
 	}
 	missed.atMost(t, 0, "sets with narrow sessions")
+}
+
+func TestAUserWhoRecordedAnEmptyRoomFails(t *testing.T) {
+	var missed tally
+	for _, set := range setsToSpoil(t) {
+		own := slices.IndexFunc(set, func(k take) bool { return k.user != set[0].user })
+		own = min(own, len(set)/3)
+		for i := range own {
+			set[i].user, set[i].Samples = "muted", room(set[i], len(set[i].Samples), 30)
+		}
+		failures := quality.Failures(measured(set))
+		for i := range own {
+			missed.add(failures[i].Kind == "")
+		}
+	}
+	missed.atMost(t, 0, "takes of an empty room")
+}
+
+func TestSessionsInAnotherScaleAreRefused(t *testing.T) {
+	var missed tally
+	for _, good := range setsToSpoil(t) {
+		for _, gain := range []float64{32768, 1.0 / 32768} {
+			set := slices.Clone(good)
+			for i, k := range set {
+				if k.user == set[0].user && k.session == set[0].session {
+					set[i].Samples = atLevel(k.Samples, gain*audio.Level(k.Samples))
+				}
+			}
+			_, all := measured(set)
+			missed.add(quality.Scale(all) == nil)
+		}
+	}
+	missed.atMost(t, 0, "sets in two scales")
+}
+
+// Once the sessions are dealt out to users at random, nothing tells those users apart.
+func TestConfoundsAreFoundWhereThereAreSome(t *testing.T) {
+	var raised, missed tally
+	for name, set := range setsToSpoil(t) {
+		_, all := measured(set)
+		sessions := slice.GroupBy(all, func(k quality.Take) [2]string { return [2]string{k.User, k.Session} })
+		for draw := range 25 {
+			var plain, louder []quality.Take
+			for i, session := range parallel.Random(draw, name).Perm(len(sessions)) {
+				for _, k := range sessions[session] {
+					k.User, k.Session = strconv.Itoa(i%6), strconv.Itoa(i)
+					plain = append(plain, k)
+					k.Facts = new(*k.Facts)
+					k.Level += float32(i % 6 * 6)
+					louder = append(louder, k)
+				}
+			}
+			raised.add(confound.Find(plain) != nil)
+			missed.add(!strings.Contains(strings.Join(confound.Find(louder), ""), "sound level"))
+		}
+	}
+	raised.atMost(t, 3, "warnings without a confound")
+	missed.atMost(t, 3, "users 6 dB apart")
 }

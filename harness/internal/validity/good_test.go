@@ -22,7 +22,7 @@ func goodSets(t *testing.T, visit func(name string, set []take)) {
 	inAllForms := func(name string, set []take) {
 		visit(name, set)
 		visit(name+", padded", padded(set))
-		visit(name+", trimmed", trimmed(set))
+		visit(name+", trimmed and quiet", quieter(trimmed(set)))
 	}
 	inAllForms("digits", digits(t))
 	typing := keyboards(t)
@@ -40,9 +40,9 @@ func goodSets(t *testing.T, visit func(name string, set []take)) {
 		}
 		for _, snr := range []float64{30, 80} {
 			late := slice.Map(noisy(clean, snr, 0.7), func(k take) take { return k.with(stored(k.Samples)) })
-			visit(fmt.Sprint(probe, " at ", snr, " dB after a pause, trimmed"), trimmed(late))
+			visit(fmt.Sprint(probe, " at ", snr, " dB after a pause, trimmed and quiet"), quieter(trimmed(late)))
 		}
-		visit(probe+", padded", padded(noisy(clean, 70, 0)))
+		visit(probe+", padded and quiet", quieter(padded(noisy(clean, 70, 0))))
 	}
 }
 

@@ -154,6 +154,19 @@ func trimmed(set []take) []take {
 	})
 }
 
+// quieter lowers the takes of the first user, and of every tenth, by 20 dB.
+func quieter(set []take) (lowered []take) {
+	for i, own := range slice.GroupBy(set, func(k take) string { return k.user }) {
+		for _, k := range own {
+			if i%10 == 0 {
+				k.Samples = atLevel(k.Samples, audio.Level(k.Samples)/10)
+			}
+			lowered = append(lowered, k)
+		}
+	}
+	return lowered
+}
+
 func measured(set []take) (training, all []quality.Take) {
 	for _, k := range set {
 		facts := quality.Measure(audio.Settings{}.Centre(k.Signal))

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	blockLength = 10 * time.Millisecond
-	silence     = -300 // dB: the level of a block that does not vary
+	blockLength     = 10 * time.Millisecond
+	certainContrast = 15   // dB: what stands out so far from its background is no mere noise
+	silence         = -300 // dB: the level of a block that does not vary
 )
 
 // envelope is the course of a signal's level. An offset does not count for it.
@@ -60,13 +61,13 @@ func decibels(powers []float32) {
 // contrast is how far the level lies above the floor, unless noise would wander as far. A rumble's
 // blocks differ by many dB, but unlike those of speech they differ as much from one to the next.
 func (e envelope) contrast() float32 {
-	const least, certain, jumps = 6, 15, 4
+	const least, jumps = 6, 4
 	contrast := e.level - e.floor
 	if contrast < least {
 		return 0
 	}
 	meanJump := kernel.Manhattan(e.levels[1:], e.levels) / float32(len(e.levels)-1)
-	if contrast < min(jumps*meanJump, certain) {
+	if contrast < min(jumps*meanJump, certainContrast) {
 		return 0
 	}
 	return contrast

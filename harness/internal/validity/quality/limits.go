@@ -9,6 +9,8 @@ import (
 	"earmark/harness/internal/base/slice"
 )
 
+const steadyApart, varyingApart = 3, 5.5 // dB by which the spectra of good takes differ from the nearest other
+
 // Limits say what a take must hold. The zero value passes every take that is not silent.
 type Limits struct {
 	Level float32 `stored:"level"` // of the typical take, in dB
@@ -28,7 +30,8 @@ type Limits struct {
 func Learn(training []Take) Limits {
 	training = Heard(training)
 	l := learnLevels(training)
-	l.learnQuiet(training)
+	l.learnContrast(training)
+	l.learnShapes(training)
 	for _, own := range byUser(training) {
 		l = l.loosenedFor(own)
 	}
@@ -38,10 +41,7 @@ func Learn(training []Take) Limits {
 // Failures returns the failure of each of the takes that falls short of some training takes.
 func Failures(training, takes []Take) map[int]Failure {
 	training = Heard(training)
-	common := learnLevels(training)
-	if slices.ContainsFunc(takes, func(t Take) bool { return !common.isLoud(t) }) {
-		common.learnQuiet(training) // which is most of the work
-	}
+	common := learnFor(training, takes)
 	ofUser := map[string]*Limits{}
 	for _, own := range byUser(training) {
 		ofUser[own[0].User] = new(common.loosenedFor(own))
@@ -58,15 +58,14 @@ func Failures(training, takes []Take) map[int]Failure {
 // Unusual warns of each user who keeps most of their takes only because the limits are loosened for them.
 func Unusual(takes []Take) (warnings []string) {
 	takes = Heard(takes)
-	common := learnLevels(takes)
+	common := learnFor(takes, takes)
 	for _, own := range byUser(takes) {
 		loose := common.loosenedFor(own)
-		spared := slice.Filter(own, func(t Take) bool {
-			return common.Judge(t).Kind == TooShort && loose.Judge(t).Kind != TooShort
-		})
+		isSpared := func(t Take) bool { return common.Judge(t).Kind != "" && loose.Judge(t).Kind == "" }
+		spared := slice.Filter(own, isSpared)
 		if 2*len(spared) > len(own) {
-			warnings = append(warnings, fmt.Sprintf("most takes of %s hold far less sound than the other users' "+
-				"do, such as %s; they are used, so check that they are whole", own[0].User, spared[0].Place))
+			warnings = append(warnings, fmt.Sprintf("most takes of %s are far shorter or quieter than the "+
+				"other users', such as %s; they are used, so listen to them", own[0].User, spared[0].Place))
 		}
 	}
 	return warnings
@@ -81,15 +80,33 @@ func (l *Limits) loosenedFor(own []Take) Limits {
 		loose.LeastKept = min(l.LeastKept, quantile(slice.Map(own, Take.kept), 0.5)/2)
 		loose.LeastSound = min(l.LeastSound, quantile(slice.Map(own, Take.audible), 0.5)/2)
 	}
-	if quiet := slice.Filter(own, func(t Take) bool { return !l.isLoud(t) }); 2*len(quiet) > len(own) {
-		shapes := slice.Map(slice.Sample(quiet, mostShapes), Take.shape)
-		loose.Shapes = slices.Concat(l.Shapes, slice.Filter(shapes, isUneven))
+	quiet := slice.Filter(own, func(t Take) bool { return !l.isLoud(t) })
+	if 2*len(quiet) > len(own) && 2*len(slice.Filter(quiet, l.mayHoldSound)) > len(own) {
+		loose.Level = min(l.Level, slice.Median(slice.Map(quiet, func(t Take) float32 { return t.Level })))
+		loose.Shapes = slices.Concat(l.Shapes, slice.Map(slice.Sample(quiet, mostShapes), Take.shape))
 	}
 	return loose
 }
 
+// mayHoldSound is false for plain noise. Where the sound comes and goes, it is also false for
+// a steady take with another spectrum.
+func (l *Limits) mayHoldSound(t Take) bool {
+	shape := t.shape()
+	return isUneven(shape) && (t.Level-t.Floor >= l.LeastContrast/2 || nearest(shape, l.Shapes) <= varyingApart)
+}
+
 func byUser(takes []Take) [][]Take {
 	return slice.GroupBy(takes, func(t Take) string { return t.User })
+}
+
+// learnFor learns what tells a quiet take from mere background, which is most of the work, only if some are quiet.
+func learnFor(training, takes []Take) Limits {
+	l := learnLevels(training)
+	if slices.ContainsFunc(takes, func(t Take) bool { return !l.isLoud(t) }) {
+		l.learnContrast(training)
+		l.learnShapes(training)
+	}
+	return l
 }
 
 func learnLevels(training []Take) Limits {
@@ -126,12 +143,6 @@ func learnLevels(training []Take) Limits {
 	return l
 }
 
-// learnQuiet finds what tells a quiet take of the sound from mere background.
-func (l *Limits) learnQuiet(training []Take) {
-	l.learnContrast(training)
-	l.learnShapes(training)
-}
-
 // lowerLimit returns half of the typical duration, or less where durations vary.
 func lowerLimit(seconds []float32) float32 {
 	return slice.Median(seconds) / 2 * float32(math.Exp(-2*spread(seconds)))
@@ -159,7 +170,7 @@ func (l *Limits) learnContrast(training []Take) {
 		}
 	}
 	if 2*len(contrasts) >= len(training) && len(contrasts) > 0 {
-		l.LeastContrast = quantile(contrasts, 0.02) / 2
+		l.LeastContrast = min(quantile(contrasts, 0.02)/2, certainContrast)
 	}
 }
 
@@ -181,7 +192,6 @@ func (l *Limits) isLoud(t Take) bool { return t.secondsAbove(l.Level-soundRange)
 // hasKnownShape reports whether a take's spectrum is that of a good take. Where the sound varies from
 // moment to moment, steady or plain noise may have such a spectrum by chance, and does not count.
 func (l *Limits) hasKnownShape(t Take) bool {
-	const steadyApart, varyingApart = 3, 5.5 // dB by which good takes differ from the nearest other
 	shape := t.shape()
 	if l.LeastContrast == 0 {
 		return nearest(shape, l.Shapes) <= steadyApart
