@@ -94,6 +94,8 @@ func describeEnrolment(stdout, stderr io.Writer, e *enrol.Enrolment, path string
 	if e.Cuts != nil {
 		tests = "whole recording"
 	}
+	fmt.Fprintf(stdout, "Trained on session %s; the thresholds come from session %s\n",
+		printable(wording.Some(e.TrainedOn)), printable(wording.Some(e.TestedOn)))
 	fmt.Fprintf(stdout, "Thresholds for a FAR of %.4g %%, set on %s%s:\n", 100*e.FAR,
 		wording.Count(len(e.HeldOut.Tables[0].Tests), tests), simulated)
 	rate := func(r metric.Estimate) string {

@@ -31,8 +31,13 @@ func ThresholdFor(set *score.Set, far float64) (Thresholds, error) {
 // are the same users and takes, scored by models that were trained without them. The FAR holds for both
 // sets, and is reported for the strangers. They may be nil.
 func ThresholdForStrangers(set, strangers *score.Set, far float64) (Thresholds, error) {
+	return ThresholdsAtLeast(set, strangers, far, lowest, lowest)
+}
+
+// ThresholdsAtLeast is [ThresholdForStrangers] with a least value for each threshold.
+func ThresholdsAtLeast(set, strangers *score.Set, far, claim, identification float64) (Thresholds, error) {
 	claims, identities := trialsOf(set, score.AnyTest), identify(set, score.AnyTest, true)
-	found := Thresholds{Threshold{Score: lowest}, Threshold{Score: lowest}}
+	found := Thresholds{Threshold{Score: claim}, Threshold{Score: identification}}
 	tighten := func() error {
 		claim, open := claims.curve(), identities.curve()
 		if claim == nil || open == nil {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -90,16 +91,20 @@ func contentKey[T any](p *Plan, settings T) cache.Key {
 	return h.sum()
 }
 
-// digestPath hashes what cannot be read as its error: whoever needs that file reports it.
+// digestPath covers the names and the content of the files at a path, wherever that lies. It passes over
+// what cannot be read: whoever needs that file reports it.
 func digestPath(root string) cache.Key {
 	hash := xxh3.New128()
+	if root == "" {
+		return hash.Sum128()
+	}
 	root, _ = filepath.EvalSymlinks(root)
 	_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
 		info, err := os.Stat(path)
 		if err == nil && info.Mode().IsRegular() {
 			err = copyFile(hash, path)
 		}
-		fmt.Fprintln(hash, path, err)
+		fmt.Fprintln(hash, filepath.ToSlash(strings.TrimPrefix(path, root)), err == nil)
 		return nil
 	})
 	return hash.Sum128()

@@ -7,13 +7,17 @@ import (
 	"math"
 	"slices"
 
+	"earmark/harness/audio"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/exchange/prepare"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/study"
 	"earmark/harness/internal/validity/confound"
 	"earmark/harness/internal/validity/quality"
 	"earmark/harness/protocol"
+	"earmark/harness/setting"
 )
 
 // standIn plans a part whose scores come from another program with the cheapest features there are,
@@ -27,8 +31,35 @@ func standIn(part pipeline.Part, c *corpus) pipeline.Part {
 	return part
 }
 
+// subject digests the takes and the point's audio settings. It leaves out the system, whose place the other
+// program takes, and where files lie, since that program often runs on another computer.
+func (v *evaluation) subject(ctx context.Context) (prepare.Subject, error) {
+	takes := v.corpus.Takes
+	digests := make([]cache.Key, len(takes))
+	err := parallel.For(ctx, len(takes), func(i int) (err error) {
+		if takes[i].Audio != nil {
+			digests[i], err = takes[i].Audio.Digest()
+		}
+		digests[i] = derive(digests[i], fmt.Sprint(takes[i].Values))
+		return err
+	})
+	var h hasher
+	h.keys(digests...)
+	training, tests := v.point.AudioFor(pipeline.Part{})
+	for _, steps := range []audio.Settings{training, tests} {
+		if steps.Noise != nil {
+			noise := *steps.Noise
+			h.keys(digestPath(string(noise.File)))
+			h.number(v.point.Seed)
+			noise.File, steps.Noise = "", &noise
+		}
+		h.texts(setting.Key(steps))
+	}
+	return prepare.Subject{Roster: v.corpus.roster, Sound: h.sum()}, err
+}
+
 // readOutsideScores fills the outputs of every part that has system.scores.
-func (p *Plan) readOutsideScores() error {
+func (p *Plan) readOutsideScores(ctx context.Context) error {
 	files := map[string]*prepare.Trials{}
 	for _, v := range p.evaluations {
 		for i, part := range v.parts {
@@ -41,7 +72,7 @@ func (p *Plan) readOutsideScores() error {
 				files[path], err = prepare.ReadTrials(path)
 			}
 			if err == nil {
-				err = v.fillOutside(i, files[path])
+				err = v.fillOutside(ctx, i, files[path])
 			}
 			if err != nil {
 				return err
@@ -51,23 +82,27 @@ func (p *Plan) readOutsideScores() error {
 	return nil
 }
 
-func (v *evaluation) fillOutside(part int, trials *prepare.Trials) error {
+func (v *evaluation) fillOutside(ctx context.Context, part int, trials *prepare.Trials) error {
+	subject, err := v.subject(ctx)
+	if err != nil {
+		return err
+	}
 	roster, known := v.corpus.roster, map[string]bool{}
 	for _, fold := range v.folds {
 		for _, each := range append(fold.Inner(roster), fold.Fold) {
-			known[prepare.FoldID(roster, each)] = true
+			known[subject.FoldID(each)] = true
 		}
 	}
 	if err := trials.CheckFolds(known); err != nil {
 		return err
 	}
 	for _, fold := range v.folds {
-		if err := fold.outputs[part].fillOutside(trials, fold.Fold); err != nil {
+		if err := fold.outputs[part].fillOutside(trials, subject, fold.Fold); err != nil {
 			return err
 		}
 	}
 	for _, inner := range v.innerFolds() {
-		err := inner.outputs[part].fillOutside(trials, inner.Fold)
+		err := inner.outputs[part].fillOutside(trials, subject, inner.Fold)
 		if errors.Is(err, prepare.ErrNoSuchFold) {
 			return v.point.Blame("system.fuse", fmt.Errorf("learns its weights on inner folds, which %s lacks; "+
 				`give each system a weight, or use "earmark prepare --for-fusion"`, v.parts[part].Scores))
@@ -79,8 +114,8 @@ func (v *evaluation) fillOutside(part int, trials *prepare.Trials) error {
 	return nil
 }
 
-func (o *output) fillOutside(trials *prepare.Trials, fold protocol.Fold) (err error) {
-	if o.scores, err = trials.Scores(o.training.roster, fold); err != nil {
+func (o *output) fillOutside(trials *prepare.Trials, subject prepare.Subject, fold protocol.Fold) (err error) {
+	if o.scores, err = trials.Scores(subject, fold); err != nil {
 		return err
 	}
 	if o.job.bad == nil {
@@ -124,7 +159,10 @@ func Prepare(ctx context.Context, e *experiment.Experiment, forFusion bool, o Op
 	if err := loadAll(ctx, slices.Compact([]*featureSet{part.training, part.tests}), o); err != nil {
 		return nil, err
 	}
-	h := &prepare.Handover{Data: v.corpus.Dataset, Roster: v.corpus.roster}
+	h := &prepare.Handover{Data: v.corpus.Dataset}
+	if h.Subject, err = v.subject(ctx); err != nil {
+		return nil, err
+	}
 	if part.Scores == "" {
 		h.Features = part.training.features
 	}

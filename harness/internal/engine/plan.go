@@ -94,7 +94,7 @@ func NewPlan(ctx context.Context, e *experiment.Experiment) (*Plan, error) {
 	p, started := &Plan{experiment: e}, time.Now()
 	err := p.addPoints(ctx, e.Points)
 	if err == nil {
-		err = p.readOutsideScores()
+		err = p.readOutsideScores(ctx)
 	}
 	p.planning = time.Since(started)
 	return p, err

@@ -11,6 +11,7 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/engine"
 	"earmark/harness/internal/pipeline"
@@ -29,6 +30,8 @@ type Enrolment struct {
 	HeldOut    *score.Set // of the model itself
 	Strangers  *score.Set // nil unless the model has learnt from the impostors of HeldOut
 	Warnings   []string
+
+	TrainedOn, TestedOn []string // the sessions of the training takes, and of those that set the thresholds
 }
 
 // Enrol trains an experiment's system, and sets its thresholds for a FAR on takes that it was not trained on.
@@ -56,9 +59,15 @@ func Enrol(
 	n.Warnings = append(n.Warnings, observed.AllWarnings()...)
 	n.Model, n.HeldOut, n.Strangers = trained.Model, observed.Scores, trained.Further
 	n.Earmark, n.Experiment, n.FAR = store.Version(), e.Name, far
+	var training, tested []int
 	for _, enrolment := range n.Fold.Enrolments {
 		n.Users = append(n.Users, n.HeldOut.Users[enrolment.User])
+		training = append(training, enrolment.Takes...)
 	}
+	for _, test := range n.HeldOut.Tables[0].Tests {
+		tested = append(tested, test.Takes...)
+	}
+	n.TrainedOn, n.TestedOn = n.sessionsOf(training), n.sessionsOf(tested)
 	if len(n.Enrolled()) < min(len(n.Users), 2) {
 		return nil, fmt.Errorf("too few usable training takes of %s: %s",
 			strings.Join(observed.NotEnrolled, ", "), wording.Some(observed.NotAcquired))
@@ -66,15 +75,19 @@ func Enrol(
 	return n, n.setThresholds()
 }
 
+func (n *Enrolment) sessionsOf(takes []int) []string {
+	return slice.Distinct(slice.Map(takes, func(take int) string { return n.HeldOut.Takes[take].Session }))
+}
+
 func (n *Enrolment) setThresholds() (err error) {
-	n.Thresholds, err = metric.ThresholdForStrangers(n.HeldOut, n.Strangers, n.FAR)
+	n.Thresholds, err = thresholdsFor(n.HeldOut, n.Strangers, n.FAR)
 	if cuts := n.Cuts; cuts != nil && err == nil {
 		cuts.ClaimThreshold, cuts.IdentifyThreshold = n.Thresholds.Claim.Score, n.Thresholds.Identify.Score
 		n.HeldOut, cuts.Usual = pipeline.PoolRecordings(n.HeldOut)
 		if n.Strangers != nil {
 			n.Strangers, _ = pipeline.PoolRecordings(n.Strangers)
 		}
-		n.Thresholds, err = metric.ThresholdForStrangers(n.HeldOut, n.Strangers, n.FAR)
+		n.Thresholds, err = thresholdsFor(n.HeldOut, n.Strangers, n.FAR)
 	}
 	n.ClaimThreshold, n.IdentifyThreshold = n.Thresholds.Claim.Score, n.Thresholds.Identify.Score
 	return err

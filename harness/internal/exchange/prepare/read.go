@@ -43,17 +43,26 @@ func wholeNumber(cell string) string { return strings.TrimSuffix(cell, ".0") }
 // CheckFolds refuses rows of any folds but these.
 func (t *Trials) CheckFolds(ids map[string]bool) error {
 	for _, row := range t.sheet.Rows {
-		if !ids[wholeNumber(row.Cells[t.fold])] {
-			return t.sheet.Errorf(row, "the fold %s is not one of this experiment's: the data, the protocol or the "+
-				`seed differs from that of "earmark prepare"; prepare it again`, row.Cells[t.fold])
+		found := wholeNumber(row.Cells[t.fold])
+		if ids[found] {
+			continue
 		}
+		for id := range ids {
+			if strings.HasPrefix(found, id[:roleDigits]) {
+				return t.sheet.Errorf(row, "these scores belong to other sound: the content of the takes, audio, "+
+					`test_audio or the seed differs from that of "earmark prepare", or an earlier release wrote the `+
+					"file; prepare it again")
+			}
+		}
+		return t.sheet.Errorf(row, "the fold %s is not one of this experiment's: the data, the protocol or the "+
+			`seed differs from that of "earmark prepare"; prepare it again`, row.Cells[t.fold])
 	}
 	return nil
 }
 
 // Scores returns a fold's, test by test and one for each enrolment. Every trial has to be there, once.
-func (t *Trials) Scores(r *protocol.Roster, fold protocol.Fold) ([]float64, error) {
-	id := FoldID(r, fold)
+func (t *Trials) Scores(s Subject, fold protocol.Fold) ([]float64, error) {
+	id, r := s.FoldID(fold), s.Roster
 	if t.byFold[id] == nil {
 		return nil, fmt.Errorf("%s %w: it has no trial of the fold %s (%s)", t.sheet.Name, ErrNoSuchFold, id, fold.Name)
 	}

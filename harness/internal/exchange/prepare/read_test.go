@@ -26,7 +26,7 @@ const clean = "fold,id,claimed,score\nF,1,007,1.5\nF,1,\"'=a, b\",-2\nF,3,007,-1
 
 func scoresIn(t *testing.T, text string) ([]float64, error) {
 	path := filepath.Join(t.TempDir(), "trials.csv")
-	text = strings.ReplaceAll(text, "F", prepare.FoldID(roster, fold))
+	text = strings.ReplaceAll(text, "F", prepare.Subject{Roster: roster}.FoldID(fold))
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
@@ -34,7 +34,7 @@ func scoresIn(t *testing.T, text string) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	return trials.Scores(roster, fold)
+	return trials.Scores(prepare.Subject{Roster: roster}, fold)
 }
 
 func TestTrialsAreReadAsProgramsSaveThem(t *testing.T) {

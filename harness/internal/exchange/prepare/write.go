@@ -20,9 +20,9 @@ import (
 
 // Handover is what another program needs to score one sweep point.
 type Handover struct {
-	Data   *dataset.Dataset
-	Roster *protocol.Roster
-	Folds  []Fold
+	Data    *dataset.Dataset
+	Subject Subject
+	Folds   []Fold
 
 	// Features has each take's, or is nil. TestFeatures is nil unless test_audio gives the tests other ones.
 	Features, TestFeatures []feature.Matrix
@@ -80,12 +80,12 @@ func (h *Handover) writeFolds(dir string) (trials int, err error) {
 			roles, rows := [][]string{{"fold", "id", "role"}}, [][]string{trialColumns}
 			written := map[string]bool{}
 			for _, fold := range h.Folds {
-				id := FoldID(h.Roster, fold.Fold)
+				id := h.Subject.FoldID(fold.Fold)
 				if written[id] { // two draws may come out the same
 					continue
 				}
 				written[id] = true
-				more := fold.trialRows(id, h.Roster)
+				more := fold.trialRows(id, h.Subject.Roster)
 				trials += len(more)
 				_, errRoles := rolesFile.Write(sheet.Encode(append(roles, fold.roleRows(id)...)))
 				_, errTrials := trialsFile.Write(sheet.Encode(append(rows, more...)))
