@@ -25,13 +25,10 @@ func (s *Survey) openFolder(ctx context.Context) error {
 		return err
 	}
 	sounds, sheets := slice.Filter(listing.Files, audio.HasSoundName), slice.Filter(listing.Files, isSheetAtTop)
-	switch {
-	case sounds == nil && len(sheets) == 1:
-		err = s.openSheet(ctx, filepath.Join(s.Path, sheets[0]))
-	case sounds == nil:
-		err = fmt.Errorf("%s holds no sound files; for a table of features, name its CSV file", s.Path)
-	default:
+	if sounds != nil {
 		err = s.openRecordings(ctx, s.findProbe(sounds), sheets)
+	} else {
+		err = s.openTables(ctx, slice.Filter(listing.Files, source.HasTableName))
 	}
 	if err == nil {
 		err = s.narrow(ctx)
@@ -42,7 +39,45 @@ func (s *Survey) openFolder(ctx context.Context) error {
 	return err
 }
 
-// findUnread lists the files that play no part. A run itself names the sounds that a pattern leaves out.
+// openTables opens those that have the commonest extension, as one table.
+func (s *Survey) openTables(ctx context.Context, tables []string) (err error) {
+	if tables == nil {
+		return fmt.Errorf("%s holds neither sound files nor tables", s.Path)
+	}
+	tables = slices.MaxFunc(slice.GroupBy(tables, path.Ext), func(a, b []string) int {
+		return cmp.Or(len(a)-len(b), strings.Compare(path.Ext(b[0]), path.Ext(a[0]))) // .csv before .txt
+	})
+	file, settings := filepath.Join(s.Path, tables[0]), s.Settings
+	if s.Pattern != "" {
+		return s.try(ctx, settings)
+	}
+	if len(tables) == 1 {
+		return s.openSheet(ctx, file)
+	}
+	table, err := source.ReadSheet(file)
+	if err != nil {
+		return err
+	}
+	roles := source.Roles(table.Header.Cells)
+	_, hasUsers := roles["user"]
+	_, hasSessions := roles["session"]
+	switch {
+	case hasUsers && hasSessions:
+		settings.Pattern = "**/*" + path.Ext(file)
+	case hasUsers && strings.Contains(tables[0], "/") && speaksOf(training, tested, occasion)(path.Dir(tables[0])):
+		settings.Pattern = "{session}/**/*" + path.Ext(file)
+	case hasUsers:
+		settings.Pattern = "**/{session}" + path.Ext(file)
+	default:
+		settings.Pattern, err = s.guessPattern(tables)
+	}
+	if err != nil {
+		return err
+	}
+	return s.try(ctx, settings)
+}
+
+// findUnread lists the files that play no part. A run itself names those that a pattern leaves out.
 func (s *Survey) findUnread(files []string) {
 	used := []string{s.Settings.Table, filepath.Base(string(cmp.Or(s.Settings.Manifest, s.Settings.Path)))}
 	for _, take := range s.Data.Takes {
@@ -55,7 +90,9 @@ func (s *Survey) findUnread(files []string) {
 	used = append(used, string(relative(s.Settings.Probe, s.Path)))
 	s.Unread = without(slice.Map(files, norm.NFC.String), used)
 	if s.Settings.Pattern != "" {
-		s.Unread = slices.DeleteFunc(s.Unread, audio.HasSoundName)
+		s.Unread = slices.DeleteFunc(s.Unread, func(file string) bool {
+			return audio.HasSoundName(file) || path.Ext(file) == path.Ext(s.Settings.Pattern)
+		})
 	}
 }
 

@@ -33,7 +33,7 @@ func (s *Survey) guessPattern(files []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if user == ranked[0].part && user.varies() && ranked[0].standing < code {
+	if user == ranked[0].part && user.varies() && user.isNumber() && ranked[0].standing < code {
 		s.guess("the users may be wrong: nothing marks %s as people; if they are not, give --pattern",
 			wording.Some(user.distinct))
 	}
@@ -89,6 +89,10 @@ func likeliestLayout(paths []string) (best *layout, ranked []candidate) {
 
 // spellPattern writes the main layout, and with it those of the other paths in which the same users are found.
 func spellPattern(main *layout, user *part, others []string, extension string) string {
+	ending := `\.wav` // which stands for any sound
+	if source.HasTableName(extension) {
+		ending = regexp.QuoteMeta(extension)
+	}
 	var alternatives []string
 	main.oneOfSeveral = true
 	main.assign(user, true)
@@ -112,20 +116,20 @@ func spellPattern(main *layout, user *part, others []string, extension string) s
 			l.levels[0].label = "session" // whatever stands beside a folder such as "train"
 		}
 		longer := append(slices.Clone(alternatives), l.expression())
-		fits := len(main.expression()+strings.Join(longer, "|"))+len(`^(?:|)\.wav`) <= source.MaxPatternBytes
+		fits := len(main.expression()+strings.Join(longer, "|"))+len("^(?:|)"+ending) <= source.MaxPatternBytes
 		if fits && hasSessions == (l.find("session") != nil) {
 			alternatives, others = longer, without(others, family)
 		}
 	}
 	if alternatives != nil {
-		return "^(?:" + main.expression() + "|" + strings.Join(alternatives, "|") + `)\.wav`
+		return "^(?:" + main.expression() + "|" + strings.Join(alternatives, "|") + ")" + ending
 	}
 	main.oneOfSeveral = false
 	main.assign(user, true)
 	if template, ok := main.template(); ok {
 		return template + extension
 	}
-	return "^" + main.expression() + `\.wav`
+	return "^" + main.expression() + ending
 }
 
 // without returns the items that are not among the others.

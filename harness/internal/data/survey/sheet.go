@@ -26,11 +26,16 @@ var measureHeaders = strings.Fields(`age duration length gender sex accent langu
 // openSheet opens a manifest or a table, and guesses the columns whose names do not say what they hold.
 func (s *Survey) openSheet(ctx context.Context, file string) error {
 	settings := source.Settings{Path: setting.Path(file), Probe: s.Settings.Probe}
-	loads := s.try(ctx, settings) == nil
-	if loads && s.Data.Takes[0].Audio == nil && s.mostUsersHaveSeveral("session") {
-		return nil
-	}
 	table, err := source.ReadSheet(file)
+	if several, ok := errors.AsType[*sheet.SeveralSheets](err); ok {
+		settings.Sheets = several.Names
+		if table, err = source.ReadSheet(file, settings.Sheets...); err != nil {
+			settings.Sheets = several.Names[:1]
+			table, err = source.ReadSheet(file, settings.Sheets...)
+		}
+		s.guess("of the sheets %q, these are read: %q; if that is wrong, correct dataset.sheets",
+			several.Names, settings.Sheets)
+	}
 	if err != nil {
 		return err
 	}
@@ -39,19 +44,24 @@ func (s *Survey) openSheet(ctx context.Context, file string) error {
 	if settings.Columns, err = s.placeColumns(columns, roles); err != nil {
 		return err
 	}
-	isManifest := loads && s.Data.Takes[0].Audio != nil || slices.ContainsFunc(table.Rows[0].Cells, audio.HasSoundName)
-	if !isManifest {
-		return s.openTable(ctx, settings)
+	if _, named := roles["user"]; !named && settings.Columns.User == "" && len(settings.Sheets) > 1 {
+		settings.Columns.User = source.SheetLabel
 	}
-	settings.Path, settings.Manifest = "", setting.Path(file)
 	err = s.try(ctx, settings)
-	if misplaced, ok := errors.AsType[*source.MisplacedRoot](err); ok {
-		settings.Root = misplaced.Root
-		err = s.try(ctx, settings)
+	if err == nil && s.Data.Takes[0].Audio == nil {
+		if len(s.Data.Columns) == 1 {
+			s.guess("%q is the only feature; if it holds a system's scores, use `earmark scores`", s.Data.Columns[0])
+		}
+		return nil
 	}
-	if err != nil {
+	if err != nil && !slices.ContainsFunc(table.Rows[0].Cells, audio.HasSoundName) {
 		return err
 	}
+	settings.Path, settings.Manifest = "", setting.Path(file)
+	if err := s.try(ctx, settings); err != nil {
+		return err
+	}
+	settings = s.Settings
 	s.guessRaw(s.Data.Takes[0].Path, &settings)
 	if _, named := roles["start"]; !named && s.tryTimes(ctx, settings, columns) {
 		return nil
@@ -89,18 +99,6 @@ func (s *Survey) placeColumns(columns []*part, roles map[string]int) (placed sou
 	return placed, nil
 }
 
-func (s *Survey) openTable(ctx context.Context, settings source.Settings) error {
-	err := s.try(ctx, settings)
-	suspect, ok := errors.AsType[*source.SuspectColumns](err)
-	if !ok {
-		return err
-	}
-	settings.Columns.Labels = suspect.Names
-	s.guess("these columns count like a clock, or never change within a session, so they are taken for labels, "+
-		"not features: %s", wording.Some(suspect.Names))
-	return s.try(ctx, settings)
-}
-
 // columnsOf makes a part of each column that has a name but no role. Its label is that name.
 func columnsOf(table *sheet.Sheet, roles map[string]int) (columns []*part) {
 	placed := map[int]bool{}
@@ -126,10 +124,6 @@ func (p *part) headedBy(keywords ...[]string) bool {
 
 // userColumns ranks the columns that may hold the users. A column of numbers needs a header that says so.
 func userColumns(columns []*part) (ranked []candidate) {
-	isNumber := func(cell string) bool {
-		_, ok := sheet.Number(cell)
-		return ok
-	}
 	for _, column := range columns {
 		c := candidate{part: column, standing: marked}
 		switch {
@@ -139,7 +133,7 @@ func userColumns(columns []*part) (ranked []candidate) {
 		case column.headedBy(userKeywords):
 		case column.headedBy(classHeaders):
 			c.standing = hinted
-		case share(column.distinct, isNumber) == 1, share(column.distinct, source.IsDate) == 1:
+		case share(column.distinct, sheet.IsNumeric) == 1, share(column.distinct, source.IsDate) == 1:
 			continue
 		default:
 			column.topic = topicOf(column.distinct)

@@ -95,7 +95,8 @@ func (s *Survey) takeExperiment(ctx context.Context) error {
 	}
 	first := e.Points[0]
 	first.Dataset.Render = nil // the files are of interest, not what is made of them
-	if err := s.try(ctx, first.Dataset); err != nil {
+	s.Settings = first.Dataset
+	if s.Data, err = source.Load(ctx, s.Settings, first.Seed); err != nil {
 		return err
 	}
 	if err := s.listen(ctx, first.Audio.Channel); err != nil {
@@ -109,11 +110,30 @@ func (s *Survey) takeExperiment(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// try adopts the settings if they load.
+// try adopts the settings if they load. Where an error carries its remedy, it applies that and tries again.
 func (s *Survey) try(ctx context.Context, settings source.Settings) error {
 	data, err := source.Load(ctx, settings, 0)
 	if err == nil {
 		s.Settings, s.Data = settings, data
+		return nil
+	}
+	var guess string
+	if misplaced, ok := errors.AsType[*source.MisplacedRoot](err); ok && settings.Root == "" {
+		settings.Root = misplaced.Root
+		guess = "the manifest's paths exist in the folder " + misplaced.Root + ", so they are taken to begin there"
+	} else if suspect, ok := errors.AsType[*source.SuspectColumns](err); ok && settings.Columns.Labels == nil {
+		settings.Columns.Labels = suspect.Names
+		guess = "these columns count like a clock, or never change within a session, so they are taken for labels, " +
+			"not features: " + wording.Some(suspect.Names)
+	} else if alike, ok := errors.AsType[*source.Lookalikes](err); ok && settings.Lookalikes == "" {
+		settings.Lookalikes = source.Same
+		guess = fmt.Sprintf("earmark is unsure whether %q and %q are one %s, and takes them for one; "+
+			"if they are two, set dataset.lookalikes to different", alike.First, alike.Second, alike.Label)
+	} else {
+		return err
+	}
+	if err = s.try(ctx, settings); err == nil && !slices.Contains(s.Guesses, guess) {
+		s.Guesses = append(s.Guesses, guess)
 	}
 	return err
 }
