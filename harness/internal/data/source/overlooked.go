@@ -43,16 +43,27 @@ func (l *loader) warnOfOverlooked(t *table) error {
 // mayHoldTimes reports whether two neighbours among the columns could be the takes' starts and ends.
 func (t *table) mayHoldTimes(columns []int) bool {
 	for i := 1; i < len(columns); i++ {
-		start, end := columns[i-1], columns[i]
-		filled := func(row sheet.Row) bool { return row.Cells[start] != "" || row.Cells[end] != "" }
-		contradicts := func(row sheet.Row) bool {
-			from, isStart := ParseTime(row.Cells[start])
-			to, isEnd := ParseTime(row.Cells[end])
-			return filled(row) && (!isStart || !isEnd || to <= from)
-		}
-		if slices.ContainsFunc(t.Rows, filled) && !slices.ContainsFunc(t.Rows, contradicts) {
+		starts := slice.Map(t.Rows, func(row sheet.Row) string { return row.Cells[columns[i-1]] })
+		ends := slice.Map(t.Rows, func(row sheet.Row) string { return row.Cells[columns[i]] })
+		if AreStretches(starts, ends) {
 			return true
 		}
 	}
 	return false
+}
+
+// AreStretches reports whether each row of two columns is empty or holds a time and a later one, and some row does.
+func AreStretches(starts, ends []string) (found bool) {
+	for i := range starts {
+		if starts[i] == "" && ends[i] == "" {
+			continue
+		}
+		from, isStart := ParseTime(starts[i])
+		to, isEnd := ParseTime(ends[i])
+		if !isStart || !isEnd || to <= from {
+			return false
+		}
+		found = true
+	}
+	return found
 }

@@ -65,6 +65,9 @@ func (s *Survey) listen(ctx context.Context, channel audio.Channel) error {
 	s.list("Git LFS pointers in place of the recordings (run `git lfs pull`)", "take", pointers)
 	s.list("sound that cannot be read", "take", damaged)
 	s.list("clipping", "take", clipped)
+	if s.channelsCancel() {
+		s.problem("the channels of some takes cancel in their mean, or the chosen one is missing")
+	}
 	if rates := s.tally(rateOf); len(rates) > 1 {
 		s.problem("mixed rates: %s", joined(rates))
 	}

@@ -11,7 +11,6 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/slice"
-	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/data/sheet"
 	"earmark/harness/internal/data/source"
 	"earmark/harness/setting"
@@ -157,7 +156,7 @@ func (s *Survey) tryTimes(ctx context.Context, settings source.Settings, columns
 	for i := len(columns) - 1; i > 0; i-- {
 		start, end := columns[i-1], columns[i]
 		settings.Columns.Start, settings.Columns.End = start.label, end.label
-		if holdStretches(start.values, end.values) && s.fits(ctx, settings) {
+		if source.AreStretches(start.values, end.values) && s.fits(ctx, settings) {
 			s.guess("the columns %q and %q hold times, so they are taken for each take's start and end",
 				start.label, end.label)
 			return true
@@ -189,19 +188,4 @@ func (s *Survey) fits(ctx context.Context, settings source.Settings) bool {
 	last := slices.MaxFunc(s.Data.Takes, func(a, b dataset.Take) int { return cmp.Compare(a.End, b.End) })
 	_, err := last.Audio.Load()
 	return err == nil
-}
-
-func holdStretches(starts, ends []string) (found bool) {
-	for i := range starts {
-		if starts[i] == "" && ends[i] == "" {
-			continue
-		}
-		from, isStart := source.ParseTime(starts[i])
-		to, isEnd := source.ParseTime(ends[i])
-		if !isStart || !isEnd || to <= from {
-			return false
-		}
-		found = true
-	}
-	return found
 }

@@ -136,7 +136,7 @@ func forProbe(base system, p split) system {
 		base.userFolds = 5
 	case p.trainingTakes == 1 && p.users >= 4:
 		base.userFolds = 2 // only a background shows how one user's takes vary
-	case p.trainingTakes == 1:
+	case p.trainingTakes == 1, p.users == 2:
 		return base.with("knn", "")
 	}
 	return base.with("uncertain-plda", "a band counts for less where there is noise in it")

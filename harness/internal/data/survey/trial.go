@@ -124,11 +124,9 @@ func (s *Survey) trySystem(ctx context.Context, d draft) (_ *trial, refusal erro
 	return nil, refusal
 }
 
-// rehearse does what a run does before it trains.
+// rehearse does what a run does before it trains. With so few takes that a classifier may lack some, it trains too.
 func (s *Survey) rehearse(ctx context.Context, e *experiment.Experiment) (*engine.Rehearsal, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
+	const fewTakes = 500
 	plan, err := engine.NewPlan(ctx, e)
 	if err != nil {
 		return nil, err
@@ -136,7 +134,14 @@ func (s *Survey) rehearse(ctx context.Context, e *experiment.Experiment) (*engin
 	if ctx, err = plan.Fit(ctx); err != nil {
 		return nil, err
 	}
-	return plan.Rehearse(ctx, s.Progress)
+	rehearsal, err := plan.Rehearse(ctx, s.Progress)
+	if err != nil || len(rehearsal.Takes) > fewTakes || IsExperiment(s.Path) {
+		return rehearsal, err
+	}
+	if plan, err = engine.NewPlan(ctx, e); err == nil {
+		_, err = plan.Observe(ctx, engine.Options{Progress: s.Progress})
+	}
+	return rehearsal, err
 }
 
 // report notes a run's warnings, or why it stops.

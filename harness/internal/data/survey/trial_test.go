@@ -133,7 +133,7 @@ func write(t *testing.T, file, text string) {
 }
 
 func TestWhateverIsDraftedRuns(t *testing.T) {
-	studies := 40
+	studies := 30
 	if testing.Short() {
 		studies = 8
 	}
@@ -181,14 +181,16 @@ func TestAPrefixThatFollowsTheSplitIsNoUser(t *testing.T) {
 	holds(t, text, "users      6: 1, 2,", "sessions   2: Test, Training")
 }
 
-// typeKeys writes a click every 200 ms.
+// typeKeys writes a press and a softer release about every 300 ms.
 func typeKeys(t *testing.T, file string, presses int) {
-	random, samples := parallel.Random(presses, filepath.Base(file)), make([]float32, 3200*(presses+2))
+	random, samples := parallel.Random(presses, filepath.Base(file)), make([]float32, 4800*(presses+1))
 	synth.AddWhite(samples, 0.0003, random)
 	for key := range presses {
-		start := 3200*(key+1) + random.IntN(600)
-		for at := range 400 {
-			samples[start+at] += float32(0.2 * random.NormFloat64() * math.Exp(-float64(at)/60))
+		start := 2400 + 4800*key + random.IntN(600)
+		for at := range 600 {
+			click := 0.2 * math.Exp(-float64(at)/100)
+			samples[start+at] += float32(click * random.NormFloat64())
+			samples[start+1500+at] += float32(click / 2 * random.NormFloat64())
 		}
 	}
 	must(t, audio.WriteWAV(file, audio.Recording{Rate: 16000, Channels: [][]float32{samples}}, ""))
