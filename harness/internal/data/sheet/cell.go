@@ -40,11 +40,20 @@ func (w *workbook) asShown(sheet, place, cell string) string {
 		shown = fmt.Sprintf("%0*.0f", format.digits, value)
 	case !strings.ContainsAny(cell, ".eE"):
 		return cell // a long whole number would lose digits
+	case isRoundTrip(cell):
+		return shown // no label is typed so, and asking would be slow
 	}
 	if shown != cell && w.holdsText(sheet, place) {
 		return cell
 	}
 	return shown
+}
+
+// isRoundTrip knows how programs store a fraction exactly: with 16 or 17 digits, or with a negative exponent.
+func isRoundTrip(cell string) bool {
+	digits := strings.TrimLeft(strings.Replace(cell, ".", "", 1), "-0")
+	isLong := (len(digits) == 16 || len(digits) == 17) && strings.Contains(cell, ".")
+	return isLong || strings.Contains(cell, "e-") || strings.Contains(cell, "E-")
 }
 
 func (w *workbook) holdsText(sheet, place string) bool {
