@@ -70,6 +70,6 @@ func Register(name, help string, defaults Method) {
 type Settings struct {
 	Preset setting.Choice[Method] `key:"preset" help:"The method of feature extraction. It fills in the settings below, and you can override any of them."`
 	Files  setting.Path           `key:"files" help:"Features computed elsewhere: one .npy or HTK file for each take. {path} stands for the take's path without its extension; {user}, {session}, {take} and other labels work too."`
-	Layout Layout                 `key:"layout" oneof:"frames-by-values values-by-frames" help:"Which way round the matrices of .npy files are; librosa gives values-by-frames. Without it they are frames by values, and are refused if that is in doubt."`
+	Layout Layout                 `key:"layout" oneof:"frames-by-values values-by-frames" help:"Which way round the matrices of .npy files are; librosa gives values-by-frames. It is needed unless they differ only in their number of rows."`
 	Pool   string                 `key:"pool" default:"none" oneof:"none mean mean-sd" help:"Turn a take's frames into one vector: their mean, or their mean and standard deviation."`
 }
