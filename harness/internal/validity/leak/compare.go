@@ -220,6 +220,7 @@ func magnitudeSquared(z complex128) float64 { return real(z)*real(z) + imag(z)*i
 func comparePauses(m *match, a, b []frame) {
 	const (
 		pauseEnergy  = 0.01 // at most
+		faintest     = 1e-8 // below this, a sketch holds only its own rounding and the skirts of a sweep
 		aboveFloor   = 10   // a pause holds at most this many times the energy of the quietest frame
 		fewestFrames = 3
 		sameLevel    = 2 // 3 dB
@@ -243,7 +244,10 @@ func comparePauses(m *match, a, b []frame) {
 		}
 	}
 	if frames >= fewestFrames {
-		m.pauses = agreement / (frames * binCount)
-		m.ownNoise = m.pauses < similarPauses && max(energyA, energyB) < sameLevel*min(energyA, energyB)
+		agreement /= frames * binCount
+		m.ownNoise = agreement < similarPauses && max(energyA, energyB) < sameLevel*min(energyA, energyB)
+		if quietest > faintest {
+			m.pauses = agreement
+		}
 	}
 }
