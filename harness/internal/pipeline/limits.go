@@ -26,11 +26,12 @@ func NewLimits(training []quality.Take, examples []quality.Example, steps audio.
 	}
 	l.Typical, l.Guard = quality.Learn(training), quality.NewGuard(examples)
 
-	// Thresholds that were set on cuts of one length hold for that length alone.
+	// Thresholds that were set on cuts of one length hold for that length alone, if every user reaches it.
 	length := float32(steps.Length.Seconds())
 	good := slice.Filter(training, func(t quality.Take) bool { return l.Typical.Judge(t).Kind == "" })
 	full := slice.Filter(good, func(t quality.Take) bool { return t.Kept >= nearlyAll*length })
-	if 100*len(full) >= 99*len(good) {
+	userOf := func(t quality.Take) string { return t.User }
+	if 100*len(full) >= 99*len(good) && len(slice.GroupBy(full, userOf)) == len(slice.GroupBy(good, userOf)) {
 		l.Seconds = 0.9 * length
 	}
 	return l
