@@ -97,6 +97,14 @@ func (a *arrivals) gateAt(peak int) span {
 	return span{from, from + a.gate}.within(span{0, len(a.heights)})
 }
 
+// blockPowers sums the squares over each gate's length.
+func (a *arrivals) blockPowers(values []float32) (powers []float64) {
+	for block := range slices.Chunk(values, a.gate) {
+		powers = append(powers, float64(f32.SumOfSquares(block)))
+	}
+	return powers
+}
+
 // repeats tells whether the source is like itself at a delay within reach, which would pass for an echo.
 func (a *arrivals) repeats() bool {
 	even := slices.Clone(a.emitted)
@@ -109,37 +117,38 @@ func (a *arrivals) repeats() bool {
 // The fit could count echoes as noise, but a sweep's are much like the sweep, and would bend the response.
 func (a *arrivals) withoutEchoes() (take []float32, peak int, changed bool) {
 	peak, _ = peakOf(a.heights)
-	var powers []float64
-	for block := range slices.Chunk(a.heights, a.gate) {
-		powers = append(powers, float64(f32.SumOfSquares(block)))
-	}
-	// What precedes the main arrival is mostly chance.
-	chance := slice.Median(powers[:peak/a.gate+1])
 	gate := a.gateAt(peak)
-	total, gated := float64(f32.SumOfSquares(a.heights)), float64(f32.SumOfSquares(a.heights[gate.from:gate.to]))
-	var echoes float64
-	for _, power := range powers {
-		if power > leastEcho*chance {
-			echoes += power
-		}
-	}
-	if echoes-gated < leastEchoes*total || a.repeats() {
+	// Noise and whitening put as much before the gate as after it.
+	excess := f32.SumOfSquares(a.heights[gate.to:]) - f32.SumOfSquares(a.heights[:gate.from])
+	if max(excess, -excess) < leastEchoes*f32.SumOfSquares(a.heights) || a.repeats() {
 		return nil, 0, false
 	}
+	powers := a.blockPowers(a.heights)
+	chance := slice.Median(powers[:peak/a.gate+1])
 
 	inverse, floor := a.memory.Bins(len(a.emitted)), faintest*f32.SumOfSquares(a.source)
 	for k, value := range a.emitted {
 		inverse[k] = value * complex(1/(float32(power(value))+floor), 0)
 	}
 	impulse := a.correlate(a.recorded, inverse)[:len(a.heights)]
+	// Without whitening, a voice may outweigh the probe at any delay.
+	loudness := a.blockPowers(impulse)
+	noise := slices.Max(loudness[:peak/a.gate/2+1])
+	if peak, _ = peakOf(impulse); powers[peak/a.gate] < square(absent)*slices.Max(powers) ||
+		loudness[peak/a.gate]*leastEchoes < noise {
+		return nil, 0, false
+	}
 	for i, power := range powers {
-		if power <= leastEcho*chance {
+		if power <= leastEcho*chance || loudness[i] <= leastEcho*noise {
 			clear(impulse[i*a.gate : min((i+1)*a.gate, len(impulse))])
 		}
 	}
-	peak, _ = peakOf(impulse)
 	gate = a.gateAt(peak)
+	gated := f32.SumOfSquares(impulse[gate.from:gate.to])
 	clear(impulse[gate.from:gate.to])
+	if f32.SumOfSquares(impulse) < leastEchoes*gated {
+		return nil, 0, false
+	}
 	spectrum := a.spectrum(impulse)
 	c64.Mul(spectrum, spectrum, a.emitted)
 	take = slices.Clone(a.take)

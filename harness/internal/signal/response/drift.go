@@ -25,7 +25,7 @@ func (j *job) follow(s span, c clock, doubt float64) *view {
 	coarse, _ := search.best(0, step, int(math.Ceil(doubt/step)))
 	drift, height := search.best(coarse, step/4, 3)
 	// In one sweep, drift cannot be told from a path that delays some frequencies more.
-	measurable := doubt > 0 && (j.spread >= sweepSpread || s.length() > len(j.probe)*3/2)
+	measurable := doubt > 0 && (!j.sweep || s.length() > len(j.probe)*3/2)
 	if _, unchanged := search.best(0, step, 0); measurable && height-unchanged >= leastGain {
 		c.drift += drift
 		v = j.view(s, c)

@@ -23,10 +23,13 @@ const (
 // slipped tells whether the take lost or gained samples: the probe arrives at one delay up to some moment,
 // and at another from then on. An echo is there both before and after.
 func (a *arrivals) slipped() bool {
-	// The parts of a sweep or a tune hold different frequencies, which a path may well delay differently.
-	least := leastSlip
-	if a.spread < noiseSpread {
-		least = a.lead()
+	least, clearly := leastSlip, float64(clearPeak)
+	switch {
+	case a.sweep:
+		// A path may delay one frequency more than another, and a voice may match a stretch of the sweep.
+		least, clearly = a.lead(), 2*clearPeak
+	case !a.steady:
+		return false // a note of a tune matches at many delays
 	}
 	moment := a.likeliestSlip(least)
 	if moment == 0 {
@@ -45,7 +48,8 @@ func (a *arrivals) slipped() bool {
 	// A knock matches a part of the probe at as many delays as the part is long.
 	_, firstSharpness := peakOf(near(before, first, moment/2))
 	_, secondSharpness := peakOf(near(after, second, (len(a.source)-moment)/2))
-	if min(firstSharpness, secondSharpness) < clearPeak {
+	balance := math.Abs(math.Log10(math.Abs(float64(before[first] / after[second]))))
+	if min(firstSharpness, secondSharpness) < clearly || balance > 1 { // one peak is a tenth of the other
 		return false
 	}
 	lacks := func(heights []float32, own, other int) bool {
@@ -111,5 +115,6 @@ func (f *fit) erased() bool {
 		}
 	}
 	trace := total < square(faintestTrace)*float32(len(f.sound)) && total < absent*f32.SumOfSquares(f.sound)
-	return trace || present < absent*total
+	// Where each moment has its own frequencies, the fit explains any change of gain.
+	return trace || f.steady && present < absent*total
 }

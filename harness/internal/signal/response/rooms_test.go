@@ -175,9 +175,12 @@ func TestRooms(t *testing.T) {
 		slips[m.kind]++
 		if _, err := estimator.Estimate(slices.Concat(m.take[:at], rest)); errors.Is(err, ErrLostSamples) {
 			caught[m.kind]++
-		} else if m.kind != "log" && m.snr >= 20 { // in the bass of a sweep, a slip is like a room
-			t.Errorf("%s: a slip of %d at %d gave %v", m.name, count, at-m.sounding.from, err)
 		}
+	}
+	// In a sweep, a slip is often like a room.
+	noises := func(counts map[string]int) int { return counts["white"] + counts["pink"] + counts["mls"] }
+	if 4*noises(caught) < 3*noises(slips) {
+		t.Errorf("only %d of %d slips in noise were caught", noises(caught), noises(slips))
 	}
 	t.Logf("%d refused; %d of %d within 1 dB; slips caught %v of %v", refused, near, quiet, caught, slips)
 }

@@ -9,18 +9,15 @@ import (
 	"earmark/harness/internal/signal/dsp"
 )
 
-// The spread of a sweep is less than sweepSpread, and that of noise more than noiseSpread. A tune lies between.
-const (
-	sweepSpread = 0.1
-	noiseSpread = 0.8
-)
+// sweepSpread is the most that a sweep has of the variance of time within a frequency.
+const sweepSpread = 0.02
 
 // survey tells when the frequencies of a probe sound.
 type survey struct {
 	power []float32 // Welch's estimate, at any level, by group
-	// spread is the variance of the times at which one frequency sounds, as a share of that for all together.
-	spread float64
-	steady bool // a frequency sounds for most of the time
+	// sweep says that each frequency sounds at one moment: its times vary far less than those of all together.
+	sweep  bool
+	steady bool // as in noise, a frequency sounds for most of the time that the probe does
 }
 
 func newSurvey(probe []float32) survey {
@@ -31,7 +28,7 @@ func newSurvey(probe []float32) survey {
 	bins := func() []float32 { return make([]float32, groups+1) }
 	spectrum, frame := make([]complex64, groups+1), bins()
 	power, squares, times, timeSquares := bins(), bins(), bins(), bins()
-	var time float32
+	var time, sounding float32
 	for from := 0; from < len(probe); from += groups {
 		fft.RFFT(spectrum, probe[from:], window)
 		c64.AbsSq(frame, spectrum)
@@ -40,10 +37,15 @@ func newSurvey(probe []float32) survey {
 		f32.AddScaled(times, time, frame)
 		f32.AddScaled(timeSquares, time*time, frame)
 		time++
+		if f32.Sum(frame) > 0 {
+			sounding++
+		}
 	}
 	var within, filled float32
 	for k, sum := range power {
-		within += timeSquares[k] - times[k]/(sum+tiny)*times[k]
+		if k > 1 { // the lowest bins hold whole octaves of a sweep
+			within += timeSquares[k] - times[k]/(sum+tiny)*times[k]
+		}
 		filled += sum / (squares[k] + tiny) * sum * sum // for noise, half of the frames times the sum
 	}
 	total := f32.Sum(power) + tiny
@@ -51,7 +53,7 @@ func newSurvey(probe []float32) survey {
 	overall := f32.Sum(timeSquares) - f32.Sum(times)/total*f32.Sum(times) + 4*total
 	// A group lies between two of these bins.
 	for g := range groups {
-		power[g] += power[g+1] + faintest*total/groups
+		power[g] += power[g+1] + faintest*faintest*total/groups
 	}
-	return survey{power: power[:groups], spread: float64(within / overall), steady: filled/total > time/4}
+	return survey{power: power[:groups], sweep: within < sweepSpread*overall, steady: filled/total > sounding/4}
 }
