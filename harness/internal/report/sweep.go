@@ -231,6 +231,7 @@ func (s sweep) heatMap(name string, points []int) chart.Panel {
 	for range rows {
 		heat.Rows = append(heat.Rows, slices.Repeat([]float64{math.NaN()}, len(columns)))
 		heat.Texts = append(heat.Texts, make([]string, len(columns)))
+		heat.Optimistic = append(heat.Optimistic, make([]bool, len(columns)))
 	}
 	for _, point := range s.points {
 		e := s.estimate(point, name)
@@ -246,8 +247,9 @@ func (s sweep) heatMap(name string, points []int) chart.Panel {
 		heat.Rows[row][column], heat.Texts[row][column] = value, measured(e).Value
 		named := s.optimistic(name, rows[row].points...) || s.optimistic(name, columns[column].points...) ||
 			s.optimistic(name, points...)
+		heat.Optimistic[row][column] = s.optimistic(name, point)
 		if s.optimistic(name, point) && !named {
-			cell := chart.XY{X: float64(column), Y: float64(row)}
+			cell := chart.XY{X: float64(column) + 0.36, Y: float64(row)} // beside its number
 			panel.Series = append(panel.Series, mark("optimistic", chart.Flagged, cell, vg.Point{}))
 		}
 		if name == s.Metric && s.IsBestSystem(point) {

@@ -86,6 +86,9 @@ func (r *records) addHeat(panel Panel) {
 			r.set(cmp.Or(panel.X.Label, "x"), panel.X.cell(column, len(values), false))
 			r.set(cmp.Or(panel.Y.Label, "y"), panel.Y.cell(row, len(rows), true))
 			r.set(panel.Heat.Label, field(value))
+			if panel.Heat.Optimistic != nil {
+				r.set("optimistic", strconv.FormatBool(panel.Heat.Optimistic[row][column]))
+			}
 		}
 	}
 }

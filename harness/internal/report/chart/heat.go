@@ -16,11 +16,12 @@ const shades = 255
 
 // Heat is a grid of values that fills its panel. A figure's colour bar is its last panel's.
 type Heat struct {
-	Rows     [][]float64 // top down; NaN is left white
-	Texts    [][]string  // for each cell, shown if they all fit
-	Min, Max float64
-	Label    string
-	Palette  Palette
+	Rows       [][]float64 // top down; NaN is left white
+	Texts      [][]string  // for each cell, shown if they all fit
+	Optimistic [][]bool    // for each cell, in the figure's data; may be nil
+	Min, Max   float64
+	Label      string
+	Palette    Palette
 }
 
 // Palette is colours from the least value to the most.
