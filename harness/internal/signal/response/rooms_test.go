@@ -142,7 +142,7 @@ func (m measurement) distance(r *Response) float64 {
 	return stat.PopStdDev(differences, nil)
 }
 
-// With -rooms 200 -first-room 1000 -v, this gives the counts in docs/probes.md.
+// With -v, this counts both kinds of mistake: good takes refused, and slips missed.
 func TestRooms(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow")

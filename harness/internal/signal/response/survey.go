@@ -17,7 +17,7 @@ type survey struct {
 	power []float32 // Welch's estimate, at any level, by group
 	// sweep says that each frequency sounds at one moment: its times vary far less than those of all together.
 	sweep  bool
-	steady bool // as in noise, a frequency sounds for most of the time that the probe does
+	steady bool // as in noise, many frequencies sound for most of the time that the probe does
 }
 
 func newSurvey(probe []float32) survey {
@@ -42,7 +42,9 @@ func newSurvey(probe []float32) survey {
 		}
 	}
 	var within, filled float32
+	tilted := bins() // flat for pink noise
 	for k, sum := range power {
+		tilted[k] = sum * float32(k)
 		if k > 1 { // the lowest bins hold whole octaves of a sweep
 			within += timeSquares[k] - times[k]/(sum+tiny)*times[k]
 		}
@@ -51,9 +53,12 @@ func newSurvey(probe []float32) survey {
 	total := f32.Sum(power) + tiny
 	// The window itself blurs time by about two frames.
 	overall := f32.Sum(timeSquares) - f32.Sum(times)/total*f32.Sum(times) + 4*total
+	broad := f32.Sum(tilted)/(f32.SumOfSquares(tilted)+tiny)*f32.Sum(tilted) > groups/10
 	// A group lies between two of these bins.
 	for g := range groups {
 		power[g] += power[g+1] + faintest*faintest*total/groups
 	}
-	return survey{power: power[:groups], sweep: within < sweepSpread*overall, steady: filled/total > sounding/4}
+	return survey{
+		power: power[:groups], sweep: within < sweepSpread*overall, steady: broad && filled/total > sounding/3,
+	}
 }
