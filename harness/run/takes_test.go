@@ -34,8 +34,8 @@ func TestShortTakesAreCounted(t *testing.T) {
 	dir := writeSounds(t, voice)
 	writeSound(t, dir, "u1/1/1.wav", rate, readSound(t, dir, "u1/1/1.wav")[:rate/4])
 	found := evaluate(t, dir, onSound+"sweep: {audio.length: [200ms, 500ms]}")
-	if len(found.Warnings) != 1 || !warned(found, "1 of 24 takes are shorter") || !warned(found, "u1/1/1.wav") ||
-		!warned(found, "audio.length=500ms") {
+	if !warned(found, "(too short)") || !warned(found, "1 of 24 takes are shorter") || !warned(found, "u1/1/1.wav") ||
+		!warned(found, "audio.length=500ms") || warned(found, "200ms") {
 		t.Errorf("warnings: %q", found.Warnings)
 	}
 }

@@ -43,7 +43,7 @@ func (j *job) checkTakes() error {
 	if j.outputs.all[0].Scores != "" { // another program has said which takes failed
 		return nil
 	}
-	j.bad = map[*featureSet]map[int]quality.Failure{}
+	j.bad, j.refused = map[*featureSet]map[int]quality.Failure{}, map[*featureSet]map[int]feature.Failure{}
 	if j.training.kind != pipeline.Audio {
 		return nil
 	}
@@ -58,6 +58,7 @@ func (j *job) checkTakes() error {
 			j.bad[f] = quality.Failures(slice.Map(j.enrolledTakes(), f.forChecks), f.allForChecks())
 		}
 	}
+	j.refuseTests()
 	return nil
 }
 
@@ -81,7 +82,7 @@ func (j *job) features(f *featureSet, take int) feature.Matrix {
 // testFailure says why one of the fold's parts cannot score a take.
 func (f plannedFold) testFailure(take int) (reason string) {
 	for _, o := range f.outputs {
-		reason = cmp.Or(reason, o.job.failure(o.tests, take).String())
+		reason = cmp.Or(reason, o.job.failure(o.tests, take).String(), string(o.job.refused[o.tests][take]))
 	}
 	return reason
 }
@@ -92,30 +93,4 @@ func (f plannedFold) trainingFailure(take int) (reason string) {
 		reason = cmp.Or(reason, o.job.failure(o.job.training, take).String())
 	}
 	return reason
-}
-
-// describeSounds has the takes of an enrolment profiled while their features are computed.
-func (v *evaluation) describeSounds() {
-	for _, o := range v.folds[0].outputs {
-		for _, f := range o.job.needed() {
-			if f.kind == pipeline.Audio && !f.front.Profiles {
-				f.front.Profiles, f.key = true, derive(f.key, "profiles")
-			}
-		}
-	}
-}
-
-// limits returns what a model of this output asks of a recording. Every good take shows what real
-// people sound like, whoever made it: telling people apart is left to the classifier.
-func (o *output) limits() pipeline.Limits {
-	var examples []quality.Example
-	for _, f := range o.job.needed() {
-		for i, take := range f.Takes {
-			profile := f.takes[i].Facts.Profile
-			if profile != nil && o.job.failure(o.tests, i).Kind == "" {
-				examples = append(examples, quality.Example{User: take.User, Session: take.Session, Profile: *profile})
-			}
-		}
-	}
-	return pipeline.NewLimits(slice.Map(o.job.enrolledTakes(), o.tests.forChecks), examples, o.tests.front.Audio)
 }

@@ -22,6 +22,7 @@ type featureSet struct {
 	key    cache.Key         // of all that the features depend on, but for the takes
 	point  *experiment.Point // the first that uses it, for messages
 	trains bool              // somewhere, rather than only being tested
+	judged bool              // a system tests it, and refuses what a stored model would
 
 	frames float64 // of a take, as sampled
 	width  int     // as sampled, until it is loaded

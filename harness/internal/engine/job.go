@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"earmark/harness/classifier"
+	"earmark/harness/feature"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/kernel"
@@ -20,6 +21,7 @@ type job struct {
 	fold     protocol.Fold // of which only the training side counts
 	outputs  keyed[*output]
 	bad      map[*featureSet]map[int]quality.Failure // why takes lack the sound, once they are loaded
+	refused  map[*featureSet]map[int]feature.Failure // why a model would not score further tests
 }
 
 // output is the scores of some takes against the models of one part.

@@ -144,6 +144,7 @@ func (p *Plan) addPoint(point *experiment.Point, c *corpus, s *splits) (*evaluat
 		return nil, err
 	}
 	for _, part := range v.parts {
+		part.tests.judged = part.ReadsAudio() && part.Scores == "" && !part.tests.front.Audio.KeepsBadTakes()
 		part.training.watchForLeaks(s)
 	}
 	p.evaluations = append(p.evaluations, v)

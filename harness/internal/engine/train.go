@@ -9,6 +9,7 @@ import (
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/study"
+	"earmark/harness/internal/validity/quality"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
 )
@@ -39,7 +40,7 @@ func Train(
 	if err := p.restore(ctx, nil, o.Progress); err != nil {
 		return nil, err
 	}
-	v.describeSounds()
+	p.describeSounds()
 	kept := v.folds[0]
 	freeOtherModels := func(o *output) error {
 		if !slices.Contains(kept.outputs, o) {
@@ -95,8 +96,11 @@ func (o *output) modelPart() pipeline.ModelPart {
 		Columns: o.tests.Columns, Width: o.training.width, Recogniser: *o.recogniser,
 	}
 	if o.ReadsAudio() {
-		part.Limits = o.limits()
 		part.Raw, part.Front.Audio.Rate = o.tests.point.Dataset.Raw, o.tests.takes[0].Facts.Rate
+	}
+	if o.tests.judged {
+		part.Limits = o.job.limits(o.tests)
+		part.Limits.Typical = quality.Learn(slice.Map(o.job.enrolledTakes(), o.tests.forChecks))
 	}
 	return part
 }

@@ -12,7 +12,6 @@ import (
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/protocol"
-	"earmark/harness/score"
 )
 
 // do trains the job's models once, and scores its pending outputs. This is the one evaluation loop.
@@ -79,7 +78,12 @@ func (j *job) score(ctx context.Context, outputs []*output, m *meter) error {
 		rowCost += o.rowCost()
 	}
 	recognisers := slice.Map(outputs, func(o *output) *pipeline.Recogniser { return o.recogniser })
-	tests := slice.Map(first.rows, func(row score.Test) feature.Matrix { return j.features(first.tests, row.Takes[0]) })
+	tests := make([]feature.Matrix, len(first.rows))
+	for i, row := range first.rows {
+		if take := row.Takes[0]; j.refused[first.tests][take] == "" {
+			tests[i] = j.features(first.tests, take)
+		}
+	}
 	starts := recognisers[0].Batches(tests, parallel.Workers(ctx))
 	err := parallel.For(ctx, len(starts)-1, func(batch int) error {
 		var queries []classifier.Query

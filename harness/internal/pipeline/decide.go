@@ -45,10 +45,10 @@ func (m *Model) Decide(ctx context.Context, presentations []Presentation, claim 
 	fronts := make([]*Front, len(m.Parts))
 	for i, part := range m.Parts {
 		front, err := NewFront(part.Front, audio.Signal{Rate: part.ProbeRate, Samples: part.Probe}, 0)
-		fronts[i] = front
 		if err != nil {
 			return nil, fmt.Errorf("the model's settings: %w", err)
 		}
+		fronts[i], front.Profiles = front, front.IsGuarded()
 	}
 	decisions := make([]Decision, len(presentations))
 	return decisions, parallel.For(ctx, len(decisions), func(i int) (err error) {

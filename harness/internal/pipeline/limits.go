@@ -1,10 +1,13 @@
 package pipeline
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/tphakala/simd/f32"
 
 	"earmark/harness/audio"
-	"earmark/harness/internal/base/slice"
+	"earmark/harness/feature"
 	"earmark/harness/internal/validity/quality"
 )
 
@@ -19,42 +22,46 @@ type Limits struct {
 	PeakToPeak float32 `stored:"peak_to_peak"`
 }
 
-// NewLimits learns from the training takes, and from examples of all that real people sound like.
-func NewLimits(training []quality.Take, examples []quality.Example, steps audio.Settings) (l Limits) {
-	if steps.KeepsBadTakes() {
-		return l
-	}
-	l.Typical, l.Guard = quality.Learn(training), quality.NewGuard(examples)
+// NewLimits learns all but Typical: from the good training takes, and from examples of what real people sound like.
+func NewLimits(training []Facts, examples []quality.Example, steps audio.Settings) (l Limits) {
+	l.Guard = quality.NewGuard(examples)
 
-	// Thresholds that were set on cuts of one length hold for that length alone, if every user reaches it.
+	// Thresholds that were set on cuts of one length hold for that length alone, if all training takes reach it.
 	length := float32(steps.Length.Seconds())
-	good := slice.Filter(training, func(t quality.Take) bool { return l.Typical.Judge(t).Kind == "" })
-	full := slice.Filter(good, func(t quality.Take) bool { return t.Kept >= nearlyAll*length })
-	userOf := func(t quality.Take) string { return t.User }
-	if 100*len(full) >= 99*len(good) && len(slice.GroupBy(full, userOf)) == len(slice.GroupBy(good, userOf)) {
+	if !slices.ContainsFunc(training, func(f Facts) bool { return f.Seconds < nearlyAll*length }) {
 		l.Seconds = 0.9 * length
 	}
 	return l
 }
 
+// Refusal says why a model does not score a take that holds a sound. It is empty if it does.
+func (l *Limits) Refusal(take *Facts) feature.Failure {
+	switch {
+	case take.Seconds < l.Seconds:
+		return quality.TooShort
+	case take.Profile != nil && !l.Guard.Admits(*take.Profile):
+		return quality.UnlikeUsers
+	}
+	return ""
+}
+
+// IsGuarded reports whether a model refuses recordings that are unlike its users'. Finding the probe
+// is a better guard, which also works in loud noise.
+func (s FrontSettings) IsGuarded() bool {
+	return !s.Audio.KeepsBadTakes() && s.Features.Traits().Needs != feature.Probe
+}
+
 // judge fails a recording that falls short of the limits. A recording in another scale is an error.
 func (l *Limits) judge(in Input, take *Acquired, steps audio.Settings) error {
 	checked := take.Facts.ForChecks(in, steps)
-	if err := l.Typical.CheckScale(checked); err != nil {
-		return err
-	}
-	cut, failure := take.Sound.Samples, l.Typical.Judge(checked)
+	cut, refusal := take.Sound.Samples, l.Refusal(&take.Facts)
 	switch {
 	case len(cut) == 0 || f32.Max(cut)-f32.Min(cut) <= l.PeakToPeak:
 		take.Failure = quality.Silence
-	case take.Facts.Seconds < l.Seconds:
-		take.Failure = quality.TooShort
-	case take.Failure != "" || steps.KeepsBadTakes():
-	case failure.Kind != "":
-		take.Failure = failure.Kind
-	case take.Facts.ProbeFound: // a better guard, which also works in loud noise
-	case !l.Guard.Admits(quality.ProfileOf(take.Sound)):
-		take.Failure = quality.UnlikeUsers
+	case refusal == quality.TooShort:
+		take.Failure = refusal
+	case !steps.KeepsBadTakes():
+		take.Failure = cmp.Or(take.Failure, l.Typical.Judge(checked).Kind, refusal)
 	}
-	return nil //nolint:nilerr // a failure to acquire is an answer
+	return l.Typical.CheckScale(checked)
 }
