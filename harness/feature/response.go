@@ -19,7 +19,7 @@ func init() {
 // Response is the preset response.
 type Response struct {
 	Form    string        `key:"form" default:"bands" oneof:"bands impulse" help:"The power gain in bands, in dB, or the samples of the impulse response."`
-	Gate    time.Duration `key:"gate" default:"10ms" min:"1ms" max:"100ms" help:"How much of the impulse response is estimated; a fifth lies before its peak. Later echoes count as noise."`
+	Gate    time.Duration `key:"gate" default:"10ms" min:"1ms" max:"100ms" help:"How much of the impulse response is estimated; a fifth lies before its peak. Later echoes are left out."`
 	Filters int           `key:"filters" default:"40" min:"2" max:"1024" help:"How many triangular bands."`
 	Scale   string        `key:"scale" default:"mel" oneof:"mel slaney erb linear" help:"The frequency scale on which the bands are evenly spaced."`
 	Low     float64       `key:"low" min:"0" max:"1e6" unit:"Hz" help:"Where the first band begins."`
