@@ -71,10 +71,14 @@ func (s *Survey) openTables(ctx context.Context, tables []string) (err error) {
 	default:
 		settings.Pattern, err = s.guessPattern(tables)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		err = s.try(ctx, settings)
 	}
-	return s.try(ctx, settings)
+	const year2001 = 1e9 // in seconds since 1970; smaller units give more
+	if err == nil && len(s.Data.Columns) == 1 && s.Data.Takes[0].Values[0] > year2001 {
+		return fmt.Errorf("%s holds only times of day, as a log of events does, and no features", file)
+	}
+	return err
 }
 
 // findUnread lists the files that play no part. A run itself names those that a pattern leaves out.

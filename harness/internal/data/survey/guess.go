@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/data/source"
@@ -40,13 +41,17 @@ func (s *Survey) guessPattern(files []string) (string, error) {
 	return spell(user), nil
 }
 
-// stems returns the files without their extensions; of a great many, runs from all over.
+// stems returns the files without their extensions; of a great many, a sample.
 func stems(files []string) (paths []string) {
-	const enough, run = 20_000, 100
-	for i, file := range files {
+	const enough = 20_000
+	random := parallel.Random(0, "names")
+	for _, file := range files {
+		if random.IntN(len(files)) >= enough {
+			continue
+		}
 		stem := norm.NFC.String(strings.TrimSuffix(file, path.Ext(file)))
 		stem = string([]rune(stem)) // a byte that is no UTF-8 becomes U+FFFD, as in a regular expression
-		if i/run%(1+len(files)/enough) == 0 && !slices.Contains(strings.Split(stem, "/"), "") {
+		if !slices.Contains(strings.Split(stem, "/"), "") {
 			paths = append(paths, stem)
 		}
 	}

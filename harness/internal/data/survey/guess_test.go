@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -70,4 +71,20 @@ func TestManifestUnderUnknownNames(t *testing.T) {
 		must(t, os.WriteFile(list, []byte(c.header+"\n"+strings.Join(paths(c.row), "\n")), 0o666))
 		holds(t, drafted(t, list), "manifest: ", "columns: "+c.columns)
 	}
+}
+
+func TestSessionsAreFoundAmongAGreatManyFiles(t *testing.T) {
+	pattern, err := new(Survey).guessPattern(expand("user{1..100}/day{1..2}/{1..250}.wav"))
+	if err != nil || pattern != "{user}/{session}/{take}.wav" {
+		t.Error(pattern, err)
+	}
+}
+
+func TestLogsOfEventsAreNoFeatures(t *testing.T) {
+	dir := t.TempDir()
+	for _, user := range []string{"ann", "bob"} {
+		write(t, filepath.Join(dir, user+".csv"), strings.Join(expand("{P,R},m,17001000{10..19}000\n"), ""))
+	}
+	_, err := Take(t.Context(), Request{Path: dir})
+	holds(t, fmt.Sprint(err), "a log of events")
 }

@@ -168,3 +168,29 @@ func TestDraftsOfRealLayoutsRun(t *testing.T) {
 		})
 	}
 }
+
+// The right users are the first reading or one of those offered.
+func TestAmbiguousLayouts(t *testing.T) {
+	for _, file := range []string{"layouts.txtar", "written.txtar", "ambiguous.txtar"} {
+		var asked, wrongFirst int
+		all := examples(t, file)
+		for _, e := range all {
+			_, ranked := likeliestLayout(stems(e.files))
+			offered := plausible(ranked)
+			right := slices.IndexFunc(offered, func(p *part) bool {
+				return share(e.users, func(user string) bool { return anyHolds(p.distinct, user) }) > 0.9
+			})
+			if right < 0 {
+				t.Errorf("%s: the right users are not offered beside %q", e.name, offered[0].distinct)
+			}
+			if len(offered) > 1 {
+				asked++
+			}
+			if right != 0 {
+				wrongFirst++
+				t.Log(e.name)
+			}
+		}
+		t.Logf("%s: of %d, %d raise a question and %d begin with the wrong users", file, len(all), asked, wrongFirst)
+	}
+}

@@ -42,7 +42,7 @@ func (s *Survey) Summarise(w io.Writer) {
 	fmt.Fprint(w, wording.Wrap(fmt.Sprintf("Found %s, with %s: %s", wording.Count(len(users), "user"),
 		wording.Count(len(s.Data.Takes), "take"),
 		wording.Listed(users, mostUsers)), lineWidth, "  "))
-	if s.Unread != nil {
+	if len(s.Unread) > 0 {
 		fmt.Fprintln(w, "warning: these files are not read:", wording.Printable(wording.Some(s.Unread)))
 	}
 	for _, problem := range s.Problems {

@@ -126,7 +126,7 @@ func (s *Survey) trySystem(ctx context.Context, d draft) (_ *trial, refusal erro
 
 // rehearse does what a run does before it trains. With so few takes that a classifier may lack some, it trains too.
 func (s *Survey) rehearse(ctx context.Context, e *experiment.Experiment) (*engine.Rehearsal, error) {
-	const fewTakes = 500
+	const fewTakes = 200
 	plan, err := engine.NewPlan(ctx, e)
 	if err != nil {
 		return nil, err

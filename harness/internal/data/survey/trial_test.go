@@ -198,7 +198,9 @@ func typeKeys(t *testing.T, file string, presses int) {
 
 func TestSentencesOfSeveralLengthsAreNoPhrase(t *testing.T) {
 	for want, lengths := range map[string][]int{
-		"preset: timings, presses: 9": {9, 9, 9, 9, 9, 9}, "preset: htk": {9, 9, 9, 9, 9, 4},
+		"preset: timings, presses: 9": {9, 9, 9, 9, 9, 9},
+		"preset: htk":                 {9, 9, 9, 9, 9, 4},
+		"pool: mean":                  {7, 18, 18, 12, 39, 25},
 	} {
 		dir := folder(t, paths("N_S_T.wav"))
 		for i, name := range paths("N_S_T.wav") {

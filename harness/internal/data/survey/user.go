@@ -20,8 +20,8 @@ const (
 	unlikely                     // it seems to count takes or things, or leaves one take for each user
 	code                         // numbers, initials, hashes
 	name                         // words that earmark does not know
-	hinted                       // a short keyword, as in P07 or m01
-	marked                       // a keyword, or common first names
+	hinted                       // a short keyword, as in P07 or m01; or some common first names
+	marked                       // a keyword, or mostly common first names
 )
 
 // candidate is a part that may be the user.
@@ -31,7 +31,7 @@ type candidate struct {
 	repeated bool // a folder's name and the file's agree in it
 }
 
-// candidates ranks the parts that may be the user. Of equals, the outermost and earliest comes first.
+// candidates ranks the parts that may be the user. Of equals, the earliest in the path comes first.
 func (l *layout) candidates() (ranked []candidate) {
 	var timed []*part
 	for _, p := range l.parts() {
@@ -44,7 +44,11 @@ func (l *layout) candidates() (ranked []candidate) {
 			ranked = append(ranked, candidate{part: p, standing: constant, repeated: p.topic == ""})
 		case p.informs() && p.isOneThing() && !holdsTime && !slices.Contains(timed, p):
 			repeats := func(other *part) bool { return other.level != p.level && p.equals(other) }
-			ranked = append(ranked, candidate{p, l.standingOf(p), slices.ContainsFunc(l.parts(), repeats)})
+			c := candidate{p, l.standingOf(p), slices.ContainsFunc(l.parts(), repeats)}
+			if c.repeated && c.standing == code && !p.isNumber() {
+				c.standing = name
+			}
+			ranked = append(ranked, c)
 		}
 	}
 	rank(ranked)
@@ -52,13 +56,19 @@ func (l *layout) candidates() (ranked []candidate) {
 }
 
 func rank(candidates []candidate) {
-	order := func(c candidate) standing {
-		if c.repeated {
-			return 2*c.standing + 1
+	slices.SortStableFunc(candidates, func(a, b candidate) int {
+		switch {
+		case a.standing != b.standing:
+			return cmp.Compare(b.standing, a.standing)
+		case a.repeated && !b.repeated:
+			return -1
+		case b.repeated && !a.repeated:
+			return 1
+		case a.standing == name: // a study has more people than labs or devices
+			return cmp.Compare(len(b.distinct), len(a.distinct))
 		}
-		return 2 * c.standing
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(order(b), order(a)) })
+		return 0
+	})
 }
 
 // isOneThing tells "speaker1_ann" from "ann_day1", whose stretches vary apart.
@@ -91,24 +101,25 @@ func (l *layout) standingOf(p *part) standing {
 
 var (
 	personalName      = regexp.MustCompile(`^\pL[\pL\pM' ._-]{2,}\d{0,4}$`)
+	initials          = regexp.MustCompile(`^\p{Lu}{3}$`)
 	lettersThenDigits = regexp.MustCompile(`^\pL+\d+$`)
 	oneLetter         = regexp.MustCompile(`^[a-zA-Z]` + separator + `?\d*$`)
 )
 
 // standing goes by the part's values and keyword alone.
 func (p *part) standing() standing {
-	own := code
+	own, given := code, share(p.distinct, isGivenName)
 	announced := p.keyword != "s" && p.announcedBy(sessionKeywords, takeKeywords, contentKeywords, conditionKeywords)
 	switch {
-	case p.all(gendered), p.announcedBy(userKeywords) && len(p.keyword) <= 2:
-		own = hinted
-	case p.announcedBy(userKeywords), share(p.distinct, isGivenName) >= 0.25:
+	case p.announcedBy(userKeywords) && len(p.keyword) > 2, given > 0.5:
 		own = marked
+	case p.announcedBy(userKeywords), given >= 0.25, p.all(gendered):
+		own = hinted
 	case p.topic != "", announced && len(p.keyword) > 1 && p.isNumber():
 		return otherMeaning
-	case announced, p.all(oneLetter) && !p.isNumber(), p.isNumber() && p.countsThings():
+	case announced, p.isNumber() && p.countsThings():
 		own = unlikely
-	case !p.isNumber() && share(p.distinct, personalName.MatchString) > 0.75:
+	case !p.isNumber() && !p.all(initials) && share(p.distinct, personalName.MatchString) > 0.75:
 		own = name
 	}
 	switch {
@@ -139,9 +150,9 @@ func plausible(ranked []candidate) []*part {
 	best := ranked[0]
 	parts := []*part{best.part}
 	for _, c := range ranked[1:] {
-		asGood := c.standing == best.standing || c.standing >= hinted
-		givesMore := best.standing < hinted && len(c.distinct) > len(best.distinct)
-		if (asGood || givesMore) && c.standing >= unlikely && !c.isOneForEachTake() &&
+		isOpen := best.standing < hinted || best.standing == hinted && c.standing >= code
+		isRival := c.standing == best.standing || isOpen && len(c.distinct) > len(best.distinct)
+		if isRival && c.standing >= unlikely && !c.isOneForEachTake() &&
 			!slices.ContainsFunc(parts, c.mirrors) && len(parts) < most {
 			parts = append(parts, c.part)
 		}
