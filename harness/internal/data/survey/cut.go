@@ -45,7 +45,6 @@ var cutters = []cutter{
 	byForm(`^(|.*?\D)((?:` + dateForm + `)(?:(?:[-_ T.]+| at )?` + timeForm + `)?)(|\D.*)$`),
 	byForm(`^(\pL+(?: \pL+)+)(\d+)$`), // a full name, with a number fixed to it
 	cutAtEverySeparator,
-	cutCommonEnds,
 	cutAtCommonWord,
 	byForm(`^(` + separator + `*)(.+?)([-_ .,+=#(]*)$`),
 	byForm(`^(.*\D)(\d+)(\)?)$`),
@@ -169,28 +168,6 @@ func makeOneName(first, second []string) bool {
 	}
 	return isWords(a) && isWords(b) && 2*pairs(first, second) < 3*min(len(a), len(b))+2 &&
 		pairs(first, second) < len(a)*len(b)
-}
-
-// cutCommonEnds cuts off the words and separators with which all values begin or end.
-func cutCommonEnds(values []string) [][]string {
-	head := token.FindAllString(values[0], -1)
-	tail := head
-	for _, value := range values {
-		tokens := token.FindAllString(value, -1)
-		for len(head) >= len(tokens) || !slices.Equal(head, tokens[:len(head)]) {
-			head = head[:len(head)-1]
-		}
-		for len(tail) >= len(tokens) || !slices.Equal(tail, tokens[len(tokens)-len(tail):]) {
-			tail = tail[1:]
-		}
-	}
-	prefix, suffix := strings.Join(head, ""), strings.Join(tail, "")
-	if prefix != "" {
-		suffix = "" // they might overlap; the next cut takes it
-	}
-	return byRows(func(value string) []string {
-		return []string{prefix, value[len(prefix) : len(value)-len(suffix)], suffix}
-	})(values)
 }
 
 // cutAtCommonWord cuts around a word that all values hold, such as "_phrase_".

@@ -129,14 +129,10 @@ func (l *layout) assign(user *part, wantSession bool) {
 		take.label = "take"
 	}
 	for _, p := range l.open() {
-		if p.isTrimmed() && !user.mirrors(p) && !l.repeatsALabel(p) && slices.Contains(l.open(), p) {
+		if p.isTrimmed() && !user.mirrors(p) && slices.Contains(l.open(), p) {
 			l.name(p, "label")
 		}
 	}
-}
-
-func (l *layout) repeatsALabel(p *part) bool {
-	return first(l.parts(), func(other *part) bool { return other.label != "" && other.mirrors(p) }) != nil
 }
 
 // name gives a part a further label, with a number if another has the name.

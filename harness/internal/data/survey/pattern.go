@@ -76,7 +76,7 @@ func (l *layout) expression() string {
 				form = "(?P<" + p.label + ">" + form + ")"
 			}
 			if p.optional() {
-				form = "(?:" + p.opening() + form + ")?"
+				form = "(?:" + separator + "*" + form + ")?"
 			}
 			text += form
 		}
@@ -85,13 +85,13 @@ func (l *layout) expression() string {
 	return strings.Join(levels, "/")
 }
 
-// form is an expression for the part's values. That of an optional part leaves out its [part.opening].
+// form is an expression for the part's values. That of an optional part leaves out the separators before it.
 func (p *part) form() string {
 	const fewForms = 8
 	if p.within != nil {
 		return strings.Join(slice.Map(p.within, func(inner *part) string {
 			if inner.optional() {
-				return "(?:" + inner.opening() + inner.form() + ")?"
+				return "(?:" + separator + "*" + inner.form() + ")?"
 			}
 			return inner.form()
 		}), "")
@@ -127,18 +127,4 @@ func (p *part) form() string {
 		excluded = `\d` + excluded
 	}
 	return "[^" + excluded + "]+?"
-}
-
-// opening is an expression for the separators with which an optional part begins.
-func (p *part) opening() string {
-	var openings []string
-	for _, value := range p.distinct {
-		if value != "" {
-			openings = append(openings, strings.TrimSuffix(value, strings.TrimLeft(value, separators)))
-		}
-	}
-	if len(slice.Distinct(openings)) > 1 {
-		return separator + "*"
-	}
-	return regexp.QuoteMeta(openings[0])
 }
