@@ -1,8 +1,10 @@
 package survey
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -95,12 +97,11 @@ func (s *Survey) systems(p split) (systems []system) {
 }
 
 func (s *Survey) holdsResponses() bool {
-	lengths := map[int64]bool{}
-	impulsive := s.mostly(func(c *character) bool {
-		lengths[int64(c.length)] = true
-		return c.impulsive
+	var length time.Duration // of the first; responses are all cut to one length
+	return s.Settings.Probe == "" && s.Settings.Cut == nil && s.mostly(func(c *character) bool {
+		length = cmp.Or(length, c.length)
+		return c.impulsive && c.length == length
 	})
-	return impulsive && len(lengths) <= 2 && s.Settings.Probe == "" && s.Settings.Cut == nil
 }
 
 func (s *Survey) forTable(base system, p split) system {
