@@ -22,7 +22,7 @@ import (
 
 // Main runs the command line of this process, and exits with its status.
 func Main() {
-	go memory.TuneCollector()
+	memory.TuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	status := Run(ctx, os.Args[1:], os.Stdout, os.Stderr)

@@ -2,8 +2,6 @@ package metric
 
 import (
 	"slices"
-
-	"earmark/harness/internal/base/memory"
 )
 
 // eachUserCurve gives the curve of the claims to be each user who has both kinds of trial. A curve
@@ -35,7 +33,7 @@ func newClaimSorter(trials *sortedTrials) *claimSorter {
 		s.starts[user+1] = s.starts[user] + claims
 	}
 	room := max(trials.len()/batches, leastBatch) + slices.Max(trials.claims)
-	s.batch = memory.Make[uint32](min(room, trials.len()))
+	s.batch = make([]uint32, min(room, trials.len()))
 	return s
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/score"
 )
@@ -76,7 +75,7 @@ type trialList struct {
 func newTrialList(room, users int) *trialList {
 	userBits := bits.Len(uint(max(users-1, 0)))
 	return &trialList{
-		tally: newTally(users), places: memory.Make[uint32](room)[:0], claims: make([]int, users),
+		tally: newTally(users), places: make([]uint32, 0, room), claims: make([]int, users),
 		pairs: make([]uint64, 1<<max(min(2*userBits, 28)-6, 0)), userBits: userBits,
 	}
 }

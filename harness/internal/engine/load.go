@@ -113,7 +113,7 @@ func (l *loader) loadTake(take int, sets []*featureSet) error {
 			Frames: a.Features.Frames, Width: a.Features.Width, HasVariances: a.Features.Variances != nil,
 		}
 	}
-	l.inputs[take].Release(content, acquired)
+	l.inputs[take].Release(content)
 	return nil
 }
 

@@ -34,7 +34,7 @@ type use struct {
 
 // peak is the most bytes that a process occupies for some jobs, with a cold cache and the report.
 func (p *Plan) peak(jobs []*job, workers int) float64 {
-	return memory.Peak(total(p.uses(jobs, workers))+reportBytes, p.ownBytes)
+	return memory.Peak(total(p.uses(jobs, workers)) + reportBytes)
 }
 
 // ShardMemory returns the bytes that the largest of n shards needs, and those of the run that gathers them.

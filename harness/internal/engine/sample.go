@@ -94,7 +94,7 @@ func (r *reading) try(sets []*featureSet, take int) (trial, error) {
 		}
 		t.frames, sets[i].width = append(t.frames, frames), max(sets[i].width, a.Features.Width)
 	}
-	r.inputs[take].Release(content, acquired)
+	r.inputs[take].Release(content)
 	return t, err
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
-	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/engine/cache"
@@ -23,7 +22,6 @@ func (j *job) do(ctx context.Context, m *meter, finished func(*output) error) er
 	if len(pending) == 0 {
 		return nil
 	}
-	defer memory.Allow(j.memory().Models / 2)() // large models leave garbage fast
 	byPart := slice.GroupBy(pending, func(o *output) cache.Key { return o.backEndKey })
 	parts := slice.Map(byPart, func(same []*output) pipeline.Part { return same[0].Part })
 	recognisers, err := pipeline.Train(ctx, parts, j.trainingFeatures())

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/data/sheet"
@@ -118,7 +117,7 @@ func (t *trials) fillTable(set *score.Set, rows testRows) bool {
 		set.Tables = []score.Table{table}
 		return true
 	}
-	table.Scores = memory.Make[float64](cells)
+	table.Scores = make([]float64, cells)
 	for i := range table.Scores {
 		table.Scores[i] = math.NaN()
 	}

@@ -1,6 +1,6 @@
 package exchange
 
-import "earmark/harness/internal/base/memory"
+import "slices"
 
 // list gathers millions of values in blocks, which saves copying them as they grow.
 type list[T comparable] struct {
@@ -31,7 +31,7 @@ func (l *list[T]) all() []T {
 		return repeated
 	}
 	gathered.full[0] = repeated // add leaves the first block empty
-	return memory.Join(append(gathered.full, gathered.last))
+	return slices.Concat(append(gathered.full, gathered.last)...)
 }
 
 // names numbers the words of a file in order of appearance.

@@ -176,7 +176,9 @@ func extract(take *dataset.Take, trimmed audio.Signal, tasks []task) error {
 		if errs[i] != nil {
 			return errs[i]
 		}
-		t.finish(features[i])
+		own := features[i] // a plug-in may return the samples themselves, whose memory later takes reuse
+		own.Data, own.Variances = slices.Clone(own.Data), slices.Clone(own.Variances)
+		t.finish(own)
 		t.result.Facts.ProbeFound = t.Features.Traits().Needs == feature.Probe
 		if t.Profiles {
 			heard := audio.Signal{Rate: trimmed.Rate, Samples: samples[:lengths[i]]}

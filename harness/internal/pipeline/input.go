@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"reflect"
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
@@ -65,21 +64,7 @@ func (in Input) Load() (content Content, err error) {
 
 // Release lets later takes reuse the memory of the input's content. Of what was acquired from it,
 // all but the Sound stays valid.
-func (in Input) Release(content Content, acquired []Acquired) {
-	for _, a := range acquired {
-		for _, channel := range content.Recording.Channels {
-			if liesIn(a.Features.Data, channel) || liesIn(a.Features.Variances, channel) {
-				return // a front end may give the samples themselves as its features
-			}
-		}
-	}
-	source.Release(in.Take.Audio, content.Recording)
-}
-
-func liesIn(part, whole []float32) bool {
-	address := func(values []float32) uintptr { return reflect.ValueOf(values).Pointer() }
-	return address(part)-address(whole) < 4*uintptr(cap(whole))
-}
+func (in Input) Release(content Content) { source.Release(in.Take.Audio, content.Recording) }
 
 // InputsOf returns what a part reads of each of a dataset's takes. It may add to the dataset's warnings.
 func InputsOf(data *dataset.Dataset, part Part) ([]Input, error) {

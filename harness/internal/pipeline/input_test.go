@@ -6,16 +6,28 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/feature"
-	"earmark/harness/internal/base/memory"
-	"earmark/harness/internal/data/source"
+	"earmark/harness/setting"
 )
 
-func TestSamplesThatServeAsFeaturesAreNotReused(t *testing.T) {
-	samples := make([]float32, 10_000)
-	in := Input{Kind: Audio, Take: &dataset.Take{Audio: source.File("take.wav", nil)}}
-	content := Content{Recording: audio.Recording{Rate: 8000, Channels: [][]float32{samples}}}
-	in.Release(content, []Acquired{{Features: feature.Vector(samples[100:200:200])}})
-	if next := memory.Samples(len(samples)); &next[0] == &samples[0] {
-		t.Error("the next take would overwrite the features")
+// waveform is a feature that returns the samples themselves.
+type waveform struct{}
+
+func (waveform) ForRate(int) (feature.Extractor, error) { return feature.Each(feature.Vector), nil }
+
+func TestFeaturesOutliveTheSamplesThatTheyWere(t *testing.T) {
+	settings := *setting.New[FrontSettings]()
+	settings.Features.Preset = setting.Choice[feature.Method]{Name: "waveform", Value: &waveform{}}
+	front, err := NewFront(settings, audio.Signal{}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	content := Content{Recording: audio.Recording{Rate: 8000, Channels: [][]float32{{0.5, -0.5, 0.25, -0.25}}}}
+	acquired, err := Acquire(Input{Kind: Audio, Take: &dataset.Take{}}, content, []*Front{front})
+	if err != nil {
+		t.Fatal(err)
+	}
+	clear(acquired[0].Sound.Samples) // as the next take would
+	if got := acquired[0].Features.Data; got[0] != 0.5 {
+		t.Errorf("the features became %v", got)
 	}
 }

@@ -14,7 +14,6 @@ import (
 	"slices"
 
 	"earmark/harness/internal/base/lfs"
-	"earmark/harness/internal/base/memory"
 	"earmark/harness/score"
 )
 
@@ -180,7 +179,7 @@ func (a *Archive) readScores(name string, tables []score.Table) error {
 	if int64(cells/8) > entry.N {
 		return errDamaged
 	}
-	scores, buffer := memory.Make[float64](cells), make([]byte, 8*blockScores)
+	scores, buffer := make([]float64, cells), make([]byte, 8*blockScores)
 	for t := range tables {
 		n := len(tables[t].Tests) * len(tables[t].Models)
 		tables[t].Scores, scores = scores[:n:n], scores[n:]

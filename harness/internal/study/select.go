@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"earmark/harness/experiment"
-	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
@@ -95,7 +94,7 @@ func calibration(set *score.Set) func(scores []float64) []float64 {
 	for _, table := range set.Tables {
 		cells += len(table.Scores)
 	}
-	scores, genuine := memory.Make[float64](cells)[:0], make([]bool, 0, cells)
+	scores, genuine := make([]float64, 0, cells), make([]bool, 0, cells)
 	for cell := range set.Cells() {
 		if cell.Kind != score.Attack {
 			scores, genuine = append(scores, cell.Score), append(genuine, cell.Kind == score.Genuine)
