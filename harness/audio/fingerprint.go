@@ -5,6 +5,8 @@ import (
 	"io"
 
 	"github.com/zeebo/xxh3"
+
+	buffers "earmark/harness/internal/base/memory"
 )
 
 // Fingerprint is equal for recordings of the same sound, whatever files they came from.
@@ -18,6 +20,6 @@ func (r Recording) Fingerprint() xxh3.Uint128 {
 func (r Recording) WriteContent(hash io.Writer) {
 	for _, channel := range r.Channels {
 		fmt.Fprintln(hash, r.Rate, len(channel))
-		_, _ = hash.Write(bytesOf(channel))
+		_, _ = hash.Write(buffers.Bytes(channel))
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	buffers "earmark/harness/internal/base/memory"
 	"earmark/harness/internal/signal/dsp"
 )
 
@@ -30,7 +31,7 @@ func ReadLoop(path string) (*Loop, error) {
 		return nil, fmt.Errorf("%s is silent; choose a file that holds sound", path)
 	}
 	loop := NewLoop(func(rate int) []float32 { return Resample(sound, rate).Samples })
-	loop.digest = xxh3.Hash128Seed(bytesOf(sound.Samples), uint64(sound.Rate))
+	loop.digest = xxh3.Hash128Seed(buffers.Bytes(sound.Samples), uint64(sound.Rate))
 	return loop, nil
 }
 

@@ -6,9 +6,10 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"unsafe"
 
 	"github.com/tphakala/simd/f32"
+
+	buffers "earmark/harness/internal/base/memory"
 )
 
 type numberKind int
@@ -63,9 +64,9 @@ func (e encoding) decode(channels [][]float32, at int, stored []byte, s *scratch
 func (e encoding) convert(samples []float32, stored []byte, integers []int32) {
 	switch {
 	case e.kind == floatPCM && e.width == 4:
-		copy(samples, view[float32](stored))
+		copy(samples, buffers.View[float32](stored))
 	case e.kind == floatPCM:
-		for i, value := range view[float64](stored) {
+		for i, value := range buffers.View[float64](stored) {
 			samples[i] = float32(value)
 		}
 	case e.width == 1:
@@ -76,12 +77,12 @@ func (e encoding) convert(samples []float32, stored []byte, integers []int32) {
 			f32.Scale(samples, samples, e.scale()*128)
 		}
 	case e.width == 2:
-		f32.Int16ToFloat32Scale(samples, view[int16](stored), e.scale())
+		f32.Int16ToFloat32Scale(samples, buffers.View[int16](stored), e.scale())
 	case e.width == 3:
 		widen24(integers, stored)
 		f32.Int32ToFloat32Scale(samples, integers, e.scale()/256)
 	default:
-		for i, value := range view[int32](stored) {
+		for i, value := range buffers.View[int32](stored) {
 			integers[i] = value << (e.spare & 31)
 		}
 		f32.Int32ToFloat32Scale(samples, integers, 1.0/(1<<31))
@@ -90,16 +91,6 @@ func (e encoding) convert(samples []float32, stored []byte, integers []int32) {
 
 // scale is the value of an integer's lowest bit.
 func (e encoding) scale() float32 { return float32(math.Ldexp(1, 1-8*e.width+e.spare)) }
-
-// view reads bytes as numbers in place, so that SIMD can convert them. Every supported processor is little-endian.
-func view[T int16 | int32 | float32 | float64](bytes []byte) []T {
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(bytes))), len(bytes)/int(unsafe.Sizeof(T(0))))
-}
-
-// bytesOf is the reverse of [view].
-func bytesOf[T int16 | float32](samples []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), len(samples)*int(unsafe.Sizeof(T(0))))
-}
 
 // widen24 moves 3-byte integers to the top of 4-byte ones.
 func widen24(to []int32, from []byte) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	buffers "earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/wording"
 )
 
@@ -109,7 +110,8 @@ func (f *File) readRIFF(start int64) (*riff, error) {
 // conversion is the remedy for a file that only ffmpeg's leniency can save.
 func (f *File) conversion(options string) string {
 	target := strings.TrimSuffix(f.path, filepath.Ext(f.path)) + ".flac"
-	return fmt.Sprintf("convert it with: ffmpeg %s-i %s %s", options, wording.ShellPath(f.path), wording.ShellPath(target))
+	return fmt.Sprintf("convert it with: ffmpeg %s-i %s %s", options, wording.ShellPath(f.path),
+		wording.ShellPath(target))
 }
 
 // afterData walks the chunks that follow the samples. It returns any further samples, and where the chunks end.
@@ -276,7 +278,7 @@ func (r *riff) isPacked(bits int) bool {
 func (r *riff) spareBits() (spare int, certain bool) {
 	for done := int64(0); done < r.dataSize; done += 4 * blockSamples {
 		used, topUsed := int32(0), false
-		for _, slot := range view[int32](r.peek(r.data+done, int(min(4*blockSamples, r.dataSize-done)))) {
+		for _, slot := range buffers.View[int32](r.peek(r.data+done, int(min(4*blockSamples, r.dataSize-done)))) {
 			used |= slot
 			topUsed = topUsed || slot>>24 != 0 && slot>>23 != -1
 		}

@@ -7,6 +7,7 @@ import (
 
 	"earmark/harness/internal/store/staging"
 
+	buffers "earmark/harness/internal/base/memory"
 	"github.com/go-audio/wav"
 	"github.com/tphakala/simd/f32"
 )
@@ -66,7 +67,7 @@ func encodeWAV[T int16 | float32](file io.WriteSeeker, r Recording, tag int, sam
 		}
 		encoder.Metadata = &wav.Metadata{Comments: comment}
 	}
-	err := encoder.WriteFrame(bytesOf(samples))
+	err := encoder.WriteFrame(buffers.Bytes(samples))
 	if err == nil {
 		encoder.NumChans = len(samples) // to size the data chunk, which was written as one frame
 		err = encoder.Close()

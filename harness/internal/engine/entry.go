@@ -2,11 +2,7 @@ package engine
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/gob"
-	"math"
-	"slices"
-	"unsafe"
 
 	"earmark/harness/internal/engine/cache"
 )
@@ -32,32 +28,3 @@ func getEntry[T any](store *cache.Store, key cache.Key) (description T, numbers 
 }
 
 func padding(length int) int { return (8 - length%8) % 8 }
-
-// bytesOfScores and scoresOfBytes share the memory that they are given, which may be gigabytes.
-func bytesOfScores(scores []float64) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(scores))), 8*len(scores))
-}
-
-func scoresOfBytes(b []byte) []float64 {
-	if len(b) == 0 {
-		return []float64{}
-	}
-	return unsafe.Slice((*float64)(unsafe.Pointer(&b[0])), len(b)/8)
-}
-
-// appendFloats and readFloats are four times as fast as encoding/binary's own.
-func appendFloats(b []byte, values []float32) []byte {
-	start := len(b)
-	b = slices.Grow(b, 4*len(values))[:start+4*len(values)]
-	for i, value := range values {
-		binary.LittleEndian.PutUint32(b[start+4*i:], math.Float32bits(value))
-	}
-	return b
-}
-
-func readFloats(b []byte, into []float32) (rest []byte) {
-	for i := range into {
-		into[i] = math.Float32frombits(binary.LittleEndian.Uint32(b[4*i:]))
-	}
-	return b[4*len(into):]
-}

@@ -5,6 +5,7 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/kernel"
@@ -120,7 +121,7 @@ func (o *output) restore(stores ...*cache.Store) {
 	for _, store := range stores {
 		if record, numbers, ok := getEntry[outputRecord](store, key); ok {
 			o.diagnostics, o.restoredKernel = record.Diagnostics, record.Kernel
-			o.scores = scoresOfBytes(numbers)
+			o.scores = memory.View[float64](numbers)
 			return
 		}
 	}
@@ -130,7 +131,7 @@ func (o *output) save(store *cache.Store) error {
 	if store == nil {
 		return nil
 	}
-	return putEntry(store, o.entryKey(), outputRecord{o.diagnostics, kernel.Name()}, bytesOfScores(o.scores))
+	return putEntry(store, o.entryKey(), outputRecord{o.diagnostics, kernel.Name()}, memory.Bytes(o.scores))
 }
 
 // pending lists the outputs that have no scores yet.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/setting"
 )
@@ -30,7 +31,7 @@ func (h *hasher) ints(values ...int) {
 
 func (h *hasher) floats(values []float32) {
 	h.number(len(values))
-	*h = appendFloats(*h, values)
+	*h = append(*h, memory.Bytes(values)...)
 }
 
 func (h *hasher) texts(texts ...string) {

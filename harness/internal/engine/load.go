@@ -3,9 +3,11 @@ package engine
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"earmark/harness/audio"
 	"earmark/harness/feature"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/engine/cache"
@@ -124,15 +126,11 @@ func (f *featureSet) entryKey(chunk cache.Key) cache.Key {
 }
 
 func (f *featureSet) save(store *cache.Store, chunk cache.Key, from, to int) error {
-	size := 0
+	var numbers [][]byte
 	for _, features := range f.features[from:to] {
-		size += 4 * (len(features.Data) + len(features.Variances))
+		numbers = append(numbers, memory.Bytes(features.Data), memory.Bytes(features.Variances))
 	}
-	numbers := make([]byte, 0, size)
-	for _, features := range f.features[from:to] {
-		numbers = appendFloats(appendFloats(numbers, features.Data), features.Variances)
-	}
-	return putEntry(store, f.entryKey(chunk), f.takes[from:to], numbers)
+	return putEntry(store, f.entryKey(chunk), f.takes[from:to], slices.Concat(numbers...))
 }
 
 // restore reports whether the store had the chunk that starts at that take.
@@ -143,7 +141,8 @@ func (f *featureSet) restore(store *cache.Store, chunk cache.Key, from int) bool
 		if take.HasVariances {
 			features.Variances = make([]float32, len(features.Data))
 		}
-		numbers = readFloats(readFloats(numbers, features.Data), features.Variances)
+		numbers = numbers[copy(memory.Bytes(features.Data), numbers):]
+		numbers = numbers[copy(memory.Bytes(features.Variances), numbers):]
 		f.takes[from+i], f.features[from+i] = take, features
 	}
 	return ok

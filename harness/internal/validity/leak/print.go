@@ -3,12 +3,12 @@ package leak
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/tphakala/simd/f32"
 	"github.com/zeebo/xxh3"
 
 	"earmark/harness/audio"
+	"earmark/harness/internal/base/memory"
 )
 
 // Print identifies a take's samples, whatever file they came in.
@@ -116,6 +116,4 @@ func varied(values []float32, n int) bool {
 	return false
 }
 
-func hash(values []float32) uint64 {
-	return xxh3.Hash(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values)))
-}
+func hash(values []float32) uint64 { return xxh3.Hash(memory.Bytes(values)) }
