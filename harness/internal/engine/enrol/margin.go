@@ -2,7 +2,6 @@ package enrol
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"slices"
 
@@ -70,9 +69,9 @@ func highestRefused(attempts []attempt, far float64, deleted func(person int32) 
 	return scores[min(int(far*float64(len(scores))+1e-9), len(scores)-1)], true
 }
 
-// leastThreshold is the highest refused score, plus a margin of its standard errors by the jackknife. Where the typical
-// genuine score beats every impostor, it goes at most halfway there, or a few users could shut everyone out.
-func leastThreshold(attempts []attempt, typical float64, groups int, far, margin float64) float64 {
+// leastThreshold is the highest refused score, plus a margin of its standard errors by the jackknife. Where most
+// genuine scores beat every impostor, it goes at most halfway to their median, or a few users could shut everyone out.
+func leastThreshold(attempts []attempt, genuine []float64, groups int, far, margin float64) float64 {
 	plain, ok := highestRefused(attempts, far, func(int32) bool { return false })
 	if !ok {
 		return -math.MaxFloat64
@@ -87,8 +86,10 @@ func leastThreshold(attempts []attempt, typical float64, groups int, far, margin
 		return plain
 	}
 	raised := plain + margin*math.Sqrt(float64(len(without)-1)*stat.PopVariance(without, nil))
-	if highest := attempts[0].score; typical > highest {
-		return min(raised, highest/2+typical/2)
+	highest := attempts[0].score
+	above := slice.Filter(genuine, func(value float64) bool { return value > highest })
+	if 2*len(above) > len(genuine) {
+		return min(raised, highest/2+slice.Median(above)/2)
 	}
 	return min(raised, math.MaxFloat64)
 }
@@ -101,14 +102,15 @@ func thresholdsFor(heldOut, strangers *score.Set, far float64) (metric.Threshold
 			genuine = append(genuine, heldOut.Tables[row.Table].Row(row.Test)[row.Columns[0]])
 		}
 	}
-	if genuine == nil {
-		return metric.Thresholds{}, errors.New("no test of an enrolled user is left to set the thresholds on")
-	}
 	claims, identifications := attemptsOf(cmp.Or(strangers, heldOut))
 	const mostGroups = 50 // of users, which the jackknife deletes in turn
-	groups, typical := min(len(heldOut.Users), mostGroups), slice.Median(genuine)
+	groups := min(len(heldOut.Users), mostGroups)
 	claimMargin, identifyMargin := margins(far)
-	claim := leastThreshold(claims, typical, groups, far, claimMargin)
-	identify := leastThreshold(identifications, typical, groups, far, identifyMargin)
+	claim := leastThreshold(claims, genuine, groups, far, claimMargin)
+	met := 1.0 // the share of the models that those identifications could choose from
+	if strangers != nil {
+		met -= 1 / float64(len(strangers.Tables))
+	}
+	identify := leastThreshold(identifications, genuine, groups, met*far, identifyMargin)
 	return metric.ThresholdsAtLeast(heldOut, strangers, far, claim, max(identify, claim))
 }

@@ -32,7 +32,7 @@ func threeUsers(genuine float64) *score.Set {
 func TestTheMarginIsAJackknifeErrorOverUsers(t *testing.T) {
 	_, identifications := attemptsOf(threeUsers(0))
 	for genuine, want := range map[float64]float64{100: 4 + math.Sqrt(28)/3, 6: 5, 0: 4 + math.Sqrt(28)/3} {
-		if got := leastThreshold(identifications, genuine, 3, 0.01, 1); math.Abs(got-want) > 1e-12 {
+		if got := leastThreshold(identifications, []float64{genuine}, 3, 0.01, 1); math.Abs(got-want) > 1e-12 {
 			t.Errorf("with a genuine score of %v: got %v, want %v", genuine, got, want)
 		}
 	}
