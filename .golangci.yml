@@ -23,6 +23,8 @@ linters:
     rules:
       - linters: [lll]
         source: '`key:"' # a struct tag cannot be folded
+      - linters: [unparam]
+        path: harness/example/ # its methods have the signatures that a plug-in needs
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -308,6 +308,8 @@ func BenchmarkOneSecondAt48kHz(b *testing.B) {
 	estimator, take := New(probe, 480), noisy(through(probe), 0, 2)
 	b.ReportAllocs()
 	for b.Loop() {
-		estimator.Estimate(take)
+		if _, err := estimator.Estimate(take); err != nil {
+			b.Fatal(err)
+		}
 	}
 }
