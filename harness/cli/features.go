@@ -85,7 +85,11 @@ func printFeatures(w io.Writer, file, probeFile string, settings *featureSetting
 	if err != nil {
 		return err
 	}
-	switch cut := acquired[0]; {
+	cut := acquired[0]
+	if cut.Failure == "" {
+		cut.Features, cut.Failure = settings.Features.Revised(nil, cut.Features)
+	}
+	switch {
 	case cut.Failure == feature.ProbeNotFound:
 		return fmt.Errorf("%s gives no features: the probe %s is not found in it", file, probeFile)
 	case cut.Failure != "" && cut.Failure != quality.Silence && cut.Failure != quality.TooShort:

@@ -57,6 +57,10 @@ A release that is not heard is left empty. There is no threshold to set.`,
 			if strokes == nil {
 				warn(cmd.ErrOrStderr(), []string{"no key presses are heard in " + args[0]})
 			}
+			if doubtful, is := press.Unsettled(strokes); is {
+				warn(cmd.ErrOrStderr(), []string{fmt.Sprintf("the sound does not settle the presses in %s: %d of %d "+
+					"are in doubt; --plot shows them", args[0], doubtful, len(strokes))})
+			}
 			return printStrokes(cmd.OutOrStdout(), strokes)
 		},
 	}

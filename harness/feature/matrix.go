@@ -10,6 +10,8 @@ type Matrix struct {
 	// Variances holds that of each value's error, laid out like Data. It is nil where that is not known,
 	// as after any step that mixes values.
 	Variances []float32 `stored:"variances"`
+	// Notes are what a feature keeps of the take for [Traits].Revise. A classifier never sees them.
+	Notes []float32 `stored:"-"`
 }
 
 // NewMatrix returns a matrix of zeros.

@@ -14,6 +14,7 @@ func (s Settings) Pooled(m Matrix) Matrix {
 		return Matrix{Width: statistics * m.Width}
 	}
 	pooled := NewMatrix(1, statistics*m.Width)
+	pooled.Notes = m.Notes
 	for j := range m.Width {
 		pooled.Data[j] = average(m.Column(j))
 	}

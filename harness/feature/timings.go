@@ -26,20 +26,42 @@ func (t *Timings) Prepare(conditions Conditions) (Analyser, error) {
 		return nil, errors.New("timings needs the number of keys in the phrase, as in {preset: timings, presses: 11}")
 	}
 	return func(sound []float32) (Matrix, error) {
-		strokes, err := press.Phrase(audio.Signal{Rate: conditions.Rate, Samples: sound}, t.Presses)
+		strokes, notes, err := press.Phrase(audio.Signal{Rate: conditions.Rate, Samples: sound}, t.Presses)
 		if err != nil {
 			return Matrix{}, Failure(err.Error())
 		}
-		var timings []float32
-		for i, stroke := range strokes {
-			timings = append(timings, float32(stroke.Release-stroke.Press))
-			if i+1 < len(strokes) {
-				next := strokes[i+1].Press
-				timings = append(timings, float32(next-stroke.Press), float32(next-stroke.Release))
-			}
-		}
-		return Vector(timings), nil
+		timings := timingsOf(strokes)
+		timings.Notes = notes
+		return timings, nil
 	}, press.CheckRate(conditions.Rate)
+}
+
+func timingsOf(strokes []press.Stroke) Matrix {
+	var timings []float32
+	for i, stroke := range strokes {
+		timings = append(timings, float32(stroke.Release-stroke.Press))
+		if i+1 < len(strokes) {
+			next := strokes[i+1].Press
+			timings = append(timings, float32(next-stroke.Press), float32(next-stroke.Release))
+		}
+	}
+	return Vector(timings)
+}
+
+func (t *Timings) learn(training []Matrix) []float32 {
+	notes := make([]press.Notes, len(training))
+	for i, take := range training {
+		notes[i] = take.Notes
+	}
+	return press.Learn(notes, t.Presses)
+}
+
+func (t *Timings) revise(learnt []float32, take Matrix) (Matrix, Failure) {
+	strokes, err := press.Revise(learnt, take.Notes, t.Presses)
+	if err != nil {
+		return Matrix{}, Failure(err.Error())
+	}
+	return timingsOf(strokes), ""
 }
 
 // Top implements [BandLimited]. Timings do not depend on the band that a take has.
@@ -57,7 +79,7 @@ func timingNames(width int) []string {
 // Traits returns the preset's traits.
 func (t *Timings) Traits() Traits {
 	return Traits{
-		Names: timingNames, ForTable: t.forTable, Presses: t.strokes,
+		Names: timingNames, ForTable: t.forTable, Presses: t.strokes, Learn: t.learn, Revise: t.revise,
 		Sought: fmt.Sprint(t.Presses, " presses"), Remedy: `"earmark presses FILE" shows what is heard in one`,
 	}
 }
@@ -71,7 +93,7 @@ func (t *Timings) forTable(columns []string) Method {
 }
 
 func (t *Timings) strokes(sound audio.Signal) []press.Stroke {
-	strokes, _ := press.Phrase(sound, t.Presses) // without added noise, it may find none
+	strokes, _, _ := press.Phrase(sound, t.Presses) // without added noise, it may find none
 	return strokes
 }
 

@@ -29,6 +29,12 @@ type Traits struct {
 	// Sought is what a take must have, and Remedy what to do where none has it.
 	Sought, Remedy string
 
+	// Learn and Revise let other takes improve a take's features, through the notes that each matrix keeps.
+	// Learn is given a fold's training takes, without their users. Revise keeps the shape of a take's features,
+	// or returns a [Failure]. It must also work where nothing was learnt.
+	Learn  func(training []Matrix) (learnt []float32)
+	Revise func(learnt []float32, take Matrix) (Matrix, Failure)
+
 	// Gains lets the report draw the values as gains in dB. It returns the middle of each band, in Hz.
 	Gains func(rate int) []float64
 	// Presses lets the report mark the key presses that the feature hears.
@@ -45,6 +51,15 @@ func TraitsOf(method Method) Traits {
 
 // Traits returns those of the chosen preset, if there is one.
 func (s Settings) Traits() Traits { return TraitsOf(s.Preset.Value) }
+
+// Revised applies [Traits].Revise, if the take has notes for it.
+func (s Settings) Revised(learnt []float32, take Matrix) (Matrix, Failure) {
+	if len(take.Notes) == 0 {
+		return take, ""
+	}
+	revised, failure := s.Traits().Revise(learnt, take)
+	return s.Pooled(revised), failure
+}
 
 // BandLimited is implemented by a front end that may leave the highest frequencies out. Recordings
 // whose bandwidths differ only above its top can then be compared.

@@ -38,7 +38,7 @@ func (j *job) withCopies(takes []int) (features []feature.Matrix) {
 			continue
 		}
 		for _, f := range j.copies {
-			features = append(features, f.features[take])
+			features = append(features, j.revision.of(f, take))
 		}
 	}
 	return features
@@ -48,7 +48,7 @@ func (j *job) withCopies(takes []int) (features []feature.Matrix) {
 func (o *output) canEnrol(takes []int) bool {
 	var frames []int
 	for _, take := range takes {
-		if o.job.failure(o.job.training, take).Kind != "" {
+		if o.job.failure(o.job.training, take).Kind != "" || o.trainingMisfits[o.training.digests[take]] != "" {
 			frames = append(frames, 0)
 			continue
 		}

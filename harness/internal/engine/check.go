@@ -76,13 +76,14 @@ func (j *job) features(f *featureSet, take int) feature.Matrix {
 	if j.failure(f, take).Kind != "" {
 		return feature.Matrix{}
 	}
-	return f.features[take]
+	return j.revision.of(f, take)
 }
 
 // testFailure says why one of the fold's parts cannot score a take.
 func (f plannedFold) testFailure(take int) (reason string) {
 	for _, o := range f.outputs {
-		reason = cmp.Or(reason, o.job.failure(o.tests, take).String(), string(o.job.refused[o.tests][take]))
+		reason = cmp.Or(reason, o.job.failure(o.tests, take).String(), string(o.job.refused[o.tests][take]),
+			string(o.testMisfits[o.tests.digests[take]]))
 	}
 	return reason
 }
@@ -90,7 +91,8 @@ func (f plannedFold) testFailure(take int) (reason string) {
 // trainingFailure says why one of the fold's parts cannot learn from a take.
 func (f plannedFold) trainingFailure(take int) (reason string) {
 	for _, o := range f.outputs {
-		reason = cmp.Or(reason, o.job.failure(o.job.training, take).String())
+		reason = cmp.Or(reason, o.job.failure(o.job.training, take).String(),
+			string(o.trainingMisfits[o.training.digests[take]]))
 	}
 	return reason
 }

@@ -39,6 +39,7 @@ type takeRecord struct {
 	Failure       feature.Failure
 	Frames, Width int
 	HasVariances  bool
+	Notes         int
 }
 
 func (p *Plan) featuresFor(

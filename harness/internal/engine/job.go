@@ -23,6 +23,7 @@ type job struct {
 	outputs  keyed[*output]
 	bad      map[*featureSet]map[int]quality.Failure // why takes lack the sound, once they are loaded
 	refused  map[*featureSet]map[int]feature.Failure // why a model would not score further tests
+	revision revision
 }
 
 // output is the scores of some takes against the models of one part.
@@ -36,6 +37,8 @@ type output struct {
 	scores      []float64 // row by row, one for each enrolment; nil until they are computed
 	diagnostics classifier.Diagnostics
 	recogniser  *pipeline.Recogniser // kept only for an enrolment
+
+	trainingMisfits, testMisfits misfits
 
 	restoredKernel string // that gave the scores, if they came from a store
 }
@@ -110,6 +113,8 @@ func (o *output) entryKey() cache.Key {
 type outputRecord struct {
 	Diagnostics classifier.Diagnostics
 	Kernel      string
+
+	TrainingMisfits, TestMisfits misfits
 }
 
 // restore takes the output from the first store that has it.
@@ -121,6 +126,7 @@ func (o *output) restore(stores ...*cache.Store) {
 	for _, store := range stores {
 		if record, numbers, ok := getEntry[outputRecord](store, key); ok {
 			o.diagnostics, o.restoredKernel = record.Diagnostics, record.Kernel
+			o.trainingMisfits, o.testMisfits = record.TrainingMisfits, record.TestMisfits
 			o.scores = memory.View[float64](numbers)
 			return
 		}
@@ -131,7 +137,8 @@ func (o *output) save(store *cache.Store) error {
 	if store == nil {
 		return nil
 	}
-	return putEntry(store, o.entryKey(), outputRecord{o.diagnostics, kernel.Name()}, memory.Bytes(o.scores))
+	record := outputRecord{o.diagnostics, kernel.Name(), o.trainingMisfits, o.testMisfits}
+	return putEntry(store, o.entryKey(), record, memory.Bytes(o.scores))
 }
 
 // pending lists the outputs that have no scores yet.

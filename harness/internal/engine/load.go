@@ -113,6 +113,7 @@ func (l *loader) loadTake(take int, sets []*featureSet) error {
 		sets[i].takes[take] = takeRecord{
 			Facts: a.Facts, Failure: a.Failure,
 			Frames: a.Features.Frames, Width: a.Features.Width, HasVariances: a.Features.Variances != nil,
+			Notes: len(a.Features.Notes),
 		}
 	}
 	l.inputs[take].Release(content)
@@ -128,7 +129,9 @@ func (f *featureSet) entryKey(chunk cache.Key) cache.Key {
 func (f *featureSet) save(store *cache.Store, chunk cache.Key, from, to int) error {
 	var numbers [][]byte
 	for _, features := range f.features[from:to] {
-		numbers = append(numbers, memory.Bytes(features.Data), memory.Bytes(features.Variances))
+		for _, values := range [][]float32{features.Data, features.Variances, features.Notes} {
+			numbers = append(numbers, memory.Bytes(values))
+		}
 	}
 	return putEntry(store, f.entryKey(chunk), f.takes[from:to], slices.Concat(numbers...))
 }
@@ -141,8 +144,12 @@ func (f *featureSet) restore(store *cache.Store, chunk cache.Key, from int) bool
 		if take.HasVariances {
 			features.Variances = make([]float32, len(features.Data))
 		}
-		numbers = numbers[copy(memory.Bytes(features.Data), numbers):]
-		numbers = numbers[copy(memory.Bytes(features.Variances), numbers):]
+		if take.Notes > 0 {
+			features.Notes = make([]float32, take.Notes)
+		}
+		for _, values := range [][]float32{features.Data, features.Variances, features.Notes} {
+			numbers = numbers[copy(memory.Bytes(values), numbers):]
+		}
 		f.takes[from+i], f.features[from+i] = take, features
 	}
 	return ok

@@ -191,6 +191,7 @@ func (p *Plan) planPart(point *experiment.Point, c *corpus, part pipeline.Part) 
 // Without a background, the enrolled users take its place.
 func (part plannedPart) learnsFromEnrolled(fold protocol.Fold) bool {
 	return part.outside || part.LearnsFrom(classifier.EnrolledUsers) ||
+		part.training.front.Features.Traits().Learn != nil ||
 		part.LearnsFrom(classifier.BackgroundUsers) && fold.Background == nil
 }
 

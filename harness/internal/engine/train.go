@@ -93,7 +93,7 @@ func (o *output) modelPart() pipeline.ModelPart {
 	front := o.tests.front
 	part := pipeline.ModelPart{
 		Input: o.InputKind(), Front: front.FrontSettings, ProbeRate: front.Probe.Rate, Probe: front.Probe.Samples,
-		Columns: o.tests.Columns, Width: o.training.width, Recogniser: *o.recogniser,
+		Columns: o.tests.Columns, Width: o.training.width, Learnt: o.job.revision.learnt, Recogniser: *o.recogniser,
 	}
 	if o.ReadsAudio() {
 		part.Raw, part.Front.Audio.Rate = o.tests.point.Dataset.Raw, o.tests.takes[0].Facts.Rate

@@ -22,6 +22,10 @@ func (j *job) do(ctx context.Context, m *meter, finished func(*output) error) er
 	if len(pending) == 0 {
 		return nil
 	}
+	if err := j.revise(ctx, pending); err != nil {
+		return err
+	}
+	defer func() { j.revision.features = nil }()
 	byPart := slice.GroupBy(pending, func(o *output) cache.Key { return o.backEndKey })
 	parts := slice.Map(byPart, func(same []*output) pipeline.Part { return same[0].Part })
 	recognisers, err := pipeline.Train(ctx, parts, j.trainingFeatures())

@@ -121,6 +121,9 @@ func (p *ModelPart) acquire(in Input, front *Front) (Acquired, error) {
 			return take, err
 		}
 	}
+	if take.Failure == "" {
+		take.Features, take.Failure = p.Front.Features.Revised(p.Learnt, take.Features)
+	}
 	if take.Failure == "" && take.Features.Width != p.Width {
 		return take, fmt.Errorf("%s has %d values a frame, but the model was trained on %d",
 			in.Name(), take.Features.Width, p.Width)

@@ -35,8 +35,9 @@ type ModelPart struct {
 	Raw        *audio.RawFormat `stored:"raw"`        // of the recordings, if they had no header
 	ProbeRate  int              `stored:"probe_rate"` // 0 unless the features use a probe
 	Probe      []float32        `stored:"probe"`
-	Columns    []string         `stored:"columns"` // of a table
-	Width      int              `stored:"width"`   // of the features
+	Columns    []string         `stored:"columns"`          // of a table
+	Width      int              `stored:"width"`            // of the features
+	Learnt     []float32        `stored:"learnt" since:"3"` // by the features, from the training takes
 	Limits     Limits           `stored:"limits"`
 	Recogniser Recogniser       `stored:"recogniser"`
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"earmark/harness/feature"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/signal/press"
@@ -61,19 +62,24 @@ func (f *FeatureSet) presses(ctx context.Context) (*Presses, error) {
 		return heard, nil
 	}
 	takes := slice.Sample(f.usable, mostTakes)
-	timings := make([][]float32, len(takes))
+	sample := make([]feature.Matrix, len(takes))
 	err = parallel.For(ctx, len(takes), func(i int) error {
 		acquired, err := f.acquire(takes[i], f.Front)
-		timings[i] = acquired.Features.Data
+		sample[i] = acquired.Features
 		return err
 	})
-	var differences [3][]float64 // of holds, gaps and flights
+	if err != nil {
+		return nil, err
+	}
+	learnt := f.Front.Features.Traits().Learn(sample) // as a fold would; no score depends on this
+	var differences [3][]float64                      // of holds, gaps and flights
 	for i, take := range takes {
-		for j, timing := range timings[i] {
+		timings, _ := f.Front.Features.Revised(learnt, sample[i]) // a take that is refused has none
+		heard.Compared += timings.Frames
+		for j, timing := range timings.Data {
 			differences[j%3] = append(differences[j%3], float64(timing-f.Takes[take].Values[order[j]]))
 		}
 	}
-	heard.Compared = len(takes)
 	heard.Holds, heard.Gaps = NewTimingErrors(differences[0]), NewTimingErrors(differences[1])
-	return heard, err
+	return heard, nil
 }

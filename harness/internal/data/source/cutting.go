@@ -12,6 +12,7 @@ import (
 
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/signal/press"
 	"earmark/harness/setting"
 )
@@ -90,13 +91,23 @@ func (l *loader) cutAll(ctx context.Context) error {
 	case isMarked && l.Cut.At == AtMarks:
 		return errors.New("dataset.cut: the recordings already have a label named mark; give it another name")
 	}
-	cuts := make([][]dataset.Take, len(l.data.Takes))
+	cuts, unsettled := make([][]dataset.Take, len(l.data.Takes)), make([]bool, len(l.data.Takes))
 	err := parallel.For(ctx, len(cuts), func(i int) (err error) {
-		cuts[i], err = l.Cut.cut(l.data.Takes[i], &l.disk, l.dir)
+		cuts[i], unsettled[i], err = l.Cut.cut(l.data.Takes[i], &l.disk, l.dir)
 		return err
 	})
 	if err != nil {
 		return err
+	}
+	var doubted []string
+	for i, recording := range l.data.Takes {
+		if unsettled[i] {
+			doubted = append(doubted, recording.Place())
+		}
+	}
+	if doubted != nil {
+		l.warn("dataset.cut: the sound does not settle the presses in %s, so some cuts may be of other sounds: %s",
+			wording.Count(len(doubted), "recording"), wording.Some(doubted))
 	}
 	l.data.Takes, l.data.Columns = slices.Concat(cuts...), nil
 	if len(l.data.Takes) > MaxTakes {
@@ -113,10 +124,13 @@ func (l *loader) cutAll(ctx context.Context) error {
 var errTooManyCuts = fmt.Errorf("dataset.cut: there would be more than the limit of %d takes; raise hop", MaxTakes)
 
 // cut returns a recording's cuts. If it has none, one take stands for it, as a failure to acquire.
-func (c Cutting) cut(whole dataset.Take, disk *Locator, dir string) ([]dataset.Take, error) {
+// They are unsettled if they are at presses of which many are in doubt.
+func (c Cutting) cut(
+	whole dataset.Take, disk *Locator, dir string,
+) (cuts []dataset.Take, unsettled bool, err error) {
 	sound, err := openSound(whole)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	defer sound.close()
 	var marks []Mark
@@ -127,25 +141,25 @@ func (c Cutting) cut(whole dataset.Take, disk *Locator, dir string) ([]dataset.T
 		marks, err = c.windows(sound.duration())
 	case AtPresses:
 		failure = press.ErrNoPresses.Error()
-		marks, err = sound.presses()
+		marks, unsettled, err = sound.presses()
 	case AtMarks:
 		failure = "no marks"
 		marks, err = c.marksOf(whole, sound, disk, dir)
 	}
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	if len(marks) == 0 {
 		failed := c.take(whole, sound, 1, Mark{})
 		failed.Start, failed.End, failed.Failure = whole.Start, whole.End, failure
 		failed.Audio = failedCut{failed.Audio, failure}
-		return []dataset.Take{failed}, nil
+		return []dataset.Take{failed}, false, nil
 	}
-	cuts := make([]dataset.Take, len(marks))
+	cuts = make([]dataset.Take, len(marks))
 	for i, mark := range marks {
 		cuts[i] = c.take(whole, sound, i+1, mark)
 	}
-	return cuts, nil
+	return cuts, unsettled, nil
 }
 
 // windows leaves out a last one that the recording does not fill.

@@ -78,12 +78,13 @@ func (s *sound) strokes() ([]press.Stroke, error) {
 	return press.Find(s.rate, s.length, s.mono)
 }
 
-func (s *sound) presses() ([]Mark, error) {
+func (s *sound) presses() (marks []Mark, unsettled bool, err error) {
 	strokes, err := s.strokes()
+	_, unsettled = press.Unsettled(strokes)
 	return slice.Map(strokes, func(stroke press.Stroke) Mark {
 		at := time.Duration(stroke.Press * float64(time.Second)).Round(time.Millisecond)
 		return Mark{Start: at, End: at}
-	}), err
+	}), unsettled, err
 }
 
 // Strokes returns the key presses in a recording of any length.

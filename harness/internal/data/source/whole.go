@@ -36,7 +36,7 @@ func (c Cutting) Alone(recording dataset.Take, withoutMarks Cutting) ([]dataset.
 	if c.At == AtMarks && !c.hasMarksBeside(recording) {
 		c = withoutMarks
 	}
-	cuts, err := c.cut(recording, new(Locator), "")
+	cuts, _, err := c.cut(recording, new(Locator), "")
 	if err == nil && c.At == AtWindows && cuts[0].Failure != "" {
 		return []dataset.Take{recording}, nil
 	}

@@ -4,148 +4,142 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"earmark/harness/internal/base/slice"
 )
 
 const (
 	// passageImpacts is about how many impacts share a style, in a long recording: some 200 strokes.
-	passageImpacts = 1500
+	passageImpacts = 800
 
 	// These are in dB.
-	audibleRange = 35 // under the typical press
-	leastClarity = 9  // of the typical press over the background; steady noise has peaks of less
-	levelDrift   = 10 // by which a passage's typical press may be quieter than the whole recording's
-	quietest     = -math.MaxFloat64
+	levelDrift      = 10 // by which a passage's typical press may be quieter than the whole recording's
+	audibleRange    = 25 // under the typical press; fainter noises are no more frequent
+	clearProminence = 22
+
+	// These are in seconds.
+	alone      = 0.15 // an impact that has no louder one so near
+	rattleTime = 0.03 // the usual distance of a touch or a rattle from its louder impact
 )
 
 // passage is a stretch of a recording in which keyboard and typist are taken to stay the same.
 type passage struct {
-	impacts []impact
-	typical typical
-	cues    []soundCues // of each impact, as far as they do not depend on a style
+	tuning
+	impacts    []impact
+	level      float64      // of the typical press
+	prominence float64      // likewise
+	fall       float64      // likewise
+	louder     [][2]float64 // for each impact, the seconds to a louder one before and after it, or alone
 }
-
-// typical describes the loud, clear impacts, which are mostly presses.
-type typical struct{ level, floor, fall, thump, thumpRise, crowd float64 }
 
 // passages parts a recording at its longest pauses. A passage without typing keeps to
 // the level of the others, so that its faint noises are not taken for presses.
-func passages(impacts []impact) []*passage {
+func (t tuning) passages(impacts []impact) []*passage {
+	whole := t.newPassage(impacts)
 	if len(impacts) < 2*passageImpacts {
-		return []*passage{newPassage(impacts, quietest)}
+		return []*passage{whole}
 	}
-	least := typicalOf(impacts).level - levelDrift
 	var all []*passage
-	for len(impacts) >= 2*passageImpacts {
-		pause := func(i int) float64 { return impacts[i].time - impacts[i-1].time }
-		end := passageImpacts / 2
-		for i := end; i < 3*passageImpacts/2; i++ {
-			if pause(i) > pause(end) {
-				end = i
+	for len(impacts) > 0 {
+		end := len(impacts)
+		if end >= 2*passageImpacts {
+			pause := func(i int) float64 { return impacts[i].time - impacts[i-1].time }
+			end = passageImpacts / 2
+			for i := end; i < 3*passageImpacts/2; i++ {
+				if pause(i) > pause(end) {
+					end = i
+				}
 			}
 		}
-		all, impacts = append(all, newPassage(impacts[:end], least)), impacts[end:]
+		p := t.newPassage(impacts[:end])
+		p.level = max(p.level, whole.level-levelDrift)
+		all, impacts = append(all, p), impacts[end:]
 	}
-	return append(all, newPassage(impacts, least))
+	return all
 }
 
-func newPassage(impacts []impact, leastLevel float64) *passage {
-	p := &passage{}
-	if len(impacts) == 0 {
-		return p
+func (t tuning) newPassage(impacts []impact) *passage {
+	p := &passage{tuning: t, impacts: impacts, louder: make([][2]float64, len(impacts))}
+	var peaks []*impact
+	for i := range impacts {
+		p.louder[i] = [2]float64{p.toLouder(i, -1), p.toLouder(i, 1)}
+		if p.clearance(i) == alone {
+			peaks = append(peaks, &impacts[i])
+		}
 	}
-	p.typical = typicalOf(impacts)
-	if p.typical.level-p.typical.floor < leastClarity {
-		return p
-	}
-	p.typical.level = max(p.typical.level, leastLevel)
-	p.impacts = slice.Filter(impacts, func(i impact) bool { return i.level > p.typical.level-audibleRange })
-	p.cues = make([]soundCues, len(p.impacts))
-	for i := range p.cues {
-		p.cues[i] = p.fixedCues(i)
+	if peaks != nil {
+		p.findTypical(peaks)
 	}
 	return p
 }
 
-// loudest returns the highest level among the impacts that lie from near to far seconds away
-// from one, on one side: -1 before it, or 1 after it.
-func loudest(impacts []impact, of, side int, near, far float64) float64 {
-	level := quietest
-	for i := of + side; i >= 0 && i < len(impacts); i += side {
-		away := math.Abs(impacts[i].time - impacts[of].time)
-		if away >= far {
-			break
-		}
-		if away >= near {
-			level = max(level, impacts[i].level)
-		}
-	}
-	return level
+func (p *passage) between(first, second int) float64 {
+	return math.Abs(p.impacts[second].time - p.impacts[first].time)
 }
 
-// around returns the impacts within some seconds of one, itself included.
-func around(impacts []impact, of int, reach float64) []impact {
-	from, to := of, of
-	for from > 0 && impacts[of].time-impacts[from-1].time < reach {
-		from--
+func (p *passage) toLouder(of, step int) float64 {
+	for i := of + step; i >= 0 && i < len(p.impacts) && p.between(of, i) < alone; i += step {
+		if p.impacts[i].click > p.impacts[of].click {
+			return p.between(of, i)
+		}
 	}
-	for to < len(impacts) && impacts[to].time-impacts[of].time < reach {
-		to++
-	}
-	return impacts[from:to]
+	return alone
 }
 
-// crowd is the logarithm of how many impacts of a similar or higher level lie around one.
-func crowd(impacts []impact, of int) float64 {
-	const reach, similar = 0.3, 15
-	count := 2.0 // so that one more among a few is no crowd
-	nearby := around(impacts, of, reach)
-	for i := range nearby {
-		if nearby[i].level > impacts[of].level-similar {
-			count++
-		}
+// clearance is the time from an impact to the nearest louder one.
+func (p *passage) clearance(i int) float64 { return min(p.louder[i][0], p.louder[i][1]) }
+
+// findTypical takes a weighted median of the levels, and means of the rest. Loud and prominent peaks weigh more, so
+// faint noises count little however many they are. None counts as louder than the third loudest, so a knock or
+// two do not decide.
+func (p *passage) findTypical(peaks []*impact) {
+	slices.SortFunc(peaks, func(a, b *impact) int { return cmp.Compare(b.level(), a.level()) })
+	ceiling := peaks[min(2, len(peaks)/2)].level()
+	sums, total := make([]float64, len(peaks)), 0.0
+	for i, peak := range peaks {
+		weight := math.Pow(10, min(0, peak.level()-ceiling)/20+min(peak.prominence, clearProminence)/7)
+		total += weight
+		sums[i] = total
+		p.prominence += weight * peak.prominence
+		p.fall += weight * peak.fall()
 	}
-	return math.Log(count)
+	middle, _ := slices.BinarySearch(sums, total/2)
+	p.level, p.prominence, p.fall = peaks[middle].level(), p.prominence/total, p.fall/total
 }
 
-// typicalOf takes weighted medians over the impacts that are the loudest in their neighbourhood.
-// Loud and clear ones weigh more, so faint noises count little however many they are. None
-// counts as louder than the third loudest, so a knock or two do not decide.
-func typicalOf(impacts []impact) typical {
-	const neighbourhood, clearContrast, clearRise = 0.1, 30, 12
-	type peak struct {
-		*impact
-		crowd, weight float64
-	}
-	var peaks []peak
-	for i := range impacts {
-		others := max(loudest(impacts, i, -1, 0, neighbourhood), loudest(impacts, i, 1, 0, neighbourhood))
-		if impacts[i].level >= others {
-			peaks = append(peaks, peak{impact: &impacts[i], crowd: crowd(impacts, i)})
+// lingers reports whether the typical sound dies away too slowly for a key, as speech does, or keys in an echoing room.
+func (p *passage) lingers() bool { return p.fall < 5 }
+
+// strays returns the logarithm of how many sounds like each impact would come without a press or a release of their
+// own, for each second and dB. Most are touches and rattles beside a louder impact. The others are noises of the
+// room, which are more frequent the fainter they are, and which the caller may know to be frequent nearby.
+func (p *passage) strays(frequent func(impact int) float64) []float64 {
+	const perDecibel = 0.035
+	strays := make([]float64, len(p.impacts))
+	for i := range strays {
+		faint := clamp(p.level-p.impacts[i].level(), 0, audibleRange)
+		rate := p.noises * math.Exp(perDecibel*faint) * frequent(i)
+		for _, away := range p.louder[i] {
+			if z := away / (1.5 * rattleTime); away < alone {
+				rate += p.rattles * math.Exp(-z*z*z/2)
+			}
 		}
+		strays[i] = math.Log(rate)
 	}
-	slices.SortFunc(peaks, func(a, b peak) int { return cmp.Compare(b.level, a.level) })
-	ceiling, total := peaks[min(2, len(peaks)-1)].level, 0.0
-	for i, p := range peaks {
-		merit := min(0, p.level-ceiling) + min(p.contrast, clearContrast) + min(p.rise, clearRise)
-		peaks[i].weight = math.Exp(merit * math.Ln10 / 20)
-		total += peaks[i].weight
-	}
-	middle := func(value func(peak) float64) float64 {
-		slices.SortFunc(peaks, func(a, b peak) int { return cmp.Compare(value(a), value(b)) })
-		i := 0
-		for sum := peaks[0].weight; sum < total/2; sum += peaks[i].weight {
-			i++
-		}
-		return value(peaks[i])
-	}
-	return typical{
-		level:     middle(func(p peak) float64 { return p.level }),
-		floor:     middle(func(p peak) float64 { return p.level - p.contrast }),
-		fall:      middle(func(p peak) float64 { return p.fall }),
-		crowd:     middle(func(p peak) float64 { return p.crowd }),
-		thumpRise: middle(func(p peak) float64 { return p.thumpRise }),
-		thump:     middle(func(p peak) float64 { return p.thump }),
-	}
+	return strays
 }
+
+// rustle says how many times more frequent noises are near an impact. Speech and rustling show themselves by
+// many blunt peaks of about its level.
+func (p *passage) rustle(of int) float64 {
+	const reach, similar, blunt = 2, 8, 0.62
+	sharp, count := blunt*min(p.prominence, clearProminence), 0.0
+	for _, step := range []int{-1, 1} {
+		for i := of + step; i >= 0 && i < len(p.impacts) && p.between(of, i) < reach; i += step {
+			if p.impacts[i].click > p.impacts[of].click-similar {
+				count += max(0, 1-p.impacts[i].prominence/sharp)
+			}
+		}
+	}
+	return 1 + p.rustling*count*count
+}
+
+func clamp(x, low, high float64) float64 { return max(low, min(high, x)) }

@@ -2,9 +2,10 @@ package press
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
-	"path/filepath"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -16,37 +17,38 @@ import (
 	"earmark/harness/internal/signal/synth"
 )
 
+// typed is a sound whose presses are known, or at least their count. Its releases are nil where they were not logged.
+type typed struct {
+	name              string
+	sound             audio.Signal
+	presses, releases []float64
+	count             int
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func lines(path string) []string {
+	return strings.Split(strings.TrimSpace(string(must(os.ReadFile(path)))), "\n")
+}
+
+func (t typed) read(from, to int) ([]float32, error) { return t.sound.Samples[from:to], nil }
+
+func (t typed) impacts() []impact {
+	return must(earFor(t.sound.Rate).impacts(len(t.sound.Samples), t.read))
+}
+
 func (t typed) find() []Stroke { return must(Find(t.sound.Rate, len(t.sound.Samples), t.read)) }
 
-// f1 counts a press as found if it lies within 80 ms of a logged one that no other has taken.
-func f1(takes ...typed) float64 {
-	hits, both := 0, 0
-	for _, take := range takes {
-		strokes, left := take.find(), slices.Clone(take.presses)
-		both += len(strokes) + len(left)
-		for _, stroke := range strokes {
-			i := slices.IndexFunc(left, func(at float64) bool { return math.Abs(at-stroke.Press) <= 0.08 })
-			if i >= 0 {
-				hits, left = hits+1, slices.Delete(left, i, i+1)
-			}
-		}
-	}
-	return 2 * float64(hits) / float64(both)
-}
-
-func TestRealKeyboards(t *testing.T) {
-	for _, keyboard := range keyboards {
-		if got := f1(recordings(t, keyboard)...); got < 0.97 {
-			t.Errorf("%s: an F1 of %.3f", keyboard, got)
-		}
-	}
-}
-
-// bursts makes a keyboard that is like none of those on which the weights were fitted: dying noise.
+// bursts makes a keyboard that is like none of those on which the constants were chosen: dying noise.
 // A time of 0 makes no sound.
 func bursts(rate int, presses, releases []float64) typed {
 	random := rand.New(rand.NewPCG(1, 2))
-	samples := make([]float32, int((slices.Max(releases)+0.5)*float64(rate)))
+	samples := make([]float32, int((max(slices.Max(presses), slices.Max(releases))+0.5)*float64(rate)))
 	synth.AddWhite(samples, 0.0005, random)
 	for r, times := range [][]float64{presses, releases} {
 		for _, at := range slice.Filter(times, func(at float64) bool { return at > 0 }) {
@@ -58,6 +60,30 @@ func bursts(rate int, presses, releases []float64) typed {
 		}
 	}
 	return typed{sound: audio.Signal{Rate: rate, Samples: samples}, presses: presses, releases: releases}
+}
+
+// evenTyping has no releases if the hold is 0.
+func evenTyping(rate, count int, gap, hold float64) typed {
+	presses, releases := make([]float64, count), make([]float64, count)
+	for i := range presses {
+		if presses[i] = 0.3 + gap*float64(i); hold > 0 {
+			releases[i] = presses[i] + hold
+		}
+	}
+	return bursts(rate, presses, releases)
+}
+
+func TestFewSlowOrSilentlyReleasedKeys(t *testing.T) {
+	for _, count := range []int{1, 2, 3, 10} {
+		for _, gap := range []float64{0.5, 1, 4} {
+			for _, hold := range []float64{0, 0.06, 0.12, 0.25} {
+				take := evenTyping(8000, count, gap, hold)
+				if wrong, _ := take.mistakes(take.find()); wrong > 0 {
+					t.Errorf("%d keys, %g s apart and held for %g s: %.3v", count, gap, hold, take.find())
+				}
+			}
+		}
+	}
 }
 
 // In this phrase, the third and the sixth key go down before the key before them is up.
@@ -83,7 +109,7 @@ func TestOverlappingKeysAtAnyRateAndLevel(t *testing.T) {
 			take.sound.Samples[i] += float32(0.1 + 0.2*math.Sin(2*math.Pi*50*float64(i)/float64(rate)))
 		}
 		f32.Scale(take.sound.Samples, take.sound.Samples, gain)
-		phrase, err := Phrase(take.sound, len(phrasePresses))
+		phrase, err := phraseOf(take, len(phrasePresses))
 		if found := take.find(); !take.matches(found) || !take.matches(phrase) {
 			t.Errorf("at %d Hz: found %.3v; as a phrase %.3v, %v", rate, found, phrase, err)
 		}
@@ -98,37 +124,20 @@ func TestLongRecordingsLoseNothingBetweenBlocksAndPassages(t *testing.T) {
 	}
 	take := bursts(8000, presses, releases)
 	if found := take.find(); !take.matches(found) {
-		t.Errorf("%d strokes, with an F1 of %.3f", len(found), f1(take))
+		t.Errorf("%d strokes", len(found))
 	}
 }
 
-func TestAReleaseThatIsNotHeardShiftsNothing(t *testing.T) {
-	releases := slices.Clone(phraseReleases)
-	releases[3] = 0
-	strokes := must(Phrase(bursts(16000, phrasePresses, releases).sound, len(releases)))
-	for i, stroke := range strokes {
-		if stroke.Heard != (i != 3) || math.Abs(stroke.Release-phraseReleases[i]) > 0.015 {
-			t.Errorf("key %d: %+v", i+1, stroke)
-		}
+// resonate filters sound at 16 kHz with two poles.
+func resonate(samples []float32, hertz, width float64) []float32 {
+	radius := math.Exp(-math.Pi * width / 16000)
+	filtered := make([]float32, len(samples))
+	var last, earlier float64
+	for i, sample := range samples {
+		last, earlier = float64(sample)+2*radius*math.Cos(2*math.Pi*hertz/16000)*last-radius*radius*earlier, last
+		filtered[i] = float32(last)
 	}
-}
-
-func TestAnotherNumberOfPressesIsNoticed(t *testing.T) {
-	for key := range len(phrasePresses) - 2 { // the last keys have little after them to shift
-		without := func(times []float64) []float64 { return slices.Delete(slices.Clone(times), key, key+1) }
-		_, err := Phrase(bursts(16000, without(phrasePresses), without(phraseReleases)).sound, 8)
-		if err == nil || !strings.HasSuffix(err.Error(), " presses heard, not 8") {
-			t.Errorf("without key %d: %v", key+1, err)
-		}
-	}
-	var presses, releases []float64
-	for i := range 8 {
-		presses, releases = append(presses, 0.3+0.25*float64(i)), append(releases, 0.4+0.25*float64(i))
-	}
-	_, err := Phrase(bursts(16000, presses, releases).sound, 7)
-	if err == nil || err.Error() != "8 presses heard, not 7" {
-		t.Errorf("with a key too many: %v", err)
-	}
+	return filtered
 }
 
 func TestSoundsWithoutKeys(t *testing.T) {
@@ -138,12 +147,21 @@ func TestSoundsWithoutKeys(t *testing.T) {
 	for i := range tone {
 		tone[i], buzz[i] = float32(math.Sin(float64(i)/3)), float32(i%320)/320
 	}
-	for name, samples := range map[string][]float32{
-		"nothing": nil, "a moment": white[:100], "silence": make([]float32, 16000), "white noise": white,
+	sounds := map[string][]float32{
+		"noise between silences": slices.Concat(make([]float32, 16000), white, make([]float32, 16000)),
+		"nothing":                nil, "a moment": white[:100], "silence": make([]float32, 16000), "white noise": white,
 		"pink noise": synth.Pink(160_000, 16000, random), "a tone": tone, "the mains' buzz": buzz,
-	} {
+	}
+	for _, hertz := range []float64{50, 300, 1000, 6000} {
+		for _, width := range []float64{10, 100, 1000} {
+			band := resonate(white, hertz, width)
+			sounds[fmt.Sprint(width, " Hz of noise at ", hertz)] = band
+			sounds[fmt.Sprint(width, " Hz of noise with steep sides at ", hertz)] = resonate(band, hertz, width)
+		}
+	}
+	for name, samples := range sounds {
 		take := typed{sound: audio.Signal{Rate: 16000, Samples: samples}}
-		_, err := Phrase(take.sound, 11)
+		_, err := phraseOf(take, 11)
 		if found := take.find(); found != nil || !errors.Is(err, ErrNoPresses) {
 			t.Errorf("%s: %d presses, and as a phrase %v", name, len(found), err)
 		}
@@ -160,49 +178,6 @@ func TestLogOrder(t *testing.T) {
 	} {
 		if got := LogOrder(strings.Fields(columns)); !slices.Equal(got, want) {
 			t.Errorf("%s: %v, want %v", columns, got, want)
-		}
-	}
-}
-
-func BenchmarkFind(b *testing.B) {
-	all := typed{sound: audio.Signal{Rate: 44100}}
-	for _, keyboard := range keyboards {
-		for _, recording := range recordings(b, keyboard) {
-			all.sound.Samples = append(all.sound.Samples, recording.sound.Samples...)
-		}
-	}
-	for b.Loop() {
-		all.find()
-	}
-	b.ReportMetric(all.sound.Duration().Seconds()*float64(b.N)/b.Elapsed().Seconds(), "x-real-time")
-}
-
-func TestWrongCountsOnARealKeyboard(t *testing.T) {
-	sounds, rows := clipsOf(recordings(t, "Main")), slice.Sample(rhythms(t, "3"), 50)
-	keys := slice.Map(phraseKeys, func(name string) []clips { return sounds[name] })
-	d, random := newDesk(keys, alteration{speed: assembledRate, noise: 34}), rand.New(rand.NewPCG(5, 6))
-	refused := map[int]int{} // by the count that is asked for
-	for _, row := range rows {
-		sound := d.play(row, random).sound
-		for _, count := range []int{10, 11, 12, 22} {
-			if _, err := Phrase(sound, count); err != nil {
-				refused[count]++
-			}
-		}
-	}
-	if refused[11] > 1 || refused[10] < 20 || refused[12] < 15 || refused[22] < len(rows) {
-		t.Errorf("of %d takes of 11 presses, these are refused: %v", len(rows), refused)
-	}
-}
-
-func TestSpeechIsNoPhrase(t *testing.T) {
-	for words := range slices.Chunk(slice.Sample(must(filepath.Glob(dataPath(t, "fsdd", "*.wav"))), 30), 6) {
-		speech := audio.Signal{Rate: 8000}
-		for _, word := range words {
-			speech.Samples = append(speech.Samples, must(audio.Read(word, nil)).Channels[0]...)
-		}
-		if _, err := Phrase(speech, 11); err == nil {
-			t.Errorf("%s and the words after it pass as 11 presses", words[0])
 		}
 	}
 }

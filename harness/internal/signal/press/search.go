@@ -1,140 +1,235 @@
 package press
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
 
-const (
-	anyCount = 0
-	unheard  = -1
+// All evidence is the logarithm of how much likelier the sounds are with a key than as strays.
 
-	// These only save work. The first two are amounts of evidence.
-	leastEvidence = -10 // for an impact to be tried as a press
-	beam          = 14  // under the best path to the same press
-	mostReleases  = 4   // that are tried for a press
+const (
+	// These are in seconds.
+	shortestHold = 0.025
+	longestHold  = 0.45 // a key that is held longer has a release that is not heard
+	shortestGap  = 0.02 // from one press to the next; any shorter one is as likely
+	longestGap   = 1.5  // and so is any longer one
+
+	// These only save work.
+	hopeless     = -4 // evidence for a press
+	beam         = 12 // evidence under the best path
+	mostReleases = 3  // that are tried for a press
 )
 
-// key is a stroke, told by its impacts.
+var impossible = math.Inf(-1)
+
+// role is what an impact is to a key.
+type role int
+
+const (
+	asPress role = iota
+	asRelease
+	roles
+)
+
+// use ties a press or a release to an impact.
+type use struct {
+	impact int
+	hidden bool // it lies under that impact, which may have another role
+}
+
+// unheard is a release that has no impact at all.
+var unheard = use{-1, true}
+
+// fits holds the evidence that a press or a release is each impact, and that it is hidden under each.
+type fits struct{ heard, hidden []float64 }
+
+// key is a stroke, told by its impacts, and the evidence for it alone.
 type key struct {
-	press, release int  // the release may be unheard
-	doubled        bool // the press is also that of the key before
-	hidden         bool // the release lies under that impact, which may have another role
-}
-
-// uses reports whether an impact is taken up by the key's release.
-func (k key) uses(impact int) bool { return k.release == impact && !k.hidden }
-
-// reading is one way to hear a passage. It has no keys if there is none.
-type reading struct {
-	keys     []key
+	uses     [roles]use
 	evidence float64
-	each     []float64 // what each key adds to it
 }
 
-// clearKeys leaves out those with far less evidence than the better ones have, which may be other noises.
-func (r reading) clearKeys() []key {
-	if r.keys == nil {
-		return nil
-	}
-	sorted := slices.Sorted(slices.Values(r.each))
-	least := sorted[len(sorted)*4/5] / 2
-	var keys []key
-	for i, k := range r.keys {
-		if r.each[i] >= min(least, sorted[len(sorted)-1]) {
-			keys = append(keys, k)
+// holding is what is known of releases: the logarithm of their delay, and the share that is not heard.
+type holding struct {
+	hold    bell
+	unheard float64
+}
+
+// keys returns the likeliest keys of each possible press, in order.
+func (p *passage) keys(sounds [roles]fits, h holding) [][]key {
+	groups, all := make([][]key, 0, len(p.impacts)), make([]key, 0, 2*len(p.impacts))
+	var releases []key
+	for i := range p.impacts {
+		presses := [2]key{
+			{[roles]use{{i, false}}, sounds[asPress].heard[i]},
+			{[roles]use{{i, true}}, sounds[asPress].hidden[i]},
+		}
+		releases = releases[:0]
+		for _, press := range presses {
+			if press.evidence < hopeless {
+				continue
+			}
+			if len(releases) == 0 {
+				releases = p.appendReleases(releases, i, sounds[asRelease], h)
+			}
+			for _, r := range releases {
+				all = append(all, key{[roles]use{press.uses[asPress], r.uses[asRelease]}, press.evidence + r.evidence})
+			}
+			groups = append(groups, all[len(all)-len(releases):])
 		}
 	}
+	return groups
+}
+
+// appendReleases adds the best releases of a press that are heard, and the best one that is not.
+func (p *passage) appendReleases(heard []key, press int, sounds fits, h holding) []key {
+	lone, released := math.Log(h.unheard), math.Log(1-h.unheard)
+	silent := key{[roles]use{asRelease: unheard}, lone}
+	for i := press + 1; i < len(p.impacts) && p.between(press, i) < longestHold; i++ {
+		if p.between(press, i) < shortestHold {
+			continue
+		}
+		timing := released + h.hold.ofTime(p.between(press, i))
+		if evidence := min(0, timing+sounds.hidden[i]); evidence > silent.evidence { // it is a probability
+			silent = key{[roles]use{asRelease: {i, true}}, evidence}
+		}
+		if evidence := timing + sounds.heard[i]; evidence > lone {
+			heard = append(heard, key{[roles]use{asRelease: {i, false}}, evidence})
+		}
+	}
+	slices.SortFunc(heard, func(a, b key) int { return cmp.Compare(b.evidence, a.evidence) })
+	return append(heard[:min(len(heard), mostReleases)], silent)
+}
+
+// path is the best way to hear the impacts up to a key. The empty path has nothing before it.
+type path struct {
+	key
+	time   float64 // of the press
+	total  float64 // the evidence for all its keys and gaps
+	before *path
+}
+
+// takes reports whether the path's keys have taken the impact, which is not before that time.
+func (p *path) takes(u use, time float64) bool {
+	for ; !u.hidden && p.time > time-longestHold; p = p.before {
+		if p.uses[asPress] == u || p.uses[asRelease] == u {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *path) keys() (keys []key) {
+	for ; p.before != nil; p = p.before {
+		keys = append(keys, p.key)
+	}
+	slices.Reverse(keys)
 	return keys
 }
 
-// option is a key, and the evidence for it alone.
-type option struct {
-	key
-	evidence float64
-}
+// layer holds paths in the order of their last presses.
+type layer struct{ paths []*path }
 
-// search holds the evidence that one style gives.
-type search struct {
-	*passage
-	style   *style
-	weights *weights
-	options [][]option // for each impact that may be a press, in order, its likeliest keys
-}
+func start() *layer { return &layer{[]*path{{time: impossible}}} }
 
-func (s *search) weigh(cues timingCues) float64 { return dot(cues[:], s.weights.timing[:]) }
-
-// dot is too short for a library's call to pay.
-func dot(cues, weights []float64) (sum float64) {
-	for i, cue := range cues {
-		sum += cue * weights[i]
-	}
-	return sum
-}
-
-func (p *passage) newSearch(style *style, w *weights) *search {
-	s := &search{passage: p, style: style, weights: w}
-	s.findOptions(func(key) float64 { return 0 })
-	return s
-}
-
-// findOptions adds a bonus to the evidence for each key, which serves to fit the weights.
-func (s *search) findOptions(bonus func(key) float64) {
-	sounds := make([][roles]float64, len(s.impacts))
-	for i := range sounds {
-		for r := range roles {
-			cues := s.soundCues(s.style, i, r)
-			sounds[i][r] = dot(cues[:], s.weights.sound[r][:])
+func (l *layer) best() *path {
+	best := &path{total: impossible}
+	for _, p := range l.paths {
+		if p.total > best.total {
+			best = p
 		}
 	}
-	s.options = nil
-	each := s.weigh(s.style.keyCues())
-	var tried []option
-	for press, sound := range sounds {
-		alone := key{press: press, release: unheard}
-		if sound[asPress]+bonus(alone) < leastEvidence {
+	return best
+}
+
+// step leads from the paths of a layer to one more key.
+type step struct {
+	from  *layer
+	gap   bell
+	least float64 // the shortest gap that is tried
+
+	recent int   // the first path that does not lie a pause before the current press
+	paused *path // the best of those that do
+	coming int   // the first that lies too near it, or after it
+}
+
+// over is the evidence for a gap. Anybody may stop to think.
+func (s *step) over(gap float64) float64 {
+	const pause = -2
+	evidence := s.gap.ofTime(max(gap, shortestGap))
+	if gap > usualGap {
+		return max(evidence, pause)
+	}
+	return evidence
+}
+
+// link is a path that a press may extend, and its evidence up to that press.
+type link struct {
+	path  *path
+	total float64
+}
+
+// appendLinks must be called for presses in order.
+func (s *step) appendLinks(links []link, press use, time float64) []link {
+	paths := s.from.paths
+	for ; s.recent < len(paths) && time-paths[s.recent].time > longestGap; s.recent++ {
+		if s.paused == nil || paths[s.recent].total > s.paused.total {
+			s.paused = paths[s.recent]
+		}
+	}
+	best := impossible
+	if s.paused != nil {
+		if best = s.paused.total; s.paused.before != nil { // the first key has no gap
+			best += s.over(longestGap)
+		}
+		links = append(links, link{s.paused, best})
+	}
+	then, gap := impossible, 0.0
+	for s.coming < len(paths) && paths[s.coming].time <= time-s.least {
+		s.coming++
+	}
+	for i := s.coming - 1; i >= s.recent; i-- {
+		p := paths[i]
+		if p.total < best-beam/2 || p.takes(press, time) {
 			continue
 		}
-		tried = append(tried[:0], option{alone, s.weigh(s.style.unheardCues()) + bonus(alone)})
-		try := func(k key, evidence float64) {
-			if evidence += bonus(k); evidence > tried[0].evidence {
-				tried = append(tried, option{k, evidence})
-			}
+		if p.time != then {
+			then, gap = p.time, s.over(time-p.time)
 		}
-		for release := press + 1; release < len(sounds) && s.between(press, release) < longestHold; release++ {
-			if s.between(press, release) < shortestHold {
-				continue
-			}
-			hold := s.weigh(s.style.holdCues(s.between(press, release)))
-			try(key{press: press, release: release}, hold+sounds[release][asRelease])
-			if s.mayHide(release, s.style.levels[asRelease].centre) {
-				try(key{press: press, release: release, hidden: true}, hold+s.weights.timing[hiddenRelease])
-			}
-		}
-		slices.SortFunc(tried[1:], func(a, b option) int { return int(math.Copysign(1, b.evidence-a.evidence)) })
-		s.addOptions(tried[:min(len(tried), 1+mostReleases)], sound[asPress], each, bonus)
+		best = max(best, p.total+gap)
+		links = append(links, link{p, p.total + gap})
 	}
+	return links
 }
 
-// mayHide reports whether an impact is over a level, and the loudest of its cluster.
-func (s *search) mayHide(impact int, level float64) bool {
-	return s.impacts[impact].level > level && s.cues[impact][louderBefore]+s.cues[impact][louderAfter] < 0.5
-}
-
-// addOptions completes the releases of one press, and offers a loud press a second time.
-func (s *search) addOptions(releases []option, press, each float64, bonus func(key) float64) {
-	single := slices.Clone(releases)
-	for i := range single {
-		single[i].evidence += press + each
+// grow adds to a layer the best path to each key, by dynamic programming. A step may start from that same layer.
+func (p *passage) grow(l *layer, keys [][]key, steps ...step) *layer {
+	var links []link
+	var room []path
+	top := -math.MaxFloat64
+	for _, group := range keys {
+		press := group[0].uses[asPress]
+		time := p.impacts[press.impact].time
+		links = links[:0]
+		for i := range steps {
+			links = steps[i].appendLinks(links, press, time)
+		}
+		for _, k := range group {
+			best := link{total: impossible}
+			for _, other := range links {
+				if other.total > best.total && !other.path.takes(k.uses[asRelease], time) {
+					best = other
+				}
+			}
+			if total := best.total + k.evidence; total > top-beam {
+				if len(room) == cap(room) {
+					room = make([]path, 0, len(keys))
+				}
+				top, room = max(top, total), append(room, path{k, time, total, best.path})
+				l.paths = append(l.paths, &room[len(room)-1])
+			}
+		}
 	}
-	s.options = append(s.options, single)
-	if !s.mayHide(releases[0].press, s.style.levels[asPress].centre-levelSpread) {
-		return
-	}
-	doubled := slices.Clone(releases)
-	for i, o := range releases {
-		doubled[i].doubled = true
-		doubled[i].evidence += each + s.weights.timing[doubledPress] + bonus(doubled[i].key) - bonus(o.key)
-	}
-	s.options = append(s.options, doubled)
+	return l
 }
