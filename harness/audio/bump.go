@@ -1,7 +1,6 @@
 package audio
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -49,18 +48,7 @@ func (b blocks) powers(count int) []float64 {
 }
 
 func isSteady(powers []float64, factor float64) bool {
-	least, most := bounds(powers)
-	return most <= factor*least
-}
-
-// bounds returns the least and the greatest power. Powers are never negative, so their bits have
-// their order, and integers compare without branches.
-func bounds(powers []float64) (least, most float64) {
-	low, high := uint64(math.MaxUint64), uint64(0)
-	for _, power := range powers {
-		low, high = min(low, math.Float64bits(power)), max(high, math.Float64bits(power))
-	}
-	return math.Float64frombits(low), math.Float64frombits(high)
+	return floats.Max(powers) <= factor*floats.Min(powers)
 }
 
 // sustained returns, for each block, the highest power that is held for a whole span around it.
@@ -69,10 +57,10 @@ func sustained(powers []float64) []float64 {
 	held := make([]float64, len(powers))
 	for first := range len(powers) - sustainedSpan + 1 {
 		span := powers[first : first+sustainedSpan]
-		least, most := bounds(span)
-		if most > sustainedRange*least {
+		if !isSteady(span, sustainedRange) {
 			continue
 		}
+		least := floats.Min(span)
 		for i := first; i < first+sustainedSpan; i++ {
 			held[i] = max(held[i], least)
 		}

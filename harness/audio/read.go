@@ -203,7 +203,8 @@ func (f *File) locate(parts ...extent) {
 	f.stored = func(from, count int) ([]byte, error) {
 		skip, wanted := int64(from)*stride, int64(count)*stride
 		if len(parts) == 1 {
-			return f.bytes.read(parts[0].offset+skip, int(wanted))
+			stored := f.bytes.peek(parts[0].offset+skip, int(wanted))
+			return stored, f.bytes.err
 		}
 		joined := make([]byte, 0, wanted)
 		for _, part := range parts {

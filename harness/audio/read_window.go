@@ -78,9 +78,3 @@ func (w *window) peek(offset int64, n int) []byte {
 	}
 	return w.held[offset-w.start : min(end-w.start, int64(len(w.held)))]
 }
-
-// read is peek for bytes that lie within the file.
-func (w *window) read(offset int64, n int) ([]byte, error) {
-	bytes := w.peek(offset, n)
-	return bytes, w.err
-}

@@ -4,12 +4,13 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"slices"
 
-	"earmark/harness/internal/store/staging"
-
-	buffers "earmark/harness/internal/base/memory"
 	"github.com/go-audio/wav"
 	"github.com/tphakala/simd/f32"
+
+	buffers "earmark/harness/internal/base/memory"
+	"earmark/harness/internal/store/staging"
 )
 
 // The format tags of a WAV file.
@@ -21,8 +22,9 @@ const (
 // WriteWAV saves a recording as 16-bit PCM, rounded and clipped to the nearest multiple
 // of 1/32768. The comment, if any, becomes a tag.
 func WriteWAV(path string, r Recording, comment string) error {
-	samples := make([]int16, len(r.Channels)*r.length())
-	f32.Float32ToInt16Scale(samples, r.interleaved(), 32768)
+	floats := r.interleaved()
+	samples := make([]int16, len(floats))
+	f32.Float32ToInt16Scale(samples, floats, 32768)
 	return saveWAV(path, r, integerTag, samples, comment)
 }
 
@@ -31,18 +33,11 @@ func WriteFloatWAV(path string, r Recording, comment string) error {
 	return saveWAV(path, r, floatTag, r.interleaved(), comment)
 }
 
-func (r Recording) length() int {
-	if len(r.Channels) == 0 {
-		return 0
-	}
-	return len(r.Channels[0])
-}
-
 func (r Recording) interleaved() []float32 {
 	if len(r.Channels) == 1 {
 		return r.Channels[0]
 	}
-	samples := make([]float32, len(r.Channels)*r.length())
+	samples := slices.Concat(r.Channels...) // only for its length
 	f32.InterleaveN(samples, r.Channels)
 	return samples
 }

@@ -2,12 +2,14 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -47,19 +49,18 @@ func (f *Fetcher) Fetch(ctx context.Context, entry datasets.Entry, dir string) (
 		}
 		return Outcome{true, warning}, err
 	}
-	unpack, err := unpacker(entry.Download)
-	if err != nil {
-		return Outcome{}, err
+	if _, err := exec.LookPath("ncdump"); err != nil && entry.Download.Form == "sofa" {
+		return Outcome{}, errors.New("this dataset comes as SOFA files, which are read with netCDF's ncdump; " +
+			"install it (netcdf-bin on Debian and Ubuntu, netcdf in Homebrew, libnetcdf in conda-forge) and try again")
 	}
 	var outcome Outcome
-	err = staging.Folder(dir, func(partial string) error {
+	err := staging.Folder(dir, func(partial string) (err error) {
 		for i, name := range entry.Download.Files {
-			// The download lies beside the partial folder, and goes with it.
-			download := filepath.Join(filepath.Dir(partial), "download")
-			if err := f.get(ctx, entry.Download, i, download); err != nil {
-				return withAdvice(ctx, err, entry, dir)
+			content, err := f.get(ctx, entry.Download, i)
+			if err != nil {
+				return cmp.Or(ctx.Err(), withAdvice(err, entry, dir))
 			}
-			if err := unpack(ctx, download, name, partial); err != nil {
+			if err := unpack(ctx, entry.Download, name, content, partial); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
 		}
@@ -71,10 +72,7 @@ func (f *Fetcher) Fetch(ctx context.Context, entry datasets.Entry, dir string) (
 	return outcome, err
 }
 
-func withAdvice(ctx context.Context, err error, entry datasets.Entry, dir string) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
+func withAdvice(err error, entry datasets.Entry, dir string) error {
 	return fmt.Errorf("%w\nTo get it by hand, save %s from %s in a folder, "+
 		"and run `earmark fetch %s --mirror FOLDER`. Or put the unpacked dataset in %s",
 		err, wording.Some(entry.Download.Files), entry.Download.Address, entry.Name, dir)

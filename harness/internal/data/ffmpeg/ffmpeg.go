@@ -5,13 +5,17 @@
 package ffmpeg
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 
@@ -49,16 +53,11 @@ type source struct {
 	summary *summary
 }
 
-type sourceID struct {
-	path           string
-	size, modified int64
-}
-
-var sources sync.Map // sourceID to *source
+var sources sync.Map // a file's path, size and time to its *source
 
 // Open decodes a file, unless that has been done. A rate of 0 is that of the decoder. The cache may be nil.
 func Open(file *os.File, info fs.FileInfo, rate int, store *cache.Store) (*Stream, error) {
-	id := sourceID{file.Name(), info.Size(), info.ModTime().UnixNano()}
+	id := fmt.Sprintln(file.Name(), info.Size(), info.ModTime().UnixNano())
 	known, _ := sources.LoadOrStore(id, &source{path: file.Name(), rate: rate})
 	s := known.(*source)
 	s.mutex.Lock()
@@ -123,13 +122,6 @@ func (s *source) decode(store *cache.Store) error {
 	return nil
 }
 
-func keep(store *cache.Store, key cache.Key, block []byte) error {
-	if store != nil && store.Put(key, block) == nil {
-		return nil
-	}
-	return spooled.put(key, block)
-}
-
 // block returns part of the stream. If the cache has lost it, the file is decoded into the spool, which loses nothing.
 func (s *source) block(number int64, store *cache.Store) ([]byte, error) {
 	key := s.key(number)
@@ -138,12 +130,18 @@ func (s *source) block(number int64, store *cache.Store) ([]byte, error) {
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if !spooled.has(key) {
+	if _, found := spooled.Load(key); !found {
 		if err := s.decode(nil); err != nil {
 			return nil, err
 		}
 	}
-	return spooled.get(key)
+	section, found := spooled.Load(key)
+	if !found {
+		return nil, io.EOF // the file has changed since it was opened
+	}
+	block := make([]byte, section.(*io.SectionReader).Size())
+	_, err := section.(*io.SectionReader).ReadAt(block, 0)
+	return block, err
 }
 
 // ReadAt implements [io.ReaderAt].
@@ -165,4 +163,42 @@ func (s *Stream) ReadAt(into []byte, offset int64) (n int, err error) {
 		n += copy(into[n:], s.block[at%blockBytes:])
 	}
 	return n, nil
+}
+
+// The spool keeps the blocks that no cache takes. Its file has no name, so that even a killed process leaves nothing.
+var (
+	spooled   sync.Map // cache.Key to *io.SectionReader
+	spoolSize atomic.Int64
+)
+
+var spoolFile = sync.OnceValues(func() (*os.File, error) {
+	path, flags := filepath.Join(os.TempDir(), "earmark-"+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL
+	if runtime.GOOS == "windows" {
+		const deleteOnClose = 0x04000000
+		return os.OpenFile(path, flags|deleteOnClose, 0o600)
+	}
+	file, err := os.OpenFile(path, flags, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	return file, os.Remove(path)
+})
+
+// keep puts a block into the cache or else the spool.
+func keep(store *cache.Store, key cache.Key, block []byte) error {
+	if store != nil && store.Put(key, block) == nil {
+		return nil
+	}
+	size := int64(len(block))
+	offset := spoolSize.Add(size) - size
+	file, err := spoolFile()
+	if err == nil {
+		_, err = file.WriteAt(block, offset)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot keep the decoded sound in %s: %s; set TMPDIR to a folder with room",
+			os.TempDir(), err.Error())
+	}
+	spooled.Store(key, io.NewSectionReader(file, offset, size))
+	return nil
 }

@@ -49,15 +49,10 @@ func mimics(typists []typing, desk func() *keyboard, count, seedValue int) (atta
 		imitation := own.imitate(typists[victim])
 		for i := range count {
 			name := "mimic" + strconv.Itoa(i+1)
-			newDice := func() dice { return dice{parallel.Random(seedValue, "mimic", user, name)} }
-			sound := func() audio.Recording {
-				d := newDice()
-				return desk().listen(imitation.perform(d), roomNoise, d)
-			}
-			attacks = append(attacks, Recipe{
-				User: user, Session: strconv.Itoa(typistSessions), Take: name, Sound: sound,
-				Timings: imitation.perform(newDice()).timings(), Attack: "mimic", Victim: userName(victim),
-			})
+			recipe := imitation.recipe(desk, roomNoise, seedValue, "mimic", user, name)
+			recipe.User, recipe.Session, recipe.Take = user, strconv.Itoa(typistSessions), name
+			recipe.Attack, recipe.Victim = "mimic", userName(victim)
+			attacks = append(attacks, recipe)
 		}
 	}
 	return attacks

@@ -132,6 +132,15 @@ func (t typing) timings() []float32 {
 	return timings
 }
 
+// recipe types the word once, in a room of that level in dB. The names choose the random numbers.
+func (t typing) recipe(desk func() *keyboard, room float64, seedValue int, names ...string) Recipe {
+	sound := func() audio.Recording {
+		d := dice{parallel.Random(seedValue, names...)}
+		return desk().listen(t.perform(d), room, d)
+	}
+	return Recipe{Sound: sound, Timings: t.perform(dice{parallel.Random(seedValue, names...)}).timings()}
+}
+
 func typists(users, seedValue int) *Set {
 	desk := sync.OnceValue(func() *keyboard { return newKeyboard(dice{parallel.Random(seedValue, "keyboard")}) })
 	set := &Set{Name: "simulated typists", Columns: timingColumns()}
@@ -147,15 +156,9 @@ func typists(users, seedValue int) *Set {
 			today, room := usual, roomNoise+person.normal(1.5)
 			for t := range typistTakes {
 				session, take := strconv.Itoa(s+1), strconv.Itoa(t+1)
-				newDice := func() dice { return dice{parallel.Random(seedValue, "typist", user, session, take)} }
-				sound := func() audio.Recording {
-					d := newDice()
-					return desk().listen(today.perform(d), room, d)
-				}
-				timings := today.perform(newDice()).timings()
-				set.Takes = append(set.Takes, Recipe{
-					User: user, Session: session, Take: take, Sound: sound, Timings: timings,
-				})
+				recipe := today.recipe(desk, room, seedValue, "typist", user, session, take)
+				recipe.User, recipe.Session, recipe.Take = user, session, take
+				set.Takes = append(set.Takes, recipe)
 			}
 		}
 	}
