@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"gonum.org/v1/plot"
-
 	"earmark/harness/experiment"
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/study"
@@ -71,7 +69,7 @@ func (a axis) scale() *chart.Axis {
 	for _, value := range a.values {
 		number, unit, ok := quantity(value)
 		if ok && !a.isUncut(value) {
-			scale.Ticks = append(scale.Ticks, plot.Tick{Value: number, Label: chart.Number(number)})
+			scale.Ticks = append(scale.Ticks, number)
 			units = append(units, unit)
 		} else if value != study.Selected {
 			return nil
@@ -80,12 +78,12 @@ func (a axis) scale() *chart.Axis {
 	if len(units) < 2 || len(slices.Compact(units)) > 1 {
 		return nil
 	}
-	slices.SortFunc(scale.Ticks, func(a, b plot.Tick) int { return cmp.Compare(a.Value, b.Value) })
+	slices.Sort(scale.Ticks)
 	if units[0] != "" {
 		scale.Label += " (" + units[0] + ")"
 	}
 	n := len(scale.Ticks)
-	least, most, median := scale.Ticks[0].Value, scale.Ticks[n-1].Value, scale.Ticks[(n-1)/2].Value
+	least, most, median := scale.Ticks[0], scale.Ticks[n-1], scale.Ticks[(n-1)/2]
 	bunched := most >= 8*least && median < least+(most-least)/3 // at the low end of a linear axis
 	if least > 0 && (units[0] == "s" || bunched) {
 		scale.Scale = chart.Log

@@ -112,6 +112,11 @@ func (r *report) nameOn(axes []axis, point int, labelled bool) string {
 	return strings.Join(parts, ", ")
 }
 
+// namesOn has the names of some points on some axes, each once.
+func (r *report) namesOn(axes []axis, points []int) []string {
+	return slice.Distinct(slice.Map(points, func(point int) string { return r.nameOn(axes, point, false) }))
+}
+
 // name tells a point from the others, in a sentence.
 func (r *report) name(point int) string { return r.nameOn(r.axes, point, true) }
 

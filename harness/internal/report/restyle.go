@@ -35,8 +35,8 @@ func restyle(name string, figure chart.Figure, s experiment.Drawing) *restyling 
 	f.resize(s)
 	f.retitle(s)
 	f.renameEntries(s.LegendLabels)
-	f.changeAxis(horizontal, s.XLabel, s.XLimits)
-	f.changeAxis(vertical, s.YLabel, s.YLimits)
+	f.changeAxis("x", s.XLabel, s.XLimits)
+	f.changeAxis("y", s.YLabel, s.YLimits)
 	f.Serif, f.Legend = s.Font == "serif", chart.Place(s.Legend)
 	if s.Optimistic == "caption" {
 		f.Stamps = slice.Filter(f.Stamps, func(stamp string) bool { return !strings.HasPrefix(stamp, "optimistic") })
@@ -108,61 +108,46 @@ func (f *restyling) renameEntries(labels setting.Map[string]) {
 	}
 }
 
-// direction picks the x or the y of things.
-type direction struct {
-	letter string
-	axis   func(*chart.Panel) *chart.Axis
-	of     func(chart.XY) float64
-}
-
-var (
-	horizontal = direction{"x",
-		func(p *chart.Panel) *chart.Axis { return &p.X }, func(p chart.XY) float64 { return p.X }}
-	vertical = direction{"y",
-		func(p *chart.Panel) *chart.Axis { return &p.Y }, func(p chart.XY) float64 { return p.Y }}
-)
-
-func (f *restyling) changeAxis(d direction, label *string, limits []experiment.Limit) {
-	var all, numeric []*chart.Panel
-	for i := range f.Panels {
-		panel := &f.Panels[i]
-		all = append(all, panel)
-		if panel.Heat == nil && d.axis(panel).Names == nil {
-			numeric = append(numeric, panel)
+func (f *restyling) changeAxis(letter string, label *string, limits []experiment.Limit) {
+	var all, numeric []*chart.Axis
+	var limited []chart.Panel
+	for i, panel := range f.Panels {
+		axis := &f.Panels[i].X
+		if letter == "y" {
+			axis = &f.Panels[i].Y
+		}
+		all = append(all, axis)
+		if panel.Heat == nil && axis.Names == nil {
+			numeric, limited = append(numeric, axis), append(limited, panel)
 		}
 	}
-	if limits != nil && f.showOneThing(d, "_limits", numeric) {
-		f.limit(d, numeric, limits)
+	if key := letter + "_limits"; limits != nil && f.showOneThing(key, numeric) {
+		low, high := chart.DataRange(limited, letter)
+		f.limit(key, numeric, limits, low, high)
 	}
-	if label != nil && f.showOneThing(d, "_label", all) {
-		for _, panel := range all {
-			d.axis(panel).Label = *label
+	if label != nil && f.showOneThing(letter+"_label", all) {
+		for _, axis := range all {
+			axis.Label = *label
 		}
 	}
 }
 
 // showOneThing keeps a setting that was meant for one panel from making another one wrong.
-func (f *restyling) showOneThing(d direction, key string, panels []*chart.Panel) bool {
-	labels := slice.Distinct(slice.Map(panels, func(p *chart.Panel) string { return d.axis(p).Label }))
-	if len(labels) <= 1 {
-		return true
+func (f *restyling) showOneThing(key string, axes []*chart.Axis) bool {
+	labels := slice.Distinct(slice.Map(axes, func(axis *chart.Axis) string { return axis.Label }))
+	switch {
+	case len(labels) == 0:
+		f.ignore(key, "an axis of names or of a heat map has no limits; the setting points picks sweep points")
+	case len(labels) > 1:
+		f.ignore(key, "the panels show different things on this axis, %s; a sweep also has figures of one metric, "+
+			"such as sweep-eer", wording.And(labels))
 	}
-	remedy := ""
-	if f.name == "sweep" {
-		remedy = "; set it for a figure of one metric, such as " + figureKey("sweep-eer") + " or sweep-accuracy"
-	}
-	f.ignore(d.letter+key, "the panels show different things on this axis, %s%s", wording.And(labels), remedy)
-	return false
+	return len(labels) == 1
 }
 
-func (f *restyling) limit(d direction, panels []*chart.Panel, limits []experiment.Limit) {
-	key := d.letter + "_limits"
-	if len(panels) == 0 {
-		f.ignore(key, "an axis of names or of a heat map has no limits; the setting points picks sweep points")
-		return
-	}
-	label := d.axis(panels[0]).Label
-	ends := make([]float64, len(limits))
+// limit sets the ends of axes whose data runs from low to high.
+func (f *restyling) limit(key string, axes []*chart.Axis, limits []experiment.Limit, low, high float64) {
+	label, ends := axes[0].Label, make([]float64, len(limits))
 	for i, limit := range limits {
 		ends[i] = limit.Number
 		if limit.IsTime && strings.HasSuffix(label, "(ms)") {
@@ -172,17 +157,11 @@ func (f *restyling) limit(d direction, panels []*chart.Panel, limits []experimen
 			return
 		}
 	}
-	var lows, highs []float64
-	for _, panel := range panels {
-		low, high := panel.DataRange()
-		lows, highs = append(lows, d.of(low)), append(highs, d.of(high))
-	}
-	if low, high := slices.Min(lows), slices.Max(highs); ends[0] > high || ends[1] < low || ends[0] >= ends[1] {
+	if ends[0] > high || ends[1] < low || ends[0] >= ends[1] {
 		f.ignore(key, "no data lies between %v and %v; %s runs from %.3g to %.3g", ends[0], ends[1], label, low, high)
 		return
 	}
-	for _, panel := range panels {
-		axis := d.axis(panel)
+	for _, axis := range axes {
 		axis.Min, axis.Max = ends[0], ends[1]
 		if axis.Scale == chart.Log && axis.Min <= 0 {
 			axis.Scale = chart.Linear

@@ -34,12 +34,6 @@ type sweep struct {
 	points  []int       // those that have a place in the plot
 }
 
-// subset is the points that share their values on some axes.
-type subset struct {
-	name   string
-	points []int
-}
-
 func (r *report) sweepSection() section {
 	s := section{ID: "sweep", Title: "The sweep"}
 	metrics := r.headlineMetrics()
@@ -92,27 +86,18 @@ func (r *report) newSweep(figure string) sweep {
 	return s
 }
 
-// groups keeps the points' order, and names a group as optimistic if only some points are.
-func (s sweep) groups(name string, axes []axis, labelled bool) []subset {
-	var groups []subset
-	nameOf := func(point int) string { return s.nameOn(axes, point, labelled) }
-	for _, points := range slice.GroupBy(s.points, nameOf) {
-		groups = append(groups, subset{nameOf(points[0]) + s.optimisticSuffix(name, points, s.points), points})
-	}
-	return groups
-}
-
 // exhibit has a panel for each of several metrics, or for each of one metric's groups.
 func (s sweep) exhibit(file string, metrics ...string) *exhibit {
 	if len(s.points) == 0 {
 		return nil
 	}
 	figure := &chart.Figure{Width: chart.Page, Shared: len(s.panels) > 0, LegendTitle: labelOf(s.lines)}
+	title := func(point int) string { return s.nameOn(s.panels, point, true) }
 	var optimistic []string
 	for _, name := range metrics {
-		for _, g := range s.groups(name, s.panels, true) {
-			panel := s.panel(name, g.points, len(metrics) > 1)
-			panel.Title = g.name
+		for _, points := range slice.GroupBy(s.points, title) {
+			panel := s.panel(name, points)
+			panel.Title = title(points[0]) + s.optimisticSuffix(name, points, s.points)
 			figure.Panels = append(figure.Panels, panel)
 		}
 		if s.optimistic(name, s.points...) {
@@ -163,54 +148,53 @@ func (s sweep) size(figure *chart.Figure) {
 	}
 }
 
-// panel marks optimistic points one by one if its legend also serves other metrics, which may not be optimistic.
-func (s sweep) panel(name string, points []int, sharesLegend bool) chart.Panel {
+// panel marks each optimistic point, unless its title or the figure's stamp does so for all.
+func (s sweep) panel(name string, points []int) chart.Panel {
 	if s.heat {
 		return s.heatMap(name, points)
 	}
-	columnName := func(point int) string { return s.nameOn(s.columns, point, false) }
-	x := chart.Axis{Label: headingOf(s.columns), Names: slice.Distinct(slice.Map(s.points, columnName))}
-	position := func(point int) float64 { return float64(slices.Index(x.Names, columnName(point))) }
+	x := chart.Axis{Label: headingOf(s.columns), Names: s.namesOn(s.columns, s.points)}
+	position := func(point int) float64 { return float64(slices.Index(x.Names, s.nameOn(s.columns, point, false))) }
 	if s.scale != nil {
 		x, position = *s.scale, s.number
 	}
 	panel := chart.Panel{X: x, Y: chart.Axis{Label: head(name)}}
-	lines := s.groups(name, s.lines, false)
+	sideways := !s.joined && (s.Layout.Leaderboard || s.Layout.X != s.x.key) // names read best down the side
+	if sideways {
+		panel.X, panel.Y = panel.Y, panel.X
+	}
+	lines := s.namesOn(s.lines, s.points)
 	var marks []chart.Series
 	ringed := name == s.Metric && len(slice.Filter(s.points, s.IsBestSystem)) <= mostRings
+	slices.SortStableFunc(points, func(a, b int) int { return cmp.Compare(position(a), position(b)) })
 	for i, line := range lines {
-		series := chart.Series{Name: line.name, Style: chart.Dotted(i)}
+		series := chart.Series{Name: line, Style: chart.Dotted(i), Labels: []chart.Label{{Head: "optimistic"}}}
 		series.Shift.X = (vg.Length(i) - vg.Length(len(lines)-1)/2) * min(2, 8/vg.Length(len(lines)))
 		if !s.joined {
 			series.Style, series.Shift.X = chart.Dots(i), 3.5*series.Shift.X
 		}
-		own := slice.Filter(line.points, func(point int) bool { return slices.Contains(points, point) })
-		slices.SortStableFunc(own, func(a, b int) int { return cmp.Compare(position(a), position(b)) })
-		optimistic := chart.Label{Head: "optimistic"}
-		named := s.optimistic(name, line.points...) || s.optimistic(name, points...) // by legend, title or stamp
-		if sharesLegend {
-			series.Name, named = s.nameOn(s.lines, line.points[0], false), s.optimistic(name, points...)
+		if sideways {
+			series.Shift = vg.Point{Y: -series.Shift.X}
 		}
-		for _, point := range own {
-			e := s.estimate(point, name)
-			at := func(value float64) chart.XY { return chart.XY{X: position(point), Y: inUnits(name, value)} }
-			series.Points = append(series.Points, at(e.Value))
-			series.Bars = append(series.Bars, [2]chart.XY{at(e.Low), at(e.High)})
-			optimistic.Values = append(optimistic.Values, strconv.FormatBool(s.optimistic(name, point)))
+		for _, point := range slice.Filter(points, func(p int) bool { return s.nameOn(s.lines, p, false) == line }) {
+			e, optimistic := s.estimate(point, name), s.optimistic(name, point)
+			at := chart.XY{X: position(point), Y: inUnits(name, e.Value)}
+			if sideways {
+				at.X, at.Y = at.Y, at.X
+			}
+			series.Points = append(series.Points, at)
+			series.Bars = append(series.Bars, [2]float64{inUnits(name, e.Low), inUnits(name, e.High)})
+			series.Labels[0].Values = append(series.Labels[0].Values, strconv.FormatBool(optimistic))
 			if ringed && s.IsBestSystem(point) {
-				marks = append(marks, mark(bestName, chart.Circled, at(e.Value), series.Shift))
+				marks = append(marks, mark(bestName, chart.Circled, at, series.Shift))
 			}
-			if s.optimistic(name, point) && !named {
-				marks = append(marks, mark("optimistic", chart.Flagged, at(e.Value), series.Shift))
+			if optimistic && !s.optimistic(name, points...) {
+				marks = append(marks, mark("optimistic", chart.Flagged, at, series.Shift))
 			}
 		}
-		series.Labels = []chart.Label{optimistic}
 		panel.Series = append(panel.Series, series)
 	}
 	panel.Series = append(panel.Series, marks...)
-	if !s.joined && (s.Layout.Leaderboard || s.Layout.X != s.x.key) { // names read best down the side
-		panel.Transpose()
-	}
 	return panel
 }
 
@@ -221,11 +205,11 @@ func (s sweep) number(point int) float64 {
 }
 
 func (s sweep) heatMap(name string, points []int) chart.Panel {
-	columns, rows := s.groups(name, s.columns, false), s.groups(name, s.lines, false)
+	columns, rows := s.namesOn(s.columns, s.points), s.namesOn(s.lines, s.points)
 	heat := &chart.Heat{Min: math.Inf(1), Max: math.Inf(-1), Label: head(name), Palette: chart.Sequential}
 	panel := chart.Panel{
-		X:    chart.Axis{Label: s.x.heading(), Names: namesOf(columns)},
-		Y:    chart.Axis{Label: headingOf(s.lines), Names: namesOf(rows)},
+		X:    chart.Axis{Label: s.x.heading(), Names: columns},
+		Y:    chart.Axis{Label: headingOf(s.lines), Names: rows},
 		Heat: heat,
 	}
 	for range rows {
@@ -243,12 +227,11 @@ func (s sweep) heatMap(name string, points []int) chart.Panel {
 		if !slices.Contains(points, point) {
 			continue
 		}
-		row, column := indexOf(rows, point), indexOf(columns, point)
+		row := slices.Index(rows, s.nameOn(s.lines, point, false))
+		column := slices.Index(columns, s.nameOn(s.columns, point, false))
 		heat.Rows[row][column], heat.Texts[row][column] = value, measured(e).Value
-		named := s.optimistic(name, rows[row].points...) || s.optimistic(name, columns[column].points...) ||
-			s.optimistic(name, points...)
 		heat.Optimistic[row][column] = s.optimistic(name, point)
-		if s.optimistic(name, point) && !named {
+		if s.optimistic(name, point) && !s.optimistic(name, points...) {
 			cell := chart.XY{X: float64(column) + 0.36, Y: float64(row)} // beside its number
 			panel.Series = append(panel.Series, mark("optimistic", chart.Flagged, cell, vg.Point{}))
 		}
@@ -270,12 +253,4 @@ func frame(x, y float64) chart.Series {
 		series.Add(x+corner[0]/2, y+corner[1]/2)
 	}
 	return series
-}
-
-func indexOf(groups []subset, point int) int {
-	return slices.IndexFunc(groups, func(g subset) bool { return slices.Contains(g.points, point) })
-}
-
-func namesOf(groups []subset) []string {
-	return slice.Map(groups, func(g subset) string { return g.name })
 }

@@ -85,7 +85,7 @@ func TestGridIsDrawnAsFourPanels(t *testing.T) {
 	}
 	// The last key varies fastest, so the second protocol with 4 states of 256 is point 25 + 3*5 + 2.
 	line, e := figure.Panels[1].Series[2], run.Points[42].Summary.Estimates[0]
-	want := [2]chart.XY{{X: 4, Y: 100 * e.Low}, {X: 4, Y: 100 * e.High}}
+	want := [2]float64{100 * e.Low, 100 * e.High}
 	if line.Name != "256" || line.Points[3] != (chart.XY{X: 4, Y: 100 * e.Value}) || line.Bars[3] != want {
 		t.Errorf("line %s has %v with %v, want %v", line.Name, line.Points[3], line.Bars[3], e)
 	}

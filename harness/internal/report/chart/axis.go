@@ -1,12 +1,12 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
 
 	"gonum.org/v1/gonum/stat/distuv"
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -16,13 +16,15 @@ import (
 type Axis struct {
 	Label    string
 	Scale    Scale
-	Min, Max float64     // if equal, the range is fitted to the series
-	Ticks    []plot.Tick // in ascending order; without them, round numbers
-	Names    []string    // of categories, at 0, 1 and so on: left to right, or top down
-	FromZero bool        // a fitted range reaches zero
-	Whole    bool        // ticks fall on whole numbers
+	Min, Max float64   // if equal, the range is fitted to the series
+	Ticks    []float64 // in ascending order; without them, round numbers
+	Names    []string  // of categories, at 0, 1 and so on: left to right, or top down
+	FromZero bool      // a fitted range reaches zero
+	Whole    bool      // ticks fall on whole numbers
 
 	nameRoom vg.Length
+	vertical bool
+	bare     bool // a neighbour has its labels
 }
 
 // Scale is how an axis spaces its values.
@@ -33,6 +35,8 @@ const (
 	Log
 	Probit // of percentages
 )
+
+const tickLength vg.Length = 2.5
 
 var probitTicks = []float64{
 	0.0001, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10,
@@ -46,9 +50,13 @@ func (a Axis) Covering(values []float64) Axis {
 	return a.fit(e)
 }
 
-// Normalize implements [plot.Normalizer]. What a scale has no place for lands far outside the panel.
-func (s Scale) Normalize(low, high, value float64) float64 {
-	return (s.warp(value) - s.warp(low)) / (s.warp(high) - s.warp(low))
+// share is how far along the axis a value lies. What a scale has no place for lands far outside.
+func (a Axis) share(value float64) vg.Length {
+	low, high := a.Scale.warp(a.Min), a.Scale.warp(a.Max)
+	if a.vertical && a.Names != nil {
+		low, high = high, low
+	}
+	return vg.Length((a.Scale.warp(value) - low) / (high - low))
 }
 
 func (s Scale) warp(value float64) float64 {
@@ -93,8 +101,12 @@ func (a Axis) fit(e extent) Axis {
 		end, _ := slices.BinarySearch(probitTicks, e.high*(1-1e-9))
 		first := min(max(above-1, 0), len(probitTicks)-2)
 		a.Min, a.Max = probitTicks[first], probitTicks[min(max(end, first+1), len(probitTicks)-1)]
-	case a.Ticks != nil || a.Scale == Log:
-		a.Min, a.Max = a.widened(e)
+	case a.Scale == Log: // this and the next leave room for the markers at both ends
+		factor := max(math.Pow(e.high/e.low, 0.05), 1.01)
+		a.Min, a.Max = e.low/factor, e.high*factor
+	case a.Ticks != nil:
+		room := cmp.Or(0.05*(e.high-e.low), 1)
+		a.Min, a.Max = e.low-room, e.high+room
 	default:
 		if scale := max(math.Abs(e.low), math.Abs(e.high)); e.high-e.low <= 1e-9*scale {
 			e.include(0, min(1, scale+1))
@@ -103,19 +115,6 @@ func (a Axis) fit(e extent) Axis {
 		a.Min, a.Max = math.Floor(e.low/step+1e-9)*step, math.Ceil(e.high/step-1e-9)*step
 	}
 	return a
-}
-
-// widened leaves room for the markers at both ends.
-func (a Axis) widened(e extent) (low, high float64) {
-	const share = 0.05
-	if a.Scale == Log {
-		factor := max(math.Pow(e.high/e.low, share), 1.01)
-		return e.low / factor, e.high * factor
-	}
-	if e.low == e.high {
-		return e.low - 1, e.high + 1
-	}
-	return e.low - share*(e.high-e.low), e.high + share*(e.high-e.low)
 }
 
 // roundStep is the least of 1, 2, 5, 10 and so on that is at least the given step.
@@ -129,64 +128,24 @@ func roundStep(least float64) float64 {
 	return 10 * unit
 }
 
-// apply sets up gonum's axis, which is of about the given length.
-func (a Axis) apply(axis *plot.Axis, pen pen, length vg.Length, horizontal bool) {
-	axis.Min, axis.Max, axis.Scale = a.Min, a.Max, a.Scale
-	axis.Padding = 0
-	axis.LineStyle, axis.Tick.LineStyle, axis.Tick.Length = axisLine, axisLine, 2.5
-	axis.Label.Text, axis.Label.Padding = pen.cut(a.Label, pen.normal, length+pen.scaled(axisRoom)), 1
-	axis.Label.TextStyle = pen.style(pen.normal, text.XCenter, text.YBottom)
-	axis.Tick.Label = pen.style(pen.small, text.XRight, text.YCenter)
-
-	ticks := a.ticks(pen, length, horizontal)
-	room := func(label string) vg.Length { return pen.small }
+// tickValues suit an axis of that length. Some may lie outside it.
+func (a Axis) tickValues(pen pen, length vg.Length) (values []float64) {
 	switch {
-	case horizontal && a.Names != nil && widest(pen, ticks)+3 > length/vg.Length(len(ticks)):
-		axis.Tick.Label.Rotation = math.Pi / 2
-		for i := range ticks {
-			ticks[i].Label += " " // off the tick
-		}
-	case horizontal:
-		axis.Tick.Label, axis.Label.Padding = pen.style(pen.small, text.XCenter, text.YTop-0.2), 3
-		room = func(label string) vg.Length { return pen.width(label, pen.small) + 3 }
-	case a.Names != nil:
-		axis.Scale = plot.InvertedScale{Normalizer: a.Scale}
-	}
-	ticks = a.thin(ticks, length, room)
-	for i := range ticks { // one that rounding has put outside would get no room for its label
-		ticks[i].Value = min(max(ticks[i].Value, a.Min), a.Max)
-	}
-	axis.Tick.Marker = plot.ConstantTicks(ticks)
-}
-
-func (a Axis) ticks(pen pen, length vg.Length, horizontal bool) []plot.Tick {
-	switch {
-	case a.Names != nil:
-		room := a.nameRoom
-		if horizontal {
-			room = max(room, length/vg.Length(len(a.Names))-3)
-		}
-		ticks := make([]plot.Tick, len(a.Names))
-		for i, name := range pen.cutAll(a.Names, pen.small, room) {
-			ticks[i] = plot.Tick{Value: float64(i), Label: name}
-		}
-		return ticks
 	case a.Ticks != nil:
 		return a.Ticks
 	case a.Scale == Probit:
-		return numbered(probitTicks...)
+		return probitTicks
 	case a.Scale == Log:
-		var values []float64
 		for power := math.Floor(math.Log10(a.Min)); power <= math.Log10(a.Max); power++ {
 			values = append(values, math.Pow(10, power))
 			if a.Max/a.Min < 1000 {
 				values = append(values, 2*math.Pow(10, power), 5*math.Pow(10, power))
 			}
 		}
-		return numbered(values...)
+		return values
 	}
 	spacing := pen.scaled(16)
-	if horizontal {
+	if !a.vertical {
 		spacing = 11 + pen.width(Number(math.Round(a.Max)), pen.small)
 		if a.Max-a.Min < 5 { // decimals
 			spacing += 8
@@ -196,79 +155,89 @@ func (a Axis) ticks(pen pen, length vg.Length, horizontal bool) []plot.Tick {
 	if a.Whole {
 		step = max(step, 1)
 	}
-	var values []float64
 	if a.Whole && a.Min == 1 && step > 2 { // a first rank
 		values = append(values, 1)
 	}
 	for i := range 12 {
 		values = append(values, (math.Floor(a.Min/step)+float64(i))*step)
 	}
-	return numbered(values...)
-}
-
-func numbered(values ...float64) []plot.Tick {
-	ticks := make([]plot.Tick, len(values))
-	for i, value := range values {
-		ticks[i] = plot.Tick{Value: value, Label: Number(value)}
-	}
-	return ticks
+	return values
 }
 
 // Number is a tick's label, free of rounding errors.
 func Number(value float64) string { return strconv.FormatFloat(value, 'g', 10, 64) }
 
-// thin drops the ticks that lie outside the axis, or whose label would touch the one before.
-func (a Axis) thin(ticks []plot.Tick, length vg.Length, room func(label string) vg.Length) []plot.Tick {
-	free := vg.Length(math.Inf(-1))
-	return slices.DeleteFunc(slices.Clone(ticks), func(tick plot.Tick) bool {
-		share := a.Scale.Normalize(a.Min, a.Max, tick.Value)
-		at, half := vg.Length(share)*length, room(tick.Label)/2
-		if share < -1e-10 || share > 1+1e-10 || at-half < free {
-			return true
-		}
-		free = at + half
-		return false
-	})
+// tick is a label, and how far along its axis it stands.
+type tick struct {
+	at    vg.Length
+	label string
 }
 
-func widest(pen pen, ticks []plot.Tick) (width vg.Length) {
+// ticks are those within an axis of that length. Labels lie across the axis if it is vertical or its names are
+// too wide, and then the depth is the widest one's.
+func (a Axis) ticks(pen pen, length vg.Length) (ticks []tick, across bool, depth vg.Length) {
+	room := a.nameRoom
+	if a.Names == nil {
+		for _, value := range a.tickValues(pen, length) {
+			if share := a.share(value); share > -1e-10 && share < 1+1e-10 {
+				ticks = append(ticks, tick{share * length, Number(value)})
+			}
+		}
+	} else if !a.vertical {
+		room = max(room, length/vg.Length(len(a.Names))-3)
+	}
+	for i, name := range pen.cutAll(a.Names, pen.small, room) {
+		ticks = append(ticks, tick{a.share(float64(i)) * length, name})
+	}
 	for _, tick := range ticks {
-		width = max(width, pen.width(tick.Label, pen.small))
+		depth = max(depth, pen.width(tick.label, pen.small))
 	}
-	return width
+	if a.vertical || a.Names != nil && depth+3 > length/vg.Length(len(ticks)) {
+		return ticks, true, depth
+	}
+	return ticks, false, pen.small
 }
 
-// hideLabels leaves an axis its ticks, which the grid follows.
-func hideLabels(axis *plot.Axis) {
-	ticks := axis.Tick.Marker.Ticks(axis.Min, axis.Max)
-	for i := range ticks {
-		ticks[i].Label = ""
+// depth is the room that the ticks and the label take beside an axis of that length.
+func (a Axis) depth(pen pen, length vg.Length) vg.Length {
+	_, _, depth := a.ticks(pen, length)
+	if a.Label != "" {
+		depth += pen.scaled(lineHeight)
 	}
+	return depth + 2*tickLength + 1
 }
 
-// grid draws a faint line at each tick.
-type grid struct{ vertical bool }
-
-// Plot implements [plot.Plotter].
-func (g grid) Plot(c draw.Canvas, p *plot.Plot) {
-	x, y := p.Transforms(&c)
-	var path vg.Path
-	line := func(from, to vg.Point) {
-		if from.X > c.Min.X+0.1 || from.Y > c.Min.Y+0.1 { // not over an axis
-			path.Move(from)
-			path.Line(to)
+// draw puts ticks on the left or lower side of an area, but for those whose label would touch the one before.
+func (a Axis) draw(c draw.Canvas, pen pen, withGrid bool) {
+	length, along, inward, span := c.Size().X, vg.Point{X: 1}, vg.Point{Y: 1}, vg.Point{Y: c.Size().Y}
+	if a.vertical {
+		length, along, inward, span = c.Size().Y, inward, along, vg.Point{X: c.Size().X}
+	}
+	ticks, across, _ := a.ticks(pen, length)
+	style, offset := pen.style(pen.small, text.XRight, text.YCenter), vg.Point{X: -tickLength, Y: 0.8}
+	if !across {
+		style, offset = pen.style(pen.small, text.XCenter, text.YTop), vg.Point{Y: -0.5}
+	} else if !a.vertical {
+		style.Rotation, offset = math.Pi/2, vg.Point{X: -0.8, Y: -tickLength}
+	}
+	last, lastRoom := vg.Length(math.Inf(-1)), vg.Length(0)
+	for _, tick := range ticks {
+		room := pen.small
+		if !across {
+			room = pen.width(tick.label, pen.small) + 3
 		}
-	}
-	for _, tick := range p.Y.Tick.Marker.Ticks(p.Y.Min, p.Y.Max) {
-		line(vg.Point{X: c.Min.X, Y: y(tick.Value)}, vg.Point{X: c.Max.X, Y: y(tick.Value)})
-	}
-	for _, tick := range p.X.Tick.Marker.Ticks(p.X.Min, p.X.Max) {
-		if g.vertical {
-			line(vg.Point{X: x(tick.Value), Y: c.Min.Y}, vg.Point{X: x(tick.Value), Y: c.Max.Y})
+		if max(tick.at-last, last-tick.at) < (room+lastRoom)/2 {
+			continue
 		}
-	}
-	if len(path) > 0 {
-		c.SetLineStyle(gridLine)
-		c.Stroke(path)
+		last, lastRoom = tick.at, room
+		foot := c.Min.Add(along.Scale(tick.at))
+		tip := foot.Sub(inward.Scale(tickLength))
+		if withGrid {
+			c.StrokeLines(gridLine, []vg.Point{foot, foot.Add(span)})
+		}
+		c.StrokeLines(axisLine, []vg.Point{foot, tip})
+		if !a.bare {
+			pen.write(c, style, tip.Add(offset), tick.label)
+		}
 	}
 }

@@ -136,10 +136,11 @@ func TestPDFOfSeveralPicturesIsTheSameEachTime(t *testing.T) {
 
 // From a table of the normal distribution: 2.275 % lies two deviations below the mean, 15.866 % one.
 func TestProbit(t *testing.T) {
-	if got := Probit.Normalize(2.275, 50, 15.866); !scalar.EqualWithinAbs(got, 0.5, 1e-4) {
+	axis := Axis{Scale: Probit, Min: 2.275, Max: 50}
+	if got := float64(axis.share(15.866)); !scalar.EqualWithinAbs(got, 0.5, 1e-4) {
 		t.Errorf("got %v, want 0.5", got)
 	}
-	low, high := Probit.Normalize(1, 50, 0), Probit.Normalize(1, 50, 100)
+	low, high := float64(axis.share(0)), float64(axis.share(100))
 	if !finite(low+high) || low >= 0 || high <= 1 {
 		t.Errorf("0 and 100 land at %v and %v", low, high)
 	}
@@ -156,7 +157,7 @@ func TestAnyRangeGetsTicks(t *testing.T) {
 		if !(axis.Min < axis.Max) || slices.ContainsFunc(values, outside) {
 			t.Fatalf("the axis runs from %v to %v", axis.Min, axis.Max)
 		}
-		ticks := axis.thin(axis.ticks(new(Figure).pen(false), 300, false), 300, func(string) vg.Length { return 7 })
+		ticks, _, _ := axis.ticks(new(Figure).pen(false), 300)
 		if len(ticks) < 2 {
 			t.Fatalf("the ticks are %v", ticks)
 		}
@@ -199,7 +200,7 @@ func TestCutKeepsBothEnds(t *testing.T) {
 func TestAWideTitleBreaksAtAComma(t *testing.T) {
 	panels := []Panel{{Title: "gate = 10 ms, shrinkage = 1 %, freedom = 100"}, {Title: "a, b"}}
 	figure := Figure{Shared: true, Panels: panels}
-	upper, lower := figure.titleLines(new(Figure).pen(false), Page/3)
+	upper, lower := figure.titleLines(new(Figure).pen(false), usualFontSize, 0.88*Page/3)
 	got := strings.Join(append(upper, lower...), "|")
 	if got != "gate = 10 ms, shrinkage = 1 %,||freedom = 100|a, b" {
 		t.Error(got)

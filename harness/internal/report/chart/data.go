@@ -62,12 +62,12 @@ func (r *records) addSeries(panel Panel, series Series) {
 		r.set(x, panel.X.text(point.X))
 		r.set(y, panel.Y.text(point.Y))
 		if series.Bars != nil {
-			head, low, high := y, series.Bars[i][0].Y, series.Bars[i][1].Y
+			head := y
 			if panel.Y.Names != nil {
-				head, low, high = x, series.Bars[i][0].X, series.Bars[i][1].X
+				head = x
 			}
-			r.set(head+" low", field(low))
-			r.set(head+" high", field(high))
+			r.set(head+" low", field(series.Bars[i][0]))
+			r.set(head+" high", field(series.Bars[i][1]))
 		}
 		for _, label := range series.Labels {
 			r.set(label.Head, label.Values[i])

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -24,7 +23,7 @@ const (
 const (
 	margin     vg.Length = 4
 	lineHeight vg.Length = 12
-	// axisRoom is a guess at what an axis takes, made before its ticks are chosen.
+	// axisRoom is about what an axis of numbers takes.
 	axisRoom vg.Length = 36
 )
 
@@ -43,30 +42,6 @@ type Figure struct {
 	LegendTitle string   // what the names of the series are values of
 	Keys        []Series // further entries of the legend, which need no points
 	Stamps      []string // words of caution in the corner
-}
-
-// Panel is one pair of axes.
-type Panel struct {
-	Title  string
-	X, Y   Axis
-	Heat   *Heat
-	Series []Series
-	Zoom   bool // it enlarges a part of another panel
-}
-
-// Transpose swaps the panel's x and y.
-func (panel *Panel) Transpose() {
-	panel.X, panel.Y = panel.Y, panel.X
-	for i := range panel.Series {
-		s := &panel.Series[i]
-		s.Shift = vg.Point{X: s.Shift.Y, Y: -s.Shift.X}
-		for j, point := range s.Points {
-			s.Points[j] = XY{point.Y, point.X}
-		}
-		for j, bar := range s.Bars {
-			s.Bars[j] = [2]XY{{bar[0].Y, bar[0].X}, {bar[1].Y, bar[1].X}}
-		}
-	}
 }
 
 // GridColumns lays n panels out so that up to a hundred fit a page.
@@ -119,9 +94,6 @@ func (f *Figure) bands(pen pen) (above, below vg.Length) {
 	if f.heat() != nil {
 		below += pen.scaled(colourBarHeight)
 	}
-	if f.Shared {
-		below += pen.scaled(lineHeight)
-	}
 	return above, below
 }
 
@@ -160,26 +132,14 @@ func (f *Figure) draw(c draw.Canvas, pen pen) {
 	for _, line := range f.stampLines(pen) {
 		stamp := pen.style(pen.small, text.XRight, text.YTop)
 		stamp.Color = caution
-		c.FillText(stamp, vg.Point{X: area.Max.X, Y: top}, pen.cut(line, pen.small, area.Size().X))
+		pen.write(c, stamp, vg.Point{X: area.Max.X, Y: top}, pen.cut(line, pen.small, area.Size().X))
 		top -= pen.scaled(lineHeight)
 	}
-	c.FillText(pen.style(pen.normal, text.XCenter, text.YTop), vg.Point{X: c.Center().X, Y: top - margin/2},
+	pen.write(c, pen.style(pen.normal, text.XCenter, text.YTop), vg.Point{X: c.Center().X, Y: top - margin/2},
 		pen.cut(f.Title, pen.normal, area.Size().X))
-	floor := area.Min.Y
-	if f.Shared {
-		area.Min.X += pen.scaled(lineHeight) + 2
-	}
-	data := f.drawPanels(area, pen)
-	middle := data.Min.Add(data.Size().Scale(0.5))
-	if f.Shared {
-		label := pen.style(pen.normal, text.XCenter, text.YTop)
-		c.FillText(label, vg.Point{X: middle.X, Y: floor}, pen.cut(f.Panels[0].X.Label, pen.normal, data.Size().X))
-		label.Rotation = math.Pi / 2
-		c.FillText(label, vg.Point{X: margin / 2, Y: middle.Y}, f.Panels[0].Y.Label)
-		floor -= pen.scaled(lineHeight)
-	}
+	data, floor := f.drawPanels(area, pen), area.Min.Y
 	if heat := f.heat(); heat != nil {
-		heat.drawColourBar(c, pen, vg.Point{X: middle.X, Y: floor})
+		heat.drawColourBar(c, pen, vg.Point{X: (data.Min.X + data.Max.X) / 2, Y: floor})
 		floor -= pen.scaled(colourBarHeight)
 	}
 	if f.Legend.isCorner() {
@@ -187,138 +147,6 @@ func (f *Figure) draw(c draw.Canvas, pen pen) {
 	} else {
 		f.legend(pen).drawBelow(c, floor)
 	}
-}
-
-// drawPanels gives every panel's data an area of one size, and returns the box around them all.
-func (f *Figure) drawPanels(c draw.Canvas, pen pen) vg.Rectangle {
-	columns, rows := f.grid()
-	tiles := draw.Tiles{Cols: columns, Rows: rows, PadX: 12, PadY: 7}
-	if f.Shared && columns > 5 {
-		tiles.PadX, tiles.PadY = 3, 4
-	}
-	size := tiles.At(c, 0, 0).Size()
-	plots := make([][]*plot.Plot, rows)
-	for row := range plots {
-		plots[row] = make([]*plot.Plot, columns)
-	}
-	panels := f.fitted()
-	upper, lower := f.titleLines(pen, size.X)
-	for i, panel := range panels {
-		p := panel.plot(pen, size, f.Shared)
-		if slices.Max(upper) != "" {
-			p.Title.Padding += pen.scaled(legendRow)
-		}
-		if (f.Shared || panel.Y.Names != nil) && i%columns > 0 {
-			hideLabels(&p.Y)
-			p.Y.Label.Text = ""
-		}
-		if f.Shared && i+columns < len(f.Panels) {
-			hideLabels(&p.X)
-		}
-		plots[i/columns][i%columns] = p
-	}
-	places := plot.Align(plots, tiles, c)
-	box := vg.Rectangle{Min: c.Max, Max: c.Min}
-	font, room := titleSize(pen, size.X), plots[0][0].DataCanvas(places[0][0]).Size().X
-	upper, lower = pen.cutAll(upper, font, room), pen.cutAll(lower, font, room)
-	for i, panel := range panels {
-		p, place := plots[i/columns][i%columns], places[i/columns][i%columns]
-		p.Draw(place)
-		data := p.DataCanvas(place)
-		middle, title := data.Center().X, data.Max.Y+5
-		c.FillText(p.Title.TextStyle, vg.Point{X: middle, Y: title + pen.scaled(legendRow)}, upper[i])
-		c.FillText(p.Title.TextStyle, vg.Point{X: middle, Y: title}, lower[i])
-		if label := p.X.Label.TextStyle; p.X.Label.Text != "" {
-			at := vg.Point{X: middle, Y: place.Min.Y + label.FontExtents().Descent}
-			c.FillText(label, at, pen.cut(panel.X.Label, pen.normal, size.X))
-		}
-		box.Min = vg.Point{X: min(box.Min.X, data.Min.X), Y: min(box.Min.Y, data.Min.Y)}
-		box.Max = vg.Point{X: max(box.Max.X, data.Max.X), Y: max(box.Max.Y, data.Max.Y)}
-	}
-	return box
-}
-
-func titleSize(pen pen, panelWidth vg.Length) vg.Length {
-	if panelWidth < pen.scaled(1.5*vg.Inch) {
-		return pen.small
-	}
-	return pen.normal
-}
-
-// titleLines breaks each title that is too wide after a comma. The others have no upper line.
-func (f *Figure) titleLines(pen pen, panelWidth vg.Length) (upper, lower []string) {
-	room := panelWidth - pen.scaled(axisRoom)
-	if f.Shared {
-		room = 0.88 * panelWidth
-	}
-	for _, panel := range f.Panels {
-		parts := strings.SplitAfter(panel.Title, ", ")
-		n := len(parts)
-		for n > 1 && pen.width(strings.Join(parts[:n], ""), titleSize(pen, panelWidth)) > room {
-			n--
-		}
-		if n == len(parts) {
-			n = 0
-		}
-		upper = append(upper, strings.TrimSpace(strings.Join(parts[:n], "")))
-		lower = append(lower, strings.Join(parts[n:], ""))
-	}
-	return upper, lower
-}
-
-// fitted returns the panels with every axis given its range.
-func (f *Figure) fitted() []Panel {
-	panels := make([]Panel, len(f.Panels))
-	allX, allY := extents(f.Panels...)
-	for i, panel := range f.Panels {
-		x, y := allX, allY
-		if !f.Shared {
-			x, y = extents(panel)
-		}
-		panel.X, panel.Y = panel.X.fit(x), panel.Y.fit(y)
-		panel.X.nameRoom, panel.Y.nameRoom = max(0.8*vg.Inch, f.Width/5), f.Width/3
-		if panel.X.Names != nil {
-			panel.Y.nameRoom = f.Width / 5
-		}
-		panels[i] = panel
-	}
-	return panels
-}
-
-func (panel Panel) plot(pen pen, size vg.Point, shared bool) *plot.Plot {
-	p := plot.New()
-	p.BackgroundColor = nil
-	p.Title.TextStyle = pen.style(titleSize(pen, size.X), text.XCenter, text.YBottom)
-	room := size.Sub(vg.Point{X: pen.scaled(axisRoom), Y: pen.scaled(axisRoom)})
-	if shared {
-		panel.X.Label, panel.Y.Label = "", ""
-		room = size.Scale(0.8)
-	}
-	if panel.Title != "" {
-		p.Title.Padding = 2
-		p.Title.Text = " " // room for a title that is centred on the data, not on the data and its axis
-	}
-	setAxes := func(room vg.Point) {
-		panel.X.apply(&p.X, pen, room.X, true)
-		panel.Y.apply(&p.Y, pen, room.Y, false)
-	}
-	setAxes(room)
-	if panel.X.Names != nil && !shared { // names take more room than was guessed
-		data := p.DataCanvas(draw.Canvas{Rectangle: vg.Rectangle{Max: size}})
-		setAxes(data.Size())
-	}
-	if panel.X.Label != "" {
-		p.X.Label.Text = " " // gonum would narrow a log axis, for a label that it takes to be off centre
-	}
-	if panel.Heat != nil {
-		p.Add(panel.Heat)
-	} else {
-		p.Add(grid{vertical: panel.X.Names == nil})
-	}
-	for _, series := range panel.Series {
-		p.Add(series)
-	}
-	return p
 }
 
 func corners(r vg.Rectangle) []vg.Point {

@@ -3,8 +3,8 @@ package chart
 import (
 	"image"
 	"image/color"
+	"slices"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -75,17 +75,15 @@ func (h *Heat) picture(size vg.Point) *image.Paletted {
 	return picture
 }
 
-// Plot implements [plot.Plotter].
-func (h *Heat) Plot(c draw.Canvas, p *plot.Plot) {
+func (h *Heat) draw(c draw.Canvas, pen pen) {
 	c.DrawImage(c.Rectangle, h.picture(c.Size()))
 	c.StrokeLines(gridLine, corners(c.Rectangle)[1:])
 	cell := vg.Point{X: c.Size().X / vg.Length(len(h.Rows[0])), Y: c.Size().Y / vg.Length(len(h.Rows))}
-	style := p.Y.Tick.Label
-	style.XAlign = text.XCenter
-	if !h.textsFit(style, cell) {
+	tooLarge := func(words string) bool { return cell.Y < pen.small || pen.width(words, pen.small)+1 > cell.X }
+	if slices.ContainsFunc(slices.Concat(h.Texts...), tooLarge) {
 		return
 	}
-	colours := h.Palette.colours()
+	style, colours := pen.style(pen.small, text.XCenter, text.YCenter), h.Palette.colours()
 	for r, row := range h.Texts {
 		for i, words := range row {
 			style.Color = ink
@@ -93,20 +91,9 @@ func (h *Heat) Plot(c draw.Canvas, p *plot.Plot) {
 				style.Color = white
 			}
 			at := vg.Point{X: c.Min.X + (vg.Length(i)+0.5)*cell.X, Y: c.Max.Y - (vg.Length(r)+0.5)*cell.Y + 0.8}
-			c.FillText(style, at, words)
+			pen.write(c, style, at, words)
 		}
 	}
-}
-
-func (h *Heat) textsFit(style text.Style, cell vg.Point) bool {
-	for _, row := range h.Texts {
-		for _, words := range row {
-			if cell.Y < style.Font.Size || style.Width(words)+1 > cell.X {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // drawColourBar draws the scale centred below the given point.
@@ -116,19 +103,13 @@ func (h *Heat) drawColourBar(c draw.Canvas, pen pen, top vg.Point) {
 	labelWidth := pen.width(label, pen.small) + 2*margin
 	left := min(max(top.X+(labelWidth-width)/2, labelWidth+margin), c.Max.X-width-2*margin)
 	middle := top.Y - pen.scaled(10.5)
-	bar := vg.Rectangle{Min: vg.Point{X: left, Y: middle - 3.5}, Max: vg.Point{X: left + width, Y: middle + 3.5}}
-	c.FillText(pen.style(pen.small, text.XRight, text.YCenter), vg.Point{X: left - 2*margin, Y: middle + 0.5}, label)
+	pen.write(c, pen.style(pen.small, text.XRight, text.YCenter), vg.Point{X: left - 2*margin, Y: middle + 0.5}, label)
 
 	ramp := Heat{Rows: [][]float64{make([]float64, shades)}, Max: shades - 1, Palette: h.Palette}
 	for i := range ramp.Rows[0] {
 		ramp.Rows[0][i] = float64(i)
 	}
-	c.DrawImage(bar, ramp.picture(bar.Size()))
-	scale := Axis{Min: h.Min, Max: h.Max}.fit(extent{h.Min, h.Max})
-	room := func(label string) vg.Length { return pen.width(label, pen.small) + 3 }
-	for _, tick := range scale.thin(scale.ticks(pen, width, true), width, room) {
-		x := left + width*vg.Length(Linear.Normalize(scale.Min, scale.Max, tick.Value))
-		c.StrokeLine2(axisLine, x, bar.Min.Y, x, bar.Min.Y-2)
-		c.FillText(pen.style(pen.small, text.XCenter, text.YTop), vg.Point{X: x, Y: bar.Min.Y - 2}, tick.Label)
-	}
+	c.Min, c.Max = vg.Point{X: left, Y: middle - 3.5}, vg.Point{X: left + width, Y: middle + 3.5}
+	c.DrawImage(c.Rectangle, ramp.picture(c.Size()))
+	Axis{Min: h.Min, Max: h.Max}.fit(extent{h.Min, h.Max}).draw(c, pen, false)
 }

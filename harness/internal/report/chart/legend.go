@@ -149,12 +149,13 @@ func (l legend) drawInside(c draw.Canvas, area vg.Rectangle, corner Place) {
 
 // drawRow draws the i-th of the rows that hang from a point.
 func (l legend) drawRow(c draw.Canvas, at vg.Point, i int) {
+	style := l.pen.style(l.pen.small, text.XLeft, text.YCenter)
 	at.Y -= (vg.Length(i) + 0.5) * l.pen.scaled(legendRow)
 	for _, e := range l.rows[i] {
 		if e.style != nil {
 			e.style.drawSwatch(c, at, e.indent()-3)
 		}
-		c.FillText(l.pen.style(l.pen.small, text.XLeft, text.YCenter), at.Add(vg.Point{X: e.indent(), Y: 0.8}), e.name)
+		l.pen.write(c, style, at.Add(vg.Point{X: e.indent(), Y: 0.8}), e.name)
 		at.X += e.width
 	}
 }

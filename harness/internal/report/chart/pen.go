@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"earmark/harness/internal/base/wording"
 )
@@ -19,7 +20,6 @@ const usualFontSize vg.Length = 8.5
 
 // pen sets anyone's text on one line.
 type pen struct {
-	text.Handler
 	// anyScript leaves characters that the font lacks to a browser's other fonts.
 	// Otherwise they are given by code point, so that two names never look alike.
 	anyScript bool
@@ -33,14 +33,14 @@ func (f *Figure) pen(anyScript bool) pen {
 	if f.Serif {
 		face.Variant = "Serif"
 	}
-	return pen{plot.DefaultTextHandler, anyScript, size, size * 7 / usualFontSize, face}
+	return pen{anyScript, size, size * 7 / usualFontSize, face}
 }
 
 // scaled fits a length to the size of the type.
 func (p pen) scaled(length vg.Length) vg.Length { return length * p.normal / usualFontSize }
 
 func (p pen) style(size vg.Length, x text.XAlignment, y text.YAlignment) text.Style {
-	return text.Style{Color: ink, Font: font.From(p.face, size), XAlign: x, YAlign: y, Handler: p}
+	return text.Style{Color: ink, Font: font.From(p.face, size), XAlign: x, YAlign: y, Handler: plot.DefaultTextHandler}
 }
 
 func (p pen) spell(words string) string {
@@ -55,35 +55,26 @@ func (p pen) lacks(r rune) bool {
 	if r < 0x7F {
 		return false
 	}
-	glyph, err := p.Cache().Lookup(p.face, p.normal).Face.GlyphIndex(nil, r)
+	glyph, err := font.DefaultCache.Lookup(p.face, p.normal).Face.GlyphIndex(nil, r)
 	return glyph == 0 || err != nil
 }
 
-// Lines implements [text.Handler].
-func (p pen) Lines(words string) []string { return []string{words} }
-
-// Box implements [text.Handler]. It allows an em for each character of another font.
-func (p pen) Box(words string, f font.Font) (width, height, depth vg.Length) {
-	return p.Handler.Box(strings.Map(func(r rune) rune {
+// width allows an em for each character of another font.
+func (p pen) width(words string, size vg.Length) vg.Length {
+	return p.style(size, 0, 0).Width(strings.Map(func(r rune) rune {
 		if p.lacks(r) {
 			return '—'
 		}
 		return r
-	}, p.spell(words)), f)
+	}, p.spell(words)))
 }
 
-// Draw implements [text.Handler].
-func (p pen) Draw(c vg.Canvas, words string, style text.Style, at vg.Point) {
+func (p pen) write(c draw.Canvas, style text.Style, at vg.Point, words string) {
 	words = p.spell(words)
-	if drawn, _, _ := p.Handler.Box(words, style.Font); drawn > 0 {
-		style.XAlign *= text.XAlignment(style.Width(words) / drawn)
+	if drawn := style.Width(words); drawn > 0 {
+		style.XAlign *= text.XAlignment(p.width(words, style.Font.Size) / drawn)
+		c.FillText(style, at, words)
 	}
-	p.Handler.Draw(c, words, style, at)
-}
-
-func (p pen) width(words string, size vg.Length) vg.Length {
-	width, _, _ := p.Box(words, font.From(p.face, size))
-	return width
 }
 
 // cut takes out the middle of words that are too wide, as names tend to differ at their ends.

@@ -4,9 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"earmark/harness/internal/base/slice"
-
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -17,10 +14,10 @@ type Series struct {
 	Unlisted bool   // it is named only in the figure's data
 	Style    Style
 	Points   []XY
-	Bars     [][2]XY  // an error bar for each point, from end to end
-	Markers  []Marker // one for each point, in place of the style's
-	Labels   []Label  // further columns of the figure's data
-	Shift    vg.Point // sets it apart from series that would cover it
+	Bars     [][2]float64 // an error bar for each point: along y, unless that axis holds names
+	Markers  []Marker     // one for each point, in place of the style's
+	Labels   []Label      // further columns of the figure's data
+	Shift    vg.Point     // sets it apart from series that would cover it
 }
 
 // Label is a text for each point of a series.
@@ -38,6 +35,10 @@ func (s *Series) Add(x, y float64) { s.Points = append(s.Points, XY{x, y}) }
 func extents(panels ...Panel) (x, y extent) {
 	x, y = noExtent(), noExtent()
 	for _, panel := range panels {
+		values := &y
+		if panel.Y.Names != nil {
+			values = &x
+		}
 		for _, series := range panel.Series {
 			for _, point := range series.Points {
 				x.include(point.X)
@@ -46,30 +47,35 @@ func extents(panels ...Panel) (x, y extent) {
 				}
 			}
 			for _, bar := range series.Bars {
-				x.include(bar[0].X, bar[1].X)
-				y.include(bar[0].Y, bar[1].Y)
+				values.include(bar[:]...)
 			}
 		}
 	}
 	return x, y
 }
 
-// DataRange returns the least and the greatest x and y of the panel's points, without its annotations.
-func (panel Panel) DataRange() (low, high XY) {
-	panel.Series = slice.Filter(panel.Series, func(s Series) bool { return !s.Style.annotation })
-	panel.X.Min, panel.X.Max = 0, 0
-	x, y := extents(panel)
-	return XY{x.low, y.low}, XY{x.high, y.high}
+// DataRange returns the least and the greatest value on the axis "x" or "y", without the annotations.
+func DataRange(panels []Panel, letter string) (low, high float64) {
+	var all Panel
+	for _, panel := range panels {
+		all.Y = panel.Y
+		all.Series = append(all.Series, panel.Series...)
+	}
+	all.Series = slices.DeleteFunc(all.Series, func(s Series) bool { return s.Style.annotation })
+	x, y := extents(all)
+	if letter == "x" {
+		return x.low, x.high
+	}
+	return y.low, y.high
 }
 
-// Plot implements [plot.Plotter].
-func (s Series) Plot(c draw.Canvas, p *plot.Plot) {
-	x, y := p.Transforms(&c)
+func (s Series) draw(c draw.Canvas, x, y Axis) {
 	place := func(points ...XY) []vg.Point {
 		placed := make([]vg.Point, 0, len(points))
 		for _, point := range points {
 			if finite(point.X) && finite(point.Y) {
-				placed = append(placed, vg.Point{X: x(point.X), Y: y(point.Y)}.Add(s.Shift))
+				at := vg.Point{X: x.share(point.X) * c.Size().X, Y: y.share(point.Y) * c.Size().Y}
+				placed = append(placed, c.Min.Add(at).Add(s.Shift))
 			}
 		}
 		return placed
@@ -83,21 +89,27 @@ func (s Series) Plot(c draw.Canvas, p *plot.Plot) {
 		}
 		c.StrokeLines(s.Style.line(), c.ClipLinesXY(line)...)
 	}
-	bars := s.Bars
-	if s.Style.Stems {
-		bars = slice.Map(s.Points, func(point XY) [2]XY { return [2]XY{{X: point.X}, point} })
-	}
-	for _, bar := range bars {
-		c.StrokeLines(draw.LineStyle{Color: s.Style.Colour, Width: 0.7}, c.ClipLinesXY(place(bar[:]...))...)
-	}
+	withEdge := draw.Crop(c, -0.01, 0.01, -0.01, 0.01)
 	for i, point := range s.Points {
+		var bar []XY
+		switch {
+		case s.Style.Stems:
+			bar = []XY{{point.X, 0}, point}
+		case s.Bars != nil && y.Names != nil:
+			bar = []XY{{s.Bars[i][0], point.Y}, {s.Bars[i][1], point.Y}}
+		case s.Bars != nil:
+			bar = []XY{{point.X, s.Bars[i][0]}, {point.X, s.Bars[i][1]}}
+		}
+		if bar != nil {
+			c.StrokeLines(draw.LineStyle{Color: s.Style.Colour, Width: 0.7}, c.ClipLinesXY(place(bar...))...)
+		}
 		if s.Markers != nil {
 			s.Style.Marker = s.Markers[i]
 		}
 		if s.Style.Marker == 0 {
 			continue
 		}
-		if at := place(point); len(at) > 0 && c.Contains(at[0]) {
+		if at := place(point); len(at) > 0 && withEdge.Contains(at[0]) {
 			s.Style.drawMarker(c, at[0])
 		}
 	}
