@@ -128,7 +128,7 @@ var errTooManyCuts = fmt.Errorf("dataset.cut: there would be more than the limit
 func (c Cutting) cut(
 	whole dataset.Take, disk *Locator, dir string,
 ) (cuts []dataset.Take, unsettled bool, err error) {
-	sound, err := openSound(whole)
+	sound, err := openSound(whole.Path, whole.Audio)
 	if err != nil {
 		return nil, false, err
 	}
@@ -152,7 +152,7 @@ func (c Cutting) cut(
 	if len(marks) == 0 {
 		failed := c.take(whole, sound, 1, Mark{})
 		failed.Start, failed.End, failed.Failure = whole.Start, whole.End, failure
-		failed.Audio = failedCut{failed.Audio, failure}
+		failed.Audio = &derived{from: failed.Audio, how: []string{failure}} // its digest is not that of a usable take
 		return []dataset.Take{failed}, false, nil
 	}
 	cuts = make([]dataset.Take, len(marks))
@@ -187,16 +187,16 @@ func (c Cutting) marksOf(whole dataset.Take, sound *sound, disk *Locator, dir st
 		return nil, fmt.Errorf("%s has no label file %s; "+
 			"add it, correct dataset.cut.marks, or list the recording under dataset.exclude", whole.Path, path)
 	}
-	marks, err := readMarks(path, c.Tier, sound.fileEnd)
+	marks, err := readMarks(path, c.Tier, sound.fileEnd())
 	if err != nil {
 		return nil, err
 	}
 	var own []Mark
 	for _, mark := range marks {
-		if mark.Start >= sound.fileEnd || mark.End > sound.fileEnd+endSlack {
+		if mark.Start >= sound.fileEnd() || mark.End > sound.fileEnd()+endSlack {
 			return nil, fmt.Errorf("%s:%d: the mark at %v lies past the end of %s, which lasts %v; "+
 				"times are in seconds from the start of the file",
-				path, mark.Line, mark.End, whole.Path, sound.fileEnd.Round(time.Millisecond))
+				path, mark.Line, mark.End, whole.Path, sound.fileEnd().Round(time.Millisecond))
 		}
 		mark.Start, mark.End = mark.Start-whole.Start, mark.End-whole.Start
 		if mark.Start >= 0 && mark.Start < sound.duration() && !slices.Contains(c.Skip, mark.Text) {
@@ -218,7 +218,7 @@ func (c Cutting) take(whole dataset.Take, sound *sound, number int, mark Mark) d
 	take := whole
 	take.Take += "-" + strconv.Itoa(number)
 	take.Start, take.End, take.Values = whole.Start+max(0, start), whole.Start+end, nil
-	take.Audio = sound.stretch(take.Start, take.End)
+	take.Audio = excerpt(whole.Audio, take.Start, take.End)
 	if stored, inFile := take.Audio.(stretch); inFile && isMoment && c.At == AtMarks {
 		take.Audio = markedMoment{stored}
 	}

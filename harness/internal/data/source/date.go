@@ -2,7 +2,6 @@ package source
 
 import (
 	"cmp"
-	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,34 +27,20 @@ var (
 	}
 )
 
-var errTwoWays = errors.New("can be read in two ways; set dataset.sessions.date_order to day-first or month-first")
-
-// readDates finds the day of each text. Without an order, the texts must fit only one, or mean the same in both.
-func readDates(texts []string, order string) (days map[string]time.Time, culprit string, err error) {
-	if order != "" {
-		days = map[string]time.Time{}
-		for _, text := range texts {
-			days[text] = ParseDate(text, order)
-			if days[text].IsZero() {
-				return days, text, errors.New("is not a date such as 2024-01-31")
-			}
-		}
-		return days, "", nil
-	}
-	dayFirst, dayCulprit, dayErr := readDates(texts, "day-first")
-	monthFirst, monthCulprit, monthErr := readDates(texts, "month-first")
-	switch {
-	case dayErr != nil && len(monthFirst) > len(dayFirst), dayErr != nil && monthErr == nil:
-		return monthFirst, monthCulprit, monthErr
-	case monthErr != nil:
-		return dayFirst, dayCulprit, dayErr
-	}
+// dateOrder returns the order that one of the texts settles. If none does, doubtful is one whose day depends on it.
+func dateOrder(texts []string) (order, doubtful string) {
 	for _, text := range texts {
-		if !dayFirst[text].Equal(monthFirst[text]) {
-			return nil, text, errTwoWays
+		switch dayFirst, monthFirst := ParseDate(text, "day-first"), ParseDate(text, "month-first"); {
+		case dayFirst.Equal(monthFirst):
+		case dayFirst.IsZero():
+			return "month-first", ""
+		case monthFirst.IsZero():
+			return "day-first", ""
+		default:
+			doubtful = cmp.Or(doubtful, text)
 		}
 	}
-	return dayFirst, "", nil
+	return "day-first", doubtful
 }
 
 // ParseDate reads a day, in the order day-first or month-first. It returns the zero time for any other text.
@@ -86,11 +71,10 @@ func IsDate(label string) bool {
 // AreDates reports whether labels spell out dates. If they can be read in two ways,
 // guess is the order that puts them closest together.
 func AreDates(labels []string) (ok bool, guess string) {
-	if slices.ContainsFunc(labels, func(label string) bool { return !IsDate(label) }) {
-		return false, ""
-	}
-	if _, _, err := readDates(labels, ""); !errors.Is(err, errTwoWays) {
-		return err == nil, ""
+	order, doubtful := dateOrder(labels)
+	ok = !slices.ContainsFunc(labels, func(l string) bool { return !IsDate(l) || ParseDate(l, order).IsZero() })
+	if !ok || doubtful == "" {
+		return ok, ""
 	}
 	span := func(order string) time.Duration {
 		days := slice.Map(labels, func(label string) time.Time { return ParseDate(label, order) })

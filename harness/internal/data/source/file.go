@@ -6,8 +6,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -41,9 +41,9 @@ type file struct {
 	cache *cache.Store // for what ffmpeg decodes; may be nil
 
 	mutex   sync.Mutex
-	hashed  *stamp // the state of the file that digest belongs to
+	hashed  atomic.Pointer[stamp] // the state of the file that digest belongs to
 	digest  xxh3.Uint128
-	foreign bool // ffmpeg decodes it; known once it is hashed
+	foreign atomic.Bool // ffmpeg decodes it; known once it is hashed
 }
 
 type stamp struct{ size, modified int64 }
@@ -71,7 +71,7 @@ func (f *file) Digest() (xxh3.Uint128, error) {
 		return f.digest, err
 	}
 	now := stampOf(info)
-	if f.hashed != nil && *f.hashed == now {
+	if hashed := f.hashed.Load(); hashed != nil && *hashed == now {
 		return f.digest, nil
 	}
 	h := hashers.Get().(*hasher)
@@ -84,14 +84,16 @@ func (f *file) Digest() (xxh3.Uint128, error) {
 	if _, err := io.ReadFull(content, start); err != nil {
 		return f.digest, err
 	}
-	if f.foreign = audio.NeedsFFmpeg(f.path, start, f.raw); f.foreign {
+	if audio.NeedsFFmpeg(f.path, start, f.raw) {
+		f.foreign.Store(true)
 		fmt.Fprint(h, ffmpeg.Build())
 	}
 	_, _ = h.Write(start) // a hash takes everything
 	if _, err := io.CopyBuffer(h, io.LimitReader(content, now.size-int64(len(start))), h.buffer[:]); err != nil {
 		return f.digest, err
 	}
-	f.hashed, f.digest = &now, h.Sum128()
+	f.digest = h.Sum128()
+	f.hashed.Store(&now)
 	return f.digest, nil
 }
 
@@ -109,11 +111,7 @@ func FFmpegVersion(takes []dataset.Take) string {
 	return ""
 }
 
-func (f *file) isForeign() bool {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	return f.foreign
-}
+func (f *file) isForeign() bool { return f.foreign.Load() }
 
 func (f *file) Header() (audio.Header, error) {
 	opened, err := f.open()
@@ -130,10 +128,7 @@ func (f *file) open() (*audio.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.mutex.Lock()
-	hashed := f.hashed
-	f.mutex.Unlock()
-	if hashed != nil && *hashed != stampOf(opened.Stat()) {
+	if hashed := f.hashed.Load(); hashed != nil && *hashed != stampOf(opened.Stat()) {
 		opened.Close()
 		return nil, errors.New(f.path + ": the file changed during the run; run again")
 	}
@@ -144,7 +139,7 @@ func (f *file) open() (*audio.File, error) {
 // Nothing may refer to its samples any more.
 func Release(from dataset.Source, recording audio.Recording) {
 	switch from.(type) {
-	case stretch, *rendering:
+	case stretch, rendering:
 		for _, channel := range recording.Channels {
 			memory.Recycle(channel)
 		}
@@ -169,35 +164,26 @@ func (s stretch) Digest() (xxh3.Uint128, error) {
 }
 
 func (s stretch) Load() (audio.Recording, error) {
-	opened, err := s.open()
+	sound, err := s.openSound()
 	if err != nil {
 		return audio.Recording{}, err
 	}
-	defer opened.Close()
-	from, to, err := s.samples(opened)
-	if err != nil {
-		return audio.Recording{}, err
-	}
-	return opened.Read(from, to)
+	defer sound.close()
+	return sound.read(0, sound.length)
 }
 
-// samples returns where the stretch lies in its file.
-func (s stretch) samples(opened *audio.File) (from, to int, err error) {
-	from, to = audio.Samples(s.start, opened.Rate), audio.Samples(s.end, opened.Rate)
+func (s stretch) openSound() (*sound, error) {
+	opened, err := s.open()
+	if err != nil {
+		return nil, err
+	}
+	from, to := audio.Samples(s.start, opened.Rate), audio.Samples(s.end, opened.Rate)
 	if s.end == 0 || to > opened.Length && to-opened.Length <= audio.Samples(endSlack, opened.Rate) {
 		to = opened.Length
 	}
-	if from > to || to > opened.Length {
-		err = opened.CheckStretch(from, to)
+	if from <= to && to <= opened.Length {
+		return &sound{name: s.path, rate: opened.Rate, length: to - from, file: opened, first: from}, nil
 	}
-	if to >= 2*max(1, opened.Length) {
-		err = fmt.Errorf("%w; %s", err, unitAdvice)
-	}
-	return from, to, err
-}
-
-// derive returns the digest of something made from another thing in the way that the words name.
-func derive(from xxh3.Uint128, words ...string) xxh3.Uint128 {
-	bytes := from.Bytes()
-	return xxh3.HashString128(string(bytes[:]) + strings.Join(words, "\x00"))
+	defer opened.Close()
+	return nil, fmt.Errorf("%w; %s", opened.CheckStretch(from, to), unitAdvice)
 }

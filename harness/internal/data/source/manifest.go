@@ -1,14 +1,16 @@
 package source
 
 import (
+	"cmp"
 	"context"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"golang.org/x/text/unicode/norm"
 
 	"earmark/harness/audio"
-	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/data/sheet"
 )
@@ -22,13 +24,6 @@ func (t *table) listsFiles() bool {
 	column, found := t.index["path"]
 	return found &&
 		(len(numeric) == 0 || len(numeric) <= mostNumericLabels && audio.HasSoundName(t.Rows[0].Cells[column]))
-}
-
-// listedFile is a file of a manifest, and the first row that names it.
-type listedFile struct {
-	*file
-	row  sheet.Row
-	rate int // known only where the manifest counts samples
 }
 
 func (l *loader) listManifest(ctx context.Context, t *table) error {
@@ -49,16 +44,21 @@ func (l *loader) listManifest(ctx context.Context, t *table) error {
 	if l.Root != "" {
 		l.dir, _ = l.disk.Find(l.dir, l.Root)
 	}
-	files, err := l.findFiles(ctx, t, times.countSamples())
-	if err != nil {
-		return err
-	}
+	exclude, _ := parseExclusions(l.Exclude) // Check has seen it
+	files := map[string]listedFile{}
 	for i, take := range takes {
 		take.Path = t.pathIn(t.Rows[i])
-		listed := files[take.Path]
-		if listed == nil {
+		if exclude.covers(take.Path) {
 			l.data.Excluded++
 			continue
+		}
+		listed, seen := files[take.Path]
+		if !seen {
+			listed, err = l.locate(t, t.Rows[i], times.countSamples())
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			files[take.Path] = listed
 		}
 		if take.Start, take.End, err = t.readStretch(times, t.Rows[i], listed.rate); err != nil {
 			return err
@@ -66,7 +66,8 @@ func (l *loader) listManifest(ctx context.Context, t *table) error {
 		take.Audio = stretch{listed.file, take.Start, take.End}
 		l.data.Takes = append(l.data.Takes, take)
 	}
-	if err := t.CheckCommas(slice.Map(times.columns(), func(c *timeColumn) int { return c.index })); err != nil {
+	l.warnOfUnused(exclude)
+	if err := t.CheckCommas(slice.Map(times.columns, func(c timeColumn) int { return c.index })); err != nil {
 		return err
 	}
 	return l.checkDecoder()
@@ -76,35 +77,64 @@ func (t *table) pathIn(row sheet.Row) string {
 	return path.Clean(norm.NFC.String(slashed(row.Cells[t.index["path"]])))
 }
 
-// findFiles returns the manifest's files by their paths, without those that are excluded.
-func (l *loader) findFiles(ctx context.Context, t *table, needRates bool) (map[string]*listedFile, error) {
-	exclude, _ := parseExclusions(l.Exclude) // Check has seen it
-	var files []*listedFile
-	byPath := map[string]*listedFile{}
-	for _, row := range t.Rows {
-		if name := t.pathIn(row); byPath[name] == nil && !exclude.covers(name) {
-			byPath[name] = &listedFile{row: row}
-			files = append(files, byPath[name])
-		}
-	}
-	l.warnOfUnused(exclude)
-	return byPath, parallel.For(ctx, len(files), func(i int) error { return l.locate(files[i], t, needRates) })
+type listedFile struct {
+	*file
+	rate int // known only where the manifest counts samples
 }
 
-func (l *loader) locate(f *listedFile, t *table, needRate bool) error {
-	typed := f.row.Cells[t.index["path"]]
-	if typed == "" {
-		return t.Errorf(f.row, "the path is empty; fill it in or delete the row")
-	}
+func (l *loader) locate(t *table, row sheet.Row, needRate bool) (listedFile, error) {
+	typed := row.Cells[t.index["path"]]
 	path, found := l.disk.Find(l.dir, typed)
-	if !found {
-		return l.missingFile(t, f.row, path)
+	switch {
+	case typed == "":
+		return listedFile{}, t.Errorf(row, "the path is empty; fill it in or delete the row")
+	case !found:
+		return listedFile{}, t.missingFile(row, path)
+	case !needRate:
+		return listedFile{file: l.file(path).file}, nil
 	}
-	f.file = l.file(path).file
-	if !needRate {
-		return nil
+	header, err := l.file(path).Header()
+	return listedFile{l.file(path).file, header.Rate}, err
+}
+
+// MisplacedRoot is the error for a manifest whose paths begin in another folder than its own.
+type MisplacedRoot struct {
+	error
+	Root string // relative to the manifest
+}
+
+// missingFile says that a row's file does not exist, and where the manifest's files lie if that is nearby.
+func (t *table) missingFile(row sheet.Row, missing string) error {
+	const rowsTried = 20
+	rows := append(slice.Sample(t.Rows, rowsTried), row)
+	dir := filepath.Dir(t.Name)
+	for _, root := range nearbyFolders(dir) {
+		lacks := func(row sheet.Row) bool {
+			_, err := os.Stat(filepath.Join(dir, root, t.pathIn(row)))
+			return err != nil
+		}
+		if !slices.ContainsFunc(rows, lacks) {
+			return &MisplacedRoot{Root: root, error: t.Errorf(row,
+				"there is no file %s, but the paths exist in the folder %s; set dataset.root to that", missing, root)}
+		}
 	}
-	header, err := f.Header()
-	f.rate = header.Rate
-	return err
+	return t.Errorf(row, "there is no file %s; paths are relative to the manifest, or to dataset.root", missing)
+}
+
+// nearbyFolders lists those within dir, those within them, the one above, and those beside it.
+func nearbyFolders(dir string) []string {
+	within := func(parent string) (folders []string) {
+		entries, _ := os.ReadDir(filepath.Join(dir, parent)) // nothing is found in a folder that cannot be read
+		for _, entry := range entries {
+			if !entry.Type().IsRegular() {
+				folders = append(folders, path.Join(parent, entry.Name()))
+			}
+		}
+		return folders
+	}
+	folders := within(".")
+	for _, child := range folders {
+		folders = append(folders, within(child)...)
+	}
+	return slices.Concat(folders, []string{".."}, within(".."))
 }

@@ -51,7 +51,7 @@ func (l *loader) makeSessions() error {
 		err = l.numberDays()
 	case l.Sessions.InOrder:
 		l.warnOfDatesOutOfOrder()
-		numberSessions(l.data.Takes, func(t dataset.Take) string { return t.Session }, wording.NaturalOrder)
+		numberSessions(l.data.Takes)
 	case l.Sessions.Takes > 0 || l.Sessions.Blocks > 0:
 		err = l.numberBlocks()
 	}
@@ -100,35 +100,35 @@ func (l *loader) numberDays() error {
 	if len(texts) == 0 {
 		return l.unknownLabel("sessions.dates", label)
 	}
-	date := func(t dataset.Take) string {
-		text, _ := t.Label(label)
-		return text
+	order, doubtful := l.Sessions.DateOrder, ""
+	if order == "" {
+		order, doubtful = dateOrder(texts)
 	}
-	days, culprit, err := readDates(texts, l.Sessions.DateOrder)
-	if err != nil {
-		at := slices.IndexFunc(l.data.Takes, func(t dataset.Take) bool { return date(t) == culprit })
-		return fmt.Errorf("%s: the %s %q %w", l.data.Takes[at].Place(), label, culprit, err)
-	}
-	// Sessions of one day become one. Their old names stay as a label, which keeps their takes apart.
-	if label == "session" {
-		for i := range l.data.Takes {
-			l.data.Takes[i].SetLabel("date", l.data.Takes[i].Session)
+	for i := range l.data.Takes {
+		take := &l.data.Takes[i]
+		text, _ := take.Label(label)
+		day := ParseDate(text, order)
+		switch {
+		case day.IsZero():
+			return fmt.Errorf("%s: the %s %q is not a date such as 2024-01-31", take.Place(), label, text)
+		case text == doubtful:
+			return fmt.Errorf("%s: the %s %q can be read in two ways; "+
+				"set dataset.sessions.date_order to day-first or month-first", take.Place(), label, text)
+		case label == "session":
+			take.SetLabel("date", text) // sessions of one day become one, and this keeps their takes apart
 		}
+		take.Session = day.Format(time.DateOnly)
 	}
-	numberSessions(l.data.Takes, func(t dataset.Take) time.Time { return days[date(t)] }, time.Time.Compare)
+	numberSessions(l.data.Takes)
 	return nil
 }
 
-// numberSessions makes a take's session the rank of its key among those of its user.
-func numberSessions[K comparable](takes []dataset.Take, key func(dataset.Take) K, compare func(a, b K) int) {
+// numberSessions names each user's sessions by their rank.
+func numberSessions(takes []dataset.Take) {
 	for user := range runs(takes, sameUser) {
-		keys := make([]K, len(user))
-		for i, take := range user {
-			keys[i] = key(take)
-		}
-		ranked := slices.Compact(slices.SortedFunc(slices.Values(keys), compare))
+		sessions := dataset.Distinct(user, "session")
 		for i := range user {
-			rank, _ := slices.BinarySearchFunc(ranked, keys[i], compare)
+			rank, _ := slices.BinarySearchFunc(sessions, user[i].Session, wording.NaturalOrder)
 			user[i].Session = strconv.Itoa(rank + 1)
 		}
 	}

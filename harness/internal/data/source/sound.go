@@ -1,10 +1,9 @@
 package source
 
 import (
+	"errors"
 	"fmt"
 	"time"
-
-	"github.com/zeebo/xxh3"
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
@@ -12,47 +11,45 @@ import (
 	"earmark/harness/internal/signal/press"
 )
 
-// sound is a recording that is open for cutting. Of a file, it never holds more than a block.
+// sound is a recording that is open for reading in parts. Of a file, it never holds more than was asked for.
 type sound struct {
 	name         string
 	rate, length int
-	fileEnd      time.Duration // the length of the file, of which the recording may be a stretch
-	read         func(from, to int) (audio.Recording, error)
-	stretch      func(start, end time.Duration) dataset.Source // counted from the start of the file
-	close        func()
+	file         *audio.File     // nil for a simulated sound
+	first        int             // the sample of the file at which the recording begins
+	held         audio.Recording // where there is no file
 }
 
-func openSound(take dataset.Take) (*sound, error) {
-	if stored, ok := take.Audio.(stretch); ok {
+func openSound(name string, from dataset.Source) (*sound, error) {
+	if stored, ok := from.(stretch); ok {
 		return stored.openSound()
 	}
-	recording, err := take.Audio.Load()
+	held, err := from.Load()
 	if err != nil {
 		return nil, err
 	}
-	s := &sound{name: take.Path, rate: recording.Rate, length: len(recording.Channels[0]), close: func() {}}
-	s.fileEnd = s.duration()
-	s.read = func(from, to int) (audio.Recording, error) { return samplesOf(recording, from, to), nil }
-	s.stretch = func(start, end time.Duration) dataset.Source { return excerpt{take.Audio, start, end} }
-	return s, nil
+	return &sound{name: name, rate: held.Rate, length: len(held.Channels[0]), held: held}, nil
 }
 
-func (s stretch) openSound() (*sound, error) {
-	opened, err := s.open()
-	if err != nil {
-		return nil, err
+func (s *sound) close() {
+	if s.file != nil {
+		s.file.Close()
 	}
-	first, end, err := s.samples(opened)
-	if err != nil {
-		opened.Close()
-		return nil, err
+}
+
+func (s *sound) read(from, to int) (audio.Recording, error) {
+	if s.file == nil {
+		return samplesOf(s.held, from, to), nil
 	}
-	return &sound{
-		name: s.path, rate: opened.Rate, length: end - first, close: opened.Close,
-		fileEnd: time.Duration(opened.Length) * time.Second / time.Duration(opened.Rate),
-		read:    func(from, to int) (audio.Recording, error) { return opened.Read(first+from, first+to) },
-		stretch: func(start, end time.Duration) dataset.Source { return stretch{s.file, start, end} },
-	}, nil
+	return s.file.Read(s.first+from, s.first+to)
+}
+
+// fileEnd is the length of the file, of which the recording may be a stretch.
+func (s *sound) fileEnd() time.Duration {
+	if s.file == nil {
+		return s.duration()
+	}
+	return time.Duration(s.file.Length) * time.Second / time.Duration(s.rate)
 }
 
 func (s *sound) duration() time.Duration {
@@ -89,7 +86,7 @@ func (s *sound) presses() (marks []Mark, unsettled bool, err error) {
 
 // Strokes returns the key presses in a recording of any length.
 func Strokes(recording dataset.Source) ([]press.Stroke, error) {
-	s, err := openSound(dataset.Take{Audio: recording})
+	s, err := openSound("", recording)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +96,7 @@ func Strokes(recording dataset.Source) ([]press.Stroke, error) {
 
 // Excerpt returns up to that much of a recording, in one channel.
 func Excerpt(recording dataset.Source, start, length time.Duration) (audio.Signal, error) {
-	s, err := openSound(dataset.Take{Audio: recording})
+	s, err := openSound("", recording)
 	if err != nil {
 		return audio.Signal{}, err
 	}
@@ -112,34 +109,49 @@ func Excerpt(recording dataset.Source, start, length time.Duration) (audio.Signa
 	return audio.Signal{Rate: s.rate, Samples: samples}, err
 }
 
-// excerpt is a stretch of a sound that lies in no file.
-type excerpt struct {
-	whole      dataset.Source
-	start, end time.Duration
-}
-
-func (e excerpt) Digest() (xxh3.Uint128, error) {
-	whole, err := e.whole.Digest()
-	return derive(whole, e.start.String(), e.end.String()), err
-}
-
-func (e excerpt) Load() (audio.Recording, error) {
-	whole, err := e.whole.Load()
-	return samplesOf(whole, audio.Samples(e.start, whole.Rate), audio.Samples(e.end, whole.Rate)), err
-}
-
 func samplesOf(r audio.Recording, from, to int) audio.Recording {
 	r.Channels = slice.Map(r.Channels, func(channel []float32) []float32 { return channel[from:to] })
 	return r
 }
 
-// failedCut is the start of a recording that gave no cut. Its digest is not that of a usable take.
-type failedCut struct {
-	dataset.Source
-	failure string
+const (
+	// MostHeldSamples, in all channels together, are decoded at once: 6 minutes of mono at 44.1 kHz.
+	MostHeldSamples = 1 << 24
+	blockSeconds    = 20
+)
+
+// LoadOrStream returns the recording or, if that is a long one in a file, one without samples and a stream of them.
+func LoadOrStream(from dataset.Source) (audio.Recording, *audio.Stream, error) {
+	s, err := openSound("", from)
+	if err != nil {
+		return audio.Recording{}, nil, err
+	}
+	defer s.close()
+	if s.file == nil || s.length*s.file.Channels <= MostHeldSamples ||
+		s.file.CheckStretch(s.first, s.first+s.length) != nil {
+		recording, err := s.read(0, s.length)
+		return recording, nil, err
+	}
+	empty, err := s.read(0, 0)
+	return empty, &audio.Stream{Rate: s.rate, Length: s.length, Blocks: from.(stretch).blocks}, err
 }
 
-func (f failedCut) Digest() (xxh3.Uint128, error) {
-	start, err := f.Source.Digest()
-	return derive(start, f.failure), err
+func (s stretch) blocks(length int, visit func(audio.Recording) error) error {
+	sound, err := s.openSound()
+	if err != nil {
+		return err
+	}
+	defer sound.close()
+	size := min(blockSeconds*sound.rate, MostHeldSamples/sound.file.Channels)
+	for at := 0; at < length; at += size {
+		block, err := sound.read(at, min(at+size, length))
+		if err != nil {
+			return errors.Unwrap(err) // without the file's name, as the caller names the take
+		}
+		if err := visit(block); err != nil {
+			return err
+		}
+		Release(s, block)
+	}
+	return nil
 }

@@ -27,8 +27,12 @@ type timeColumn struct {
 	unit  string // of its bare numbers: s, ms or samples
 }
 
-// stretches says which columns cut the takes out of their files. All are nil where the takes are whole files.
-type stretches struct{ start, end, duration *timeColumn }
+// stretches says which columns cut the takes out of their files.
+type stretches struct {
+	columns     []timeColumn // the start and the end; none where the takes are whole files
+	endIsLength bool         // the second column holds durations
+	stated      *timeColumn  // durations beside ends in seconds, which show if those are in another unit
+}
 
 // findStretches gives the columns of times their roles. A duration without a start is only a label.
 func (t *table) findStretches() (stretches, error) {
@@ -51,19 +55,16 @@ func (t *table) findStretches() (stretches, error) {
 	if len(header) >= len(speechBrain) && slices.Equal(header[:len(speechBrain)], speechBrain) {
 		unit = cmp.Or(unit, "samples")
 	}
-	s := stretches{start: t.timeColumn(t.index["start"], unit)}
-	switch {
-	case !hasEnd:
+	if !hasEnd {
 		t.index["end"] = durations[0]
-		s.duration = t.timeColumn(durations[0], unit)
-	case slices.Contains(durations, t.index["end"]):
-		return s, t.Errorf(t.Header, "the column %q is a duration, not an end; name it in dataset.columns.duration",
-			t.Header.Cells[t.index["end"]])
-	default:
-		s.end = t.timeColumn(t.index["end"], unit)
-		if unit == "" && len(durations) == 1 {
-			s.duration = t.timeColumn(durations[0], "")
-		}
+	} else if slices.Contains(durations, t.index["end"]) {
+		return stretches{}, t.Errorf(t.Header, "the column %q is a duration, not an end; "+
+			"name it in dataset.columns.duration", t.Header.Cells[t.index["end"]])
+	}
+	start, end := t.timeColumn(t.index["start"], unit), t.timeColumn(t.index["end"], unit)
+	s := stretches{columns: []timeColumn{start, end}, endIsLength: !hasEnd}
+	if hasEnd && unit == "" && end.unit == "s" && len(durations) == 1 {
+		s.stated = new(t.timeColumn(durations[0], ""))
 	}
 	return s, nil
 }
@@ -86,7 +87,7 @@ func (t *table) findOnsets(header []string, hasDuration bool) {
 }
 
 // timeColumn takes the unit from the column's name, as in start_ms, unless one is given.
-func (t *table) timeColumn(index int, unit string) *timeColumn {
+func (t *table) timeColumn(index int, unit string) timeColumn {
 	name := simplify(t.Header.Cells[index])
 	switch {
 	case unit != "":
@@ -95,7 +96,7 @@ func (t *table) timeColumn(index int, unit string) *timeColumn {
 	case inSamples.MatchString(name):
 		unit = "samples"
 	}
-	return &timeColumn{index, cmp.Or(unit, "s")}
+	return timeColumn{index, cmp.Or(unit, "s")}
 }
 
 var (
@@ -103,25 +104,18 @@ var (
 	inSamples      = regexp.MustCompile(`samples?$`)
 )
 
-func (s stretches) columns() []*timeColumn {
-	if s.start == nil {
-		return nil
-	}
-	return []*timeColumn{s.start, cmp.Or(s.end, s.duration)}
-}
-
 // countSamples reports whether the times depend on each file's rate.
 func (s stretches) countSamples() bool {
-	return slices.ContainsFunc(s.columns(), func(c *timeColumn) bool { return c.unit == "samples" })
+	return slices.ContainsFunc(s.columns, func(c timeColumn) bool { return c.unit == "samples" })
 }
 
 // readStretch returns a take's place within its file of that rate: 0 and 0 for the whole file.
 func (t *table) readStretch(s stretches, row sheet.Row, rate int) (start, end time.Duration, err error) {
-	if !slices.ContainsFunc(s.columns(), func(c *timeColumn) bool { return row.Cells[c.index] != "" }) {
+	if !slices.ContainsFunc(s.columns, func(c timeColumn) bool { return row.Cells[c.index] != "" }) {
 		return 0, 0, nil
 	}
 	var times [2]time.Duration
-	for i, column := range s.columns() {
+	for i, column := range s.columns {
 		var ok bool
 		times[i], ok = column.read(row, rate)
 		name, cell := t.Header.Cells[column.index], row.Cells[column.index]
@@ -135,15 +129,15 @@ func (t *table) readStretch(s stretches, row sheet.Row, rate int) (start, end ti
 		}
 	}
 	start, end = times[0], times[1]
-	if s.end == nil {
+	if s.endIsLength {
 		end += start
 	}
 	if end <= start {
 		return 0, 0, t.Errorf(row, "the take ends at %v, which is not after its start at %v", end, start)
 	}
 	// A duration may be rounded, or be that of the whole file. But no other unit is within a hundred times.
-	if s.end != nil && s.end.unit == "s" && s.duration != nil {
-		if stated, ok := s.duration.read(row, rate); ok && stated > 0 && end-start > 100*stated {
+	if s.stated != nil {
+		if stated, ok := s.stated.read(row, rate); ok && stated > 0 && end-start > 100*stated {
 			return 0, 0, t.Errorf(row, "the take lasts %v by its start and end, but %v by its duration; %s",
 				end-start, stated, unitAdvice)
 		}
@@ -151,7 +145,7 @@ func (t *table) readStretch(s stretches, row sheet.Row, rate int) (start, end ti
 	return start, end, nil
 }
 
-func (c *timeColumn) read(row sheet.Row, rate int) (time.Duration, bool) {
+func (c timeColumn) read(row sheet.Row, rate int) (time.Duration, bool) {
 	cell := row.Cells[c.index]
 	count, isNumber := sheet.Number(cell)
 	switch {
