@@ -19,9 +19,10 @@ const (
 const leastEnergy = 1e-30
 
 // cosines returns the rows of the liftered, orthonormal DCT-II, from c0 on.
-func (f *FrontEnd) cosines() [][]float32 {
-	rows, n := make([][]float32, f.Cepstra+1), float64(f.Filters)
-	for i := range rows {
+func (f *FrontEnd) cosines() []float32 {
+	var rows []float32
+	n := float64(f.Filters)
+	for i := range f.Cepstra + 1 {
 		gain := math.Sqrt(2 / n)
 		if i == 0 && !f.HTKCompatible {
 			gain /= math.Sqrt2
@@ -29,9 +30,8 @@ func (f *FrontEnd) cosines() [][]float32 {
 		if lifter := float64(f.Lifter); lifter > 0 {
 			gain *= 1 + lifter/2*math.Sin(math.Pi*float64(i)/lifter)
 		}
-		rows[i] = make([]float32, f.Filters)
-		for j := range rows[i] {
-			rows[i][j] = float32(gain * math.Cos(math.Pi*float64(i)*(float64(j)+0.5)/n))
+		for j := range f.Filters {
+			rows = append(rows, float32(gain*math.Cos(math.Pi*float64(i)*(float64(j)+0.5)/n)))
 		}
 	}
 	return rows
@@ -54,7 +54,7 @@ func (f *finisher) logBands(bands Matrix) {
 	if f.SubtractLevel {
 		level := make([]float32, bands.Frames)
 		equalWeights := slices.Repeat([]float32{1 / float32(bands.Width)}, bands.Width)
-		kernel.Mix(level, bands.Data, bands.Frames, [][]float32{equalWeights})
+		kernel.Mix(level, bands.Data, bands.Frames, equalWeights, bands.Width)
 		for j := range bands.Width {
 			f32.Sub(bands.Column(j), bands.Column(j), level)
 		}
@@ -78,11 +78,11 @@ func (f *finisher) fillStatics(m, logs Matrix, energies []float32) {
 	if f.Cepstra == 0 {
 		copy(m.Data[first*m.Frames:], logs.Data)
 	} else {
-		kernel.Mix(m.Data[first*m.Frames:], logs.Data, m.Frames, f.dct[1:])
+		kernel.Mix(m.Data[first*m.Frames:], logs.Data, m.Frames, f.dct[f.Filters:], f.Filters)
 	}
 	switch f.Energy {
 	case "c0":
-		kernel.Mix(m.Column(last), logs.Data, m.Frames, f.dct[:1])
+		kernel.Mix(m.Column(last), logs.Data, m.Frames, f.dct[:f.Filters], f.Filters)
 	case "log":
 		f32.Scale(m.Column(last), energies, float32(f.FullScale*f.FullScale))
 		f.log(m.Column(last), float32(f.Floor), 2)

@@ -76,7 +76,7 @@ func (f *FrontEnd) columns() (shapes, energy int) {
 // finisher is the cheap half of a front end, which is redone for each length.
 type finisher struct {
 	FrontEnd
-	dct [][]float32
+	dct []float32
 }
 
 // finish overwrites the bands.

@@ -2,8 +2,6 @@ package kernel
 
 import "math"
 
-//go:generate go run -C generate . distance
-
 // Manhattan returns the sum of the absolute differences between a and the start of b.
 func Manhattan(a, b []float32) (sum float32) {
 	b = b[:len(a)]

@@ -5,8 +5,6 @@ import (
 	"math/cmplx"
 )
 
-//go:generate go run -C generate . fourier
-
 // These kernels run one Fourier transform in each SIMD lane. A row holds one value of
 // every lane. A complex row is a row of real parts, then a row of imaginary parts.
 

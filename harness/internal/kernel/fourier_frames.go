@@ -136,6 +136,9 @@ func (a *Analyser) eachBatch(samples []float32, start, frames int, use func(fram
 	}
 	for frame := 0; frame < frames; frame += lanes {
 		analyse(spectra, energies, work, zeroExtended(spare, samples, start+frame*hop))
+		if a.framing.Magnitude {
+			f32.Sqrt(spectra, spectra)
+		}
 		use(frame, spectra, energies)
 	}
 }
@@ -153,11 +156,7 @@ func (a *Analyser) analyseSIMD(spectra, energies, work, samples []float32) {
 	clear(work[rows*lanes:])
 	taperSIMD(&work[0], &a.window[0], rows, &mean[0], &a.framing.Preemphasis, &energies[0])
 	a.half.transform(work)
-	fold := foldPowerSIMD
-	if a.framing.Magnitude {
-		fold = foldMagnitudeSIMD
-	}
-	fold(&spectra[0], &work[0], &a.pairs[0].row, a.framing.FFT/2)
+	foldSIMD(&spectra[0], &work[0], &a.pairs[0].row, a.framing.FFT/2)
 }
 
 func (a *Analyser) analysePortable(spectra, energies, work, samples []float32) {
@@ -178,9 +177,6 @@ func (a *Analyser) analysePortable(spectra, energies, work, samples []float32) {
 	plan := a.plans.Get().(*f32.STFTPlan)
 	plan.STFTPowerInto(spectra, work, nil, len(work), f32.NoPad)
 	a.plans.Put(plan)
-	if a.framing.Magnitude {
-		f32.Sqrt(spectra, spectra)
-	}
 }
 
 // rowWeights holds filters for the assembly, each padded with zeros to a multiple of four.

@@ -4,8 +4,6 @@ import (
 	"math"
 )
 
-//go:generate go run -C generate . gauss
-
 // Tile is the number of frames that the Gaussian kernels take at once.
 const Tile = 32
 

@@ -8,6 +8,8 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
+//go:generate go run -C generate .
+
 // Path names a version of the kernels. Paths differ in their rounding.
 type Path string
 
@@ -17,7 +19,10 @@ const (
 	portable Path = "portable"
 )
 
-var active = Paths()[0]
+var (
+	active    = Paths()[0]
+	useAVX512 = active == avx512 //nolint:unused // the assembly reads it
+)
 
 // Name returns the name of the path in use: avx512, avx2 or portable.
 func Name() string { return string(active) }
@@ -40,6 +45,6 @@ func Paths() []Path {
 // Use switches to one of [Paths] and returns the one that it replaces. It is for
 // tests: no kernel may be running.
 func Use(path Path) (previous Path) {
-	previous, active = active, path
+	previous, active, useAVX512 = active, path, path == avx512
 	return previous
 }

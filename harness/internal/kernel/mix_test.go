@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"slices"
 	"testing"
 )
 
@@ -10,7 +11,7 @@ func TestMixMatchesFloat64(t *testing.T) {
 	onEachPath(t, func(t *testing.T) {
 		for _, frames := range []int{0, 1, 31, 32, 33, 64, 100, 600} {
 			src, dst := whiteNoise(3*frames), whiteNoise(2*frames)
-			Mix(dst, src, frames, rows)
+			Mix(dst, src, frames, slices.Concat(rows...), 3)
 			for at, got := range dst {
 				want := 0.0
 				for j, weight := range rows[at/frames] {

@@ -6,8 +6,6 @@ import (
 	"earmark/harness/internal/base/memory"
 )
 
-//go:generate go run -C generate . polyphase
-
 const (
 	// maxPhaseWeights bounds a table of every phase. Where the ratio has more, outputs are
 	// interpolated between the two nearest of a table of fewPhaseWeights, which stays in the cache.

@@ -5,8 +5,6 @@ import (
 	"slices"
 )
 
-//go:generate go run -C generate . sieve
-
 // SieveFrames is the number of frames that a [Sieve] takes at once.
 const SieveFrames = 128
 

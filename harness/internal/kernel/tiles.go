@@ -6,8 +6,6 @@ import (
 	"github.com/tphakala/simd/f32"
 )
 
-//go:generate go run -C generate . tiles
-
 // Tiles holds vectors for comparing with many others. They lie in tiles of [Tile] vectors, and
 // each tile has one run of Tile values for each dimension. Vectors of zeros fill the last tile.
 //
@@ -39,20 +37,33 @@ func (t Tiles) At(first int) Tiles { return Tiles{t.Width, t.Values[first*t.Widt
 // Products makes out[r*t.Len()+i] the dot product of row r and vector i. The rows, of which there is
 // at least one, have the vectors' width and follow each other.
 func (t Tiles) Products(out, rows []float32) {
-	stride, count := t.Len(), len(rows)/t.Width
-	_ = out[count*stride-1] // the assembly checks no bounds
-	for first := 0; first < stride; first += Tile {
-		tile := t.Values[first*t.Width:]
-		if active != portable {
-			productsSIMD(&out[first], 4*stride, &tile[0], &rows[0], t.Width, count)
-			continue
-		}
-		for r := range count {
-			sums := out[r*stride+first:][:Tile]
-			clear(sums)
-			for j, value := range rows[r*t.Width:][:t.Width] {
-				f32.AddScaled(sums, value, tile[j*Tile:])
-			}
+	for first := 0; first < t.Len(); first += Tile {
+		weighColumns(out[first:], t.Len(), t.At(first).Values, Tile, rows, t.Width)
+	}
+}
+
+// Mix makes column i of dst the sum of src's columns, weighted by row i. The rows have one weight for each of
+// src's width columns. The columns are frames long and follow each other; dst and src do not overlap.
+func Mix(dst, src []float32, frames int, rows []float32, width int) {
+	for next := 0; next < frames; next += Tile {
+		from := max(min(next, frames-Tile), 0) // the last tile overlaps the one before
+		weighColumns(dst[from:], frames, src[from:], frames, rows, width)
+	}
+}
+
+// weighColumns writes a weighted sum of the columns for each row, over their first [Tile] values or all that they have.
+func weighColumns(out []float32, outStride int, columns []float32, stride int, rows []float32, width int) {
+	length, count := min(stride, Tile), len(rows)/width
+	_, _ = out[(count-1)*outStride+length-1], columns[(width-1)*stride+length-1] // the assembly checks no bounds
+	if active != portable && length == Tile {
+		productsSIMD(&out[0], 4*outStride, &columns[0], 4*stride, &rows[0], width, count)
+		return
+	}
+	for r := range count {
+		sums := out[r*outStride:][:length]
+		clear(sums)
+		for j, weight := range rows[r*width:][:width] {
+			f32.AddScaled(sums, weight, columns[j*stride:])
 		}
 	}
 }
@@ -63,11 +74,11 @@ func (t Tiles) Euclidean(out, row []float32) { t.distances(out, row, euclideansS
 // Manhattan is like [Tiles.Euclidean], with the sum of the absolute differences.
 func (t Tiles) Manhattan(out, row []float32) { t.distances(out, row, manhattansSIMD) }
 
-func (t Tiles) distances(out, row []float32, kernel func(*float32, int, *float32, *float32, int, int)) {
+func (t Tiles) distances(out, row []float32, kernel func(*float32, int, *float32, int, *float32, int, int)) {
 	count := t.Len()
 	_, _ = out[count-1], row[t.Width-1] // the assembly checks no bounds
 	for first := 0; first < count; first += Tile {
-		kernel(&out[first], 0, &t.Values[first*t.Width], &row[0], t.Width, 1)
+		kernel(&out[first], 0, &t.Values[first*t.Width], 4*Tile, &row[0], t.Width, 1)
 	}
 }
 
@@ -80,7 +91,7 @@ func (t Tiles) Radial(out, rows []float32, gamma float64) {
 	for first := 0; first < stride; first += Tile {
 		tile := t.Values[first*t.Width:]
 		if active != portable {
-			radialSIMD(&out[first], 4*stride, &tile[0], &rows[0], t.Width, count, &scale)
+			radialSIMD(&out[first], 4*stride, &tile[0], 4*Tile, &rows[0], t.Width, count, &scale)
 			continue
 		}
 		for r := range count {

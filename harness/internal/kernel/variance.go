@@ -2,8 +2,6 @@ package kernel
 
 import "github.com/tphakala/simd/f32"
 
-//go:generate go run -C generate . variance
-
 // Variances fills dst with the variances of consecutive blocks of samples, each of that size.
 func Variances(dst, samples []float32, size int) {
 	samples = samples[:len(dst)*size]

@@ -95,29 +95,22 @@ func (v *simd) parts(src, pair mem) (ofReal, ofImaginary complexRow) {
 	return complexRow{v.plus(a.re, b.re), v.minus(a.im, b.im)}, complexRow{v.plus(a.im, b.im), v.minus(b.re, a.re)}
 }
 
-// fold turns the transform of even and odd samples into bins 0 to half, from both ends at once.
-func fold(magnitude bool) func(*simd) {
-	return func(v *simd) {
-		low, src, pairs, half := v.pointer("dst"), v.pointer("src"), v.pointer("pairs"), v.argument("half")
-		high := mem{Base: v.GP64()}
-		v.IMUL3Q(operand.U32(v.bytes()), half, high.Base)
-		v.ADDQ(low.Base, high.Base)
-		v.INCQ(half)
-		v.loop(half, 2, func() {
-			even, odd := v.parts(src, pairs)
-			sum, difference := v.butterfly(even, v.complexProduct(odd, v.broadcastComplex(pairs.Offset(8))))
-			for i, z := range []complexRow{sum, difference} {
-				x := v.squaredModulus(z)
-				if magnitude {
-					v.VSQRTPS(x, x)
-				}
-				v.VMOVUPS(x, []mem{low, high}[i])
-			}
-			v.advance(low, v.bytes())
-			v.advance(high, -v.bytes())
-			v.advance(pairs, 16)
-		})
-	}
+// fold turns the transform of even and odd samples into the power in bins 0 to half, from both ends at once.
+func fold(v *simd) {
+	low, src, pairs, half := v.pointer("dst"), v.pointer("src"), v.pointer("pairs"), v.argument("half")
+	high := mem{Base: v.GP64()}
+	v.IMUL3Q(operand.U32(v.bytes()), half, high.Base)
+	v.ADDQ(low.Base, high.Base)
+	v.INCQ(half)
+	v.loop(half, 2, func() {
+		even, odd := v.parts(src, pairs)
+		sum, difference := v.butterfly(even, v.complexProduct(odd, v.broadcastComplex(pairs.Offset(8))))
+		v.VMOVUPS(v.squaredModulus(sum), low)
+		v.VMOVUPS(v.squaredModulus(difference), high)
+		v.advance(low, v.bytes())
+		v.advance(high, -v.bytes())
+		v.advance(pairs, 16)
+	})
 }
 
 // unzip writes four rows for each bin: the real parts of both spectra, then the imaginary parts.

@@ -13,7 +13,7 @@ func init() {
 		{"densities", "out, top, tile *float32, frames, width int, " +
 			"gaussians *float32, list *int32, count int", densities},
 		{"exponentiate", "shares, top, total *float32, frames, count int", exponentiate},
-		{"accumulate", "sums, centres, rows *float32, columns, stride int, shares, scale *float32, " +
+		{"accumulate", "sums, centres, rows *float32, columns, stride int, shares, scale *float32,\n\t" +
 			"least float32, list *int32, masks *uint32, count int", accumulate},
 	}
 }

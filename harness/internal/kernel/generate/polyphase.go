@@ -7,7 +7,7 @@ import (
 
 func init() {
 	families["polyphase"] = []kernel{
-		{"convolvePeriods", "dst *float32, dstStride int, src *float32, srcStride int, " +
+		{"convolvePeriods", "dst *float32, dstStride int, src *float32, srcStride int,\n\t" +
 			"weights *float32, alone int, shared int", convolvePeriods},
 	}
 }

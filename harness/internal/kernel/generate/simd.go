@@ -20,7 +20,6 @@ type (
 // At most 16 vectors may be live at once, and AVX-512 is limited to its F and DQ parts.
 type simd struct {
 	*build.Context
-	name      string
 	lanes     int // float32 values in a vector
 	constants map[string]bool
 	labels    int
@@ -104,4 +103,32 @@ func (v *simd) bits(pattern uint32) mem {
 		}
 	}
 	return operand.NewDataAddr(operand.NewStaticSymbol(name), 0)
+}
+
+// whileLeft runs body for each whole step that is left of count, and then moves the addresses on by as many values.
+func (v *simd) whileLeft(count reg.Register, step int, addresses []mem, body func()) {
+	done := v.label()
+	v.SUBQ(operand.I32(step-1), count)
+	v.JLE(done)
+	v.loop(count, step, func() {
+		body()
+		for _, address := range addresses {
+			v.advance(address, 4*step)
+		}
+	})
+	v.Label(string(done))
+	v.ADDQ(operand.I32(step-1), count)
+}
+
+// total adds up all lanes of two vectors of AVX2, into the lowest lane of the first.
+func (v *simd) total(parts [2]vector) reg.Register {
+	low, x := parts[0].AsX(), v.XMM()
+	v.VADDPS(parts[1], parts[0], parts[0])
+	v.VEXTRACTF128(operand.U8(1), parts[0], x)
+	v.VADDPS(x, low, low)
+	v.VMOVHLPS(low, low, x)
+	v.VADDPS(x, low, low)
+	v.VMOVSHDUP(low, x)
+	v.VADDSS(x, low, low)
+	return low
 }

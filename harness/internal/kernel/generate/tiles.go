@@ -4,10 +4,10 @@ import "github.com/mmcloughlin/avo/operand"
 
 // These kernels' contracts, and the layout of their data, are in ../tiles.go. Strides are in bytes.
 func init() {
-	const params = "out *float32, stride int, tile, rows *float32, width, count int"
+	const params = "out *float32, stride int, tile *float32, tileStride int, rows *float32, width, count int"
 	families["tiles"] = []kernel{
 		{"products", params, products},
-		{"radial", params + ", scale *float32", radial},
+		{"radial", params + ",\n\tscale *float32", radial},
 		{"euclideans", params, euclideans},
 		{"manhattans", params, manhattans},
 	}
@@ -51,7 +51,7 @@ func radial(v *simd) {
 func (v *simd) rowsByTile(add func(sum, x, y vector), finish func(sum vector)) {
 	vectors := tileFrames / v.lanes
 	out, stride, rows := v.pointer("out"), v.argument("stride"), v.pointer("rows")
-	rowBytes := v.argument("width")
+	tileStride, rowBytes := v.argument("tileStride"), v.argument("width")
 	v.SHLQ(operand.U8(2), rowBytes)
 	row := v.strided(rowBytes)
 	v.inSteps(v.argument("count"), 8/vectors, 1, func(n int) {
@@ -71,7 +71,7 @@ func (v *simd) rowsByTile(add func(sum, x, y vector), finish func(sum vector)) {
 					add(sums[r*vectors+i], x, y)
 				}
 			}
-			v.advance(tile, tileBytes)
+			v.ADDQ(tileStride, tile.Base)
 			v.advance(at, 4)
 		})
 		for r := range n {
