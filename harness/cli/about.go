@@ -6,11 +6,13 @@ import (
 	"runtime"
 	"text/tabwriter"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"earmark/datasets"
 	"earmark/experiments"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/kernel"
 	"earmark/harness/internal/store"
 	"earmark/harness/setting"
@@ -31,7 +33,7 @@ func listCommand() *cobra.Command {
 			text, ok := experiments.Read(args[0])
 			if !ok {
 				suggestion := setting.Suggest(args[0], experiments.Names())
-				return usageError{fmt.Errorf("no shipped experiment is named %q; %s", args[0], suggestion)}
+				return usagef("no shipped experiment is named %q; %s", args[0], suggestion)
 			}
 			_, err := cmd.OutOrStdout().Write(text)
 			return err
@@ -89,5 +91,30 @@ func versionCommand() *cobra.Command {
 		Example: "  earmark version",
 		Args:    cobra.NoArgs,
 		Run:     func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), version()) },
+	}
+}
+
+func cacheCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "cache [show|clear]",
+		Short: "Show or clear the cache of features and scores",
+		Example: `  earmark cache
+  earmark cache clear
+  ` + cache.LimitVariable + `=20GB earmark run keystroke-figure4`,
+		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
+		ValidArgs: []cobra.Completion{"show", "clear"},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			store, err := cache.OpenUser()
+			if err == nil && len(args) == 1 && args[0] == "clear" {
+				err = store.Clear()
+			}
+			if err != nil {
+				return err
+			}
+			usage := store.Usage()
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %d entries, %s of at most %s\n",
+				usage.Dir, usage.Entries, humanize.Bytes(uint64(usage.Bytes)), humanize.Bytes(uint64(usage.Limit)))
+			return err
+		},
 	}
 }

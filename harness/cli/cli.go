@@ -25,8 +25,7 @@ func Main() {
 	memory.TuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	status := Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
-	os.Exit(status)
+	os.Exit(Run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
 // Run runs one command, and returns its exit status: 0 done, 1 failed, 2 wrong usage or a wrong experiment.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"strings"
 
@@ -79,7 +78,7 @@ func openPoints(ctx context.Context, arg string) (*study.Result, error) {
 	}
 	run, err = run.At(parts[n:])
 	if err != nil {
-		return nil, usageError{fmt.Errorf("%s: %w", arg, err)}
+		return nil, usagef("%s: %w", arg, err)
 	}
 	return run, nil
 }

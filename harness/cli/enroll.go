@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -35,21 +34,18 @@ time without some of them, so that the FAR holds for strangers.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			far, err := setting.ParseNumber(farText)
 			if err != nil || far <= 0 || far >= 1 {
-				return usageError{errors.New("--far takes a rate between 0 and 1, such as 1% or 0.01")}
+				return usagef("--far takes a rate between 0 and 1, such as 1%% or 0.01")
 			}
-			e, err := flags.load(cmd, args[0])
+			e, options, err := flags.begin(cmd, args[0])
 			if err != nil {
 				return err
 			}
 			out = cmp.Or(out, e.Name+".model")
-			bar := newProgress(cmd.ErrOrStderr())
-			defer bar.Close()
-			options, err := flags.options(bar)
-			if err = errors.Join(err, store.CheckModelPath(out)); err != nil {
+			if err := store.CheckModelPath(out); err != nil {
 				return err
 			}
 			enrolment, err := enrol.Enrol(cmd.Context(), e, users, far, options)
-			bar.Close()
+			flags.bar.Close()
 			if err != nil {
 				return err
 			}
@@ -89,7 +85,6 @@ func describeEnrolment(stdout, stderr io.Writer, e *enrol.Enrolment, path string
 	if e.Strangers != nil {
 		fmt.Fprintf(stdout, "Strangers: the same users, kept out of %d further trainings\n", len(e.Strangers.Tables))
 	}
-	simulated := map[bool]string{true: " (simulated)"}[e.Simulated]
 	tests := "other take"
 	if e.Cuts != nil {
 		tests = "whole recording"
@@ -97,7 +92,7 @@ func describeEnrolment(stdout, stderr io.Writer, e *enrol.Enrolment, path string
 	fmt.Fprintf(stdout, "Trained on session %s; the thresholds come from session %s\n",
 		printable(wording.Some(e.TrainedOn)), printable(wording.Some(e.TestedOn)))
 	fmt.Fprintf(stdout, "Thresholds for a FAR of %.4g %%, set on %s%s:\n", 100*e.FAR,
-		wording.Count(len(e.HeldOut.Tables[0].Tests), tests), simulated)
+		wording.Count(len(e.HeldOut.Tables[0].Tests), tests), ifSimulated(e.Simulated))
 	rate := func(r metric.Estimate) string {
 		return fmt.Sprintf("%.1f %% (%.1f to %.1f)", 100*r.Value, 100*r.Low, 100*r.High)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/exchange"
 	"earmark/harness/setting"
 )
 
@@ -22,6 +23,8 @@ const (
 type usageError struct{ error }
 
 func (e usageError) Unwrap() error { return e.error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // errRejected ends a command whose output has already said no.
 var errRejected = errors.New("rejected")
@@ -49,8 +52,15 @@ func exitStatus(err error) int {
 	switch {
 	case err == nil:
 		return exitDone
-	case errors.As(err, &usageError{}), errors.As(err, &setting.Problems{}):
+	case errors.As(err, &usageError{}), errors.As(err, &exchange.RequestError{}), errors.As(err, &setting.Problems{}):
 		return exitUsage
 	}
 	return exitFailed
+}
+
+func ifSimulated(simulated bool) string {
+	if simulated {
+		return " (simulated)"
+	}
+	return ""
 }

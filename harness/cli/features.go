@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -39,7 +38,7 @@ Unlike a run, it keeps the recording's offset, as other tools do; --set audio.of
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if format != "csv" && format != "htk" {
-				return usageError{errors.New("--format is csv or htk")}
+				return usagef("--format is csv or htk")
 			}
 			assignments := []string{"features.preset=" + preset, "audio.offset=keep"}
 			for _, assignment := range set {
@@ -73,8 +72,8 @@ func printFeatures(w io.Writer, file, probeFile string, settings *featureSetting
 		}
 		probe = recording.Mono()
 	case settings.Features.Traits().Needs == feature.Probe:
-		return usageError{fmt.Errorf("the preset %s needs the sound that was played; name its file with --probe",
-			settings.Features.Preset.Name)}
+		return usagef("the preset %s needs the sound that was played; name its file with --probe",
+			settings.Features.Preset.Name)
 	}
 	front, err := pipeline.NewFront(settings.FrontSettings, probe, 1)
 	if err != nil {

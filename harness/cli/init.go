@@ -5,15 +5,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/data/survey"
 )
 
@@ -36,9 +35,9 @@ PATH is a folder of recordings, a manifest or a table of features.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if survey.IsExperiment(args[0]) {
-				return usageError{errors.New("give the data, not an experiment; --out names the file to write")}
+				return usagef("give the data, not an experiment; --out names the file to write")
 			}
-			if canAsk(cmd) {
+			if isTerminal(cmd.InOrStdin()) && isTerminal(cmd.ErrOrStderr()) { // a person can answer
 				request.Ask = func(question string, answers []string) (int, error) {
 					return ask(cmd, question, answers)
 				}
@@ -74,13 +73,6 @@ func writeDraft(cmd *cobra.Command, found *survey.Survey, file string) error {
 	return nil
 }
 
-// canAsk reports whether a person reads the messages, and can type an answer.
-func canAsk(cmd *cobra.Command) bool {
-	in, readsFile := cmd.InOrStdin().(*os.File)
-	out, writesFile := cmd.ErrOrStderr().(*os.File)
-	return readsFile && writesFile && term.IsTerminal(int(in.Fd())) && term.IsTerminal(int(out.Fd()))
-}
-
 // ask repeats its prompt until the number of an answer is typed, and returns that answer's index.
 func ask(cmd *cobra.Command, question string, answers []string) (int, error) {
 	w := cmd.ErrOrStderr()
@@ -104,4 +96,41 @@ func ask(cmd *cobra.Command, question string, answers []string) (int, error) {
 			return n - 1, nil
 		}
 	}
+}
+
+func inspectCommand() *cobra.Command {
+	request := survey.Request{MeasureAll: true}
+	command := &cobra.Command{
+		Use:   "inspect PATH",
+		Short: "Show what a dataset holds, and what is wrong with it",
+		Long: `Show a dataset's users, sessions, takes, cuts, rates, bandwidths and durations, then its problems:
+all that a run would find before it trains, and also clipping and copies.
+
+PATH is a folder of recordings, a manifest, a table of features, one recording, or an experiment file.`,
+		Example: `  earmark inspect recordings
+  earmark inspect recordings --pattern '{session}_{user}_{take}.wav'
+  earmark inspect timings.csv`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			found, err := takeSurvey(cmd, args[0], request)
+			if err == nil {
+				found.Print(cmd.OutOrStdout())
+			}
+			return err
+		},
+	}
+	command.Flags().StringVar(&request.Pattern, "pattern", "", patternHelp)
+	return command
+}
+
+const patternHelp = "how a file's path gives its labels, such as " + source.DefaultPattern + " (default: a guess)"
+
+func takeSurvey(cmd *cobra.Command, path string, request survey.Request) (*survey.Survey, error) {
+	if err := source.CheckPattern(request.Pattern); err != nil {
+		return nil, usagef("--pattern: %w", err)
+	}
+	bar := newProgress(cmd.ErrOrStderr())
+	defer bar.Close()
+	request.Path, request.Progress = path, bar.Update
+	return survey.Take(cmd.Context(), request)
 }

@@ -28,18 +28,12 @@ Fill in the scores, larger for more alike, and name the file in an experiment as
 		Example: `  earmark prepare skullconduct --set audio.length=1s --out prepared
   earmark run skullconduct --set audio.length=1s --set 'system={scores: prepared/trials.csv}'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			e, err := flags.load(cmd, args[0])
-			if err != nil {
-				return err
-			}
-			bar := newProgress(cmd.ErrOrStderr())
-			defer bar.Close()
-			options, err := flags.options(bar)
+			e, options, err := flags.begin(cmd, args[0])
 			if err != nil {
 				return err
 			}
 			handover, err := engine.Prepare(cmd.Context(), e, forFusion, options)
-			bar.Close()
+			flags.bar.Close()
 			if err != nil {
 				return err
 			}
@@ -48,13 +42,9 @@ Fill in the scores, larger for more alike, and name the file in an experiment as
 				return err
 			}
 			warn(cmd.ErrOrStderr(), handover.Warnings)
-			simulated := ""
-			if handover.Data.Simulated {
-				simulated = " (simulated)"
-			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Prepared %s%s and %s. Fill in the scores of %s\n",
-				wording.Count(len(handover.Data.Takes), "take"), simulated, wording.Count(trials, "trial"),
-				filepath.Join(out, "trials.csv"))
+				wording.Count(len(handover.Data.Takes), "take"), ifSimulated(handover.Data.Simulated),
+				wording.Count(trials, "trial"), filepath.Join(out, "trials.csv"))
 			return err
 		},
 	}

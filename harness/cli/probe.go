@@ -27,7 +27,7 @@ func probeCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path := append(args, "probe.wav")[0]
 			if !strings.EqualFold(filepath.Ext(path), ".wav") {
-				return usageError{fmt.Errorf("a probe is written as WAV, so %s should end in .wav", path)}
+				return usagef("a probe is written as WAV, so %s should end in .wav", path)
 			}
 			rendering, err := fromFlags[simulate.Rendering]("probe="+kind, fmt.Sprint("length=", length))
 			if err != nil {

@@ -12,29 +12,36 @@ import (
 
 // progress shows one bar at a time on a terminal, and nothing elsewhere.
 type progress struct {
+	w     io.Writer
 	mutex sync.Mutex
-	bars  *mpb.Progress
+	bars  *mpb.Progress // nil while nothing is shown
 	bar   *mpb.Bar
 	stage string
 }
 
 func newProgress(w io.Writer) *progress {
-	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+	if !isTerminal(w) || os.Getenv("TERM") == "dumb" {
 		return &progress{}
 	}
-	return &progress{bars: mpb.New(mpb.WithOutput(w), mpb.WithWidth(48))}
+	return &progress{w: w}
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // Update is safe for concurrent use.
 func (p *progress) Update(stage string, done, total int) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if p.bars == nil {
+	if p.w == nil {
 		return
 	}
-	if stage != p.stage {
-		p.dropBar()
-		p.stage, p.bar = stage, p.bars.AddBar(0,
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.bars == nil || stage != p.stage {
+		p.Close()
+		p.stage, p.bars = stage, mpb.New(mpb.WithOutput(p.w), mpb.WithWidth(48))
+		p.bar = p.bars.AddBar(0,
 			mpb.PrependDecorators(decor.Name(stage, decor.WCSyncSpaceR)),
 			mpb.AppendDecorators(
 				decor.Percentage(decor.WCSyncSpaceR), decor.AverageETA(decor.ET_STYLE_GO), decor.Name(" left")))
@@ -43,19 +50,11 @@ func (p *progress) Update(stage string, done, total int) {
 	p.bar.SetCurrent(int64(done))
 }
 
-// Close clears the bar. Later calls do nothing.
+// Close clears the bar, once the work that updates it has ended.
 func (p *progress) Close() {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
 	if p.bars != nil {
-		p.dropBar()
+		p.bar.Abort(true)
 		p.bars.Wait()
 		p.bars = nil
-	}
-}
-
-func (p *progress) dropBar() {
-	if p.bar != nil {
-		p.bar.Abort(true)
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"earmark/harness/internal/report"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
-	"earmark/harness/setting"
 )
 
 func reportCommand() *cobra.Command {
@@ -38,10 +37,7 @@ The changes are kept in the folder's run.json, so the next ones add to them.`,
 			if err != nil {
 				return err
 			}
-			files, err := resultFiles(cmd.Context(), run, true)
-			if err == nil {
-				err = refuseIgnored(set, run.Warnings)
-			}
+			files, err := resultFiles(cmd.Context(), run, true, set)
 			if err != nil {
 				return err
 			}
@@ -72,21 +68,4 @@ func figureList(folder string, files []store.File) string {
 		}
 	}
 	return fmt.Sprintf("Figures in %s: %s\n", filepath.Join(folder, "figures"), strings.Join(names, ", "))
-}
-
-// refuseIgnored turns the warnings about figures' settings that were just typed into an error.
-func refuseIgnored(set, warnings []string) error {
-	var problems setting.Problems
-	for _, assignment := range set {
-		typed, _, _ := strings.Cut(assignment, "=")
-		typed = strings.TrimSpace(typed) + "."
-		for _, warning := range warnings {
-			key, _, _ := strings.Cut(warning, ": ")
-			overlap := strings.HasPrefix(key+".", typed) || strings.HasPrefix(typed, key+".")
-			if overlap && strings.HasPrefix(key, "plot.figures.") && !strings.HasSuffix(assignment, "=") {
-				problems.Add(setting.Position{Source: setting.Source{Name: "--set " + assignment}}, "%s", warning)
-			}
-		}
-	}
-	return problems.Err()
 }

@@ -39,7 +39,7 @@ func (f *resultFlags) folder(e *experiment.Experiment) string {
 type runFlags struct {
 	experimentFlags
 	resultFlags
-	shard shardFlag
+	shard string
 }
 
 func runCommand() *cobra.Command {
@@ -60,24 +60,26 @@ A run that was stopped resumes from the cache.`,
 	}
 	flags.experimentFlags.addTo(command)
 	flags.resultFlags.addTo(command)
-	command.Flags().Var(&flags.shard, "shard", "do only share I of N, and leave its scores in --work")
+	command.Flags().StringVar(&flags.shard, "shard", "", "do only the share `I/N`, and leave its scores in --work")
 	return command
 }
 
 func (f *runFlags) run(cmd *cobra.Command, name string) error {
-	if f.shard.of > 0 && f.work == "" {
-		return usageError{errors.New("--shard needs --work, the folder in which the shards leave their scores")}
+	var shard, shards int
+	if cmd.Flags().Changed("shard") {
+		_, err := fmt.Sscanf(f.shard+"\n", "%d/%d\n", &shard, &shards)
+		if err != nil || shard < 1 || shard > shards || shards > engine.MaxShards {
+			return usagef("--shard takes I/N, such as 3/8, with I from 1 to N and N at most %d", engine.MaxShards)
+		}
+		if f.work == "" {
+			return usagef("--shard needs --work, the folder in which the shards leave their scores")
+		}
 	}
-	e, err := f.load(cmd, name)
-	if err == nil && f.shard.of == 0 {
+	e, options, err := f.begin(cmd, name)
+	defer f.bar.Close()
+	if err == nil && shards == 0 {
 		err = store.Check(f.folder(e))
 	}
-	if err != nil {
-		return err
-	}
-	bar := newProgress(cmd.ErrOrStderr())
-	defer bar.Close()
-	options, err := f.options(bar)
 	if err == nil && f.work != "" {
 		options.Work, err = cache.OpenWork(f.work)
 	}
@@ -88,8 +90,8 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	if f.shard.of > 0 {
-		return plan.RunShard(cmd.Context(), f.shard.number, f.shard.of, options)
+	if shards > 0 {
+		return plan.RunShard(cmd.Context(), shard, shards, options)
 	}
 	if err := fit(cmd, plan); err != nil {
 		return err
@@ -99,13 +101,15 @@ func (f *runFlags) run(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	bar.Update("writing", 0, 1)
-	kept, err := saveResults(cmd.Context(), f.folder(e), found, !f.noReport)
-	bar.Close()
+	f.bar.Update("writing", 0, 1)
+	files, err := resultFiles(cmd.Context(), found, !f.noReport, nil)
+	f.bar.Close()
+	if err == nil {
+		err = save(cmd, f.folder(e), found, files)
+	}
 	if err != nil {
 		return err
 	}
-	tellKept(cmd.ErrOrStderr(), f.folder(e), kept)
 	return f.announce(cmd, f.folder(e), found)
 }
 
@@ -129,26 +133,6 @@ func (f *runFlags) announce(cmd *cobra.Command, folder string, found *study.Resu
 	if f.strict && !slices.Contains(verdicts, study.Agrees) {
 		warn(cmd.ErrOrStderr(), []string{"--strict had nothing to check: " +
 			"verdicts need published.same_data, and data that is not simulated"})
-	}
-	return nil
-}
-
-// shardFlag is I/N.
-type shardFlag struct{ number, of int }
-
-func (s *shardFlag) Type() string { return "I/N" }
-
-func (s *shardFlag) String() string {
-	if s.of == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d/%d", s.number, s.of)
-}
-
-func (s *shardFlag) Set(text string) error {
-	_, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.number, &s.of)
-	if err != nil || s.number < 1 || s.number > s.of || s.of > engine.MaxShards {
-		return fmt.Errorf("expected I/N, such as 3/8, with I from 1 to N and N at most %d", engine.MaxShards)
 	}
 	return nil
 }

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -32,9 +32,6 @@ Without users, the intervals assume independent trials.`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			run, err := exchange.Evaluate(cmd.Context(), args, how)
-			if errors.As(err, &exchange.RequestError{}) {
-				return usageError{err}
-			}
 			if err != nil {
 				return err
 			}
@@ -58,5 +55,38 @@ Without users, the intervals assume independent trials.`,
 	command.Flags().BoolVar(&how.Histogram, "histogram", false,
 		"the second file is PyEER's histogram: line i, from 0, counts the impostor trials that score i")
 	output.addTo(command)
+	return command
+}
+
+func exportCommand() *cobra.Command {
+	var request exchange.Request
+	command := &cobra.Command{
+		Use:   "export RESULTS",
+		Short: "Write a run's scores for other tools",
+		Long: `Write a run's scores for other tools: each distinct pair of a test and a model, once.
+
+What fits one file goes to standard output: csv for any sweep, bob or kaldi for one sweep
+point. Anything else, and everything with --out, goes to files, whose paths are printed.
+Their folder is RESULTS/export unless --out names another. No file is overwritten.`,
+		Example: `  earmark export results/skullconduct --format csv > trials.csv
+  earmark export results/skullconduct --format kaldi --at audio.length=1s | compute-eer -
+  earmark export results/skullconduct --format pyeer --out pyeer`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			request.Results = args[0]
+			done, err := exchange.Export(cmd.Context(), request, cmd.OutOrStdout())
+			for _, path := range done.Paths {
+				fmt.Fprintln(cmd.OutOrStdout(), path)
+			}
+			if err == nil {
+				warn(cmd.ErrOrStderr(), done.Warnings)
+			}
+			return err
+		},
+	}
+	command.Flags().StringVar(&request.Format, "format", "csv", "csv, bob, kaldi or pyeer")
+	command.Flags().StringArrayVar(&request.At, "at", nil,
+		"keep only the sweep points with this `KEY=VALUE`; repeat it for more keys")
+	command.Flags().StringVar(&request.Out, "out", "", "write files to this `folder`")
 	return command
 }

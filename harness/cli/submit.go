@@ -67,10 +67,9 @@ func (f *submitFlags) submission(cmd *cobra.Command, name string, options []stri
 	case err != nil:
 		return s, usageError{err}
 	case cmd.Flags().Changed("shards") && s.Shards != f.shards:
-		return s, usageError{fmt.Errorf("--array has %d tasks and --shards %d; give one of the two",
-			s.Shards, f.shards)}
+		return s, usagef("--array has %d tasks and --shards %d; give one of the two", s.Shards, f.shards)
 	case s.Shards < 1 || s.Shards > engine.MaxShards:
-		return s, usageError{fmt.Errorf("--shards takes a number from 1 to %d", engine.MaxShards)}
+		return s, usagef("--shards takes a number from 1 to %d", engine.MaxShards)
 	}
 	e, err := f.load(cmd, name)
 	if err != nil {

@@ -20,6 +20,7 @@ import (
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/store/staging"
+	"earmark/harness/internal/study"
 	"earmark/harness/setting"
 )
 
@@ -40,8 +41,8 @@ func requestErrorf(format string, args ...any) error {
 
 // Exported says what was written.
 type Exported struct {
-	Paths     []string // none if it went to the stream
-	Simulated bool
+	Paths    []string // none if it went to the stream
+	Warnings []string // what other tools' formats have no place for
 }
 
 // Export writes a run's distinct trials. Without Out, what one file can hold goes to the
@@ -61,7 +62,16 @@ func Export(ctx context.Context, request Request, stream io.Writer) (done Export
 		return done, err
 	}
 	x := exporter{ctx, archive, f}
-	done.Simulated = x.simulated(points)
+	if x.simulated(points) {
+		done.Warnings = []string{"these scores come from simulated data"}
+	}
+	if _, err := os.Stat(filepath.Join(folder, store.RecordName)); err == nil { // a scores file may be alone
+		cautions, err := study.Cautions(ctx, folder)
+		if err != nil {
+			cautions = []string{"whether these results are optimistic is unknown: " + err.Error()}
+		}
+		done.Warnings = append(done.Warnings, cautions...)
+	}
 	if request.Out == "" && f.streams && (f.plain || len(points) == 1) {
 		return done, x.write(stream, f.outputs[0], points)
 	}

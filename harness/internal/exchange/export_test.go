@@ -63,7 +63,7 @@ func mustExport(t *testing.T, request Request) (paths []string, stream string) {
 	t.Helper()
 	var out strings.Builder
 	done, err := Export(t.Context(), request, &out)
-	if err != nil || !done.Simulated {
+	if err != nil || !strings.Contains(strings.Join(done.Warnings, ""), "simulated") {
 		t.Fatal(done, err)
 	}
 	return done.Paths, out.String()

@@ -150,12 +150,12 @@ func (r *report) render(ctx context.Context, figures []*exhibit) ([]store.File, 
 	}
 	files := make([]store.File, len(figures)*len(formats))
 	restyled := make([]*chart.Figure, len(figures))
-	ignored := r.absentFigures(figures)
+	r.Ignored = r.absentFigures(figures)
 	for i, e := range figures {
 		changed := restyle(e.Name, *e.Figure, r.Layout.For(e.Name))
-		restyled[i], ignored = &changed.Figure, append(ignored, changed.ignored...)
+		restyled[i], r.Ignored = &changed.Figure, append(r.Ignored, changed.ignored...)
 	}
-	r.Warnings = slice.Distinct(append(r.Warnings, ignored...))
+	r.Warnings = slice.Distinct(append(r.Warnings, slice.Map(r.Ignored, study.Ignored.String)...))
 	return files, parallel.For(ctx, len(files), func(i int) (err error) {
 		e, format := figures[i/len(formats)], formats[i%len(formats)]
 		figure := e.Figure

@@ -13,6 +13,7 @@ import (
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/chart"
+	"earmark/harness/internal/study"
 	"earmark/harness/setting"
 )
 
@@ -20,7 +21,7 @@ import (
 type restyling struct {
 	chart.Figure
 	name    string
-	ignored []string // each starts with the key of a setting that does not fit the figure, and says why
+	ignored []study.Ignored
 }
 
 func restyle(name string, figure chart.Figure, s experiment.Drawing) *restyling {
@@ -45,7 +46,7 @@ func restyle(name string, figure chart.Figure, s experiment.Drawing) *restyling 
 }
 
 func (f *restyling) ignore(key, format string, args ...any) {
-	f.ignored = append(f.ignored, figureKey(f.name)+"."+key+": "+fmt.Sprintf(format, args...))
+	f.ignored = append(f.ignored, study.Ignored{Key: figureKey(f.name) + "." + key, Why: fmt.Sprintf(format, args...)})
 }
 
 func figureKey(name string) string { return "plot.figures." + name }
@@ -170,15 +171,15 @@ func (f *restyling) limit(key string, axes []*chart.Axis, limits []experiment.Li
 }
 
 // absentFigures names the settings of figures that the run does not have.
-func (r *report) absentFigures(figures []*exhibit) (ignored []string) {
+func (r *report) absentFigures(figures []*exhibit) (ignored []study.Ignored) {
 	names := slice.Map(figures, func(e *exhibit) string { return e.Name })
 	if slices.Contains(names, "sweep") {
 		names = slice.Distinct(append(names, slice.Map(r.metrics(), sweepFigure)...))
 	}
 	for _, figure := range r.Layout.Figures {
 		if !slices.Contains(names, figure.Name) {
-			ignored = append(ignored,
-				figureKey(figure.Name)+": this run has no such figure; it has: "+strings.Join(names, ", "))
+			why := "this run has no such figure; it has: " + strings.Join(names, ", ")
+			ignored = append(ignored, study.Ignored{Key: figureKey(figure.Name), Why: why})
 		}
 	}
 	return ignored

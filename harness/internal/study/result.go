@@ -38,10 +38,16 @@ type Result struct {
 	Source      string          `stored:"-"` // of the published figures
 	Published   []Published     `stored:"-"`
 	Warnings    []string        `stored:"-"`
+	Ignored     []Ignored       `stored:"-"` // known once the figures are drawn; each is also a warning
 
 	Resolved json.RawMessage   `stored:"-"` // Experiment again, for run.json
 	Setups   []json.RawMessage `stored:"-"` // each point's settings in full
 }
+
+// Ignored is a setting that does not fit its figure.
+type Ignored struct{ Key, Why string }
+
+func (i Ignored) String() string { return i.Key + ": " + i.Why }
 
 // Simulated reports whether any figure comes from simulated data.
 func (r *Result) Simulated() bool {
