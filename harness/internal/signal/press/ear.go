@@ -83,7 +83,7 @@ func (e *ear) impacts(length int, read Reader) ([]impact, error) {
 		samples, held = appendHalved(append(samples[:0], shared...), more, e.halvings), upTo
 
 		room := memory.Borrow(kernel.Stride(end-first) * (e.bands + 2))
-		if sound := e.analyse(room.Values, samples, end-first); !sound.isSteady() {
+		if sound := e.analyse(room.Values, samples, end-first); !sound.isSteady() && !isRounding(samples) {
 			for frame := max(block, dipFrames); frame < min(block+blockFrames, end-dipFrames); frame++ {
 				if sound.peaksAt(frame - first) {
 					found = append(found, sound.describe(frame-first, float64(frame*e.hop+e.frame/2)/e.rate))
@@ -93,6 +93,17 @@ func (e *ear) impacts(length int, read Reader) ([]impact, error) {
 		room.Return()
 	}
 	return found, nil
+}
+
+// isRounding reports whether the samples span only a few steps, as digital silence does whose last bit flickers.
+func isRounding(samples []float32) bool {
+	span := f32.Max(samples) - f32.Min(samples)
+	for i := 1; i < len(samples); i++ {
+		if step := samples[i] - samples[i-1]; step > 0 && step < span/6 {
+			return false
+		}
+	}
+	return true
 }
 
 // appendHalved lowers the rate by adding neighbours. What that folds into the bands is part of the same clicks.

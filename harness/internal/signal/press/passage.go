@@ -23,6 +23,7 @@ const (
 // passage is a stretch of a recording in which keyboard and typist are taken to stay the same.
 type passage struct {
 	tuning
+	room       *room
 	impacts    []impact
 	level      float64      // of the typical press
 	prominence float64      // likewise
@@ -50,14 +51,14 @@ func (t tuning) passages(impacts []impact) []*passage {
 			}
 		}
 		p := t.newPassage(impacts[:end])
-		p.level = max(p.level, whole.level-levelDrift)
+		p.room, p.level = whole.room, max(p.level, whole.level-levelDrift)
 		all, impacts = append(all, p), impacts[end:]
 	}
 	return all
 }
 
 func (t tuning) newPassage(impacts []impact) *passage {
-	p := &passage{tuning: t, impacts: impacts, louder: make([][2]float64, len(impacts))}
+	p := &passage{tuning: t, room: &room{}, impacts: impacts, louder: make([][2]float64, len(impacts))}
 	var peaks []*impact
 	for i := range impacts {
 		p.louder[i] = [2]float64{p.toLouder(i, -1), p.toLouder(i, 1)}

@@ -58,6 +58,7 @@ func (f *phrase) align(p *passage) *alignment {
 }
 
 func (a *alignment) search() {
+	a.room.reuse()
 	a.options, a.layers = nil, []*layer{start()}
 	for place, sounds := range a.sounds {
 		a.options = append(a.options, a.keys(sounds, a.holding))
@@ -160,11 +161,12 @@ func (f *phrase) read(p *passage) ([]Stroke, error) {
 
 // checkUnlearnt has only the levels, which often mislead. So every way to hear the take as any typing must agree.
 func (a *alignment) checkUnlearnt() error {
+	fewer, more := a.withOneFewer(), a.withOneMore() // before listening reuses the room
 	best, rivals := a.listen()
 	heard, count := len(best.keys), len(a.gaps)
 	isSure := !slices.ContainsFunc(rivals, func(r reading) bool { return len(r.keys) != heard })
-	isFewer := heard < count && a.withOneFewer() > clearlyFewer/2
-	if a.found == nil || isSure && (isFewer || heard > count && a.withOneMore() > clearlyMore/2) {
+	isFewer := heard < count && fewer > clearlyFewer/2
+	if a.found == nil || isSure && (isFewer || heard > count && more > clearlyMore/2) {
 		return miscounted(heard, count)
 	}
 	return nil

@@ -79,13 +79,13 @@ func (p *passage) markDoubts(strokes []Stroke, keys, rival []key) {
 
 // Unsettled reports whether so many strokes are in doubt that their number cannot be trusted, and how many are.
 func Unsettled(strokes []Stroke) (doubtful int, is bool) {
-	const fewest, share = 2, 0.15
+	const share = 0.15
 	for _, stroke := range strokes {
 		if stroke.Doubtful {
 			doubtful++
 		}
 	}
-	return doubtful, doubtful >= fewest && float64(doubtful) > share*float64(len(strokes))
+	return doubtful, float64(doubtful) > share*float64(len(strokes)) && (doubtful > 1 || len(strokes) < 4)
 }
 
 // strokes puts a release that was not heard at the usual hold, or as near to that as the sound that hid it allows.

@@ -152,6 +152,9 @@ func TestSoundsWithoutKeys(t *testing.T) {
 		"nothing":                nil, "a moment": white[:100], "silence": make([]float32, 16000), "white noise": white,
 		"pink noise": synth.Pink(160_000, 16000, random), "a tone": tone, "the mains' buzz": buzz,
 	}
+	sounds["a flickering last bit"] = slice.Map(white, func(x float32) float32 {
+		return float32(math.Round(1.3*float64(x))) / 32768
+	})
 	for _, hertz := range []float64{50, 300, 1000, 6000} {
 		for _, width := range []float64{10, 100, 1000} {
 			band := resonate(white, hertz, width)

@@ -56,9 +56,18 @@ type holding struct {
 	unheard float64
 }
 
+// room holds the keys and paths of one search after another, since fresh memory is slow.
+type room struct {
+	keys  []key
+	paths []path
+}
+
+// reuse ends the life of all keys and paths so far, but for those that [path.keys] has copied.
+func (r *room) reuse() { r.keys, r.paths = r.keys[:0], r.paths[:0] }
+
 // keys returns the likeliest keys of each possible press, in order.
 func (p *passage) keys(sounds [roles]fits, h holding) [][]key {
-	groups, all := make([][]key, 0, len(p.impacts)), make([]key, 0, 2*len(p.impacts))
+	groups, all := make([][]key, 0, len(p.impacts)), p.room.keys
 	var releases []key
 	for i := range p.impacts {
 		presses := [2]key{
@@ -79,6 +88,7 @@ func (p *passage) keys(sounds [roles]fits, h holding) [][]key {
 			groups = append(groups, all[len(all)-len(releases):])
 		}
 	}
+	p.room.keys = all
 	return groups
 }
 
@@ -206,7 +216,7 @@ func (s *step) appendLinks(links []link, press use, time float64) []link {
 // grow adds to a layer the best path to each key, by dynamic programming. A step may start from that same layer.
 func (p *passage) grow(l *layer, keys [][]key, steps ...step) *layer {
 	var links []link
-	var room []path
+	room := p.room.paths
 	top := -math.MaxFloat64
 	for _, group := range keys {
 		press := group[0].uses[asPress]
@@ -224,12 +234,13 @@ func (p *passage) grow(l *layer, keys [][]key, steps ...step) *layer {
 			}
 			if total := best.total + k.evidence; total > top-beam {
 				if len(room) == cap(room) {
-					room = make([]path, 0, len(keys))
+					room = make([]path, 0, 2*len(room)+len(keys))
 				}
 				top, room = max(top, total), append(room, path{k, time, total, best.path})
 				l.paths = append(l.paths, &room[len(room)-1])
 			}
 		}
 	}
+	p.room.paths = room
 	return l
 }

@@ -96,6 +96,7 @@ func (p *passage) read(s style, strays []float64, bonus float64) reading {
 		}
 		sounds[r] = f
 	}
+	p.room.reuse()
 	l := start()
 	best := p.grow(l, p.keys(sounds, s.holding), step{from: l, gap: s.gap, least: rattleTime}).best()
 	return reading{s, best.keys(), best.total}
