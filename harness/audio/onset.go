@@ -51,11 +51,7 @@ func FirstRise(s Signal) (sample int, found bool) {
 }
 
 func leadingZeros(samples []float32) int {
-	const stretch = 1 << 10
 	n := 0
-	for n+stretch <= len(samples) && f32.MaxAbs(samples[n:n+stretch]) == 0 {
-		n += stretch
-	}
 	for n < len(samples) && samples[n] == 0 {
 		n++
 	}
@@ -100,19 +96,15 @@ func (b blocks) onset() int {
 // extremes returns the power of the loudest block, and of the quietest up to it.
 func (b blocks) extremes() (loudest, quietest float64) {
 	least := math.Inf(1)
-	note := func(power float64) {
+	for i := range b.count() {
+		if i >= denseBlocks && i%sparseStep != 0 {
+			continue
+		}
+		power := b.power(i)
 		least = min(least, power)
 		if power > loudest {
 			loudest, quietest = power, least
 		}
-	}
-	dense := make([]float32, denseBlocks)[:min(b.count(), denseBlocks)]
-	kernel.Variances(dense, b.samples, b.size)
-	for _, power := range dense {
-		note(float64(power))
-	}
-	for i := denseBlocks; i < b.count(); i += sparseStep {
-		note(b.power(i))
 	}
 	return loudest, quietest
 }

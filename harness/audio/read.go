@@ -38,7 +38,7 @@ type File struct {
 	bytes    *window
 	cache    *cache.Store
 	encoding encoding
-	// stored returns count samples of every channel, interleaved, from the given one on.
+	// stored returns from 1 to count samples of every channel, interleaved, from the given one on.
 	stored func(from, count int) ([]byte, error)
 	// verify, if the format has checksums, is called once all samples have been read.
 	verify  func() error
@@ -105,7 +105,7 @@ func (f *File) Read(from, to int) (Recording, error) {
 		channels[c] = buffers.Samples(length)
 	}
 	step := blockSamples / f.Channels
-	for done := 0; done < length; done += step {
+	for done := 0; done < length; {
 		stored, err := f.stored(from+done, min(step, length-done))
 		if err == nil {
 			err = f.encoding.decode(channels, done, stored, f.bytes.scratch)
@@ -113,6 +113,7 @@ func (f *File) Read(from, to int) (Recording, error) {
 		if err != nil {
 			return Recording{}, f.blame(err)
 		}
+		done += len(stored) / (f.Channels * f.encoding.width)
 	}
 	if from == 0 || from == f.inOrder {
 		f.inOrder = to
@@ -202,17 +203,11 @@ func (f *File) locate(parts ...extent) {
 	}
 	f.stored = func(from, count int) ([]byte, error) {
 		skip, wanted := int64(from)*stride, int64(count)*stride
-		if len(parts) == 1 {
-			stored := f.bytes.peek(parts[0].offset+skip, int(wanted))
-			return stored, f.bytes.err
+		part := 0
+		for ; skip >= parts[part].size; part++ {
+			skip -= parts[part].size
 		}
-		joined := make([]byte, 0, wanted)
-		for _, part := range parts {
-			if n := min(part.size-skip, wanted-int64(len(joined))); n > 0 {
-				joined = append(joined, f.bytes.peek(part.offset+skip, int(n))...)
-			}
-			skip = max(0, skip-part.size)
-		}
-		return joined, f.bytes.err
+		stored := f.bytes.peek(parts[part].offset+skip, int(min(wanted, parts[part].size-skip)))
+		return stored, f.bytes.err
 	}
 }

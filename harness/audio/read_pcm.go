@@ -1,7 +1,6 @@
 package audio
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -80,7 +79,10 @@ func (e encoding) convert(samples []float32, stored []byte, integers []int32) {
 	case e.width == 2:
 		f32.Int16ToFloat32Scale(samples, buffers.View[int16](stored), e.scale())
 	case e.width == 3:
-		widen24(integers, stored)
+		for i := range integers {
+			sample := stored[3*i:][:3]
+			integers[i] = int32(sample[0])<<8 | int32(sample[1])<<16 | int32(sample[2])<<24
+		}
 		f32.Int32ToFloat32Scale(samples, integers, e.scale()/256)
 	default:
 		for i, value := range buffers.View[int32](stored) {
@@ -92,19 +94,6 @@ func (e encoding) convert(samples []float32, stored []byte, integers []int32) {
 
 // scale is the value of an integer's lowest bit.
 func (e encoding) scale() float32 { return float32(math.Ldexp(1, 1-8*e.width+e.spare)) }
-
-// widen24 moves 3-byte integers to the top of 4-byte ones.
-func widen24(to []int32, from []byte) {
-	for ; len(to) >= 4 && len(from) >= 12; to, from = to[4:], from[12:] {
-		to[0] = int32(binary.LittleEndian.Uint32(from) << 8)
-		to[1] = int32(binary.LittleEndian.Uint32(from[3:]) << 8)
-		to[2] = int32(binary.LittleEndian.Uint32(from[6:]) << 8)
-		to[3] = int32(binary.LittleEndian.Uint32(from[8:]) &^ 0xFF)
-	}
-	for i := range to {
-		to[i] = int32(from[3*i])<<8 | int32(from[3*i+1])<<16 | int32(from[3*i+2])<<24
-	}
-}
 
 func swapBytes(stored []byte, width int) []byte {
 	swapped := slices.Clone(stored)

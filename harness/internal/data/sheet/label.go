@@ -29,16 +29,3 @@ func Gist(label string) string {
 	}
 	return cmp.Or(plain, label)
 }
-
-// Lookalikes returns the first two of the distinct labels that have the same [Gist].
-func Lookalikes(labels []string) (first, second string, found bool) {
-	seen := map[string]string{}
-	for _, label := range labels {
-		gist := Gist(label)
-		if other, ok := seen[gist]; ok {
-			return other, label, true
-		}
-		seen[gist] = label
-	}
-	return "", "", false
-}

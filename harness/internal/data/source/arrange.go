@@ -20,9 +20,7 @@ func (l *loader) arrange(ctx context.Context) error {
 	if len(l.data.Takes) == 0 {
 		return fmt.Errorf("%s: exclude leaves no take", l.data.Name)
 	}
-	if l.Lookalikes == Same {
-		respell(l.data.Takes)
-	}
+	l.respell(l.data.Takes)
 	var numbered bool
 	l.data.Takes, numbered = complete(l.data.Takes)
 	for _, step := range []func() error{
@@ -119,7 +117,7 @@ func checkUnique(takes []dataset.Take) error {
 	return nil
 }
 
-func compareTakes(a, b *dataset.Take) int {
+func compareTakes(a, b dataset.Take) int {
 	if order := wording.NaturalOrder(a.User, b.User); order != 0 {
 		return order
 	}
@@ -132,21 +130,10 @@ func compareTakes(a, b *dataset.Take) int {
 	return cmp.Or(wording.NaturalOrder(a.Path, b.Path), cmp.Compare(a.Start, b.Start))
 }
 
-// sorted returns the takes in natural order. It sorts pointers, as takes are large.
+// sorted puts the takes in natural order, and returns them.
 func sorted(takes []dataset.Take) []dataset.Take {
-	order := make([]*dataset.Take, len(takes))
-	for i := range takes {
-		order[i] = &takes[i]
-	}
-	if slices.IsSortedFunc(order, compareTakes) {
-		return takes
-	}
-	slices.SortFunc(order, compareTakes)
-	result := make([]dataset.Take, len(takes))
-	for i, take := range order {
-		result[i] = *take
-	}
-	return result
+	slices.SortFunc(takes, compareTakes)
+	return takes
 }
 
 // runs splits takes wherever two neighbours are not alike.

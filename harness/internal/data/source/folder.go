@@ -20,8 +20,8 @@ import (
 
 func (l *loader) listFolder(ctx context.Context) error {
 	l.Pattern = cmp.Or(l.Pattern, DefaultPattern)
-	p, _ := parsePattern(l.Pattern) // Check has seen both
-	exclude, _ := parseExclusions(l.Exclude)
+	p, _ := parsePattern(l.Pattern) // Check has seen it
+	exclude := parseExclusions(l.Exclude)
 	listing, err := List(ctx, l.dir)
 	if err != nil {
 		return err
@@ -34,22 +34,21 @@ func (l *loader) listFolder(ctx context.Context) error {
 	l.data.Takes = make([]dataset.Take, 0, len(listing.Files))
 	root := filepath.Clean(l.dir) + string(filepath.Separator)
 	for _, name := range listing.Files {
-		take := dataset.Take{Path: norm.NFC.String(name)}
-		values, other, err := p.read(take.Path, l.Raw != nil)
 		if ofTables && !HasTableName(name) {
 			continue
 		}
+		take := dataset.Take{Path: norm.NFC.String(name)}
+		readings, err := p.read(take.Path, l.Raw != nil)
 		if err != nil {
 			return fmt.Errorf("for %s, the pattern %w", name, err)
 		}
-		for i, value := range values {
+		for i, label := range p.names {
 			// Alternatives of a regular expression may repeat a name. All but one of them are then empty.
-			known, _ := take.Label(p.names[i])
-			if p.names[i] != "" && known == "" {
-				take.SetLabel(p.names[i], value)
+			if known, _ := take.Label(label); readings != nil && label != "" && known == "" {
+				take.SetLabel(label, readings[0][i])
 			}
 		}
-		matches := take.User != "" || values != nil && ofTables
+		matches := take.User != "" || readings != nil && ofTables
 		switch excluded := exclude.covers(take.Path); {
 		case !matches && !isOfKind(name):
 		case excluded:
@@ -57,9 +56,9 @@ func (l *loader) listFolder(ctx context.Context) error {
 		case !matches:
 			unmatched = append(unmatched, take.Path)
 		default:
-			if other != nil && !strings.Contains(strings.ReplaceAll(l.Pattern, "**/", ""), "*") {
-				doubtful = append(doubtful,
-					fmt.Sprintf("%s is taken as %s, not as %s", take.Path, p.describe(values), p.describe(other)))
+			if len(readings) > 1 && !strings.Contains(strings.ReplaceAll(l.Pattern, "**/", ""), "*") {
+				doubtful = append(doubtful, fmt.Sprintf("%s is taken as %s, not as %s",
+					take.Path, p.describe(readings[0]), p.describe(readings[1])))
 			}
 			take.Audio = l.file(root + filepath.FromSlash(name))
 			l.data.Takes = append(l.data.Takes, take)
@@ -101,15 +100,10 @@ func (l *loader) nothingMatches(unmatched []string) error {
 // WAV and FLAC come first.
 func (l *loader) chooseFormats(preferred string) error {
 	takes := l.data.Takes
-	if !slices.ContainsFunc(takes, func(t dataset.Take) bool { return path.Ext(t.Path) != path.Ext(takes[0].Path) }) {
-		return l.checkDecoder()
-	}
 	rank := func(t dataset.Take) int {
 		switch {
 		case audio.HasForeignName(t.Path):
 			return 2
-		case opens(t) != nil:
-			return 3
 		case !strings.EqualFold(path.Ext(t.Path), preferred):
 			return 1
 		}
@@ -137,18 +131,13 @@ func (l *loader) chooseFormats(preferred string) error {
 	return l.checkDecoder()
 }
 
-func opens(t dataset.Take) error {
-	_, err := t.Audio.(Stored).Header()
-	return err
-}
-
 // checkDecoder finds out now, and not in the midst of a run, whether the takes need ffmpeg and lack it.
 func (l *loader) checkDecoder() error {
 	i := slices.IndexFunc(l.data.Takes, func(t dataset.Take) bool { return audio.HasForeignName(t.Path) })
 	if i < 0 || ffmpeg.Installed() {
 		return nil
 	}
-	if err := opens(l.data.Takes[i]); errors.Is(err, ffmpeg.ErrMissing) {
+	if _, err := l.data.Takes[i].Audio.(Stored).Header(); errors.Is(err, ffmpeg.ErrMissing) {
 		return err
 	}
 	return nil

@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	_ "earmark/harness/internal/base/testenv"
 )
 
 func TestFolders(t *testing.T) {
@@ -152,11 +150,9 @@ func FuzzPattern(f *testing.F) {
 	f.Add("**/{user}_*_{user}.dat", "x/a_b_a.DAT")
 	f.Add(`(?P<user>\w+)(\d)?`, "leo3.wav")
 	f.Fuzz(func(t *testing.T, text, file string) {
-		if exclude, err := parseExclusions([]string{text}); err == nil {
-			exclude.covers(file)
-		}
+		parseExclusions([]string{text}).covers(file)
 		if p, err := parsePattern(text); err == nil {
-			if values, _, _ := p.read(file, true); values != nil && len(values) != len(p.names) {
+			if values, _ := p.read(file, true); values != nil && len(values[0]) != len(p.names) {
 				t.Fatal(values, p.names)
 			}
 		}

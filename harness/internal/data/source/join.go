@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"slices"
 
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/wording"
@@ -27,9 +26,7 @@ func (l *loader) join(numbered bool) error {
 	if err != nil {
 		return err
 	}
-	if l.Lookalikes == Same {
-		respell(l.data.Takes, rows)
-	}
+	l.respell(l.data.Takes, rows)
 	rows, rowsNumbered := complete(rows)
 	if numbered || rowsNumbered {
 		return fmt.Errorf("%s can be joined to the recordings only if both name their takes: "+
@@ -40,13 +37,13 @@ func (l *loader) join(numbered bool) error {
 }
 
 func (l *loader) pair(rows []dataset.Take, path string) error {
-	used := make([]bool, len(rows))
+	used, rowOf := make([]bool, len(rows)), map[[3]string]int{}
+	for i, row := range rows {
+		rowOf[[3]string{row.User, row.Session, row.Take}] = i
+	}
 	for i := range l.data.Takes {
 		take := &l.data.Takes[i]
-		at, found := slices.BinarySearchFunc(rows, take, func(row dataset.Take, take *dataset.Take) int {
-			row.Path, row.Start = take.Path, take.Start
-			return compareTakes(&row, take)
-		})
+		at, found := rowOf[[3]string{take.User, take.Session, take.Take}]
 		if !found {
 			return fmt.Errorf("%s has no row for %s, which is %s; add one, or list the file under dataset.exclude",
 				path, take.Place(), take.Identity())

@@ -2,8 +2,10 @@ package source
 
 import (
 	"fmt"
+	"slices"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/data/sheet"
 )
 
@@ -13,31 +15,28 @@ const (
 	Different = "different"
 )
 
-// respell gives users and sessions that look alike their commonest spelling.
-func respell(lists ...[]dataset.Take) {
+// respell gives users and sessions that look alike their commonest spelling, if the settings say they are the same.
+func (l *loader) respell(lists ...[]dataset.Take) {
+	if l.Lookalikes != Same {
+		return
+	}
 	for _, label := range []string{"user", "session"} {
-		counts := map[string]int{}
-		var values []string
-		for _, takes := range lists {
-			for _, take := range takes {
-				value, _ := take.Label(label)
-				if counts[value]++; counts[value] == 1 {
-					values = append(values, value)
-				}
-			}
+		counts, values := map[string]int{}, []string{}
+		for _, take := range slices.Concat(lists...) {
+			value, _ := take.Label(label)
+			counts[value]++
+			values = append(values, value)
 		}
-		gists, commonest := map[string]string{}, map[string]string{}
-		for _, value := range values {
-			gist := sheet.Gist(value)
-			gists[value] = gist
-			if best, seen := commonest[gist]; !seen || counts[value] > counts[best] {
-				commonest[gist] = value
+		commonest := map[string]string{}
+		for _, alike := range slice.GroupBy(slice.Distinct(values), sheet.Gist) {
+			for _, value := range alike {
+				commonest[value] = slices.MaxFunc(alike, func(a, b string) int { return counts[a] - counts[b] })
 			}
 		}
 		for _, takes := range lists {
 			for i := range takes {
 				value, _ := takes[i].Label(label)
-				takes[i].SetLabel(label, commonest[gists[value]])
+				takes[i].SetLabel(label, commonest[value])
 			}
 		}
 	}
@@ -52,12 +51,11 @@ func (e *Lookalikes) Error() string {
 }
 
 func (l *loader) checkLookalikes() error {
-	if l.Lookalikes != "" {
-		return nil
-	}
 	for _, label := range []string{"user", "session"} {
-		if first, second, found := sheet.Lookalikes(dataset.Distinct(l.data.Takes, label)); found {
-			return &Lookalikes{label, first, second}
+		for _, alike := range slice.GroupBy(dataset.Distinct(l.data.Takes, label), sheet.Gist) {
+			if len(alike) > 1 && l.Lookalikes == "" {
+				return &Lookalikes{label, alike[0], alike[1]}
+			}
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@ package source
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -24,8 +25,11 @@ var namedGroup = regexp.MustCompile(`\(\?P?<`)
 
 func parsePattern(text string) (pattern, error) {
 	text = norm.NFC.String(text)
+	if len(text) > MaxPatternBytes {
+		return pattern{}, fmt.Errorf("is longer than the limit of %d bytes", MaxPatternBytes)
+	}
 	parse := parsePlaceholders
-	if namedGroup.MatchString(text) && len(text) <= MaxPatternBytes {
+	if namedGroup.MatchString(text) {
 		parse = parseExpression
 	}
 	p, err := parse(text)
@@ -56,7 +60,7 @@ func parsePlaceholders(text string) (pattern, error) {
 	if audio.HasSoundName(text) || extension == ".*" {
 		text = withoutExtension(text)
 	}
-	t, err := parseTemplate(text, withPlaceholders)
+	t, err := parseTemplate(text)
 	return pattern{template: t, extension: extension}, err
 }
 
@@ -64,12 +68,12 @@ func slashed(path string) string { return strings.ReplaceAll(path, `\`, "/") }
 
 func withoutExtension(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 
-// read returns the text of each of the pattern's names, or nil if the file does not match. If it matches
-// in two ways, other is the second. A file whose extension is not that of a sound matches only if the
+// read returns the text of each of the pattern's names, for none, one or two ways in which the file matches.
+// A file whose extension is not that of a sound matches only if the
 // pattern has that extension, or if both have none and the files are headerless.
-func (p pattern) read(file string, headerless bool) (values, other []string, err error) {
+func (p pattern) read(file string, headerless bool) (readings [][]string, err error) {
 	if p.expression != nil {
-		return p.readByExpression(file), nil, nil
+		return p.readByExpression(file), nil
 	}
 	switch extension := path.Ext(file); {
 	case audio.HasSoundName(file):
@@ -77,10 +81,10 @@ func (p pattern) read(file string, headerless bool) (values, other []string, err
 	case strings.EqualFold(extension, p.extension) && (extension != "" || headerless):
 		return p.match(withoutExtension(file) + p.extension)
 	}
-	return nil, nil, nil
+	return nil, nil
 }
 
-func (p pattern) readByExpression(file string) []string {
+func (p pattern) readByExpression(file string) [][]string {
 	bare, extension := withoutExtension(file), path.Ext(file)
 	var forms []string
 	switch {
@@ -91,7 +95,7 @@ func (p pattern) readByExpression(file string) []string {
 	}
 	for _, form := range forms {
 		if found := p.expression.FindStringSubmatch(form); found != nil {
-			return found[1:]
+			return [][]string{found[1:]}
 		}
 	}
 	return nil
@@ -107,27 +111,20 @@ func (p pattern) describe(values []string) string {
 
 // exclusions knows which files to leave out.
 type exclusions struct {
-	entries []string
-	plain   map[string]int // the index of each entry without wildcards
-	wild    map[int]template
-	used    []bool
+	used map[string]bool // each entry, and whether it has matched
+	wild map[string]template
 }
 
-func parseExclusions(entries []string) (*exclusions, error) {
-	e := &exclusions{entries, map[string]int{}, map[int]template{}, make([]bool, len(entries))}
-	for i, entry := range entries {
+func parseExclusions(entries []string) exclusions {
+	e := exclusions{map[string]bool{}, map[string]template{}}
+	for _, entry := range entries {
 		entry = lowerExtension(path.Clean(slashed(norm.NFC.String(entry))))
-		t, err := parseTemplate(entry, withWildcards)
-		switch {
-		case err != nil:
-			return nil, fmt.Errorf("an entry %w", err)
-		case strings.Contains(entry, "*"):
-			e.wild[i] = t
-		default:
-			e.plain[entry] = i
+		e.used[entry] = false
+		if strings.Contains(entry, "*") {
+			e.wild[entry] = wildcards(entry)
 		}
 	}
-	return e, nil
+	return e
 }
 
 func lowerExtension(file string) string {
@@ -135,15 +132,15 @@ func lowerExtension(file string) string {
 }
 
 // covers reports whether an entry names the file, or a folder that it lies in.
-func (e *exclusions) covers(file string) (covered bool) {
-	for part := file; len(e.entries) > 0 && part != "." && part != "/"; part = path.Dir(part) {
+func (e exclusions) covers(file string) (covered bool) {
+	for part := file; len(e.used) > 0 && part != "." && part != "/"; part = path.Dir(part) {
 		for _, form := range [...]string{lowerExtension(part), lowerExtension(path.Base(part))} {
-			if i, found := e.plain[form]; found {
-				e.used[i], covered = true, true
+			if _, found := e.used[form]; found {
+				e.used[form], covered = true, true
 			}
-			for i, t := range e.wild {
-				if values, _, _ := t.match(form); values != nil {
-					e.used[i], covered = true, true
+			for entry, t := range e.wild {
+				if t.fits(form) {
+					e.used[entry], covered = true, true
 				}
 			}
 		}
@@ -152,10 +149,10 @@ func (e *exclusions) covers(file string) (covered bool) {
 }
 
 // warnOfUnused names the entries that have matched no file.
-func (l *loader) warnOfUnused(e *exclusions) {
-	for i, used := range e.used {
-		if !used {
-			l.warn("dataset.exclude: %q matches no file", e.entries[i])
+func (l *loader) warnOfUnused(e exclusions) {
+	for _, entry := range slices.Sorted(maps.Keys(e.used)) {
+		if !e.used[entry] {
+			l.warn("dataset.exclude: %q matches no file", entry)
 		}
 	}
 }

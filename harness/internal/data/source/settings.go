@@ -88,9 +88,6 @@ func (s Settings) Check() error {
 	if err := CheckPattern(s.Pattern); err != nil {
 		refuse(true, "pattern", err.Error())
 	}
-	if _, err := parseExclusions(s.Exclude); err != nil {
-		refuse(true, "exclude", err.Error())
-	}
 	for _, choice := range s.Select {
 		refuse(len(choice.Value) == 0, "select."+choice.Name, "lists no value, so it would leave no take")
 	}

@@ -18,6 +18,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/data/sheet"
 	"earmark/harness/internal/data/simulate"
 	"earmark/harness/internal/store/staging"
@@ -37,36 +38,19 @@ type marker struct {
 	Seed  int    `key:"seed"`
 }
 
-// readMarker returns nil for a folder of real data.
-func readMarker(dir string) (*marker, error) {
-	name := filepath.Join(dir, markerFile)
-	text, err := os.ReadFile(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return setting.Read[marker](string(text), setting.Source{Name: name})
-}
-
 func simulatedPath(t simulate.Recipe) string { return path.Join(t.User, t.Session, t.Take+".wav") }
 
-// markSimulated says that the dataset is simulated, and returns a way to make sources of its sounds.
-func (l *loader) markSimulated(set *simulate.Set, m marker) func(name string,
-	sound func() audio.Recording) dataset.Source {
+// markSimulated says that the dataset is simulated, and returns what the digests of its sounds start from.
+func (l *loader) markSimulated(set *simulate.Set, m marker) (origin func() xxh3.Uint128) {
 	// One take's samples stand for the simulator's version.
-	origin := sync.OnceValue(func() xxh3.Uint128 {
+	origin = sync.OnceValue(func() xxh3.Uint128 {
 		return derive(set.Takes[0].Sound().Fingerprint(), m.Kind, strconv.Itoa(m.Seed))
 	})
-	source := func(name string, sound func() audio.Recording) dataset.Source {
-		return &simulatedSound{origin, name, sound}
-	}
 	l.data.Name, l.data.Simulated = set.Name, true
 	if set.Probe != nil {
-		l.data.Probe = source("probe", set.Probe)
+		l.data.Probe = &simulatedSound{origin, "probe", set.Probe}
 	}
-	return source
+	return origin
 }
 
 func (l *loader) listSimulated(seed int) error {
@@ -74,13 +58,10 @@ func (l *loader) listSimulated(seed int) error {
 	if err != nil {
 		return err
 	}
-	source := l.markSimulated(set, marker{l.Simulate, l.Users, seed})
-	exclude, _ := parseExclusions(l.Exclude) // Check has seen it
+	origin := l.markSimulated(set, marker{l.Simulate, l.Users, seed})
+	exclude := parseExclusions(l.Exclude)
 	l.data.Columns = slices.SortedFunc(slices.Values(set.Columns), compareColumns)
-	order := make([]int, len(set.Columns))
-	for i, name := range l.data.Columns {
-		order[i] = slices.Index(set.Columns, name)
-	}
+	order := slice.Map(l.data.Columns, func(name string) int { return slices.Index(set.Columns, name) })
 	for _, t := range slices.Concat(set.Takes, set.Attacks(l.Attacks)) {
 		take := dataset.Take{User: t.User, Session: t.Session, Take: t.Take, Path: simulatedPath(t)}
 		if exclude.covers(take.Path) {
@@ -95,7 +76,7 @@ func (l *loader) listSimulated(seed int) error {
 			take.SetLabel(simulate.VictimLabel, t.Victim)
 		}
 		// Whom a mimic imitates depends on how many users there are.
-		take.Audio = source(take.Path+t.Victim, t.Sound)
+		take.Audio = &simulatedSound{origin, take.Path + t.Victim, t.Sound}
 		l.data.Takes = append(l.data.Takes, take)
 	}
 	return nil
@@ -106,13 +87,18 @@ func (l *loader) recogniseSimulated() error {
 	if l.Simulate != "" {
 		return nil
 	}
-	m, err := readMarker(l.dir)
-	if m == nil || err != nil {
+	name := filepath.Join(l.dir, markerFile)
+	text, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	m, errMarker := setting.Read[marker](string(text), setting.Source{Name: name})
+	if err := cmp.Or(err, errMarker); err != nil {
 		return err
 	}
 	set, err := simulate.New(m.Kind, 1, m.Seed)
 	if err != nil {
-		return fmt.Errorf("%s: %w", filepath.Join(l.dir, markerFile), err)
+		return fmt.Errorf("%s: %w", name, err)
 	}
 	l.markSimulated(set, *m)
 	if _, found := l.disk.Find(l.dir, timingsFile); found && set.Columns != nil && l.data.Columns == nil {

@@ -96,10 +96,9 @@ func (l *loader) splitColumns(t *table) (values, labels []int, err error) {
 func (t *table) named(key string, names []string, columns []int) (map[int]bool, error) {
 	chosen := map[int]bool{}
 	for _, name := range names {
-		wanted, err := parseTemplate(strings.ToLower(name), withWildcards)
-		found := false
+		wanted, found := wildcards(strings.ToLower(name)), false
 		for _, column := range columns {
-			if match, _, _ := wanted.match(strings.ToLower(t.Header.Cells[column])); err == nil && match != nil {
+			if wanted.fits(strings.ToLower(t.Header.Cells[column])) {
 				chosen[column], found = true, true
 			}
 		}

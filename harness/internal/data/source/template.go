@@ -6,37 +6,25 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"earmark/harness/internal/base/slice"
 )
 
 // Limits on a pattern.
 const (
 	MaxPatternBytes = 1000
 	// maxSteps bounds the search in one path, which many wildcards could make endless.
-	maxSteps = 20_000
+	maxSteps = 200_000
 )
 
 var errTangled = errors.New("has too many ways to match; use fewer wildcards, or a regular expression")
 
-type pieceKind int
-
-const (
-	literal     pieceKind = iota
-	placeholder           // {name}: some text within one name
-	star                  // *: any text within one name
-	stars                 // **: any text
-	folders               // **/: any number of folders
-)
-
-type piece struct {
-	kind  pieceKind
-	text  string
-	label int // the index of a placeholder's name
-}
-
 // template is text with wildcards. It is searched directly, as Go's regular
 // expressions cannot ask a placeholder to repeat.
 type template struct {
-	pieces []piece
+	// A piece is plain text, * for any text within a name, ** for any text, **/ for any
+	// number of folders, or one of the names in braces, for some text within a name.
+	pieces []string
 	names  []string
 }
 
@@ -46,103 +34,85 @@ var (
 	labelName        = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
 )
 
-func parseTemplate(text string, syntax *regexp.Regexp) (template, error) {
-	var t template
-	if len(text) > MaxPatternBytes {
-		return t, fmt.Errorf("is longer than the limit of %d bytes", MaxPatternBytes)
-	}
-	for _, token := range syntax.FindAllString(text, -1) {
-		p := piece{text: token}
+// wildcards returns a template without names, in which braces are plain text.
+func wildcards(text string) template { return template{pieces: withWildcards.FindAllString(text, -1)} }
+
+func parseTemplate(text string) (template, error) {
+	t := template{pieces: withPlaceholders.FindAllString(text, -1)}
+	for i, piece := range t.pieces {
+		name := strings.Trim(piece, "{ }")
 		switch {
-		case token == "**/":
-			p.kind = folders
-		case token == "*":
-			p.kind = star
-		case token[0] == '*':
-			p.kind = stars
-		case syntax == withPlaceholders && strings.ContainsAny(token, "{}"):
-			name := strings.Trim(token, "{ }")
-			if !labelName.MatchString(name) {
-				return t, fmt.Errorf("%s is not a placeholder such as {user}", token)
-			}
-			if !slices.Contains(t.names, name) {
-				t.names = append(t.names, name)
-			}
-			p.kind, p.label = placeholder, slices.Index(t.names, name)
-			if last := len(t.pieces) - 1; last >= 0 && t.pieces[last].kind == placeholder {
-				return t, fmt.Errorf("nothing says where %s ends and %s begins; use a regular expression, "+
-					"such as (?P<user>[a-z]+)(?P<take>[0-9]+)", t.pieces[last].text, token)
-			}
+		case !strings.ContainsAny(piece, "{}"):
+		case !labelName.MatchString(name):
+			return t, fmt.Errorf("%s is not a placeholder such as {user}", piece)
+		case i > 0 && t.pieces[i-1][0] == '{':
+			return t, fmt.Errorf("nothing says where %s ends and %s begins; use a regular expression, "+
+				"such as (?P<user>[a-z]+)(?P<take>[0-9]+)", t.pieces[i-1], piece)
+		default:
+			t.pieces[i], t.names = "{"+name+"}", slice.Distinct(append(t.names, name))
 		}
-		t.pieces = append(t.pieces, p)
 	}
 	return t, nil
 }
 
-// match returns the placeholders' texts, each as short as it can be, or nil. If the
-// path can also be read in another way, other holds that reading.
-func (t template) match(path string) (values, other []string, err error) {
-	s := search{trial: make([]string, len(t.names))}
+func (t template) fits(text string) bool {
+	readings, _ := t.match(text) // where the search gives up, there is none
+	return readings != nil
+}
+
+// match returns the placeholders' texts, each as short as it can be. If the path can also be read
+// in another way, that is a second reading.
+func (t template) match(path string) (readings [][]string, err error) {
+	s := search{names: t.names, trial: make([]string, len(t.names))}
 	s.explore(t.pieces, path)
-	if s.steps > maxSteps && s.first == nil {
-		return nil, nil, errTangled
+	if s.steps > maxSteps && s.readings == nil {
+		return nil, errTangled
 	}
-	return s.first, s.second, nil
+	return s.readings, nil
 }
 
 type search struct {
-	trial, first, second []string
-	steps                int
+	names, trial []string
+	readings     [][]string
+	steps        int
 }
 
-// explore tries every way to match, and reports whether the search is over.
-func (s *search) explore(pieces []piece, rest string) (over bool) {
-	s.steps++
-	if s.steps > maxSteps {
-		return true
+// explore tries every way to match the rest of the path.
+func (s *search) explore(pieces []string, rest string) {
+	if s.steps++; s.steps > maxSteps || len(s.readings) == 2 {
+		return
 	}
 	if len(pieces) == 0 {
-		return rest == "" && s.record()
-	}
-	p, later := pieces[0], pieces[1:]
-	if p.kind == placeholder && s.trial[p.label] != "" {
-		p = piece{text: s.trial[p.label]}
-	}
-	if p.kind == literal {
-		return strings.HasPrefix(rest, p.text) && s.explore(later, rest[len(p.text):])
-	}
-	limit := len(rest)
-	if slash := strings.IndexByte(rest, '/'); slash >= 0 && p.kind <= star {
-		limit = slash
-	}
-	for n := 0; n <= limit && !over; n++ {
-		switch {
-		case !mayBegin(later, rest[n:]):
-		case p.kind == folders && n > 0 && rest[n-1] != '/':
-		case p.kind != placeholder:
-			over = s.explore(later, rest[n:])
-		case n > 0:
-			s.trial[p.label] = rest[:n]
-			over = s.explore(later, rest[n:])
-			s.trial[p.label] = ""
+		if rest == "" && (s.readings == nil || !slices.Equal(s.readings[0], s.trial)) {
+			s.readings = append(s.readings, slices.Clone(s.trial))
 		}
+		return
 	}
-	return over
+	piece, later := pieces[0], pieces[1:]
+	name, _, _ := strings.Cut(rest, "/")
+	label := slices.Index(s.names, strings.Trim(piece, "{}"))
+	switch isPlaceholder := piece[0] == '{' && label >= 0; {
+	case isPlaceholder && s.trial[label] == "":
+		for n := 1; n <= len(name); n++ {
+			s.trial[label] = rest[:n]
+			s.explore(later, rest[n:])
+		}
+		s.trial[label] = ""
+	case isPlaceholder:
+		s.skip(s.trial[label], later, rest)
+	case piece[0] == '*':
+		for n := 0; n <= len(rest) && (piece != "*" || n <= len(name)); n++ {
+			if piece != "**/" || n == 0 || rest[n-1] == '/' {
+				s.explore(later, rest[n:])
+			}
+		}
+	default:
+		s.skip(piece, later, rest)
+	}
 }
 
-// mayBegin is a quick test that spares the search most of its steps.
-func mayBegin(pieces []piece, text string) bool {
-	if len(pieces) == 0 {
-		return text == ""
+func (s *search) skip(text string, later []string, rest string) {
+	if rest, found := strings.CutPrefix(rest, text); found {
+		s.explore(later, rest)
 	}
-	return pieces[0].kind != literal || strings.HasPrefix(text, pieces[0].text)
-}
-
-func (s *search) record() (over bool) {
-	if s.first == nil {
-		s.first = slices.Clone(s.trial)
-	} else if !slices.Equal(s.first, s.trial) {
-		s.second = slices.Clone(s.trial)
-	}
-	return s.second != nil || len(s.trial) == 0
 }
