@@ -55,7 +55,7 @@ func Analyse(set *score.Set) *Analysis { return AnalyseWhere(set, score.AnyTest)
 // AnalyseWhere is [Analyse] for only some of a set's tests.
 func AnalyseWhere(set *score.Set, keep func(*score.Test) bool) *Analysis {
 	a := &Analysis{set: set, keep: keep}
-	a.verification = sync.OnceValue(func() *curve { return trialsOf(set, keep).curve() })
+	a.verification = sync.OnceValue(func() *curve { return newCurve(trialsOf(set, keep)) })
 	a.identification = sync.OnceValue(func() *identification { return identify(set, keep, false) })
 	a.openSet = sync.OnceValue(func() *curve { return a.identification().curve() })
 	a.claimedUsers = sync.OnceValue(func() *claimedUsers { return a.verification().claimedUsers() })

@@ -7,7 +7,8 @@ func (c *curve) auc() *measurement {
 		return nil
 	}
 	// Both are the same share of pairs, seen from either kind.
-	accepts, rejects := newPlacements(&c.impostor), newPlacements(&c.genuine)
+	accepts := placements{trials: &c.impostor, errors: newTally(len(c.impostor.byUser))}
+	rejects := placements{trials: &c.genuine, errors: newTally(len(c.genuine.byUser))}
 	perGenuine, perImpostor := 1/c.genuine.total, 1/c.impostor.total
 	spans, placed := c.spans(), 0 // impostor trials
 	for from, to := 0, 0; from < len(spans); from = to {
@@ -30,24 +31,17 @@ func (c *curve) auc() *measurement {
 // placements sums, over the trials of one kind, the share of the other kind that is in the wrong order with each.
 type placements struct {
 	trials  *sortedTrials
-	errors  rangeTally
+	errors  tally
 	squares float64
 }
 
-func newPlacements(trials *sortedTrials) *placements {
-	return &placements{trials: trials, errors: rangeTally{trials: &trials.ranking, tally: newTally(len(trials.byUser))}}
-}
-
 func (p *placements) add(from, to int, share float64) {
-	if from == to {
-		return
-	}
-	p.errors.addRange(from, to, share)
+	p.trials.addRange(&p.errors, from, to, share)
 	p.squares += share * share * float64(to-from)
 }
 
 func (p *placements) mean() *measurement {
-	f := p.trials.rate(p.errors.tally)
+	f := p.trials.rate(p.errors)
 	f.binomial = max(p.squares/p.trials.total-f.value*f.value, 0) / float64(p.trials.distinct)
 	return f
 }

@@ -18,8 +18,8 @@ func (a *Analysis) CMC() []float64 {
 		return nil
 	}
 	cmc := make([]float64, id.largestGallery())
-	for k := range id.knownTests() {
-		for n := max(k.better, 1); n <= min(k.better+k.tied+1, len(cmc)); n++ {
+	for _, k := range id.known {
+		for n := max(k.better, 1); n <= min(k.better+k.tied+1, int32(len(cmc))); n++ {
 			cmc[n-1] += k.right(n) - k.right(n-1)
 		}
 	}
@@ -77,19 +77,19 @@ func (a *Analysis) Confused(n int) []Pair {
 
 // winners reports who wins each known test, and in how many folds.
 func (id *identification) winners(report func(user, winner int, tests float64)) {
-	for k := range id.knownTests() {
+	for _, k := range id.known {
 		share := func(winners []int, folds float64) {
 			for _, winner := range winners {
-				report(int(k.user), winner, folds/float64(len(winners)))
+				report(k.user(), winner, folds/float64(len(winners)))
 			}
 		}
-		if k.better+k.tied == 0 && k.own >= lowest {
-			report(int(k.user), int(k.user), k.folds)
+		if k.better+k.tied == 0 && k.own() >= lowest {
+			report(k.user(), k.user(), k.folds)
 			continue
 		}
 		folds, best := k.folds, k.best(-1)
 		for _, rival := range best {
-			if rival != int(k.user) && slices.Contains(k.table.LeftOut, rival) {
+			if rival != k.user() && slices.Contains(k.table.LeftOut, rival) {
 				share(k.best(rival), 1)
 				folds--
 			}
@@ -104,7 +104,7 @@ func (id *identification) winners(report func(user, winner int, tests float64)) 
 func (k *knownTest) best(without int) []int {
 	var users []int
 	top := lowest
-	for m, value := range k.row {
+	for m, value := range k.row() {
 		if user := k.table.Models[m].User; value >= top && user != without {
 			if value > top {
 				top, users = value, users[:0]
@@ -184,8 +184,8 @@ func (e Errors) empty() bool {
 
 // countErrors charges each error to the owner of its test, and false accepts to the claimed users too, if given.
 func (a *Analysis) countErrors(owner func(*score.Test) *Errors, claimed []Errors) {
-	for k := range a.identification().knownTests() {
-		share := &owner(k.test).Misidentified
+	for _, k := range a.identification().known {
+		share := &owner(k.test()).Misidentified
 		share.Errors += k.folds - k.right(1)
 		share.Trials += k.folds
 	}

@@ -200,7 +200,7 @@ func (s scenario) meanUserEER() float64 {
 }
 
 func quantileOfImpostors(set *score.Set, far float64) float64 {
-	impostor := trialsOf(set, score.AnyTest).impostor
+	_, impostor, _ := trialsOf(set, score.AnyTest)
 	return impostor.score(impostor.len() - 1 - int(far*impostor.total))
 }
 

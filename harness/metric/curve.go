@@ -30,9 +30,16 @@ func (s *sortedTrials) index(threshold float64) int {
 
 // tallyOf counts the trials from one index up to another.
 func (s *sortedTrials) tallyOf(from, to int) tally {
-	c := rangeTally{trials: &s.ranking, tally: newTally(len(s.byUser))}
-	c.addRange(from, to, 1)
-	return c.tally
+	t := newTally(len(s.byUser))
+	s.addRange(&t, from, to, 1)
+	return t
+}
+
+func (s *sortedTrials) addRange(t *tally, from, to int, weight float64) {
+	t.total += weight * float64(to-from)
+	for i := from; i < to && weight > 0 && s.layout != nil; i++ {
+		t.charge(s.pair(i), weight)
+	}
 }
 
 func (s *sortedTrials) weightBefore(i int) float64 {

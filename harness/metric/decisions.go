@@ -29,19 +29,10 @@ func (d decisions) f1() float64 {
 	return 2 * trueAccepts / (2*trueAccepts + d.falseRejects + d.falseAccepts)
 }
 
-// formula is one of those measures of decisions.
-type formula int
-
-const (
-	balancedAccuracy formula = iota
-	precision
-	recall
-	f1
-)
-
-var formulas = [...]func(decisions) float64{
-	balancedAccuracy: decisions.balancedAccuracy, precision: decisions.precision,
-	recall: decisions.recall, f1: decisions.f1,
+// formulas are those measures of decisions, by the names of their metrics.
+var formulas = map[string]func(decisions) float64{
+	BalancedAccuracy: decisions.balancedAccuracy, Precision: decisions.precision,
+	Recall: decisions.recall, F1: decisions.f1,
 }
 
 func (c *curve) decideAt(threshold float64) decisions {
@@ -50,17 +41,12 @@ func (c *curve) decideAt(threshold float64) decisions {
 }
 
 // decide also counts the false accepts by who made the claim.
-func (c *curve) decide(thresholds *heldOutThresholds, impostorPairs []pair, byImpostor []Share) decisions {
+func (c *curve) decide(thresholds *heldOutThresholds, byImpostor []Share) decisions {
 	d := decisions{genuine: c.genuine.total, impostor: c.impostor.total}
-	thresholds.eachRefused(&c.genuine, func(pair) { d.falseRejects++ })
-	clear(byImpostor)
-	for _, p := range impostorPairs {
-		byImpostor[p.user].Trials++
-	}
-	thresholds.eachAccepted(&c.impostor, func(p pair) {
+	thresholds.eachError(c, func(p pair) {
 		byImpostor[p.user].Errors++
 		d.falseAccepts++
-	})
+	}, func(pair) { d.falseRejects++ })
 	return d
 }
 
@@ -79,17 +65,17 @@ func (d decisions) addDeletions(formula func(decisions) float64, byImpostor []Sh
 
 // meanDecision averages a formula over the claimed users. Deleting a user removes their own
 // term, and their claims from the other terms.
-func (a *Analysis) meanDecision(which formula) *measurement {
+func (a *Analysis) meanDecision(name string) *measurement {
 	users := a.claimedUsers()
 	if users.thresholds == nil || len(users.all) == 0 {
 		return nil
 	}
-	formula, terms := formulas[which], map[int]float64{}
+	formula, terms := formulas[name], map[int]float64{}
 	for _, u := range users.all {
 		terms[u.user] = formula(u.heldOut)
 	}
 	f := meanOverUsers(terms, len(a.set.Users))
-	floats.AddScaled(f.deletions, 1/max(float64(f.users-1), 1), users.inDecisions[which])
+	floats.AddScaled(f.deletions, 1/max(float64(f.users-1), 1), users.inDecisions[name])
 	independent := users.asPooledRates(formula)
 	f.trials, f.binomial, f.unseenUser = independent.trials, independent.binomial, independent.unseenUser
 

@@ -38,7 +38,7 @@ func TestHeldOutThresholdsGiveEqualErrors(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := parallel.Random(rapid.Int().Draw(t, "seed"))
 		set := population{separation: 1}.recruit(r, 6).test(r, 5)
-		threshold := trialsOf(set, score.AnyTest).curve().heldOutThresholds(forEqualErrors).of[0b11]
+		threshold := Analyse(set).verification().heldOutThresholds(forEqualErrors).of[0b11]
 		var others Scores
 		for cell := range set.Cells() {
 			switch {
@@ -121,8 +121,8 @@ func TestFailedTakesLoosenNoThreshold(t *testing.T) {
 	if want := Summarise(acquired, Defaults()); !reflect.DeepEqual(filtered, want) {
 		t.Errorf("a filter gives %+v, and a set of those tests %+v", filtered, want)
 	}
-	got, _ := ThresholdFor(set, 0.05)
-	want, _ := ThresholdFor(acquired, 0.05)
+	got, _ := ThresholdsAtLeast(set, nil, 0.05, lowest, lowest)
+	want, _ := ThresholdsAtLeast(acquired, nil, 0.05, lowest, lowest)
 	for _, pair := range [][2]Threshold{{got.Claim, want.Claim}, {got.Identify, want.Identify}} {
 		got, want := pair[0], pair[1]
 		if got.Score != want.Score || got.FAR != want.FAR || !near(got.FRR.Value, 0.5+want.FRR.Value/2) {
@@ -139,27 +139,20 @@ func TestFailedTakesLoosenNoThreshold(t *testing.T) {
 }
 
 func TestUserCurvesInBatches(t *testing.T) {
-	const users, models, tests = 7, 6, 1 << 19 // more than one batch
-	table := score.Table{Tests: make([]score.Test, tests)}
-	for user := range models {
-		table.Models = append(table.Models, score.Model{User: user})
-	}
-	g := newLayout(&score.Set{Users: make([]string, users), Tables: []score.Table{table}})
-	trials := &sortedTrials{ranking: ranking{layout: g, places: make([]uint32, models*tests)}}
-	for i := range trials.places {
-		trials.places[i] = uint32(i%models*tests + i/models)
-	}
-	trials.claims = append(slices.Repeat([]int{tests}, models), 0)
-	sorter := newClaimSorter(trials)
-	for user := range users {
-		own := sorter.of(user).places
-		if len(own) != trials.claims[user] {
-			t.Errorf("user %d has %d trials", user, len(own))
-		}
-		for i, place := range own {
-			if int(place) != user*tests+i {
-				t.Fatalf("user %d has %d at %d", user, place, i)
+	const users, takes = 12, 1 << 13 // more than one batch
+	set := matrix(users, takes, func(_, model int) float64 { return float64(model) })
+	next := 0
+	Analyse(set).verification().eachUserCurve(func(user int, own *curve) {
+		for i, trials := range own.both() {
+			want := takes * max(i*(users-1), 1)
+			if user != next || trials.len() != want || trials.countBelow(float64(user)) != 0 ||
+				trials.countBelow(float64(user+1)) != want {
+				t.Errorf("user %d has %d trials, or those of others", user, trials.len())
 			}
 		}
+		next++
+	})
+	if next != users {
+		t.Errorf("%d users have a curve", next)
 	}
 }

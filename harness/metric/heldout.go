@@ -11,36 +11,19 @@ type heldOutThresholds struct {
 	low, high float64 // the least and the greatest of them
 }
 
-// judge passes on the users of each of some sorted trials that is accepted, or else of each that is refused.
-func (h *heldOutThresholds) judge(trials *ranking, accepted bool, visit func(pair)) {
-	from, to := trials.countBelow(h.low), trials.countBelow(h.high) // only these need their scores
-	pairs := make([]pair, 0, blockSize)
-	var scores [blockSize]float64
-	for i := from; i < to; i += blockSize {
-		pairs = trials.pairs(pairs[:0], i, min(i+blockSize, to))
-		trials.layout.scores(trials.places[i:], scores[:len(pairs)])
-		for j, p := range pairs {
-			if (scores[j] >= h.of[groupsOf(p)]) == accepted {
-				visit(p)
-			}
+// eachError passes on the users of a curve's false accepts, and of its false rejects.
+func (h *heldOutThresholds) eachError(c *curve, accepted, rejected func(pair)) {
+	certain := c.impostor.countBelow(h.high)
+	for i := c.impostor.countBelow(h.low); i < c.impostor.len(); i++ {
+		if p := c.impostor.pair(i); i >= certain || c.impostor.score(i) >= h.of[groupsOf(p)] {
+			accepted(p)
 		}
 	}
-	certain, end := 0, from
-	if accepted {
-		certain, end = to, trials.len()
-	}
-	for i := certain; i < end; i += blockSize {
-		for _, p := range trials.pairs(pairs[:0], i, min(i+blockSize, end)) {
-			visit(p)
+	for i := range c.genuine.countBelow(h.high) {
+		if p := c.genuine.pair(i); c.genuine.score(i) < h.of[groupsOf(p)] {
+			rejected(p)
 		}
 	}
-}
-
-func (h *heldOutThresholds) eachAccepted(s *sortedTrials, visit func(pair)) {
-	h.judge(&s.ranking, true, visit)
-}
-func (h *heldOutThresholds) eachRefused(s *sortedTrials, visit func(pair)) {
-	h.judge(&s.ranking, false, visit)
 }
 
 // heldOutThresholds has choose set each threshold from the other groups' trials, failed ones aside.
@@ -56,11 +39,12 @@ func (c *curve) heldOutThresholds(choose func(genuine, impostor others) (float64
 			if !genuine.has(a, b) && !impostor.has(a, b) {
 				continue
 			}
-			threshold, ok := choose(genuine.without(a, b), impostor.without(a, b))
+			groups := groupsOf(pair{a, b})
+			threshold, ok := choose(genuine.without(groups), impostor.without(groups))
 			if !ok {
 				return nil
 			}
-			h.of[groupsOf(pair{a, b})], h.low, h.high = threshold, min(h.low, threshold), max(h.high, threshold)
+			h.of[groups], h.low, h.high = threshold, min(h.low, threshold), max(h.high, threshold)
 		}
 	}
 	return h
@@ -115,8 +99,7 @@ func (c *curve) heldOut(target float64) heldOutRates {
 		return heldOutRates{}
 	}
 	accepts, rejects := newTally(len(c.impostor.byUser)), newTally(len(c.genuine.byUser))
-	thresholds.eachAccepted(&c.impostor, func(p pair) { accepts.add(p.user, p.model, 1) })
-	thresholds.eachRefused(&c.genuine, func(p pair) { rejects.add(p.user, p.model, 1) })
+	thresholds.eachError(c, func(p pair) { accepts.add(p, 1) }, func(p pair) { rejects.add(p, 1) })
 	h := heldOutRates{c.impostor.rate(accepts), c.genuine.rate(rejects)}
 	if target < c.impostor.leastRate() {
 		h.far.note, h.frr.note = TooFewTrials, TooFewTrials

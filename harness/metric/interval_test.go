@@ -104,7 +104,7 @@ func TestHeldOutThresholdDoesNotSeeItsUsers(t *testing.T) {
 }
 
 func TestThresholdFor(t *testing.T) {
-	got, err := ThresholdFor(threeUsers(), 0.2)
+	got, err := ThresholdsAtLeast(threeUsers(), nil, 0.2, lowest, lowest)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -123,16 +123,16 @@ func TestThresholdFor(t *testing.T) {
 		for i := range strangers.Tables[0].Scores {
 			strangers.Tables[0].Scores[i] += shift
 		}
-		got, _ = ThresholdForStrangers(threeUsers(), strangers, 0.2)
+		got, _ = ThresholdsAtLeast(threeUsers(), strangers, 0.2, lowest, lowest)
 		if [2]float64{got.Claim.Score, got.Identify.Score} != want || (got.Claim.FAR.Value == 0) != (shift < 0) {
 			t.Errorf("strangers who score %v more: %+v", shift, got)
 		}
 	}
-	got, _ = ThresholdFor(perfect(30, 10), 0.01)
+	got, _ = ThresholdsAtLeast(perfect(30, 10), nil, 0.01, lowest, lowest)
 	if !got.Claim.Supported || got.Identify.Supported || got.Claim.Score != 0.5 {
 		t.Errorf("30 users support 1 %% for claims alone: %+v", got)
 	}
-	if _, err := ThresholdFor(perfect(1, 5), 0.01); err == nil {
+	if _, err := ThresholdsAtLeast(perfect(1, 5), nil, 0.01, lowest, lowest); err == nil {
 		t.Error("one user gave a threshold")
 	}
 }

@@ -71,9 +71,10 @@ func (l *layout) findStretches(places int) {
 	}
 }
 
-// column finds that of a single place.
+// column finds that of a place.
 func (l *layout) column(place uint32) *column {
 	c := l.first[place>>(l.shift&31)]
+	c += int32((uint64(l.columns[c+1].top-1) - uint64(place)) >> 63) // a first step, without a branch
 	for place >= l.columns[c+1].top {
 		c++
 	}
@@ -85,46 +86,12 @@ func (l *layout) cell(c *column, place uint32) *float64 {
 	return &table.Scores[int(place-c.top)*len(table.Models)+int(c.index)]
 }
 
-// The functions below take at most a block of places, and go through it once for each step. A loop with
+// scores fills a slice with the scores at the first of some places, at most a block of them. A loop with
 // a single load from a large array has many such loads under way at once, which makes it several times faster.
-
-// findColumns fills a slice with the index of each place's column.
-func (l *layout) findColumns(places []uint32, into []int32) {
-	into = into[:len(places)]
-	for i, place := range places {
-		into[i] = l.first[place>>(l.shift&31)]
-	}
-	for i, place := range places {
-		c := into[i]
-		c += int32((uint64(l.columns[c+1].top-1) - uint64(place)) >> 63) // a first step, without a branch
-		for place >= l.columns[c+1].top {
-			c++
-		}
-		into[i] = c
-	}
-}
-
-// pairs fills a slice with the users at the first of some places.
-func (l *layout) pairs(places []uint32, into []pair) {
-	var columns [blockSize]int32
-	var tests [blockSize]uint32
-	l.findColumns(places[:len(into)], columns[:])
-	for i := range into {
-		c := &l.columns[columns[i]]
-		tests[i], into[i].model = c.firstTest+places[i]-c.top, c.model
-	}
-	for i := range into {
-		into[i].user = l.testUsers[tests[i]]
-	}
-}
-
-// scores fills a slice with the scores at the first of some places.
 func (l *layout) scores(places []uint32, into []float64) {
-	var columns [blockSize]int32
 	var cells [blockSize]*float64
-	l.findColumns(places[:len(into)], columns[:])
-	for i := range into {
-		cells[i] = l.cell(&l.columns[columns[i]], places[i])
+	for i, place := range places[:len(into)] {
+		cells[i] = l.cell(l.column(place), place)
 	}
 	for i := range into {
 		into[i] = *cells[i]

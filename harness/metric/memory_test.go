@@ -65,7 +65,7 @@ func TestLayoutFindsEveryCell(t *testing.T) {
 				one, fetched := ranking{layout: l, places: []uint32{l.tops[n][m] + uint32(i)}}, []float64{0}
 				l.scores(one.places, fetched)
 				want := table.Row(i)[m]
-				if one.pairs(nil, 0, 1)[0] != (pair{int32(test.User), int32(model.User)}) ||
+				if one.pair(0) != (pair{int32(test.User), int32(model.User)}) ||
 					one.score(0) != want || fetched[0] != want {
 					t.Fatalf("table %d, test %d, model %d is another trial", n, i, m)
 				}

@@ -22,19 +22,19 @@ func (id *identification) curve() *curve {
 
 func (id *identification) knownTrials() sortedTrials {
 	type weighted struct{ score, weight float64 }
-	trials := append(make([]weighted, 0, id.knownCount()+1), weighted{score: math.Inf(-1)})
-	for k := range id.knownTests() {
+	trials := append(make([]weighted, 0, len(id.known)+1), weighted{score: math.Inf(-1)})
+	for _, k := range id.known {
 		right := k.right(1)
 		trials[0].weight += k.folds - right
 		if right > 0 {
-			trials = append(trials, weighted{k.own, right})
+			trials = append(trials, weighted{k.own(), right})
 		}
 	}
 	sortBy(trials, func(trials []weighted, into []float64) {
 		for i := range into {
 			into[i] = trials[i].score
 		}
-	}, nil)
+	})
 	s := sortedTrials{denominator: id.denominator, below: make([]float64, len(trials)+1)}
 	s.scores = make([]float64, len(trials))
 	for i, trial := range trials {
@@ -45,11 +45,8 @@ func (id *identification) knownTrials() sortedTrials {
 }
 
 func (id *identification) strangerTrials() sortedTrials {
-	s := sortedTrials{denominator: denominatorOfTests(id.set, func(add func(*score.Test, float64)) {
-		for _, stranger := range id.strangers {
-			add(stranger.test, 1)
-		}
-	})}
+	stranger := func(i int) (*score.Test, float64) { return id.strangers[i].test, 1 }
+	s := sortedTrials{denominator: denominatorOfTests(id.set, len(id.strangers), stranger)}
 	s.scores = slice.Map(id.strangers, func(stranger strangerTest) float64 { return stranger.best })
 	sortScores(s.scores)
 	return s
@@ -60,9 +57,9 @@ func (id *identification) falseAccepts(threshold float64) tally {
 	accepts := newTally(len(id.set.Users))
 	for _, s := range id.strangers {
 		if s.second >= threshold {
-			accepts.add(s.user, s.user, 1)
+			accepts.add(alone(s.test.User), 1)
 		} else if s.best >= threshold {
-			accepts.add(s.user, s.rival, 1)
+			accepts.add(pair{int32(s.test.User), s.rival}, 1)
 		}
 	}
 	return accepts

@@ -1,7 +1,7 @@
 package metric
 
 import (
-	"slices"
+	"math"
 	"sort"
 )
 
@@ -25,14 +25,52 @@ func (r *ranking) score(i int) float64 {
 // pair is who gave a trial's test, and whose model it met.
 type pair struct{ user, model int32 }
 
-// pairs appends those of the trials from one index up to another. The ranking must have users.
-func (r *ranking) pairs(pairs []pair, from, to int) []pair {
-	pairs = slices.Grow(pairs, to-from)
-	for block := range slices.Chunk(r.places[from:to], blockSize) {
-		r.layout.pairs(block, pairs[len(pairs):len(pairs)+len(block)])
-		pairs = pairs[:len(pairs)+len(block)]
+func alone(user int) pair { return pair{int32(user), int32(user)} }
+
+// pair returns that of a trial. The ranking must have users.
+func (r *ranking) pair(i int) pair {
+	c := r.layout.column(r.places[i])
+	return pair{r.layout.testUsers[c.firstTest+r.places[i]-c.top], c.model}
+}
+
+// block returns the scores of the next few trials from an index on. They may lie in the buffer.
+func (r *ranking) block(from int, buffer *[blockSize]float64) []float64 {
+	if len(r.scores) > 0 {
+		return r.scores[from:]
 	}
-	return pairs
+	scores := buffer[:min(blockSize, r.len()-from)]
+	r.layout.scores(r.places[from:], scores)
+	return scores
+}
+
+// span is where one genuine score stands among the impostors' scores: how many are lower, and how many no higher.
+type span struct{ below, upTo uint32 }
+
+// spansOf returns one for each genuine trial, in one pass over both kinds.
+func spansOf(genuine, impostor *ranking) []span {
+	spans := make([]span, genuine.len())
+	var buffer [blockSize]float64
+	var ahead []float64 // the next impostors' scores
+	passed, last := 0, math.NaN()
+	pass := func(limit float64, equalToo bool) uint32 {
+		for ; passed < impostor.len(); passed, ahead = passed+1, ahead[1:] {
+			if len(ahead) == 0 {
+				ahead = impostor.block(passed, &buffer)
+			}
+			if ahead[0] > limit || ahead[0] == limit && !equalToo {
+				break
+			}
+		}
+		return uint32(passed)
+	}
+	for i := range spans {
+		if value := genuine.score(i); value == last {
+			spans[i] = spans[i-1]
+		} else {
+			spans[i], last = span{pass(value, false), pass(value, true)}, value
+		}
+	}
+	return spans
 }
 
 // countBelow returns how many trials score less than a value.

@@ -42,8 +42,7 @@ func AnalyseScores(scores Scores) *Analysis {
 			attacks[kind] = independent(withoutFailures(ascending(values)))
 		}
 		genuine, impostor := ascending(scores.Genuine), withoutFailures(ascending(scores.Impostor))
-		spans := sync.OnceValue(func() []span { return spansOf(genuine, impostor) })
-		return oneToOne{independent(genuine), independent(impostor), attacks, spans}.curve()
+		return newCurve(independent(genuine), independent(impostor), attacks)
 	})
 	return a
 }

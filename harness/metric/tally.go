@@ -25,37 +25,15 @@ func newTally(users int) tally {
 }
 
 // add counts a trial between two users, who may be the same.
-func (c *tally) add(user, model int32, weight float64) {
+func (c *tally) add(p pair, weight float64) {
 	c.total += weight
-	c.charge(user, model, weight)
+	c.charge(p, weight)
 }
 
-func (c *tally) charge(user, model int32, weight float64) {
-	c.byUser[user] += weight
-	if model != user {
-		c.byUser[model] += weight
-	}
-}
-
-// rangeTally counts ranges of sorted trials, each of which follows on from the last.
-type rangeTally struct {
-	tally
-	trials *ranking
-	ahead  []pair // of the next trials
-	block  [blockSize]pair
-}
-
-func (c *rangeTally) addRange(from, to int, weight float64) {
-	c.total += weight * float64(to-from)
-	for c.byUser != nil && from < to {
-		if len(c.ahead) == 0 {
-			c.ahead = c.trials.pairs(c.block[:0], from, min(from+blockSize, c.trials.len()))
-		}
-		n := min(to-from, len(c.ahead))
-		for _, p := range c.ahead[:n] {
-			c.charge(p.user, p.model, weight)
-		}
-		c.ahead, from = c.ahead[n:], from+n
+func (c *tally) charge(p pair, weight float64) {
+	c.byUser[p.user] += weight
+	if p.model != p.user {
+		c.byUser[p.model] += weight
 	}
 }
 

@@ -21,34 +21,26 @@ type Thresholds struct {
 	Identify Threshold // for its best score, when it may be a stranger's
 }
 
-// ThresholdFor sets thresholds for a FAR. For identification every test also plays a
-// stranger, whose score is the best of all other users' models.
-func ThresholdFor(set *score.Set, far float64) (Thresholds, error) {
-	return ThresholdForStrangers(set, nil, far)
-}
-
-// ThresholdForStrangers is [ThresholdFor] for a system that has learnt from the set's impostors. The strangers
-// are the same users and takes, scored by models that were trained without them. The FAR holds for both
-// sets, and is reported for the strangers. They may be nil.
-func ThresholdForStrangers(set, strangers *score.Set, far float64) (Thresholds, error) {
-	return ThresholdsAtLeast(set, strangers, far, lowest, lowest)
-}
-
-// ThresholdsAtLeast is [ThresholdForStrangers] with a least value for each threshold.
-func ThresholdsAtLeast(set, strangers *score.Set, far, claim, identification float64) (Thresholds, error) {
-	claims, identities := trialsOf(set, score.AnyTest), identify(set, score.AnyTest, true)
-	found := Thresholds{Threshold{Score: claim}, Threshold{Score: identification}}
+// ThresholdsAtLeast sets thresholds for a FAR, no lower than those given. For identification every test also plays
+// a stranger, whose score is the best of all other users' models.
+//
+// The strangers are nil unless the system has learnt from the set's impostors. They are the same users and takes,
+// scored by models that were trained without them. The FAR holds for both sets, and is reported for the strangers.
+func ThresholdsAtLeast(set, strangers *score.Set, far, leastClaim, leastIdentify float64) (Thresholds, error) {
+	claims, identities := newCurve(trialsOf(set, score.AnyTest)), identify(set, score.AnyTest, true)
+	found := Thresholds{Threshold{Score: leastClaim}, Threshold{Score: leastIdentify}}
 	tighten := func() error {
-		claim, open := claims.curve(), identities.curve()
-		if claim == nil || open == nil {
+		open := identities.curve()
+		if claims == nil || open == nil {
 			return errors.New("a threshold needs tests of at least two users, scored against every model")
 		}
-		found = Thresholds{claim.thresholdFor(far, found.Claim.Score), open.thresholdFor(far, found.Identify.Score)}
+		found = Thresholds{claims.thresholdFor(far, found.Claim.Score), open.thresholdFor(far, found.Identify.Score)}
 		return nil
 	}
 	err := tighten()
 	if err == nil && strangers != nil {
-		claims.impostor, claims.spans = trialsOf(strangers, score.AnyTest).impostor, nil
+		_, impostor, _ := trialsOf(strangers, score.AnyTest)
+		claims = newCurve(claims.genuine, impostor, nil)
 		identities.strangers = identify(strangers, score.AnyTest, true).strangers
 		err = tighten()
 	}

@@ -1,77 +1,42 @@
 package metric
 
-import (
-	"slices"
-)
+import "slices"
 
 // eachUserCurve gives the curve of the claims to be each user who has both kinds of trial. A curve
 // lasts only during the call, and gives rates but no intervals.
 func (c *curve) eachUserCurve(visit func(user int, own *curve)) {
-	users := len(c.genuine.byUser)
-	genuine, impostor := newClaimSorter(&c.genuine), newClaimSorter(&c.impostor)
-	for user := range users {
-		own := curve{genuine: genuine.of(user), impostor: impostor.of(user)}
-		if own.genuine.total > 0 && own.impostor.total > 0 {
-			visit(user, &own)
-		}
-	}
-}
-
-// claimSorter deals sorted trials out to the claimed users. To spare memory, it copies those of only
-// some users at a time.
-type claimSorter struct {
-	trials   *ranking
-	starts   []int // of each user's trials, were all dealt out; then their number
-	from, to int   // the users in batch
-	batch    []uint32
-}
-
-func newClaimSorter(trials *sortedTrials) *claimSorter {
+	// To spare memory, the trials of only some users are copied at a time.
 	const batches, leastBatch = 8, 1 << 20
-	s := &claimSorter{trials: &trials.ranking, starts: make([]int, len(trials.claims)+1)}
-	for user, claims := range trials.claims {
-		s.starts[user+1] = s.starts[user] + claims
-	}
-	room := max(trials.len()/batches, leastBatch) + slices.Max(trials.claims)
-	s.batch = make([]uint32, min(room, trials.len()))
-	return s
-}
-
-// of must be asked for the users in order.
-func (s *claimSorter) of(user int) sortedTrials {
-	if user >= s.to {
-		s.deal(user)
-	}
-	offset := s.starts[s.from]
-	own := sortedTrials{ranking: ranking{layout: s.trials.layout}}
-	own.places = s.batch[s.starts[user]-offset : s.starts[user+1]-offset]
-	own.total = float64(own.len())
-	return own
-}
-
-// deal fills the batch with the trials of as many users as fit.
-func (s *claimSorter) deal(from int) {
-	offset := s.starts[from]
-	beyond, _ := slices.BinarySearch(s.starts, offset+len(s.batch)+1)
-	s.from, s.to = from, beyond-1
-	next := slices.Clone(s.starts[from:s.to])
-	tables := s.trials.layout
-	low, width := tables.userTops[s.from], tables.userTops[s.to]-tables.userTops[s.from]
-	var columns [blockSize]int32
-	var wanted [blockSize]uint32
-	for block := range slices.Chunk(s.trials.places, blockSize) {
-		n := uint(0)
-		for _, place := range block { // the compiler needs no branch for this
-			wanted[n%blockSize] = place
-			if place-low < width {
-				n++
+	trials := c.genuine.len() + c.impostor.len()
+	room := max(trials/batches, leastBatch)
+	buffer := make([]uint32, min(room+slices.Max(c.genuine.claims)+slices.Max(c.impostor.claims), trials))
+	for from, to, users := 0, 0, len(c.genuine.claims); from < users; from = to {
+		for size := 0; to < users && size < room; to++ {
+			size += c.genuine.claims[to] + c.impostor.claims[to]
+		}
+		genuine, rest := c.genuine.claimsTo(from, to, buffer)
+		impostor, _ := c.impostor.claimsTo(from, to, rest)
+		for i := range genuine {
+			if genuine[i].len() > 0 && impostor[i].len() > 0 {
+				visit(from+i, &curve{genuine: genuine[i], impostor: impostor[i]})
 			}
 		}
-		tables.findColumns(wanted[:n], columns[:])
-		for i, place := range wanted[:n] {
-			free := &next[int(tables.columns[columns[i]].model)-from]
-			s.batch[*free-offset] = place
-			*free++
+	}
+}
+
+// claimsTo deals the sorted trials out to some of the claimed users. It also returns what is left of the buffer.
+func (s *sortedTrials) claimsTo(from, to int, buffer []uint32) ([]sortedTrials, []uint32) {
+	own := make([]sortedTrials, to-from)
+	for i, claims := range s.claims[from:to] {
+		own[i].total, own[i].layout = float64(claims), s.layout
+		own[i].places, buffer = buffer[:0:claims], buffer[claims:]
+	}
+	low, width := s.layout.userTops[from], s.layout.userTops[to]-s.layout.userTops[from]
+	for _, place := range s.places {
+		if place-low < width {
+			trials := &own[int(s.layout.column(place).model)-from]
+			trials.places = append(trials.places, place)
 		}
 	}
+	return own, buffer
 }

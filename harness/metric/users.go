@@ -7,8 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-
-	"earmark/harness/internal/base/slice"
 )
 
 // claimedUser holds what the metrics need of the claims to be one user.
@@ -27,11 +25,11 @@ type claimedUsers struct {
 	asImpostor []float64        // how far the sum of the others' FARs, at their EERs, moves when a user is deleted
 	thresholds *equalErrorRange // nil where there are too few users for held-out thresholds
 
-	inDecisions [len(formulas)][]float64 // like asImpostor, for each formula at those thresholds
+	inDecisions map[string][]float64 // like asImpostor, for each formula at those thresholds
 }
 
 func (c *curve) claimedUsers() *claimedUsers {
-	users := &claimedUsers{}
+	users := &claimedUsers{inDecisions: map[string][]float64{}}
 	if c == nil || c.genuine.byUser == nil {
 		return users
 	}
@@ -40,27 +38,27 @@ func (c *curve) claimedUsers() *claimedUsers {
 	if heldOut != nil {
 		users.thresholds = new(c.equalErrorRange())
 	}
-	for i := range users.inDecisions {
-		users.inDecisions[i] = make([]float64, len(users.asImpostor))
+	for name := range formulas {
+		users.inDecisions[name] = make([]float64, len(users.asImpostor))
 	}
 	byImpostor := make([]Share, len(users.asImpostor))
-	pairs := make([]pair, 0, slices.Max(c.impostor.claims))
 	c.eachUserCurve(func(user int, own *curve) {
 		x := own.cross()
 		u := claimedUser{user: user, genuine: own.genuine.total, impostor: own.impostor.total, eer: x.rate()}
 		refused := own.impostor.countBelow(x.to.Threshold)
-		ifRefused, ifAccepted := x.to.FAR/u.impostor, (x.to.FAR-1)/u.impostor
-		pairs = own.impostor.pairs(pairs[:0], 0, own.impostor.len())
-		for _, p := range pairs[:refused] {
-			users.asImpostor[p.user] += ifRefused
-		}
-		for _, p := range pairs[refused:] {
-			users.asImpostor[p.user] += ifAccepted
+		clear(byImpostor)
+		for i := range own.impostor.len() {
+			impostor, change := own.impostor.pair(i).user, x.to.FAR
+			if i >= refused {
+				change--
+			}
+			users.asImpostor[impostor] += change / u.impostor
+			byImpostor[impostor].Trials++
 		}
 		if heldOut != nil {
-			u.heldOut = own.decide(heldOut, pairs, byImpostor)
-			for i, formula := range formulas {
-				u.heldOut.addDeletions(formula, byImpostor, users.inDecisions[i])
+			u.heldOut = own.decide(heldOut, byImpostor)
+			for name, formula := range formulas {
+				u.heldOut.addDeletions(formula, byImpostor, users.inDecisions[name])
 			}
 			u.lenient = own.decideAt(users.thresholds.lenient.Threshold)
 			u.strict = own.decideAt(users.thresholds.strict.Threshold)
@@ -72,10 +70,11 @@ func (c *curve) claimedUsers() *claimedUsers {
 
 // meanOverUsers is the mean of some users' terms. Its deletions remove only a user's own term.
 func meanOverUsers(terms map[int]float64, users int) *measurement {
-	values := slice.Map(slices.Sorted(maps.Keys(terms)), func(user int) float64 { return terms[user] })
 	f := &measurement{deletions: make([]float64, users), users: len(terms)}
-	for _, value := range values {
-		f.value += value
+	var values []float64
+	for _, user := range slices.Sorted(maps.Keys(terms)) {
+		values = append(values, terms[user])
+		f.value += terms[user]
 	}
 	f.value /= float64(len(values))
 	if len(values) > 1 {
@@ -114,5 +113,39 @@ func (a *Analysis) meanUserEER() *measurement {
 	f.binomial = f.value * (1 - f.value) *
 		(share*share/float64(c.impostor.distinct) + (1-share)*(1-share)/float64(c.genuine.distinct))
 	f.unseenUser = math.Hypot(share/(c.impostor.effective()+1), (1-share)/(c.genuine.effective()+1))
+	return f
+}
+
+// macroF1 is the mean, over the tested users, of their F1 in identification: twice the tests that they
+// rightly win, over their tests and all that they win.
+func (id *identification) macroF1() *measurement {
+	accuracy := id.rank(1)
+	if accuracy == nil {
+		return nil
+	}
+	tests := id.byUser
+	right, won := make([]float64, len(tests)), make([]float64, len(tests))
+	id.winners(func(user, winner int, share float64) {
+		won[winner] += share
+		if winner == user {
+			right[user] += share
+		}
+	})
+	terms := map[int]float64{}
+	for user := range tests {
+		if tests[user] > 0 {
+			terms[user] = 2 * right[user] / (tests[user] + won[user])
+		}
+	}
+	f := meanOverUsers(terms, len(tests))
+	// Deleting either user of a confused pair takes the error from the other's F1.
+	others := max(float64(f.users-1), 1)
+	id.winners(func(user, winner int, share float64) {
+		if winner != user {
+			f.deletions[user] += share * terms[winner] / (tests[winner] + won[winner]) / others
+			f.deletions[winner] += share * (2 - terms[user]) / (tests[user] + won[user]) / others
+		}
+	})
+	f.trials, f.binomial, f.unseenUser = accuracy.trials, accuracy.binomial, accuracy.unseenUser
 	return f
 }

@@ -10,16 +10,10 @@ import (
 	"earmark/harness/score"
 )
 
-// oneToOne holds the one-to-one trials that count.
-type oneToOne struct {
-	genuine, impostor sortedTrials
-	attacks           map[string]sortedTrials // by kind
-	spans             func() []span
-}
-
-func trialsOf(set *score.Set, keep func(*score.Test) bool) oneToOne {
+// trialsOf returns a set's genuine trials, its impostor trials that count, and its attacks.
+func trialsOf(set *score.Set, keep func(*score.Test) bool) (_, _ sortedTrials, byAttack map[string]sortedTrials) {
 	if set.WinnerOnly {
-		return oneToOne{}
+		return sortedTrials{}, sortedTrials{}, nil
 	}
 	tests, cells, users := 0, 0, len(set.Users)
 	for _, table := range set.Tables {
@@ -46,17 +40,11 @@ func trialsOf(set *score.Set, keep func(*score.Test) bool) oneToOne {
 		}
 		list.add(tables, row)
 	}
-	o := oneToOne{attacks: map[string]sortedTrials{}}
+	byAttack = map[string]sortedTrials{}
 	for kind, list := range attacks {
-		o.attacks[kind] = list.sorted(tables, func([]float64) {})
+		byAttack[kind] = list.sorted(tables)
 	}
-	genuineScores := make([]float64, 0, len(genuine.places))
-	o.genuine = genuine.sorted(tables, func(scores []float64) { genuineScores = append(genuineScores, scores...) })
-	finder := newSpanFinder(genuineScores)
-	o.impostor = impostor.sorted(tables, finder.see)
-	spans := finder.finish()
-	o.spans = func() []span { return spans }
-	return o
+	return genuine.sorted(tables), impostor.sorted(tables), byAttack
 }
 
 // trialList gathers a set's one-to-one trials of one kind.
@@ -105,8 +93,7 @@ func (l *trialList) add(tables *layout, row *score.Row) {
 	l.places = places
 }
 
-// sorted shows the scores to visit, as [sortBy] does.
-func (l *trialList) sorted(tables *layout, visit func([]float64)) sortedTrials {
+func (l *trialList) sorted(tables *layout) sortedTrials {
 	l.total = float64(len(l.places))
 	for user, claims := range l.claims {
 		l.byUser[user] += float64(claims)
@@ -115,32 +102,30 @@ func (l *trialList) sorted(tables *layout, visit func([]float64)) sortedTrials {
 	for _, word := range l.pairs {
 		pairs += bits.OnesCount64(word)
 	}
-	const mostCopied = 1 << 18 // scores
+	sortBy(l.places, tables.scores)
 	trials := ranking{layout: tables, places: l.places}
+	const mostCopied = 1 << 18 // scores
 	if len(l.places) <= mostCopied {
-		trials.scores = make([]float64, 0, len(l.places))
-	}
-	sortBy(l.places, tables.scores, func(scores []float64) {
-		if trials.scores != nil {
-			trials.scores = append(trials.scores, scores...)
+		trials.scores = make([]float64, len(l.places))
+		for i, place := range l.places {
+			trials.scores[i] = *tables.cell(tables.column(place), place)
 		}
-		visit(scores)
-	})
+	}
 	return sortedTrials{
 		denominator: denominator{l.tally, max(len(l.places)-l.repeats, pairs), pairs},
 		ranking:     trials, claims: l.claims,
 	}
 }
 
-// curve is nil without both genuine and impostor trials.
-func (o oneToOne) curve() *curve {
-	genuine, impostor := o.genuine, o.impostor
+// newCurve is nil without both genuine and impostor trials. The attacks are by kind.
+func newCurve(genuine, impostor sortedTrials, attacks map[string]sortedTrials) *curve {
 	if genuine.len() == 0 || impostor.len() == 0 {
 		return nil
 	}
-	c := &curve{genuine: genuine, impostor: impostor, spans: o.spans}
-	for _, kind := range slices.SortedFunc(maps.Keys(o.attacks), wording.NaturalOrder) {
-		c.attacks = append(c.attacks, attack{kind, o.attacks[kind]})
+	c := &curve{genuine: genuine, impostor: impostor}
+	c.spans = sync.OnceValue(func() []span { return spansOf(&genuine.ranking, &impostor.ranking) })
+	for _, kind := range slices.SortedFunc(maps.Keys(attacks), wording.NaturalOrder) {
+		c.attacks = append(c.attacks, attack{kind, attacks[kind]})
 	}
 	c.errors = func(threshold float64) (accepts, rejects tally) {
 		return impostor.tallyOf(impostor.index(threshold), impostor.len()), genuine.tallyOf(0, genuine.index(threshold))

@@ -143,7 +143,7 @@ func TestSortOnAnySpread(t *testing.T) {
 		"all failed": func() float64 { return math.Inf(-1) },
 		"failures":   func() float64 { return math.Log(max(r.NormFloat64(), 0)) },
 	} {
-		for _, n := range []int{0, 1, 2, 100, cachedItems + 1, copiedItems + 1} {
+		for _, n := range []int{0, 1, 2, 100, copiedItems, copiedItems + 1} {
 			trials := make([]score.Trial, n)
 			for i := range trials {
 				trials[i] = score.Trial{Score: draw(), User: int32(i)}
@@ -153,7 +153,7 @@ func TestSortOnAnySpread(t *testing.T) {
 				for i := range into {
 					into[i] = trials[i].Score
 				}
-			}, nil)
+			})
 			inOrder := slices.IsSortedFunc(got, func(a, b score.Trial) int { return cmp.Compare(a.Score, b.Score) })
 			slices.SortFunc(got, func(a, b score.Trial) int { return cmp.Compare(a.User, b.User) })
 			if !inOrder || !slices.Equal(got, trials) {
