@@ -44,28 +44,21 @@ func (t *trials) set(lookalikes string) (*score.Set, error) {
 				"skip one of them with --columns", i+1, set.Users[t.users[i]], set.Users[t.models[i]])
 		}
 	}
-	rows := t.numberTests(set)
-	if !t.fillTable(set, rows) {
-		t.fillColumns(set, rows)
+	if tests := t.numberTests(set); !t.fillTable(set, tests) {
+		t.fillColumns(set, tests)
 	}
 	return set, nil
 }
 
-// testRows holds the distinct tests, and which of them each trial has.
-type testRows struct {
-	tests   []score.Test
-	ofTrial []int32
-}
-
-// numberTests adds a take for each test. Two users' tests may have the same name, and an attack
-// is a test of its own against each target. It uses up the columns of users and tests.
-func (t *trials) numberTests(set *score.Set) testRows {
+// numberTests returns the distinct tests, adds a take for each, and puts their numbers in t.tests. Two users'
+// tests may have the same name, and an attack is a test of its own against each target. It uses up t.users.
+func (t *trials) numberTests(set *score.Set) (tests []score.Test) {
 	type identity struct {
 		pair
 		target int32
 		attack string
 	}
-	rows, numbers := testRows{ofTrial: t.users}, map[identity]int32{}
+	rows, numbers := t.users, map[identity]int32{}
 	for i, user := range t.users {
 		id, path := identity{pair: pair{user}, attack: t.attackOf(i)}, ""
 		test := score.Test{User: int(user), Attack: id.attack}
@@ -77,27 +70,27 @@ func (t *trials) numberTests(set *score.Set) testRows {
 		}
 		row, ok := numbers[id]
 		if !ok {
-			row = int32(len(rows.tests))
+			row = int32(len(tests))
 			numbers[id], test.Takes = row, []int{int(row)}
-			rows.tests = append(rows.tests, test)
+			tests = append(tests, test)
 			set.Takes = append(set.Takes, score.Take{Path: path, User: int(user)})
 		}
-		rows.ofTrial[i] = row
+		rows[i] = row
 	}
-	t.users, t.tests = nil, nil
-	return rows
+	t.users, t.tests = nil, rows
+	return tests
 }
 
 // fillTable succeeds if every test meets every model that it should exactly once.
-func (t *trials) fillTable(set *score.Set, rows testRows) bool {
-	table := score.Table{Name: "all", Tests: rows.tests}
+func (t *trials) fillTable(set *score.Set, tests []score.Test) bool {
+	table := score.Table{Name: "all", Tests: tests}
 	column := make([]int, len(set.Users))
 	for _, user := range slices.Sorted(slices.Values(slice.Distinct(t.models))) {
 		column[user] = len(table.Models)
 		table.Models = append(table.Models, score.Model{User: int(user), ID: int(user)})
 	}
 	wanted := 0
-	for _, test := range rows.tests {
+	for _, test := range tests {
 		if test.Attack == "" {
 			wanted += len(table.Models)
 		} else {
@@ -107,22 +100,9 @@ func (t *trials) fillTable(set *score.Set, rows testRows) bool {
 	if wanted != len(t.scores) {
 		return false
 	}
-	cells := len(table.Tests) * len(table.Models)
-	inOrder := cells == len(t.scores)
-	for i := 0; inOrder && i < cells; i++ {
-		inOrder = i == int(rows.ofTrial[i])*len(table.Models)+column[t.models[i]]
-	}
-	if inOrder {
-		table.Scores = t.scores
-		set.Tables = []score.Table{table}
-		return true
-	}
-	table.Scores = make([]float64, cells)
-	for i := range table.Scores {
-		table.Scores[i] = math.NaN()
-	}
+	table.Scores = slices.Repeat([]float64{math.NaN()}, len(tests)*len(table.Models))
 	for i, value := range t.scores {
-		cell := &table.Row(int(rows.ofTrial[i]))[column[t.models[i]]]
+		cell := &table.Row(int(t.tests[i]))[column[t.models[i]]]
 		if !math.IsNaN(*cell) {
 			return false
 		}
@@ -133,18 +113,11 @@ func (t *trials) fillTable(set *score.Set, rows testRows) bool {
 }
 
 // fillColumns gives each claimed user a table of one column.
-func (t *trials) fillColumns(set *score.Set, rows testRows) {
+func (t *trials) fillColumns(set *score.Set, tests []score.Test) {
 	tables := make([]score.Table, len(set.Users))
-	claims := make([]int, len(set.Users))
-	for _, model := range t.models {
-		claims[model]++
-	}
-	for user, n := range claims {
-		tables[user].Tests, tables[user].Scores = make([]score.Test, 0, n), make([]float64, 0, n)
-	}
 	for i, value := range t.scores {
 		table := &tables[t.models[i]]
-		table.Tests = append(table.Tests, rows.tests[rows.ofTrial[i]])
+		table.Tests = append(table.Tests, tests[t.tests[i]])
 		table.Scores = append(table.Scores, value)
 	}
 	for user, table := range tables {

@@ -36,6 +36,10 @@ func (l scheme) has(r role) bool { return slices.Contains(l.roles, r) }
 // tellsKind reports whether each line says if its trial is genuine.
 func (l scheme) tellsKind() bool { return l.has(labelRole) || l.has(userRole) }
 
+func (l scheme) isKey() bool { return l.tellsKind() && !l.has(scoreRole) }
+
+func (l scheme) isScores() bool { return !l.tellsKind() && (l.has(scoreRole) || l.has(scoresRole)) }
+
 func (l scheme) String() string {
 	names := make([]string, len(l.roles))
 	for i, r := range l.roles {
@@ -63,10 +67,8 @@ func parseColumns(list string) ([]role, error) {
 		switch {
 		case !slices.Contains(all, r):
 			return nil, requestErrorf("--columns: %q is not a column; choose from %s", r, scheme{roles: all})
-		case r == scoresRole && len(l.roles) > 1, r == scoreRole && l.repeats(r):
-			return nil, requestErrorf("--columns %s: name one score or, if every field is one, write just scores", list)
-		case r != skipRole && r != testRole && l.repeats(r):
-			return nil, requestErrorf("--columns %s: only one column can be the %s", list, r)
+		case r == scoresRole && len(l.roles) > 1, r != skipRole && r != testRole && l.repeats(r):
+			return nil, requestErrorf("--columns %s: only test and - may be repeated, and scores stands alone", list)
 		case r == userRole && !l.has(modelRole):
 			return nil, requestErrorf("--columns %s: user needs model, the user who is claimed", list)
 		}

@@ -97,52 +97,36 @@ func openResults(results string) (archive *store.Archive, folder string, err err
 		path = results
 	}
 	archive, err = store.OpenScores(path)
-	const remedy = "name the results folder that `earmark run` wrote, such as results/NAME"
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		err = fmt.Errorf("%s does not exist; %s", path, remedy)
-	case errors.Is(err, zip.ErrFormat) && filepath.Ext(path) != filepath.Ext(store.ScoresName):
-		err = fmt.Errorf("%s holds no run's scores; %s", path, remedy)
+	isOther := errors.Is(err, zip.ErrFormat) && filepath.Ext(path) != filepath.Ext(store.ScoresName)
+	if isOther || errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%s holds no run's scores; name the results folder that `earmark run` wrote", results)
 	}
 	return archive, filepath.Dir(path), err
 }
 
-// choose returns the points that meet every condition.
-func choose(points []store.Labelled, conditions []string) ([]int, error) {
-	var chosen []int
+// choose returns the points that meet every condition. It takes 0.5s for 500ms, unless some point has the value
+// just as it is typed.
+func choose(points []store.Labelled, conditions []string) (chosen []int, err error) {
 	var known []string
-	for _, point := range points {
-		known = append(known, settings(point)...)
-	}
 	for i, point := range points {
-		if !slices.ContainsFunc(conditions, func(c string) bool { return !meets(point, c, known) }) {
-			chosen = append(chosen, i)
+		chosen = append(chosen, i)
+		for k, key := range point.Keys {
+			known = append(known, key+"="+point.Values[k])
 		}
 	}
-	if len(chosen) == 0 {
-		slices.Sort(known)
+	for _, condition := range conditions {
+		key, value, _ := strings.Cut(condition, "=")
+		exact := slices.Contains(known, condition)
+		chosen = slice.Filter(chosen, func(i int) bool {
+			k, values := slices.Index(points[i].Keys, key), points[i].Values
+			return k >= 0 && (values[k] == value || !exact && setting.SameValue(values[k], value))
+		})
+	}
+	if chosen == nil {
 		return nil, requestErrorf("no sweep point has %s; the results have %s",
-			strings.Join(conditions, " and "), cmp.Or(strings.Join(slices.Compact(known), ", "), "no sweep"))
+			strings.Join(conditions, " and "), cmp.Or(strings.Join(slice.Distinct(known), ", "), "no sweep"))
 	}
 	return chosen, nil
-}
-
-// meets takes 0.5s for 500ms, unless some point has the value just as it is typed.
-func meets(point store.Labelled, condition string, known []string) bool {
-	if slices.Contains(known, condition) {
-		return slices.Contains(settings(point), condition)
-	}
-	key, value, _ := strings.Cut(condition, "=")
-	i := slices.Index(point.Keys, key)
-	return i >= 0 && setting.SameValue(point.Values[i], value)
-}
-
-func settings(point store.Labelled) []string {
-	var pairs []string
-	for i, key := range point.Keys {
-		pairs = append(pairs, key+"="+point.Values[i])
-	}
-	return pairs
 }
 
 type exporter struct {
@@ -229,13 +213,9 @@ func (x exporter) stem(formatName string, points []int) string {
 // create writes a new file. One that already has that content will do.
 func create(path string, write func(io.Writer) error) error {
 	err := staging.File(path, write)
-	if errors.Is(err, fs.ErrExist) {
-		return checkSame(path, write)
+	if !errors.Is(err, fs.ErrExist) {
+		return err
 	}
-	return err
-}
-
-func checkSame(path string, write func(io.Writer) error) error {
 	wanted, found := xxh3.New(), xxh3.New()
 	if err := write(wanted); err != nil {
 		return err

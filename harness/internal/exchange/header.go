@@ -78,7 +78,7 @@ func countKnown(cells []string) int {
 		if strings.Contains(cells[i], ".") && isNumber([]byte(cells[i])) {
 			return 0
 		}
-		if r != skipRole || slices.Contains(plainHeads[:plainGenuine], cells[i]) {
+		if r != skipRole || slices.Contains(plainHeads[:slices.Index(plainHeads, "genuine")], cells[i]) {
 			known++
 		}
 	}

@@ -54,6 +54,11 @@ func Import(ctx context.Context, paths []string, how Reading) (*Imported, error)
 		defer r.Close() //nolint:errcheck // it is only read
 		defer context.AfterFunc(ctx, func() { _ = r.Close() })()
 		f := newFile(path, r, how)
+		if info, err := r.Stat(); err == nil {
+			const mostExpected = 1 << 26
+			lineBytes := max(len(f.opening)/(1+bytes.Count(f.opening, []byte("\n"))), 2)
+			f.expectedLines = int(min(info.Size()/int64(lineBytes), mostExpected))
+		}
 		if sheet.IsWorkbook(f.opening) {
 			if f, err = readWorkbook(path, how); err != nil {
 				return nil, err
@@ -158,32 +163,28 @@ func readAny(files []*file, how Reading) (*trials, error) {
 
 // readGiven reads files whose columns the user has named.
 func readGiven(files []*file, columns []string) (*trials, error) {
-	schemes := make([]scheme, len(files))
+	all, names := make([]*trials, len(files)), newNames()
 	for i, f := range files {
-		roles, err := parseColumns(columns[min(i, len(columns)-1)])
+		l, err := f.schemeGiven(columns[min(i, len(columns)-1)])
 		if err != nil {
 			return nil, err
 		}
-		if schemes[i], err = f.schemeGiven(roles); err != nil {
+		if all[i], err = f.readTrials(l, names); err != nil {
 			return nil, err
 		}
 	}
-	isKey := func(l scheme) bool { return l.tellsKind() && !l.has(scoreRole) }
-	isScores := func(l scheme) bool { return !l.tellsKind() && (l.has(scoreRole) || l.has(scoresRole)) }
-	first, last := schemes[0], schemes[len(files)-1]
+	first, last := all[0], all[len(files)-1]
 	switch {
-	case len(files) == 1 && first.tellsKind() && first.has(scoreRole):
-		return files[0].readTrials(first, newNames())
-	case len(files) == 1:
+	case first == last && first.scheme.tellsKind() && first.scheme.has(scoreRole):
+		return first, nil
+	case first == last:
 		return nil, requestErrorf("--columns: one file needs a score, and a label or else a model and a user")
-	case isKey(first) && isScores(last):
-		return readKeyAndScores(files[0], files[1], first, last)
-	case isScores(first) && isKey(last):
-		return readKeyAndScores(files[1], files[0], last, first)
-	case isScores(first) && isScores(last):
-		genuine, genuineErr := files[0].readTrials(first, newNames())
-		impostor, err := files[1].readTrials(last, newNames())
-		return genuineThenImpostor(genuine, impostor), cmp.Or(genuineErr, err)
+	case first.scheme.isKey() && last.scheme.isScores():
+		return join(first, last)
+	case first.scheme.isScores() && last.scheme.isKey():
+		return join(last, first)
+	case first.scheme.isScores() && last.scheme.isScores():
+		return genuineThenImpostor(first, last), nil
 	}
 	return nil, requestErrorf("--columns: of two files, both must have scores and no labels, or one must be the key; " +
 		"give it once for each, such as --columns label,model,test --columns model,test,score")
@@ -197,7 +198,7 @@ func readHistogram(genuineFile, histogram *file) (*trials, error) {
 	histogram.distances = false
 	genuine, genuineErr := genuineFile.readTrials(l, newNames())
 	impostor, err := histogram.readTrials(histogram.sampleAt(0).scheme("score"), newNames())
-	if err = cmp.Or(genuineErr, err, impostor.expandHistogram(histogram, genuineFile.distances)); err != nil {
+	if err = cmp.Or(genuineErr, err, impostor.expandHistogram(genuineFile.distances)); err != nil {
 		return nil, err
 	}
 	return genuineThenImpostor(genuine, impostor), nil

@@ -29,18 +29,19 @@ const (
 
 // file is a score file that is read once, from start to end, so that it may be a pipe.
 type file struct {
-	name       string
-	text       *bufio.Reader
-	hash       *xxh3.Hasher // of what has been read
-	distances  bool
-	subset     string // whose trials are read, if the file names any
-	subsets    names  // all that it names
-	opening    []byte // its start, by which its scheme is recognised
-	firstLine  string // but for blank ones and comments
-	firstWidth int    // of the first line of data
-	line       int    // the one being read, from 1
-	simulated  bool   // its rows say so
-	warnings   []string
+	name          string
+	text          *bufio.Reader
+	hash          *xxh3.Hasher // of what has been read
+	distances     bool
+	subset        string // whose trials are read, if the file names any
+	subsets       names  // all that it names
+	opening       []byte // its start, by which its scheme is recognised
+	firstLine     string // but for blank ones and comments
+	firstWidth    int    // of the first line of data
+	expectedLines int    // from its size, if that is known
+	line          int    // the one being read, from 1
+	simulated     bool   // its rows say so
+	warnings      []string
 }
 
 func newFile(name string, r io.Reader, how Reading) *file {

@@ -2,7 +2,6 @@ package exchange
 
 import (
 	"bytes"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,20 +12,10 @@ import (
 )
 
 // The columns of earmark's CSV. The sweep's keys come before them, and the takes' further labels after.
-const (
-	plainFold = iota
-	plainPath
-	plainSession
-	plainUser
-	plainClaimed
-	plainGenuine
-	plainScore
-	plainSimulated
-	plainTake // from here on, earlier releases lack them
-	plainAttack
+var (
+	plainHeads = []string{"fold", "path", "session", "user", "claimed", "genuine", "score", simulated}
+	laterHeads = []string{"take", "attack"} // which earlier releases lack
 )
-
-var plainHeads = []string{"fold", "path", "session", "user", "claimed", "genuine", "score", simulated, "take", "attack"}
 
 // writePlainCSV is for spreadsheets too, so no name in it may be a formula.
 func writePlainCSV(e *export) {
@@ -34,7 +23,7 @@ func writePlainCSV(e *export) {
 		return strings.TrimSuffix(string(sheet.Encode([][]string{texts})), "\n")
 	}
 	if !e.continued {
-		heads := slices.Concat(e.point.Keys, plainHeads)
+		heads := slices.Concat(e.point.Keys, plainHeads, laterHeads)
 		for _, label := range e.labels {
 			if slices.Contains(heads, label) {
 				label = "label_" + label
@@ -63,67 +52,56 @@ func writePlainCSV(e *export) {
 
 func isPlainHeader(header []string) bool {
 	start := slices.Index(header, plainHeads[0])
-	return start >= 0 && slices.Equal(header[start:min(start+plainTake, len(header))], plainHeads[:plainTake])
+	return start >= 0 && slices.Equal(header[start:min(start+len(plainHeads), len(header))], plainHeads)
 }
 
-// plainReader reads earmark's CSV of one sweep point.
-type plainReader struct {
-	gatherer
-	keys, values []string
-	paths        names
-	tests        map[string]map[int32]int // honest ones, by fold and model
-	uses         map[pair]int             // of a path and a model, as several takes may be cut from one file
-	hasAttacks   bool
-}
-
+// readPlainCSV reads earmark's CSV of one sweep point.
 func (f *file) readPlainCSV(header sheet.Header) (*trials, error) {
-	keys := header.Cells[:slices.Index(header.Cells, plainHeads[0])]
-	p := plainReader{keys: keys, uses: map[pair]int{}, tests: map[string]map[int32]int{}}
-	p.hasAttacks = slices.Index(header.Cells, plainHeads[plainAttack]) == len(keys)+plainAttack
-	whole := schemeOfHeader(header)
+	keys, whole := header.Cells[:slices.Index(header.Cells, plainHeads[0])], schemeOfHeader(header)
 	whole.roles = slices.Repeat([]role{skipRole}, len(whole.roles)) // a further label may have any name
-	p.gatherer = gatherer{file: f, names: newNames(), scheme: whole}
-	p.scheme.roles = rolesOf("user,model,test,attack,score")
-	if err := f.eachLine(whole, p.addRow); err != nil {
-		return nil, err
-	}
-	for _, fold := range p.tests {
-		if len(slice.Distinct(slices.Collect(maps.Values(fold)))) > 1 {
-			f.warnf("some users were claimed in fewer of a fold's tests than others; " +
-				"if a search for the winner alone left those trials out, these error rates are wrong")
-			break
+	t := &trials{file: f, scheme: whole, names: newNames(), format: "earmark's CSV", lookalikes: "different"}
+	t.scheme.roles = rolesOf("user,model,test,attack,score")
+	const fold, user, claimed, value, isSimulated, attack = 0, 3, 4, 6, 7, 9 // columns, after the keys
+	hasAttacks := slices.Index(header.Cells, "attack") == len(keys)+attack
+	point := make([]names, len(keys))
+	var paths, folds names
+	uses, claims := map[pair]int64{}, map[pair]int{} // of a path and a model; of a fold and a model
+	err := f.eachLine(whole, func(row [][]byte) error {
+		for i, key := range keys {
+			if point[i].of(row[i]) > 0 {
+				return f.errorf("a second sweep point begins here, and scores are evaluated one point at a time; "+
+					"export one, as with --at %s=%s", key, point[i].words[0])
+			}
 		}
+		row = row[len(keys):]
+		f.simulated = f.simulated || bytes.EqualFold(row[isSimulated], []byte("true"))
+		test, kind := bytes.Join(row[:claimed], []byte("/")), []byte(nil)
+		if hasAttacks {
+			kind = row[attack]
+		}
+		use := pair{paths.of(test), t.names.people.of(row[claimed])}
+		uses[use]++ // as several takes may be cut from one file
+		if len(kind) == 0 {
+			claims[pair{folds.of(row[fold]), use[1]}]++
+		}
+		test = strconv.AppendInt(append(test, '#'), uses[use], 10)
+		return t.addLine([][]byte{row[user], row[claimed], test, kind, row[value]})
+	})
+	if areUneven(claims) {
+		f.warnf("some users were claimed in fewer of a fold's tests than others; " +
+			"if a search for the winner alone left those trials out, these error rates are wrong")
 	}
-	t := p.trials()
-	t.format, t.lookalikes = "earmark's CSV", "different"
-	return t, nil
+	return t, err
 }
 
-func (p *plainReader) addRow(fields [][]byte) error {
-	for i, key := range p.keys {
-		if len(p.values) == i {
-			p.values = append(p.values, string(fields[i]))
+// areUneven reports whether the models of some fold differ in their numbers of claims.
+func areUneven(claims map[pair]int) bool {
+	ofFold := map[int32]int{}
+	for of, n := range claims {
+		if other, seen := ofFold[of[0]]; seen && other != n {
+			return true
 		}
-		if string(fields[i]) != p.values[i] {
-			return p.errorf("a second sweep point begins here, and scores are evaluated one point at a time; "+
-				"export one, as with --at %s=%s", key, p.values[i])
-		}
+		ofFold[of[0]] = n
 	}
-	fields = fields[len(p.keys):]
-	p.simulated = p.simulated || bytes.EqualFold(fields[plainSimulated], []byte("true"))
-	var attack []byte
-	if p.hasAttacks {
-		attack = fields[plainAttack]
-	}
-	test := bytes.Join(fields[:plainClaimed], []byte("/"))
-	use := pair{p.paths.of(test), p.names.people.of(fields[plainClaimed])}
-	p.uses[use]++
-	if fold := string(fields[plainFold]); len(attack) == 0 {
-		if p.tests[fold] == nil {
-			p.tests[fold] = map[int32]int{}
-		}
-		p.tests[fold][use[1]]++
-	}
-	test = strconv.AppendInt(append(test, '#'), int64(p.uses[use]), 10)
-	return p.addLine([][]byte{fields[plainUser], fields[plainClaimed], test, attack, fields[plainScore]})
+	return false
 }

@@ -84,7 +84,11 @@ func (f *file) schemeFrom(schemes ...[]known) (scheme, bool) {
 }
 
 // schemeGiven finds the separator that gives the columns of --columns.
-func (f *file) schemeGiven(roles []role) (scheme, error) {
+func (f *file) schemeGiven(columns string) (scheme, error) {
+	roles, err := parseColumns(columns)
+	if err != nil {
+		return scheme{}, err
+	}
 	header := f.findHeader()
 	if len(header.Cells) == len(roles) {
 		return scheme{roles: roles, heads: header.Cells, separator: byte(header.Separator), header: header.Line}, nil
@@ -110,7 +114,7 @@ func readOne(f *file) (*trials, error) {
 	switch {
 	case f.firstLine == "":
 		return nil, fmt.Errorf("%s holds no scores", f.name)
-	case ok && l.tellsKind() && !l.has(scoreRole):
+	case ok && l.isKey():
 		return nil, f.unknownScheme("it lists trials, but no scores; give the file of their scores too")
 	case !ok || !l.tellsKind():
 		return nil, f.unknownScheme("it does not say for certain which scores are genuine; " +
@@ -120,12 +124,12 @@ func readOne(f *file) (*trials, error) {
 	if err != nil || !l.has(userRole) || l.heads != nil {
 		return t, err
 	}
-	return t, t.confirmBobColumns(f)
+	return t, t.confirmBobColumns()
 }
 
 // confirmBobColumns tells `CLAIMED REAL TEST SCORE` from SpeechBrain's `ENROL TEST 1|0 SCORE`,
 // and from other lists of pairs of recordings, some of which may meet themselves.
-func (t *trials) confirmBobColumns(f *file) error {
+func (t *trials) confirmBobColumns() error {
 	labels := t.testsAsLabels()
 	claimed, genuine := map[int32]bool{}, map[int32]bool{}
 	agree := true
@@ -145,7 +149,7 @@ func (t *trials) confirmBobColumns(f *file) error {
 	case labels != nil && !agree && !t.scheme.has(skipRole):
 		t.labels, t.users, t.scheme.roles = labels, nil, rolesOf("-,-,label,score")
 	case 2*len(genuine) < len(claimed) || labels != nil && !agree:
-		return f.unknownScheme("it does not say for certain which scores are genuine")
+		return t.unknownScheme("it does not say for certain which scores are genuine")
 	}
 	for i, name := range t.names.people.words {
 		t.names.people.words[i] = unescape(name)

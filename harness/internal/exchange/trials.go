@@ -12,6 +12,7 @@ import (
 
 // trials holds the columns of a file. Those that its scheme lacks are empty.
 type trials struct {
+	*file
 	scheme                        scheme
 	format                        string // for people, where the scheme does not say it all
 	lookalikes                    string // what the format itself says of users such as Ann and ann
@@ -20,6 +21,30 @@ type trials struct {
 	labels                        []label
 	models, users, tests, attacks []int32        // numbers in names; attack 0 is none
 	byKind                        *metric.Scores // in place of the columns, where each kind came in a file of its own
+	test                          []byte         // the name that is being put together
+}
+
+// names numbers the words of a file in order of appearance.
+type names struct {
+	words  []string
+	number map[string]int32
+	last   int32 // files often repeat a name on many lines in a row
+}
+
+func (n *names) of(word []byte) int32 {
+	if len(n.words) > 0 && n.words[n.last] == string(word) {
+		return n.last
+	}
+	number, ok := n.number[string(word)]
+	if !ok {
+		if n.number == nil {
+			n.number = map[string]int32{}
+		}
+		number, n.words = int32(len(n.words)), append(n.words, string(word))
+		n.number[n.words[number]] = number
+	}
+	n.last = number
+	return number
 }
 
 // allNames are shared by files that are read together.
@@ -31,93 +56,82 @@ func newNames() *allNames {
 	return all
 }
 
-// gatherer fills trials line by line.
-type gatherer struct {
-	*file
-	scheme                        scheme
-	names                         *allNames
-	scores                        list[float64]
-	labels                        list[label]
-	models, users, tests, attacks list[int32]
-	test                          []byte
-}
-
 func (f *file) readTrials(l scheme, names *allNames) (*trials, error) {
-	g := &gatherer{file: f, scheme: l, names: names}
-	err := f.eachLine(l, g.addLine)
-	return g.trials(), err
+	t := &trials{file: f, scheme: l, names: names}
+	return t, f.eachLine(l, t.addLine)
 }
 
-func (g *gatherer) trials() *trials {
-	return &trials{
-		scheme: g.scheme, names: g.names, scores: g.scores.all(), labels: g.labels.all(),
-		models: g.models.all(), users: g.users.all(), tests: g.tests.all(), attacks: g.attacks.all(),
+// extend makes a column as long as its file seems to be, which saves copying millions of values as it grows.
+func extend[T any](f *file, column *[]T, value T) {
+	if *column == nil {
+		*column = make([]T, 0, f.expectedLines)
 	}
+	*column = append(*column, value)
 }
 
-func (g *gatherer) addLine(fields [][]byte) error {
-	roles := g.scheme.roles
+func (t *trials) addLine(fields [][]byte) error {
+	roles := t.scheme.roles
 	switch {
-	case g.scheme.scoreLast:
-		if (len(fields) == 1) != (g.firstWidth == 1) {
-			return g.errorf("some lines hold only a score and others more; " +
+	case t.scheme.scoreLast:
+		if (len(fields) == 1) != (t.firstWidth == 1) {
+			return t.errorf("some lines hold only a score and others more; " +
 				"remove any title, total or space within a number")
 		}
-		if err := g.addScore(fields[len(fields)-1]); err != nil || len(fields) <= len(roles) {
+		if err := t.addScore(fields[len(fields)-1]); err != nil || len(fields) <= len(roles) {
 			return err
 		}
 	case roles[0] == scoresRole:
 		for _, field := range fields {
-			if err := g.addScore(field); err != nil {
+			if err := t.addScore(field); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	g.test = g.test[:0]
+	t.test = t.test[:0]
 	for i, r := range roles {
-		if err := g.addField(r, fields[i]); err != nil {
+		if err := t.addField(r, fields[i]); err != nil {
 			return err
 		}
 	}
-	if len(g.test) > 0 {
-		g.tests.add(g.names.tests.of(g.test[:len(g.test)-1]))
+	if len(t.test) > 0 {
+		extend(t.file, &t.tests, t.names.tests.of(t.test[:len(t.test)-1]))
 	}
 	return nil
 }
 
-func (g *gatherer) addField(r role, field []byte) error {
+func (t *trials) addField(r role, field []byte) error {
 	if len(field) == 0 && (r == modelRole || r == userRole) {
-		return g.errorf("the %s is empty", r)
+		return t.errorf("the %s is empty", r)
 	}
 	switch r {
 	case scoreRole:
-		return g.addScore(field)
+		return t.addScore(field)
 	case labelRole:
 		l := labelOf(field)
 		if l == noLabel {
-			return g.errorf("%.40q is not a label such as target, nontarget, 1 or 0; "+
-				"if the columns are not %s, name them with --columns", field, g.scheme)
+			return t.errorf("%.40q is not a label such as target, nontarget, 1 or 0; "+
+				"if the columns are not %s, name them with --columns", field, t.scheme)
 		}
-		g.labels.add(l)
+		extend(t.file, &t.labels, l)
 	case modelRole:
-		g.models.add(g.names.people.of(field))
+		extend(t.file, &t.models, t.names.people.of(field))
 	case userRole:
-		g.users.add(g.names.people.of(field))
+		extend(t.file, &t.users, t.names.people.of(field))
 	case testRole:
-		g.test = append(append(g.test, field...), '\t')
+		t.test = append(append(t.test, field...), '\t')
 	case attackRole:
 		if string(field) == "-" || bytes.EqualFold(field, []byte("none")) || labelOfWord(field) == genuineLabel {
 			field = nil
 		}
-		g.attacks.add(g.names.attacks.of(field))
+		extend(t.file, &t.attacks, t.names.attacks.of(field))
 	}
 	return nil
 }
 
-func (g *gatherer) addScore(field []byte) error {
-	value, err := g.score(numberText(field, g.scheme.separator))
-	g.scores.add(value)
+func (t *trials) addScore(field []byte) error {
+	value, err := t.score(numberText(field, t.scheme.separator))
+	extend(t.file, &t.scores, value)
 	return err
 }
 
@@ -192,13 +206,13 @@ func (t *trials) unnamed() metric.Scores {
 }
 
 // expandHistogram turns the count on each line into that many scores: 0 for the first line, then 1, and so on.
-func (t *trials) expandHistogram(f *file, distances bool) error {
+func (t *trials) expandHistogram(distances bool) error {
 	const most = 100_000_000
 	var scores []float64
 	for line, count := range t.scores {
 		if count < 0 || isFraction(count) || float64(len(scores))+count > most {
 			return fmt.Errorf("%s is no histogram: each line needs a whole number, and all together at most %d",
-				f.name, most)
+				t.name, most)
 		}
 		if distances {
 			line = -line

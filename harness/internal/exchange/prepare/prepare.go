@@ -17,22 +17,17 @@ type Subject struct {
 	Sound xxh3.Uint128 // the digest of the takes' content, and of the settings that change it
 }
 
-// roleDigits begin a fold's ID.
-const roleDigits = 6
-
-// FoldID is a number of 11 digits. The first follow from which takes have which role in the fold, and the others also
-// from the sound. Scores that were made for other folds or other sound therefore cannot pass for this fold's.
+// FoldID is a number of 11 digits. It follows from which takes have which role in the fold, and from the sound.
+// Scores that were made for other folds or other sound therefore cannot pass for this fold's.
 func (s Subject) FoldID(fold protocol.Fold) string {
 	const least = 10_000_000_000 // a spreadsheet would round a longer number
 	hash := xxh3.New()
-	digits := func() string { return strconv.FormatUint(least+hash.Sum64()%(9*least), 10) }
 	eachRole(fold, func(take int, role string) {
 		t := s.Takes[take]
 		fmt.Fprintf(hash, "%d %s %q %q %q\n", take, role, t.User, t.Session, t.Take)
 	})
-	roles := digits()
 	fmt.Fprint(hash, s.Sound)
-	return roles[:roleDigits] + digits()[roleDigits:]
+	return strconv.FormatUint(least+hash.Sum64()%(9*least), 10)
 }
 
 // The roles of a take in a fold.

@@ -43,19 +43,10 @@ func wholeNumber(cell string) string { return strings.TrimSuffix(cell, ".0") }
 // CheckFolds refuses rows of any folds but these.
 func (t *Trials) CheckFolds(ids map[string]bool) error {
 	for _, row := range t.sheet.Rows {
-		found := wholeNumber(row.Cells[t.fold])
-		if ids[found] {
-			continue
+		if !ids[wholeNumber(row.Cells[t.fold])] {
+			return t.sheet.Errorf(row, "these scores belong to other sound or other folds: the data, audio, "+
+				`test_audio, protocol, seed or release differs from that of "earmark prepare"; prepare it again`)
 		}
-		for id := range ids {
-			if strings.HasPrefix(found, id[:roleDigits]) {
-				return t.sheet.Errorf(row, "these scores belong to other sound: the content of the takes, audio, "+
-					`test_audio or the seed differs from that of "earmark prepare", or an earlier release wrote the `+
-					"file; prepare it again")
-			}
-		}
-		return t.sheet.Errorf(row, "the fold %s is not one of this experiment's: the data, the protocol or the "+
-			`seed differs from that of "earmark prepare"; prepare it again`, row.Cells[t.fold])
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package prepare
 
 import (
 	"errors"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -37,14 +36,24 @@ type Fold struct {
 
 // Write fills a new or empty folder, whole or not at all. It returns how many trials there are.
 func (h *Handover) Write(dir string) (trials int, err error) {
-	err = staging.Folder(dir, func(dir string) error {
-		trials, err = h.writeFolds(dir)
-		return errors.Join(err,
+	rolesCSV, trialsCSV := sheet.Encode([][]string{{"fold", "id", "role"}}), sheet.Encode([][]string{trialColumns})
+	written := map[string]bool{} // two draws may come out the same
+	for _, fold := range h.Folds {
+		if id := h.Subject.FoldID(fold.Fold); !written[id] {
+			rows := fold.trialRows(id, h.Subject.Roster)
+			written[id], trials = true, trials+len(rows)
+			rolesCSV = append(rolesCSV, sheet.Encode(fold.roleRows(id))...)
+			trialsCSV = append(trialsCSV, sheet.Encode(rows)...)
+		}
+	}
+	return trials, staging.Folder(dir, func(dir string) error {
+		return errors.Join(
+			os.WriteFile(filepath.Join(dir, "folds.csv"), rolesCSV, 0o666),
+			os.WriteFile(filepath.Join(dir, "trials.csv"), trialsCSV, 0o666),
 			os.WriteFile(filepath.Join(dir, "takes.csv"), sheet.Encode(h.takeRows()), 0o666),
 			writeFeatures(filepath.Join(dir, "features"), h.Features),
 			writeFeatures(filepath.Join(dir, "test_features"), h.TestFeatures))
 	})
-	return trials, err
 }
 
 func (h *Handover) takeRows() [][]string {
@@ -72,33 +81,6 @@ func (h *Handover) takeRows() [][]string {
 }
 
 func seconds(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
-
-// writeFolds writes folds.csv and trials.csv, a fold at a time.
-func (h *Handover) writeFolds(dir string) (trials int, err error) {
-	err = staging.File(filepath.Join(dir, "folds.csv"), func(rolesFile io.Writer) error {
-		return staging.File(filepath.Join(dir, "trials.csv"), func(trialsFile io.Writer) error {
-			roles, rows := [][]string{{"fold", "id", "role"}}, [][]string{trialColumns}
-			written := map[string]bool{}
-			for _, fold := range h.Folds {
-				id := h.Subject.FoldID(fold.Fold)
-				if written[id] { // two draws may come out the same
-					continue
-				}
-				written[id] = true
-				more := fold.trialRows(id, h.Subject.Roster)
-				trials += len(more)
-				_, errRoles := rolesFile.Write(sheet.Encode(append(roles, fold.roleRows(id)...)))
-				_, errTrials := trialsFile.Write(sheet.Encode(append(rows, more...)))
-				if err := errors.Join(errRoles, errTrials); err != nil {
-					return err
-				}
-				roles, rows = nil, nil
-			}
-			return nil
-		})
-	})
-	return trials, err
-}
 
 // roleRows leaves out the failures to acquire.
 func (f Fold) roleRows(id string) (rows [][]string) {
