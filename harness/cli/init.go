@@ -5,6 +5,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -14,6 +17,7 @@ import (
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/data/survey"
+	"earmark/harness/internal/store/staging"
 )
 
 func initCommand() *cobra.Command {
@@ -46,13 +50,23 @@ PATH is a folder of recordings, a manifest or a table of features.`,
 			if err != nil {
 				return err
 			}
-			return writeDraft(cmd, found, cmp.Or(out, survey.FileFor(args[0])))
+			return writeDraft(cmd, found, cmp.Or(out, fileFor(args[0])))
 		},
 	}
 	command.Flags().StringVar(&request.Pattern, "pattern", "", patternHelp)
 	command.Flags().StringVar(&request.Probe, "probe", "", "the `file` of the sound that was played in every take")
 	command.Flags().StringVar(&out, "out", "", "the `file` to write, or - for standard output")
 	return command
+}
+
+// fileFor names the experiment for the data at a path: recordings.yaml for data/recordings.
+func fileFor(path string) string {
+	path, _ = filepath.Abs(path)
+	name := filepath.Base(path)
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		name = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	return cmp.Or(strings.TrimLeft(name, `-./\`), "experiment") + ".yaml"
 }
 
 func writeDraft(cmd *cobra.Command, found *survey.Survey, file string) error {
@@ -65,7 +79,13 @@ func writeDraft(cmd *cobra.Command, found *survey.Survey, file string) error {
 		_, err := fmt.Fprint(cmd.OutOrStdout(), draft)
 		return err
 	}
-	if err := survey.Save(file, draft); err != nil {
+	err = staging.File(file, func(w io.Writer) error {
+		_, err := io.WriteString(w, draft)
+		return err
+	})
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists already, and is left as it is; name another file with --out", file)
+	} else if err != nil {
 		return err
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), file)

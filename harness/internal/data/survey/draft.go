@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,22 @@ type draft struct {
 	dropsLeaks bool
 }
 
+func (s *Survey) newDraft(p split, chosen system) draft {
+	const lateOnset = 0.05 // seconds: enough silence to spoil a short cut
+	d := draft{split: p, system: chosen, title: s.Data.Name, dropsLeaks: true}
+	if s.channelsCancel() {
+		d.audio = append(d.audio, line{"channel: left", "the channels cancel in their mean"})
+	}
+	late := share(s.heard(), func(one *sound) bool { return one.onset > lateOnset }) > 0.1
+	if late && d.startsAtOnset && s.Settings.Cut == nil {
+		d.audio = append(d.audio, line{"start: onset", "skip the silence before the sound"})
+	}
+	if low, high := s.rates(); low < high {
+		d.rate = min(cmp.Or(d.rate, low), low)
+	}
+	return d
+}
+
 // line is one setting, and the comment beside it.
 type line struct{ text, comment string }
 
@@ -35,7 +52,10 @@ func (s *Survey) Draft(dir string) (string, error) {
 }
 
 func (d draft) yaml(dir string) string {
-	protocol := slices.Clone(d.protocol)
+	audio, protocol := slices.Clone(d.audio), slices.Clone(d.protocol)
+	if d.rate > 0 {
+		audio = append(audio, line{fmt.Sprint("rate: ", d.rate), "the band that all takes fill ends at half of this"})
+	}
 	if d.userFolds > 0 {
 		protocol = append(protocol, line{
 			fmt.Sprint("user_folds: ", d.userFolds), "groups of users: each is tested alone, and learns from the rest",
@@ -45,7 +65,7 @@ func (d draft) yaml(dir string) string {
 		protocol = append(protocol, line{"leaks: drop", "leave out the tests that repeat a training take"})
 	}
 	return entry("title", setting.Encode(d.title)) + section("dataset", d.datasetLines(dir)) +
-		section("audio", d.audio) + section("system", d.system.lines()) + section("protocol", protocol)
+		section("audio", audio) + section("system", d.lines()) + section("protocol", protocol)
 }
 
 var datasetComments = map[string]string{

@@ -34,7 +34,7 @@ func (s *Survey) guessPattern(files []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if user == ranked[0].part && user.varies() && user.isNumber() && ranked[0].standing < code {
+	if user == ranked[0] && user.varies() && user.isNumber() && user.standing < code {
 		s.guess("the users may be wrong: nothing marks %s as people; if they are not, give --pattern",
 			wording.Some(user.distinct))
 	}
@@ -78,7 +78,7 @@ func families(paths []string) (sets [][]string) {
 }
 
 // likeliestLayout is that of the largest family, unless one of over half its size shows its users more plainly.
-func likeliestLayout(paths []string) (best *layout, ranked []candidate) {
+func likeliestLayout(paths []string) (best *layout, ranked []*part) {
 	for _, family := range families(paths) {
 		if best != nil && 2*len(family) <= len(best.paths) {
 			break
@@ -109,7 +109,7 @@ func spellPattern(main *layout, user *part, others []string, extension string) s
 		}
 		l := newLayout(family)
 		l.oneOfSeveral = true
-		same := first(l.parts(), func(p *part) bool {
+		same := first(l.parts, func(p *part) bool {
 			return (!p.informs() || p.isOneThing()) &&
 				share(p.distinct, func(value string) bool { return slices.Contains(user.distinct, value) }) > 0.5
 		})
@@ -117,7 +117,7 @@ func spellPattern(main *layout, user *part, others []string, extension string) s
 			continue
 		}
 		l.assign(same, hasSessions)
-		if hasSessions && !session.varies() && l.find("session") == nil && l.levels[0].free() && session.level == 0 {
+		if hasSessions && !session.varies() && l.find("session") == nil && l.levels[0].isOpen() && session.level == 0 {
 			l.levels[0].label = "session" // whatever stands beside a folder such as "train"
 		}
 		longer := append(slices.Clone(alternatives), l.expression())

@@ -12,6 +12,7 @@ import (
 type layout struct {
 	paths  []string
 	levels []*part // the folders, and last the file's name
+	parts  []*part // the levels, each before its own stretches
 	// oneOfSeveral is set where other files have another layout. A folder that never varies here may then differ there.
 	oneOfSeveral bool
 }
@@ -19,10 +20,11 @@ type layout struct {
 func newLayout(paths []string) *layout {
 	l := &layout{paths: paths}
 	columns := byRows(func(path string) []string { return strings.Split(path, "/") })(paths)
-	l.levels = slice.Map(columns, cut)
-	for i, level := range l.levels {
+	for i, column := range columns {
+		level := cut(nil, column)
+		l.levels, l.parts = append(l.levels, level), append(l.parts, level.tree()...)
 		for _, p := range level.tree() {
-			p.level, p.inName = i, i == len(l.levels)-1
+			p.level, p.inName = i, i == len(columns)-1
 			if !p.isNumber() {
 				p.topic = topicOf(slice.Filter(p.distinct, func(value string) bool { return value != "" }))
 			}
@@ -37,14 +39,14 @@ func newLayout(paths []string) *layout {
 func findKeywords(level *part) {
 	before := ""
 	for _, leaf := range level.leaves() {
-		words := wordsOf(leaf.values[0])
+		words, text := wordsOf(leaf.values[0]), strings.ToLower(strings.Trim(leaf.values[0], separators+"("))
 		switch {
 		case leaf.informs():
 			leaf.keyword, before = before, ""
 			if leaf.isNumberedWord() && (!leaf.announcedBy(userKeywords) || len(leaf.keyword) < 3) {
 				leaf.keyword = words[len(words)-1]
 			}
-		case len(words) > 0 && strings.HasSuffix(strings.ToLower(trimSeparators(leaf.values[0])), words[len(words)-1]):
+		case len(words) > 0 && strings.HasSuffix(text, words[len(words)-1]):
 			before = words[len(words)-1]
 		case !leaf.all(onlySeparators):
 			before = ""
@@ -68,13 +70,8 @@ func findMeasures(level *part) {
 	}
 }
 
-func trimSeparators(text string) string { return strings.Trim(text, separators+"(") }
-
-func (l *layout) parts() []*part  { return slices.Concat(slice.Map(l.levels, (*part).tree)...) }
-func (l *layout) leaves() []*part { return slices.Concat(slice.Map(l.levels, (*part).leaves)...) }
-
 func (l *layout) find(label string) *part {
-	return first(l.parts(), func(p *part) bool { return p.label == label })
+	return first(l.parts, func(p *part) bool { return p.label == label })
 }
 
 // first returns the first part that passes a test, or nil.
@@ -85,29 +82,11 @@ func first(parts []*part, test func(*part) bool) *part {
 	return nil
 }
 
-// open lists the parts that can still give a label, each before its own stretches.
-func (l *layout) open() (open []*part) {
-	var visit func(p *part)
-	visit = func(p *part) {
-		if p.label != "" {
-			return
-		}
-		if p.free() {
-			open = append(open, p)
-		}
-		for _, inner := range p.within {
-			visit(inner)
-		}
-	}
-	for _, level := range l.levels {
-		visit(level)
-	}
-	return open
-}
+func (l *layout) open() []*part { return slice.Filter(l.parts, (*part).isOpen) }
 
 // assign chooses all labels, given the user.
 func (l *layout) assign(user *part, wantSession bool) {
-	for _, p := range l.parts() {
+	for _, p := range l.parts {
 		p.label = ""
 	}
 	user.label = "user"
@@ -115,7 +94,7 @@ func (l *layout) assign(user *part, wantSession bool) {
 		session.label = "session"
 	}
 	for _, p := range l.open() {
-		if name := l.nameFor(p); name != "" && slices.Contains(l.open(), p) {
+		if name := l.nameFor(p); name != "" && p.isOpen() {
 			l.name(p, name)
 		}
 	}
@@ -129,7 +108,7 @@ func (l *layout) assign(user *part, wantSession bool) {
 		take.label = "take"
 	}
 	for _, p := range l.open() {
-		if p.isTrimmed() && !user.mirrors(p) && slices.Contains(l.open(), p) {
+		if p.isTrimmed() && !user.mirrors(p) && p.isOpen() {
 			l.name(p, "label")
 		}
 	}
@@ -147,7 +126,7 @@ func (l *layout) name(p *part, name string) {
 // nameFor names a part whose meaning is plain from its keyword or its words.
 func (l *layout) nameFor(p *part) string {
 	switch {
-	case !p.informs() && (!l.oneOfSeveral || p != l.levels[p.level]), p.informs() && !p.optional() && !p.isOneThing():
+	case !p.informs() && (!l.oneOfSeveral || p.outer != nil), p.informs() && !p.optional() && !p.isOneThing():
 		return ""
 	case slices.ContainsFunc(p.distinct, speaksOf(attack)) && p.within == nil && l.find("kind") == nil:
 		return "kind"
@@ -199,7 +178,7 @@ func (l *layout) likeliestSession(user *part) *part {
 }
 
 func (l *layout) hasTimestamp() bool {
-	return first(l.parts(), func(p *part) bool { return p.varies() && p.all(isTimestamp) }) != nil
+	return first(l.parts, func(p *part) bool { return p.varies() && p.all(isTimestamp) }) != nil
 }
 
 // lastInName is the last stretch of the file's name that may count a user's takes, or nil.
@@ -222,6 +201,6 @@ func (l *layout) likeliestTake(user *part) *part {
 		counter = l.lastInName(user)
 	}
 	return first(l.open(), func(p *part) bool {
-		return slices.Contains(p.tree(), counter) && (p.isTrimmed() || p == l.levels[p.level])
+		return slices.Contains(p.tree(), counter) && (p.isTrimmed() || p.outer == nil)
 	})
 }

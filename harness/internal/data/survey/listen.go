@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -19,27 +20,25 @@ import (
 type sound struct {
 	*dataset.Take
 	quality.Recorder
+	facts     quality.Facts
 	err       error
-	cancels   bool           // the wanted channel cannot be used, so that the first was measured
-	facts     *quality.Facts // nil unless it was measured
-	onset     float32        // seconds
-	character *character     // only for some takes, spread over all
+	cancels   bool       // the wanted channel cannot be used, so that the first was measured
+	onset     float32    // seconds
+	character *character // only for some takes, spread over all
 }
 
-// listen reads every take, so that all that cannot be read are known at once. It judges none: the trial does.
-func (s *Survey) listen(ctx context.Context, channel audio.Channel) error {
-	takes := s.Data.Takes
+// listen reads the takes, so that all that cannot be read are known at once. It judges none: the trial does.
+func (s *Survey) listen(ctx context.Context, takes []dataset.Take, channel audio.Channel) error {
 	if takes[0].Audio == nil {
 		return nil
 	}
 	const heldAtOnce = 4 // a take may last an hour
-	const measured, characterised = 5000, 200
+	const characterised = 200
 	sounds := make([]*sound, len(takes))
 	var done atomic.Int64
 	err := parallel.ForAtMost(ctx, heldAtOnce, len(takes), func(i int) error {
-		inSample := func(size int) bool { return i%(1+len(takes)/size) == 0 }
 		sounds[i] = &sound{Take: &takes[i]}
-		sounds[i].read(channel, s.MeasureAll || inSample(measured) || inSample(characterised), inSample(characterised))
+		sounds[i].read(channel, i%(1+len(takes)/characterised) == 0)
 		if s.Progress != nil {
 			s.Progress("listening", int(done.Add(1)), len(takes))
 		}
@@ -53,7 +52,7 @@ func (s *Survey) listen(ctx context.Context, channel audio.Channel) error {
 		switch {
 		case one.err == nil:
 			s.sounds = append(s.sounds, one)
-			if one.facts != nil && one.facts.Clipped {
+			if one.facts.Clipped {
 				clipped = append(clipped, one.Place())
 			}
 		case errors.Is(one.err, lfs.ErrPointer): // leaving them out would hide a part of the data
@@ -68,13 +67,13 @@ func (s *Survey) listen(ctx context.Context, channel audio.Channel) error {
 	if s.channelsCancel() {
 		s.problem("the channels of some takes cancel in their mean, or the chosen one is missing")
 	}
-	if rates := s.tally(rateOf); len(rates) > 1 {
-		s.problem("mixed rates: %s", joined(rates))
+	if low, high := s.rates(); low < high {
+		s.problem("mixed rates: %s", s.tally(rateOf))
 	}
 	return nil
 }
 
-func (s *sound) read(channel audio.Channel, measure, characterise bool) {
+func (s *sound) read(channel audio.Channel, characterise bool) {
 	recording, err := s.Audio.Load()
 	if s.err = err; err != nil {
 		return
@@ -85,11 +84,8 @@ func (s *sound) read(channel audio.Channel, measure, characterise bool) {
 	if err != nil {
 		s.cancels, signal = true, audio.Signal{Rate: recording.Rate, Samples: recording.Channels[0]}
 	}
-	if !measure {
-		return
-	}
 	audio.RemoveOffset(signal.Samples) // in place, as the recording is needed no more
-	s.facts = new(quality.Measure(signal))
+	s.facts = quality.Measure(signal)
 	onset, found := audio.Onset(signal)
 	s.onset = float32(onset) / float32(s.Rate)
 	if found && characterise {
@@ -97,11 +93,19 @@ func (s *sound) read(channel audio.Channel, measure, characterise bool) {
 	}
 }
 
-// heard lists the takes that were measured, and are not silent.
+// heard lists the takes that are not silent.
 func (s *Survey) heard() []*sound {
-	return slice.Filter(s.sounds, func(one *sound) bool { return one.facts != nil && !one.facts.Silent() })
+	return slice.Filter(s.sounds, func(one *sound) bool { return !one.facts.Silent() })
 }
 
 func (s *Survey) channelsCancel() bool {
 	return slices.ContainsFunc(s.sounds, func(one *sound) bool { return one.cancels })
+}
+
+// rates returns the lowest and the highest.
+func (s *Survey) rates() (low, high int) {
+	for _, one := range s.sounds {
+		low, high = min(cmp.Or(low, one.Rate), one.Rate), max(high, one.Rate)
+	}
+	return low, high
 }

@@ -14,12 +14,16 @@ type part struct {
 	values   []string // one for each file
 	distinct []string
 	within   []*part // the stretches that it is cut into, separators included
+	outer    *part   // that it is a stretch of; nil for a whole name
 
 	level   int    // 0 for the outermost folder
 	inName  bool   // it lies in the file's name
 	keyword string // the word that announces it, such as "subject" in "Subject 4"; in lower case
 	topic   topic  // what most of its values are ordinary words for
 	label   string // the label that it gives, once that is chosen
+
+	standing standing // as the user
+	repeated bool     // a folder's name and the file's agree in it
 }
 
 func (p *part) varies() bool { return len(p.distinct) > 1 }
@@ -46,9 +50,17 @@ func (p *part) leaves() []*part {
 	return slices.DeleteFunc(p.tree(), func(inner *part) bool { return inner.within != nil })
 }
 
-// free reports whether no label is taken from the part, or from within it.
-func (p *part) free() bool {
-	return !slices.ContainsFunc(p.tree(), func(inner *part) bool { return inner.label != "" })
+// around lists the part and all that it lies within.
+func (p *part) around() (parts []*part) {
+	for ; p != nil; p = p.outer {
+		parts = append(parts, p)
+	}
+	return parts
+}
+
+// isOpen reports whether the part can still give a label: none is taken from it, within it or around it.
+func (p *part) isOpen() bool {
+	return first(append(p.around(), p.tree()...), func(other *part) bool { return other.label != "" }) == nil
 }
 
 // determines reports whether files that agree in this part agree in the other too.

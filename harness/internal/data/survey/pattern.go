@@ -23,7 +23,7 @@ func (l *layout) template() (text string, ok bool) {
 		var texts []string
 		var wild []*part // those whose extent only the text around them settles
 		for _, p := range pieces(level) {
-			twin := first(l.parts(), func(other *part) bool {
+			twin := first(l.parts, func(other *part) bool {
 				return other.label != "" && other.level < p.level && other.equals(p)
 			})
 			switch {
@@ -64,37 +64,28 @@ func blurs(template string, wild []*part) bool {
 
 // expression spells the layout as a regular expression.
 func (l *layout) expression() string {
-	var levels []string
-	for _, level := range l.levels {
-		text := ""
-		for _, p := range pieces(level) {
-			form := p.form()
-			if p == level && p.varies() {
-				form = `[^/]+`
-			}
-			if p.label != "" {
-				form = "(?P<" + p.label + ">" + form + ")"
-			}
-			if p.optional() {
-				form = "(?:" + separator + "*" + form + ")?"
-			}
-			text += form
-		}
-		levels = append(levels, text)
+	return strings.Join(slice.Map(l.levels, (*part).expression), "/")
+}
+
+func (p *part) expression() string {
+	form := p.form()
+	if p.outer == nil && p.varies() && (p.label != "" || p.within == nil) {
+		form = `[^/]+`
 	}
-	return strings.Join(levels, "/")
+	if p.label != "" {
+		form = "(?P<" + p.label + ">" + form + ")"
+	}
+	if p.optional() {
+		form = "(?:" + separator + "*" + form + ")?"
+	}
+	return form
 }
 
 // form is an expression for the part's values. That of an optional part leaves out the separators before it.
 func (p *part) form() string {
 	const fewForms = 8
 	if p.within != nil {
-		return strings.Join(slice.Map(p.within, func(inner *part) string {
-			if inner.optional() {
-				return "(?:" + separator + "*" + inner.form() + ")?"
-			}
-			return inner.form()
-		}), "")
+		return strings.Join(slice.Map(p.within, (*part).expression), "")
 	}
 	values := p.distinct
 	if p.optional() {

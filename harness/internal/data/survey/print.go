@@ -17,11 +17,7 @@ const lineWidth = 110
 
 // Print writes what is there, and then what is wrong with it.
 func (s *Survey) Print(w io.Writer) {
-	for _, fact := range s.facts() {
-		if fact.value != "" {
-			fmt.Fprintf(w, "%-10s %s\n", fact.name, wording.Printable(fact.value))
-		}
-	}
+	s.printFacts(w)
 	printList(w, "Guesses", s.Guesses)
 	printList(w, "Problems", s.Problems)
 	if s.Problems == nil {
@@ -40,8 +36,7 @@ func (s *Survey) Summarise(w io.Writer) {
 		return
 	}
 	fmt.Fprint(w, wording.Wrap(fmt.Sprintf("Found %s, with %s: %s", wording.Count(len(users), "user"),
-		wording.Count(len(s.Data.Takes), "take"),
-		wording.Listed(users, mostUsers)), lineWidth, "  "))
+		wording.Count(len(s.Data.Takes), "take"), wording.Listed(users, mostUsers)), lineWidth, "  "))
 	if len(s.Unread) > 0 {
 		fmt.Fprintln(w, "warning: these files are not read:", wording.Printable(wording.Some(s.Unread)))
 	}
@@ -61,53 +56,50 @@ func printList(w io.Writer, title string, items []string) {
 	}
 }
 
-type fact struct{ name, value string }
-
-func (s *Survey) facts() []fact {
-	takes := s.Data.Takes
-	facts := []fact{
-		{"dataset", s.Data.Name},
-		{"pattern", s.Settings.Pattern},
-		{"probe", string(s.Settings.Probe)},
-		{"manifest", string(s.Settings.Manifest)},
+func (s *Survey) printFacts(w io.Writer) {
+	fact := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(w, "%-10s %s\n", name, wording.Printable(value))
+		}
 	}
+	takes := s.Data.Takes
+	fact("dataset", s.Data.Name)
+	fact("pattern", s.Settings.Pattern)
+	fact("probe", string(s.Settings.Probe))
+	fact("manifest", string(s.Settings.Manifest))
 	if takes[0].User != "" {
 		sessions := slice.GroupBy(takes, func(t dataset.Take) [2]string { return [2]string{t.User, t.Session} })
-		facts = append(facts,
-			fact{"users", counted(dataset.Distinct(takes, "user"))},
-			fact{"sessions", counted(dataset.Distinct(takes, "session"))},
-			fact{"takes", fmt.Sprintf("%d; for each user and session %s", len(takes), sizes(sessions))})
+		fact("users", counted(dataset.Distinct(takes, "user")))
+		fact("sessions", counted(dataset.Distinct(takes, "session")))
+		fact("takes", fmt.Sprintf("%d; for each user and session %s", len(takes), sizes(sessions)))
 	}
 	if s.Settings.Cut != nil {
 		recordings := slice.GroupBy(takes, func(t dataset.Take) string { return t.Labels[source.RecordingLabel] })
 		stretches := slice.Map(recordings[0], func(t dataset.Take) string {
 			return fmt.Sprintf("%.2f to %.2f s", t.Start.Seconds(), t.End.Seconds())
 		})
-		facts = append(facts,
-			fact{"cuts", fmt.Sprintf("at %s, from %s; for each %s",
-				s.Settings.Cut.At, wording.Count(len(recordings), "recording"), sizes(recordings))},
-			fact{"first cuts", recordings[0][0].Path + ": " + wording.Some(stretches)})
+		fact("cuts", fmt.Sprintf("at %s, from %s; for each %s",
+			s.Settings.Cut.At, wording.Count(len(recordings), "recording"), sizes(recordings)))
+		fact("first cuts", recordings[0][0].Path+": "+wording.Some(stretches))
 	}
 	for _, label := range s.Data.FurtherLabels() {
-		facts = append(facts, fact{"label", label + ", with " + counted(dataset.Distinct(takes, label))})
+		fact("label", label+", with "+counted(dataset.Distinct(takes, label)))
 	}
 	if s.Data.Excluded > 0 {
-		facts = append(facts, fact{"left out", fmt.Sprint(s.Data.Excluded)})
+		fact("left out", fmt.Sprint(s.Data.Excluded))
 	}
 	measured := func(format, unit string, of func(*sound) float32) string {
 		return span(slice.Map(s.heard(), of), format, unit)
 	}
-	return append(facts, []fact{
-		{"not read", counted(s.Unread)},
-		{"columns", counted(s.Data.Columns)},
-		{"formats", joined(s.tally(func(one *sound) string { return one.Format }))},
-		{"rates", joined(s.tally(rateOf))},
-		{"channels", joined(s.tally(func(one *sound) string { return strconv.Itoa(one.Channels) }))},
-		{"bandwidths", measured("%.1f", " kHz", func(one *sound) float32 { return one.facts.Bandwidth / 1000 })},
-		{"durations", measured("%.3f", " s", func(one *sound) float32 { return one.facts.Seconds })},
-		{"onsets", measured("%.3f", " s", func(one *sound) float32 { return one.onset })},
-		{"levels", measured("%.1f", " dBFS", func(one *sound) float32 { return one.facts.Level })},
-	}...)
+	fact("not read", counted(s.Unread))
+	fact("columns", counted(s.Data.Columns))
+	fact("formats", s.tally(func(one *sound) string { return one.Format }))
+	fact("rates", s.tally(rateOf))
+	fact("channels", s.tally(func(one *sound) string { return strconv.Itoa(one.Channels) }))
+	fact("bandwidths", measured("%.1f", " kHz", func(one *sound) float32 { return one.facts.Bandwidth / 1000 }))
+	fact("durations", measured("%.3f", " s", func(one *sound) float32 { return one.facts.Seconds }))
+	fact("onsets", measured("%.3f", " s", func(one *sound) float32 { return one.onset }))
+	fact("levels", measured("%.1f", " dBFS", func(one *sound) float32 { return one.facts.Level }))
 }
 
 func counted(items []string) string {
@@ -117,12 +109,11 @@ func counted(items []string) string {
 	return fmt.Sprintf("%d: %s", len(items), wording.Some(items))
 }
 
-func joined(items []string) string { return strings.Join(items, ", ") }
-
 func rateOf(one *sound) string { return strconv.Itoa(one.Rate) + " Hz" }
 
 // tally lists the sounds' distinct values, with their counts if there are several.
-func (s *Survey) tally(of func(*sound) string) (values []string) {
+func (s *Survey) tally(of func(*sound) string) string {
+	var values []string
 	groups := slice.GroupBy(s.sounds, of)
 	for _, group := range groups {
 		value := of(group[0])
@@ -132,7 +123,7 @@ func (s *Survey) tally(of func(*sound) string) (values []string) {
 		values = append(values, value)
 	}
 	slices.SortFunc(values, wording.NaturalOrder)
-	return values
+	return strings.Join(values, ", ")
 }
 
 func sizes(groups [][]dataset.Take) string {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -62,11 +63,18 @@ func (s *Survey) openSheet(ctx context.Context, file string) error {
 	}
 	settings = s.Settings
 	s.guessRaw(s.Data.Takes[0].Path, &settings)
-	if _, named := roles["start"]; !named && s.tryTimes(ctx, settings, columns) {
-		return nil
-	}
-	if s.Data.Takes[0].End != 0 && s.tryUnits(ctx, settings) {
-		return nil
+	if _, named := roles["start"]; !named {
+		if s.placeTimes(ctx, settings, columns) {
+			return nil
+		}
+	} else if !s.fits(ctx, settings) {
+		for _, unit := range []string{"ms", "samples"} {
+			other := settings
+			if other.Columns.TimeUnit = unit; s.fits(ctx, other) {
+				s.guess("the times do not fit the recordings as seconds, so they are taken for %s", unit)
+				return nil
+			}
+		}
 	}
 	return s.try(ctx, settings)
 }
@@ -100,12 +108,9 @@ func (s *Survey) placeColumns(columns []*part, roles map[string]int) (placed sou
 
 // columnsOf makes a part of each column that has a name but no role. Its label is that name.
 func columnsOf(table *sheet.Sheet, roles map[string]int) (columns []*part) {
-	placed := map[int]bool{}
-	for _, column := range roles {
-		placed[column] = true
-	}
+	placed := slices.Collect(maps.Values(roles))
 	for i, name := range table.Header.Cells {
-		if name != "" && !placed[i] {
+		if name != "" && !slices.Contains(placed, i) {
 			values := slice.Map(table.Rows, func(row sheet.Row) string { return row.Cells[i] })
 			columns = append(columns, &part{values: values, distinct: slice.Distinct(values), label: name})
 		}
@@ -122,24 +127,24 @@ func (p *part) headedBy(keywords ...[]string) bool {
 }
 
 // userColumns ranks the columns that may hold the users. A column of numbers needs a header that says so.
-func userColumns(columns []*part) (ranked []candidate) {
+func userColumns(columns []*part) (ranked []*part) {
 	for _, column := range columns {
-		c := candidate{part: column, standing: marked}
 		switch {
 		case !column.varies(), column.isOneForEachTake(), slices.Contains(column.distinct, ""), holdsSounds(column),
 			column.headedBy(sessionKeywords, takeKeywords, contentKeywords, conditionKeywords, measureHeaders):
 			continue
 		case column.headedBy(userKeywords):
+			column.standing = marked
 		case column.headedBy(classHeaders):
-			c.standing = hinted
+			column.standing = hinted
 		case share(column.distinct, sheet.IsNumeric) == 1, share(column.distinct, source.IsDate) == 1:
 			continue
 		default:
 			column.topic = topicOf(column.distinct)
-			c.standing = column.standing()
+			column.standing = column.ownStanding()
 		}
-		if c.standing > unlikely {
-			ranked = append(ranked, c)
+		if column.standing > unlikely {
+			ranked = append(ranked, column)
 		}
 	}
 	rank(ranked)
@@ -151,8 +156,8 @@ func isSessionColumn(column *part) bool {
 	return column.varies() && !column.isOneForEachTake() && (named || column.isSplit())
 }
 
-// tryTimes adopts two neighbouring columns as start and end, if they hold stretches of the recordings.
-func (s *Survey) tryTimes(ctx context.Context, settings source.Settings, columns []*part) bool {
+// placeTimes takes two neighbouring columns for start and end, if they hold stretches of the recordings.
+func (s *Survey) placeTimes(ctx context.Context, settings source.Settings, columns []*part) bool {
 	for i := len(columns) - 1; i > 0; i-- {
 		start, end := columns[i-1], columns[i]
 		settings.Columns.Start, settings.Columns.End = start.label, end.label
@@ -161,21 +166,6 @@ func (s *Survey) tryTimes(ctx context.Context, settings source.Settings, columns
 				start.label, end.label)
 			return true
 		}
-	}
-	return false
-}
-
-// tryUnits adopts the first unit of time in which the takes lie within their recordings.
-func (s *Survey) tryUnits(ctx context.Context, settings source.Settings) bool {
-	for _, unit := range []string{"", "ms", "samples"} {
-		settings.Columns.TimeUnit = unit
-		if !s.fits(ctx, settings) {
-			continue
-		}
-		if unit != "" {
-			s.guess("the times do not fit the recordings as seconds, so they are taken for %s", unit)
-		}
-		return true
 	}
 	return false
 }

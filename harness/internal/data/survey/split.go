@@ -73,15 +73,12 @@ func (s *Survey) days() *source.Sessions {
 }
 
 func (s *Survey) mostUsersHaveSeveral(label string) bool {
-	return mostUsersHaveSeveral(labelsOf(s.Data.Takes, "user"), labelsOf(s.Data.Takes, label))
-}
-
-func labelsOf(takes []dataset.Take, name string) []string {
-	values := make([]string, len(takes))
-	for i := range takes {
-		values[i], _ = takes[i].Label(name)
+	users, values := make([]string, len(s.Data.Takes)), make([]string, len(s.Data.Takes))
+	for i, take := range s.Data.Takes {
+		users[i] = take.User
+		values[i], _ = take.Label(label)
 	}
-	return values
+	return mostUsersHaveSeveral(users, values)
 }
 
 // bySession chooses the sessions that train. It fails unless most users then have takes on both sides.

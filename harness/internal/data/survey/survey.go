@@ -17,6 +17,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/data/source"
 	"earmark/harness/setting"
@@ -27,7 +28,7 @@ type Request struct {
 	Path       string // a folder, a manifest, a table, a recording or an experiment file
 	Pattern    string // in place of a guess
 	Probe      string // a file of the sound that was played
-	MeasureAll bool   // measure every take's level and bandwidth, and not only those of a large sample
+	MeasureAll bool   // listen to every take, and not only to a large sample
 	Progress   func(stage string, done, total int)
 	// Ask returns the index of one of the answers. It is nil where there is nobody to ask.
 	Ask func(question string, answers []string) (int, error)
@@ -46,6 +47,7 @@ type Survey struct {
 	unreadable []*sound // the others
 	draft      *draft   // nil if none runs
 	refusal    error    // why none does
+	sampled    bool     // only some takes were heard, so a refusal may be due to the others
 }
 
 // Take surveys the data.
@@ -63,7 +65,7 @@ func Take(ctx context.Context, r Request) (*Survey, error) {
 	case audio.HasSoundName(r.Path):
 		s.refusal = s.try(ctx, s.Settings)
 		s.Data = &dataset.Dataset{Takes: []dataset.Take{{Path: r.Path, Audio: source.File(r.Path, nil)}}}
-		return s, s.listen(ctx, audio.Mean)
+		return s, s.listen(ctx, s.Data.Takes, audio.Mean)
 	default:
 		if err = s.openSheet(ctx, r.Path); err == nil {
 			err = s.narrow(ctx)
@@ -72,14 +74,18 @@ func Take(ctx context.Context, r Request) (*Survey, error) {
 	if err == nil && r.Probe != "" {
 		_, err = audio.Read(r.Probe, nil)
 	}
-	if err == nil {
-		err = s.listen(ctx, audio.Mean)
-	}
 	if err != nil {
 		return nil, err
 	}
-	s.settle(ctx)
-	return s, ctx.Err()
+	// The trial reads every take anyway. Only if it stops need all be heard, to find what to leave out.
+	const enough = 5000
+	if quick := *s; !r.MeasureAll && len(s.Data.Takes) > enough && s.Data.Takes[0].Audio != nil {
+		quick.sampled = true
+		if quick.settle(ctx, slice.Sample(s.Data.Takes, enough)) == nil && quick.draft != nil {
+			return &quick, nil
+		}
+	}
+	return s, s.settle(ctx, s.Data.Takes)
 }
 
 // IsExperiment reports whether a file is named like an experiment.
@@ -99,7 +105,7 @@ func (s *Survey) takeExperiment(ctx context.Context) error {
 	if s.Data, err = source.Load(ctx, s.Settings, first.Seed); err != nil {
 		return err
 	}
-	if err := s.listen(ctx, first.Audio.Channel); err != nil {
+	if err := s.listen(ctx, s.Data.Takes, first.Audio.Channel); err != nil {
 		return err
 	}
 	rehearsal, refusal := s.rehearse(ctx, e)

@@ -125,10 +125,7 @@ func drafted(t *testing.T, path string) string {
 	draft, err := s.Draft(filepath.Dir(path))
 	must(t, err)
 	file := path + ".yaml"
-	must(t, Save(file, draft))
-	if Save(file, "") == nil {
-		t.Error("a file was overwritten")
-	}
+	write(t, file, draft)
 	again, _ := surveyed(t, file)
 	if len(dataset.Distinct(again.Data.Takes, "session")) < 2 {
 		t.Error("there is nothing to split in", draft)
@@ -225,7 +222,7 @@ func runDraft(t *testing.T, dir string, r Request) *run.Result {
 	draft, err := s.Draft(dir)
 	must(t, err)
 	t.Log(draft)
-	must(t, Save(filepath.Join(dir, "e.yaml"), draft))
+	write(t, filepath.Join(dir, "e.yaml"), draft)
 	e, err := experiment.Load(filepath.Join(dir, "e.yaml"), experiment.Overrides{})
 	must(t, err)
 	plan, err := run.NewPlan(t.Context(), e)

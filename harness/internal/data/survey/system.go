@@ -28,7 +28,7 @@ type system struct {
 	normalises           bool
 	userFolds            int
 	renders              bool // the files are impulse responses
-	rate                 int  // the highest that is of use, or 0
+	rate                 int  // to resample to, or 0
 	startsAtOnset        bool // silence before the sound would do it harm
 }
 
@@ -151,43 +151,4 @@ func forSteadySound(base system, p split) system {
 	}
 	base.normalises, base.userFolds = false, 5
 	return base.with("plda, shrinkage: 5%", "")
-}
-
-// audioSections lists those that may suit a system. They have ever lower rates, as long as a take lacks a band.
-func (s *Survey) audioSections(chosen system) (sections [][]line) {
-	const lateOnset = 0.05 // seconds: enough silence to spoil a short cut
-	var lines []line
-	if s.channelsCancel() {
-		lines = append(lines, line{"channel: left", "the channels cancel in their mean"})
-	}
-	heard := s.heard()
-	late := share(heard, func(one *sound) bool { return one.onset > lateOnset }) > 0.1
-	if late && chosen.startsAtOnset && s.Settings.Cut == nil {
-		lines = append(lines, line{"start: onset", "skip the silence before the sound"})
-	}
-	if heard == nil {
-		return [][]line{lines}
-	}
-	at := func(rate int, why string) []line {
-		return append(slices.Clone(lines), line{fmt.Sprint("rate: ", rate), why})
-	}
-	const shared = "only this band is in all recordings"
-	rates := slice.Map(s.sounds, func(one *sound) int { return one.Rate })
-	rate := slices.Min(rates)
-	switch {
-	case chosen.rate > 0 && chosen.rate < rate:
-		rate = chosen.rate
-		sections = append(sections, at(rate, "nearly all of the sound lies below half of this"))
-	case rate < slices.Max(rates):
-		sections = append(sections, at(rate, shared))
-	default:
-		sections = append(sections, lines)
-	}
-	narrowest := slices.Min(slice.Map(heard, func(one *sound) float32 { return one.facts.Bandwidth }))
-	for _, lower := range []int{48000, 32000, 22050, 16000, 11025, 8000, 6000, 4000} {
-		if lower < rate && 2*narrowest < float32(rate) {
-			rate, sections = lower, append(sections, at(lower, shared))
-		}
-	}
-	return sections
 }

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"slices"
 
+	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/experiment"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/engine"
+	"earmark/harness/internal/validity/quality"
 	"earmark/harness/setting"
 )
 
@@ -29,21 +31,21 @@ func (t *trial) failing() float64 {
 	return float64(len(t.Points[0].NotAcquired)) / float64(len(t.Takes))
 }
 
-// settle finds the draft, and the problems of the data under it.
-func (s *Survey) settle(ctx context.Context) {
-	if s.refusal = cmp.Or(s.refusal, s.checkEnough()); s.refusal != nil {
-		s.report(nil, s.refusal)
-		return
+// settle listens to these takes, and finds the draft and the problems of the data under it.
+func (s *Survey) settle(ctx context.Context, takes []dataset.Take) error {
+	if err := s.listen(ctx, takes, audio.Mean); err != nil {
+		return err
 	}
 	settings := s.Settings
-	for _, one := range s.unreadable {
-		settings.Exclude = append(slices.Clip(settings.Exclude), one.Path)
+	settings.Exclude = slice.Distinct(slices.Concat(settings.Exclude,
+		slice.Map(s.unreadable, func(one *sound) string { return one.Path })))
+	var chosen *trial
+	if s.refusal = cmp.Or(s.refusal, s.checkEnough()); s.refusal == nil {
+		chosen, s.refusal = s.search(ctx, settings)
 	}
-	settings.Exclude = slice.Distinct(settings.Exclude)
-	chosen, err := s.search(ctx, settings)
-	if s.refusal = err; err != nil {
-		s.report(nil, err)
-		return
+	if s.refusal != nil {
+		s.report(nil, s.refusal)
+		return ctx.Err()
 	}
 	if copies := s.listCopies(chosen.Rehearsal); copies != nil {
 		settings.Exclude = slices.Concat(settings.Exclude, copies)
@@ -61,6 +63,7 @@ func (s *Survey) settle(ctx context.Context) {
 	s.report(chosen.Rehearsal, nil)
 	s.draft = &chosen.draft
 	s.draft.dropsLeaks = chosen.Points[0].Leaks != nil
+	return ctx.Err()
 }
 
 func (s *Survey) checkEnough() error {
@@ -83,9 +86,11 @@ func (s *Survey) search(ctx context.Context, settings source.Settings) (best *tr
 			if best != nil && best.features == system.features {
 				continue // the same takes would fail
 			}
-			next, err := s.trySystem(ctx, draft{split: split, system: system, title: s.Data.Name, dropsLeaks: true})
+			next, err := s.trySystem(ctx, s.newDraft(split, system))
 			refusal = cmp.Or(refusal, err)
 			switch {
+			case next == nil && s.sampled:
+				return nil, err
 			case next == nil:
 				continue
 			case best == nil && refusal != nil:
@@ -107,21 +112,23 @@ func (s *Survey) search(ctx context.Context, settings source.Settings) (best *tr
 	return nil, fmt.Errorf("no experiment was found that runs on this data: %w", refusal)
 }
 
-// trySystem lowers the rate until the draft runs. The error is the first refusal, even if a later rate passed.
-func (s *Survey) trySystem(ctx context.Context, d draft) (_ *trial, refusal error) {
-	for _, d.audio = range s.audioSections(d.system) {
-		e, err := experiment.Parse("draft", []byte(d.yaml(".")), setting.Source{Name: "draft", Dir: "."},
-			experiment.Overrides{})
-		if err != nil {
-			return nil, err
-		}
-		rehearsal, err := s.rehearse(ctx, e)
-		if err == nil {
-			return &trial{draft: d, Rehearsal: rehearsal}, refusal
-		}
-		refusal = cmp.Or(refusal, err)
+// trySystem lowers the rate where a run asks for that. The error is the first refusal, even if a lower rate passed.
+func (s *Survey) trySystem(ctx context.Context, d draft) (*trial, error) {
+	e, err := experiment.Parse("draft", []byte(d.yaml(".")), setting.Source{Name: "draft", Dir: "."},
+		experiment.Overrides{})
+	if err != nil {
+		return nil, err
 	}
-	return nil, refusal
+	rehearsal, err := s.rehearse(ctx, e)
+	if err == nil {
+		return &trial{draft: d, Rehearsal: rehearsal}, nil
+	}
+	var lower *trial
+	if band, ok := errors.AsType[quality.BandError](err); ok && (d.rate == 0 || band.Rate < d.rate) {
+		d.rate = band.Rate
+		lower, _ = s.trySystem(ctx, d)
+	}
+	return lower, err
 }
 
 // rehearse does what a run does before it trains. With so few takes that a classifier may lack some, it trains too.

@@ -24,39 +24,31 @@ const (
 	marked                       // a keyword, or mostly common first names
 )
 
-// candidate is a part that may be the user.
-type candidate struct {
-	*part
-	standing standing
-	repeated bool // a folder's name and the file's agree in it
-}
-
 // candidates ranks the parts that may be the user. Of equals, the earliest in the path comes first.
-func (l *layout) candidates() (ranked []candidate) {
-	var timed []*part
-	for _, p := range l.parts() {
-		if p.all(isTimestamp) {
-			timed = append(timed, p.tree()...)
-		}
+func (l *layout) candidates() (ranked []*part) {
+	for _, p := range l.parts {
 		holdsTime := first(p.leaves(), func(leaf *part) bool { return leaf.varies() && leaf.all(isTimestamp) }) != nil
+		inTime := first(p.around(), func(outer *part) bool { return outer.all(isTimestamp) }) != nil
 		switch {
-		case p == l.levels[p.level] && !p.varies() && !p.inName:
-			ranked = append(ranked, candidate{part: p, standing: constant, repeated: p.topic == ""})
-		case p.informs() && p.isOneThing() && !holdsTime && !slices.Contains(timed, p):
+		case p.outer == nil && !p.varies() && !p.inName:
+			p.standing, p.repeated = constant, p.topic == ""
+		case p.informs() && p.isOneThing() && !holdsTime && !inTime:
 			repeats := func(other *part) bool { return other.level != p.level && p.equals(other) }
-			c := candidate{p, l.standingOf(p), slices.ContainsFunc(l.parts(), repeats)}
-			if c.repeated && c.standing == code && !p.isNumber() {
-				c.standing = name
+			p.standing, p.repeated = l.standingOf(p), slices.ContainsFunc(l.parts, repeats)
+			if p.repeated && p.standing == code && !p.isNumber() {
+				p.standing = name
 			}
-			ranked = append(ranked, c)
+		default:
+			continue
 		}
+		ranked = append(ranked, p)
 	}
 	rank(ranked)
 	return ranked
 }
 
-func rank(candidates []candidate) {
-	slices.SortStableFunc(candidates, func(a, b candidate) int {
+func rank(candidates []*part) {
+	slices.SortStableFunc(candidates, func(a, b *part) int {
 		switch {
 		case a.standing != b.standing:
 			return cmp.Compare(b.standing, a.standing)
@@ -88,10 +80,10 @@ func (p *part) isOneThing() bool {
 
 // standingOf allows for the part's place among the others.
 func (l *layout) standingOf(p *part) standing {
-	own := p.standing()
-	leaves := slice.Filter(l.leaves(), func(leaf *part) bool { return leaf.informs() && !leaf.optional() })
+	own := p.ownStanding()
+	leaves := slice.Filter(l.parts, func(q *part) bool { return q.within == nil && q.informs() && !q.optional() })
 	switch {
-	case slices.ContainsFunc(l.parts(), func(other *part) bool { return other.isSplit() && other.mirrors(p) }):
+	case slices.ContainsFunc(l.parts, func(other *part) bool { return other.isSplit() && other.mirrors(p) }):
 		return otherMeaning // as the s and train of Test/s1 and Training/train1
 	case own == code && p.isNumber() && p.inName && p == leaves[len(leaves)-1] && p.keyword != "s":
 		return unlikely
@@ -106,8 +98,8 @@ var (
 	oneLetter         = regexp.MustCompile(`^[a-zA-Z]` + separator + `?\d*$`)
 )
 
-// standing goes by the part's values and keyword alone.
-func (p *part) standing() standing {
+// ownStanding goes by the part's values and keyword alone.
+func (p *part) ownStanding() standing {
 	own, given := code, share(p.distinct, isGivenName)
 	announced := p.keyword != "s" && p.announcedBy(sessionKeywords, takeKeywords, contentKeywords, conditionKeywords)
 	switch {
@@ -145,16 +137,16 @@ func (p *part) countsThings() bool {
 
 // plausible returns the best candidate, and its rivals: those that stand as well or, unless something marks the
 // best as people, those that give more users.
-func plausible(ranked []candidate) []*part {
+func plausible(ranked []*part) []*part {
 	const most = 3
 	best := ranked[0]
-	parts := []*part{best.part}
+	parts := []*part{best}
 	for _, c := range ranked[1:] {
 		isOpen := best.standing < hinted || best.standing == hinted && c.standing >= code
 		isRival := c.standing == best.standing || isOpen && len(c.distinct) > len(best.distinct)
 		if isRival && c.standing >= unlikely && !c.isOneForEachTake() &&
 			!slices.ContainsFunc(parts, c.mirrors) && len(parts) < most {
-			parts = append(parts, c.part)
+			parts = append(parts, c)
 		}
 	}
 	return parts

@@ -128,9 +128,17 @@ func Band(takes []Take, top float64) error {
 		return nil
 	}
 	places := slice.Map(narrow, func(t Take) string { return t.Place })
-	return fmt.Errorf("the features reach up to %.0f Hz, but only some takes do: %s holds sound there, while there "+
+	rate := rateWithin(float64(edge))
+	err := fmt.Errorf("the features reach up to %.0f Hz, but only some takes do: %s holds sound there, while there "+
 		"is none above %.0f Hz in %s (%s); set audio.rate to %d, or features.high to %.0f", top, wide[0].Place,
-		edge, wording.Count(len(places), "take"), wording.Some(places), rateWithin(float64(edge)), edge)
+		edge, wording.Count(len(places), "take"), wording.Some(places), rate, edge)
+	return BandError{err, rate}
+}
+
+// BandError is the error of [Band].
+type BandError struct {
+	error
+	Rate int // at which all takes fill the band
 }
 
 // fillingAbove returns the takes that clearly hold sound just above the edge of the narrow takes.

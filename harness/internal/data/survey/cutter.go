@@ -55,8 +55,8 @@ var cutters = []cutter{
 }
 
 // cut makes a tree of parts from the names at one place in the paths.
-func cut(values []string) *part {
-	p := &part{values: values, distinct: slice.Distinct(values)}
+func cut(outer *part, values []string) *part {
+	p := &part{outer: outer, values: values, distinct: slice.Distinct(values)}
 	if !p.informs() || p.optional() || p.all(isDate) || p.all(gendered) || p.all(identifier) || p.isNumberedWord() {
 		return p
 	}
@@ -67,7 +67,7 @@ func cut(values []string) *part {
 	for _, cutter := range tried {
 		columns := slice.Filter(cutter(values), func(column []string) bool { return slices.Max(column) != "" })
 		if len(columns) > 1 {
-			p.within = slice.Map(columns, cut)
+			p.within = slice.Map(columns, func(column []string) *part { return cut(p, column) })
 			break
 		}
 	}
