@@ -2,11 +2,13 @@ package experiment
 
 import (
 	"errors"
-	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"earmark/harness/internal/base/slice"
+	"earmark/datasets"
+	"earmark/harness/audio"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/metric"
 	"earmark/harness/setting"
@@ -16,9 +18,6 @@ import (
 func (c *checker) decode(point *Point, axes []axis) {
 	before := len(c.Problems)
 	point.Setup = *setting.Decode[Setup](&c.Decoder, point.node, "")
-	if slices.ContainsFunc(c.Problems[before:], setting.Problem.IsKeyOfAnotherVariant) {
-		c.adviseWholeSections(axes)
-	}
 	if len(c.Problems) > before {
 		return
 	}
@@ -35,22 +34,6 @@ func (c *checker) decode(point *Point, axes []axis) {
 		case a.path[0] == "audio" && !slices.ContainsFunc(audioParts, reached):
 			c.Add(a.key.Position, "sweep: %s does not apply: the system's own audio overrides it", a.key.Text)
 		}
-	}
-}
-
-// adviseWholeSections shows how to sweep types or presets that have different keys.
-func (c *checker) adviseWholeSections(axes []axis) {
-	for _, a := range axes {
-		last := len(a.path) - 1
-		if a.path[last] != "type" && a.path[last] != "preset" {
-			continue
-		}
-		sections := slice.Map(a.texts(), func(name string) string {
-			return fmt.Sprintf("%s: {%s: %s}", name, a.path[last], name)
-		})
-		c.Add(a.key.Position, "sweep: %s keeps the other keys of its section; to replace them too, sweep the whole "+
-			"section, as in --set 'sweep.%s={%s}'", a.key.Text, strings.Join(a.path[:last], "."),
-			strings.Join(sections, ", "))
 	}
 }
 
@@ -95,4 +78,21 @@ func blame(key string, err error) error {
 		return nil
 	}
 	return setting.Errorf(key, "with the experiment's audio, %v", err)
+}
+
+// findSpeech gives each noise of speech the folder of fsdd: where earmark fetch puts it, or else beside
+// the experiment's own data. Where there is none, the noise says so when it is needed.
+func (s *Setup) findSpeech() {
+	speech := datasets.Entry{Name: "fsdd"}
+	folders := []string{speech.Dir()}
+	if s.Dataset.Path != "" {
+		folders = append(folders, filepath.Join(string(s.Dataset.Path), "..", speech.Name))
+	}
+	setting.Each(s, func(noise *audio.Noise) {
+		for _, folder := range folders {
+			if _, err := os.Stat(folder); err == nil && noise.Type == "speech" && noise.File == "" {
+				noise.File = setting.Path(folder)
+			}
+		}
+	})
 }

@@ -3,7 +3,6 @@ package experiment
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -145,7 +144,7 @@ func (c *checker) experiment() *Experiment {
 		if setting.Has[Study](key.Text) {
 			study = study.With([]string{key.Text}, c.root.Values[i], key.Position)
 		} else if !setting.Has[Setup](key.Text) {
-			c.Add(key.Position, "%s", unknownSection(key.Text))
+			c.Add(key.Position, "unknown key %q; %s", key.Text, setting.Suggest(key.Text, setting.Keys[File]()))
 		}
 		if !setting.Has[Setup](key.Text) {
 			setup = setup.With([]string{key.Text}, nil, key.Position)
@@ -160,13 +159,6 @@ func (c *checker) experiment() *Experiment {
 	e.Points = c.points(setup, axes, e)
 	c.checkFigures(e)
 	return e
-}
-
-func unknownSection(key string) string {
-	if strings.Contains(key, ".") {
-		return fmt.Sprintf("unknown key %q; dotted keys belong under sweep", key)
-	}
-	return fmt.Sprintf("unknown key %q; %s", key, setting.Suggest(key, setting.Keys[File]()))
 }
 
 // ReadPlot reads the settings of figures from KEY=VALUE pairs, for results that come from no experiment.

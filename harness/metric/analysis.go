@@ -46,7 +46,6 @@ type Analysis struct {
 	openSet        func() *curve // nil without left-out users
 	identification func() *identification
 	claimedUsers   func() *claimedUsers
-	heldOuts       sync.Map // FAR to heldOutRates
 }
 
 // Analyse returns the analysis of a set, which must not change while it is in use.

@@ -80,9 +80,9 @@ var definitions = []definition{
 			return members(o.Ranks, strconv.Itoa, func(n int) *measurement { return a.identification().rank(n) })
 		}},
 	{name: HeldOutFAR, title: "FAR at a held-out threshold",
-		measure: func(a *Analysis, o Options) *measurement { return a.heldOut(o.HeldOutFAR).far }},
+		measure: func(a *Analysis, o Options) *measurement { return a.verification().heldOut(o.HeldOutFAR).far }},
 	{name: HeldOutFRR, title: "FRR at a held-out threshold",
-		measure: func(a *Analysis, o Options) *measurement { return a.heldOut(o.HeldOutFAR).frr }},
+		measure: func(a *Analysis, o Options) *measurement { return a.verification().heldOut(o.HeldOutFAR).frr }},
 	{name: BalancedAccuracy, title: "Balanced accuracy", largerIsBetter: true, meanOverUsers: true,
 		measure: func(a *Analysis, _ Options) *measurement { return a.meanDecision(BalancedAccuracy) }},
 	{name: Precision, title: "Precision", largerIsBetter: true, meanOverUsers: true,

@@ -85,14 +85,6 @@ func forEqualErrors(genuine, impostor others) (float64, bool) {
 // heldOutRates has nil measurements if there are too few users.
 type heldOutRates struct{ far, frr *measurement }
 
-func (a *Analysis) heldOut(target float64) heldOutRates {
-	h, ok := a.heldOuts.Load(target)
-	if !ok {
-		h, _ = a.heldOuts.LoadOrStore(target, a.verification().heldOut(target))
-	}
-	return h.(heldOutRates)
-}
-
 func (c *curve) heldOut(target float64) heldOutRates {
 	thresholds := c.heldOutThresholds(forFAR(target))
 	if thresholds == nil {

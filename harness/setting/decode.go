@@ -1,8 +1,8 @@
 package setting
 
 import (
-	"cmp"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -48,10 +48,10 @@ func (d *Decoder) value(n *Node, into reflect.Value, f field, key string) {
 		into.Set(reflect.ValueOf(n))
 	case shape == optional:
 		target := reflect.New(into.Type().Elem())
-		if !into.IsNil() {
-			target.Elem().Set(into.Elem())
-		} else if shapeOf(target.Elem().Type()) == section {
+		if into.IsNil() {
 			setDefaults(target.Elem())
+		} else {
+			target.Elem().Set(into.Elem())
 		}
 		d.value(n, target.Elem(), f, key)
 		into.Set(target)
@@ -76,14 +76,10 @@ func (d *Decoder) value(n *Node, into reflect.Value, f field, key string) {
 
 // example shows how a section starts, for someone who typed "classifier: knn".
 func example(t reflect.Type, typed *Node) string {
-	if shapeOf(t) != section || typed.Kind != Scalar || len(fieldsOf(t)) == 0 {
+	if typed.Kind != Scalar || len(fieldsOf(t)) == 0 {
 		return ""
 	}
-	first := fieldsOf(t)[0]
-	if words := first.oneOf(); len(words) > 0 && !slices.Contains(words, typed.Text) {
-		return ", such as {" + first.key + ": " + strings.Join(words, " or ") + "}"
-	}
-	return ", such as {" + first.key + ": " + typed.Text + "}"
+	return ", such as {" + fieldsOf(t)[0].key + ": " + typed.Text + "}" + fieldsOf(t)[0].choices()
 }
 
 func (d *Decoder) scalar(n *Node, into reflect.Value, f field, key string) {
@@ -101,17 +97,12 @@ func (d *Decoder) scalar(n *Node, into reflect.Value, f field, key string) {
 	if err != nil {
 		d.fail(n.Position, key, err.Error())
 	} else if into.Type() == pathType && n.Text != "" {
-		into.SetString(d.resolve(n))
+		if d.Paths == nil {
+			d.Paths = map[*Node]string{}
+		}
+		d.Paths[n] = n.Resolve(n.Text)
+		into.SetString(d.Paths[n])
 	}
-}
-
-func (d *Decoder) resolve(n *Node) string {
-	path := n.Resolve(n.Text)
-	if d.Paths == nil {
-		d.Paths = map[*Node]string{}
-	}
-	d.Paths[n] = path
-	return path
 }
 
 // list reads a single value as a list of one.
@@ -119,7 +110,8 @@ func (d *Decoder) list(n *Node, into reflect.Value, f field, key string) {
 	items := n.Items()
 	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
 	for i, item := range items {
-		d.element(item, into.Index(i), f, key)
+		setDefaults(into.Index(i))
+		d.value(item, into.Index(i), f, key)
 	}
 }
 
@@ -127,15 +119,9 @@ func (d *Decoder) named(n *Node, into reflect.Value, f field, key string) {
 	into.Set(reflect.MakeSlice(into.Type(), len(n.Keys), len(n.Keys)))
 	for i, name := range n.Keys {
 		into.Index(i).Field(0).SetString(name.Text)
-		d.element(n.Values[i], into.Index(i).Field(1), f, join(key, name.Text))
+		setDefaults(into.Index(i).Field(1))
+		d.value(n.Values[i], into.Index(i).Field(1), f, join(key, name.Text))
 	}
-}
-
-func (d *Decoder) element(n *Node, into reflect.Value, f field, key string) {
-	if shapeOf(into.Type()) == section {
-		setDefaults(into)
-	}
-	d.value(n, into, f, key)
 }
 
 // section reads the keys, then applies the rules that span them.
@@ -163,7 +149,8 @@ func (d *Decoder) section(n *Node, into reflect.Value, key string) {
 func (d *Decoder) keys(n *Node, into reflect.Value, key string) []reflect.Value {
 	parts := []reflect.Value{into}
 	var valid []string
-	undecided := false // no variant is chosen, so the keys of any may follow
+	var chooser field
+	chosen, undecided := "", false // no variant is chosen, so the keys of any may follow
 	for i := 0; i < len(parts); i++ {
 		for _, f := range fieldsOf(parts[i].Type()) {
 			valid = append(valid, f.key)
@@ -178,35 +165,22 @@ func (d *Decoder) keys(n *Node, into reflect.Value, key string) []reflect.Value 
 			case isChoice && target.IsZero():
 				undecided = f.required()
 			case isChoice:
-				parts = append(parts, target.Field(1).Elem().Elem())
+				parts, chooser = append(parts, target.Field(1).Elem().Elem()), f
+				chosen = f.key + " " + target.Field(0).String()
 			}
 		}
 	}
-	if undecided {
-		valid = append(valid, variantKeys(into.Type())...)
-	}
 	for _, given := range n.Keys {
-		if !slices.Contains(valid, given.Text) {
-			d.fail(given.Position, key, unknownKey(given.Text, valid, into))
+		switch {
+		case undecided || slices.Contains(valid, given.Text):
+		case chosen != "" && chooser.someVariantHas(given.Text):
+			d.fail(given.Position, key, fmt.Sprintf("%q does not apply to %s; remove it, or set or sweep the whole "+
+				"section. The keys that apply are: %s", given.Text, chosen, strings.Join(valid, ", ")))
+		default:
+			d.fail(given.Position, key, fmt.Sprintf("unknown key %q; %s", given.Text, Suggest(given.Text, valid)))
 		}
 	}
 	return parts
-}
-
-const doesNotApply = " does not apply to "
-
-// IsKeyOfAnotherVariant reports whether the problem is a key that only another type or preset has.
-func (p Problem) IsKeyOfAnotherVariant() bool { return strings.Contains(p.Message, `"`+doesNotApply) }
-
-func unknownKey(typed string, valid []string, section reflect.Value) string {
-	if !slices.Contains(variantKeys(section.Type()), typed) {
-		return "unknown key " + strconv.Quote(typed) + "; " + Suggest(typed, valid)
-	}
-	fields := fieldsOf(section.Type())
-	f := fields[slices.IndexFunc(fields, func(f field) bool { return shapeOf(f.Type) == choice })]
-	chosen := cmp.Or(section.FieldByIndex(f.Index).Field(0).String(), "(none)")
-	return strconv.Quote(typed) + doesNotApply + f.key + " " + chosen + "; remove it, or set the whole section. " +
-		"The keys that apply are: " + strings.Join(valid, ", ")
 }
 
 // Blame reports a [Checker]'s errors, each at the deepest part of its key that was typed.

@@ -12,10 +12,7 @@ func Encode[T any](settings T) *Node {
 }
 
 // Key is the canonical text of settings, for telling which work can be shared.
-func Key[T any](settings T) string {
-	text, _ := Encode(settings).MarshalJSON() // only its strings pass through encoding/json
-	return string(text)
-}
+func Key[T any](settings T) string { return Encode(settings).json() }
 
 func encode(v reflect.Value) *Node {
 	node := &Node{Kind: Mapping}

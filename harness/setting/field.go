@@ -42,6 +42,12 @@ func (f field) choices() string {
 // variants lists what a Choice field can name.
 func (f field) variants() []variant { return variants[f.Type.Field(1).Type] }
 
+func (f field) someVariantHas(key string) bool {
+	return slices.ContainsFunc(f.variants(), func(v variant) bool {
+		return slices.Contains(keysOf(v.defaults.Type().Elem()), key)
+	})
+}
+
 // choose sets a Choice to a fresh copy of the variant of that name, if there is one.
 func (f field) choose(name string, into reflect.Value) bool {
 	i := slices.Index(f.oneOf(), name)
@@ -58,7 +64,11 @@ func (f field) choose(name string, into reflect.Value) bool {
 
 var knownFields sync.Map // reflect.Type to []field
 
+// fieldsOf is empty for a type that is no struct.
 func fieldsOf(settings reflect.Type) []field {
+	if settings.Kind() != reflect.Struct {
+		return nil
+	}
 	if known, ok := knownFields.Load(settings); ok {
 		return known.([]field)
 	}
@@ -70,23 +80,6 @@ func fieldsOf(settings reflect.Type) []field {
 	}
 	knownFields.Store(settings, fields)
 	return fields
-}
-
-// variantKeys lists the keys of every variant that a section can choose.
-func variantKeys(settings reflect.Type) []string {
-	var keys []string
-	for _, f := range fieldsOf(settings) {
-		if shapeOf(f.Type) != choice {
-			continue
-		}
-		for _, v := range f.variants() {
-			for _, inner := range fieldsOf(v.defaults.Type().Elem()) {
-				keys = append(keys, inner.key)
-			}
-		}
-	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
 }
 
 // shape is how a Go type is written in YAML.
@@ -151,6 +144,7 @@ func defaultsOf(settings reflect.Type) reflect.Value {
 	return defaults
 }
 
+// setDefaults does nothing to a value that is no section.
 func setDefaults(settings reflect.Value) {
 	for _, f := range fieldsOf(settings.Type()) {
 		value := settings.FieldByIndex(f.Index)

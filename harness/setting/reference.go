@@ -3,8 +3,9 @@ package setting
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
+
+	"earmark/harness/internal/base/slice"
 )
 
 // Reference describes the settings T in Markdown, with a table for each section.
@@ -42,24 +43,17 @@ func (r *reference) subsections(t reflect.Type, key string) {
 
 // variants gives the variants of one type a table in common, with a column of defaults for each.
 func (r *reference) variants(key string, f field) {
-	rest := slices.Clone(f.variants())
-	for len(rest) > 0 {
-		t := rest[0].defaults.Type()
-		var alike []variant
+	for _, alike := range slice.GroupBy(f.variants(), func(v variant) reflect.Type { return v.defaults.Type() }) {
 		var names, help []string
-		rest = slices.DeleteFunc(rest, func(v variant) bool {
-			if v.defaults.Type() == t {
-				alike, names = append(alike, v), append(names, v.name)
-				help = append(help, fmt.Sprintf("- `%s`: %s\n", v.name, v.help))
-			}
-			return v.defaults.Type() == t
-		})
+		for _, v := range alike {
+			names, help = append(names, v.name), append(help, fmt.Sprintf("- `%s`: %s\n", v.name, v.help))
+		}
 		if len(alike) == 1 {
 			help, alike[0].name = []string{alike[0].help + "\n"}, "Default"
 		}
 		fmt.Fprintf(r, "\n### `%s: %s`\n\n%s", f.key, strings.Join(names, "`, `"), strings.Join(help, ""))
 		r.table(key, alike)
-		r.subsections(t.Elem(), key)
+		r.subsections(alike[0].defaults.Type().Elem(), key)
 	}
 }
 

@@ -100,7 +100,7 @@ func (s schemer) properties(defaults reflect.Value) *jsonschema.Schema {
 		property := s.of(f.Type, f)
 		property.Description = f.Tag.Get("help")
 		if value := defaultOf(defaults, f); value != nil {
-			property.Default, _ = json.Marshal(value) // only its strings pass through encoding/json
+			property.Default = json.RawMessage(value.json())
 		}
 		object.Properties[f.key] = property
 	}

@@ -20,6 +20,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+
+	"earmark/harness/internal/base/slice"
 )
 
 // Path names a file or folder. Decoding makes it relative to the file that gave it.
@@ -72,12 +74,10 @@ func New[T any]() *T {
 }
 
 // Keys lists the keys that a struct of settings declares.
-func Keys[T any]() []string {
-	var keys []string
-	for _, f := range fieldsOf(reflect.TypeFor[T]()) {
-		keys = append(keys, f.key)
-	}
-	return keys
+func Keys[T any]() []string { return keysOf(reflect.TypeFor[T]()) }
+
+func keysOf(t reflect.Type) []string {
+	return slice.Map(fieldsOf(t), func(f field) string { return f.key })
 }
 
 // Has reports whether a struct of settings declares the key.
@@ -103,4 +103,28 @@ func HoldsText[T any](path []string) bool {
 		}
 	}
 	return t.Kind() == reflect.String
+}
+
+// Patch is a section that overrides another of the same type, key by key.
+type Patch[T any] struct {
+	Value T
+	Keys  []string // the ones that were given
+}
+
+func (Patch[T]) isPatch() {}
+
+// Over returns base with the patch's keys in place of its own.
+func (p Patch[T]) Over(base T) T {
+	from, into := reflect.ValueOf(p.Value), reflect.ValueOf(&base).Elem()
+	for _, f := range fieldsOf(from.Type()) {
+		if slices.Contains(p.Keys, f.key) {
+			into.FieldByIndex(f.Index).Set(from.FieldByIndex(f.Index))
+		}
+	}
+	return base
+}
+
+// Then returns the patch that has the effect of p followed by later.
+func (p Patch[T]) Then(later Patch[T]) Patch[T] {
+	return Patch[T]{later.Over(p.Value), slices.Concat(p.Keys, later.Keys)}
 }

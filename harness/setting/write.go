@@ -1,15 +1,15 @@
 package setting
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"earmark/harness/internal/base/slice"
 )
 
 // String gives a scalar as typed, and anything else as YAML on one line.
@@ -77,34 +77,32 @@ func (n *Node) descendants() int {
 var jsonLiteral = regexp.MustCompile(`^(true|false|-?(0|[1-9]\d{0,14})(\.\d+)?)$`)
 
 // MarshalJSON keeps the keys' order and the scalars' spelling, so that [Parse] gives the tree back.
-func (n *Node) MarshalJSON() ([]byte, error) {
+func (n *Node) MarshalJSON() ([]byte, error) { return []byte(n.json()), nil }
+
+func (n *Node) json() string {
+	parts := slice.Map(n.Values, (*Node).json)
 	switch {
 	case n.Kind == Null:
-		return []byte("null"), nil
+		return "null"
 	case n.Kind == List:
-		return json.Marshal(append([]*Node{}, n.Values...))
+		return "[" + strings.Join(parts, ",") + "]"
 	case n.Kind == Scalar && jsonLiteral.MatchString(n.Text):
-		return []byte(n.Text), nil
+		return n.Text
 	case n.Kind == Scalar:
-		return quote(n.Text), nil
+		return quote(n.Text)
 	}
-	pairs := make([][]byte, len(n.Keys))
 	for i, key := range n.Keys {
-		value, err := n.Values[i].MarshalJSON()
-		if err != nil {
-			return nil, err
-		}
-		pairs[i] = slices.Concat(quote(key.Text), []byte(":"), value)
+		parts[i] = quote(key.Text) + ":" + parts[i]
 	}
-	return slices.Concat([]byte("{"), bytes.Join(pairs, []byte(",")), []byte("}")), nil
+	return "{" + strings.Join(parts, ",") + "}"
 }
 
 // unsafeInYAML are the characters that JSON leaves bare, and that YAML refuses or takes for a line break.
 var unsafeInYAML = regexp.MustCompile(`[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
 
-func quote(text string) []byte {
+func quote(text string) string {
 	quoted, _ := json.Marshal(text) // a string always marshals
-	return unsafeInYAML.ReplaceAllFunc(quoted, func(character []byte) []byte {
-		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(character)[0])
+	return unsafeInYAML.ReplaceAllStringFunc(string(quoted), func(character string) string {
+		return fmt.Sprintf(`\u%04x`, []rune(character)[0])
 	})
 }

@@ -6,9 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 
 	"earmark/harness/internal/store/codec"
 )
@@ -35,14 +40,38 @@ func encodeArchive[T any](types map[string]reflect.Type, name string, format int
 	if err != nil {
 		return nil, err
 	}
-	var file bytes.Buffer
-	archive := zip.NewWriter(&file)
-	err = storeEntry(archive, name, text)
+	entries := []File{{Name: name, Data: text}}
 	for _, array := range slices.Sorted(maps.Keys(encoder.Arrays)) {
-		err = errors.Join(err, storeEntry(archive, array, encoder.Arrays[array]))
+		entries = append(entries, File{Name: array, Data: encoder.Arrays[array]})
 	}
-	err = errors.Join(err, archive.Close())
+	var file bytes.Buffer
+	err = writeZip(&file, entries)
 	return file.Bytes(), err
+}
+
+// writeZip compresses nothing. The same entries give the same bytes.
+func writeZip(w io.Writer, entries []File) error {
+	const firstOfJanuary1980 = 1<<5 | 1
+	archive := zip.NewWriter(w)
+	for _, file := range entries {
+		entry, err := archive.CreateHeader(&zip.FileHeader{Name: file.Name, ModifiedDate: firstOfJanuary1980})
+		if err != nil {
+			return err
+		}
+		if err := file.write(entry); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+// readEntry tests an entry's checksum, and refuses one that is longer than so many bytes.
+func readEntry(archive *zip.Reader, name string, most int64) ([]byte, error) {
+	info, err := fs.Stat(archive, name)
+	if err != nil || info.Size() < 0 || info.Size() > most {
+		return nil, fmt.Errorf("the entry %s is missing, or past the limit of its size", name)
+	}
+	return fs.ReadFile(archive, name)
 }
 
 // decodeArchive reads what [encodeArchive] wrote, in a format up to the given one.
@@ -51,28 +80,11 @@ func decodeArchive[T any](file []byte, name string, format int) (value T, err er
 	if err != nil {
 		return value, err
 	}
-	entries := map[string]*zip.File{}
-	for _, entry := range archive.File {
-		entries[entry.Name] = entry
-	}
-	room := uint64(MaxModelBytes) // another program may have compressed the entries
+	room := int64(MaxModelBytes) // another program may have compressed the entries
 	read := func(name string) ([]byte, error) {
-		entry := entries[name]
-		if entry == nil {
-			return nil, fmt.Errorf("the entry %s is missing", name)
-		}
-		if entry.UncompressedSize64 > room {
-			return nil, fmt.Errorf("the entry %s is past the limit of %d MB", name, MaxModelBytes>>20)
-		}
-		room -= entry.UncompressedSize64
-		content, err := entry.Open()
-		if err != nil {
-			return nil, err
-		}
-		// With room for the whole entry, a long probe is copied only once.
-		whole := bytes.NewBuffer(make([]byte, 0, min(int(entry.UncompressedSize64), len(file))+bytes.MinRead))
-		_, err = whole.ReadFrom(content) // which tests the checksum
-		return whole.Bytes(), err
+		content, err := readEntry(archive, name, room)
+		room -= int64(len(content))
+		return content, err
 	}
 	text, err := read(name)
 	if err != nil {
@@ -84,17 +96,41 @@ func decodeArchive[T any](file []byte, name string, format int) (value T, err er
 	if err := parser.Decode(&document); err != nil {
 		return value, fmt.Errorf("%s: %w", name, err)
 	}
-	decoder := codec.Decoder{Array: read}
-	var version struct {
-		Format int `stored:"format"`
+	version, err := strconv.Atoi(fmt.Sprint(document["format"]))
+	if err != nil {
+		return value, errors.New("the entry format is missing")
 	}
-	if err := decoder.Decode(document, reflect.ValueOf(&version).Elem(), ""); err != nil {
-		return value, err
+	if version > format {
+		return value, laterFormat{version, format}
 	}
-	if version.Format > format {
-		return value, laterFormat{version.Format, format}
-	}
-	decoder.Format = version.Format
+	decoder := codec.Decoder{Array: read, Format: version}
 	err = decoder.Decode(document, reflect.ValueOf(&value).Elem(), "")
 	return value, err
+}
+
+// ObservationsName is the archive of what a run saw besides its scores. The manual specifies it.
+const ObservationsName = "observations.zip"
+
+const (
+	observationsFormat   = Format // it was 1 in folders of format 2
+	observationsDocument = "observations.json"
+)
+
+// EncodeObservations stores a struct's fields under the names in their tags.
+func EncodeObservations[T any](observations T) (File, error) {
+	data, err := encodeArchive(nil, observationsDocument, observationsFormat, observations)
+	return File{Name: ObservationsName, Data: data}, err
+}
+
+// ReadObservations reads them from a results folder.
+func ReadObservations[T any](dir string, into *T) error {
+	path := filepath.Join(dir, ObservationsName)
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if *into, err = decodeArchive[T](file, observationsDocument, observationsFormat); err != nil {
+		return fmt.Errorf("%s cannot be read: %w", path, err)
+	}
+	return nil
 }

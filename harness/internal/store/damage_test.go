@@ -40,14 +40,13 @@ func entriesOf(t *testing.T, path string) entries {
 // with returns the file, with one entry changed under a valid checksum.
 func (all entries) with(changed string, content []byte) []byte {
 	var file bytes.Buffer
-	w := zip.NewWriter(&file)
-	_ = storeEntry(w, changed, content)
+	files := []File{{Name: changed, Data: content}}
 	for name, content := range all {
 		if name != changed {
-			_ = storeEntry(w, name, content)
+			files = append(files, File{Name: name, Data: content})
 		}
 	}
-	_ = w.Close()
+	_ = writeZip(&file, files)
 	return file.Bytes()
 }
 

@@ -67,7 +67,8 @@ func sameRun(old, next Record, found map[string]string, redrawn bool) bool {
 		expected = next
 		expected.Earmark, expected.Files, expected.Checksums = old.Earmark, old.Files, old.Checksums
 	}
-	return found[RecordName] == checksum(expected.file().Data) &&
+	sum, _ := checksumOf(expected.file().write) // a hash takes all that is written
+	return found[RecordName] == sum &&
 		old.Checksums[MetricsName] == next.Checksums[MetricsName] &&
 		old.Checksums[ScoresName] == next.Checksums[ScoresName]
 }
@@ -84,8 +85,6 @@ func freeEarlier(root *os.Root) (string, error) {
 	}
 	return path.Join(earlierName, strconv.Itoa(last+1)), nil
 }
-
-func checksum(data []byte) string { return fmt.Sprintf("xxh3:%016x", xxh3.Hash(data)) }
 
 // checksumOf is the checksum of what a function writes.
 func checksumOf(write func(io.Writer) error) (string, error) {

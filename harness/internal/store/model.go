@@ -100,7 +100,7 @@ func SaveModel(path string, m *pipeline.Model) (replaced bool, err error) {
 	if err := CheckModelPath(path); err != nil {
 		return false, err
 	}
-	replaced = exists(path)
+	replaced = staging.Exists(path)
 	if err := staging.ReplacePrivate(path, file); err != nil {
 		return false, fmt.Errorf("cannot write %s: %w", path, staging.Cause(err))
 	}

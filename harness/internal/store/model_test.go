@@ -70,15 +70,15 @@ func edited(t testing.TB, old, new string) []byte {
 		t.Fatal(err)
 	}
 	var out bytes.Buffer
-	w := zip.NewWriter(&out)
+	var files []File
 	for _, entry := range archive.File {
 		r, _ := entry.Open()
 		content, _ := io.ReadAll(r)
 		if entry.Name != old {
-			_ = storeEntry(w, entry.Name, bytes.Replace(content, []byte(old), []byte(new), 1))
+			files = append(files, File{Name: entry.Name, Data: bytes.Replace(content, []byte(old), []byte(new), 1)})
 		}
 	}
-	if err := w.Close(); err != nil {
+	if err := writeZip(&out, files); err != nil {
 		t.Fatal(err)
 	}
 	return out.Bytes()

@@ -46,7 +46,7 @@ func Check(dir string) error {
 		return err
 	}
 	existing := dir
-	for !exists(existing) && existing != filepath.Dir(existing) {
+	for !staging.Exists(existing) && existing != filepath.Dir(existing) {
 		existing = filepath.Dir(existing)
 	}
 	trial, err := staging.Hidden(existing)
@@ -79,7 +79,7 @@ func save(dir string, redrawn *Record, record Record, files []File) (_ Kept, err
 	record.Files = append(slices.Collect(maps.Keys(record.Checksums)), RecordName)
 	slices.Sort(record.Files)
 	fill := func(folder string) error { return writeAll(folder, append(files, record.file())) }
-	if !exists(dir) {
+	if !staging.Exists(dir) {
 		if err := staging.Folder(dir, fill); !errors.Is(err, staging.ErrOccupied) {
 			return Kept{}, unwritable(dir, err)
 		}
@@ -110,14 +110,7 @@ func save(dir string, redrawn *Record, record Record, files []File) (_ Kept, err
 func writeAll(folder string, files []File) error {
 	for _, file := range files {
 		path := filepath.Join(folder, file.Name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return staging.Cause(err)
-		}
-		created, err := os.Create(path)
-		if err != nil {
-			return staging.Cause(err)
-		}
-		if err := cmp.Or(file.write(created), created.Close()); err != nil {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), staging.ReplaceWith(path, file.write)); err != nil {
 			return staging.Cause(err)
 		}
 	}
@@ -140,7 +133,7 @@ func OpenRecord(dir string) (record Record, release func(), err error) {
 		return Record{}, nil, unwritable(dir, err)
 	}
 	record, err = ReadRecord(filepath.Join(dir, RecordName))
-	if !exists(filepath.Join(dir, RecordName)) {
+	if !staging.Exists(filepath.Join(dir, RecordName)) {
 		err = fmt.Errorf(`%s is not a results folder: it has no %s; "earmark run" writes one`, dir, RecordName)
 	}
 	if err != nil {
@@ -159,7 +152,7 @@ func presentRecord(dir string) (Record, error) {
 		return Record{}, nil
 	case err != nil:
 		return Record{}, unwritable(dir, err)
-	case exists(filepath.Join(dir, RecordName)):
+	case staging.Exists(filepath.Join(dir, RecordName)):
 		record, err := ReadRecord(filepath.Join(dir, RecordName))
 		if err != nil {
 			return record, fmt.Errorf("%w; choose another folder with --out", err)
@@ -173,9 +166,4 @@ func presentRecord(dir string) (Record, error) {
 		}
 	}
 	return Record{}, nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -2,18 +2,18 @@ package store
 
 import (
 	"archive/zip"
-	"encoding/binary"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"math"
-	"math/bits"
 	"os"
 	"slices"
 
 	"earmark/harness/internal/base/lfs"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/score"
 )
 
@@ -23,10 +23,9 @@ type Archive struct {
 
 	name    string
 	file    io.Closer
-	entries map[string]*zip.File
-	size    int64
-	format  int
-	stored  []storedPoint
+	entries *zip.Reader
+	size    int64 // which no entry exceeds
+	index   scoresIndex
 
 	lastName   string
 	lastLayout *score.Set // without scores
@@ -67,20 +66,15 @@ func (a *Archive) readIndex(r io.ReaderAt, size int64) error {
 	if err != nil {
 		return a.damaged(err)
 	}
-	a.size, a.entries = size, map[string]*zip.File{}
-	for _, entry := range archive.File {
-		a.entries[entry.Name] = entry
-	}
-	contents, err := readJSON[scoresIndex](a, indexName)
-	if contents.Format > scoresFormat {
-		return fmt.Errorf("%s has format %d, and this earmark reads up to %d; use a newer earmark",
-			a.name, contents.Format, scoresFormat)
+	a.size, a.entries = size, archive
+	err = readJSON(a, indexName, &a.index)
+	if a.index.Format > scoresFormat {
+		return fmt.Errorf("%s %w", a.name, laterFormat{a.index.Format, scoresFormat})
 	}
 	if err != nil {
 		return a.damaged(err)
 	}
-	a.format, a.stored = contents.Format, contents.Points
-	for _, point := range a.stored {
+	for _, point := range a.index.Points {
 		if len(point.Keys) != len(point.Values) {
 			return a.damaged(errDamaged)
 		}
@@ -89,39 +83,12 @@ func (a *Archive) readIndex(r io.ReaderAt, size int64) error {
 	return nil
 }
 
-// open returns an entry, which is never larger than the file.
-func (a *Archive) open(name string) (*io.LimitedReader, error) {
-	entry := a.entries[name]
-	if entry == nil || entry.UncompressedSize64 > uint64(a.size) {
-		return nil, fmt.Errorf("%s is missing or too long", name)
-	}
-	r, err := entry.Open() // which holds nothing that needs closing
-	return &io.LimitedReader{R: r, N: int64(entry.UncompressedSize64)}, err
-}
-
-// finish checks that an entry was read whole, and that its checksum holds.
-func finish(entry *io.LimitedReader) error {
-	if entry.N > 0 {
-		return errDamaged
-	}
-	_, err := io.Copy(io.Discard, entry.R)
-	return err
-}
-
-func readJSON[T scoresIndex | layout](a *Archive, name string) (value T, err error) {
-	entry, err := a.open(name)
+func readJSON[T scoresIndex | layout](a *Archive, name string, into *T) error {
+	content, err := readEntry(a.entries, name, a.size)
 	if err != nil {
-		return value, err
+		return err
 	}
-	content := make([]byte, entry.N)
-	if _, err = io.ReadFull(entry, content); err != nil {
-		return value, err
-	}
-	if err := finish(entry); err != nil {
-		return value, err
-	}
-	err = json.Unmarshal(content, &value)
-	return value, err
+	return json.Unmarshal(content, into)
 }
 
 // LabelNames lists the further labels of a point's takes, sorted.
@@ -135,15 +102,15 @@ func (a *Archive) LabelNames(point int) ([]string, error) {
 
 // layout returns a point's set without its scores. It keeps the last one, since a sweep's points mostly share it.
 func (a *Archive) layout(point int) (*score.Set, error) {
-	name := layoutName(a.stored[point].Layout)
+	name := layoutName(a.index.Points[point].Layout)
 	if name == a.lastName {
 		return a.lastLayout, nil
 	}
-	l, err := readJSON[layout](a, name)
-	if err != nil {
+	var l layout
+	if err := readJSON(a, name, &l); err != nil {
 		return nil, a.damaged(err)
 	}
-	if a.format == 1 {
+	if a.index.Format == 1 {
 		l.fromFormat1()
 	}
 	if !l.valid() {
@@ -160,7 +127,7 @@ func (a *Archive) Set(point int) (*score.Set, error) {
 		return nil, err
 	}
 	set := *shared
-	set.Tables, set.WinnerOnly = slices.Clone(shared.Tables), a.stored[point].WinnerOnly
+	set.Tables, set.WinnerOnly = slices.Clone(shared.Tables), a.index.Points[point].WinnerOnly
 	if err := a.readScores(scoresName(point), set.Tables); err != nil {
 		return nil, a.damaged(err)
 	}
@@ -168,50 +135,47 @@ func (a *Archive) Set(point int) (*score.Set, error) {
 }
 
 func (a *Archive) readScores(name string, tables []score.Table) error {
-	entry, err := a.open(name)
+	entry, err := a.entries.Open(name) // which holds nothing that needs closing
 	if err != nil {
 		return err
 	}
-	cells := 0
-	for _, table := range tables {
-		cells += len(table.Tests) * len(table.Models)
-	}
-	if int64(cells/8) > entry.N {
-		return errDamaged
-	}
-	scores, buffer := make([]float64, cells), make([]byte, 8*blockScores)
+	room := 8 * a.size // a cell takes at least a bit
 	for t := range tables {
-		n := len(tables[t].Tests) * len(tables[t].Models)
-		tables[t].Scores, scores = scores[:n:n], scores[n:]
-		if err := readTable(entry, tables[t].Scores, buffer); err != nil {
-			return fmt.Errorf("%w: %w", errDamaged, err)
+		cells := len(tables[t].Tests) * len(tables[t].Models)
+		if room -= int64(cells); room < 0 {
+			return errDamaged
+		}
+		tables[t].Scores = make([]float64, cells)
+		if err := readTable(entry, tables[t].Scores); err != nil {
+			return err
 		}
 	}
-	return finish(entry)
+	if _, err := io.ReadFull(entry, make([]byte, 1)); !errors.Is(err, io.EOF) { // the end tests the checksum
+		return cmp.Or(err, errDamaged)
+	}
+	return nil
 }
 
-// readTable undoes [storeScores] for one table.
-func readTable(r io.Reader, scores []float64, buffer []byte) error {
+// readTable undoes [writeTables] for one table.
+func readTable(r io.Reader, scores []float64) error {
 	scored := make([]byte, (len(scores)+7)/8)
 	if _, err := io.ReadFull(r, scored); err != nil {
 		return err
 	}
-	for block := range slices.Chunk(scores, blockScores) {
-		count := 0
-		for i := 0; i < len(block); i += 8 {
-			count += bits.OnesCount8(scored[i/8] << max(i+8-len(block), 0))
+	unscored := 0
+	for i := range scores {
+		unscored += int(^scored[i/8] >> (i % 8) & 1)
+	}
+	values := scores[unscored:] // from where each moves forward to its cell
+	if _, err := io.ReadFull(r, memory.Bytes(values)); err != nil {
+		return err
+	}
+	for i := range scores {
+		if scored[i/8]>>(i%8)&1 == 1 {
+			scores[i], values = values[0], values[1:]
+		} else {
+			scores[i] = math.NaN()
 		}
-		values := buffer[:8*count]
-		if _, err := io.ReadFull(r, values); err != nil {
-			return err
-		}
-		for i := range block {
-			block[i] = math.NaN()
-			if scored[i/8]>>(i%8)&1 == 1 {
-				block[i], values = math.Float64frombits(binary.LittleEndian.Uint64(values)), values[8:]
-			}
-		}
-		scored = scored[len(block)/8:]
 	}
 	return nil
 }

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"archive/zip"
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -129,9 +127,9 @@ func TestDamageIsNeverMisread(t *testing.T) {
 // pack makes a sound archive of any three entries.
 func pack(t testing.TB, index, layout, scores []byte) []byte {
 	var content bytes.Buffer
-	w := zip.NewWriter(&content)
-	err := errors.Join(storeEntry(w, indexName, index), storeEntry(w, layoutName(0), layout),
-		storeEntry(w, scoresName(0), scores), w.Close())
+	err := writeZip(&content, []File{
+		{Name: indexName, Data: index}, {Name: layoutName(0), Data: layout}, {Name: scoresName(0), Data: scores},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -140,23 +138,24 @@ func pack(t testing.TB, index, layout, scores []byte) []byte {
 
 func TestNewerFormatAsksForNewerEarmark(t *testing.T) {
 	_, err := decode(pack(t, []byte(`{"format": 3, "points": "changed"}`), nil, nil))
-	if err == nil || !strings.Contains(err.Error(), "newer earmark") {
+	if err == nil || !strings.Contains(err.Error(), "later earmark") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func FuzzArchive(f *testing.F) {
 	set := examples()[0].Set
-	whole, scores := layoutWithoutTables(set), []byte{}
+	whole := layoutWithoutTables(set)
 	for _, table := range set.Tables {
 		whole.Tables = append(whole.Tables, layoutOfTable(&table))
-		scores = appendValues(appendScored(scores, table.Scores), table.Scores)
 	}
+	var scores bytes.Buffer
+	_ = streamed("", set, writeTables).write(&scores)
 	layout, err := json.Marshal(whole)
 	if err != nil {
 		f.Fatal(err)
 	}
-	f.Add([]byte(`{"format":2,"points":[{"layout":0}]}`), layout, scores)
+	f.Add([]byte(`{"format":2,"points":[{"layout":0}]}`), layout, scores.Bytes())
 	f.Fuzz(func(t *testing.T, index, layout, scores []byte) {
 		points, _ := decode(pack(t, index, layout, scores))
 		for _, point := range points {

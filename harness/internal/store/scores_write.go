@@ -1,10 +1,8 @@
 package store
 
 import (
-	"archive/zip"
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"io"
 	"maps"
@@ -12,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/score"
 )
 
@@ -40,7 +39,7 @@ func ScoresFile(sets []Labelled) File {
 
 // WriteScores stores the sets exactly. The same sets give the same bytes.
 func WriteScores(w io.Writer, sets []Labelled) error {
-	archive := zip.NewWriter(w)
+	var entries []File
 	contents := scoresIndex{Format: scoresFormat}
 	for i, point := range sets {
 		set := point.Set
@@ -48,46 +47,27 @@ func WriteScores(w io.Writer, sets []Labelled) error {
 		contents.Points = append(contents.Points,
 			storedPoint{point.Keys, point.Values, point.Simulated, set.WinnerOnly, first})
 		if first == i {
-			if err := storeLayout(archive, layoutName(i), set); err != nil {
-				return err
-			}
+			entries = append(entries, streamed(layoutName(i), set, writeLayout))
 		}
-		if err := storeScores(archive, scoresName(i), set); err != nil {
-			return err
-		}
+		entries = append(entries, streamed(scoresName(i), set, writeTables))
 	}
-	index, err := json.Marshal(contents)
-	if err != nil {
-		return err
-	}
-	if err := storeEntry(archive, indexName, index); err != nil {
-		return err
-	}
-	return archive.Close()
+	index, _ := json.Marshal(contents) // texts and whole numbers always encode
+	return writeZip(w, append(entries, File{Name: indexName, Data: index}))
 }
 
-func createEntry(archive *zip.Writer, name string) (io.Writer, error) {
-	const firstOfJanuary1980 = 1<<5 | 1
-	return archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, ModifiedDate: firstOfJanuary1980})
+// streamed is a file that write fills. Its buffer keeps the first error.
+func streamed(name string, set *score.Set, write func(*bufio.Writer, *score.Set)) File {
+	return File{Name: name, stream: func(w io.Writer) error {
+		buffered := bufio.NewWriter(w)
+		write(buffered, set)
+		return buffered.Flush()
+	}}
 }
 
-func storeEntry(archive *zip.Writer, name string, content []byte) error {
-	entry, err := createEntry(archive, name)
-	if err == nil {
-		_, err = entry.Write(content)
-	}
-	return err
-}
-
-// storeLayout writes a [layout] one table at a time, since all of them may have millions of tests.
-func storeLayout(archive *zip.Writer, name string, set *score.Set) error {
-	entry, err := createEntry(archive, name)
-	if err != nil {
-		return err
-	}
+// writeLayout writes a [layout] one table at a time, since all of them may have millions of tests.
+func writeLayout(w *bufio.Writer, set *score.Set) {
 	const end = "]}"
-	w := bufio.NewWriter(entry)                       // which keeps the first error
-	head, _ := json.Marshal(layoutWithoutTables(set)) // texts and whole numbers always encode
+	head, _ := json.Marshal(layoutWithoutTables(set))
 	_, _ = w.Write(bytes.TrimSuffix(head, []byte(end)))
 	for i := range set.Tables {
 		if i > 0 {
@@ -97,7 +77,6 @@ func storeLayout(archive *zip.Writer, name string, set *score.Set) error {
 		_, _ = w.Write(table)
 	}
 	_, _ = w.WriteString(end)
-	return w.Flush()
 }
 
 func sameLayout(a, b *score.Set) bool {
@@ -114,46 +93,22 @@ func sameLayout(a, b *score.Set) bool {
 		slices.EqualFunc(a.Takes, b.Takes, sameTake)
 }
 
-// blockScores is how many scores are written or read at once. It is a multiple of 8.
-const blockScores = 1 << 14
-
-// storeScores writes each table as one bit for every cell, set if it is scored, and then those cells.
-func storeScores(archive *zip.Writer, name string, set *score.Set) error {
-	entry, err := createEntry(archive, name)
-	if err != nil {
-		return err
-	}
-	buffer := make([]byte, 0, 8*blockScores)
+// writeTables writes each table as one bit for every cell, set if it is scored, and then those cells.
+func writeTables(w *bufio.Writer, set *score.Set) {
+	var copied []float64
 	for _, table := range set.Tables {
-		for _, encode := range []func([]byte, []float64) []byte{appendScored, appendValues} {
-			for block := range slices.Chunk(table.Scores, blockScores) {
-				if _, err := entry.Write(encode(buffer, block)); err != nil {
-					return err
+		for eight := range slices.Chunk(table.Scores, 8) {
+			var scored byte
+			for i, value := range eight {
+				if !math.IsNaN(value) {
+					scored |= 1 << i
 				}
 			}
+			_ = w.WriteByte(scored)
+		}
+		for block := range slices.Chunk(table.Scores, 1<<14) {
+			copied = slices.DeleteFunc(append(copied[:0], block...), math.IsNaN)
+			_, _ = w.Write(memory.Bytes(copied))
 		}
 	}
-	return nil
-}
-
-func appendScored(b []byte, scores []float64) []byte {
-	for eight := range slices.Chunk(scores, 8) {
-		var scored byte
-		for i, value := range eight {
-			if !math.IsNaN(value) {
-				scored |= 1 << i
-			}
-		}
-		b = append(b, scored)
-	}
-	return b
-}
-
-func appendValues(b []byte, scores []float64) []byte {
-	for _, value := range scores {
-		if !math.IsNaN(value) {
-			b = binary.LittleEndian.AppendUint64(b, math.Float64bits(value))
-		}
-	}
-	return b
 }

@@ -12,13 +12,13 @@ import (
 // The writer can seek.
 func File(path string, write func(io.Writer) error) error {
 	taken := &fs.PathError{Op: "create", Path: path, Err: fs.ErrExist}
-	if exists(path) {
+	if Exists(path) {
 		Tidy(filepath.Dir(path))
 		return taken
 	}
 	return put(path, 0o666, write, func(partial, path string) error {
 		return holding(path, func() error {
-			if exists(path) {
+			if Exists(path) {
 				return taken
 			}
 			return os.Rename(partial, path)
@@ -27,7 +27,7 @@ func File(path string, write func(io.Writer) error) error {
 }
 
 // Replace puts the pieces of data, one after another, in place of any file at the path.
-func Replace(path string, data ...[]byte) error { return ReplaceWith(path, pieces(data)) }
+func Replace(path string, data ...[]byte) error { return ReplaceWith(path, pieces(data...)) }
 
 // ReplaceWith is [File] for a path at which a file may be overwritten.
 func ReplaceWith(path string, write func(io.Writer) error) error {
@@ -35,11 +35,9 @@ func ReplaceWith(path string, write func(io.Writer) error) error {
 }
 
 // ReplacePrivate is [Replace] for a file that only its owner may read.
-func ReplacePrivate(path string, data ...[]byte) error {
-	return put(path, 0o600, pieces(data), os.Rename)
-}
+func ReplacePrivate(path string, data []byte) error { return put(path, 0o600, pieces(data), os.Rename) }
 
-func pieces(data [][]byte) func(io.Writer) error {
+func pieces(data ...[]byte) func(io.Writer) error {
 	return func(w io.Writer) error {
 		for _, piece := range data {
 			if _, err := w.Write(piece); err != nil {

@@ -52,9 +52,9 @@ func lock(path string) (unlock func(), err error) {
 			return nil, err
 		}
 		_ = file.Chmod(0o666) // for the other users of a shared folder
-		held, err := file.Stat()
+		held, _ := file.Stat()
 		named, _ := os.Stat(path)
-		if err != nil || os.SameFile(held, named) {
+		if held == nil || os.SameFile(held, named) {
 			return func() {
 				_ = os.Remove(path) // a lock that stays is used again
 				_ = file.Close()
@@ -67,7 +67,7 @@ func lock(path string) (unlock func(), err error) {
 // MakeFolder is [os.MkdirAll], but it never puts a new folder in the place of one that an [Update] has renamed.
 func MakeFolder(dir string) error {
 	dir = filepath.Clean(dir)
-	if exists(dir) || dir == filepath.Dir(dir) {
+	if Exists(dir) || dir == filepath.Dir(dir) {
 		return nil
 	}
 	if err := MakeFolder(filepath.Dir(dir)); err != nil {

@@ -53,7 +53,7 @@ func TestTheSlowerOfTwoWritersIsRefused(t *testing.T) {
 			t.Errorf("a folder: got %v", err)
 		}
 		path := filepath.Join(dir, "c")
-		err = File(path, func(io.Writer) error { return File(path, pieces([][]byte{[]byte("quick")})) })
+		err = File(path, func(io.Writer) error { return File(path, pieces([]byte("quick"))) })
 		if !errors.Is(err, fs.ErrExist) {
 			t.Errorf("a file: got %v", err)
 		}

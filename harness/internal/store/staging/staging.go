@@ -34,7 +34,7 @@ func Folder(dir string, fill func(partial string) error) error {
 	dir = filepath.Clean(dir)
 	// An existing folder may be a mount point, a link or the working folder, so it has to stay.
 	home := dir
-	if !exists(dir) {
+	if !Exists(dir) {
 		home = filepath.Dir(dir)
 	}
 	if err := cmp.Or(checkEmpty(dir), MakeFolder(home)); err != nil {
@@ -53,7 +53,7 @@ func Folder(dir string, fill func(partial string) error) error {
 		return err
 	}
 	return holding(dir, func() error {
-		if !exists(dir) {
+		if !Exists(dir) {
 			return os.Rename(partial, dir)
 		}
 		if err := checkEmpty(dir); err != nil {

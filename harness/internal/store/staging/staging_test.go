@@ -48,7 +48,7 @@ func TestAFileHasItsNameOnlyOnceItIsWhole(t *testing.T) {
 	path, stopped := filepath.Join(dir, "a"), errors.New("stopped")
 	err := File(path, func(w io.Writer) error {
 		_, _ = io.WriteString(w, "half")
-		if exists(path) {
+		if Exists(path) {
 			t.Error("half a file has the final name")
 		}
 		return stopped
@@ -95,7 +95,7 @@ func TestAnInterruptedUpdateIsFinished(t *testing.T) {
 func TestAnUpdateStaysInItsFolder(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, map[string]string{"thesis": "", "r/" + pending + "/change.json": `{"remove": ["../thesis"]}`})
-	if finish(filepath.Join(dir, "r")) == nil || !exists(filepath.Join(dir, "thesis")) {
+	if finish(filepath.Join(dir, "r")) == nil || !Exists(filepath.Join(dir, "thesis")) {
 		t.Error("a forged change reached outside")
 	}
 }

@@ -57,9 +57,9 @@ func Update(dir string, change Change, fill func(partial string) error) error {
 func finish(dir string) (err error) {
 	// The folder has another name while it is neither old nor new. A mount point cannot, and is changed in view.
 	away := dir + awaySuffix
-	wasAway := !exists(dir) && exists(filepath.Join(away, pending))
+	wasAway := !Exists(dir) && Exists(filepath.Join(away, pending))
 	switch {
-	case !wasAway && !exists(filepath.Join(dir, pending)):
+	case !wasAway && !Exists(filepath.Join(dir, pending)):
 		return nil
 	case wasAway || os.Rename(dir, away) == nil:
 		err = errors.Join(apply(away), os.Rename(away, dir))
@@ -130,7 +130,8 @@ func unlessGone(err error) error {
 	return err
 }
 
-func exists(path string) bool {
+// Exists holds for a link too, wherever it leads.
+func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
