@@ -5,9 +5,6 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/floats"
-
-	"earmark/harness/internal/base/slice"
-	"earmark/harness/internal/kernel"
 )
 
 // Lengths count blocks of [onsetBlock].
@@ -42,9 +39,11 @@ func pauseAfterBump(s Signal) int {
 }
 
 func (b blocks) powers(count int) []float64 {
-	powers := make([]float32, count)
-	kernel.Variances(powers, b.samples, b.size)
-	return slice.Map(powers, func(power float32) float64 { return float64(power) })
+	powers := make([]float64, count)
+	for i := range powers {
+		powers[i] = b.power(i)
+	}
+	return powers
 }
 
 func isSteady(powers []float64, factor float64) bool {

@@ -40,9 +40,6 @@ type File struct {
 	encoding encoding
 	// stored returns from 1 to count samples of every channel, interleaved, from the given one on.
 	stored func(from, count int) ([]byte, error)
-	// verify, if the format has checksums, is called once all samples have been read.
-	verify  func() error
-	inOrder int // how many samples have been read, one stretch after another from the first
 }
 
 // Read decodes a whole file. A file without a header needs raw.
@@ -114,14 +111,6 @@ func (f *File) Read(from, to int) (Recording, error) {
 			return Recording{}, f.blame(err)
 		}
 		done += len(stored) / (f.Channels * f.encoding.width)
-	}
-	if from == 0 || from == f.inOrder {
-		f.inOrder = to
-	}
-	if f.verify != nil && to == f.Length && f.inOrder == to {
-		if err := f.verify(); err != nil {
-			return Recording{}, f.blame(err)
-		}
 	}
 	recording := Recording{Rate: f.Rate, Channels: channels, Format: f.Format}
 	if f.Lossy {

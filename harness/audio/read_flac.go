@@ -21,6 +21,7 @@ type flacReader struct {
 	stream   extent
 	decoder  *pcm.Decoder
 	position int64 // the sample that the decoder gives next
+	sought   bool  // it has not read all samples before that one
 }
 
 func (f *File) openFLAC(start int64) error {
@@ -49,7 +50,7 @@ func (f *File) openFLAC(start int64) error {
 	if length >= most {
 		return damagedFLAC(io.ErrUnexpectedEOF)
 	}
-	f.Codec, f.Length, f.stored, f.verify = "flac", int(length), r.read, r.checkEnd
+	f.Codec, f.Length, f.stored = "flac", int(length), r.read
 	return nil
 }
 
@@ -59,7 +60,7 @@ func (r *flacReader) content() *io.SectionReader {
 
 // rewind makes a new decoder, as one that has ever sought checks no MD5 sum.
 func (r *flacReader) rewind() (err error) {
-	r.position = 0
+	r.position, r.sought = 0, false
 	r.decoder, err = pcm.NewDecoder(r.content())
 	return err
 }
@@ -71,6 +72,7 @@ func (r *flacReader) seek(sample int64) (err error) {
 	if sample == 0 {
 		return r.rewind()
 	}
+	r.sought = true
 	r.position, err = r.decoder.SeekToSample(sample)
 	if err == nil && r.position != sample {
 		return errors.New("a frame is missing")
@@ -79,31 +81,33 @@ func (r *flacReader) seek(sample int64) (err error) {
 }
 
 func (r *flacReader) read(from, count int) ([]byte, error) {
-	if err := r.seek(int64(from)); err != nil {
-		return nil, damagedFLAC(err)
-	}
 	stored := r.bytes.scratch.bytes[:count*r.Channels*r.encoding.width]
-	if _, err := io.ReadFull(r.decoder, stored); err != nil {
+	err := r.seek(int64(from))
+	if err == nil {
+		_, err = io.ReadFull(r.decoder, stored)
+		r.position += int64(count)
+	}
+	if err == nil && from+count == r.Length && !r.sought {
+		err = r.checkEnd()
+	}
+	if err != nil {
+		r.position = -1
 		return nil, damagedFLAC(err)
 	}
-	r.position += int64(count)
 	return stored, nil
 }
 
 // checkEnd reads past the last sample, which is when the decoder compares the MD5 sum and notices half a frame.
 func (r *flacReader) checkEnd() error {
-	if err := r.seek(int64(r.Length)); err != nil {
-		return damagedFLAC(err)
-	}
 	if _, err := r.decoder.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
-		return damagedFLAC(cmp.Or(err, errors.New("it holds more samples than its header says")))
+		return cmp.Or(err, errors.New("it holds more samples than its header says"))
 	}
 	if r.decoder.Info().MD5 != [16]byte{} {
 		return nil
 	}
 	content, err := io.ReadAll(r.content())
 	if err == nil && !framesInOrder(content, r.Length) {
-		return damagedFLAC(errors.New("its frames are out of order"))
+		return errors.New("its frames are out of order")
 	}
 	return err
 }

@@ -73,7 +73,7 @@ func (f *File) findSamples(start int64) (first *riff, parts []extent, err error)
 		}
 		parts = append(parts, extent{r.data, r.dataSize})
 		var more []extent
-		more, start = r.afterData()
+		more, start = r.chunksFrom(r.next(r.data, r.dataSize))
 		parts = append(parts, more...)
 		switch {
 		case isWAV(r.peek(start, riffHeader)):
@@ -114,9 +114,9 @@ func (f *File) conversion(options string) string {
 		wording.ShellPath(target))
 }
 
-// afterData walks the chunks that follow the samples. It returns any further samples, and where the chunks end.
-func (r *riff) afterData() (more []extent, end int64) {
-	end = r.next(r.data, r.dataSize)
+// chunksFrom walks whole chunks. It returns the samples among them, and where the chunks end.
+func (r *riff) chunksFrom(at int64) (more []extent, end int64) {
+	end = at
 	for range mostChunks {
 		if isWAV(r.peek(end, riffHeader)) || !r.chunkAt(end) {
 			break
@@ -212,11 +212,8 @@ func (r *riff) sizeOfData(at, stated int64) int64 {
 
 // onlyChunksFrom tells tags at the end of a file from sound.
 func (r *riff) onlyChunksFrom(at int64) bool {
-	for n := 0; n < mostChunks && r.chunkAt(at); n++ {
-		size := int64(r.order.Uint32(r.peek(at+4, 4)))
-		at += chunkHeader + size + size%2
-	}
-	return at >= r.size
+	_, end := r.chunksFrom(at)
+	return end >= r.size || isWAV(r.peek(end, riffHeader))
 }
 
 var wavKinds = map[uint16]numberKind{1: signedPCM, 3: floatPCM, 6: aLaw, 7: muLaw}

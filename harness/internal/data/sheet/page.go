@@ -14,11 +14,12 @@ import (
 
 // Page is a text file, or one sheet of a workbook as CSV.
 type Page struct {
-	File   string
-	Sheet  string // only where it was asked for by name
-	Text   string
-	header Header
-	known  int // names in the header
+	File       string
+	Sheet      string // only where it was asked for by name
+	Text       string
+	header     Header
+	known      int    // names in the header
+	uncomputed string // the place of its first formula without a value
 }
 
 func newPage(file, text string, known Known) Page {

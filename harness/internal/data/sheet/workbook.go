@@ -22,9 +22,7 @@ type workbook struct {
 	from1904 bool               // its dates count days from then, as old Macs did
 	stale    bool               // it asks to have its formulas computed when it is opened
 	formats  map[int]cellFormat // by style; only those that change what a number means
-	// uncomputed holds each sheet's first formula without a value. It matters only if that sheet is used.
-	uncomputed map[string]string
-	warnings   []string
+	warnings []string
 }
 
 // SeveralSheets is the error for a workbook of which more than one sheet could be the table.
@@ -52,12 +50,10 @@ func workbookPages(file string, content []byte, sheets []string, known Known) ([
 		if sheets == nil && !visible || sheets != nil && find(sheets, sheet) < 0 {
 			continue
 		}
-		text, err := w.asCSV(sheet)
+		page, err := w.page(sheet, known)
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: the sheet %q cannot be read (%w); %s", file, sheet, err, saveAgain)
 		}
-		page := newPage(file, text, known)
-		page.Sheet = sheet
 		pages = append(pages, page)
 	}
 	for _, sheet := range sheets {
@@ -71,9 +67,9 @@ func workbookPages(file string, content []byte, sheets []string, known Known) ([
 		}
 	}
 	for i, page := range pages {
-		if place := w.uncomputed[page.Sheet]; place != "" {
+		if page.uncomputed != "" {
 			return nil, nil, fmt.Errorf("%s: the formula in %s of the sheet %q has not been computed; "+
-				"open the workbook in a spreadsheet, and save it", file, place, page.Sheet)
+				"open the workbook in a spreadsheet, and save it", file, page.uncomputed, page.Sheet)
 		}
 		w.warnOfHiddenRows(page)
 		if sheets == nil {
@@ -160,7 +156,7 @@ func openWorkbook(name string, content []byte) (*workbook, error) {
 	properties, errProperties := file.GetWorkbookProps()
 	computing, errComputing := file.GetCalcProps()
 	w := &workbook{
-		File: file, name: name, formats: map[int]cellFormat{}, uncomputed: map[string]string{},
+		File: file, name: name, formats: map[int]cellFormat{},
 		from1904: properties.Date1904 != nil && *properties.Date1904,
 		stale:    computing.FullCalcOnLoad != nil && *computing.FullCalcOnLoad,
 	}
@@ -177,30 +173,30 @@ func openWorkbook(name string, content []byte) (*workbook, error) {
 
 var lineBreaks = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ")
 
-// asCSV has one line for each row.
-func (w *workbook) asCSV(sheet string) (string, error) {
+// page has one line for each row.
+func (w *workbook) page(sheet string, known Known) (Page, error) {
 	rows, err := w.GetRows(sheet, excelize.Options{RawCellValue: true})
 	if err != nil {
-		return "", err
+		return Page{}, err
 	}
-	hasFormulas := w.mentions("</f>") || w.mentions(":f>")
+	hasFormulas, uncomputed := w.mentions("</f>") || w.mentions(":f>"), ""
 	for r, cells := range rows {
 		for c, cell := range cells {
 			place, _ := excelize.CoordinatesToCellName(c+1, r+1) // it comes from the sheet
-			if hasFormulas && w.uncomputed[sheet] == "" && w.isUncomputed(sheet, place, cell) {
-				w.uncomputed[sheet] = place
+			if hasFormulas && uncomputed == "" && w.isUncomputed(sheet, place, cell) {
+				uncomputed = place
 			}
 			cells[c] = lineBreaks.Replace(w.asShown(sheet, place, cell))
 		}
 	}
 	if w.mentions("mergeCell") {
-		if err := w.fillMerged(sheet, rows); err != nil {
-			return "", err
-		}
+		err = w.fillMerged(sheet, rows)
 	}
 	var text strings.Builder
-	err = csv.NewWriter(&text).WriteAll(rows)
-	return text.String(), err
+	err = errors.Join(err, csv.NewWriter(&text).WriteAll(rows))
+	page := newPage(w.name, text.String(), known)
+	page.Sheet, page.uncomputed = sheet, uncomputed
+	return page, err
 }
 
 // fillMerged repeats a cell that is merged downwards, as a user's name often is, in each of its rows.

@@ -22,6 +22,13 @@ const (
 	rate = 44100 // of both papers' recordings
 )
 
+// The labels of a set that has attacks.
+const (
+	KindLabel   = "kind"
+	VictimLabel = "victim"
+	Honest      = "honest"
+)
+
 // Set is a simulated dataset, in order of user, session and take.
 type Set struct {
 	Name  string

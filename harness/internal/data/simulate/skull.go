@@ -134,3 +134,27 @@ func section(hertz float64, top [3]float64, damping float64) []float32 {
 		float32(b[0] / a[0]), float32(b[1] / a[0]), float32(b[2] / a[0]), float32(a[1] / a[0]), float32(a[2] / a[0]),
 	}
 }
+
+// replays plays each user's own recordings back to the microphone, through a small loudspeaker.
+func replays(honest []Recipe, count, seedValue int) (attacks []Recipe) {
+	const takesOfAUser = skullPlacements * skullTakes
+	loudspeaker := head{[]resonance{{900, 2, 1}, {3000, -2, 2}, {7000, 2, 2}}, 14000, 0}
+	betweenLoudspeakers := variation{hertz: 0.3, q: 0.2, contact: 0.1, share: 0.6, decibels: 1.5}
+	for first := 0; first < len(honest); first += takesOfAUser {
+		for i := range count {
+			stolen, name := honest[first+i%takesOfAUser], "replay"+strconv.Itoa(i+1)
+			sound := func() audio.Recording {
+				d := dice{parallel.Random(seedValue, "replay", stolen.User, name)}
+				samples, filter := stolen.Sound().Channels[0], loudspeaker.vary(betweenLoudspeakers, d).filter()
+				f32.BiquadCascade(samples, samples, filter, make([]float32, 4*len(filter)/5))
+				synth.AddWhite(samples, synth.Gain(skullNoise), d.Rand)
+				return record(samples)
+			}
+			attacks = append(attacks, Recipe{
+				User: stolen.User, Session: strconv.Itoa(skullPlacements), Take: name, Sound: sound,
+				Attack: "replay", Victim: stolen.User,
+			})
+		}
+	}
+	return attacks
+}

@@ -165,3 +165,30 @@ func typists(users, seedValue int) *Set {
 	set.Attacks = func(count int) []Recipe { return mimics(habitual, desk, count, seedValue) }
 	return set
 }
+
+// mimics has each typist, given by their usual typing, imitate the next one after watching them type.
+func mimics(typists []typing, desk func() *keyboard, count, seedValue int) (attacks []Recipe) {
+	for u, own := range typists {
+		user, victim := userName(u), (u+1)%len(typists)
+		imitation := own.imitate(typists[victim])
+		for i := range count {
+			name := "mimic" + strconv.Itoa(i+1)
+			recipe := imitation.recipe(desk, roomNoise, seedValue, "mimic", user, name)
+			recipe.User, recipe.Session, recipe.Take = user, strconv.Itoa(typistSessions), name
+			recipe.Attack, recipe.Victim = "mimic", userName(victim)
+			attacks = append(attacks, recipe)
+		}
+	}
+	return attacks
+}
+
+// imitate moves the rhythm most of the way to the victim's, and holds and force half of it.
+// Where and how hard a fingertip lands cannot be seen, and stays the mimic's own.
+func (t typing) imitate(victim typing) typing {
+	towards := func(own, other, share float64) float64 { return own * math.Pow(other/own, share) }
+	for i, other := range victim {
+		t[i].gap = towards(t[i].gap, other.gap, 0.8)
+		t[i].hold, t[i].force = towards(t[i].hold, other.hold, 0.5), towards(t[i].force, other.force, 0.5)
+	}
+	return t
+}

@@ -21,8 +21,7 @@ func (l *loader) arrange(ctx context.Context) error {
 		return fmt.Errorf("%s: exclude leaves no take", l.data.Name)
 	}
 	l.respell(l.data.Takes)
-	var numbered bool
-	l.data.Takes, numbered = complete(l.data.Takes)
+	numbered := complete(l.data.Takes)
 	for _, step := range []func() error{
 		func() error { return l.join(numbered) },
 		func() error { return l.keepSelected(false) },
@@ -41,18 +40,18 @@ func (l *loader) arrange(ctx context.Context) error {
 
 // complete sorts the takes and supplies missing labels. It reports whether it had to
 // number several takes of one session.
-func complete(takes []dataset.Take) (_ []dataset.Take, numbered bool) {
+func complete(takes []dataset.Take) (numbered bool) {
 	for i := range takes {
 		takes[i].Session = cmp.Or(takes[i].Session, "1")
 	}
-	takes = sorted(takes)
+	slices.SortFunc(takes, compareTakes)
 	for session := range runs(takes, sameSession) {
 		for i := 0; i < len(session) && session[i].Take == ""; i++ {
 			session[i].Take = strconv.Itoa(i + 1)
 			numbered = numbered || i > 0
 		}
 	}
-	return takes, numbered
+	return numbered
 }
 
 // keepSelected applies select to the labels that may have to be made first, or to all others.
@@ -102,7 +101,7 @@ func (l *loader) tellApart() error {
 			}
 		}
 	}
-	l.data.Takes = sorted(l.data.Takes)
+	slices.SortFunc(l.data.Takes, compareTakes)
 	return checkUnique(l.data.Takes)
 }
 
@@ -128,12 +127,6 @@ func compareTakes(a, b dataset.Take) int {
 		return order
 	}
 	return cmp.Or(wording.NaturalOrder(a.Path, b.Path), cmp.Compare(a.Start, b.Start))
-}
-
-// sorted puts the takes in natural order, and returns them.
-func sorted(takes []dataset.Take) []dataset.Take {
-	slices.SortFunc(takes, compareTakes)
-	return takes
 }
 
 // runs splits takes wherever two neighbours are not alike.

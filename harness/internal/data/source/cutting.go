@@ -63,12 +63,8 @@ func (c Cutting) Check() error {
 		return setting.Errorf("hop", "%v is below the least allowed, %v", c.Hop, shortestCut)
 	case c.At != AtWindows && c.Hop != 0:
 		return setting.Errorf("hop", "applies only to windows")
-	case c.At != AtMarks && c.Marks != "":
-		return setting.Errorf("marks", "applies only with at: marks")
-	case c.At != AtMarks && c.Tier != "":
-		return setting.Errorf("tier", "applies only with at: marks")
-	case c.At != AtMarks && c.Skip != nil:
-		return setting.Errorf("skip", "applies only with at: marks")
+	case c.At != AtMarks && (c.Marks != "" || c.Tier != "" || c.Skip != nil):
+		return errors.New("marks, tier and skip apply only with at: marks")
 	case c.At == AtPresses && c.Before >= cmp.Or(c.Length, momentLength):
 		return setting.Errorf("before", "the cut would end before its press; lower before, or raise length")
 	}
@@ -117,7 +113,7 @@ func (l *loader) cutAll(ctx context.Context) error {
 		return fmt.Errorf("dataset.cut: no recording gives a cut, such as %s (%s)",
 			l.data.Takes[0].Place(), l.data.Takes[0].Failure)
 	}
-	l.data.Takes = sorted(l.data.Takes)
+	slices.SortFunc(l.data.Takes, compareTakes)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -92,6 +93,6 @@ func (l *loader) render(seed int) error {
 		return audio.Recording{Rate: taps.Rate, Channels: [][]float32{renderer.Probe(taps.Rate).Samples}}, nil
 	}
 	l.data.Probe = &derived{responses[0].Audio, []string{string(settings[:]), "probe"}, probe}
-	l.data.Takes = sorted(l.data.Takes)
+	slices.SortFunc(l.data.Takes, compareTakes)
 	return nil
 }

@@ -27,8 +27,7 @@ func (l *loader) join(numbered bool) error {
 		return err
 	}
 	l.respell(l.data.Takes, rows)
-	rows, rowsNumbered := complete(rows)
-	if numbered || rowsNumbered {
+	if complete(rows) || numbered {
 		return fmt.Errorf("%s can be joined to the recordings only if both name their takes: "+
 			"give it a column take, and the pattern {take}", path)
 	}

@@ -55,7 +55,7 @@ func (l *loader) makeSessions() error {
 	case l.Sessions.Takes > 0 || l.Sessions.Blocks > 0:
 		err = l.numberBlocks()
 	}
-	l.data.Takes = sorted(l.data.Takes)
+	slices.SortFunc(l.data.Takes, compareTakes)
 	return err
 }
 

@@ -2,7 +2,6 @@ package source
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,15 +10,6 @@ import (
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/data/sheet"
 )
-
-func (l *loader) listTable(t *table) (err error) {
-	if l.Table != "" || l.Render != nil || l.Exclude != nil {
-		return fmt.Errorf("%s is a table of features, and dataset.table, render and exclude apply to recordings; "+
-			"select chooses rows", t.Name)
-	}
-	l.data.Takes, l.data.Columns, err = l.readVectors(t)
-	return err
-}
 
 // readVectors returns a take for each row. Their values go in order of column name, so
 // that the order in the file makes no difference.

@@ -47,11 +47,16 @@ func (l *loader) listTables(ctx context.Context, files []dataset.Take) error {
 }
 
 // listRows lists the takes of a manifest, or of a table of features.
-func (l *loader) listRows(ctx context.Context, t *table) error {
+func (l *loader) listRows(ctx context.Context, t *table) (err error) {
 	if l.Manifest != "" || l.Columns.Values == nil && t.listsFiles() {
 		return l.listManifest(ctx, t)
 	}
-	return l.listTable(t)
+	if l.Table != "" || l.Render != nil || l.Exclude != nil {
+		return fmt.Errorf("%s is a table of features, and dataset.table, render and exclude apply to recordings; "+
+			"select chooses rows", t.Name)
+	}
+	l.data.Takes, l.data.Columns, err = l.readVectors(t)
+	return err
 }
 
 // readTable reads a manifest or table. The labels of each file, and its sheets' names, become further columns.
