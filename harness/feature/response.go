@@ -105,11 +105,15 @@ func (r *Response) filters(rate, fft int) ([]kernel.Filter, error) {
 
 // Traits returns the preset's traits.
 func (r *Response) Traits() Traits {
-	if r.Form == "impulse" {
-		return Traits{Needs: Probe, Names: func(width int) []string { return numbered("tap", width) }}
+	traits := Traits{
+		Needs: Probe, Names: func(width int) []string { return numbered("tap", width) }, Sought: "the probe",
+		Remedy: "check that dataset.probe is the very sound that was played, " +
+			"and that the audio settings keep enough of it",
 	}
-	names := func(width int) []string { return numbered("band", width) }
-	return Traits{Needs: Probe, Names: names, Gains: r.Frequencies}
+	if r.Form == "bands" {
+		traits.Names, traits.Gains = func(width int) []string { return numbered("band", width) }, r.Frequencies
+	}
+	return traits
 }
 
 // Describe implements [setting.Describer].

@@ -50,7 +50,6 @@ type Scheme interface {
 type Traits struct {
 	LeavesOut        bool // each user in turn is a stranger
 	ChoosesImpostors bool // some tests meet only some of the models
-	MixesSessions    bool // has no effect: what training and tests share is read from the folds
 	Random           bool // each repeat has other splits
 }
 

@@ -75,7 +75,7 @@ func (f plannedFold) rescoreAttacks(table *score.Table, fusion pipeline.Fusion) 
 		return fusion.Apply(trained.scoresOf(protocol.Fold{Enrolments: f.Enrolments, Tests: tests}))
 	}
 	table.Scores = slices.Clone(table.Scores) // other points may share them
-	rowOf := rowsByTake(table.Tests)
+	rowOf := pipeline.RowsByTake(table.Tests)
 	for _, again := range f.retrained {
 		rescale := byRank(scoresOf(again.plannedFold, again.anchors), scoresOf(f, again.anchors))
 		attacks := score.Table{Models: table.Models, Scores: scoresOf(again.plannedFold, again.attacks)}

@@ -1,32 +1,28 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 
+	"earmark/harness/classifier"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/validity/audit"
 	"earmark/harness/protocol"
+	"earmark/harness/score"
 )
 
 // audit needs the evaluation's takes to have been read.
 func (v *evaluation) audit() audit.Findings {
-	findings := slices.Concat(v.sittings(), v.people())
+	findings := slices.Concat(v.splits.sittings, v.people())
 	for _, part := range v.parts {
-		findings = append(findings, part.training.unrecorded(v.trainingTakes)...)
-		findings = append(findings, part.tests.unrecorded(v.testedTakes)...)
+		findings = append(findings, part.training.unrecorded(v.splits, enrolledIn)...)
+		findings = append(findings, part.tests.unrecorded(v.splits, testedIn)...)
 	}
 	// Training takes and tests seldom give quite the same mean, and one finding for a length is enough.
 	return slices.CompactFunc(slice.Distinct(findings), func(a, b audit.Finding) bool {
 		return a.Kind == audit.NotRecorded && a.Asked == b.Asked
 	})
-}
-
-// sittings is the same for all the points that share their folds.
-func (v *evaluation) sittings() audit.Findings {
-	if s := v.splits; !s.audited {
-		s.sittings, s.audited = audit.Sittings(v.corpus.roster, s.folds, v.point.Dataset.Sessions), true
-	}
-	return v.splits.sittings
 }
 
 func (v *evaluation) people() audit.Findings {
@@ -47,14 +43,14 @@ func (v *evaluation) checkOthers(fold protocol.Fold) error {
 	return nil
 }
 
-// unrecorded audits the length of some takes, which are listed only if a length is set.
-func (f *featureSet) unrecorded(list func() []int) audit.Findings {
+// unrecorded audits the length of the takes that have a role in the folds.
+func (f *featureSet) unrecorded(s *splits, role func(protocol.Fold) []int) audit.Findings {
 	asked := f.front.Audio.Length.Seconds()
 	if asked == 0 {
 		return nil
 	}
 	held, heard := 0.0, 0.0
-	for _, take := range list() {
+	for _, take := range f.takesIn(s, role) {
 		if seconds := f.takes[take].Facts.Seconds; seconds > 0 {
 			held, heard = held+float64(seconds), heard+1
 		}
@@ -65,33 +61,65 @@ func (f *featureSet) unrecorded(list func() []int) audit.Findings {
 	return audit.Length(asked, held/heard)
 }
 
-func (v *evaluation) trainingTakes() []int {
-	used := make([]bool, len(v.corpus.Takes))
-	for _, fold := range v.splits.folds {
-		for _, enrolment := range fold.Enrolments {
-			for _, take := range enrolment.Takes {
-				used[take] = true
+// takesIn lists once each take that has a role in some fold.
+func (c *corpus) takesIn(s *splits, role func(protocol.Fold) []int) (takes []int) {
+	listed := make([]bool, len(c.Takes))
+	for _, fold := range s.folds {
+		for _, take := range role(fold) {
+			if !listed[take] {
+				listed[take], takes = true, append(takes, take)
 			}
 		}
 	}
-	return placesOf(used)
+	slices.Sort(takes)
+	return takes
 }
 
-func (v *evaluation) testedTakes() []int {
-	used := make([]bool, len(v.corpus.Takes))
-	for _, fold := range v.splits.folds {
-		for _, test := range fold.Tests {
-			used[test.Takes[0]] = true
-		}
-	}
-	return placesOf(used)
+func enrolledIn(fold protocol.Fold) []int {
+	return slices.Concat(slice.Map(fold.Enrolments, func(e protocol.Enrolment) []int { return e.Takes })...)
 }
 
-func placesOf(used []bool) (places []int) {
-	for i, isUsed := range used {
-		if isUsed {
-			places = append(places, i)
+func testedIn(fold protocol.Fold) []int {
+	return slice.Map(fold.Tests, func(t score.Test) int { return t.Takes[0] })
+}
+
+// checkEnrolments refuses folds that enrol too few users or takes for a part to learn from.
+func (v *evaluation) checkEnrolments() error {
+	for _, part := range v.parts {
+		if part.outside {
+			continue
+		}
+		for _, fold := range v.folds {
+			if err := v.checkEnrolment(part, fold); err != nil {
+				return v.point.Blame("system", fmt.Errorf("in the fold %q, %w", fold.Name, err))
+			}
+		}
+		for _, fold := range v.innerFolds() {
+			if err := v.checkEnrolment(part, fold); err != nil {
+				return v.point.Blame("system.fuse", fmt.Errorf("holds some takes out to learn its weights, "+
+					"unless each system has a weight; then %w", err))
+			}
 		}
 	}
-	return places
+	return nil
+}
+
+func (v *evaluation) checkEnrolment(part plannedPart, fold plannedFold) error {
+	name := part.Classifier.Type.Name
+	if fold.Background == nil {
+		if part.Normalise != nil && len(fold.Enrolments) < 3 {
+			return fmt.Errorf("normalise needs three enrolled users and has %d; use more users", len(fold.Enrolments))
+		}
+		if part.LearnsFrom(classifier.BackgroundUsers) && len(fold.Enrolments) == 1 {
+			return fmt.Errorf("%s has nobody to tell the one enrolled user from; use more users, or choose knn", name)
+		}
+	}
+	needs := part.Classifier.Fitter().Needs()
+	oneFrame := needs.Vectors || part.InputKind() == pipeline.Table
+	hasSeveral := func(e protocol.Enrolment) bool { return len(e.Takes) > 1 }
+	if needs.Spread && oneFrame && len(part.copies) == 0 && !slices.ContainsFunc(fold.Enrolments, hasSeveral) {
+		return fmt.Errorf("%s has one training take of each user, which has no spread to scale by; "+
+			"train on more takes, or choose knn", name)
+	}
+	return nil
 }

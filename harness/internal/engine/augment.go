@@ -48,7 +48,7 @@ func (j *job) withCopies(takes []int) (features []feature.Matrix) {
 func (o *output) canEnrol(takes []int) bool {
 	var frames []int
 	for _, take := range takes {
-		if o.job.failure(o.job.training, take).Kind != "" || o.trainingMisfits[o.training.digests[take]] != "" {
+		if o.job.failure(o.job.training, take).Kind != "" || o.TrainingMisfits[o.training.digests[take]] != "" {
 			frames = append(frames, 0)
 			continue
 		}

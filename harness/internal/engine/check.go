@@ -3,13 +3,11 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"earmark/harness/feature"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/validity/quality"
-	"earmark/harness/protocol"
 )
 
 // forChecks returns one take of a loaded set of audio features.
@@ -55,15 +53,11 @@ func (j *job) checkTakes() error {
 				tested, trained))
 		}
 		if !f.front.Audio.KeepsBadTakes() {
-			j.bad[f] = quality.Failures(slice.Map(j.enrolledTakes(), f.forChecks), f.allForChecks())
+			j.bad[f] = quality.Failures(slice.Map(enrolledIn(j.fold), f.forChecks), f.allForChecks())
 		}
 	}
 	j.refuseTests()
 	return nil
-}
-
-func (j *job) enrolledTakes() []int {
-	return slices.Concat(slice.Map(j.fold.Enrolments, func(e protocol.Enrolment) []int { return e.Takes })...)
 }
 
 // failure says why the job cannot use a take of one of its feature sets. It is zero for a good take.
@@ -83,7 +77,7 @@ func (j *job) features(f *featureSet, take int) feature.Matrix {
 func (f plannedFold) testFailure(take int) (reason string) {
 	for _, o := range f.outputs {
 		reason = cmp.Or(reason, o.job.failure(o.tests, take).String(), string(o.job.refused[o.tests][take]),
-			string(o.testMisfits[o.tests.digests[take]]))
+			string(o.TestMisfits[o.tests.digests[take]]))
 	}
 	return reason
 }
@@ -92,7 +86,7 @@ func (f plannedFold) testFailure(take int) (reason string) {
 func (f plannedFold) trainingFailure(take int) (reason string) {
 	for _, o := range f.outputs {
 		reason = cmp.Or(reason, o.job.failure(o.job.training, take).String(),
-			string(o.trainingMisfits[o.training.digests[take]]))
+			string(o.TrainingMisfits[o.training.digests[take]]))
 	}
 	return reason
 }

@@ -38,8 +38,8 @@ type takeRecord struct {
 	Facts         pipeline.Facts
 	Failure       feature.Failure
 	Frames, Width int
-	HasVariances  bool
-	Notes         int
+
+	Variances, Notes int // their lengths
 }
 
 func (p *Plan) featuresFor(
@@ -77,7 +77,7 @@ func (p *Plan) newFeatureSet(r *reading, s pipeline.FrontSettings, point *experi
 	var probe audio.Signal
 	var err error
 	if s.UsesProbe() {
-		f.key = derive(f.key, fmt.Sprint(r.probeDigest))
+		f.key = join(f.key, r.probeDigest)
 		if probe, err = r.loadProbe(); err != nil {
 			return nil, err
 		}
@@ -87,11 +87,9 @@ func (p *Plan) newFeatureSet(r *reading, s pipeline.FrontSettings, point *experi
 }
 
 // id tells feature sets apart within a plan.
-func (f *featureSet) id() cache.Key { return derive(f.reading.key, fmt.Sprint(f.key)) }
+func (f *featureSet) id() cache.Key { return join(f.reading.key, f.key) }
 
 func (f *featureSet) bytes() float64 { return 4 * f.frames * float64(f.width*len(f.Takes)) }
-
-func (f *featureSet) failed(take int) bool { return f.takes[take].Failure != "" }
 
 func byReading(sets []*featureSet) [][]*featureSet {
 	return slice.GroupBy(sets, func(f *featureSet) *reading { return f.reading })
@@ -125,17 +123,7 @@ func (f *featureSet) checkAlike() error {
 	return nil
 }
 
-// checkProbeFound refuses a probe that matches no take. Tests alone may all lose it, in loud added noise.
-func (f *featureSet) checkProbeFound() error {
-	failures := slice.Map(f.takes, func(t takeRecord) feature.Failure { return t.Failure })
-	if !f.trains || slices.Contains(failures, "") || !slices.Contains(failures, feature.ProbeNotFound) {
-		return nil
-	}
-	return f.point.Blame("dataset", fmt.Errorf("the probe matches none of the %d takes; check that dataset.probe "+
-		"is the very sound that was played, and that the audio settings keep enough of it", len(f.takes)))
-}
-
-// checkSought refuses a feature that seeks what no take has.
+// checkSought refuses a feature that seeks what no take has. Tests alone may all lose it, in loud added noise.
 func (f *featureSet) checkSought() error {
 	traits := f.front.Features.Traits()
 	found := slices.ContainsFunc(f.takes, func(t takeRecord) bool { return t.Failure == "" })

@@ -34,13 +34,9 @@ type output struct {
 	rowsKey cache.Key       // equal for a job's outputs that score the same features
 	cost    classifier.Cost // as sampled
 
-	scores      []float64 // row by row, one for each enrolment; nil until they are computed
-	diagnostics classifier.Diagnostics
-	recogniser  *pipeline.Recogniser // kept only for an enrolment
-
-	trainingMisfits, testMisfits misfits
-
-	restoredKernel string // that gave the scores, if they came from a store
+	scores     []float64            // row by row, one for each enrolment; nil until they are computed
+	recogniser *pipeline.Recogniser // kept only for an enrolment
+	outputRecord
 }
 
 // outputFor finds or adds the work that gives a part's scores on a fold.
@@ -66,7 +62,8 @@ func (p *Plan) outputFor(part plannedPart, fold protocol.Fold) *output {
 	tests.keys(part.backEndKey)
 	o, _ := j.outputs.get(tests.sum(), func() (*output, error) {
 		p.scores += len(rows) * len(fold.Enrolments)
-		return &output{plannedPart: part, job: j, rows: rows, rowsKey: rowsKey}, nil
+		record := outputRecord{Kernel: kernel.Name()}
+		return &output{plannedPart: part, job: j, rows: rows, rowsKey: rowsKey, outputRecord: record}, nil
 	})
 	return o
 }
@@ -91,7 +88,7 @@ func trainingTakes(part plannedPart, fold protocol.Fold) [][]int {
 // entryKey covers all that the scores depend on. It needs the takes' digests.
 func (o *output) entryKey() cache.Key {
 	const perTake = 48 // bytes, at most
-	h := make(hasher, 0, perTake*(len(o.rows)+len(o.job.enrolledTakes())+8))
+	h := make(hasher, 0, perTake*(len(o.rows)+len(enrolledIn(o.job.fold))+8))
 	h.keys(o.backEndKey, o.training.key, o.tests.key)
 	for _, f := range o.copies {
 		h.keys(f.key)
@@ -112,7 +109,7 @@ func (o *output) entryKey() cache.Key {
 // outputRecord is what a store keeps with an output's scores.
 type outputRecord struct {
 	Diagnostics classifier.Diagnostics
-	Kernel      string
+	Kernel      string // that gave the scores
 
 	TrainingMisfits, TestMisfits misfits
 }
@@ -125,9 +122,7 @@ func (o *output) restore(stores ...*cache.Store) {
 	key := o.entryKey()
 	for _, store := range stores {
 		if record, numbers, ok := getEntry[outputRecord](store, key); ok {
-			o.diagnostics, o.restoredKernel = record.Diagnostics, record.Kernel
-			o.trainingMisfits, o.testMisfits = record.TrainingMisfits, record.TestMisfits
-			o.scores = memory.View[float64](numbers)
+			o.outputRecord, o.scores = record, memory.View[float64](numbers)
 			return
 		}
 	}
@@ -137,8 +132,7 @@ func (o *output) save(store *cache.Store) error {
 	if store == nil {
 		return nil
 	}
-	record := outputRecord{o.diagnostics, kernel.Name(), o.trainingMisfits, o.testMisfits}
-	return putEntry(store, o.entryKey(), record, memory.Bytes(o.scores))
+	return putEntry(store, o.entryKey(), o.outputRecord, memory.Bytes(o.scores))
 }
 
 // pending lists the outputs that have no scores yet.

@@ -2,12 +2,6 @@ package engine
 
 import (
 	"encoding/binary"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -58,6 +52,13 @@ func derive(from cache.Key, texts ...string) cache.Key {
 	return h.sum()
 }
 
+// join returns the key of what is made from several things.
+func join(keys ...cache.Key) cache.Key {
+	var h hasher
+	h.keys(keys...)
+	return h.sum()
+}
+
 // keyed remembers one value for each key, in the order first asked for.
 type keyed[T any] struct {
 	all   []T
@@ -85,38 +86,9 @@ func contentKey[T any](p *Plan, settings T) cache.Key {
 	h.texts(setting.Key(settings))
 	for _, path := range setting.Paths(settings) {
 		digest, _ := p.files.get(derive(cache.Key{}, string(path)), func() (cache.Key, error) {
-			return digestPath(string(path)), nil
+			return cache.DigestPath(string(path)), nil
 		})
 		h.keys(digest)
 	}
 	return h.sum()
-}
-
-// digestPath covers the names and the content of the files at a path, wherever that lies. It passes over
-// what cannot be read: whoever needs that file reports it.
-func digestPath(root string) cache.Key {
-	hash := xxh3.New128()
-	if root == "" {
-		return hash.Sum128()
-	}
-	root, _ = filepath.EvalSymlinks(root)
-	_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
-		info, err := os.Stat(path)
-		if err == nil && info.Mode().IsRegular() {
-			err = copyFile(hash, path)
-		}
-		fmt.Fprintln(hash, filepath.ToSlash(strings.TrimPrefix(path, root)), err == nil)
-		return nil
-	})
-	return hash.Sum128()
-}
-
-func copyFile(w io.Writer, path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close() //nolint:errcheck // it was only read
-	_, err = io.Copy(w, file)
-	return err
 }

@@ -1,20 +1,11 @@
 package engine
 
 import (
-	"slices"
-
 	"earmark/harness/dataset"
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/validity/leak"
 )
-
-// watchForLeaks adds a protocol's folds to those that are checked.
-func (r *reading) watchForLeaks(s *splits) {
-	if !slices.Contains(r.splits, s) {
-		r.splits = append(r.splits, s)
-	}
-}
 
 // fingerprint identifies a take's content: that of a stream once it is read. Of a rendered take
 // it is the response that must not recur.

@@ -48,7 +48,7 @@ func load(ctx context.Context, sets []*featureSet, o Options) error {
 		return err
 	}
 	for _, f := range sets {
-		if err := cmp.Or(f.checkAlike(), f.checkProbeFound(), f.checkSought()); err != nil {
+		if err := cmp.Or(f.checkAlike(), f.checkSought()); err != nil {
 			return err
 		}
 		if f.shown != nil {
@@ -65,9 +65,7 @@ func load(ctx context.Context, sets []*featureSet, o Options) error {
 }
 
 func (l *loader) loadChunk(ctx context.Context, from, to int) error {
-	var h hasher
-	h.keys(l.digests[from:to]...)
-	chunk := h.sum()
+	chunk := join(l.digests[from:to]...)
 	missing := slice.Filter(l.sets, func(f *featureSet) bool { return !f.restore(l.cache, chunk, from) })
 
 	err := parallel.For(ctx, to-from, func(i int) error {
@@ -111,46 +109,34 @@ func (l *loader) loadTake(take int, sets []*featureSet) error {
 			sets[i].features[take] = a.Features
 		}
 		sets[i].takes[take] = takeRecord{
-			Facts: a.Facts, Failure: a.Failure,
-			Frames: a.Features.Frames, Width: a.Features.Width, HasVariances: a.Features.Variances != nil,
-			Notes: len(a.Features.Notes),
+			Facts: a.Facts, Failure: a.Failure, Frames: a.Features.Frames, Width: a.Features.Width,
+			Variances: len(a.Features.Variances), Notes: len(a.Features.Notes),
 		}
 	}
 	l.inputs[take].Release(content)
 	return nil
 }
 
-func (f *featureSet) entryKey(chunk cache.Key) cache.Key {
-	var h hasher
-	h.keys(f.key, chunk)
-	return h.sum()
-}
-
 func (f *featureSet) save(store *cache.Store, chunk cache.Key, from, to int) error {
-	var numbers [][]byte
+	var numbers [][]float32
 	for _, features := range f.features[from:to] {
-		for _, values := range [][]float32{features.Data, features.Variances, features.Notes} {
-			numbers = append(numbers, memory.Bytes(values))
-		}
+		numbers = append(numbers, features.Data, features.Variances, features.Notes)
 	}
-	return putEntry(store, f.entryKey(chunk), f.takes[from:to], slices.Concat(numbers...))
+	return putEntry(store, join(f.key, chunk), f.takes[from:to], memory.Bytes(slices.Concat(numbers...)))
 }
 
 // restore reports whether the store had the chunk that starts at that take.
 func (f *featureSet) restore(store *cache.Store, chunk cache.Key, from int) bool {
-	takes, numbers, ok := getEntry[[]takeRecord](store, f.entryKey(chunk))
+	takes, bytes, ok := getEntry[[]takeRecord](store, join(f.key, chunk))
+	numbers := memory.View[float32](bytes)
+	next := func(n int) (values []float32) { // nil for none
+		values, numbers = append(values, numbers[:n]...), numbers[n:]
+		return values
+	}
 	for i, take := range takes {
-		features := feature.NewMatrix(take.Frames, take.Width)
-		if take.HasVariances {
-			features.Variances = make([]float32, len(features.Data))
-		}
-		if take.Notes > 0 {
-			features.Notes = make([]float32, take.Notes)
-		}
-		for _, values := range [][]float32{features.Data, features.Variances, features.Notes} {
-			numbers = numbers[copy(memory.Bytes(values), numbers):]
-		}
-		f.takes[from+i], f.features[from+i] = take, features
+		m := feature.Matrix{Frames: take.Frames, Width: take.Width}
+		m.Data, m.Variances, m.Notes = next(m.Frames*m.Width), next(take.Variances), next(take.Notes)
+		f.takes[from+i], f.features[from+i] = take, m
 	}
 	return ok
 }

@@ -9,7 +9,6 @@ import (
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/data/source"
-	"earmark/harness/internal/kernel"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
@@ -70,7 +69,7 @@ func (p *Plan) show() (shown []*study.FeatureSet) {
 func (p *Plan) kernels() (names []string) {
 	for _, j := range p.jobs.all {
 		for _, o := range j.outputs.all {
-			names = append(names, cmp.Or(o.restoredKernel, kernel.Name()))
+			names = append(names, o.Kernel)
 		}
 	}
 	return slices.Sorted(slices.Values(slice.Distinct(names)))
@@ -111,7 +110,7 @@ func (v *evaluation) findings() study.Point {
 func (v *evaluation) observe() (point study.Point, err error) {
 	point = v.findings()
 	for _, o := range v.outputs() {
-		point.Add(o.diagnostics)
+		point.Add(o.Diagnostics)
 	}
 	point.Scores, err = v.scores()
 	return point, err
@@ -150,4 +149,20 @@ func (v *evaluation) noteFailures(point *study.Point) {
 			point.NotAcquired = append(point.NotAcquired, take.Place()+" ("+reasons[i]+")")
 		}
 	}
+}
+
+// Run computes the scores, and all that follows from them. It refuses a plan that cannot fit the memory.
+func (p *Plan) Run(ctx context.Context, o Options) (*study.Result, error) {
+	ctx, err := p.Fit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result, err := p.Observe(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	if o.Progress != nil {
+		o.Progress("metrics", 0, 1)
+	}
+	return result, study.Derive(ctx, p.experiment, result)
 }

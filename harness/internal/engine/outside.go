@@ -49,7 +49,7 @@ func (v *evaluation) subject(ctx context.Context) (prepare.Subject, error) {
 	for _, steps := range []audio.Settings{training, tests} {
 		if steps.Noise != nil {
 			noise := *steps.Noise
-			h.keys(digestPath(string(noise.File)))
+			h.keys(cache.DigestPath(string(noise.File)))
 			h.number(v.point.Seed)
 			noise.File, steps.Noise = "", &noise
 		}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/study"
@@ -47,9 +49,7 @@ type splits struct {
 	key      cache.Key
 	folds    []protocol.Fold
 	warnings []string
-
 	sittings audit.Findings
-	audited  bool
 	leaks    *leak.Screen
 }
 
@@ -109,12 +109,13 @@ func (p *Plan) addPoints(ctx context.Context, points []experiment.Point) error {
 		}
 		key := derive(c.key, setting.Key(point.Protocol))
 		s, err := p.splits.get(key, func() (*splits, error) {
-			s := newSplits(key, point)
-			s.folds, s.warnings, err = point.Protocol.Folds(c.roster, point.Seed)
-			if err == nil {
-				err = audit.CheckTakes(c.roster, s.folds)
+			folds, warnings, err := point.Protocol.Folds(c.roster, point.Seed)
+			if err := cmp.Or(err, audit.CheckTakes(c.roster, folds)); err != nil {
+				return nil, point.Blame("protocol", err)
 			}
-			return s, point.Blame("protocol", err)
+			s := newSplits(point, c, folds)
+			s.key, s.warnings = key, warnings
+			return s, nil
 		})
 		if err != nil {
 			return err
@@ -130,8 +131,11 @@ func (p *Plan) addPoints(ctx context.Context, points []experiment.Point) error {
 	return p.sample(ctx, 1)
 }
 
-func newSplits(key cache.Key, point *experiment.Point) *splits {
-	return &splits{key: key, leaks: &leak.Screen{Drops: point.Protocol.Leaks == "drop"}}
+func newSplits(point *experiment.Point, c *corpus, folds []protocol.Fold) *splits {
+	return &splits{
+		folds: folds, sittings: audit.Sittings(c.roster, folds, point.Dataset.Sessions),
+		leaks: &leak.Screen{Drops: point.Protocol.Leaks == "drop"},
+	}
 }
 
 // addPoint plans a point and its leak check.
@@ -145,7 +149,7 @@ func (p *Plan) addPoint(point *experiment.Point, c *corpus, s *splits) (*evaluat
 	}
 	for _, part := range v.parts {
 		part.tests.judged = part.ReadsAudio() && part.Scores == "" && !part.tests.front.Audio.KeepsBadTakes()
-		part.training.watchForLeaks(s)
+		part.training.splits = slice.Distinct(append(part.training.splits, s))
 	}
 	p.evaluations = append(p.evaluations, v)
 	return v, nil

@@ -36,7 +36,7 @@ func (p *Plan) describeSounds() {
 // people sound like, whoever made it: telling people apart is left to the classifier.
 func (j *job) limits(tests *featureSet) pipeline.Limits {
 	var training []pipeline.Facts
-	for _, take := range j.enrolledTakes() {
+	for _, take := range enrolledIn(j.fold) {
 		if j.failure(tests, take).Kind == "" {
 			training = append(training, tests.takes[take].Facts)
 		}

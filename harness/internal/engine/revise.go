@@ -61,7 +61,7 @@ func (j *job) revise(ctx context.Context, outputs []*output) error {
 	}
 	j.revision = revision{learnt, revised}
 	for _, o := range outputs {
-		o.trainingMisfits, o.testMisfits = refused[j.training], refused[o.tests]
+		o.TrainingMisfits, o.TestMisfits = refused[j.training], refused[o.tests]
 	}
 	return nil
 }

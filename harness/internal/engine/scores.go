@@ -22,7 +22,7 @@ func (v *evaluation) scores() (*score.Set, error) {
 		table := newTable(tested, fusion.Apply(fold.scoresOf(tested)), &modelIDs)
 		fold.rescoreAttacks(&table, fusion)
 		if fold.Attempts > 1 {
-			table = pool(table, tested.Pooled(v.corpus.roster).Tests)
+			table = pipeline.Pool(table, tested.Pooled(v.corpus.roster).Tests)
 		}
 		set.Tables = append(set.Tables, table)
 	}
@@ -40,7 +40,7 @@ func (o *output) scoresOf(fold protocol.Fold) []float64 {
 	if len(fold.Tests) == len(o.rows) && len(fold.Enrolments) == len(models) {
 		return o.scores
 	}
-	rowOf, columnOf := rowsByTake(o.rows), map[int]int{}
+	rowOf, columnOf := pipeline.RowsByTake(o.rows), map[int]int{}
 	for i, model := range models {
 		columnOf[model.User] = i
 	}
@@ -53,25 +53,6 @@ func (o *output) scoresOf(fold protocol.Fold) []float64 {
 		}
 	}
 	return scores
-}
-
-func rowsByTake(tests []score.Test) map[int]int {
-	rows := make(map[int]int, len(tests))
-	for row, test := range tests {
-		rows[test.Takes[0]] = row
-	}
-	return rows
-}
-
-// pool turns a table of single takes into one of tests that hold several.
-func pool(single score.Table, tests []score.Test) score.Table {
-	pooled, rowOf := single, rowsByTake(single.Tests)
-	pooled.Tests, pooled.Scores = tests, make([]float64, len(tests)*len(single.Models))
-	for i, test := range tests {
-		rows := slice.Map(test.Takes, func(take int) []float64 { return single.Row(rowOf[take]) })
-		pipeline.MeanScores(pooled.Row(i), rows)
-	}
-	return pooled
 }
 
 // fusion has the given weights, or those that the fold's inner folds teach.

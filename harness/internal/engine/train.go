@@ -6,7 +6,6 @@ import (
 
 	"earmark/harness/experiment"
 	"earmark/harness/internal/base/slice"
-	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/study"
 	"earmark/harness/internal/validity/quality"
@@ -51,9 +50,11 @@ func Train(
 	if err := execute(ctx, p.jobs.all, o, freeOtherModels); err != nil {
 		return nil, err
 	}
-	t := &Trained{Model: &pipeline.Model{
-		Simulated: v.corpus.Simulated, Parts: slice.Map(kept.outputs, (*output).modelPart), Cuts: v.modelCuts(),
-	}}
+	t := &Trained{Model: &pipeline.Model{Simulated: v.corpus.Simulated}}
+	t.Model.Parts = slice.Map(kept.outputs, (*output).modelPart)
+	if cutting := point.Dataset.Cut; cutting != nil {
+		t.Model.Cuts = &pipeline.Cuts{Settings: *cutting, WithoutMarks: cutting.WithoutMarks(v.corpus.Takes)}
+	}
 	if t.Observed, err = v.observe(); err != nil {
 		return nil, err
 	}
@@ -74,8 +75,7 @@ func (p *Plan) addFolding(
 	if err != nil {
 		return nil, nil, err
 	}
-	s := newSplits(cache.Key{}, point)
-	s.folds = []protocol.Fold{fold}
+	s := newSplits(point, c, []protocol.Fold{fold})
 	if kept, err = p.addPoint(point, c, s); err != nil {
 		return nil, nil, err
 	}
@@ -100,7 +100,7 @@ func (o *output) modelPart() pipeline.ModelPart {
 	}
 	if o.tests.judged {
 		part.Limits = o.job.limits(o.tests)
-		part.Limits.Typical = quality.Learn(slice.Map(o.job.enrolledTakes(), o.tests.forChecks))
+		part.Limits.Typical = quality.Learn(slice.Map(enrolledIn(o.job.fold), o.tests.forChecks))
 	}
 	return part
 }

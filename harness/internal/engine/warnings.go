@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"earmark/harness/audio"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/validity/confound"
 	"earmark/harness/setting"
@@ -13,7 +15,7 @@ import (
 // planWarnings are those that the settings and the list of takes give, before any work.
 func (v *evaluation) planWarnings() []string {
 	warnings := slices.Concat(v.corpus.Warnings, v.splits.warnings)
-	for _, finding := range v.sittings() {
+	for _, finding := range v.splits.sittings {
 		warnings = append(warnings, finding.Reason()+", so the results are optimistic; "+finding.Advice())
 	}
 	audioIsSet := v.point.Audio != *setting.New[audio.Settings]() || len(v.point.TestAudio.Keys) > 0
@@ -35,11 +37,11 @@ func (v *evaluation) takeWarnings() (warnings []string) {
 	for _, part := range v.parts {
 		warnings = slices.Concat(warnings, confound.Find(part.training.allForChecks()), part.lostCopies())
 		warnings = append(warnings, part.training.cutWarnings(all, "takes", "audio")...)
+		tests, noun, section := all, "takes", "audio"
 		if slices.Contains(v.point.TestAudio.Keys, "length") {
-			warnings = append(warnings, part.tests.cutWarnings(v.testedTakes(), "tests", "test_audio")...)
-		} else {
-			warnings = append(warnings, part.tests.cutWarnings(all, "takes", "audio")...)
+			tests, noun, section = v.corpus.takesIn(v.splits, testedIn), "tests", "test_audio"
 		}
+		warnings = append(warnings, part.tests.cutWarnings(tests, noun, section)...)
 	}
 	return warnings
 }
@@ -59,15 +61,10 @@ func (f *featureSet) cutWarnings(takes []int, noun, section string) (warnings []
 
 // count returns how many of the takes have a fault, and the shortest of them.
 func (f *featureSet) count(takes []int, faulty func(pipeline.Facts) bool) (n, shortest int) {
-	for _, i := range takes {
-		take := &f.takes[i]
-		if !faulty(take.Facts) {
-			continue
-		}
-		if n == 0 || take.Facts.Seconds < f.takes[shortest].Facts.Seconds {
-			shortest = i
-		}
-		n++
+	takes = slice.Filter(takes, func(i int) bool { return faulty(f.takes[i].Facts) })
+	if len(takes) == 0 {
+		return 0, 0
 	}
-	return n, shortest
+	shorter := func(a, b int) int { return cmp.Compare(f.takes[a].Facts.Seconds, f.takes[b].Facts.Seconds) }
+	return len(takes), slices.MinFunc(takes, shorter)
 }

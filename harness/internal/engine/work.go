@@ -101,7 +101,7 @@ func (j *job) score(ctx context.Context, outputs []*output, m *meter) error {
 	})
 	for _, o := range outputs {
 		if err == nil {
-			o.diagnostics, err = o.recogniser.Diagnose(ctx, tests)
+			o.Diagnostics, err = o.recogniser.Diagnose(ctx, tests)
 		}
 	}
 	return err

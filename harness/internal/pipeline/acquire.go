@@ -1,11 +1,9 @@
 package pipeline
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
 	"github.com/tphakala/simd/f32"
@@ -57,12 +55,13 @@ func Acquire(in Input, content Content, fronts []*Front) ([]Acquired, error) {
 		}
 		return acquired, nil
 	}
-	for _, tasks := range slice.GroupBy(tasks, func(t task) audio.Channel { return t.Audio.Channel }) {
-		var err error
-		if content.Stream != nil {
-			err = acquireStream(in.Take, content.Stream, tasks)
-		} else {
-			err = acquireChannel(in.Take, content.Recording, tasks)
+	steps := func(t task) audio.Settings {
+		return audio.Settings{Channel: t.Audio.Channel, Offset: t.Audio.Offset, Rate: t.Audio.Rate}
+	}
+	for _, tasks := range slice.GroupBy(tasks, steps) {
+		whole, err := content.signal(tasks[0].Audio)
+		if err == nil {
+			err = acquireCuts(in.Take, whole, tasks)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", in.Name(), err)
@@ -88,40 +87,6 @@ func (t task) finish(features feature.Matrix) {
 	if features.Frames == 0 {
 		t.result.Failure = quality.TooShort
 	}
-}
-
-// acquireChannel serves tasks that have one channel.
-func acquireChannel(take *dataset.Take, recording audio.Recording, tasks []task) error {
-	channel, err := recording.Pick(tasks[0].Audio.Channel)
-	if err != nil {
-		return err
-	}
-	for _, tasks := range slice.GroupBy(tasks, func(t task) string { return t.Audio.Offset }) {
-		centred := tasks[0].Audio.Centre(channel)
-		for _, tasks := range slice.GroupBy(tasks, func(t task) int { return t.Audio.Rate }) {
-			whole := audio.Resample(centred, cmp.Or(tasks[0].Audio.Rate, centred.Rate))
-			if err := acquireCuts(take, whole, tasks); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// acquireStream is [acquireChannel] for a long recording.
-func acquireStream(take *dataset.Take, stream *audio.Stream, tasks []task) error {
-	steps := func(t task) audio.Settings { return audio.Settings{Offset: t.Audio.Offset, Rate: t.Audio.Rate} }
-	for _, tasks := range slice.GroupBy(tasks, steps) {
-		runtime.GC() // so that this signal takes the place of the last
-		whole, err := stream.Signal(tasks[0].Audio)
-		if err == nil {
-			err = acquireCuts(take, whole, tasks)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // acquireCuts serves tasks that have one signal, and may cut it differently.

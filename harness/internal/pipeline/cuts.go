@@ -44,28 +44,20 @@ func PoolRecordings(cuts *score.Set) (pooled *score.Set, usual int) {
 		user              int
 		claims            score.Claims
 	}
+	originOf := func(test score.Test) origin {
+		return origin{cuts.Takes[test.Takes[0]].Labels[source.RecordingLabel], test.Attack, test.User, test.Claims}
+	}
 	pooled = new(*cuts)
-	pooled.Tables = slices.Clone(cuts.Tables)
+	pooled.Tables = nil
 	var sizes []int
-	for t, table := range cuts.Tables {
-		rows := make([]int, len(table.Tests))
-		for row := range rows {
-			rows[row] = row
+	for _, table := range cuts.Tables {
+		var tests []score.Test
+		for _, group := range slice.GroupBy(table.Tests, originOf) {
+			whole := group[0]
+			whole.Takes = slice.Map(group, func(cut score.Test) int { return cut.Takes[0] })
+			tests, sizes = append(tests, whole), append(sizes, len(group))
 		}
-		groups := slice.GroupBy(rows, func(row int) origin {
-			test := table.Tests[row]
-			take := cuts.Takes[test.Takes[0]]
-			return origin{take.Labels[source.RecordingLabel], test.Attack, test.User, test.Claims}
-		})
-		whole := &pooled.Tables[t]
-		whole.Tests, whole.Scores = make([]score.Test, len(groups)), make([]float64, len(groups)*len(table.Models))
-		for i, group := range groups {
-			takes := slice.Map(group, func(row int) []int { return table.Tests[row].Takes })
-			whole.Tests[i] = table.Tests[group[0]]
-			whole.Tests[i].Takes = slices.Concat(takes...)
-			MeanScores(whole.Row(i), slice.Map(group, table.Row))
-			sizes = append(sizes, len(whole.Tests[i].Takes))
-		}
+		pooled.Tables = append(pooled.Tables, Pool(table, tests))
 	}
 	slices.Sort(sizes)
 	return pooled, sizes[len(sizes)/2]

@@ -91,7 +91,7 @@ func (m *Model) decide(fronts []*Front, inputs Presentation, claim string) (Deci
 		d.Cuts, d.Threshold = len(rows), m.Cuts.threshold(d.Threshold, claim != "", len(rows))
 	}
 	scores := make([]float64, len(m.Users))
-	MeanScores(scores, rows)
+	meanScores(scores, rows)
 	d.settle(m.Users, scores)
 	return d, nil
 }

@@ -16,7 +16,7 @@ func TestATieIsNotAccepted(t *testing.T) {
 
 func TestPooledTakesScoreTheMeanOfThoseThatDidNotFail(t *testing.T) {
 	failed, got := math.Inf(-1), make([]float64, 3)
-	MeanScores(got, [][]float64{{1, failed, failed}, {4, 5, failed}})
+	meanScores(got, [][]float64{{1, failed, failed}, {4, 5, failed}})
 	if !slices.Equal(got, []float64{2.5, 5, failed}) {
 		t.Errorf("got %v", got)
 	}

@@ -4,10 +4,10 @@
 //  1. [Input.Load] reads a take's sound, its feature file or its row of a table (input.go).
 //  2. [Acquire] cuts the sound and computes the features of each [Front] (acquire.go).
 //     A take that gives none is a failure to acquire, with a reason. So is one that
-//     package check finds to lack the sound, by limits from the training takes (limits.go).
+//     package quality finds to lack the sound, by limits from the training takes (limits.go).
 //  3. [Train] fits a [Part] of a [System] on a fold's training features (train.go).
 //  4. The resulting [Recogniser] scores a test against every user (recogniser.go).
-//  5. [Fusion] adds up the parts (fuse.go), and [MeanScores] pools the takes of one test.
+//  5. [Fusion] adds up the parts (fuse.go), and [Pool] joins the takes of one test (pool.go).
 //
 // A [Model] keeps the outcome of step 3, and [Model.Decide] takes new recordings through the other steps.
 package pipeline

@@ -1,9 +1,11 @@
 package pipeline
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"runtime"
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
@@ -36,6 +38,19 @@ type Content struct {
 	Recording audio.Recording
 	Stream    *audio.Stream // has the samples of a long recording, in place of Recording; otherwise nil
 	Values    feature.Matrix
+}
+
+// signal returns the channel that the steps choose, with their offset and at their rate.
+func (c Content) signal(steps audio.Settings) (audio.Signal, error) {
+	if c.Stream != nil {
+		runtime.GC() // so that this signal takes the place of the last
+		return c.Stream.Signal(steps)
+	}
+	channel, err := c.Recording.Pick(steps.Channel)
+	if err != nil {
+		return channel, err
+	}
+	return audio.Resample(steps.Centre(channel), cmp.Or(steps.Rate, channel.Rate)), nil
 }
 
 // Name says where the input lies, for messages.

@@ -129,21 +129,3 @@ func (r *Recogniser) Diagnose(ctx context.Context, tests []feature.Matrix) (clas
 	}
 	return diagnoser.Diagnose(ctx, len(tests), func(i int) feature.Matrix { return r.project(tests[i]) })
 }
-
-// MeanScores sets the scores of a test that holds several takes: against each user, the mean
-// over the takes that did not fail. If all of them failed, so does the test.
-func MeanScores(into []float64, takes [][]float64) {
-	for user := range into {
-		sum, count := 0.0, 0.0
-		for _, row := range takes {
-			if !math.IsInf(row[user], -1) {
-				sum += row[user]
-				count++
-			}
-		}
-		into[user] = math.Inf(-1)
-		if count > 0 {
-			into[user] = sum / count
-		}
-	}
-}

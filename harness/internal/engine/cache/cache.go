@@ -5,8 +5,10 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -34,13 +36,8 @@ var executable = sync.OnceValues(func() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
 	hash := xxh3.New128()
-	_, err = io.Copy(hash, file)
+	err = copyFile(hash, path)
 	return hash.Sum(nil), err
 })
 
@@ -107,4 +104,33 @@ func checksum(key Key, pieces ...[]byte) [checksumBytes]byte {
 		_, _ = hash.Write(piece) // it takes everything
 	}
 	return hash.Sum128().Bytes()
+}
+
+// DigestPath covers the names and the content of the files at a path, wherever that lies. It passes over
+// what cannot be read: whoever needs that file reports it.
+func DigestPath(root string) Key {
+	hash := xxh3.New128()
+	if root == "" {
+		return hash.Sum128()
+	}
+	root, _ = filepath.EvalSymlinks(root)
+	_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
+		info, err := os.Stat(path)
+		if err == nil && info.Mode().IsRegular() {
+			err = copyFile(hash, path)
+		}
+		fmt.Fprintln(hash, filepath.ToSlash(strings.TrimPrefix(path, root)), err == nil)
+		return nil
+	})
+	return hash.Sum128()
+}
+
+func copyFile(w io.Writer, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	_, err = io.Copy(w, file)
+	return err
 }
