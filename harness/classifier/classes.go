@@ -29,7 +29,7 @@ func newClassSet(enrolled, others []User, compress bool) (classSet, error) {
 	}
 	columns := columnsOf(takes)
 	spreads := slice.Map(columns, func(column []float64) float64 { return stat.PopStdDev(column, nil) })
-	set.space.Standard = &scaling{narrow(slice.Map(columns, mean)), reciprocals(spreads)}
+	set.space.Standard = &scaling{slice.Convert[float32](slice.Map(columns, mean)), reciprocals(spreads)}
 
 	classes := map[string]int{}
 	for class, user := range others {

@@ -68,14 +68,6 @@ func reciprocals(spreads []float64) []float32 {
 	return gains
 }
 
-func narrow(values []float64) []float32 {
-	narrowed := make([]float32, len(values))
-	for i, value := range values {
-		narrowed[i] = float32(value)
-	}
-	return narrowed
-}
-
 const halfLifeClause = "; a training take's weight halved with every {half_life:later take}"
 
 // recencyWeights gives the last of the takes the weight 1, and halves it for every halfLife takes

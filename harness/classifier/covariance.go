@@ -21,6 +21,8 @@ const (
 	rankCutoff = 1e-10
 )
 
+var errNoFactors = errors.New("the features' covariance cannot be factorised; look for huge values among them")
+
 // scatter holds the covariances of frames, split by user. Every frame counts equally.
 type scatter struct {
 	frames, users   int
@@ -99,7 +101,7 @@ func principalAxes(covariance mat.Symmetric) (variances []float64, axes *mat.Den
 	negated.ScaleSym(-1, covariance)
 	var eigen mat.EigenSym
 	if !eigen.Factorize(&negated, true) {
-		return nil, nil, errors.New("the features' covariance cannot be factorised; look for huge values among them")
+		return nil, nil, errNoFactors
 	}
 	variances, axes = eigen.Values(nil), new(mat.Dense)
 	floats.Scale(-1, variances)
@@ -114,9 +116,14 @@ func whitening(covariance mat.Symmetric) (*mat.Dense, error) {
 	if err != nil || variances[0] <= 0 {
 		return axes, err
 	}
-	axes = firstAxes(axes, rankOf(variances))
+	return whitened(variances, axes), nil
+}
+
+// whitened keeps the axes whose variances, in falling order, are more than rounding, and scales those to 1.
+func whitened(variances []float64, axes *mat.Dense) *mat.Dense {
+	axes = firstAxes(axes, floats.Count(func(v float64) bool { return v > rankCutoff*variances[0] }, variances))
 	axes.Apply(func(_, j int, value float64) float64 { return value / math.Sqrt(variances[j]) }, axes)
-	return axes, nil
+	return axes
 }
 
 // firstAxes keeps at most count columns.
@@ -142,9 +149,4 @@ func discriminants(within, between mat.Symmetric) (ratios []float64, axes *mat.D
 	axes = new(mat.Dense)
 	axes.Mul(white, turn)
 	return ratios, axes, nil
-}
-
-// rankOf counts the variances, in falling order, that are more than rounding.
-func rankOf(variances []float64) int {
-	return floats.Count(func(variance float64) bool { return variance > rankCutoff*variances[0] }, variances)
 }

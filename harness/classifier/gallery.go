@@ -6,6 +6,7 @@ import (
 
 	"earmark/harness/feature"
 	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 )
 
 func init() { RegisterStored("gallery", &gallery{}) }
@@ -48,9 +49,5 @@ func (g *gallery) Score(test feature.Matrix, wanted []bool, scores []float64) {
 
 // takesOf lists the takes user by user.
 func takesOf(users []User) [][]feature.Matrix {
-	takes := make([][]feature.Matrix, len(users))
-	for i, user := range users {
-		takes[i] = user.Takes
-	}
-	return takes
+	return slice.Map(users, func(user User) []feature.Matrix { return user.Takes })
 }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/base/slice"
 )
 
 func init() { RegisterStored("linear", &linearScorer{}) }
@@ -23,7 +24,7 @@ type linearScorer struct {
 
 func (s *linearScorer) Score(test feature.Matrix, _ []bool, scores []float64) {
 	logits := make([]float64, len(s.Weights))
-	f64.DotProductBatch(logits, s.Weights, append(widen(s.Space.vector(test)), 1))
+	f64.DotProductBatch(logits, s.Weights, slice.Convert[float64](append(s.Space.vector(test), 1)))
 	others := logits[:s.Others]
 	best := floats.MaxIdx(others)
 	shares := make([]float64, len(others)) // of each class, against the best one's
@@ -42,12 +43,4 @@ func (s *linearScorer) Score(test feature.Matrix, _ []bool, scores []float64) {
 		}
 		scores[user] = bounded(logits[class] - rivals)
 	}
-}
-
-func widen(values []float32) []float64 {
-	wide := make([]float64, len(values), len(values)+1)
-	for i, value := range values {
-		wide[i] = float64(value)
-	}
-	return wide
 }

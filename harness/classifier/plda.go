@@ -50,10 +50,7 @@ func (c *PLDA) diagonalise(users [][]feature.Matrix) (*pldaSpace, pldaVariances,
 			return nil, nil, err
 		}
 		space.Sphere = newAffine(s.mean, axes)
-		onSphere := make([][]feature.Matrix, len(users))
-		for u, takes := range users {
-			onSphere[u] = applyAll(space, takes)
-		}
+		onSphere := slice.Map(users, func(takes []feature.Matrix) []feature.Matrix { return applyAll(space, takes) })
 		if s, err = scatterOf(onSphere); err != nil {
 			return nil, nil, err
 		}

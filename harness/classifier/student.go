@@ -59,7 +59,7 @@ func (c *StudentT) Fit(ctx context.Context, enrolled, others []User) (Scorer, er
 	for i, column := range columns {
 		centres[i], scales[i] = c.fit(column, nil, 0)
 	}
-	space.Standard = &scaling{narrow(centres), reciprocals(scales)}
+	space.Standard = &scaling{slice.Convert[float32](centres), reciprocals(scales)}
 	trainer := &studentTrainer{c, make([]float64, len(columns))}
 	for i, column := range columns {
 		usual := c.usualSquaredScale(column, users, float64(space.Standard.Gain[i]))

@@ -53,7 +53,7 @@ func (c *Template) Estimate(s Size) (Cost, error) { return distanceCost(c.Distan
 // Train implements [Classifier].
 func (c *Template) Train(_ context.Context, takes []feature.Matrix) (Model, error) {
 	columns := columnsOf(takes)
-	centre := feature.Vector(narrow(slice.Map(columns, c.centreOf)))
+	centre := feature.Vector(slice.Convert[float32](slice.Map(columns, c.centreOf)))
 	template := &templateModel{neighbours{K: 1, Distance: distanceNamed(c.Distance)}}
 	model := &template.Centre
 	var err error

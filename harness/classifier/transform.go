@@ -33,7 +33,7 @@ type scaling struct {
 // standardising gives each feature a mean of 0 and a sample standard deviation of 1 over the takes.
 func standardising(takes []feature.Matrix) *scaling {
 	columns := columnsOf(takes)
-	return &scaling{narrow(slice.Map(columns, mean)), reciprocals(slice.Map(columns, deviation))}
+	return &scaling{slice.Convert[float32](slice.Map(columns, mean)), reciprocals(slice.Map(columns, deviation))}
 }
 
 func (s *scaling) Apply(take feature.Matrix) feature.Matrix {
@@ -69,9 +69,9 @@ type affine struct {
 // newAffine takes the axes from the columns of a matrix.
 func newAffine(centre []float64, axes mat.Matrix) *affine {
 	_, count := axes.Dims()
-	a := &affine{narrow(centre), make([][]float32, count)}
+	a := &affine{slice.Convert[float32](centre), make([][]float32, count)}
 	for j := range a.Axes {
-		a.Axes[j] = narrow(mat.Col(nil, j, axes))
+		a.Axes[j] = slice.Convert[float32](mat.Col(nil, j, axes))
 	}
 	return a
 }

@@ -30,10 +30,14 @@ func (u *UBM) Needs() Needs { return Needs{Others: BackgroundUsers} }
 
 // Fit implements [Fitter].
 func (u *UBM) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) {
-	background, err := hmm.TrainMixture(ctx, slices.Concat(takesOf(others)...), u.Mixtures, u.Growth)
+	stage, err := hmm.Start(ctx, slices.Concat(takesOf(others)...), 1, 0, u.Growth)
+	if err == nil {
+		stage, err = stage.Grow(ctx, u.Mixtures)
+	}
 	if err != nil {
 		return nil, err
 	}
+	background := stage.Mixtures()[0]
 	isBackground := slices.ContainsFunc(others, func(other User) bool { return other.Name == enrolled[0].Name })
 	return TrainEach(ctx, &ubmAdapter{u, background, isBackground}, &ubmBackground{background.Pack()}, enrolled)
 }

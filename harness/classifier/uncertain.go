@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"earmark/harness/feature"
-	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/learn/uncertain"
 	"earmark/harness/setting"
 )
@@ -30,20 +30,21 @@ func (c *UncertainPLDA) Needs() Needs { return Needs{Vectors: true, Others: Back
 
 // Fit implements [Fitter].
 func (c *UncertainPLDA) Fit(ctx context.Context, enrolled, others []User) (Scorer, error) {
-	if enrolled[0].Takes[0].Variances == nil {
+	isExact := func(take feature.Matrix) bool { return take.Variances == nil }
+	if slices.ContainsFunc(slices.Concat(takesOf(slices.Concat(enrolled, others))...), isExact) {
 		return nil, errors.New("uncertain-plda needs the uncertainty of each feature; use preset: response " +
 			"without project, or choose plda")
 	}
 	if _, err := backgroundScatter(takesOf(others), true); err != nil { // for its checks
 		return nil, fmt.Errorf("uncertain-plda: %w", err)
 	}
-	population, err := uncertain.Learn(slice.Map(others, uncertainTakes), c.Shrinkage)
+	population, err := uncertain.Learn(takesOf(others), c.Shrinkage)
 	if err != nil {
 		return nil, fmt.Errorf("uncertain-plda: %w", err)
 	}
 	s := &uncertainScorer{*population, make([]uncertain.User, len(enrolled)), c.Freedom}
 	for i, user := range enrolled {
-		s.Users[i], err = population.Enrol(uncertainTakes(user))
+		s.Users[i], err = population.Enrol(user.Takes)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
@@ -60,15 +61,6 @@ func (c *UncertainPLDA) Estimate(s Size) (Cost, error) {
 	return cost, err
 }
 
-func uncertainTake(take feature.Matrix) uncertain.Take {
-	if take.Variances == nil {
-		take.Variances = make([]float32, len(take.Data))
-	}
-	return uncertain.Take{Values: take.Data, Variances: take.Variances}
-}
-
-func uncertainTakes(user User) []uncertain.Take { return slice.Map(user.Takes, uncertainTake) }
-
 type uncertainScorer struct {
 	Population uncertain.Population `stored:"population"` // what was learnt from the other users
 	Users      []uncertain.User     `stored:"users"`      // one for each enrolled user
@@ -76,7 +68,10 @@ type uncertainScorer struct {
 }
 
 func (s *uncertainScorer) Score(take feature.Matrix, wanted []bool, scores []float64) {
-	test := s.Population.Test(uncertainTake(take))
+	if take.Variances == nil {
+		take.Variances = make([]float32, len(take.Data))
+	}
+	test := s.Population.Test(take)
 	for i, user := range s.Users {
 		if wanted[i] {
 			scores[i] = bounded(test.Score(user, s.Freedom))

@@ -69,3 +69,12 @@ func Median[T int | float32 | float64](values []T) T {
 	slices.Sort(sorted)
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
+
+// Convert returns the values in another precision.
+func Convert[To, From float32 | float64](values []From) []To {
+	converted := make([]To, len(values))
+	for i, value := range values {
+		converted[i] = To(value)
+	}
+	return converted
+}

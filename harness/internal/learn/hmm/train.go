@@ -41,7 +41,6 @@ type training struct {
 	Growth
 	batches []batch
 	floor   []float32
-	inPlace bool // there is one state and no stage is used twice, so frames are reordered and not copied
 }
 
 // Start trains one Gaussian for each state: on equal parts of every take, then on
@@ -49,7 +48,7 @@ type training struct {
 func Start(ctx context.Context, takes []feature.Matrix, states, alignments int, growth Growth) (Stage, error) {
 	all := gmm.Fit(takes)
 	s := Stage{
-		training: &training{growth, newBatches(takes, all.Width), all.Floor(growth.VarianceFloor), false},
+		training: &training{growth, newBatches(takes, all.Width), all.Floor(growth.VarianceFloor)},
 		size:     1,
 		markov:   newMarkov(states, 1/float64(states)),
 		mixtures: slices.Repeat([]gmm.Mixture{all}, states),
@@ -60,21 +59,8 @@ func Start(ctx context.Context, takes []feature.Matrix, states, alignments int, 
 	return s.refine(ctx, nil, append([]alignment{equalParts}, slices.Repeat([]alignment{bestPath}, alignments)...))
 }
 
-// TrainMixture is [Start] and [Stage.Grow] for one state, with half the memory.
-func TrainMixture(ctx context.Context, takes []feature.Matrix, size int, growth Growth) (gmm.Mixture, error) {
-	s, err := Start(ctx, takes, 1, 0, growth)
-	if err != nil {
-		return gmm.Mixture{}, err
-	}
-	s.inPlace = true
-	if s, err = s.Grow(ctx, size); err != nil {
-		return gmm.Mixture{}, err
-	}
-	return s.Mixtures()[0], nil
-}
-
 // Grow doubles the mixtures until they have the given size; the last step may be
-// smaller. This stage stays valid, so that sizes between doublings can branch off.
+// smaller. Sizes between doublings can branch off a stage, one at a time and before it is doubled.
 func (s Stage) Grow(ctx context.Context, size int) (_ Stage, err error) {
 	for s.size < size && err == nil {
 		s, err = s.split(ctx, min(2*s.size, size))
@@ -129,7 +115,7 @@ func (s Stage) shortlists(batch int, heirs []gmm.Heirs) []gmm.Shortlist {
 			lists[i] = frames.Inherit(s.support[batch][i], heirs[i])
 		}
 	}
-	if s.inPlace {
+	if len(lists) == 1 { // one state has every frame, so their new order can replace the old, in half the memory
 		s.batches[batch].frames = lists[0].Frames()
 	}
 	return lists

@@ -7,6 +7,7 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/kernel"
 )
 
@@ -50,7 +51,7 @@ func newBlocks(vectors [][]float32, classes []int) []block {
 func (b block) settled(weights [][]float64) block {
 	n := b.vectors.Len()
 	logits := make([]float32, len(weights)*n)
-	b.vectors.Products(logits, narrowed(slices.Concat(weights...)))
+	b.vectors.Products(logits, slice.Convert[float32](slices.Concat(weights...)))
 	b.fixed = make([]float32, n)
 	for i, total := range softmax(logits, n) {
 		b.fixed[i] = float32(total)

@@ -14,6 +14,7 @@ import (
 
 	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 )
 
 // Regression is a fitted regression, with what it needs to take in a further class.
@@ -90,7 +91,7 @@ func objective(ctx context.Context, gradient []float64, blocks []block, weights 
 	const mostParts = 16
 	parts := slices.Collect(slices.Chunk(blocks, (len(blocks)+mostParts-1)/mostParts))
 	losses, gradients := make([]float64, len(parts)), make([]*memory.Buffer, len(parts))
-	narrow := narrowed(weights)
+	narrow := slice.Convert[float32](weights)
 	err := parallel.For(ctx, len(parts), func(p int) error {
 		gradients[p] = memory.Borrow(len(weights))
 		clear(gradients[p].Values)
@@ -116,12 +117,4 @@ func objective(ctx context.Context, gradient []float64, blocks []block, weights 
 		}
 	}
 	return loss
-}
-
-func narrowed(values []float64) []float32 {
-	narrow := make([]float32, len(values))
-	for i, value := range values {
-		narrow[i] = float32(value)
-	}
-	return narrow
 }

@@ -1,4 +1,5 @@
 // Package uncertain is probabilistic LDA for levels in dB whose errors have known variances.
+// Every take is one vector with Variances.
 //
 // A take is its user's point, plus a change from take to take, plus its own error, plus any offset
 // that all its values share. The first two are learnt from other users. Each take's error comes with
@@ -11,6 +12,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"earmark/harness/feature"
 )
 
 const (
@@ -25,9 +28,6 @@ const (
 	leastVariance = 1e-7
 )
 
-// Take is a vector, with the variance of each value's error.
-type Take struct{ Values, Variances []float32 }
-
 // Population is what is learnt from other users.
 type Population struct {
 	Centre  []float64 `stored:"centre"`  // each value's mean, in dB
@@ -38,8 +38,8 @@ type Population struct {
 
 // Learn needs two users or more, and more takes than users. Both covariances are moved towards a
 // sphere by the given shrinkage, and further where there are few takes for the width.
-func Learn(users [][]Take, shrinkage float64) (*Population, error) {
-	width := len(users[0][0].Values)
+func Learn(users [][]feature.Matrix, shrinkage float64) (*Population, error) {
+	width := len(users[0][0].Data)
 	p := &Population{Centre: centre(users), Mean: make([]float64, width)}
 	var changes, means []float64        // rows, one for each take and one for each user
 	noise := make([]float64, width)     // the errors' part in the changes
@@ -97,12 +97,12 @@ var errOverflow = errors.New("the features' covariance cannot be factorised; loo
 // weight is how much a value counts in a mean. Beyond an error of 1 dB, it falls.
 func weight(variance float32) float64 { return 1 / (1 + float64(variance)) }
 
-func centre(users [][]Take) []float64 {
-	width := len(users[0][0].Values)
+func centre(users [][]feature.Matrix) []float64 {
+	width := len(users[0][0].Data)
 	sums, weights := make([]float64, width), make([]float64, width)
 	for _, takes := range users {
 		for _, take := range takes {
-			for i, value := range take.Values {
+			for i, value := range take.Data {
 				sums[i] += weight(take.Variances[i]) * float64(value)
 				weights[i] += weight(take.Variances[i])
 			}
@@ -115,14 +115,14 @@ func centre(users [][]Take) []float64 {
 // compress turns levels into cube roots of power against the centre, scaled so that small differences
 // are still in dB. On that scale noise is nearly Gaussian, and the depth of a notch, which varies most
 // from take to take, counts for less.
-func (p *Population) compress(take Take) (values, variances []float64) {
+func (p *Population) compress(take feature.Matrix) (values, variances []float64) {
 	var offset, total float64
-	for i, value := range take.Values {
+	for i, value := range take.Data {
 		offset += weight(take.Variances[i]) * (float64(value) - p.Centre[i])
 		total += weight(take.Variances[i])
 	}
 	values, variances = make([]float64, len(p.Centre)), make([]float64, len(p.Centre))
-	for i, value := range take.Values {
+	for i, value := range take.Data {
 		root := math.Exp(min(farthest, float64(value)-p.Centre[i]-offset/total) / cubeRoot)
 		values[i], variances[i] = cubeRoot*(root-1), root*root*float64(take.Variances[i])
 	}

@@ -6,11 +6,12 @@ import (
 	"slices"
 	"testing"
 
+	"earmark/harness/feature"
 	"earmark/harness/internal/learn/uncertain"
 )
 
-func take(values []float32, variances ...float32) uncertain.Take {
-	return uncertain.Take{Values: values, Variances: variances}
+func take(values []float32, variances ...float32) feature.Matrix {
+	return feature.Matrix{Data: values, Variances: variances}
 }
 
 // The expected scores are differences of scipy.stats.multivariate_t.logpdf (SciPy 1.18): the joint density
@@ -22,7 +23,7 @@ func TestScoresMatchSciPy(t *testing.T) {
 		Within:  []float64{1, 0.3, 0, 0.3, 2, -0.5, 0, -0.5, 1.5},
 		Between: []float64{9, 2, 1, 2, 4, 0, 1, 0, 6},
 	}
-	training := []uncertain.Take{take([]float32{3, 1, -2}, 0, 0.2, 1), take([]float32{5, 0, 1}, 4, 0, 0.3)}
+	training := []feature.Matrix{take([]float32{3, 1, -2}, 0, 0.2, 1), take([]float32{5, 0, 1}, 4, 0, 0.3)}
 	for i, want := range []float64{1.5097846, 1.7771795} {
 		user, err := p.Enrol(training[:i+1])
 		got := p.Test(take([]float32{4, -2, 0}, 0.1, 9, 0.5)).Score(user, 10)
@@ -35,8 +36,8 @@ func TestScoresMatchSciPy(t *testing.T) {
 const width = 12
 
 // people differ by 3 dB in each value, and their takes by 0.3 dB.
-func people(count int, random *rand.Rand) [][]uncertain.Take {
-	users := make([][]uncertain.Take, count)
+func people(count int, random *rand.Rand) [][]feature.Matrix {
+	users := make([][]feature.Matrix, count)
 	for u := range users {
 		for range 4 {
 			users[u] = append(users[u], take(make([]float32, width), make([]float32, width)...))
@@ -44,7 +45,7 @@ func people(count int, random *rand.Rand) [][]uncertain.Take {
 		for i := range width {
 			point := 3 * random.NormFloat64()
 			for _, take := range users[u] {
-				take.Values[i] = float32(point + 0.3*random.NormFloat64())
+				take.Data[i] = float32(point + 0.3*random.NormFloat64())
 			}
 		}
 	}
@@ -52,20 +53,20 @@ func people(count int, random *rand.Rand) [][]uncertain.Take {
 }
 
 // spoil adds errors of 10 dB to a third of the values, and any level to all. It states that variance.
-func spoil(clean uncertain.Take, stated float32, random *rand.Rand) uncertain.Take {
-	spoilt := take(slices.Clone(clean.Values), slices.Clone(clean.Variances)...)
+func spoil(clean feature.Matrix, stated float32, random *rand.Rand) feature.Matrix {
+	spoilt := take(slices.Clone(clean.Data), slices.Clone(clean.Variances)...)
 	level := float32(40 * random.NormFloat64())
 	for n, i := range random.Perm(width) {
-		spoilt.Values[i] += level
+		spoilt.Data[i] += level
 		if n < width/3 {
-			spoilt.Values[i] += float32(10 * random.NormFloat64())
+			spoilt.Data[i] += float32(10 * random.NormFloat64())
 			spoilt.Variances[i] = stated
 		}
 	}
 	return spoilt
 }
 
-func accuracy(t *testing.T, background, training [][]uncertain.Take, tests []uncertain.Take) float64 {
+func accuracy(t *testing.T, background, training [][]feature.Matrix, tests []feature.Matrix) float64 {
 	t.Helper()
 	p, err := uncertain.Learn(background, 0)
 	if err != nil {
@@ -93,14 +94,14 @@ func accuracy(t *testing.T, background, training [][]uncertain.Take, tests []unc
 func TestStatedErrorsDoLittleHarmWhereverTheyAre(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	background, users := people(40, random), people(50, random)
-	var noisyBackground, training, noisyTraining [][]uncertain.Take
-	var clean, stated, unstated []uncertain.Take
+	var noisyBackground, training, noisyTraining [][]feature.Matrix
+	var clean, stated, unstated []feature.Matrix
 	for _, takes := range background {
-		noisyBackground = append(noisyBackground, append([]uncertain.Take{spoil(takes[0], 100, random)}, takes[1:]...))
+		noisyBackground = append(noisyBackground, append([]feature.Matrix{spoil(takes[0], 100, random)}, takes[1:]...))
 	}
 	for _, takes := range users {
 		training = append(training, takes[:1])
-		noisyTraining = append(noisyTraining, []uncertain.Take{spoil(takes[0], 100, random)})
+		noisyTraining = append(noisyTraining, []feature.Matrix{spoil(takes[0], 100, random)})
 		clean = append(clean, takes[1])
 		stated, unstated = append(stated, spoil(takes[1], 100, random)), append(unstated, spoil(takes[1], 0, random))
 	}
@@ -127,9 +128,9 @@ func TestNoiseHelpsAnImpostorLittle(t *testing.T) {
 	scores := func(deviation float64) (scores []float64) {
 		for _, takes := range impostors {
 			variances := slices.Repeat([]float32{float32(deviation * deviation)}, width)
-			noisy := take(slices.Clone(takes[0].Values), variances...)
-			for i := range noisy.Values {
-				noisy.Values[i] += float32(min(deviation, 3) * random.NormFloat64())
+			noisy := take(slices.Clone(takes[0].Data), variances...)
+			for i := range noisy.Data {
+				noisy.Data[i] += float32(min(deviation, 3) * random.NormFloat64())
 			}
 			scores = append(scores, p.Test(noisy).Score(user, 10))
 		}
@@ -145,16 +146,16 @@ func TestNoiseHelpsAnImpostorLittle(t *testing.T) {
 
 func TestTakesThatNeverVaryGiveFiniteScores(t *testing.T) {
 	same := take([]float32{1, 2, 3}, 0, 0, 0)
-	for _, other := range []uncertain.Take{same, take([]float32{3, 2, 1}, 0, 0, 0)} {
-		if got := accuracy(t, [][]uncertain.Take{{same, same}, {other, other}}, [][]uncertain.Take{{same, same}},
-			[]uncertain.Take{other}); got != 1 {
+	for _, other := range []feature.Matrix{same, take([]float32{3, 2, 1}, 0, 0, 0)} {
+		if got := accuracy(t, [][]feature.Matrix{{same, same}, {other, other}}, [][]feature.Matrix{{same, same}},
+			[]feature.Matrix{other}); got != 1 {
 			t.Error("the score is not a number")
 		}
 	}
 }
 
 func BenchmarkScore(b *testing.B) {
-	random, users := rand.New(rand.NewPCG(1, 2)), make([][]uncertain.Take, 60)
+	random, users := rand.New(rand.NewPCG(1, 2)), make([][]feature.Matrix, 60)
 	for i := range 300 {
 		values := make([]float32, 40)
 		for j := range values {

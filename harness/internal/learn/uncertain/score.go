@@ -7,6 +7,8 @@ import (
 	"github.com/tphakala/simd/f64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"earmark/harness/feature"
 )
 
 // User is what a population expects of one user's next take, before that take's error.
@@ -19,7 +21,7 @@ type User struct {
 }
 
 // Enrol joins at least one take, each by its own precision.
-func (p *Population) Enrol(takes []Take) (User, error) {
+func (p *Population) Enrol(takes []feature.Matrix) (User, error) {
 	width := len(p.Mean)
 	within, between := mat.NewSymDense(width, p.Within), mat.NewSymDense(width, p.Between)
 	var mean *mat.VecDense
@@ -46,7 +48,7 @@ func (p *Population) Enrol(takes []Take) (User, error) {
 	spread.AddSym(spread, within)
 	covariance := mat.DenseCopyOf(spread).RawMatrix().Data
 	user := User{Mean: expected.RawVector().Data, Covariance: covariance, Distance: distance}
-	exact := p.Test(Take{make([]float32, width), make([]float32, width)})
+	exact := p.Test(feature.Matrix{Data: make([]float32, width), Variances: make([]float32, width)})
 	_, logDet := exact.gaussian(user.Mean, user.Covariance)
 	user.Information = (exact.logDet - logDet) / 2
 	return user, nil
@@ -85,7 +87,7 @@ type Test struct {
 }
 
 // Test does the work that all users share.
-func (p *Population) Test(take Take) *Test {
+func (p *Population) Test(take feature.Matrix) *Test {
 	t := &Test{factor: make([]float64, len(p.Within)+len(p.Mean)), work: make([]float64, 2*len(p.Mean))}
 	t.values, t.variances = p.compress(take)
 	floats.Sub(t.values, p.Mean)
