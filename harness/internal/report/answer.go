@@ -2,22 +2,18 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/table"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"
 )
 
-const (
-	intervalNote  = "Brackets hold 95 % confidence intervals."
-	deviationNote = "SD is the standard deviation over users, in percentage points."
-)
+const deviationNote = "SD is the standard deviation over users, in percentage points."
 
 // answer is the top of the page. A sweep has its further metrics beside its figure.
 func (r *report) answer() []*exhibit {
@@ -29,125 +25,76 @@ func (r *report) answer() []*exhibit {
 	return s.Exhibits
 }
 
-// column is a table's column with the source of its cells.
-type column struct {
-	table.Column
-	cell func(point int) table.Cell
-}
-
-// metricColumns is a metric's column and, for a mean over users, that of its SD.
-func (r *report) metricColumns(name string) []column {
+// addMetric adds a metric's column and, for a mean over users, that of its SD.
+func (r *report) addMetric(t *listing[int], name string) {
 	fine := !slices.ContainsFunc(r.Points, func(p study.Point) bool { // narrow intervals earn another digit
 		e := study.Find(p.Summary, name)
 		return e.High-e.Low > narrowInterval
 	})
-	columns := []column{{
-		table.Column{Head: head(name), Kind: table.Intervals, Tied: name == metric.HeldOutFRR, Note: intervalNote},
-		func(point int) table.Cell {
-			return r.withOptimism(estimateCell(r.estimate(point, name), fine), name, point)
-		},
-	}}
+	column := intervals(head(name))
+	column.Tied = name == metric.HeldOutFRR
 	if isAttackRate(name) {
-		columns[0].Note = "An attack rate is the share of those attacks that are accepted at the threshold of the EER."
+		column.Note = "An attack rate is the share of those attacks that are accepted at the threshold of the EER."
 	}
-	if metric.IsMeanOverUsers(name) {
-		deviation := func(p study.Point) float64 { return study.Find(p.Summary, name).SD }
-		columns = append(columns, r.rateColumn(metric.Title(name)+" SD", deviation))
-		columns[1].Note = deviationNote
-	}
-	return columns
+	t.add(column, func(p int) table.Cell { return r.withOptimism(estimateCell(r.estimate(p, name), fine), name, p) })
+	t.text(beside(metric.Title(name)+" SD", deviationNote), func(p int) string { return r.deviation(p, name) })
 }
 
-func (r *report) numberColumn(heading string, value func(study.Point) string) column {
-	return column{table.Column{Head: heading, Kind: table.Numbers, Tied: true},
-		func(point int) table.Cell { return words(value(r.Points[point])) }}
-}
-
-func (r *report) rateColumn(heading string, rate func(study.Point) float64) column {
-	return r.numberColumn(heading, func(p study.Point) string { return percent(rate(p)) })
-}
-
-// everyPoint makes a table with a row for each point.
-func (r *report) everyPoint(title string, columns []column) *table.Table {
-	t := r.pointTable(title)
-	for _, c := range columns {
-		t.Columns = append(t.Columns, c.Column)
+func (r *report) deviation(point int, name string) string {
+	if e, found := r.Points[point].Summary.Find(name); found && metric.IsMeanOverUsers(name) {
+		return percent(e.SD)
 	}
-	for _, point := range r.order {
-		var cells []table.Cell
-		for _, c := range columns {
-			cells = append(cells, c.cell(point))
-		}
-		if cells != nil {
-			t.Add(r.pointCells(point, cells...)...)
-		}
-	}
-	return t
+	return ""
 }
 
 func (r *report) headline() *exhibit {
-	var columns []column
-	metrics, title := r.headlineMetrics(), "Main results"
+	t, metrics := r.listPoints("Main results", r.order), r.headlineMetrics()
 	ranked := r.Layout.Leaderboard && len(r.Points) > 1
 	if ranked {
-		title = "Leaderboard, by " + inSentence(r.Metric)
-		columns = append(columns, column{numbers("Rank")[0], r.rank})
+		t.Title = "Leaderboard, by " + inSentence(r.Metric)
+		t.text(numbers("Rank"), r.rank)
 	}
 	for _, name := range metrics {
-		columns = append(columns, r.metricColumns(name)...)
+		r.addMetric(t, name)
 	}
-	ranking := len(columns)
+	ranking := len(t.Columns)
 	if slices.Contains(metrics, metric.Accuracy) {
-		first := r.numberColumn("Enrolled", enrolled)
-		first.Tied, first.Note = false, "Enrolled is the number of users among whom each test is identified."
-		columns = append(columns, first, r.rateColumn("Chance (%)", chance))
+		column := numbers("Enrolled")
+		column.Note = "Enrolled is the number of users among whom each test is identified."
+		t.text(column, func(p int) string { return amount(cmp.Or(r.Points[p].Summary.Enrolled, math.NaN())) })
+		t.text(beside("Chance (%)", ""), func(p int) string { return percent(chance(r.Points[p])) })
 	}
-	t := r.everyPoint(title, append(columns, r.controlColumns()...))
-	if ranked && len(t.Rows) > 0 {
-		t.MoveConstantsToNote(t.Keys + ranking)
+	r.addControls(t)
+	if ranked {
+		t.MoveConstantsToNote(ranking)
 	}
-	return tabled("headline", t)
+	return t.exhibit("headline")
 }
 
-func (r *report) controlColumns() (columns []column) {
-	if slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.Control != nil }) {
-		c := r.rateColumn("Control accuracy (%)", func(p study.Point) float64 { return valueOf(p.Control) })
-		c.Field, c.Note = "Control (%)", "The control identifies users by the sound level and duration of a take alone."
-		columns = append(columns, c)
-	}
-	if slices.ContainsFunc(r.Points, func(p study.Point) bool { return p.QuietControl != nil }) {
-		columns = append(columns, column{table.Column{
-			Head: "Quiet control accuracy (%)", Field: "Quiet control (%)", Kind: table.Numbers, Tied: true,
-			Note: "The quiet control uses only the background noise in the pauses of the uncut take.",
-		}, r.quietCell})
-	}
-	return columns
-}
-
-// quietCell puts the warning about rooms where nobody can quote the accuracy without seeing it.
-func (r *report) quietCell(point int) table.Cell {
-	cell := words(percent(valueOf(r.Points[point].QuietControl)))
-	if r.Points[point].RoomsDiffer() {
-		cell.Marks = []table.Mark{roomsMark}
-	}
-	return cell
+func (r *report) addControls(t *listing[int]) {
+	control := beside("Control accuracy (%)",
+		"The control identifies users by the sound level and duration of a take alone.")
+	quiet := beside("Quiet control accuracy (%)",
+		"The quiet control uses only the background noise in the pauses of the uncut take.")
+	control.Field, quiet.Field = "Control (%)", "Quiet control (%)"
+	t.text(control, func(point int) string { return percent(valueOf(r.Points[point].Control)) })
+	t.addIfAny(quiet, func(point int) table.Cell {
+		cell := words(percent(valueOf(r.Points[point].QuietControl)))
+		if r.Points[point].RoomsDiffer() { // here, nobody can quote the accuracy without seeing the warning
+			cell.Marks = []table.Mark{roomsMark}
+		}
+		return cell
+	})
 }
 
 // rank is shared by points that tie.
-func (r *report) rank(point int) table.Cell {
+func (r *report) rank(point int) string {
 	value := r.estimate(point, r.Metric).Value
 	first := slices.IndexFunc(r.order, func(p int) bool { return p == point || r.estimate(p, r.Metric).Value == value })
-	return whole(first + 1)
+	return strconv.Itoa(first + 1)
 }
 
 func isAttackRate(name string) bool { return strings.HasPrefix(name, metric.AttackRate) }
-
-func enrolled(p study.Point) string {
-	if p.Summary.Enrolled == 0 {
-		return ""
-	}
-	return amount(p.Summary.Enrolled)
-}
 
 func chance(p study.Point) float64 { return cmp.Or(p.Summary.Chance, math.NaN()) }
 
@@ -185,29 +132,18 @@ func (r *report) furtherMetrics(wanted func(name string) bool) *exhibit {
 		return slices.Contains(headline, name) || r.isTrivialRank(name) || !wanted(name)
 	})
 	if len(r.Points) > 1 {
-		var columns []column
+		t := r.listPoints(heading, r.order)
 		for _, name := range names {
-			columns = append(columns, r.metricColumns(name)...)
+			r.addMetric(t, name)
 		}
-		return tabled("further", r.everyPoint(heading, columns))
+		return t.exhibit("further")
 	}
-	t := r.newTable(heading, 1, table.Column{Head: "Metric"},
-		table.Column{Head: "Value", Kind: table.Intervals},
-		table.Column{Head: "SD", Kind: table.Numbers, Note: deviationNote},
-		table.Column{Head: "Trials", Kind: table.Numbers})
-	for _, name := range names {
-		estimate := r.estimate(0, name)
-		deviation := ""
-		if metric.IsMeanOverUsers(name) {
-			deviation = percent(estimate.SD)
-		}
-		t.Add(words(head(name), r.findingMarks(name, 0)...), measured(estimate), words(deviation),
-			whole(estimate.Trials))
-	}
-	if !slices.ContainsFunc(names, metric.IsMeanOverUsers) {
-		t.Drop(2)
-	}
-	return tabled("further", t)
+	t := list(r, heading, names)
+	t.add(keys("Metric"), func(name string) table.Cell { return words(head(name), r.findingMarks(name, 0)...) })
+	t.add(intervals("Value"), func(name string) table.Cell { return measured(r.estimate(0, name)) })
+	t.text(beside("SD", deviationNote), func(name string) string { return r.deviation(0, name) })
+	t.text(numbers("Trials"), func(name string) string { return strconv.Itoa(r.estimate(0, name).Trials) })
+	return t.exhibit("further")
 }
 
 // isTrivialRank reports whether a rank takes in more than half of the users, so that even guessing does well.
@@ -218,32 +154,35 @@ func (r *report) isTrivialRank(name string) bool {
 }
 
 func (r *report) published() *exhibit {
-	t := r.pointTable("Published results", table.Column{Head: "Fold"}, table.Column{Head: "Metric"},
-		table.Column{Head: "Published", Kind: table.Numbers}, table.Column{Head: "Tolerance", Kind: table.Numbers},
-		table.Column{Head: "Measured", Kind: table.Intervals}, table.Column{Head: "Verdict"})
-	t.Keys += 2
-	verdicts := map[study.Verdict]int{}
-	for _, p := range r.Published {
-		if r.Simulated() {
-			p.Verdict = ""
+	type row = study.Published
+	t := listByPoint(r, "Published results", r.Published, func(p row) int { return p.Point })
+	judged := !r.Simulated() && slices.ContainsFunc(r.Published, func(p row) bool { return p.Verdict != "" })
+	if slices.ContainsFunc(r.Published, func(p row) bool { return p.Fold != "" }) {
+		t.text(keys("Fold"), r.foldName)
+	}
+	t.text(keys("Metric"), func(p row) string { return head(p.Measured.Name) })
+	t.text(numbers("Published"), func(p row) string { return asPublished(p.Measured.Name, p.Value) })
+	switch {
+	case judged:
+		t.text(numbers("Tolerance"), func(p row) string { return asPublished(p.Measured.Name, p.Tolerance) })
+	case r.Simulated():
+		t.Note = "The published results are for reference only: simulated data cannot reproduce them."
+	default:
+		t.Note = "The published results are for reference only: the data is not declared to be the same."
+	}
+	t.add(table.Column{Head: "Measured", Kind: table.Intervals}, func(p row) table.Cell {
+		return r.withOptimism(estimateCell(p.Measured, judged), p.Measured.Name, p.Point)
+	})
+	t.text(table.Column{Head: "Verdict"}, func(p row) string {
+		if !judged {
+			return "for reference"
 		}
-		verdicts[p.Verdict]++
-		name := p.Measured.Name
-		t.Add(r.pointCells(p.Point, words(r.foldName(p)), words(head(name)),
-			words(asPublished(name, p.Value)), words(asPublished(name, p.Tolerance)),
-			r.withOptimism(estimateCell(p.Measured, p.Verdict != ""), name, p.Point),
-			words(cmp.Or(string(p.Verdict), "for reference")))...)
-	}
-	if verdicts[""] == len(r.Published) { // a tolerance means nothing without a verdict
-		t.Drop(t.Keys + 1)
-	}
-	if !slices.ContainsFunc(r.Published, func(p study.Published) bool { return p.Fold != "" }) {
-		t.Drop(len(r.Keys))
-	}
+		return string(p.Verdict)
+	})
 	if r.Source != "" {
-		t.Note = "Source: " + strings.TrimSuffix(r.Source, ".") + "."
+		t.Note = strings.TrimSpace(t.Note + " Source: " + strings.TrimSuffix(r.Source, ".") + ".")
 	}
-	return tabled("published", t, r.verdictWords(verdicts[study.Agrees], verdicts[study.Differs]))
+	return t.exhibit("published")
 }
 
 func (r *report) foldName(p study.Published) string {
@@ -267,28 +206,14 @@ func asPublished(name string, value float64) string {
 	return text
 }
 
-func (r *report) verdictWords(agree, differ int) string {
-	switch {
-	case r.Simulated():
-		return "The published results are for reference only: simulated data cannot reproduce them."
-	case agree+differ == 0:
-		return "The published results are for reference only: the data is not declared to be the same."
-	case differ == 0:
-		return "Every measured value agrees with the published one, within its tolerance."
-	}
-	return fmt.Sprintf("The measurement differs from the published value, by more than the tolerance, in %d of %s.",
-		differ, wording.Count(agree+differ, "case"))
-}
-
 func (r *report) choices() *exhibit {
-	t := r.newTable("What select chose", 2, table.Column{Head: "Point"},
-		table.Column{Head: "Group of users", Kind: table.Numbers}, table.Column{Head: "Choice"})
-	for _, choice := range r.Choices {
-		selected := slices.DeleteFunc(slices.Clone(r.axes), func(a axis) bool {
-			return r.Points[choice.Point].Values[a.column] != study.Selected
-		})
-		t.Add(words(r.name(choice.Point)), whole(choice.Group+1), words(r.nameOn(selected, choice.Chosen, true)))
-	}
+	t := list(r, "What select chose", r.Choices)
 	t.Note = "The settings for each group of users were chosen on the trials of the other groups."
-	return tabled("choices", t)
+	t.text(keys("Point"), func(c study.Choice) string { return r.name(c.Point) })
+	t.text(numbers("Group of users"), func(c study.Choice) string { return strconv.Itoa(c.Group + 1) })
+	t.text(table.Column{Head: "Choice"}, func(c study.Choice) string {
+		selected := func(a axis) bool { return r.Points[c.Point].Values[a.column] == study.Selected }
+		return r.nameOn(slice.Filter(r.axes, selected), c.Chosen, true)
+	})
+	return t.exhibit("choices")
 }

@@ -1,44 +1,41 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
-	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/table"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"
 )
 
 func (r *report) comparisons() *exhibit {
-	t := r.newTable("Differences from the baseline", 1, table.Column{Head: "Point"}, table.Column{Head: "Baseline"},
-		table.Column{Head: "Metric"}, table.Column{Head: "Difference", Kind: table.Intervals},
-		table.Column{Head: "p", Kind: table.Numbers, Tied: true}, table.Column{Head: "Finding", Tied: true})
+	type row = study.Comparison
+	if len(r.Comparisons) == 0 {
+		return nil
+	}
+	t, first := list(r, "Differences from the baseline", r.Comparisons), r.Comparisons[0]
 	t.Note = "Differences are paired by user. The p-values are corrected for the number of comparisons. " +
-		"The 95 % intervals are not, so an interval may exclude zero although the difference is not significant."
-	var metrics, lead []string
-	for _, c := range r.Comparisons {
-		t.Add(words(r.name(c.Point), r.marks(c.Point)...), words(r.name(c.Baseline), r.lengthMarks(c.Baseline)...),
-			words(head(c.Name)), r.difference(c), words(pValue(c.P)), outcome(c))
-		if !slices.Contains(metrics, c.Name) {
-			metrics = append(metrics, c.Name)
-			lead = append(lead, r.conclusions(c.Name))
-		}
+		"The 95 % intervals are not, so an interval may exclude zero although the difference is not significant. " +
+		"That a difference is not significant does not prove that there is none; more users might show one."
+	t.add(keys("Point"), func(c row) table.Cell { return words(r.name(c.Point), r.marks(c.Point)...) })
+	if slices.ContainsFunc(r.Comparisons, func(c row) bool { return c.Baseline != first.Baseline }) {
+		t.add(table.Column{Head: "Baseline"}, func(c row) table.Cell {
+			return words(r.name(c.Baseline), r.lengthMarks(c.Baseline)...)
+		})
+	} else {
+		t.Title, t.Marks = t.Title+": "+r.name(first.Baseline), r.lengthMarks(first.Baseline)
 	}
-	if len(metrics) == 1 {
-		t.Columns[3].Head = "Difference in " + inSentence(metrics[0])
-		if metric.IsPercentage(metrics[0]) {
-			t.Columns[3].Field = t.Columns[3].Head + " (points)"
-			t.Columns[3].Head += " (% points)"
-		}
-		t.Drop(2)
+	column := table.Column{Head: "Difference in " + inSentence(first.Name), Kind: table.Intervals}
+	if slices.ContainsFunc(r.Comparisons, func(c row) bool { return c.Name != first.Name }) {
+		t.text(table.Column{Head: "Metric"}, func(c row) string { return head(c.Name) })
+		column.Head = "Difference"
+	} else if metric.IsPercentage(first.Name) {
+		column.Field, column.Head = column.Head+" (points)", column.Head+" (% points)"
 	}
-	otherBaseline := func(c study.Comparison) bool { return c.Baseline != r.Comparisons[0].Baseline }
-	if len(t.Rows) > 0 && !slices.ContainsFunc(r.Comparisons, otherBaseline) {
-		t.Title, t.Marks = t.Title+": "+t.Rows[0][1].Value, t.Rows[0][1].Marks
-		t.Drop(1)
-	}
-	return tabled("comparisons", t, lead...)
+	t.add(column, r.difference)
+	t.text(beside("p", ""), func(c row) string { return pValue(c.P) })
+	t.add(table.Column{Head: "Finding", Tied: true}, outcome)
+	return t.exhibit("comparisons")
 }
 
 // difference gives all the differences in a metric the same number of decimals.
@@ -67,35 +64,6 @@ func outcome(c study.Comparison) table.Cell {
 		return table.Cell{Value: "not significant", Field: string(study.Undecided)}
 	}
 	return words(string(c.Outcome()))
-}
-
-// conclusions says in plain words which differences in one metric the data supports.
-func (r *report) conclusions(name string) string {
-	const mostNamed = 10
-	points := map[study.Outcome][]string{}
-	var baselines []int
-	for _, c := range r.Comparisons {
-		if c.Name == name {
-			points[c.Outcome()] = append(points[c.Outcome()], r.name(c.Point))
-			baselines = append(baselines, c.Baseline)
-		}
-	}
-	text := "Each point has its own baseline."
-	if len(slices.Compact(baselines)) == 1 {
-		text = "The baseline is " + r.name(baselines[0]) + "."
-	}
-	for _, side := range []study.Outcome{study.Better, study.Worse} {
-		if points[side] != nil {
-			text += fmt.Sprintf(" The %s is significantly %s for: %s.",
-				inSentence(name), side, wording.Listed(points[side], mostNamed))
-		}
-	}
-	if points[study.Undecided] != nil {
-		text += fmt.Sprintf(" The difference in %s is not significant for: %s. "+
-			"This does not prove that there is none; a study with more users might find one.",
-			inSentence(name), wording.Listed(points[study.Undecided], mostNamed))
-	}
-	return text
 }
 
 func pValue(p float64) string {

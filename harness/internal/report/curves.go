@@ -6,7 +6,7 @@ import (
 
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/chart"
-	"earmark/harness/internal/study"
+	"earmark/harness/metric"
 )
 
 // mostCurves is how many points get their curves unless the settings ask for more.
@@ -25,32 +25,52 @@ func (r *report) upTo(most int) []int {
 	return r.AllPoints()
 }
 
-// curveFigure describes a figure that has a curve for each point.
-type curveFigure struct {
-	name, metric string // the metric is one that rests on the same trials
-	x, y         chart.Axis
-	style        func(int) chart.Style
-	line         func(study.Curves) []chart.XY
+// curveOf has the figures with a curve for each point. A curve is nil where the scores give none.
+var curveOf = map[string]func(*metric.Analysis) []chart.XY{
+	"roc-open-set": func(a *metric.Analysis) []chart.XY { return trace(a.OpenSetROC(), acceptances) },
+	"roc":          func(a *metric.Analysis) []chart.XY { return trace(a.ROC(), acceptances) },
+	"det":          func(a *metric.Analysis) []chart.XY { return trace(a.ROC(), mistakes) },
+	"cmc": func(a *metric.Analysis) (line []chart.XY) {
+		for i, rate := range a.CMC() {
+			line = append(line, chart.XY{X: float64(i + 1), Y: 100 * rate})
+		}
+		return line
+	},
 }
 
-// overlay returns nil if no point has such a curve. Points that are too many for one panel are shared out.
-func (a *analysis) overlay(c curveFigure) *chart.Figure {
-	points := slices.DeleteFunc(a.curvePoints(c.name), func(point int) bool { return c.line(a.Curves[point]) == nil })
+func acceptances(p metric.OperatingPoint) chart.XY {
+	return chart.XY{X: 100 * p.FAR, Y: 100 * (1 - p.FRR)}
+}
+
+func mistakes(p metric.OperatingPoint) chart.XY { return chart.XY{X: 100 * p.FAR, Y: 100 * p.FRR} }
+
+func trace(roc *metric.ROC, place func(metric.OperatingPoint) chart.XY) []chart.XY {
+	if roc == nil {
+		return nil
+	}
+	return slice.Map(roc.Points(metric.PlotStep), place)
+}
+
+// overlay draws curves that rest on the same trials as the named metric. It returns nil if no point has one.
+// Points that are too many for one panel are shared out.
+func (a *analysis) overlay(file, name string, x, y chart.Axis, style func(int) chart.Style) *chart.Figure {
+	curves := a.curves[file]
+	points := slices.DeleteFunc(a.curvePoints(file), func(point int) bool { return curves[point] == nil })
 	if len(points) == 0 {
 		return nil
 	}
 	lines, panels := a.curveLayout(points)
-	figure := &chart.Figure{Width: chart.Column, LegendTitle: labelOf(lines), Stamps: a.stamps(c.metric, points...)}
+	figure := &chart.Figure{Width: chart.Column, LegendTitle: labelOf(lines), Stamps: a.stamps(name, points...)}
 	lineName := func(point int) string { return a.nameOn(lines, point, false) }
-	names := slice.Distinct(slice.Map(points, lineName))
+	names := a.namesOn(lines, points)
 	for _, group := range slice.GroupBy(points, func(point int) string { return a.nameOn(panels, point, true) }) {
 		parts := (len(group) + chart.Colours - 1) / chart.Colours
 		for part := range slices.Chunk(group, (len(group)+parts-1)/parts) {
-			panel := chart.Panel{Title: a.nameOn(panels, part[0], true), X: c.x, Y: c.y}
+			panel := chart.Panel{Title: a.nameOn(panels, part[0], true), X: x, Y: y}
 			for _, point := range part {
 				panel.Series = append(panel.Series, chart.Series{
-					Name:  lineName(point) + a.optimisticSuffix(c.metric, []int{point}, points),
-					Style: c.style(slices.Index(names, lineName(point))), Points: c.line(a.Curves[point]),
+					Name:  lineName(point) + a.optimisticSuffix(name, []int{point}, points),
+					Style: style(slices.Index(names, lineName(point))), Points: curves[point],
 				})
 			}
 			figure.Panels = append(figure.Panels, panel)

@@ -2,13 +2,12 @@ package report
 
 import (
 	"context"
-	"slices"
 
 	"gonum.org/v1/plot/vg"
 
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/chart"
-	"earmark/harness/internal/report/table"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"
 )
@@ -16,26 +15,46 @@ import (
 // analysis is a report with what its curves and detailed tables need.
 type analysis struct {
 	*report
-	*study.Analysis
+	detailed        *metric.Analysis // of the point that is shown in detail
+	users, sessions []metric.Errors  // at that point
+	folds, labels   []study.Subset
+	curves          map[string][][]chart.XY // by figure and point; nil for one that is not drawn
 }
 
-func (r *report) analyse(ctx context.Context) (*analysis, error) {
-	curves := slices.Concat(r.curvePoints("roc-open-set"), r.curvePoints("roc"), r.curvePoints("det"),
-		r.curvePoints("cmc"))
-	found, err := r.Analyse(ctx, study.Wanted{
-		Curves: slice.Distinct(curves), Detail: r.detail,
-		Folds: r.upTo(chart.Colours), FoldMetrics: r.headlineMetrics(),
-	})
-	return &analysis{r, found}, err
-}
-
-// detailOf returns the point that a figure of one point shows, and its analysis.
-func (a *analysis) detailOf(figure string) (int, *metric.Analysis) {
-	point := a.Detail(figure)
-	if point == a.detail {
-		return point, a.Detailed
+func (r *report) analyse(ctx context.Context) (a *analysis, err error) {
+	a = &analysis{report: r, curves: map[string][][]chart.XY{}}
+	if a.labels, err = r.Breakdowns(ctx); err != nil {
+		return nil, err
 	}
-	return point, a.Points[point].Analyse()
+	// The folds come first, so that their sorted trials are freed before those of the detailed point are made.
+	if a.folds, err = r.Folds(ctx, r.upTo(chart.Colours), r.headlineMetrics()); err != nil {
+		return nil, err
+	}
+	a.detailed = r.Points[r.detail].Analyse()
+	tasks := []func(){func() { a.users = a.detailed.ByUser() }, func() { a.sessions = a.detailed.BySession() }}
+	var points []int
+	for figure := range curveOf {
+		points, a.curves[figure] = append(points, r.curvePoints(figure)...), make([][]chart.XY, len(r.Points))
+	}
+	for _, point := range slice.Distinct(points) {
+		tasks = append(tasks, func() {
+			scores := a.scoresAt(point)
+			for figure, curve := range curveOf {
+				a.curves[figure][point] = curve(scores)
+			}
+		})
+	}
+	return a, parallel.For(ctx, len(tasks), func(i int) error {
+		tasks[i]()
+		return nil
+	})
+}
+
+func (a *analysis) scoresAt(point int) *metric.Analysis {
+	if point == a.detail {
+		return a.detailed
+	}
+	return a.Points[point].Analyse()
 }
 
 // whyDetail introduces the detailed point.
@@ -57,13 +76,13 @@ func (a *analysis) whyDetail() []string {
 	return []string{text}
 }
 
-// detailTable starts a table about the trials behind a metric at the detailed point.
-func (a *analysis) detailTable(title, note, name string, keys int, columns ...table.Column) *table.Table {
+// listDetail starts a table about the trials behind a metric at the detailed point.
+func listDetail[T any](a *analysis, title, name string, items []T) *listing[T] {
 	if len(a.Points) > 1 {
 		title += ": " + a.name(a.detail)
 	}
-	t := a.newTable(title, keys, columns...)
-	t.Note, t.Marks = note, a.findingMarks(name, a.detail)
+	t := list(a.report, title, items)
+	t.Marks = a.findingMarks(name, a.detail)
 	return t
 }
 

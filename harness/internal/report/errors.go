@@ -12,13 +12,13 @@ import (
 
 func (a *analysis) errorSection() section {
 	s := section{ID: "errors", Title: "Where the errors occur"}
-	s.add(a.breakdowns(a.Labels)...)
+	s.add(a.breakdowns(a.labels)...)
 	worstFirst := func(p, q metric.Errors) int {
 		return cmp.Or(cmp.Compare(q.Misidentified.Rate(), p.Misidentified.Rate()), cmp.Compare(q.EER, p.EER))
 	}
-	users := slices.SortedStableFunc(slices.Values(a.Users), worstFirst)
-	s.add(a.folds(), a.errorsBy("session", a.sessionWord(), a.Sessions), a.errorsBy("user", "user", users))
-	s.add(a.failureList())
+	users := slices.SortedStableFunc(slices.Values(a.users), worstFirst)
+	s.add(a.subsetTable("Results by fold", "Fold", a.folds, a.headlineMetrics()).exhibit("folds"))
+	s.add(a.errorsBy("session", a.sessionWord(), a.sessions), a.errorsBy("user", "user", users), a.failureList())
 	return s
 }
 
@@ -39,15 +39,11 @@ var errorKinds = []struct {
 		func(e metric.Errors) metric.Share { return e.Attacked }},
 }
 
-// addErrors gives a table, which has a row for each of the errors, a column for each kind.
-func addErrors(t *table.Table, rows []metric.Errors) {
+// addErrors gives a table a column for each kind of error.
+func addErrors[T any](t *listing[T], of func(T) metric.Errors) {
 	for _, kind := range errorKinds {
-		if !slices.ContainsFunc(rows, func(e metric.Errors) bool { return kind.share(e).Trials > 0 }) {
-			continue
-		}
-		column := table.Column{Head: kind.head + " (%)", Kind: table.Shares, Note: kind.note}
-		t.AddColumn(column, func(row int) table.Cell {
-			share := kind.share(rows[row])
+		t.addIfAny(table.Column{Head: kind.head + " (%)", Kind: table.Shares, Note: kind.note}, func(row T) table.Cell {
+			share := kind.share(of(row))
 			counts := [2]string{amount(share.Errors), amount(share.Trials)}
 			return table.Cell{Value: percent(share.Rate()), Aside: counts}
 		})
@@ -58,68 +54,33 @@ func (a *analysis) errorsBy(label, noun string, rows []metric.Errors) *exhibit {
 	if len(rows) < 2 {
 		return nil
 	}
-	key := table.Column{Head: capitalised(noun), Field: capitalised(label)}
-	t := a.detailTable("Errors by "+noun, "", metric.EER, 1, key)
-	for _, row := range rows {
-		t.Add(words(row.Name))
-	}
-	addErrors(t, rows)
-	if slices.ContainsFunc(rows, func(e metric.Errors) bool { return e.EER >= 0 }) {
-		t.AddColumn(numbers("Own EER (%)")[0], func(row int) table.Cell { return words(percent(rows[row].EER)) })
-	}
-	return tabled("errors-by-"+label, t)
+	t := listDetail(a, "Errors by "+noun, metric.EER, rows)
+	t.add(table.Column{Head: capitalised(noun), Field: capitalised(label), Key: true},
+		func(e metric.Errors) table.Cell { return words(e.Name) })
+	addErrors(t, func(e metric.Errors) metric.Errors { return e })
+	t.text(numbers("Own EER (%)"), func(e metric.Errors) string { return percent(e.EER) })
+	return t.exhibit("errors-by-" + label)
 }
 
-func (r *report) breakdowns(all []study.Breakdown) []*exhibit {
-	return slice.Map(slice.Distinct(r.Options.By), func(label string) *exhibit { return r.breakdown(label, all) })
+// breakdowns has a table for each label of metrics.by.
+func (r *report) breakdowns(all []study.Subset) (tables []*exhibit) {
+	for _, rows := range slice.GroupBy(all, func(s study.Subset) string { return s.Label }) {
+		label := rows[0].Label
+		t := r.subsetTable("Results by "+label, capitalised(label), rows, []string{metric.Accuracy, metric.EER})
+		t.Note = "Accuracy and EER are those of that row's tests alone."
+		addErrors(t, func(s study.Subset) metric.Errors { return s.Errors })
+		tables = append(tables, t.exhibit("by-"+label))
+	}
+	return tables
 }
 
-// breakdown is the table of a label of metrics.by, for every point.
-func (r *report) breakdown(label string, all []study.Breakdown) *exhibit {
-	t := r.pointTable("Results by "+label, texts(capitalised(label))...)
-	t.Keys++
-	t.Note = intervalNote + " Accuracy and EER are those of that row's tests alone."
-	var points []int
-	var values []study.LabelValue
-	for _, breakdown := range all {
-		if breakdown.Label != label {
-			continue
-		}
-		for _, value := range breakdown.Values {
-			t.Add(r.pointCells(breakdown.Point, words(cmp.Or(value.Name, "(none)")))...)
-			points, values = append(points, breakdown.Point), append(values, value)
-		}
-	}
-	for _, name := range []string{metric.Accuracy, metric.EER} {
-		estimates := slice.Map(values, func(value study.LabelValue) metric.Estimate {
-			return study.Find(metric.Summary{Estimates: value.Estimates}, name)
-		})
-		if slices.ContainsFunc(estimates, func(e metric.Estimate) bool { return e.Trials > 0 }) {
-			t.AddColumn(table.Column{Head: head(name), Kind: table.Intervals}, func(row int) table.Cell {
-				return r.withOptimism(measured(estimates[row]), name, points[row])
-			})
-		}
-	}
-	addErrors(t, slice.Map(values, func(value study.LabelValue) metric.Errors { return value.Errors }))
-	return tabled("by-"+label, t)
-}
-
-// folds gives, among others, the accuracy for each choice of training sessions.
-func (a *analysis) folds() *exhibit {
-	metrics := a.headlineMetrics()
-	t := a.pointTable("Results by fold", table.Column{Head: "Fold"})
-	t.Keys, t.Note = t.Keys+1, intervalNote
+func (r *report) subsetTable(title, heading string, rows []study.Subset, metrics []string) *listing[study.Subset] {
+	t := listByPoint(r, title, rows, func(s study.Subset) int { return s.Point })
+	t.text(keys(heading), func(s study.Subset) string { return cmp.Or(s.Name, "(none)") })
 	for _, name := range metrics {
-		t.Columns = append(t.Columns, table.Column{Head: head(name), Kind: table.Intervals})
+		t.addIfAny(intervals(head(name)), func(s study.Subset) table.Cell {
+			return r.withOptimism(measured(study.Find(s.Summary, name)), name, s.Point)
+		})
 	}
-	for point, folds := range a.Folds {
-		for _, fold := range folds {
-			cells := []table.Cell{words(fold.Name)}
-			for _, name := range metrics {
-				cells = append(cells, a.withOptimism(measured(study.Find(fold.Summary, name)), name, point))
-			}
-			t.Add(a.pointCells(point, cells...)...)
-		}
-	}
-	return tabled("folds", t)
+	return t
 }

@@ -12,11 +12,13 @@ import (
 	"earmark/harness/internal/study"
 )
 
-// dropouts are the ways in which a take or a user drops out.
-var dropouts = []struct {
+// dropout is a way in which a take or a user drops out.
+type dropout struct {
 	head, meaning string
 	of            func(study.Point) []string
-}{
+}
+
+var dropouts = []dropout{
 	{"Failures to acquire", "these takes were left out of training, and as tests they count as errors",
 		func(p study.Point) []string { return p.NotAcquired }},
 	{"Failures to enrol", "these users had too few usable training takes, so their tests count as errors",
@@ -29,79 +31,73 @@ var dropouts = []struct {
 
 // failures counts the dropouts of the points that had any, and what their classifiers counted.
 func (r *report) failures() *exhibit {
-	var columns []column
-	title := classifier.CountsTitle
+	t := r.listPoints(classifier.CountsTitle, slice.Filter(r.order, r.hasFailures))
 	for _, dropout := range dropouts {
-		if r.distinct(dropout.of) != nil {
-			c := r.numberColumn(dropout.head, func(p study.Point) string { return strconv.Itoa(len(dropout.of(p))) })
-			c.Note = dropout.head + ": " + dropout.meaning + "."
-			columns, title = append(columns, c), "Failures"
+		if slices.ContainsFunc(r.Points, func(p study.Point) bool { return len(dropout.of(p)) > 0 }) {
+			t.Title = "Failures"
+			t.text(beside(dropout.head, dropout.head+": "+dropout.meaning+"."),
+				func(point int) string { return strconv.Itoa(len(dropout.of(r.Points[point]))) })
 		}
 	}
-	t := r.everyPoint(title, append(columns, r.countColumns()...))
-	t.Rows = slices.DeleteFunc(t.Rows, func(row []table.Cell) bool {
-		return !slices.ContainsFunc(row[t.Keys:], func(c table.Cell) bool { return c.Value != "0" && c.Value != "" })
-	})
-	return tabled("failures", t)
-}
-
-// countColumns have what the classifiers counted in their models. They are empty for a point that counted nothing.
-func (r *report) countColumns() (columns []column) {
-	counted := slices.IndexFunc(r.Points, func(p study.Point) bool { return p.Counts() != nil })
-	if counted < 0 {
-		return nil
-	}
-	for i, count := range r.Points[counted].Counts() {
-		c := r.numberColumn(count.Head, func(p study.Point) string {
-			if p.Counts() == nil {
+	if first := slices.IndexFunc(r.Points, func(p study.Point) bool { return p.Counts() != nil }); first >= 0 {
+		for i, count := range r.Points[first].Counts() {
+			column := beside(count.Head, count.Note)
+			column.Field = count.Field
+			t.text(column, func(point int) string {
+				if counts := r.Points[point].Counts(); counts != nil {
+					return strconv.Itoa(counts[i].Value)
+				}
 				return ""
-			}
-			return strconv.Itoa(p.Counts()[i].Value)
-		})
-		c.Field, c.Note = count.Field, count.Note
-		columns = append(columns, c)
+			})
+		}
 	}
-	return columns
+	return t.exhibit("failures")
 }
 
-// distinct is what any point lists, each once.
-func (r *report) distinct(of func(study.Point) []string) []string {
-	return slice.Distinct(slices.Concat(slice.Map(r.Points, of)...))
+func (r *report) hasFailures(point int) bool {
+	p := r.Points[point]
+	return p.Counts() != nil || slices.ContainsFunc(dropouts, func(d dropout) bool { return len(d.of(p)) > 0 })
 }
 
 // failureList names every take and user that dropped out.
 func (r *report) failureList() *exhibit {
-	t := r.newTable("Takes and users that could not be used", 1, texts("Take or user", "Counted under", "At")...)
+	type row struct{ name, kind string }
+	var rows []row
+	at := map[row][]string{}
 	for _, dropout := range dropouts {
-		at := map[string][]string{}
 		for i, point := range r.Points {
 			for _, name := range dropout.of(point) {
-				at[name] = append(at[name], r.name(i))
+				d := row{name, strings.ToLower(dropout.head)}
+				rows, at[d] = append(rows, d), append(at[d], r.name(i))
 			}
 		}
-		for _, name := range r.distinct(dropout.of) {
-			where := wording.Listed(at[name], 2)
-			if len(at[name]) >= len(r.Points) {
-				where = "every point"
+	}
+	t := list(r, "Takes and users that could not be used", slice.Distinct(rows))
+	t.text(keys("Take or user"), func(d row) string { return d.name })
+	t.text(table.Column{Head: "Counted under"}, func(d row) string { return d.kind })
+	if len(r.Points) > 1 {
+		t.text(table.Column{Head: "At"}, func(d row) string {
+			if len(at[d]) >= len(r.Points) {
+				return "every point"
 			}
-			t.Add(words(name), words(strings.ToLower(dropout.head)), words(where))
-		}
+			return wording.Listed(at[d], 2)
+		})
 	}
-	if len(r.Points) == 1 {
-		t.Drop(2)
-	}
-	return tabled("dropped", t)
+	return t.exhibit("dropped")
 }
 
 // pruning has one row for the whole sweep.
 func (r *report) pruning() *exhibit {
-	t := r.newTable("Pruned search against exact search", 0,
-		numbers("Tests scored both ways", "Same winner", "Agreement (%)", "At the worst point (%)")...)
-	if checked, agreed, worst := r.ShortcutAudit(); checked > 0 {
-		t.Add(whole(checked), whole(agreed), words(percent(float64(agreed)/float64(checked))), words(percent(worst)))
+	checked, agreed, worst := r.ShortcutAudit()
+	if checked == 0 {
+		return nil
 	}
-	if len(r.Points) == 1 {
-		t.Drop(3)
+	t := list(r, "Pruned search against exact search", []int{checked})
+	t.text(numbers("Tests scored both ways"), strconv.Itoa)
+	t.text(numbers("Same winner"), func(int) string { return strconv.Itoa(agreed) })
+	t.text(numbers("Agreement (%)"), func(int) string { return percent(float64(agreed) / float64(checked)) })
+	if len(r.Points) > 1 {
+		t.text(numbers("At the worst point (%)"), func(int) string { return percent(worst) })
 	}
-	return tabled("pruning", t)
+	return t.exhibit("pruning")
 }

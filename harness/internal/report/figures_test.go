@@ -77,8 +77,9 @@ func TestALeaderboardRanksThePoints(t *testing.T) {
 	run.Layout.Leaderboard = true
 	wantPhrases(t, run, "Leaderboard, by accuracy")
 	var order []string
-	for _, row := range newReport(run).headline().Table.Rows {
-		order = append(order, row[0].Value+" "+row[1].Value)
+	table := newReport(run).headline().Table
+	for row := range table.Len() {
+		order = append(order, table.Columns[0].Shown(row)+" "+table.Columns[1].Shown(row))
 	}
 	if !slices.Equal(order, []string{"20dB 1", "=1+1 2", "-5dB 3"}) {
 		t.Errorf("got %q", order)
@@ -116,13 +117,11 @@ func TestPanelsOfTwoKeysMakeAGrid(t *testing.T) {
 }
 
 func TestADETNamesASystemThatLeavesNoCurve(t *testing.T) {
-	perfect := study.Curves{OneToOne: []metric.OperatingPoint{{FRR: 1}, {}, {FAR: 1}}}
-
 	found, err := newReport(scoresRun(100)).analyse(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	found.Curves[0] = perfect
+	found.curves["det"][0] = []chart.XY{{Y: 100}, {}, {X: 100}}
 	if name := found.det().Figure.Panels[0].Series[1].Name; name != "(no errors)" {
 		t.Errorf("the legend has %q", name)
 	}

@@ -13,7 +13,7 @@ import (
 
 func (a *analysis) identificationSection() section {
 	s := section{ID: "identification", Title: "Identification"}
-	if a.Detailed.ROC() == nil {
+	if a.detailed.ROC() == nil {
 		s.Text = a.whyDetail()
 	}
 	s.add(a.cmc(), a.confusion(), a.confusedPairs())
@@ -22,20 +22,15 @@ func (a *analysis) identificationSection() section {
 
 func (a *analysis) cmc() *exhibit {
 	ranks := 2
-	for _, c := range a.Curves {
-		ranks = max(ranks, len(c.CMC))
+	for _, curve := range a.curves["cmc"] {
+		ranks = max(ranks, len(curve))
 	}
 	x, style := chart.Axis{Label: "Rank", Min: 1, Max: float64(ranks), Whole: true}, chart.Dotted
 	if ranks > 12 {
 		x.Scale, style = chart.Log, chart.Curve
 	}
 	y := chart.Axis{Label: "Identified within the rank (%)"}
-	figure := a.overlay(curveFigure{"cmc", metric.Accuracy, x, y, style, func(c study.Curves) (line []chart.XY) {
-		for i, rate := range c.CMC {
-			line = append(line, chart.XY{X: float64(i + 1), Y: 100 * rate})
-		}
-		return line
-	}})
+	figure := a.overlay("cmc", metric.Accuracy, x, y, style)
 	if figure == nil {
 		return nil
 	}
@@ -45,8 +40,8 @@ func (a *analysis) cmc() *exhibit {
 }
 
 func (a *analysis) confusion() *exhibit {
-	point, scores := a.detailOf("confusion")
-	matrix := study.NewConfusion(scores, mostUsers)
+	point := a.Detail("confusion")
+	matrix := study.NewConfusion(a.scoresAt(point), mostUsers)
 	if matrix.Involved == 0 {
 		return nil
 	}
@@ -92,12 +87,11 @@ func (a *analysis) confusion() *exhibit {
 }
 
 func (a *analysis) confusedPairs() *exhibit {
-	t := a.detailTable("Most confused pairs", "Tests of one user that were identified as another user."+onceAFold,
-		metric.Accuracy, 2, texts("User", "Taken for")...)
-	t.Columns = append(t.Columns, numbers("Tests", "Share (%)")...)
-	for _, pair := range a.Detailed.Confused(10) {
-		t.Add(words(pair.User), words(pair.TakenFor), outOf(pair.Errors, pair.Tests),
-			words(percent(pair.Errors/pair.Tests)))
-	}
-	return tabled("confused-pairs", t)
+	t := listDetail(a, "Most confused pairs", metric.Accuracy, a.detailed.Confused(10))
+	t.Note = "Tests of one user that were identified as another user." + onceAFold
+	t.text(keys("User"), func(p metric.Pair) string { return p.User })
+	t.text(keys("Taken for"), func(p metric.Pair) string { return p.TakenFor })
+	t.text(numbers("Tests"), func(p metric.Pair) string { return outOf(p.Errors, p.Tests) })
+	t.text(numbers("Share (%)"), func(p metric.Pair) string { return percent(p.Errors / p.Tests) })
+	return t.exhibit("confused-pairs")
 }

@@ -29,9 +29,8 @@ var (
 		"printable": wording.Printable,
 		"lines":     printableLines,
 		"words":     func(c table.Column) bool { return c.Kind == table.Words },
-		"blocks":    func(t *table.Table) [][]int { return t.Blocks(pageCharacters) },
-		"rows":      func(t *table.Table) [][]table.Cell { return t.Rows[:min(len(t.Rows), mostRows)] },
-		"narrow":    func(e *exhibit) bool { return e.narrow },
+		"blocks":    func(t *table.Table) []*table.Table { return t.Part(0, mostRows).Blocks(pageCharacters) },
+		"shownRows": func(t *table.Table) int { return min(t.Len(), mostRows) },
 		"svg":       func(e *exhibit) template.HTML { return template.HTML(e.svg) }, // its text is escaped already
 	}).Parse(pageSource))
 )

@@ -140,33 +140,6 @@ func labelOf(axes []axis) string {
 // headingOf labels a figure's axis that holds the names from nameOn.
 func headingOf(axes []axis) string { return wording.And(slice.Map(axes, axis.heading)) }
 
-// pointTable starts a table whose rows begin with [report.pointCells].
-func (r *report) pointTable(title string, columns ...table.Column) *table.Table {
-	t := r.newTable(title, len(r.Keys))
-	for column, key := range r.Keys {
-		heading := withUnit(keyLabel(key, r.Keys), key, r.Points[0].Values[column])
-		t.Columns = append(t.Columns, table.Column{Head: heading})
-	}
-	t.Columns = append(t.Columns, columns...)
-	return t
-}
-
-// pointCells is a point's values and then the rest, with the point's marks on the last value.
-func (r *report) pointCells(point int, rest ...table.Cell) []table.Cell {
-	var cells []table.Cell
-	for k, value := range r.Points[point].Values {
-		cell := words(value)
-		if study.IsUncut(r.Keys[k], value) {
-			cell = table.Cell{Value: study.WholeTake, Field: value}
-		}
-		cells = append(cells, cell)
-	}
-	cells = append(cells, rest...)
-	marked := &cells[max(len(r.Keys)-1, 0)]
-	marked.Marks = append(r.marks(point), marked.Marks...)
-	return cells
-}
-
 // marks are those of a whole point. What makes only its verification optimistic is marked on those numbers.
 func (r *report) marks(point int) (marks []table.Mark) {
 	switch {

@@ -43,13 +43,12 @@ type section struct {
 
 // exhibit is a table or a figure.
 type exhibit struct {
-	Name           string   // of its files
-	Lead           []string // paragraphs that come before it
+	Name           string // of its files
 	Table          *table.Table
 	Figure         *chart.Figure
 	Title, Caption string // of a figure
 	svg            []byte
-	narrow         bool // two fit side by side
+	Narrow         bool // two fit side by side
 }
 
 func newReport(run *study.Result) *report {
@@ -64,18 +63,6 @@ func newReport(run *study.Result) *report {
 // add skips the exhibits that the run has nothing for.
 func (s *section) add(exhibits ...*exhibit) {
 	s.Exhibits = append(s.Exhibits, slices.DeleteFunc(exhibits, func(e *exhibit) bool { return e == nil })...)
-}
-
-func (r *report) newTable(title string, keys int, columns ...table.Column) *table.Table {
-	return &table.Table{Title: title, Simulated: r.Simulated(), Keys: keys, Columns: columns}
-}
-
-// tabled returns nil for a table without rows.
-func tabled(name string, t *table.Table, lead ...string) *exhibit {
-	if len(t.Rows) == 0 {
-		return nil
-	}
-	return &exhibit{Name: name, Table: t, Lead: lead}
 }
 
 // Files returns report.html, then each table as CSV, Markdown and LaTeX under tables/, and
@@ -168,7 +155,7 @@ func (r *report) render(ctx context.Context, figures []*exhibit) ([]store.File, 
 			return fmt.Errorf("drawing %s: %w", files[i].Name, err)
 		}
 		if format == chart.SVG {
-			e.svg, e.narrow = files[i].Data, figure.Width < 0.75*chart.Page
+			e.svg, e.Narrow = files[i].Data, figure.Width < 0.75*chart.Page
 		}
 		return nil
 	})

@@ -38,11 +38,8 @@ func (r *report) text(tables ...*exhibit) string {
 
 // ByLabel returns the tables of metrics.by for a terminal, each followed by an empty line.
 func ByLabel(ctx context.Context, run *study.Result) (string, error) {
-	if len(run.Options.By) == 0 {
-		return "", nil
-	}
 	r := newReport(run)
-	labels, err := r.Breakdowns(ctx, r.AllPoints())
+	labels, err := r.Breakdowns(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -57,7 +54,7 @@ func tableTexts(tables []*exhibit) (parts []string) {
 		}
 		parts = append(parts, e.Table.Text(terminalWidth))
 		var notes string
-		for _, note := range append(e.Lead, e.Table.Notes()...) {
+		for _, note := range e.Table.Notes(true) {
 			if !told[note] {
 				told[note], notes = true, notes+wording.Wrap(note, terminalWidth, "")
 			}

@@ -66,9 +66,8 @@ func TestText(t *testing.T) {
 	wantPhrases(t, smallRun(),
 		"20dB 97.0 [90.0, 99.5] 10 10.0 12.5 82.0(!)", "(!) Background noise alone",
 		"=1+1† 96.0", "† Optimistic",
-		"90.62 0.5 97.00 [90.00, 99.50] differs", "in 1 of 1 case",
-		"-47.0 [-70.0, -20.0] <0.001 worse", "accuracy is significantly worse for: SNR = -5 dB.",
-		"difference in accuracy is not significant for: =1+1.")
+		"90.62 0.5 97.00 [90.00, 99.50] differs",
+		"-47.0 [-70.0, -20.0] <0.001 worse", "0.600 not significant", "does not prove that there is none")
 }
 
 func TestSimulatedDataGetsNoVerdict(t *testing.T) {
@@ -85,7 +84,7 @@ func TestALowerErrorIsBetter(t *testing.T) {
 	for i := range run.Comparisons {
 		run.Comparisons[i].Name = metric.EER
 	}
-	wantPhrases(t, run, "EER is significantly better for: SNR = -5 dB.")
+	wantPhrases(t, run, "SNR = -5 dB -47.0 [-70.0, -20.0] <0.001 better")
 }
 
 func TestTextOfChoicesFailuresAndPruning(t *testing.T) {

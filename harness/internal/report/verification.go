@@ -13,8 +13,6 @@ import (
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/chart"
-	"earmark/harness/internal/report/table"
-	"earmark/harness/internal/study"
 	"earmark/harness/metric"
 )
 
@@ -29,25 +27,18 @@ func (a *analysis) verificationSection() section {
 	s.add(
 		a.roc("roc-open-set", "Open-set ROC", "A take is accepted if its best score over all enrolled users passes "+
 			"the threshold. A true acceptance must also name the right user, so a curve ends at the accuracy. "+
-			"A false acceptance accepts the user who was left out.",
-			metric.OpenSetEER, func(c study.Curves) []metric.OperatingPoint { return c.OpenSet }),
-		a.roc("roc", "ROC", "Each test is compared with each enrolled user's model, one at a time.",
-			metric.EER, func(c study.Curves) []metric.OperatingPoint { return c.OneToOne }),
+			"A false acceptance accepts the user who was left out.", metric.OpenSetEER),
+		a.roc("roc", "ROC", "Each test is compared with each enrolled user's model, one at a time.", metric.EER),
 		a.det(), a.histograms(),
 		a.thresholds("thresholds-open-set", "Open-set thresholds", onceAFold, metric.OpenSetEER,
-			a.Detailed.OpenSetROC()),
-		a.thresholds("thresholds", "Thresholds", "", metric.EER, a.Detailed.ROC()))
+			a.detailed.OpenSetROC()),
+		a.thresholds("thresholds", "Thresholds", "", metric.EER, a.detailed.ROC()))
 	return s
 }
 
-func (a *analysis) roc(file, title, caption, eer string, of func(study.Curves) []metric.OperatingPoint) *exhibit {
+func (a *analysis) roc(file, title, caption, eer string) *exhibit {
 	x, y := chart.Axis{Label: farLabel, Max: 100}, chart.Axis{Label: "True acceptance rate (%)", Max: 100}
-	figure := a.overlay(curveFigure{file, eer, x, y, chart.Curve, func(c study.Curves) (line []chart.XY) {
-		for _, p := range of(c) {
-			line = append(line, chart.XY{X: 100 * p.FAR, Y: 100 * (1 - p.FRR)})
-		}
-		return line
-	}})
+	figure := a.overlay(file, eer, x, y, chart.Curve)
 	if figure == nil {
 		return nil
 	}
@@ -99,12 +90,7 @@ func (a *analysis) det() *exhibit {
 	fars, frrs := a.detRates(points)
 	x := chart.Axis{Label: farLabel, Scale: chart.Probit}.Covering(fars)
 	y := chart.Axis{Label: "False rejection rate (%)", Scale: chart.Probit}.Covering(frrs)
-	figure := a.overlay(curveFigure{"det", metric.EER, x, y, chart.Curve, func(c study.Curves) (line []chart.XY) {
-		for _, p := range c.OneToOne {
-			line = append(line, chart.XY{X: 100 * p.FAR, Y: 100 * p.FRR})
-		}
-		return line
-	}})
+	figure := a.overlay("det", metric.EER, x, y, chart.Curve)
 	if figure == nil {
 		return nil
 	}
@@ -126,15 +112,12 @@ func (a *analysis) det() *exhibit {
 // errors occur and neither is so high as to be of no interest.
 func (a *analysis) detRates(points []int) (fars, frrs []float64) {
 	for _, point := range points {
-		eer := a.estimate(point, metric.EER).Value
-		highest := min(max(0.6, eer+0.3), 0.99)
-		for _, p := range a.Curves[point].OneToOne {
-			if min(p.FAR, p.FRR) > 0 && max(p.FAR, p.FRR) <= highest {
-				fars, frrs = append(fars, 100*p.FAR), append(frrs, 100*p.FRR)
+		eer := 100 * a.estimate(point, metric.EER).Value
+		highest := min(max(60, eer+30), 99)
+		for _, p := range append([]chart.XY{{X: eer, Y: eer}}, a.curves["det"][point]...) {
+			if min(p.X, p.Y) > 0 && max(p.X, p.Y) <= highest {
+				fars, frrs = append(fars, p.X), append(frrs, p.Y)
 			}
-		}
-		if eer > 0 {
-			fars, frrs = append(fars, 100*eer), append(frrs, 100*eer)
 		}
 	}
 	if fars == nil {
@@ -144,8 +127,8 @@ func (a *analysis) detRates(points []int) (fars, frrs []float64) {
 }
 
 func (a *analysis) histograms() *exhibit {
-	point, scores := a.detailOf("scores")
-	roc := scores.ROC()
+	point := a.Detail("scores")
+	roc := a.scoresAt(point).ROC()
 	if roc == nil {
 		return nil
 	}
@@ -199,16 +182,20 @@ func (a *analysis) thresholds(file, title, note, eer string, roc *metric.ROC) *e
 	if roc == nil {
 		return nil
 	}
-	t := a.detailTable(title, "A score at or above the threshold is accepted. These thresholds were chosen on "+
-		"the test data, so expect more errors from new users."+note, eer, 1, table.Column{Head: "Aim"})
-	t.Columns = append(t.Columns, numbers("Threshold", "FAR (%)", "False accepts", "FRR (%)", "False rejects")...)
-	for _, row := range roc.Table(a.Options) {
-		threshold := strconv.FormatFloat(row.Threshold, 'g', 6, 64)
-		if math.IsInf(row.Threshold, 1) {
-			threshold = "above all scores"
+	type row = metric.AimedPoint
+	t := listDetail(a, title, eer, roc.Table(a.Options))
+	t.Note = "A score at or above the threshold is accepted. These thresholds were chosen on " +
+		"the test data, so expect more errors from new users." + note
+	t.text(keys("Aim"), func(r row) string { return r.Aim })
+	t.text(numbers("Threshold"), func(r row) string {
+		if math.IsInf(r.Threshold, 1) {
+			return "above all scores"
 		}
-		t.Add(words(row.Aim), words(threshold), words(percent(row.FAR)), outOf(row.FalseAccepts, roc.Impostor),
-			words(percent(row.FRR)), outOf(row.FalseRejects, roc.Genuine))
-	}
-	return tabled(file, t)
+		return strconv.FormatFloat(r.Threshold, 'g', 6, 64)
+	})
+	t.text(numbers("FAR (%)"), func(r row) string { return percent(r.FAR) })
+	t.text(numbers("False accepts"), func(r row) string { return outOf(r.FalseAccepts, roc.Impostor) })
+	t.text(numbers("FRR (%)"), func(r row) string { return percent(r.FRR) })
+	t.text(numbers("False rejects"), func(r row) string { return outOf(r.FalseRejects, roc.Genuine) })
+	return t.exhibit(file)
 }

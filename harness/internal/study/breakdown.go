@@ -13,54 +13,82 @@ import (
 	"earmark/harness/setting"
 )
 
-// Breakdown is one point's errors by the values of a label of metrics.by.
-type Breakdown struct {
-	Point  int
-	Label  string
-	Values []LabelValue
-}
-
-// LabelValue describes the tests that have one value, which is the Name of its Errors.
-type LabelValue struct {
-	metric.Errors                   // at the threshold of the whole point's EER
-	Estimates     []metric.Estimate // accuracy and EER of these tests alone, as far as they give them
+// Subset describes some of a point's tests: those of one fold, or those with one value of a label.
+type Subset struct {
+	Point         int
+	Label         string         // empty for a fold
+	metric.Errors                // at the threshold of the whole point's EER; a fold has only the Name
+	Summary       metric.Summary // of these tests alone, as far as they give the metrics
 }
 
 // mostEstimated bounds the work: each value's estimates take a pass through all the tests.
 const mostEstimated = 100
 
-// Breakdowns returns, point by point, one for each label of metrics.by.
-func (r *Result) Breakdowns(ctx context.Context, points []int) ([]Breakdown, error) {
-	labels := r.Options.By
-	if len(labels) == 0 {
+// Breakdowns returns, point by point, a subset for each value of each label of metrics.by.
+func (r *Result) Breakdowns(ctx context.Context) ([]Subset, error) {
+	if len(r.Options.By) == 0 {
 		return nil, nil
 	}
-	all := make([]Breakdown, len(points)*len(labels))
-	return all, parallel.For(ctx, len(points), func(p int) error {
-		point := &r.Points[points[p]]
-		errors := slice.Map(labels, point.Analyse().ByLabel)
-		point.forget()
+	labels, subsets := slice.Distinct(r.Options.By), make([][]Subset, len(r.Points))
+	err := parallel.For(ctx, len(r.Points), func(p int) error {
+		set, byLabel := r.Points[p].Scores, slice.Map(labels, r.Points[p].Analyse().ByLabel)
+		r.Points[p].kept = nil
 		for l, label := range labels {
-			all[p*len(labels)+l] = Breakdown{points[p], label, r.labelValues(point.Scores, errors[l], label)}
+			for _, errors := range byLabel[l] {
+				subset := Subset{Point: p, Label: label, Errors: errors}
+				if len(byLabel[l]) <= mostEstimated {
+					hasValue := func(test *score.Test) bool { return set.Label(test, label) == errors.Name }
+					subset.Summary = r.measure(metric.AnalyseWhere(set, hasValue), metric.Accuracy, metric.EER)
+				}
+				subsets[p] = append(subsets[p], subset)
+			}
 		}
 		return nil
 	})
+	return slices.Concat(subsets...), err
 }
 
-func (r *Result) labelValues(set *score.Set, errors []metric.Errors, label string) []LabelValue {
-	values := make([]LabelValue, len(errors))
-	for i := range values {
-		value := &values[i]
-		value.Errors = errors[i]
-		if len(values) > mostEstimated {
+// Folds measures each split of the takes at some points, over all groups of users. Where there is only one split,
+// it measures each group. A point with only one fold has none.
+func (r *Result) Folds(ctx context.Context, points []int, metrics []string) (all []Subset, err error) {
+	for _, point := range points {
+		set := r.Points[point].Scores
+		foldOf := func(t score.Table) string { return t.SplitName }
+		if len(slice.GroupBy(set.Tables, foldOf)) < 2 {
+			foldOf = func(t score.Table) string { return t.Name }
+		}
+		tables := slice.GroupBy(set.Tables, foldOf)
+		if len(tables) < 2 {
 			continue
 		}
-		alone := metric.AnalyseWhere(set, func(test *score.Test) bool {
-			return set.Label(test, label) == value.Name
+		const share = 4 // at most one fold in so many is analysed beside the whole point
+		if len(tables) < share {
+			r.Points[point].kept = nil
+		}
+		folds := make([]Subset, len(tables))
+		err := parallel.ForAtMost(ctx, max(len(tables)/share, 1), len(tables), func(i int) error {
+			fold := *set
+			fold.Tables = tables[i]
+			folds[i] = Subset{Point: point, Summary: r.measure(metric.Analyse(&fold), metrics...)}
+			folds[i].Name = foldOf(tables[i][0])
+			return nil
 		})
-		value.Estimates = r.estimates(alone, metric.Accuracy, metric.EER)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, folds...)
 	}
-	return values
+	return all, nil
+}
+
+// measure has those of the metrics that the trials allow.
+func (r *Result) measure(analysis *metric.Analysis, metrics ...string) (summary metric.Summary) {
+	for _, name := range metrics {
+		if estimate, ok := analysis.Estimate(name, r.Options); ok {
+			summary.Estimates = append(summary.Estimates, estimate)
+		}
+	}
+	return summary
 }
 
 // CheckBy refuses a label of metrics.by that is neither user, session, take nor one of the further labels.

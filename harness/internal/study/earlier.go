@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"earmark/harness/dataset"
@@ -69,7 +70,7 @@ func (r *Result) auditAgain(dir string, format int, e *experiment.Experiment) er
 		if i < len(noted.Points) && noted.Points[i].SharesRecordings {
 			sittings = audit.Findings{{Kind: audit.SharedRecording}}
 		}
-		r.Points[i].Findings = append(sittings, audit.People(roster, folds, point.System.Parts())...)
+		r.Points[i].Findings = slices.Concat(sittings, audit.People(roster, folds, point.System.Parts()))
 	}
 	if len(r.Data) == 1 {
 		r.Data[0].OneSitting = e.Points[0].Dataset.Sessions.SplitsOneSitting()

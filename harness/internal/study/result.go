@@ -84,7 +84,7 @@ type Point struct {
 
 	classifier.Diagnostics `stored:"diagnostics"`
 
-	kept *metric.Analysis // behind Summary, where it spares the report a second sort
+	kept *metric.Analysis // behind Summary, where it spares the report a second sort, until the memory is needed
 }
 
 // Analyse returns the analysis of the point's scores.
@@ -97,13 +97,6 @@ func (p *Point) Analyse() *metric.Analysis {
 
 // Optimism returns the finding that makes a metric too good at this point. It is nil for a fair one.
 func (p *Point) Optimism(name string) *audit.Finding { return p.Findings.Optimism(p.Summary, name) }
-
-// forget frees the kept analysis, to make room for another.
-func (p *Point) forget() {
-	if p.kept != nil {
-		p.kept = nil
-	}
-}
 
 // Comparison sets a point against its baseline. P is corrected for the number of comparisons.
 type Comparison struct {

@@ -26,7 +26,7 @@ type NamedRun struct {
 // run's headline.
 func CompareRuns(ctx context.Context, runs []NamedRun, name string) (*Result, error) {
 	for _, run := range runs {
-		run.Points[0].forget()
+		run.Points[0].kept = nil
 	}
 	baseline := runs[0]
 	all := &Result{

@@ -71,14 +71,14 @@ func postures(users ...string) *score.Set {
 func TestBreakdownByLabel(t *testing.T) {
 	run := Result{Options: metric.Defaults(), Points: []Point{{Scores: postures("a", "b", "c", "d")}}}
 	run.Options.By = []string{"posture"}
-	all, err := run.Breakdowns(t.Context(), []int{0})
-	if err != nil || len(all) != 1 || len(all[0].Values) != 2 {
+	all, err := run.Breakdowns(t.Context())
+	if err != nil || len(all) != 2 {
 		t.Fatal(all, err)
 	}
-	for i, value := range all[0].Values {
+	for i, value := range all {
 		wrong := float64(i)
-		if value.Misidentified.Rate() != wrong || value.Estimates[0].Value != 1-wrong ||
-			value.Estimates[1].Value != wrong {
+		if value.Misidentified.Rate() != wrong || value.Summary.Estimates[0].Value != 1-wrong ||
+			value.Summary.Estimates[1].Value != wrong {
 			t.Errorf("got %+v", value)
 		}
 	}

@@ -164,31 +164,6 @@ func TestAnyRangeGetsTicks(t *testing.T) {
 	})
 }
 
-func TestSimplifyMovesNoPointFar(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		points := []vg.Point{{}}
-		for i, turn := range rapid.SliceOfN(rapid.Float64Range(-4, 4), 1, 200).Draw(t, "turns") {
-			step := vg.Point{X: vg.Length(math.Cos(turn)), Y: vg.Length(math.Sin(turn))}
-			points = append(points, points[i].Add(step.Scale(vg.Length(rapid.Float64Range(0, 2).Draw(t, "step")))))
-		}
-		kept := simplify(points)
-		for _, point := range points {
-			nearest := math.Inf(1)
-			for i, to := range kept[1:] {
-				along, off := to.Sub(kept[i]), point.Sub(kept[i])
-				off = off.Sub(along.Scale(min(max(off.Dot(along)/(along.Dot(along)+1e-12), 0), 1)))
-				nearest = min(nearest, math.Sqrt(float64(off.Dot(off))))
-			}
-			if nearest > 0.2 {
-				t.Fatalf("%v is %v from the line", point, nearest)
-			}
-		}
-	})
-	if kept := simplify([]vg.Point{{}, {X: 1}, {X: 2}, {X: 3}, {X: 3, Y: 1}, {X: 3, Y: 2}}); len(kept) != 3 {
-		t.Errorf("a corner keeps %v", kept)
-	}
-}
-
 func TestCutKeepsBothEnds(t *testing.T) {
 	pen := new(Figure).pen(false)
 	got := pen.cut("start "+strings.Repeat("x", 10000)+" end", pen.small, 60)

@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -82,12 +81,11 @@ func (s Series) draw(c draw.Canvas, x, y Axis) {
 	}
 	points := place(s.Points...)
 	if s.Style.Width > 0 && len(points) > 1 {
-		line := simplify(points)
 		if s.Style.Fill > 0 {
-			feet := []vg.Point{{X: line[len(line)-1].X, Y: c.Min.Y}, {X: line[0].X, Y: c.Min.Y}}
-			c.FillPolygon(s.Style.tint(), c.ClipPolygonXY(slices.Concat(line, feet)))
+			feet := []vg.Point{{X: points[len(points)-1].X, Y: c.Min.Y}, {X: points[0].X, Y: c.Min.Y}}
+			c.FillPolygon(s.Style.tint(), c.ClipPolygonXY(slices.Concat(points, feet)))
 		}
-		c.StrokeLines(s.Style.line(), c.ClipLinesXY(line)...)
+		c.StrokeLines(s.Style.line(), c.ClipLinesXY(points)...)
 	}
 	withEdge := draw.Crop(c, -0.01, 0.01, -0.01, 0.01)
 	for i, point := range s.Points {
@@ -113,32 +111,4 @@ func (s Series) draw(c draw.Canvas, x, y Axis) {
 			s.Style.drawMarker(c, at[0])
 		}
 	}
-}
-
-// simplify drops the points that move a line by less than a printer can show. From the last
-// point kept, it goes on as long as one straight stroke passes near every point on the way.
-func simplify(points []vg.Point) []vg.Point {
-	const tolerance = 0.08
-	kept := []vg.Point{points[0]}
-	var aim vg.Point
-	var reach, left, right float64 // the fan of strokes that would do, as angles from aim
-	for i := 1; i < len(points); i++ {
-		step := points[i].Sub(kept[len(kept)-1])
-		length := math.Sqrt(float64(step.Dot(step)))
-		if reach == 0 {
-			if length <= tolerance {
-				continue
-			}
-			aim, left, right = step, -math.Pi, math.Pi
-		}
-		angle := math.Atan2(float64(aim.X*step.Y-aim.Y*step.X), float64(aim.Dot(step)))
-		if angle < left || angle > right || length < reach-tolerance {
-			kept, reach = append(kept, points[i-1]), 0
-			i--
-			continue
-		}
-		reach = max(reach, length)
-		left, right = max(left, angle-tolerance/length), min(right, angle+tolerance/length)
-	}
-	return append(kept, points[len(points)-1])
 }

@@ -22,13 +22,13 @@ func (t *Table) CSV() []byte {
 		}
 	}
 	records := [][]string{append(heads, "note")}
-	for _, row := range t.Rows {
+	for row := range t.Len() {
 		records = append(records, t.record(row))
 	}
 	return sheet.Encode(records)
 }
 
-func (t *Table) record(row []Cell) []string {
+func (t *Table) record(row int) []string {
 	var fields, notes []string
 	if t.Simulated {
 		notes = append(notes, "simulated")
@@ -36,12 +36,13 @@ func (t *Table) record(row []Cell) []string {
 	for _, mark := range t.Marks {
 		notes = append(notes, mark.Word)
 	}
-	for i, cell := range row {
+	for _, column := range t.Columns {
+		cell := column.Cells[row]
 		fields = append(fields, cmp.Or(cell.Field, cell.Value))
 		prefix := ""
-		if t.Columns[i].Kind.Bracketed() {
+		if column.Kind.Bracketed() {
 			fields = append(fields, cell.Aside[:]...)
-			prefix = cmp.Or(t.Columns[i].Field, t.Columns[i].Head) + ": "
+			prefix = cmp.Or(column.Field, column.Head) + ": "
 		}
 		for _, mark := range cell.Marks {
 			notes = append(notes, prefix+mark.Word)

@@ -22,85 +22,71 @@ const (
 
 // LaTeX writes floats that need no package but booktabs, and hold only ASCII. A table too
 // long or too wide for a page continues in further floats, each with the notes on its own columns.
-func (t *Table) LaTeX() []byte {
-	t = t.spelt()
-	if len(t.Rows) > 1 && len(t.Blocks(charactersAcross)) > 1 {
-		t.MoveConstantsToNote(t.Keys + 1)
+func (t Table) LaTeX() []byte {
+	t.Columns = slice.Map(t.Columns, Column.spelt)
+	if t.Len() > 1 && len(t.Blocks(charactersAcross)) > 1 {
+		t.MoveConstantsToNote(1 + slices.IndexFunc(t.Columns, func(c Column) bool { return !c.Key }))
 	}
-	var out bytes.Buffer
-	out.WriteString("% Needs \\usepackage{booktabs}.\n")
-	caption, blocks, heads := t.Caption(), t.Blocks(charactersAcross), make([]latexHead, len(t.Columns))
-	for i := range heads {
-		heads[i] = t.latexHead(i)
-	}
-	for first := 0; first == 0 || first < len(t.Rows); first += rowsOnAPage {
+	out := bytes.NewBufferString("% Needs \\usepackage{booktabs}.\n")
+	caption, blocks := t.Caption(), t.Blocks(charactersAcross)
+	for first := 0; first < t.Len(); first += rowsOnAPage {
 		if first > 0 {
 			out.WriteString("\\clearpage\n") // LaTeX can hold only so many floats back
 		}
 		for _, block := range blocks {
-			t.writeFloat(&out, caption, heads, block, t.Rows[first:min(first+rowsOnAPage, len(t.Rows))])
-			caption, t.Note, t.moved = t.Caption()+", continued", "", nil
+			block.Note = t.Note
+			block.Part(first, first+rowsOnAPage).writeFloat(out, caption)
+			caption, t.Note = t.Caption()+", continued", ""
 		}
 	}
 	return out.Bytes()
 }
 
-// spelt returns a copy of the table with its cells as pdflatex will show them, so that their widths are known.
-func (t *Table) spelt() *Table {
-	spelt := *t
-	spelt.Columns = slices.Clone(t.Columns)
-	spelt.Rows = slice.Map(t.Rows, func(row []Cell) []Cell {
-		return slice.Map(row, func(cell Cell) Cell {
-			cell.Value = spell(cell.Value)
-			return cell
-		})
-	})
-	return &spelt
+// spelt has the cells as pdflatex will show them, so that their widths are known.
+func (c Column) spelt() Column {
+	c.Cells = slices.Clone(c.Cells)
+	for i, cell := range c.Cells {
+		c.Cells[i].Value = spell(cell.Value)
+	}
+	return c
 }
 
-// latexHead is a column's specification and its heading.
-type latexHead struct{ alignment, text string }
-
-func (t *Table) latexHead(i int) latexHead {
-	kind := t.Columns[i].Kind
-	head := latexHead{alignment: [...]string{Words: "l", Numbers: "r", Intervals: "c", Shares: "c"}[kind]}
-	upper, lower := t.head(i)
-	head.text = latex(lower)
-	if upper != "" {
-		const twoLines = `\begin{tabular}[b]{@{}%s@{}}%s\\%s\end{tabular}`
-		head.text = fmt.Sprintf(twoLines, head.alignment, latex(upper), head.text)
+// latexHead returns a column's specification and its heading.
+func (c Column) latexHead() (alignment, text string) {
+	alignment = [...]string{Words: "l", Numbers: "r", Intervals: "c", Shares: "c"}[c.Kind]
+	upper, lower := c.head()
+	if text = latex(lower); upper != "" {
+		text = fmt.Sprintf(`\begin{tabular}[b]{@{}%s@{}}%s\\%s\end{tabular}`, alignment, latex(upper), text)
 	}
-	if kind.Bracketed() {
-		head = latexHead{`r@{ }l`, `\multicolumn{2}{c}{` + head.text + `}`}
-	} else if widest(t.textCells(i)) >= widestWords {
-		head.alignment = `p{0.45\linewidth}`
+	switch {
+	case c.Kind.Bracketed():
+		return `r@{ }l`, `\multicolumn{2}{c}{` + text + `}`
+	case widest(c.texts()) >= widestWords:
+		return `p{0.45\linewidth}`, text
 	}
-	return head
+	return alignment, text
 }
 
-func (t *Table) writeFloat(out *bytes.Buffer, caption string, columns []latexHead, block []int, rows [][]Cell) {
-	var alignment string
-	var heads []string
-	for _, i := range block {
-		alignment, heads = alignment+columns[i].alignment, append(heads, columns[i].text)
+func (t *Table) writeFloat(out *bytes.Buffer, caption string) {
+	alignments, heads := make([]string, len(t.Columns)), make([]string, len(t.Columns))
+	for i, column := range t.Columns {
+		alignments[i], heads[i] = column.latexHead()
 	}
 	fmt.Fprintf(out, "\\begin{table}[htbp]\n\\centering\n\\caption{%s}\n", latex(caption))
 	out.WriteString("\\smallskip\\footnotesize\\setlength{\\tabcolsep}{4pt}\n")
-	fmt.Fprintf(out, "\\begin{tabular}{@{}%s@{}}\n", alignment)
+	fmt.Fprintf(out, "\\begin{tabular}{@{}%s@{}}\n", strings.Join(alignments, ""))
 	fmt.Fprintf(out, "\\toprule\n%s \\\\\n\\midrule\n", strings.Join(heads, " & "))
-	for _, row := range rows {
-		var cells []string
-		for _, i := range block {
-			if cell, kind := row[i], t.Columns[i].Kind; kind.Bracketed() {
-				cells = append(cells, latexNumber(cell.Shown(kind)), latexNumber(cell.Bracket(kind)+cell.Signs()))
-			} else {
-				cells = append(cells, latex(cell.whole(kind)))
+	for row := range t.Len() {
+		cells := slice.Map(t.Columns, func(c Column) string {
+			if c.Kind.Bracketed() {
+				return latexNumber(c.Shown(row)) + " & " + latexNumber(c.Bracket(row)+c.Cells[row].Signs())
 			}
-		}
+			return latex(c.whole(row))
+		})
 		fmt.Fprintf(out, "%s \\\\\n", strings.Join(cells, " & "))
 	}
 	out.WriteString("\\bottomrule\n\\end{tabular}\n")
-	for _, note := range t.notesOn(block, rows, false) {
+	for _, note := range t.Notes(false) {
 		fmt.Fprintf(out, "\\par\\smallskip\\parbox{\\linewidth}{%s}\n", latex(note))
 	}
 	out.WriteString("\\end{table}\n")

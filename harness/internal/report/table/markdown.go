@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 )
 
@@ -15,23 +16,20 @@ var markdownSyntax = regexp.MustCompile("[\\\\`*_<>|&~$]|\\]\\(")
 func (t *Table) Markdown() []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "**%s**\n\n", markdown(t.Caption()))
-	line := func(cell func(i int, column Column) string) {
-		for i, column := range t.Columns {
-			fmt.Fprintf(&out, "| %s ", cell(i, column))
-		}
-		out.WriteString("|\n")
+	line := func(cell func(Column) string) {
+		fmt.Fprintf(&out, "| %s |\n", strings.Join(slice.Map(t.Columns, cell), " | "))
 	}
-	line(func(_ int, column Column) string { return markdown(column.Head) })
-	line(func(_ int, column Column) string {
-		if column.Kind == Words {
+	line(func(c Column) string { return markdown(c.Head) })
+	line(func(c Column) string {
+		if c.Kind == Words {
 			return ":--"
 		}
 		return "--:"
 	})
-	for _, row := range t.Rows {
-		line(func(i int, column Column) string { return markdown(row[i].whole(column.Kind)) })
+	for row := range t.Len() {
+		line(func(c Column) string { return markdown(c.whole(row)) })
 	}
-	for _, note := range t.notesOn(t.allColumns(), t.Rows, false) {
+	for _, note := range t.Notes(false) {
 		fmt.Fprintf(&out, "\n%s\n", markdown(note))
 	}
 	return out.Bytes()

@@ -10,25 +10,23 @@ import (
 	"earmark/harness/internal/base/wording"
 )
 
-// Table is a titled grid. Every row has one cell for each column.
+// Table is a titled grid. All its columns have the same number of cells.
 type Table struct {
 	Title     string
 	Note      string // sentences about the whole table
 	Marks     []Mark // that hold for every row
 	Simulated bool
-	Keys      int // how many leading columns name a row
 	Columns   []Column
-	Rows      [][]Cell
-
-	moved []string // sentences about the columns that were moved to the note
 }
 
-// Column is a heading and the kind of the cells beneath it.
+// Column is a heading and the cells beneath it.
 type Column struct {
 	Head  string
 	Field string // its name in CSV, where scripts know it by another than Head
 	Note  string // a sentence that explains it
 	Kind  Kind
+	Key   bool // it names the rows, and comes before those that do not
+	Cells []Cell
 	Tied  bool // it is read with the column before, and never parted from it
 }
 
@@ -55,30 +53,20 @@ type Cell struct {
 
 // Mark is a footnote. CSV gives its Word, and the other forms its Sign and Meaning.
 type Mark struct {
-	Sign, Word, Meaning string
-	Advice              string // for the user of earmark, and so not in the forms that go into a paper
+	Sign, Word, Meaning, Advice string
 }
 
-// Add appends a row.
-func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
+// Len is the number of rows.
+func (t *Table) Len() int { return len(t.Columns[0].Cells) }
 
-// AddColumn appends a column, with a cell for each row so far.
-func (t *Table) AddColumn(column Column, cell func(row int) Cell) {
-	t.Columns = append(t.Columns, column)
-	for i := range t.Rows {
-		t.Rows[i] = append(t.Rows[i], cell(i))
-	}
-}
-
-// Drop removes a column.
-func (t *Table) Drop(column int) {
-	if column < t.Keys {
-		t.Keys--
-	}
-	t.Columns = slices.Delete(t.Columns, column, column+1)
-	for i, row := range t.Rows {
-		t.Rows[i] = slices.Delete(row, column, column+1)
-	}
+// Part returns a table of only the rows from first to before end, as far as there are any.
+func (t *Table) Part(first, end int) *Table {
+	part := *t
+	part.Columns = slice.Map(t.Columns, func(c Column) Column {
+		c.Cells = c.Cells[first:min(end, len(c.Cells))]
+		return c
+	})
+	return &part
 }
 
 // Caption is the title, which says so if the data is simulated.
@@ -92,67 +80,58 @@ func (t *Table) Caption() string {
 
 // MoveConstantsToNote says once what would be the same in every row, of the columns from the first on.
 func (t *Table) MoveConstantsToNote(first int) {
+	kept := slices.Clone(t.Columns[:first])
 	var constants, notes []string
-	for i := first; i < len(t.Columns); i++ {
-		column, cell := t.Columns[i], t.Rows[0][i]
-		differs := func(row []Cell) bool { return row[i].Value != cell.Value || len(row[i].Marks) > 0 }
-		if column.Kind == Numbers && !slices.ContainsFunc(t.Rows, differs) {
-			constants = append(constants, column.Head+" = "+cell.Shown(Numbers))
-			notes = append(notes, column.Note)
-			t.Drop(i)
-			i--
+	for _, column := range t.Columns[first:] {
+		differs := func(cell Cell) bool { return cell.Value != column.Cells[0].Value || len(cell.Marks) > 0 }
+		if column.Kind != Numbers || slices.ContainsFunc(column.Cells, differs) {
+			kept = append(kept, column)
+			continue
 		}
+		constants, notes = append(constants, column.Head+" = "+column.Shown(0)), append(notes, column.Note)
 	}
-	if constants != nil {
-		t.moved = slices.Concat(t.moved, []string{"In every row: " + strings.Join(constants, "; ") + "."}, notes)
+	if t.Columns = kept; constants != nil {
+		t.Note = paragraph(append([]string{t.Note, "In every row: " + strings.Join(constants, "; ") + "."}, notes...))
 	}
 }
 
 // Notes returns the notes of the table and its columns, then a footnote for each mark that it uses.
-func (t *Table) Notes() []string { return t.notesOn(t.allColumns(), t.Rows, true) }
-
-func (t *Table) allColumns() []int {
-	all := make([]int, len(t.Columns))
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}
-
-// notesOn is [Table.Notes] for a part of the table.
-func (t *Table) notesOn(columns []int, rows [][]Cell, withAdvice bool) []string {
-	sentences := []string{t.Note}
-	for _, i := range columns {
-		sentences = append(sentences, t.Columns[i].Note)
-	}
-	sentences = append(sentences, t.moved...)
-	isGiven := func(text string) bool { return text != "" }
-	notes := []string{strings.Join(slice.Distinct(slice.Filter(sentences, isGiven)), " ")}
-	marks := slices.Clone(t.Marks)
-	for _, row := range rows {
-		for _, i := range columns {
-			marks = append(marks, row[i].Marks...)
+// Advice is for the user of earmark, and so not for the forms that go into a paper.
+func (t *Table) Notes(withAdvice bool) []string {
+	sentences, marks := []string{t.Note}, slices.Clone(t.Marks)
+	for _, column := range t.Columns {
+		sentences = append(sentences, column.Note)
+		for _, cell := range column.Cells {
+			marks = append(marks, cell.Marks...)
 		}
 	}
+	notes := []string{paragraph(sentences)}
 	for _, mark := range marks {
-		note := mark.Sign + " " + mark.Meaning
-		if withAdvice && mark.Advice != "" {
-			note += " " + mark.Advice
+		if !withAdvice {
+			mark.Advice = ""
 		}
-		notes = append(notes, note)
+		notes = append(notes, paragraph([]string{mark.Sign, mark.Meaning, mark.Advice}))
 	}
-	return slice.Distinct(slice.Filter(notes, isGiven))
+	return given(notes)
 }
 
-// Bracket is the cell's aside as people see it in a column of that kind.
-func (c Cell) Bracket(kind Kind) string {
-	switch {
-	case c.Value == "" || c.Aside[0] == "":
+func paragraph(sentences []string) string { return strings.Join(given(sentences), " ") }
+
+// given has each text once, but for the empty one.
+func given(texts []string) []string {
+	return slices.DeleteFunc(slice.Distinct(texts), func(text string) bool { return text == "" })
+}
+
+// Bracket is a row's aside as people see it.
+func (c Column) Bracket(row int) string {
+	switch aside := c.Cells[row].Aside; {
+	case c.Cells[row].Value == "" || aside[0] == "":
 		return ""
-	case kind == Shares:
-		return "(" + c.Aside[0] + "/" + c.Aside[1] + ")"
+	case c.Kind == Shares:
+		return "(" + aside[0] + "/" + aside[1] + ")"
+	default:
+		return "[" + aside[0] + ", " + aside[1] + "]"
 	}
-	return "[" + c.Aside[0] + ", " + c.Aside[1] + "]"
 }
 
 // Signs is the signs of the cell's marks.
@@ -164,15 +143,15 @@ func (c Cell) Signs() string {
 	return signs.String()
 }
 
-// Shown is the value as people see it in a column of that kind.
-func (c Cell) Shown(kind Kind) string {
-	if c.Value == "" && kind != Words {
+// Shown is a row's value as people see it.
+func (c Column) Shown(row int) string {
+	if c.Cells[row].Value == "" && c.Kind != Words {
 		return "–"
 	}
-	return wording.Printable(c.Value)
+	return wording.Printable(c.Cells[row].Value)
 }
 
-// whole is the cell with its bracket and signs.
-func (c Cell) whole(kind Kind) string {
-	return strings.TrimSpace(c.Shown(kind)+" "+c.Bracket(kind)) + c.Signs()
+// whole is a row's cell with its bracket and signs.
+func (c Column) whole(row int) string {
+	return strings.TrimSpace(c.Shown(row)+" "+c.Bracket(row)) + c.Cells[row].Signs()
 }

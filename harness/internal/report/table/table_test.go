@@ -12,15 +12,20 @@ import (
 
 func example() *Table {
 	best := Mark{Sign: "*", Word: "best", Meaning: "The best."}
-	return &Table{
-		Title: "Errors", Note: "A note.", Simulated: true, Keys: 1,
-		Columns: []Column{{Head: "User"}, {Head: "EER (%)", Kind: Intervals},
-			{Head: "Rejected (%)", Kind: Shares}, {Head: "Takes", Kind: Numbers}},
-		Rows: [][]Cell{
-			{{Value: "a_b%", Marks: []Mark{best}}, {Value: "1.0", Aside: [2]string{"0.5", "12.0"}},
-				{Value: "25.0", Aside: [2]string{"1", "4"}}, {Value: "-5"}},
-			{{Value: "=张|"}, {Marks: []Mark{best}}, {Value: "0.0", Aside: [2]string{"0", "40"}}, {Value: "100"}},
-		},
+	table := &Table{Title: "Errors", Note: "A note.", Simulated: true, Columns: []Column{
+		{Head: "User", Key: true}, {Head: "EER (%)", Kind: Intervals},
+		{Head: "Rejected (%)", Kind: Shares}, {Head: "Takes", Kind: Numbers},
+	}}
+	table.add(Cell{Value: "a_b%", Marks: []Mark{best}}, Cell{Value: "1.0", Aside: [2]string{"0.5", "12.0"}},
+		Cell{Value: "25.0", Aside: [2]string{"1", "4"}}, Cell{Value: "-5"})
+	table.add(Cell{Value: "=张|"}, Cell{Marks: []Mark{best}},
+		Cell{Value: "0.0", Aside: [2]string{"0", "40"}}, Cell{Value: "100"})
+	return table
+}
+
+func (t *Table) add(row ...Cell) {
+	for i, cell := range row {
+		t.Columns[i].Cells = append(t.Columns[i].Cells, cell)
 	}
 }
 
@@ -50,7 +55,8 @@ a_b%*     -5
 func TestTiedColumnsStayTogether(t *testing.T) {
 	tied := example()
 	tied.Columns[3].Tied = true
-	same(t, fmt.Sprint(tied.Blocks(37)), "[[0 1] [0 2 3]]")
+	blocks := tied.Blocks(37)
+	same(t, fmt.Sprint(len(blocks), len(blocks[0].Columns), len(blocks[1].Columns)), "2 2 3")
 }
 
 func TestCSV(t *testing.T) {
@@ -97,12 +103,12 @@ func TestLaTeXEscapes(t *testing.T) {
 
 func TestLongTablesContinueInLaTeX(t *testing.T) {
 	long := example()
-	for len(long.Rows) <= 2*rowsOnAPage {
-		long.Add(long.Rows[0]...)
+	for long.Len() <= 2*rowsOnAPage {
+		long.add(Cell{Value: "a_b"}, Cell{}, Cell{}, Cell{})
 	}
 	source := string(long.LaTeX())
 	floats, rows := strings.Count(source, `\begin{table}`), strings.Count(source, `a\_b`)
-	if floats != 3 || rows != len(long.Rows)-1 {
+	if floats != 3 || rows != long.Len()-1 {
 		t.Errorf("%d floats hold %d rows", floats, rows)
 	}
 }
@@ -112,7 +118,7 @@ func FuzzCells(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		table := &Table{Title: text, Columns: []Column{{Head: text}}, Rows: [][]Cell{{{Value: text}}}}
+		table := &Table{Title: text, Columns: []Column{{Head: text, Cells: []Cell{{Value: text}}}}}
 		records, err := csv.NewReader(strings.NewReader(string(table.CSV()))).ReadAll()
 		if err != nil || len(records) != 2 || strings.HasPrefix(records[1][0], "=") {
 			t.Errorf("CSV reads as %q, %v", records, err)
@@ -131,13 +137,14 @@ func FuzzCells(f *testing.F) {
 
 func TestEachLaTeXFloatHasOnlyItsOwnNotes(t *testing.T) {
 	wide := strings.Repeat("9", 60)
-	table := Table{Keys: 1, Columns: []Column{
-		{Head: "System"}, {Head: "A", Kind: Numbers, Note: "About A."}, {Head: "B", Kind: Numbers, Note: "About B."},
+	table := Table{Columns: []Column{
+		{Head: "System", Key: true},
+		{Head: "A", Kind: Numbers, Note: "About A."}, {Head: "B", Kind: Numbers, Note: "About B."},
 		{Head: "Users", Kind: Numbers},
 	}}
 	starred := Cell{Value: wide, Marks: []Mark{{Sign: "*", Meaning: "Starred.", Advice: "Do this."}}}
-	table.Add(Cell{Value: "x"}, Cell{Value: wide}, starred, Cell{Value: "6"})
-	table.Add(Cell{Value: "y"}, Cell{Value: "1"}, Cell{Value: "2"}, Cell{Value: "6"})
+	table.add(Cell{Value: "x"}, Cell{Value: wide}, starred, Cell{Value: "6"})
+	table.add(Cell{Value: "y"}, Cell{Value: "1"}, Cell{Value: "2"}, Cell{Value: "6"})
 	first, second, _ := strings.Cut(string(table.LaTeX()), `\end{table}`)
 	notes := map[string]bool{"About A.": true, "Users = 6": true, "About B.": false, "Starred.": false}
 	for note, inFirst := range notes {
@@ -145,7 +152,7 @@ func TestEachLaTeXFloatHasOnlyItsOwnNotes(t *testing.T) {
 			t.Errorf("%q is misplaced in\n%s%s", note, first, second)
 		}
 	}
-	if strings.Contains(second, "Do this.") || !strings.Contains(strings.Join(table.Notes(), ""), "Do this.") {
+	if strings.Contains(second, "Do this.") || !strings.Contains(strings.Join(table.Notes(true), ""), "Do this.") {
 		t.Error("advice belongs in the report, and not in LaTeX")
 	}
 	if len(table.Columns) != 4 || table.Columns[3].Head != "Users" {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 )
 
@@ -19,71 +20,63 @@ func (t *Table) Text(width int) string {
 	var out strings.Builder
 	out.WriteString(wording.Wrap(t.Caption(), width, ""))
 	for _, block := range t.Blocks(width) {
-		columns := make([][]string, len(block))
-		for i, column := range block {
-			columns[i] = t.textColumn(column)
+		columns := slice.Map(block.Columns, Column.lines)
+		out.WriteString("\n")
+		for row := range columns[0] {
+			cells := slice.Map(columns, func(lines []string) string { return lines[row] })
+			if line := strings.TrimRight(strings.Join(cells, gap), " "); line != "" {
+				out.WriteString(line + "\n")
+			}
 		}
-		out.WriteString("\n" + joinColumns(columns))
 	}
 	return out.String()
 }
 
-// Blocks divides the columns into groups that fit the width and start with the keys.
-func (t *Table) Blocks(width int) [][]int {
-	var runs, blocks [][]int // a run is a column and those tied to it
-	var keys []int
-	for i, column := range t.Columns {
-		switch {
-		case i < t.Keys:
-			keys = append(keys, i)
-		case column.Tied && runs != nil:
-			runs[len(runs)-1] = append(runs[len(runs)-1], i)
-		default:
-			runs = append(runs, []int{i})
+// Blocks divides the columns into tables that fit the width and start with the keys.
+func (t *Table) Blocks(width int) (blocks []*Table) {
+	start := *t
+	start.Columns = slice.Filter(t.Columns, func(c Column) bool { return c.Key })
+	for rest := t.Columns[len(start.Columns):]; len(rest) > 0; {
+		n := 1 // the next column and those tied to it
+		for n < len(rest) && rest[n].Tied {
+			n++
 		}
-	}
-	free := 0
-	for _, run := range runs {
-		needed := t.width(run)
-		if blocks == nil || needed > free {
-			blocks, free = append(blocks, slices.Clone(keys)), width+len(gap)-t.width(keys)
+		if blocks == nil || textWidth(slices.Concat(blocks[len(blocks)-1].Columns, rest[:n])) > width {
+			block := start
+			blocks = append(blocks, &block)
 		}
-		blocks[len(blocks)-1], free = append(blocks[len(blocks)-1], run...), free-needed
+		last := blocks[len(blocks)-1]
+		last.Columns, rest = slices.Concat(last.Columns, rest[:n]), rest[n:]
 	}
 	return blocks
 }
 
-// width counts a gap for each column.
-func (t *Table) width(columns []int) (width int) {
-	for _, i := range columns {
-		width += len(gap) + wording.Ruler.StringWidth(t.textColumn(i)[0])
+func textWidth(columns []Column) int {
+	width := -len(gap)
+	for _, column := range columns {
+		width += len(gap) + wording.Ruler.StringWidth(column.lines()[0])
 	}
 	return width
 }
 
-// textColumn returns two lines of heading, a rule and the cells, all of one width.
-func (t *Table) textColumn(i int) []string {
-	upper, lower := t.head(i)
-	lines := append([]string{upper, lower, ""}, t.textCells(i)...)
-	width := widest(lines)
-	lines[2] = strings.Repeat("-", width)
-	for row, line := range lines {
-		if t.Columns[i].Kind == Words {
-			lines[row] = wording.Ruler.FillRight(line, width)
-		} else {
-			lines[row] = wording.Ruler.FillLeft(line, width)
-		}
+// lines returns two lines of heading, a rule and the cells, all of one width.
+func (c Column) lines() []string {
+	upper, lower := c.head()
+	lines := append([]string{upper, lower, ""}, c.texts()...)
+	width, fill := widest(lines), wording.Ruler.FillLeft
+	if c.Kind == Words {
+		fill = wording.Ruler.FillRight
 	}
-	return lines
+	lines[2] = strings.Repeat("-", width)
+	return slice.Map(lines, func(line string) string { return fill(line, width) })
 }
 
-// textCells pads what follows a column's numbers, so that they line up when set flush right.
-func (t *Table) textCells(i int) []string {
-	values, tails := make([]string, len(t.Rows)), make([]string, len(t.Rows))
-	kind := t.Columns[i].Kind
-	for r, row := range t.Rows {
-		values[r], tails[r] = row[i].Shown(kind), strings.TrimRight(" "+row[i].Bracket(kind), " ")+row[i].Signs()
-		if kind == Words {
+// texts pads what follows a column's numbers, so that they line up when set flush right.
+func (c Column) texts() []string {
+	values, tails := make([]string, len(c.Cells)), make([]string, len(c.Cells))
+	for r, cell := range c.Cells {
+		values[r], tails[r] = c.Shown(r), strings.TrimRight(" "+c.Bracket(r), " ")+cell.Signs()
+		if c.Kind == Words {
 			values[r], tails[r] = shortened(values[r])+tails[r], ""
 		}
 	}
@@ -105,10 +98,10 @@ func shortened(words string) string {
 }
 
 // head breaks a heading that is wider than its cells into two even lines.
-func (t *Table) head(i int) (upper, lower string) {
-	head := wording.Printable(t.Columns[i].Head)
+func (c Column) head() (upper, lower string) {
+	head := wording.Printable(c.Head)
 	lower = head
-	if wording.Ruler.StringWidth(head) <= widest(t.textCells(i)) {
+	if wording.Ruler.StringWidth(head) <= widest(c.texts()) {
 		return "", head
 	}
 	for at, r := range head {
@@ -129,18 +122,4 @@ func widest(lines []string) int {
 		width = max(width, wording.Ruler.StringWidth(line))
 	}
 	return width
-}
-
-func joinColumns(block [][]string) string {
-	var out strings.Builder
-	for row := range block[0] {
-		cells := make([]string, len(block))
-		for i, column := range block {
-			cells[i] = column[row]
-		}
-		if line := strings.TrimRight(strings.Join(cells, gap), " "); line != "" {
-			out.WriteString(line + "\n")
-		}
-	}
-	return out.String()
 }
