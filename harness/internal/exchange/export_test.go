@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"os/exec"
@@ -226,7 +227,7 @@ func TestAtTakesAnySpellingOfAValue(t *testing.T) {
 
 func TestWrongFilesGetTheirRemedy(t *testing.T) {
 	paths, _ := mustExport(t, Request{results(t, twoFolds(2)), "csv", nil, t.TempDir()})
-	_, err := Import(t.Context(), paths, Reading{})
+	_, err := Evaluate(t.Context(), paths, Reading{})
 	if err == nil || !strings.Contains(err.Error(), "--at audio.length=1s") {
 		t.Error("a whole sweep:", err)
 	}
@@ -240,8 +241,8 @@ func TestGapsInAnExportAreNoted(t *testing.T) {
 	const whole = "fold,path,session,user,claimed,genuine,score,simulated\n" +
 		"1,a.wav,2,a,a,true,2,false\n1,a.wav,2,a,b,false,1,false\n2,b.wav,1,b,b,true,3,false\n"
 	for text, warnings := range map[string]int{whole: 0, whole + "1,b.wav,2,b,b,true,3,false\n": 1} {
-		imported, err := Import(t.Context(), save(t, text), Reading{})
-		if err != nil || len(imported.Warnings) != warnings {
+		imported, err := Evaluate(t.Context(), save(t, text), Reading{})
+		if err != nil || strings.Count(fmt.Sprint(imported.Warnings), "fewer of a fold") != warnings {
 			t.Error(text, imported, err)
 		}
 	}

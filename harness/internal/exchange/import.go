@@ -8,18 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"earmark/harness/internal/base/lfs"
-	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/data/sheet"
-	"earmark/harness/metric"
-	"earmark/harness/score"
+	"earmark/harness/internal/study"
 )
 
 // Reading says how to read score files.
@@ -32,19 +28,10 @@ type Reading struct {
 	Histogram  bool     // the second file is PyEER's histogram of impostor scores
 }
 
-// Imported is what other tools' files hold.
-type Imported struct {
-	Set       *score.Set    // empty if the files name no users
-	Unnamed   metric.Scores // their scores in that case
-	Format    string        // for people, such as "earmark's CSV"
-	Digest    string        // of the files' bytes
-	Simulated bool          // the files are earmark's exports of simulated data
-	Warnings  []string
-}
-
-// Import reads one file of scores and their kinds, a key and its scores in either order, or genuine
-// and then impostor scores. It refuses columns that are not certain; docs/other-tools.md lists those that are.
-func Import(ctx context.Context, paths []string, how Reading) (*Imported, error) {
+// Evaluate measures, as a run of one point, a file of scores and their kinds, a key and its scores in either order,
+// or genuine and then impostor scores. It refuses columns that are not certain; docs/other-tools.md lists those
+// that are.
+func Evaluate(ctx context.Context, paths []string, how Reading) (*study.Result, error) {
 	var files []*file
 	for _, path := range paths {
 		r, err := os.Open(path)
@@ -66,8 +53,8 @@ func Import(ctx context.Context, paths []string, how Reading) (*Imported, error)
 		}
 		files = append(files, f)
 	}
-	imported, err := read(files, how)
-	return imported, cmp.Or(ctx.Err(), err)
+	run, err := measure(files, how)
+	return run, cmp.Or(ctx.Err(), err)
 }
 
 // readWorkbook returns a workbook's sheet as a file of CSV.
@@ -92,7 +79,7 @@ func readWorkbook(path string, how Reading) (*file, error) {
 	return f, nil
 }
 
-func read(files []*file, how Reading) (*Imported, error) {
+func read(files []*file, how Reading) (*trials, error) {
 	for _, f := range files {
 		if _, err := f.text.Peek(1); err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
@@ -103,35 +90,7 @@ func read(files []*file, how Reading) (*Imported, error) {
 		if bytes.IndexByte(f.opening, 0) >= 0 {
 			return nil, fmt.Errorf("%s is not text; if it is compressed, unpack it", f.name)
 		}
-		f.simulated = bytes.Contains(f.opening, []byte(simulated+"/")) ||
-			strings.HasPrefix(filepath.Base(f.name), simulated+"-")
 	}
-	t, err := readAny(files, how)
-	if err == nil {
-		err = checkSubsets(files, how.Subset)
-	}
-	if err != nil {
-		return nil, err
-	}
-	names := strings.Join(slice.Map(files, func(f *file) string { return f.name }), " and ")
-	imported := &Imported{Set: &score.Set{}, Format: cmp.Or(t.format, "the columns "+t.scheme.String())}
-	if how.Subset != "" {
-		imported.Format += ", in the subset " + how.Subset
-	}
-	if len(t.users) == 0 {
-		imported.Unnamed = t.unnamed()
-	} else if imported.Set, err = t.set(cmp.Or(how.Lookalikes, t.lookalikes)); err != nil {
-		return nil, fmt.Errorf("%s: %w", names, err)
-	}
-	for _, f := range files {
-		imported.Digest += fmt.Sprintf("%016x", f.hash.Sum64())
-		imported.Simulated = imported.Simulated || f.simulated
-		imported.Warnings = append(imported.Warnings, f.warnings...)
-	}
-	return imported, imported.checkKinds(names)
-}
-
-func readAny(files []*file, how Reading) (*trials, error) {
 	switch {
 	case len(files) < 1 || len(files) > 2:
 		return nil, requestErrorf("scores come in one file or two, not %d", len(files))
@@ -163,7 +122,7 @@ func readAny(files []*file, how Reading) (*trials, error) {
 
 // readGiven reads files whose columns the user has named.
 func readGiven(files []*file, columns []string) (*trials, error) {
-	all, names := make([]*trials, len(files)), newNames()
+	all, names := make([]*trials, len(files)), new(allNames)
 	for i, f := range files {
 		l, err := f.schemeGiven(columns[min(i, len(columns)-1)])
 		if err != nil {
@@ -190,20 +149,6 @@ func readGiven(files []*file, columns []string) (*trials, error) {
 		"give it once for each, such as --columns label,model,test --columns model,test,score")
 }
 
-func readHistogram(genuineFile, histogram *file) (*trials, error) {
-	l, err := genuineFile.schemeOfOneKind()
-	if err != nil {
-		return nil, err
-	}
-	histogram.distances = false
-	genuine, genuineErr := genuineFile.readTrials(l, newNames())
-	impostor, err := histogram.readTrials(histogram.sampleAt(0).scheme("score"), newNames())
-	if err = cmp.Or(genuineErr, err, impostor.expandHistogram(genuineFile.distances)); err != nil {
-		return nil, err
-	}
-	return genuineThenImpostor(genuine, impostor), nil
-}
-
 // checkSubsets refuses to pool trials that their file sets apart.
 func checkSubsets(files []*file, wanted string) error {
 	found := false
@@ -220,42 +165,6 @@ func checkSubsets(files []*file, wanted string) error {
 	}
 	if wanted != "" && !found {
 		return requestErrorf("--subset: no column names subsets; give one the name subset with --columns")
-	}
-	return nil
-}
-
-// checkKinds refuses files that lack genuine or impostor scores, and warns of failed trials.
-func (i *Imported) checkKinds(files string) error {
-	var usable, failed [score.Attack + 1]int
-	count := func(kind score.Kind, values ...float64) {
-		for _, value := range values {
-			if math.IsInf(value, -1) {
-				failed[kind]++
-			} else {
-				usable[kind]++
-			}
-		}
-	}
-	count(score.Genuine, i.Unnamed.Genuine...)
-	count(score.Impostor, i.Unnamed.Impostor...)
-	for _, values := range i.Unnamed.Attacks {
-		count(score.Attack, values...)
-	}
-	for cell := range i.Set.Cells() {
-		count(cell.Kind, cell.Score)
-	}
-	if others := failed[score.Impostor] + failed[score.Attack]; failed[score.Genuine]+others > 0 {
-		i.Warnings = append(i.Warnings, fmt.Sprintf("%s: NaN and infinitely bad scores are failed trials. "+
-			"The %d genuine ones count as rejected, where Bob would leave a NaN out; the %d others are left out",
-			files, failed[score.Genuine], others))
-	}
-	missing := "genuine"
-	if usable[score.Genuine] > 0 {
-		missing = "impostor"
-	}
-	if usable[score.Genuine] == 0 || usable[score.Impostor] == 0 {
-		return fmt.Errorf("%s: there are no %s scores (read as %s), and an error rate needs both genuine and "+
-			"impostor ones; if that reading is wrong, name the columns with --columns", files, missing, i.Format)
 	}
 	return nil
 }

@@ -150,10 +150,10 @@ func TestFormatsAsPeopleSaveThem(t *testing.T) {
 func TestBadFilesNameTheCause(t *testing.T) {
 	const header = "probe_subject_id,bio_ref_subject_id,score\n"
 	for want, contents := range map[string][]string{
-		"no impostor scores":             {"1\n2\n", "\n"},
-		"no genuine scores":              {"1 nontarget\n"},
-		"no impostor scores (read as":    {"a a 1 3\n"},
-		"no genuine scores (read as":     {header},
+		"2 genuine and 0 impostor":       {"1\n2\n", "\n"},
+		"0 genuine and 1 impostor":       {"1 nontarget\n"},
+		"1 genuine and 0 impostor":       {"a a 1 3\n"},
+		"0 genuine and 0 impostor":       {header},
 		"holds no scores":                {""},
 		"does not say for certain":       {"1\n2\n"},
 		"lists trials":                   {"a b target\n"},
@@ -180,7 +180,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		`is "probe_subject_id,score"`:    {"probe_subject_id,score\n"},
 		"file2:1: the line is longer":    {"1\n", strings.Repeat("1", 2*MaxLineBytes)},
 	} {
-		_, err := Import(t.Context(), save(t, contents...), Reading{})
+		_, err := Evaluate(t.Context(), save(t, contents...), Reading{})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
@@ -226,7 +226,7 @@ func TestRecordingsThatMeetThemselvesAreNoUsers(t *testing.T) {
 	if s := run.Points[0].Summary; s.Genuine != 5 || s.Impostor != 3 || !near(value(run, metric.EER), 0.2) {
 		t.Errorf("got %+v", s)
 	}
-	if _, err := Import(t.Context(), save(t, lines("$e $t x $s")+"t1 t1 x 9.5\n"), Reading{}); err == nil {
+	if _, err := Evaluate(t.Context(), save(t, lines("$e $t x $s")+"t1 t1 x 9.5\n"), Reading{}); err == nil {
 		t.Error("pairs without labels passed for Bob's columns")
 	}
 }
@@ -238,7 +238,7 @@ func TestSubsetsAreNotPooled(t *testing.T) {
 		{lines("eval $k $s") + "progress nontarget 9\n"},
 	} {
 		paths := save(t, contents...)
-		if _, err := Import(t.Context(), paths, Reading{}); !strings.Contains(fmt.Sprint(err), "eval, progress") {
+		if _, err := Evaluate(t.Context(), paths, Reading{}); !strings.Contains(fmt.Sprint(err), "eval, progress") {
 			t.Error(err)
 		}
 		run, err := Evaluate(t.Context(), paths, Reading{Subset: "eval"})
@@ -271,7 +271,7 @@ func TestHistogram(t *testing.T) {
 	if err != nil || value(run, metric.EER) != 0.25 || run.Points[0].Summary.Impostor != 6 {
 		t.Errorf("got %+v, %v", run, err)
 	}
-	if _, err := Import(t.Context(), save(t, "3\n", "0.5\n"), Reading{Histogram: true}); err == nil {
+	if _, err := Evaluate(t.Context(), save(t, "3\n", "0.5\n"), Reading{Histogram: true}); err == nil {
 		t.Error("half a trial was counted")
 	}
 }
@@ -321,7 +321,7 @@ func TestFullMatrixGivesAccuracy(t *testing.T) {
 
 func TestUsersTypedInTwoWays(t *testing.T) {
 	paths := save(t, "zo\u00eb zoe\u0308 x 5\nzo\u00eb Ann y 1\nann Ann y 4\n")
-	if _, err := Import(t.Context(), paths, Reading{}); !strings.Contains(fmt.Sprint(err), `"Ann" and "ann"`) {
+	if _, err := Evaluate(t.Context(), paths, Reading{}); !strings.Contains(fmt.Sprint(err), `"Ann" and "ann"`) {
 		t.Error(err)
 	}
 	for answer, genuine := range map[string]int{"same": 2, "different": 1} {
@@ -370,12 +370,11 @@ func FuzzImport(f *testing.F) {
 		if second != "" {
 			files = append(files, newFile("second", strings.NewReader(second), Reading{}))
 		}
-		imported, err := read(files, Reading{})
+		run, err := measure(files, Reading{})
 		if err != nil {
 			return
 		}
-		for _, e := range slices.Concat(metric.Summarise(imported.Set, metric.Defaults()).Estimates,
-			metric.AnalyseScores(imported.Unnamed).Summary(metric.Defaults()).Estimates) {
+		for _, e := range run.Points[0].Summary.Estimates {
 			if e.Note != metric.NotReached && !(0 <= e.Low && e.Low <= e.Value && e.Value <= e.High && e.High <= 1) {
 				t.Errorf("%+v is no interval", e)
 			}
@@ -405,7 +404,7 @@ func BenchmarkImportAMillion(b *testing.B) {
 		paths := save(b, contents...)
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := Import(b.Context(), paths, Reading{}); err != nil {
+				if _, err := Evaluate(b.Context(), paths, Reading{}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,6 +53,8 @@ func newFile(name string, r io.Reader, how Reading) *file {
 	f.distances, f.subset = how.Distances, how.Subset
 	start, _ := f.text.Peek(MaxLineBytes) // an error comes again on reading
 	f.opening = bytes.Clone(start)
+	f.simulated = bytes.Contains(f.opening, []byte(simulated+"/")) ||
+		strings.HasPrefix(filepath.Base(name), simulated+"-")
 	for line := range strings.Lines(string(f.opening)) {
 		if len(splitAtBlanks(nil, []byte(line))) > 0 {
 			f.firstLine = strings.TrimSpace(line)

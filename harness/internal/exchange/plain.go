@@ -59,7 +59,7 @@ func isPlainHeader(header []string) bool {
 func (f *file) readPlainCSV(header sheet.Header) (*trials, error) {
 	keys, whole := header.Cells[:slices.Index(header.Cells, plainHeads[0])], schemeOfHeader(header)
 	whole.roles = slices.Repeat([]role{skipRole}, len(whole.roles)) // a further label may have any name
-	t := &trials{file: f, scheme: whole, names: newNames(), format: "earmark's CSV", lookalikes: "different"}
+	t := &trials{file: f, scheme: whole, names: new(allNames), format: "earmark's CSV", lookalikes: "different"}
 	t.scheme.roles = rolesOf("user,model,test,attack,score")
 	const fold, user, claimed, value, isSimulated, attack = 0, 3, 4, 6, 7, 9 // columns, after the keys
 	hasAttacks := slices.Index(header.Cells, "attack") == len(keys)+attack

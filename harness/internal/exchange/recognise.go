@@ -120,7 +120,7 @@ func readOne(f *file) (*trials, error) {
 		return nil, f.unknownScheme("it does not say for certain which scores are genuine; " +
 			"give a second file if its impostor scores or its key lie there")
 	}
-	t, err := f.readTrials(l, newNames())
+	t, err := f.readTrials(l, new(allNames))
 	if err != nil || !l.has(userRole) || l.heads != nil {
 		return t, err
 	}

@@ -2,7 +2,6 @@ package exchange
 
 import (
 	"bytes"
-	"fmt"
 	"math"
 	"slices"
 
@@ -19,7 +18,7 @@ type trials struct {
 	names                         *allNames
 	scores                        []float64
 	labels                        []label
-	models, users, tests, attacks []int32        // numbers in names; attack 0 is none
+	models, users, tests, attacks []int32        // numbers in names
 	byKind                        *metric.Scores // in place of the columns, where each kind came in a file of its own
 	test                          []byte         // the name that is being put together
 }
@@ -49,12 +48,6 @@ func (n *names) of(word []byte) int32 {
 
 // allNames are shared by files that are read together.
 type allNames struct{ people, tests, attacks names }
-
-func newNames() *allNames {
-	all := &allNames{}
-	all.attacks.of(nil)
-	return all
-}
 
 func (f *file) readTrials(l scheme, names *allNames) (*trials, error) {
 	t := &trials{file: f, scheme: l, names: names}
@@ -171,7 +164,7 @@ func genuineThenImpostor(genuine, impostor *trials) *trials {
 // attackOf returns the kind of attack that a trial is, or nothing.
 func (t *trials) attackOf(i int) string {
 	switch {
-	case len(t.attacks) > 0 && t.attacks[i] > 0:
+	case len(t.attacks) > 0 && t.names.attacks.words[t.attacks[i]] != "":
 		return t.names.attacks.words[t.attacks[i]]
 	case len(t.labels) > 0 && t.labels[i] == spoofLabel:
 		return "spoof"
@@ -203,22 +196,4 @@ func (t *trials) unnamed() metric.Scores {
 	}
 	s.Genuine, s.Impostor = t.scores[:genuine:genuine], t.scores[genuine:honest]
 	return s
-}
-
-// expandHistogram turns the count on each line into that many scores: 0 for the first line, then 1, and so on.
-func (t *trials) expandHistogram(distances bool) error {
-	const most = 100_000_000
-	var scores []float64
-	for line, count := range t.scores {
-		if count < 0 || isFraction(count) || float64(len(scores))+count > most {
-			return fmt.Errorf("%s is no histogram: each line needs a whole number, and all together at most %d",
-				t.name, most)
-		}
-		if distances {
-			line = -line
-		}
-		scores = append(scores, slices.Repeat([]float64{float64(line)}, int(count))...)
-	}
-	t.scores = scores
-	return nil
 }

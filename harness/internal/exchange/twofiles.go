@@ -9,7 +9,7 @@ import (
 
 // readTwo reads a key and its scores in either order, or genuine and then impostor scores.
 func readTwo(files [2]*file) (*trials, error) {
-	names := newNames()
+	names := new(allNames)
 	for i, f := range files {
 		l, ok := f.schemeFrom(keys)
 		if !ok || !l.isKey() {
@@ -178,4 +178,28 @@ func (t *trials) trialName(i int) string {
 		return t.names.people.words[t.models[i]] + " " + name
 	}
 	return name
+}
+
+// readHistogram turns the count on each line into that many impostor scores: 0 for the first line, then 1, and so on.
+func readHistogram(genuineFile, histogram *file) (*trials, error) {
+	const most = 100_000_000
+	l, err := genuineFile.schemeOfOneKind()
+	if err != nil {
+		return nil, err
+	}
+	histogram.distances = false
+	genuine, genuineErr := genuineFile.readTrials(l, new(allNames))
+	counts, err := histogram.readTrials(histogram.sampleAt(0).scheme("score"), new(allNames))
+	var impostor trials
+	for line, count := range counts.scores {
+		if count < 0 || isFraction(count) || float64(len(impostor.scores))+count > most {
+			return nil, fmt.Errorf("%s is no histogram: each line needs a whole number, and all together at most %d",
+				histogram.name, most)
+		}
+		if genuineFile.distances {
+			line = -line
+		}
+		impostor.scores = append(impostor.scores, slices.Repeat([]float64{float64(line)}, int(count))...)
+	}
+	return genuineThenImpostor(genuine, &impostor), cmp.Or(genuineErr, err)
 }
