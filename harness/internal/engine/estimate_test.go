@@ -4,24 +4,13 @@ import (
 	"testing"
 
 	"earmark/harness/classifier"
-	"earmark/harness/experiment"
-	"earmark/harness/setting"
 )
 
 // fourTypists plans a system on 4 users, each with 4 sessions of 25 takes. The first session trains.
 func fourTypists(t *testing.T, system, protocol string) *Plan {
 	t.Helper()
-	text := "dataset: {simulate: keystroke, users: 4, table: timings.csv}\nsystem: " + system +
-		"\nprotocol: {train: [1]" + protocol + "}"
-	e, err := experiment.Parse("e", []byte(text), setting.Source{}, experiment.Overrides{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	p, err := NewPlan(t.Context(), e)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return p
+	return planOf(t, "dataset: {simulate: keystroke, users: 4, table: timings.csv}\nsystem: "+system+
+		"\nprotocol: {train: [1]"+protocol+"}")
 }
 
 func TestAClassifierIsToldTheSizeOfItsFold(t *testing.T) {
