@@ -103,7 +103,7 @@ func (f *File) openForeign(container string) error {
 	if err != nil {
 		return err
 	}
-	f.bytes.show(stream, stream.Size)
+	f.bytes.content, f.bytes.size, f.bytes.held = stream, stream.Size, nil
 	if err := f.openWAV(0); err != nil {
 		return err
 	}

@@ -51,11 +51,6 @@ func openWindow(path string) (*window, error) {
 	return &window{file: file, info: info, content: file, size: info.Size(), scratch: scratches.Get().(*scratch)}, nil
 }
 
-// show turns the window to other content.
-func (w *window) show(content io.ReaderAt, size int64) {
-	w.content, w.size, w.start, w.held = content, size, 0, nil
-}
-
 func (w *window) close() {
 	if w.file.Close() == nil {
 		scratches.Put(w.scratch)

@@ -133,7 +133,8 @@ func (t typing) timings() []float32 {
 }
 
 // recipe types the word once, in a room of that level in dB. The names choose the random numbers.
-func (t typing) recipe(desk func() *keyboard, room float64, seedValue int, names ...string) Recipe {
+// All takes of a session share the typing, which is large.
+func (t *typing) recipe(desk func() *keyboard, room float64, seedValue int, names ...string) Recipe {
 	sound := func() audio.Recording {
 		d := dice{parallel.Random(seedValue, names...)}
 		return desk().listen(t.perform(d), room, d)
