@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"runtime"
 	"strings"
 
@@ -26,13 +25,7 @@ type experimentFlags struct {
 }
 
 func (f *experimentFlags) addTo(command *cobra.Command) {
-	command.Args = func(cmd *cobra.Command, args []string) error {
-		if len(args) > 1 {
-			return fmt.Errorf("expected one EXPERIMENT, but got %q; a value with spaces needs quotes, "+
-				"as in --set 'audio.length=[1s, 2s]'", args)
-		}
-		return cobra.ExactArgs(1)(cmd, args)
-	}
+	command.Args = cobra.ExactArgs(1)
 	command.ValidArgsFunction = func(
 		_ *cobra.Command, args []string, _ string,
 	) ([]cobra.Completion, cobra.ShellCompDirective) {

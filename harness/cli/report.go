@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -47,9 +46,8 @@ The changes are kept in the folder's run.json, so the next ones add to them.`,
 			}
 			tellKept(cmd.ErrOrStderr(), folder, kept)
 			warn(cmd.ErrOrStderr(), run.Warnings)
-			page := filepath.Join(folder, "report.html")
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n%sReport: %s\n",
-				report.Text(run), figureList(folder, files), page)
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\nReport: %s\n",
+				report.Text(run), filepath.Join(folder, "report.html"))
 			return err
 		},
 	}
@@ -57,15 +55,4 @@ The changes are kept in the folder's run.json, so the next ones add to them.`,
 		"change a setting, as `KEY=VALUE` with a YAML value; may be repeated")
 	command.Flags().StringVar(&out, "out", "", "write to this `folder`, and leave RESULTS as it is")
 	return command
-}
-
-// figureList names the figures among the files.
-func figureList(folder string, files []store.File) string {
-	var names []string
-	for _, file := range files {
-		if name, isPicture := strings.CutSuffix(file.Name, ".png"); isPicture {
-			names = append(names, filepath.Base(name))
-		}
-	}
-	return fmt.Sprintf("Figures in %s: %s\n", filepath.Join(folder, "figures"), strings.Join(names, ", "))
 }

@@ -1,7 +1,6 @@
 package exchange
 
 import (
-	"archive/zip"
 	"bufio"
 	"cmp"
 	"context"
@@ -26,7 +25,7 @@ import (
 
 // Request says what to export.
 type Request struct {
-	Results string   // a results folder, or its scores file
+	Results string   // a results folder
 	Format  string   // csv, bob, kaldi or pyeer
 	At      []string // each KEY=VALUE narrows the sweep
 	Out     string   // a folder for the files
@@ -52,7 +51,8 @@ func Export(ctx context.Context, request Request, stream io.Writer) (done Export
 	if !ok {
 		return done, requestErrorf("%q is not a format; choose csv, bob, kaldi or pyeer", request.Format)
 	}
-	archive, folder, err := openResults(request.Results)
+	folder := request.Results
+	archive, err := openResults(folder)
 	if err != nil {
 		return done, err
 	}
@@ -86,22 +86,17 @@ func Export(ctx context.Context, request Request, stream io.Writer) (done Export
 	return done, err
 }
 
-func openResults(results string) (archive *store.Archive, folder string, err error) {
-	release, err := staging.Hold(results)
+func openResults(folder string) (*store.Archive, error) {
+	release, err := staging.Hold(folder)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	defer release() // the open archive outlasts a change of the folder
-	path := filepath.Join(results, store.ScoresName)
-	if info, err := os.Stat(results); err == nil && !info.IsDir() {
-		path = results
+	path := filepath.Join(folder, store.ScoresName)
+	if _, err := os.Stat(path); err != nil {
+		return nil, fmt.Errorf("%w; name the results folder that `earmark run` wrote, such as results/NAME", err)
 	}
-	archive, err = store.OpenScores(path)
-	isOther := errors.Is(err, zip.ErrFormat) && filepath.Ext(path) != filepath.Ext(store.ScoresName)
-	if isOther || errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("%s holds no run's scores; name the results folder that `earmark run` wrote", results)
-	}
-	return archive, filepath.Dir(path), err
+	return store.OpenScores(path)
 }
 
 // choose returns the points that meet every condition. It takes 0.5s for 500ms, unless some point has the value

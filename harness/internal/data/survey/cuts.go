@@ -45,7 +45,7 @@ func (s *Survey) narrow(ctx context.Context) error {
 
 // proposeCuts cuts recordings that have label files, or that are long.
 func (s *Survey) proposeCuts(ctx context.Context) {
-	if s.Data.Takes[0].Audio == nil || s.Data.Takes[0].End != 0 {
+	if s.Data.Takes[0].Audio == nil || s.Settings.Table != "" || s.Data.Takes[0].End != 0 {
 		return
 	}
 	settings := s.Settings

@@ -72,6 +72,7 @@ var datasetComments = map[string]string{
 	"path":     "relative to this file",
 	"manifest": "relative to this file",
 	"root":     "where the manifest's paths begin",
+	"table":    "a second input, joined on user, session and take",
 	"exclude":  "files that are no takes, cannot be read, or are copies",
 	"select":   "the other takes look like attacks",
 	"cut":      "each cut is a take",

@@ -83,7 +83,7 @@ func (s *Survey) openTables(ctx context.Context, tables []string) (err error) {
 
 // findUnread lists the files that play no part. A run itself names those that a pattern leaves out.
 func (s *Survey) findUnread(files []string) {
-	used := []string{filepath.Base(string(cmp.Or(s.Settings.Manifest, s.Settings.Path)))}
+	used := []string{s.Settings.Table, filepath.Base(string(cmp.Or(s.Settings.Manifest, s.Settings.Path)))}
 	for _, take := range s.Data.Takes {
 		file := path.Join(s.Settings.Root, take.Path)
 		used = append(used, file)
@@ -123,6 +123,10 @@ func (s *Survey) findProbe(sounds []string) []string {
 
 // openRecordings goes by a manifest if there is one, and otherwise by the files' names.
 func (s *Survey) openRecordings(ctx context.Context, sounds, sheets []string) (err error) {
+	const mostSheets = 10 // more are data of their own, such as one for each take
+	if len(sheets) > mostSheets {
+		sheets = nil
+	}
 	if manifest := s.findManifest(ctx, sheets); manifest != "" {
 		s.guess("%s lists the recordings, so it is used as the manifest", manifest)
 		return s.openSheet(ctx, filepath.Join(s.Path, manifest))
@@ -139,20 +143,25 @@ func (s *Survey) openRecordings(ctx context.Context, sounds, sheets []string) (e
 	if err := s.try(ctx, settings); err != nil {
 		return err
 	}
-	return s.leaveOutNonUsers(ctx)
+	if err := s.leaveOutNonUsers(ctx); err != nil {
+		return err
+	}
+	settings = s.Settings
+	for _, settings.Table = range sheets {
+		if s.try(ctx, settings) == nil {
+			break
+		}
+	}
+	return nil
 }
 
 // findManifest returns the sheet that lists the most recordings, if any does and no pattern was given.
 func (s *Survey) findManifest(ctx context.Context, sheets []string) (best string) {
-	const mostSheets = 10 // more are data of their own, such as one for each take
-	if s.Pattern != "" || len(sheets) > mostSheets {
-		return ""
-	}
 	most := 0
 	for _, sheet := range sheets {
 		var other Survey
-		err := other.openSheet(ctx, filepath.Join(s.Path, sheet))
-		if err == nil && other.Settings.Manifest != "" && len(other.Data.Takes) > most {
+		if s.Pattern == "" && other.openSheet(ctx, filepath.Join(s.Path, sheet)) == nil &&
+			other.Settings.Manifest != "" && len(other.Data.Takes) > most {
 			best, most = sheet, len(other.Data.Takes)
 		}
 	}
