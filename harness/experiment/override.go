@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/data/source"
 	"earmark/harness/setting"
 )
@@ -40,41 +41,32 @@ func (c *checker) set(assignment, here string) {
 	if path[0] == "sweep" || path[0] == "baseline" { // their own keys are dotted
 		path = strings.SplitN(key, ".", 2)
 	}
-	c.change(path, at,
-		func(outer *setting.Node, rest []string) *setting.Node { return c.assign(outer, rest, value, at) },
-		func(a axis) axis { return c.narrow(a, value) })
+	if a := findAxis(axesOf(c.root), strings.Join(path, ".")); a != nil {
+		c.setAxis(c.narrow(*a, value), at)
+		return
+	}
+	c.change(path, at, func(outer *setting.Node, rest []string) *setting.Node { return c.assign(outer, rest, value, at) })
 }
 
-// change edits a key wherever its value comes from: the file, the alternatives of a
-// shorter swept key, or a sweep of the key itself.
-func (c *checker) change(
-	path []string, at setting.Position,
-	edit func(outer *setting.Node, rest []string) *setting.Node, swept func(axis) axis,
-) {
-	var nearest *axis
-	for _, a := range axesOf(c.root) {
-		isPrefix := len(a.path) <= len(path) && slices.Equal(a.path, path[:len(a.path)])
-		if isPrefix && (nearest == nil || len(a.path) > len(nearest.path)) {
-			nearest = &a
+// change edits a key wherever its value comes from: the file, or the values of the nearest swept key that holds it.
+func (c *checker) change(path []string, at setting.Position, edit func(*setting.Node, []string) *setting.Node) {
+	for n := len(path); n > 0; n-- {
+		if a := findAxis(axesOf(c.root), strings.Join(path[:n], ".")); a != nil {
+			a.values = slice.Map(a.values, func(value *setting.Node) *setting.Node { return edit(value, path[n:]) })
+			c.setAxis(*a, at)
+			return
 		}
 	}
-	switch {
-	case nearest == nil:
-		c.root = edit(c.root, path)
-		return
-	case len(nearest.path) == len(path):
-		*nearest = swept(*nearest)
-	default:
-		nearest.values = slices.Clone(nearest.values)
-		for i, value := range nearest.values {
-			nearest.values[i] = edit(value, path[len(nearest.path):])
-		}
-	}
+	c.root = edit(c.root, path)
+}
+
+// setAxis ends the sweep of a key whose values are nil.
+func (c *checker) setAxis(a axis, at setting.Position) {
 	var values *setting.Node
-	if nearest.values != nil {
-		values = nearest.node()
+	if a.values != nil {
+		values = a.node()
 	}
-	c.root = c.root.With([]string{"sweep", nearest.key.Text}, values, at)
+	c.root = c.root.With([]string{"sweep", a.key.Text}, values, at)
 }
 
 // narrow keeps the named values of a sweep. What names none of them is a new value.
@@ -129,15 +121,7 @@ func (c *checker) moveData(path, here string) {
 		}
 		return section
 	}
-	c.change([]string{"dataset"}, at,
-		func(root *setting.Node, path []string) *setting.Node {
-			return root.With(path, move(root.Get(path...)), at)
-		},
-		func(a axis) axis {
-			a.values = slices.Clone(a.values)
-			for i, section := range a.values {
-				a.values[i] = move(section)
-			}
-			return a
-		})
+	c.change([]string{"dataset"}, at, func(outer *setting.Node, rest []string) *setting.Node {
+		return outer.With(rest, move(outer.Get(rest...)), at)
+	})
 }

@@ -37,10 +37,7 @@ func findAxis(axes []axis, key string) *axis {
 func (r references) axis(key *setting.Node, section string) *axis {
 	found := findAxis(r.now, key.Text)
 	if found == nil && findAxis(r.typed, key.Text) == nil {
-		var swept []string
-		for _, a := range r.now {
-			swept = append(swept, a.key.Text)
-		}
+		swept := slice.Map(r.now, func(a axis) string { return a.key.Text })
 		r.Add(key.Position, "%s: %q is not swept; %s", section, key.Text, setting.Suggest(key.Text, swept))
 	}
 	return found

@@ -69,10 +69,3 @@ func (r *Roster) with(label string, values []string, takes []int) []int {
 		return ok && wanted[value]
 	})
 }
-
-// narrow applies train_where and test_where to a user's part of a split.
-func (s Settings) narrow(r *Roster, m Member) Member {
-	m.Train = r.meeting(s.TrainWhere, m.Train)
-	m.Test, m.Impostor = r.meeting(s.TestWhere, m.Test), r.meeting(s.TestWhere, m.Impostor)
-	return m
-}

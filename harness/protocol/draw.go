@@ -12,15 +12,8 @@ import (
 
 // drawnSplit is a scheme's split, after the conditions and one draw of users and training takes.
 type drawnSplit struct {
-	kind, label string
-	draw        int // from 1; 0 where nothing is drawn
-	members     []drawnMember
-}
-
-type drawnMember struct {
-	Member
-	group               int   // of user_folds, which is the same in every draw
-	learnable, testable []int // of All, those that meet train_where and test_where
+	Split
+	draw int // from 1; 0 where nothing is drawn
 }
 
 func (s Settings) draws() bool { return s.TrainTakes > 0 || s.Users > 0 }
@@ -55,17 +48,14 @@ func (s Settings) splits(r *Roster, seed int) (drawn []drawnSplit, err error) {
 
 // draw makes smaller draws part of larger ones, so that the points of a sweep differ in size alone.
 func (s Settings) draw(r *Roster, split Split, seedValue, repeat int) (drawnSplit, error) {
-	drawn := drawnSplit{kind: split.Kind, label: split.Label}
+	drawn := drawnSplit{Split: Split{Kind: split.Kind, Label: split.Label}}
 	if s.draws() {
 		drawn.draw = repeat
 	}
-	chosen := s.drawUsers(r, seedValue, repeat)
-	for i, user := range r.present() {
-		if chosen != nil && !chosen[user] {
-			continue
-		}
-		m := drawnMember{Member: s.narrow(r, split.Members[user]), group: i % max(s.UserFolds, 1)}
-		m.learnable, m.testable = r.meeting(s.TrainWhere, m.All), r.meeting(s.TestWhere, m.All)
+	for _, user := range s.drawUsers(r, seedValue, repeat) {
+		m := split.Members[user]
+		m.Train = r.meeting(s.TrainWhere, m.Train)
+		m.Test, m.Impostor = r.meeting(s.TestWhere, m.Test), r.meeting(s.TestWhere, m.Impostor)
 		if s.TrainTakes > 0 && len(m.Train) > 0 {
 			if s.TrainTakes > len(m.Train) {
 				return drawn, setting.Errorf("train_takes",
@@ -75,26 +65,32 @@ func (s Settings) draw(r *Roster, split Split, seedValue, repeat int) (drawnSpli
 			random := parallel.Random(seedValue, "train_takes", strconv.Itoa(repeat), split.Label, r.Users[user])
 			m.Train = slices.Sorted(slices.Values(shuffled(m.Train, random)[:s.TrainTakes]))
 		}
-		drawn.members = append(drawn.members, m)
+		drawn.Members = append(drawn.Members, m)
 	}
 	return drawn, nil
 }
 
-// drawUsers takes one user from each group in turn. It is nil where all take part.
-func (s Settings) drawUsers(r *Roster, seedValue, repeat int) []bool {
-	if s.Users == 0 {
-		return nil
-	}
+// groups deals the users into those of user_folds, which are the same in every draw.
+func (s Settings) groups(r *Roster) [][]int {
 	groups := make([][]int, max(s.UserFolds, 1))
 	for i, user := range r.present() {
 		groups[i%len(groups)] = append(groups[i%len(groups)], user)
 	}
-	random := parallel.Random(seedValue, "users", strconv.Itoa(repeat))
-	groups = slice.Map(groups, func(users []int) []int { return shuffled(users, random) })
-	chosen := make([]bool, len(r.Users))
-	for i := range s.Users {
-		chosen[groups[i%len(groups)][i/len(groups)]] = true
+	return groups
+}
+
+// drawUsers takes one user from each group in turn, and returns them in ascending order.
+func (s Settings) drawUsers(r *Roster, seedValue, repeat int) []int {
+	if s.Users == 0 {
+		return r.present()
 	}
+	random := parallel.Random(seedValue, "users", strconv.Itoa(repeat))
+	groups := slice.Map(s.groups(r), func(users []int) []int { return shuffled(users, random) })
+	chosen := make([]int, s.Users)
+	for i := range chosen {
+		chosen[i] = groups[i%len(groups)][i/len(groups)]
+	}
+	slices.Sort(chosen)
 	return chosen
 }
 
@@ -102,4 +98,32 @@ func shuffled(items []int, random *rand.Rand) []int {
 	items = slices.Clone(items)
 	random.Shuffle(len(items), func(a, b int) { items[a], items[b] = items[b], items[a] })
 	return items
+}
+
+// Enrolment parts the takes for a model that is to be kept: as the protocol does where it names its
+// training sessions, and otherwise by [Roster.HoldOut]. Attacks play no part. Every user does, with
+// one draw of train_takes.
+func (s Settings) Enrolment(all *Roster, seed int) ([]Member, error) {
+	s.Users, s.UserFolds = 0, 0
+	r, _, err := s.honest(all)
+	if err != nil {
+		return nil, err
+	}
+	split := Split{Kind: "enrolment"}
+	if scheme, ok := s.Type.Value.(interface{ bySession() *sessions }); ok && scheme.bySession().Train != nil {
+		splits, err := scheme.bySession().Splits(r, seed, 1)
+		if err != nil {
+			return nil, err
+		}
+		split = splits[0]
+	} else {
+		for user, takes := range r.TakesOf {
+			split.Members = append(split.Members, r.HoldOut(user, takes))
+		}
+	}
+	drawn, err := s.draw(r, split, seed, 1)
+	for i, m := range drawn.Members {
+		drawn.Members[i].All = r.meeting(s.TrainWhere, m.All)
+	}
+	return drawn.Members, err
 }

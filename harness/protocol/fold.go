@@ -133,13 +133,9 @@ func (f Fold) Untested() []Enrolment {
 			tested[take] = true
 		}
 	}
-	enrolments := make([]Enrolment, len(f.Enrolments))
-	for i, e := range f.Enrolments {
-		enrolments[i] = Enrolment{e.User, slices.DeleteFunc(slices.Clone(e.Takes), func(take int) bool {
-			return tested[take]
-		})}
-	}
-	return enrolments
+	return slice.Map(f.Enrolments, func(e Enrolment) Enrolment {
+		return Enrolment{e.User, slice.Filter(e.Takes, func(take int) bool { return !tested[take] })}
+	})
 }
 
 // Inner returns folds that give held-out scores without touching any of this fold's
@@ -149,23 +145,15 @@ func (f Fold) Untested() []Enrolment {
 func (f Fold) Inner(r *Roster) []Fold {
 	// Where users are left out, every training take is some fold's test, so even a small background has to serve.
 	if len(f.Background) >= 4 || len(f.Background) > 0 && len(f.LeftOut) > 0 {
-		return []Fold{NewFold(group(f.Background, 0, 2)), NewFold(group(f.Background, 1, 2))}
+		var halves [2][]Member
+		for i, m := range f.Background {
+			halves[i%2] = append(halves[i%2], m)
+		}
+		return []Fold{NewFold(halves[0], halves[1]), NewFold(halves[1], halves[0])}
 	}
 	var members []Member
 	for _, e := range f.Untested() {
 		members = append(members, r.HoldOut(e.User, e.Takes))
 	}
 	return []Fold{NewFold(members, f.Background)}
-}
-
-// group parts the members into those whose index is g modulo n, and the rest.
-func group(members []Member, g, n int) (inside, outside []Member) {
-	for i, m := range members {
-		if i%n == g {
-			inside = append(inside, m)
-		} else {
-			outside = append(outside, m)
-		}
-	}
-	return inside, outside
 }

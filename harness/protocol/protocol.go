@@ -8,6 +8,7 @@ package protocol
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"earmark/harness/score"
@@ -85,9 +86,9 @@ func (s Settings) Folds(all *Roster, seed int) (folds []Fold, warnings []string,
 	for i := range indices {
 		indices[i] = i
 	}
-	for g := range max(s.UserFolds, 1) {
+	for g, users := range s.groups(r) {
 		for _, split := range splits {
-			fold := s.fold(split, g)
+			fold := s.fold(r, split, g, users)
 			switch {
 			case len(fold.Enrolments) < 2, !fold.HasGenuine() && s.TestWhere != nil:
 				empty = append(empty, fold.Name)
@@ -147,22 +148,22 @@ func (s Settings) honest(all *Roster) (r *Roster, attacks []score.Test, err erro
 }
 
 // fold tests one group of a split's users, with the other groups as its background.
-func (s Settings) fold(split drawnSplit, g int) Fold {
+func (s Settings) fold(r *Roster, split drawnSplit, g int, users []int) Fold {
 	var members, background []Member
 	var leftOut []int
-	for _, m := range split.members {
-		if m.group != g {
-			m.All = m.learnable
-			background = append(background, m.Member)
+	for _, m := range split.Members {
+		if _, inGroup := slices.BinarySearch(users, m.User); !inGroup {
+			m.All = r.meeting(s.TrainWhere, m.All)
+			background = append(background, m)
 			continue
 		}
 		if s.Traits().LeavesOut {
-			m.Impostor, leftOut = m.testable, append(leftOut, m.User)
+			m.Impostor, leftOut = r.meeting(s.TestWhere, m.All), append(leftOut, m.User)
 		}
-		members = append(members, m.Member)
+		members = append(members, m)
 	}
 	fold := NewFold(members, background)
-	fold.SplitName, fold.Split, fold.Draw = split.kind+" "+split.label, split.label, split.draw
+	fold.SplitName, fold.Split, fold.Draw = split.Kind+" "+split.Label, split.Label, split.draw
 	fold.Name, fold.Group, fold.LeftOut, fold.Attempts = fold.SplitName, g, leftOut, s.Attempts
 	if s.draws() && !s.Traits().Random && s.Repeats > 1 {
 		fold.Name += fmt.Sprintf(", draw %d", split.draw)

@@ -130,11 +130,7 @@ func (s *sessions) choices(r *Roster, all []string) ([][]string, error) {
 	}
 	var choices [][]string
 	for _, indices := range combin.Combinations(len(all), k) {
-		train := make([]string, k)
-		for i, index := range indices {
-			train[i] = all[index]
-		}
-		choices = append(choices, train)
+		choices = append(choices, slice.Map(indices, func(i int) string { return all[i] }))
 	}
 	return choices, nil
 }

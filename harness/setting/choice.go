@@ -45,35 +45,25 @@ func Register[T any](name, help string, defaults T) {
 
 // checkFields panics at the first setting that cannot be read. Sections may recur, so it notes those it has seen.
 func checkFields(settings reflect.Type, seen map[reflect.Type]bool) {
-	if seen[settings] {
-		return
-	}
 	seen[settings] = true
 	for _, f := range fieldsOf(settings) {
-		if !f.IsExported() {
+		switch t := heldType(f.Type); {
+		case !f.IsExported():
 			panic(fmt.Sprintf("setting: the field %v.%s has a key, so it must be exported", settings, f.Name))
-		}
-		if shapeOf(f.Type) != choice && !isSupported(f.Type, seen) {
+		case shapeOf(t) == section && !seen[t]:
+			checkFields(t, seen)
+		// A variant's keys stand beside its Choice, so that can only be a field.
+		case shapeOf(t) == choice && t != f.Type, shapeOf(t) == scalar && !isScalar(t):
 			panic(fmt.Sprintf("setting: the field %v.%s has the unsupported type %v; go doc earmark/harness/setting "+
 				"lists the supported ones", settings, f.Name, f.Type))
 		}
 	}
 }
 
-func isSupported(t reflect.Type, seen map[reflect.Type]bool) bool {
-	switch shapeOf(t) {
-	case scalar:
-		if isText(t) {
-			return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextMarshaler]())
-		}
-		plain := []reflect.Kind{reflect.Bool, reflect.Int, reflect.Float64, reflect.String}
-		return t == durationType || slices.Contains(plain, t.Kind())
-	case choice:
-		return false // its variant's keys stand beside it, so it can only be a field
-	case section:
-		checkFields(t, seen)
-	case optional, list, named, patch:
-		return isSupported(innerType(t), seen)
+func isScalar(t reflect.Type) bool {
+	if isText(t) {
+		return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextMarshaler]())
 	}
-	return true
+	plain := []reflect.Kind{reflect.Bool, reflect.Int, reflect.Float64, reflect.String}
+	return t == durationType || slices.Contains(plain, t.Kind())
 }

@@ -138,6 +138,14 @@ func innerType(t reflect.Type) reflect.Type {
 	return t.Elem()
 }
 
+// heldType is [innerType], however deep the wrapping.
+func heldType(t reflect.Type) reflect.Type {
+	for slices.Contains([]shape{optional, list, named, patch}, shapeOf(t)) {
+		t = innerType(t)
+	}
+	return t
+}
+
 func defaultsOf(settings reflect.Type) reflect.Value {
 	defaults := reflect.New(settings).Elem()
 	setDefaults(defaults)

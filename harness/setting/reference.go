@@ -35,7 +35,7 @@ func (r *reference) section(t reflect.Type, key string) {
 
 func (r *reference) subsections(t reflect.Type, key string) {
 	for _, f := range fieldsOf(t) {
-		if inner := sectionIn(f.Type); inner != nil && r.homes[inner] == join(key, f.key) {
+		if inner := heldType(f.Type); r.homes[inner] == join(key, f.key) {
 			r.section(inner, join(key, f.key))
 		}
 	}
@@ -119,15 +119,4 @@ func (r *reference) values(t reflect.Type, f field, key string) string {
 		}
 	}
 	return kind
-}
-
-// sectionIn returns the struct of settings that a field holds, however wrapped, or nil.
-func sectionIn(t reflect.Type) reflect.Type {
-	switch shapeOf(t) {
-	case section:
-		return t
-	case optional, list, named:
-		return sectionIn(innerType(t))
-	}
-	return nil
 }

@@ -1,7 +1,6 @@
 package setting
 
 import (
-	"cmp"
 	"encoding"
 	"fmt"
 	"math"
@@ -106,19 +105,16 @@ func checkBounds(text string, value reflect.Value, f field) error {
 	if words := f.oneOf(); len(words) > 0 && !slices.Contains(words, text) {
 		return fmt.Errorf("unknown value %q; %s", text, Suggest(text, words))
 	}
-	for _, bound := range []struct {
-		tag, words string
-		outside    int
-	}{{"min", "below the least", -1}, {"max", "above the most", 1}} {
-		limit := f.Tag.Get(bound.tag)
-		if limit == "" {
-			continue
-		}
-		edge := reflect.New(value.Type()).Elem()
-		mustParse(limit, edge, f)
-		if cmp.Compare(asNumber(value), asNumber(edge)) == bound.outside {
-			return fmt.Errorf("%s is %s allowed, %s", text, bound.words, strings.TrimSpace(limit+" "+f.Tag.Get("unit")))
-		}
+	bound := func(tag string) float64 {
+		limit := reflect.New(value.Type()).Elem()
+		mustParse(f.Tag.Get(tag), limit, f)
+		return asNumber(limit)
+	}
+	switch least, most, unit := f.Tag.Get("min"), f.Tag.Get("max"), " "+f.Tag.Get("unit"); {
+	case least != "" && asNumber(value) < bound("min"):
+		return fmt.Errorf("%s is below the least allowed, %s", text, strings.TrimSpace(least+unit))
+	case most != "" && asNumber(value) > bound("max"):
+		return fmt.Errorf("%s is above the most allowed, %s", text, strings.TrimSpace(most+unit))
 	}
 	return nil
 }

@@ -92,14 +92,12 @@ func HoldsText[T any](path []string) bool {
 			t = innerType(t)
 		case named:
 			t, path = innerType(t), path[1:]
-		case section:
-			i := slices.IndexFunc(fieldsOf(t), func(f field) bool { return f.key == path[0] })
+		default:
+			i := slices.Index(keysOf(t), path[0])
 			if i < 0 {
 				return false
 			}
 			t, path = fieldsOf(t)[i].Type, path[1:]
-		default:
-			return false
 		}
 	}
 	return t.Kind() == reflect.String
@@ -127,4 +125,48 @@ func (p Patch[T]) Over(base T) T {
 // Then returns the patch that has the effect of p followed by later.
 func (p Patch[T]) Then(later Patch[T]) Patch[T] {
 	return Patch[T]{later.Over(p.Value), slices.Concat(p.Keys, later.Keys)}
+}
+
+// Paths lists every [Path] that is set anywhere in a struct of settings, in the order of its fields.
+// Whatever caches a result must key it by the content of these files.
+func Paths[T any](settings T) (paths []Path) {
+	walk(reflect.ValueOf(settings), pathType, func(v reflect.Value) { paths = append(paths, Path(v.String())) })
+	return paths
+}
+
+// Each calls visit for every value of type V that is set anywhere in a struct of settings, and lets it change them.
+func Each[T, V any](settings *T, visit func(*V)) {
+	walk(reflect.ValueOf(settings).Elem(), reflect.TypeFor[V](), func(v reflect.Value) {
+		visit(v.Addr().Interface().(*V))
+	})
+}
+
+func walk(v reflect.Value, wanted reflect.Type, visit func(reflect.Value)) {
+	if !v.IsValid() || v.IsZero() {
+		return
+	}
+	if v.Type() == wanted {
+		visit(v)
+		return
+	}
+	switch shapeOf(v.Type()) {
+	case optional:
+		walk(v.Elem(), wanted, visit)
+	case choice:
+		walk(v.FieldByName("Value").Elem(), wanted, visit)
+	case patch:
+		walk(v.FieldByName("Value"), wanted, visit)
+	case list:
+		for i := range v.Len() {
+			walk(v.Index(i), wanted, visit)
+		}
+	case named:
+		for i := range v.Len() {
+			walk(v.Index(i).FieldByName("Value"), wanted, visit)
+		}
+	case section:
+		for _, f := range fieldsOf(v.Type()) {
+			walk(v.FieldByIndex(f.Index), wanted, visit)
+		}
+	}
 }

@@ -3,6 +3,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -31,38 +32,30 @@ type Finding struct {
 	Held   float64 `stored:"held"`   // and the mean length that the takes gave
 }
 
+var clauses = map[Kind]struct{ reason, advice string }{
+	SharedRecording: {"cuts of one recording are in both training and test",
+		"record each user in several sessions, and split by session"},
+	SharedSession: {"takes of one session are in both training and test",
+		"for a fair result, train and test on different sessions"},
+	SharedSitting: {"training and test are parts of one sitting",
+		"if the parts were recorded at different times, set dataset.sessions.recorded_apart: true"},
+	SeenImpostors: {"without protocol.user_folds, the system learnt from the users who are its impostors",
+		"with about 20 users or more, protocol.user_folds avoids this; with fewer, report it as it is"},
+	OutsideModel: {"the other program may have learnt from the users who are its impostors",
+		"if it did not, set unseen_impostors: true beside scores"},
+	SeenAttackers: {"the system learnt from the people who attack it", "attackers who give no honest takes avoid this"},
+}
+
 // Reason is a clause that can go into a paper.
 func (f Finding) Reason() string {
-	switch f.Kind {
-	case SharedRecording:
-		return "cuts of one recording are in both training and test"
-	case SharedSession:
-		return "takes of one session are in both training and test"
-	case SharedSitting:
-		return "training and test are parts of one sitting"
-	case SeenImpostors:
-		return "without protocol.user_folds, the system learnt from the users who are its impostors"
-	case OutsideModel:
-		return "the other program may have learnt from the users who are its impostors"
-	case SeenAttackers:
-		return "the system learnt from the people who attack it"
-	case NotRecorded:
+	if f.Kind == NotRecorded {
 		return fmt.Sprintf("%.6g s was not recorded: the takes give %.3g s on average", f.Asked, f.Held)
 	}
-	return string(f.Kind)
+	return cmp.Or(clauses[f.Kind].reason, string(f.Kind))
 }
 
 // Advice is a clause that tells the user of earmark what to do.
-func (f Finding) Advice() string {
-	return map[Kind]string{
-		SharedRecording: "record each user in several sessions, and split by session",
-		SharedSession:   "for a fair result, train and test on different sessions",
-		SharedSitting:   "if the parts were recorded at different times, set dataset.sessions.recorded_apart: true",
-		SeenImpostors:   "with about 20 users or more, protocol.user_folds avoids this; with fewer, report it as it is",
-		OutsideModel:    "if it did not, set unseen_impostors: true beside scores",
-		SeenAttackers:   "attackers who give no honest takes avoid this",
-	}[f.Kind]
-}
+func (f Finding) Advice() string { return clauses[f.Kind].advice }
 
 // Findings are those of one sweep point, the gravest first.
 type Findings []Finding
