@@ -45,7 +45,9 @@ func (c *checker) set(assignment, here string) {
 		c.setAxis(c.narrow(*a, value), at)
 		return
 	}
-	c.change(path, at, func(outer *setting.Node, rest []string) *setting.Node { return c.assign(outer, rest, value, at) })
+	c.change(path, at, func(outer *setting.Node, rest []string) *setting.Node {
+		return c.assign(outer, rest, value, at)
+	})
 }
 
 // change edits a key wherever its value comes from: the file, or the values of the nearest swept key that holds it.

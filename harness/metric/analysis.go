@@ -71,15 +71,13 @@ func Summarise(set *score.Set, options Options) Summary { return Analyse(set).Su
 func (a *Analysis) Summary(options Options) Summary {
 	var summary Summary
 	for _, m := range a.metrics(options, definitions...) {
-		measured := m.measure()
-		if measured == nil {
-			continue
+		switch measured := m.measure(); {
+		case measured == nil:
+		case m.name == options.Headline:
+			summary.Estimates = slices.Insert(summary.Estimates, 0, measured.estimate(m.name))
+		default:
+			summary.Estimates = append(summary.Estimates, measured.estimate(m.name))
 		}
-		at := len(summary.Estimates)
-		if m.name == options.Headline {
-			at = 0
-		}
-		summary.Estimates = slices.Insert(summary.Estimates, at, measured.estimate(m.name))
 	}
 	summary.Enrolled, summary.Chance = a.identification().enrolledAndChance()
 	if c := a.verification(); c != nil {

@@ -171,11 +171,7 @@ func (a *Analysis) ByLabel(label string) []Errors {
 }
 
 func newErrors(names []string) []Errors {
-	all := make([]Errors, len(names))
-	for i, name := range names {
-		all[i] = Errors{Name: name, EER: math.NaN()}
-	}
-	return all
+	return slice.Map(names, func(name string) Errors { return Errors{Name: name, EER: math.NaN()} })
 }
 
 func (e Errors) empty() bool {

@@ -86,6 +86,8 @@ func (l *layout) cell(c *column, place uint32) *float64 {
 	return &table.Scores[int(place-c.top)*len(table.Models)+int(c.index)]
 }
 
+func (l *layout) score(place uint32) float64 { return *l.cell(l.column(place), place) }
+
 // scores fills a slice with the scores at the first of some places, at most a block of them. A loop with
 // a single load from a large array has many such loads under way at once, which makes it several times faster.
 func (l *layout) scores(places []uint32, into []float64) {

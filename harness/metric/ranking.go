@@ -1,9 +1,6 @@
 package metric
 
-import (
-	"math"
-	"sort"
-)
+import "sort"
 
 // ranking holds trials in ascending order of score. Those of a set are not copied: each is its
 // place in the set's tables, which takes four bytes.
@@ -19,7 +16,7 @@ func (r *ranking) score(i int) float64 {
 	if len(r.scores) > 0 {
 		return r.scores[i]
 	}
-	return *r.layout.cell(r.layout.column(r.places[i]), r.places[i])
+	return r.layout.score(r.places[i])
 }
 
 // pair is who gave a trial's test, and whose model it met.
@@ -33,44 +30,28 @@ func (r *ranking) pair(i int) pair {
 	return pair{r.layout.testUsers[c.firstTest+r.places[i]-c.top], c.model}
 }
 
-// block returns the scores of the next few trials from an index on. They may lie in the buffer.
-func (r *ranking) block(from int, buffer *[blockSize]float64) []float64 {
-	if len(r.scores) > 0 {
-		return r.scores[from:]
-	}
-	scores := buffer[:min(blockSize, r.len()-from)]
-	r.layout.scores(r.places[from:], scores)
-	return scores
-}
-
 // span is where one genuine score stands among the impostors' scores: how many are lower, and how many no higher.
 type span struct{ below, upTo uint32 }
 
-// spansOf returns one for each genuine trial, in one pass over both kinds.
+// spansOf returns one for each genuine trial.
 func spansOf(genuine, impostor *ranking) []span {
-	spans := make([]span, genuine.len())
-	var buffer [blockSize]float64
-	var ahead []float64 // the next impostors' scores
-	passed, last := 0, math.NaN()
-	pass := func(limit float64, equalToo bool) uint32 {
-		for ; passed < impostor.len(); passed, ahead = passed+1, ahead[1:] {
-			if len(ahead) == 0 {
-				ahead = impostor.block(passed, &buffer)
-			}
-			if ahead[0] > limit || ahead[0] == limit && !equalToo {
-				break
-			}
-		}
-		return uint32(passed)
-	}
+	spans, below, upTo := make([]span, genuine.len()), 0, 0
 	for i := range spans {
-		if value := genuine.score(i); value == last {
-			spans[i] = spans[i-1]
-		} else {
-			spans[i], last = span{pass(value, false), pass(value, true)}, value
-		}
+		value := genuine.score(i)
+		below = impostor.firstFrom(below, func(score float64) bool { return score >= value })
+		upTo = impostor.firstFrom(max(below, upTo), func(score float64) bool { return score > value })
+		spans[i] = span{uint32(below), uint32(upTo)}
 	}
 	return spans
+}
+
+// firstFrom is [sort.Search] for a trial that is expected soon after an index.
+func (r *ranking) firstFrom(from int, passes func(score float64) bool) int {
+	step := 1
+	for ; from+step <= r.len() && !passes(r.score(from+step-1)); step *= 2 {
+		from += step
+	}
+	return from + sort.Search(min(step-1, r.len()-from), func(i int) bool { return passes(r.score(from + i)) })
 }
 
 // countBelow returns how many trials score less than a value.

@@ -70,11 +70,10 @@ func independent(ascending []float64) sortedTrials {
 // EEROf returns the equal error rate: where the straight lines between the points of the ROC cross FAR = FRR.
 // It is NaN if either slice is empty.
 func EEROf(genuine, impostor []float64) float64 {
-	eer := AnalyseScores(Scores{Genuine: genuine, Impostor: impostor}).verification().eer()
-	if eer == nil {
-		return math.NaN()
+	if roc := ROCOf(genuine, impostor); roc != nil {
+		return roc.curve.cross().rate()
 	}
-	return eer.value
+	return math.NaN()
 }
 
 // ROCOf returns the curve of two kinds of score, or nil if either slice is empty.

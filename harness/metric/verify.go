@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/score"
 )
@@ -106,10 +107,7 @@ func (l *trialList) sorted(tables *layout) sortedTrials {
 	trials := ranking{layout: tables, places: l.places}
 	const mostCopied = 1 << 18 // scores
 	if len(l.places) <= mostCopied {
-		trials.scores = make([]float64, len(l.places))
-		for i, place := range l.places {
-			trials.scores[i] = *tables.cell(tables.column(place), place)
-		}
+		trials.scores = slice.Map(l.places, tables.score)
 	}
 	return sortedTrials{
 		denominator: denominator{l.tally, max(len(l.places)-l.repeats, pairs), pairs},

@@ -49,38 +49,31 @@ var errOther = errors.New("it is not an array of the expected type and shape")
 
 // Decode reads a vector.
 func Decode[T Number](file []byte) ([]T, error) {
-	values, shape, err := decode[T](file)
-	if err == nil && len(shape) != 1 {
-		err = errOther
-	}
+	values, _, err := decode[T](file, 1)
 	return values, err
 }
 
 // DecodeRows reads a matrix.
 func DecodeRows[T Number](file []byte) ([][]T, error) {
-	values, shape, err := decode[T](file)
-	if err != nil || len(shape) != 2 {
-		return nil, errOther
-	}
-	return slices.Collect(slices.Chunk(values, shape[1])), nil
+	values, width, err := decode[T](file, 2)
+	return slices.Collect(slices.Chunk(values, max(width, 1))), err
 }
 
-func decode[T Number](file []byte) (values []T, shape []int, err error) {
+func decode[T Number](file []byte, dimensions int) (values []T, width int, err error) {
 	_, rest, _ := bytes.Cut(file, []byte("'shape': ("))
 	sizes, _, _ := bytes.Cut(rest, []byte(",)"))
-	count := 1
+	shape, count := []int{}, 1
 	for text := range bytes.SplitSeq(sizes, []byte(",")) {
-		size, err := strconv.Atoi(string(text))
-		if err != nil || size < 1 || size > len(file)/count {
-			return nil, nil, errOther
+		if width, err = strconv.Atoi(string(text)); err != nil || width < 1 || width > len(file)/count {
+			return nil, 0, errOther
 		}
-		shape, count = append(shape, size), count*size
+		shape, count = append(shape, width), count*width
 	}
 	data, ok := bytes.CutPrefix(file, header[T](shape...))
-	if !ok || len(data) != count*binary.Size(T(0)) {
-		return nil, nil, errOther
+	if !ok || len(shape) != dimensions || len(data) != count*binary.Size(T(0)) {
+		return nil, 0, errOther
 	}
 	values = make([]T, count)
 	_, err = binary.Decode(data, binary.LittleEndian, values)
-	return values, shape, err
+	return values, width, err
 }
