@@ -11,11 +11,13 @@ import (
 
 // Estimate is one measured figure with its 95 % interval. Rates are fractions.
 type Estimate struct {
-	Name             string  // as in metrics.csv, such as "eer"
-	Value, Low, High float64 // all NaN for an operating point that is not reached
-	Trials           int     // how many it rests on
-	Note             string  // such as "not reached" or "too few trials"
-	SD               float64 // the sample SD over users, where [IsMeanOverUsers]
+	Name   string  `stored:"-"`     // as in metrics.csv, such as "eer"
+	Value  float64 `stored:"value"` // NaN, as are its bounds, for an operating point that is not reached
+	Low    float64 `stored:"low"`
+	High   float64 `stored:"high"`
+	Trials int     `stored:"trials"` // how many it rests on
+	Note   string  `stored:"-"`      // such as "not reached" or "too few trials"
+	SD     float64 `stored:"-"`      // the sample SD over users, where [IsMeanOverUsers]
 }
 
 // Summary holds every metric that some trials allow.
@@ -118,10 +120,4 @@ func (a *Analysis) measure(name string, options Options) *measurement {
 		}
 	}
 	return nil
-}
-
-// Fold is the summary of some of a set's tables.
-type Fold struct {
-	Name string
-	Summary
 }

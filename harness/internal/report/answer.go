@@ -17,12 +17,11 @@ const deviationNote = "SD is the standard deviation over users, in percentage po
 
 // answer is the top of the page. A sweep has its further metrics beside its figure.
 func (r *report) answer() []*exhibit {
-	var s section
-	s.add(r.headline(), r.published(), r.comparisons(), r.choices(), r.failures(), r.pruning())
+	tables := []*exhibit{r.headline(), r.published(), r.comparisons(), r.choices(), r.failures(), r.pruning()}
 	if len(r.Points) == 1 {
-		s.add(r.furtherMetrics(everyMetric))
+		tables = append(tables, r.furtherMetrics(everyMetric))
 	}
-	return s.Exhibits
+	return tables
 }
 
 // addMetric adds a metric's column and, for a mean over users, that of its SD.
@@ -129,7 +128,7 @@ func (r *report) furtherMetrics(wanted func(name string) bool) *exhibit {
 	const heading = "Further results"
 	headline := r.headlineMetrics()
 	names := slices.DeleteFunc(r.metrics(), func(name string) bool {
-		return slices.Contains(headline, name) || r.isTrivialRank(name) || !wanted(name)
+		return slices.Contains(headline, name) || !wanted(name)
 	})
 	if len(r.Points) > 1 {
 		t := r.listPoints(heading, r.order)
@@ -144,13 +143,6 @@ func (r *report) furtherMetrics(wanted func(name string) bool) *exhibit {
 	t.text(beside("SD", deviationNote), func(name string) string { return r.deviation(0, name) })
 	t.text(numbers("Trials"), func(name string) string { return strconv.Itoa(r.estimate(0, name).Trials) })
 	return t.exhibit("further")
-}
-
-// isTrivialRank reports whether a rank takes in more than half of the users, so that even guessing does well.
-func (r *report) isTrivialRank(name string) bool {
-	rank, err := strconv.Atoi(strings.TrimPrefix(name, metric.Rank))
-	hasMoreUsers := func(p study.Point) bool { return p.Summary.Enrolled >= float64(2*rank) }
-	return err == nil && !r.isAskedFor(name) && !slices.ContainsFunc(r.Points, hasMoreUsers)
 }
 
 func (r *report) published() *exhibit {

@@ -45,10 +45,6 @@ func estimateCell(e metric.Estimate, fine bool) table.Cell {
 		}
 		decimals = max(decimals-2, decimalsFor(e.Value), decimalsFor(inner))
 	}
-	return cellWith(e, decimals)
-}
-
-func cellWith(e metric.Estimate, decimals int) table.Cell {
 	format := func(value float64) string { return fixed(inUnits(e.Name, value), decimals) }
 	cell := table.Cell{Value: format(e.Value), Aside: [2]string{format(e.Low), format(e.High)}}
 	switch e.Note {

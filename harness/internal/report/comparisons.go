@@ -38,16 +38,9 @@ func (r *report) comparisons() *exhibit {
 	return t.exhibit("comparisons")
 }
 
-// difference gives all the differences in a metric the same number of decimals.
 func (r *report) difference(c study.Comparison) table.Cell {
-	decimals := 3
-	if metric.IsPercentage(c.Name) {
-		decimals = 1
-	}
-	if !slices.ContainsFunc(r.Comparisons, func(c study.Comparison) bool { return c.High-c.Low > narrowInterval }) {
-		decimals++
-	}
-	cell := r.withOptimism(cellWith(c.Estimate, decimals), c.Name, c.Point)
+	fine := !slices.ContainsFunc(r.Comparisons, func(c study.Comparison) bool { return c.High-c.Low > narrowInterval })
+	cell := r.withOptimism(estimateCell(c.Estimate, fine), c.Name, c.Point)
 	if r.optimistic(c.Name, c.Baseline) && !r.optimistic(c.Name, c.Point) {
 		cell.Marks = append(cell.Marks, table.Mark{Sign: "(base)", Word: "the baseline is optimistic",
 			Meaning: "The baseline's value is optimistic and this one is not, so the difference favours the baseline."})
@@ -60,10 +53,13 @@ func (r *report) difference(c study.Comparison) table.Cell {
 }
 
 func outcome(c study.Comparison) table.Cell {
-	if c.Outcome() == study.Undecided {
-		return table.Cell{Value: "not significant", Field: string(study.Undecided)}
+	switch {
+	case !c.Significant():
+		return table.Cell{Value: "not significant", Field: "no difference shown"}
+	case c.Better():
+		return words("better")
 	}
-	return words(string(c.Outcome()))
+	return words("worse")
 }
 
 func pValue(p float64) string {

@@ -3,8 +3,6 @@ package report
 import (
 	"context"
 
-	"gonum.org/v1/plot/vg"
-
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/chart"
@@ -58,9 +56,9 @@ func (a *analysis) scoresAt(point int) *metric.Analysis {
 }
 
 // whyDetail introduces the detailed point.
-func (a *analysis) whyDetail() []string {
+func (a *analysis) whyDetail() string {
 	if len(a.Points) == 1 {
-		return nil
+		return ""
 	}
 	text := "Tables and figures that show a single sweep point use " + a.fullName(a.detail) + "."
 	switch {
@@ -73,7 +71,7 @@ func (a *analysis) whyDetail() []string {
 	if len(a.Points) > mostCurves {
 		text += " The setting plot.points draws the curves of more points."
 	}
-	return []string{text}
+	return text
 }
 
 // listDetail starts a table about the trials behind a metric at the detailed point.
@@ -87,7 +85,7 @@ func listDetail[T any](a *analysis, title, name string, items []T) *listing[T] {
 }
 
 // detailFigure is a square figure about the trials behind a metric at one point.
-func (a *analysis) detailFigure(point int, name string, width vg.Length, panel chart.Panel) *chart.Figure {
+func (a *analysis) detailFigure(point int, name string, panel chart.Panel) *chart.Figure {
 	panel.Title = a.name(point)
-	return &chart.Figure{Width: width, Panels: []chart.Panel{panel}, Stamps: a.stamps(name, point)}
+	return &chart.Figure{Width: chart.Column, Panels: []chart.Panel{panel}, Stamps: a.stamps(name, point)}
 }

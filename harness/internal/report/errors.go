@@ -10,16 +10,14 @@ import (
 	"earmark/harness/metric"
 )
 
-func (a *analysis) errorSection() section {
-	s := section{ID: "errors", Title: "Where the errors occur"}
-	s.add(a.breakdowns(a.labels)...)
+func (a *analysis) errors() []*exhibit {
 	worstFirst := func(p, q metric.Errors) int {
 		return cmp.Or(cmp.Compare(q.Misidentified.Rate(), p.Misidentified.Rate()), cmp.Compare(q.EER, p.EER))
 	}
 	users := slices.SortedStableFunc(slices.Values(a.users), worstFirst)
-	s.add(a.subsetTable("Results by fold", "Fold", a.folds, a.headlineMetrics()).exhibit("folds"))
-	s.add(a.errorsBy("session", a.sessionWord(), a.sessions), a.errorsBy("user", "user", users), a.failureList())
-	return s
+	return append(a.breakdowns(a.labels),
+		a.subsetTable("Results by fold", "Fold", a.folds, a.headlineMetrics()).exhibit("folds"),
+		a.errorsBy("session", a.sessionWord(), a.sessions), a.errorsBy("user", "user", users), a.failureList())
 }
 
 // errorKinds are the columns of a table of errors. Those without trials are left out.

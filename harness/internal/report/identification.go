@@ -11,15 +11,6 @@ import (
 	"earmark/harness/metric"
 )
 
-func (a *analysis) identificationSection() section {
-	s := section{ID: "identification", Title: "Identification"}
-	if a.detailed.ROC() == nil {
-		s.Text = a.whyDetail()
-	}
-	s.add(a.cmc(), a.confusion(), a.confusedPairs())
-	return s
-}
-
 func (a *analysis) cmc() *exhibit {
 	ranks := 2
 	for _, curve := range a.curves["cmc"] {
@@ -51,10 +42,10 @@ func (a *analysis) confusion() *exhibit {
 		caption += fmt.Sprintf(" These are the %d most confused of %d users.", mostUsers, matrix.Involved)
 	}
 	heat := &chart.Heat{Max: 100, Label: "Share of the user's tests (%)", Palette: chart.Sequential}
-	anyFailed := slices.ContainsFunc(matrix.Failed, func(share float64) bool { return share > 0 })
-	for row, shares := range matrix.Percent {
-		if anyFailed {
-			shares = append(shares, matrix.Failed[row])
+	anyFailed := slices.ContainsFunc(matrix.Percent, func(row []float64) bool { return row[len(row)-1] > 0 })
+	for _, shares := range matrix.Percent {
+		if !anyFailed {
+			shares = shares[:len(matrix.Users)]
 		}
 		texts := make([]string, len(shares))
 		for i, share := range shares {
@@ -77,7 +68,10 @@ func (a *analysis) confusion() *exhibit {
 		x.Names = append(slices.Clone(names), "(failed)")
 		caption += " The last column holds the tests that could not be scored."
 	}
-	figure := a.detailFigure(point, metric.Accuracy, chart.SquareWidth(x.Names), chart.Panel{X: x, Y: y, Heat: heat})
+	figure := a.detailFigure(point, metric.Accuracy, chart.Panel{X: x, Y: y, Heat: heat})
+	if len(x.Names) > 12 || slices.ContainsFunc(names, func(name string) bool { return len(name) > 12 }) {
+		figure.Width = chart.Page
+	}
 	if enrolled := a.Points[point].Summary.Enrolled; enrolled > 0 && enrolled < float64(matrix.Involved-1) {
 		figure.Stamps = append(figure.Stamps, "a test chooses between "+amount(enrolled)+" users")
 		caption += " Users who were never enrolled together could not be confused."

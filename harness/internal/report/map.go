@@ -33,7 +33,7 @@ func (r *report) takeMap() *exhibit {
 			},
 		})
 	}
-	figure := &chart.Figure{Width: chart.Page, RowHeight: 280, Panels: []chart.Panel{panel}, LegendTitle: "User"}
+	users := len(panel.Series)
 	for i, marker := range chart.Markers {
 		var names []string
 		for s := i; s < len(sessions); s += len(chart.Markers) {
@@ -41,15 +41,16 @@ func (r *report) takeMap() *exhibit {
 		}
 		if len(sessions) > 1 && names != nil {
 			name := r.sessionWord() + " " + wording.Some(names)
-			figure.Keys = append(figure.Keys, chart.Series{Name: name, Style: chart.Shape(marker)})
+			panel.Series = append(panel.Series, chart.Series{Name: name, Style: chart.Key(marker)})
 		}
 	}
 	caption := fmt.Sprintf("%s of %s on the first two principal components of their standardised features. ",
-		wording.Count(len(r.Map.Takes), "take"), wording.Count(len(panel.Series), "user"))
+		wording.Count(len(r.Map.Takes), "take"), wording.Count(users, "user"))
 	if r.Map.Frames {
 		caption += "A take is described by the mean and standard deviation of its frames. "
 	}
 	caption += "Colours are users and shapes are " + r.sessionWord() + "s. " +
 		"Users who overlap here may differ in other components."
+	figure := &chart.Figure{Width: chart.Page, RowHeight: 280, Panels: []chart.Panel{panel}, LegendTitle: "User"}
 	return &exhibit{Name: "map", Title: "Map of the takes", Caption: caption, Figure: figure}
 }

@@ -172,12 +172,10 @@ func (r *report) estimate(point int, name string) metric.Estimate {
 func (r *report) metrics() (names []string) {
 	for _, point := range r.Points {
 		for _, e := range point.Summary.Estimates {
-			if !slices.Contains(names, e.Name) {
-				names = append(names, e.Name)
-			}
+			names = append(names, e.Name)
 		}
 	}
-	return names
+	return slice.Distinct(names)
 }
 
 // headlineMetrics is those that belong in the first table, with the run's own at the front.

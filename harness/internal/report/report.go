@@ -34,11 +34,10 @@ type report struct {
 	band    func() (first, end int) // of the spectra; see [study.Sounds.Band]
 }
 
-// section is a part of the page. Without exhibits it is left out.
+// section is a part of the page. Exhibits that are nil are left out, and so is a section without any.
 type section struct {
-	ID, Title string
-	Text      []string // paragraphs
-	Exhibits  []*exhibit
+	ID, Title, Text string
+	Exhibits        []*exhibit
 }
 
 // exhibit is a table or a figure.
@@ -58,11 +57,6 @@ func newReport(run *study.Result) *report {
 		r.order = r.Ranked()
 	}
 	return r
-}
-
-// add skips the exhibits that the run has nothing for.
-func (s *section) add(exhibits ...*exhibit) {
-	s.Exhibits = append(s.Exhibits, slices.DeleteFunc(exhibits, func(e *exhibit) bool { return e == nil })...)
 }
 
 // Files returns report.html, then each table as CSV, Markdown and LaTeX under tables/, and
@@ -102,14 +96,25 @@ func (r *report) sections(ctx context.Context) ([]section, error) {
 	if err != nil {
 		return nil, err
 	}
+	var whyUnverified, whichTakes string
+	if a.detailed.ROC() == nil {
+		whyUnverified = a.whyDetail()
+	}
+	if len(r.Points) > 1 {
+		whichTakes = "These figures use the settings of the first sweep point that can give them."
+	}
 	sections := []section{
-		{ID: "results", Title: "Results", Exhibits: r.answer()},
-		a.verificationSection(), a.identificationSection(), a.errorSection(),
-		r.soundSection(), r.sweepSection(),
+		{"results", "Results", "", r.answer()},
+		{"verification", "Verification", a.whyDetail(), a.verification()},
+		{"identification", "Identification", whyUnverified, []*exhibit{a.cmc(), a.confusion(), a.confusedPairs()}},
+		{"errors", "Where the errors occur", "", a.errors()},
+		{"sounds", "The takes", whichTakes, r.takes()},
+		{"sweep", "The sweep", "", r.sweeps()},
 	}
 	taken := map[string]int{}
-	for _, s := range sections {
-		for _, e := range s.Exhibits {
+	for i, s := range sections {
+		sections[i].Exhibits = slice.Filter(s.Exhibits, func(e *exhibit) bool { return e != nil })
+		for _, e := range sections[i].Exhibits {
 			e.Name = fileName(e.Name)
 			taken[e.Name]++
 			if taken[e.Name] > 1 {
@@ -130,15 +135,13 @@ func fileName(text string) string {
 // render also leaves each figure its SVG, for the page.
 func (r *report) render(ctx context.Context, figures []*exhibit) ([]store.File, error) {
 	formats := []chart.Format{chart.PNG, chart.SVG, chart.PDF, chart.CSV}
-	if r.Simulated() {
-		for _, e := range figures {
-			e.Figure.Stamps = slices.Insert(e.Figure.Stamps, 0, "simulated data")
-		}
-	}
 	files := make([]store.File, len(figures)*len(formats))
 	restyled := make([]*chart.Figure, len(figures))
 	r.Ignored = r.absentFigures(figures)
 	for i, e := range figures {
+		if r.Simulated() {
+			e.Figure.Stamps = slices.Insert(e.Figure.Stamps, 0, "simulated data")
+		}
 		changed := restyle(e.Name, *e.Figure, r.Layout.For(e.Name))
 		restyled[i], r.Ignored = &changed.Figure, append(r.Ignored, changed.ignored...)
 	}

@@ -26,7 +26,7 @@ type restyling struct {
 
 func restyle(name string, figure chart.Figure, s experiment.Drawing) *restyling {
 	f := &restyling{Figure: figure, name: name}
-	f.Panels, f.Keys = slices.Clone(f.Panels), slices.Clone(f.Keys)
+	f.Panels = slices.Clone(f.Panels)
 	for i := range f.Panels {
 		f.Panels[i].Series = slices.Clone(f.Panels[i].Series)
 		if len(s.Colours) > 0 {
@@ -85,22 +85,18 @@ func replace(text, with *string) {
 
 func (f *restyling) renameEntries(labels setting.Map[string]) {
 	var names []string
-	rename := func(all []chart.Series) {
-		for i, series := range all {
+	for _, panel := range f.Panels {
+		for i, series := range panel.Series {
 			if series.Name != "" && !series.Unlisted {
 				names = append(names, series.Name)
 			}
 			for _, label := range labels {
 				if label.Name == series.Name {
-					all[i].Name = label.Value
+					panel.Series[i].Name = label.Value
 				}
 			}
 		}
 	}
-	for _, panel := range f.Panels {
-		rename(panel.Series)
-	}
-	rename(f.Keys)
 	for _, label := range labels {
 		if !slices.Contains(names, label.Name) {
 			f.ignore("legend_labels", "the legend has no entry %q; it has: %s",

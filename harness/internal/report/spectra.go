@@ -5,8 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot/vg"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/study"
 )
@@ -19,8 +21,7 @@ const (
 )
 
 // spectrum draws a density over the band in which the takes have sound, in at most n bands.
-func (r *report) spectrum(name string, style chart.Style, density []float64, n int) chart.Series {
-	series := chart.Series{Name: name, Style: style}
+func (r *report) spectrum(series chart.Series, density []float64, n int) chart.Series {
 	first, end := r.band()
 	levels := study.Banded(density[first:end], n)
 	for i, centre := range study.Banded(r.Sounds.Hz[first:end], n) {
@@ -60,39 +61,43 @@ func (r *report) spectraFigure(panels []chart.Panel) *chart.Figure {
 	return &chart.Figure{Width: chart.Page, Panels: panels, Shared: true}
 }
 
-func (r *report) soundSection() section {
-	s := section{ID: "sounds", Title: "The takes"}
-	if len(r.Points) > 1 {
-		s.Text = []string{"These figures use the settings of the first sweep point that can give them."}
-	}
-	s.add(r.takeMap())
+func (r *report) takes() []*exhibit {
+	figures := []*exhibit{r.takeMap()}
 	if r.Sounds == nil {
-		return s
+		return figures
 	}
-	if users := r.Sounds.ByUser(); len(users) > 0 && len(r.Sounds.Hz) > 1 {
-		which := "every user"
-		if len(users) > mostUsers {
-			which = fmt.Sprintf("the first %d of %d users", mostUsers, len(users))
-			users = users[:mostUsers]
-		}
-		s.add(r.densities(users, which), r.responses(), r.sessionPanels(users, which), r.separation())
+	if users, which := firstUsers(r.Sounds.ByUser()); len(users) > 0 && len(r.Sounds.Hz) > 1 {
+		figures = append(figures,
+			r.densities(users, which), r.responses(), r.sessionPanels(users, which), r.separation())
 	}
-	s.add(r.example(), r.presses(), r.timingErrors())
-	return s
+	return append(figures, r.example(), r.presses(), r.timingErrors())
+}
+
+// firstUsers keeps as many as a figure can show, and says which those are.
+func firstUsers[T any](users []T) (shown []T, which string) {
+	if len(users) > mostUsers {
+		return users[:mostUsers], fmt.Sprintf("the first %d of %d users", mostUsers, len(users))
+	}
+	return users, "every user"
+}
+
+// userLine is the i-th of n users' lines. Where colours would repeat, they all look alike.
+func userLine(name string, i, n int) chart.Series {
+	if n > chart.Colours {
+		return chart.Series{Name: name, Style: chart.Crowd, Unlisted: true}
+	}
+	return chart.Series{Name: name, Style: chart.Fine(i)}
 }
 
 func (r *report) densities(users [][]study.Spectrum, which string) *exhibit {
 	panels := []chart.Panel{{Title: "Users"}}
 	for i, user := range users {
-		series := r.spectrum(user[0].User, chart.Fine(i), study.MeanDensity(user), mostBands)
-		if len(users) > chart.Colours {
-			series.Style, series.Unlisted = chart.Crowd, true
-		}
+		series := r.spectrum(userLine(user[0].User, i, len(users)), study.MeanDensity(user), mostBands)
 		panels[0].Series = append(panels[0].Series, series)
 	}
 	caption := "The spectrum (Welch's method) for " + which + ", averaged over their sessions"
 	if r.Sounds.Probe != nil {
-		probe := r.spectrum("", chart.Strong, r.Sounds.Probe, mostBands)
+		probe := r.spectrum(chart.Series{Style: chart.Strong}, r.Sounds.Probe, mostBands)
 		panels = append(panels, chart.Panel{Title: "Probe", Series: []chart.Series{probe}})
 		caption += ", and for the probe that was played"
 	}
@@ -103,12 +108,7 @@ func (r *report) densities(users [][]study.Spectrum, which string) *exhibit {
 
 func (r *report) sessionPanels(users [][]study.Spectrum, which string) *exhibit {
 	columns := chart.GridColumns(len(users))
-	var sessions []string
-	for _, spectrum := range slices.Concat(users...) {
-		if !slices.Contains(sessions, spectrum.Session) {
-			sessions = append(sessions, spectrum.Session)
-		}
-	}
+	sessions := slice.Distinct(slice.Map(slices.Concat(users...), func(s study.Spectrum) string { return s.Session }))
 	caption := "The spectra of " + which + ", with one line for each " + r.sessionWord() + "."
 	named := len(sessions) <= chart.Colours // or else colours repeat, and a legend would mislead
 	if !named {
@@ -118,16 +118,14 @@ func (r *report) sessionPanels(users [][]study.Spectrum, which string) *exhibit 
 	for u, user := range users {
 		panels[u].Title = user[0].User
 		for i, session := range user[:min(len(user), chart.Colours)] {
-			style := chart.Fine(i)
 			if named {
-				style = chart.Fine(slices.Index(sessions, session.Session))
+				i = slices.Index(sessions, session.Session)
 			}
+			series := chart.Series{Name: session.Session, Style: chart.Fine(i), Unlisted: !named}
 			if columns > 5 {
-				style.Width *= 0.6
+				series.Style.Width *= 0.6
 			}
-			series := r.spectrum(session.Session, style, session.Density, 2*mostBands/columns)
-			series.Unlisted = !named
-			panels[u].Series = append(panels[u].Series, series)
+			panels[u].Series = append(panels[u].Series, r.spectrum(series, session.Density, 2*mostBands/columns))
 		}
 	}
 	figure := r.spectraFigure(panels)
@@ -136,4 +134,54 @@ func (r *report) sessionPanels(users [][]study.Spectrum, which string) *exhibit 
 	caption += " Users are easy to recognise if the lines agree within a panel and differ between panels."
 	return &exhibit{Name: "psd-sessions", Title: "Spectra by user and " + r.sessionWord(),
 		Caption: caption, Figure: figure}
+}
+
+func (r *report) responses() *exhibit {
+	responses := r.Sounds.Responses
+	if responses == nil {
+		return nil
+	}
+	users, which := firstUsers(responses.Users)
+	panel := chart.Panel{X: chart.Axis{Label: frequencyLabel, Scale: chart.Log}, Y: chart.Axis{Label: "Gain (dB)"}}
+	for u, user := range users {
+		series := userLine(user, u, len(users))
+		for band, gain := range responses.Gains[u] {
+			series.Add(responses.Hz[band]/1000, gain)
+		}
+		panel.Series = append(panel.Series, series)
+	}
+	return &exhibit{
+		Name: "responses", Title: "Responses",
+		Caption: "The gain from the probe to the takes of " + which + ", averaged over their takes, relative to the " +
+			"overall gain. Bands with an error of more than 3 dB are left out.",
+		Figure: &chart.Figure{Width: chart.Page, RowHeight: 180, Panels: []chart.Panel{panel}, LegendTitle: "Users"},
+	}
+}
+
+func (r *report) separation() *exhibit {
+	const bands = 96
+	centres, ratios := r.Sounds.Separation(bands)
+	if !slices.ContainsFunc(ratios, func(ratio float64) bool { return ratio > 0 && !math.IsInf(ratio, 0) }) {
+		return nil
+	}
+	series := chart.Series{Style: chart.Area(0)}
+	for i, centre := range centres {
+		if math.IsNaN(ratios[i]) {
+			ratios[i] = 0
+		}
+		series.Add(centre/1000, ratios[i])
+	}
+	panel := chart.Panel{
+		X:      r.frequencyAxis(),
+		Y:      chart.Axis{Label: "Variance between / within users", FromZero: true},
+		Series: []chart.Series{series},
+	}
+	return &exhibit{
+		Name: "bands", Title: "Which frequencies separate users",
+		Caption: fmt.Sprintf("The variance of each band's level (in dB) between users, divided by its variance "+
+			"between the sessions of one user. A high ratio marks a useful band; the highest is near %.0f Hz. Each "+
+			"session's overall level is removed first, and bands without sound are left out. The ratio includes "+
+			"the test sessions, so choosing a band from it makes results optimistic.", centres[floats.MaxIdx(ratios)]),
+		Figure: &chart.Figure{Width: chart.Page, RowHeight: 165, Panels: []chart.Panel{panel}},
+	}
 }

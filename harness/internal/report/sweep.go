@@ -34,26 +34,24 @@ type sweep struct {
 	points  []int       // those that have a place in the plot
 }
 
-func (r *report) sweepSection() section {
-	s := section{ID: "sweep", Title: "The sweep"}
+func (r *report) sweeps() []*exhibit {
 	metrics := r.headlineMetrics()
 	if len(r.axes) == 0 || len(metrics) == 0 {
-		return s
+		return nil
 	}
 	plot, together := r.newSweep("sweep"), metrics
 	if len(plot.panels) > 0 || plot.heat {
 		together = metrics[:1]
 	}
-	s.add(plot.exhibit("sweep", together...))
+	figures := []*exhibit{plot.exhibit("sweep", together...)}
 	for _, name := range slice.Distinct(slices.Concat(metrics, r.metrics())) {
 		file := sweepFigure(name)
 		named := func(figure setting.Entry[experiment.Drawing]) bool { return figure.Name == file }
 		if slices.Contains(metrics[len(together):], name) || slices.ContainsFunc(r.Layout.Figures, named) {
-			s.add(r.newSweep(file).exhibit(file, name))
+			figures = append(figures, r.newSweep(file).exhibit(file, name))
 		}
 	}
-	s.add(r.furtherMetrics(everyMetric))
-	return s
+	return append(figures, r.furtherMetrics(everyMetric))
 }
 
 // sweepFigure names the figure that shows one metric alone.

@@ -22,9 +22,8 @@ const (
 	eerLine   = "equal error rates"
 )
 
-func (a *analysis) verificationSection() section {
-	s := section{ID: "verification", Title: "Verification", Text: a.whyDetail()}
-	s.add(
+func (a *analysis) verification() []*exhibit {
+	return []*exhibit{
 		a.roc("roc-open-set", "Open-set ROC", "A take is accepted if its best score over all enrolled users passes "+
 			"the threshold. A true acceptance must also name the right user, so a curve ends at the accuracy. "+
 			"A false acceptance accepts the user who was left out.", metric.OpenSetEER),
@@ -32,8 +31,8 @@ func (a *analysis) verificationSection() section {
 		a.det(), a.histograms(),
 		a.thresholds("thresholds-open-set", "Open-set thresholds", onceAFold, metric.OpenSetEER,
 			a.detailed.OpenSetROC()),
-		a.thresholds("thresholds", "Thresholds", "", metric.EER, a.detailed.ROC()))
-	return s
+		a.thresholds("thresholds", "Thresholds", "", metric.EER, a.detailed.ROC()),
+	}
 }
 
 func (a *analysis) roc(file, title, caption, eer string) *exhibit {
@@ -153,7 +152,7 @@ func (a *analysis) histograms() *exhibit {
 	if tallest > 5*min(peaks[0], peaks[1]) { // one narrow peak would flatten the other histogram
 		panel.Y = chart.Axis{Label: panel.Y.Label, Scale: chart.Log, Min: 0.05, Max: 100}
 	}
-	figure := a.detailFigure(point, metric.EER, chart.Column, panel)
+	figure := a.detailFigure(point, metric.EER, panel)
 	for _, row := range roc.Table(metric.Options{}) {
 		if row.Threshold >= histogram.Edges[0] && row.Threshold <= slices.Max(histogram.Edges) {
 			addGuide(figure, "threshold of the EER", chart.XY{X: row.Threshold}, chart.XY{X: row.Threshold, Y: tallest})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"earmark/harness/experiment"
@@ -70,24 +69,8 @@ func (r *Result) compare(ctx context.Context, pairs []Comparison, fallback strin
 	return err
 }
 
-// Outcome is what a comparison shows.
-type Outcome string
+// Significant judges the difference at a corrected p-value of 0.05.
+func (c Comparison) Significant() bool { return c.P < 0.05 }
 
-// The outcomes of a comparison.
-const (
-	Better    Outcome = "better"
-	Worse     Outcome = "worse"
-	Undecided Outcome = "no difference shown"
-)
-
-// Outcome judges the difference at a corrected p-value of 0.05.
-func (c Comparison) Outcome() Outcome {
-	const significance = 0.05
-	switch {
-	case math.IsNaN(c.P) || c.P >= significance:
-		return Undecided
-	case loss(c.Name, c.Value) < 0:
-		return Better
-	}
-	return Worse
-}
+// Better reports whether the point's value is better than its baseline's.
+func (c Comparison) Better() bool { return loss(c.Name, c.Value) < 0 }

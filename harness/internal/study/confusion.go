@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -11,10 +12,9 @@ import (
 
 // Confusion says, for each of some users, what percentage of their tests each of those users won.
 type Confusion struct {
-	Users    []int // indices into the scores' users, ascending
-	Involved int   // how many were tested or won a test
-	Percent  [][]float64
-	Failed   []float64 // the percentage of each one's tests that nobody won
+	Users    []int       // indices into the scores' users, ascending
+	Involved int         // how many were tested or won a test
+	Percent  [][]float64 // a last column has the tests that nobody won
 }
 
 // NewConfusion keeps at most so many users: those who were most often on either side of an error.
@@ -40,13 +40,8 @@ func NewConfusion(a *metric.Analysis, most int) Confusion {
 		for i, winner := range c.Users {
 			row[i] = 100 * counts[user][winner] / tests[user]
 		}
-		const rounding = 1e-9 // of tests that are shared between tied users
-		failed := 100 * (1 - floats.Sum(counts[user])/tests[user])
-		if failed < rounding {
-			failed = 0
-		}
-		c.Failed = append(c.Failed, failed)
-		c.Percent = append(c.Percent, row)
+		failed := math.Round(1e9*(tests[user]-floats.Sum(counts[user]))) / 1e9 // tied users share a test
+		c.Percent = append(c.Percent, append(row, 100*failed/tests[user]))
 	}
 	return c
 }

@@ -18,7 +18,8 @@ func TestTheConfusionMatrixCountsFailedTests(t *testing.T) {
 	}
 	set.Tables = []score.Table{table}
 	c := NewConfusion(metric.Analyse(set), 10)
-	if math.Abs(c.Percent[0][0]-100.0/13) > 1e-9 || math.Abs(c.Failed[0]-1200.0/13) > 1e-9 || c.Failed[1] != 0 {
-		t.Errorf("of 13 tests, one is right and 12 fail; got %v and %v", c.Percent, c.Failed)
+	if math.Abs(c.Percent[0][0]-100.0/13) > 1e-9 || math.Abs(c.Percent[0][2]-1200.0/13) > 1e-9 ||
+		c.Percent[1][2] != 0 {
+		t.Errorf("of 13 tests, one is right and 12 fail; got %v", c.Percent)
 	}
 }

@@ -29,12 +29,10 @@ func describeSettings[T any](settings T) *described {
 	return d
 }
 
-// replace gives a key other words for its value, if there are any.
+// replace gives a dotted key other words for its value.
 func (d *described) replace(key, words string) {
-	if words != "" {
-		d.given = d.given.With([]string{key}, setting.Text(words, setting.Position{}), setting.Position{})
-		d.used[key] = true
-	}
+	d.given = d.given.With(strings.Split(key, "."), setting.Text(words, setting.Position{}), setting.Position{})
+	d.used[key] = true
 }
 
 // sections returns what lies under a key: nothing, one section, or each of a list.
@@ -45,24 +43,16 @@ func (d *described) sections(key string) []*described {
 	})
 }
 
-// named is a noun and a key's values, as in "sessions 1 and 2". It is empty if the key is unset.
-func (d *described) named(noun, key string) string {
-	if node := d.given.Get(strings.Split(key, ".")...); node != nil && len(node.Values) > 1 {
-		noun += "s"
-	}
-	if value := d.value(key); value != "" {
-		return noun + " " + value
-	}
-	return ""
-}
-
 // value is a dotted key's value as text. It is empty if the key is unset or switched off.
 func (d *described) value(key string) string {
 	d.used[key] = true
 	node := d.given.Get(strings.Split(key, ".")...)
 	off := []string{"false", "none", "0s", "0"}
-	if strings.HasSuffix(key, "snr") {
+	switch key {
+	case "snr", "noise.snr":
 		off = nil // 0 dB is much noise
+	case "attempts", "repeats":
+		off = append(off, "1")
 	}
 	if node == nil || slices.Contains(off, node.Text) {
 		return ""

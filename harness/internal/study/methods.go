@@ -11,6 +11,7 @@ import (
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/validity/audit"
 	"earmark/harness/metric"
+	"earmark/harness/score"
 )
 
 // methods writes the paragraph that a paper needs, about the point that the report shows in detail.
@@ -23,15 +24,15 @@ func (r *Result) methods(e *experiment.Experiment) string {
 		shown = r.Choices[i].Chosen
 	}
 	settings, point := &e.Points[shown], &r.Points[shown]
-	columns, ranges := r.Columns, audioRanges(e)
+	columns := r.Columns
 	if len(r.Data) > 1 {
 		columns = 0 // it may be another dataset's
 	}
 	return strings.Join(nonEmpty(slices.Concat(
 		r.dataSentences(settings, point),
-		systemSentences(settings, columns, ranges),
+		systemSentences(settings, columns),
 		protocolSentences(settings, point),
-		r.sweepSentences(e, shown, ranges),
+		r.sweepSentences(e, shown),
 		r.metricSentences(point),
 		r.findingSentences(),
 		[]string{fmt.Sprintf("All results were computed with earmark %s and seed %d.", r.Version, settings.Seed)},
@@ -40,10 +41,7 @@ func (r *Result) methods(e *experiment.Experiment) string {
 
 func (r *Result) dataSentences(settings *experiment.Point, point *Point) []string {
 	set := point.Scores
-	sessions := map[string]bool{}
-	for _, take := range set.Takes {
-		sessions[take.Session] = true
-	}
+	sessions := slice.GroupBy(set.Takes, func(take score.Take) string { return take.Session })
 	data := "The data"
 	if !slices.ContainsFunc(r.Data, func(data store.Data) bool { return data.Name != r.Data[0].Name }) {
 		data += " (" + r.Data[0].Name + ")"
@@ -100,16 +98,10 @@ func protocolSentences(settings *experiment.Point, point *Point) []string {
 		"Tests were limited to takes with {test_where}.",
 		"Each user enrolled with {train_takes:take}, drawn at random.",
 		"The evaluation used {users} of the users, drawn at random.",
+		"Impostors' takes came from these "+session+"s: {impostors.sessions}.",
+		"A test's score was the mean over {attempts} consecutive takes.",
+		"The random draws were made {repeats} times.",
 	)
-	if sessions := d.named(session, "impostors.sessions"); sessions != "" {
-		sentences = append(sentences, "Impostors' takes came from "+sessions+".")
-	}
-	if attempts := d.value("attempts"); attempts != "" && attempts != "1" {
-		sentences = append(sentences, "A test's score was the mean over "+attempts+" consecutive takes.")
-	}
-	if repeats := d.value("repeats"); repeats != "" && repeats != "1" {
-		sentences = append(sentences, "The random draws were made "+repeats+" times.")
-	}
 	for _, attacks := range d.sections("attacks") {
 		sentences = append(sentences,
 			attacks.say("Attacks ({values}) were kept out of training, and tried against their targets' models."))
@@ -121,49 +113,24 @@ func protocolSentences(settings *experiment.Point, point *Point) []string {
 	return slices.Insert(sentences, 0, split+d.rest()+".")
 }
 
-// sweptValues lists the values of the k-th swept key with their unit, or the ends of a long list.
-func sweptValues(e *experiment.Experiment, k int) []string {
-	value := func(p experiment.Point) string { return WithUnit(e.Keys[k], p.Values[k]) }
-	values := slice.Distinct(slice.Map(e.Points, value))
-	if len(values) > 12 {
-		return []string{values[0], values[1], "…", values[len(values)-1]}
-	}
-	return values
-}
-
-// audioRanges words the swept lengths of audio as alternatives, so that the methods hold for all of them.
-func audioRanges(e *experiment.Experiment) map[string]string {
-	ranges := map[string]string{}
-	for k, key := range e.Keys {
-		all := sweptValues(e, k)
-		cuts := slice.Filter(all, func(value string) bool { return value != WholeTake })
-		notALength := func(value string) bool { return value != "…" && LengthOf(key, value) == 0 }
-		if len(all) < 2 || strings.HasPrefix(key, "system") || slices.ContainsFunc(cuts, notALength) {
-			continue
-		}
-		ranges[key] = strings.Replace(wording.And(cuts), " and ", " or ", 1)
-		if len(cuts) < len(all) {
-			ranges[key] += ", or left whole"
-		}
-	}
-	return ranges
-}
-
-func (r *Result) sweepSentences(e *experiment.Experiment, shown int, ranges map[string]string) (sentences []string) {
+func (r *Result) sweepSentences(e *experiment.Experiment, shown int) (sentences []string) {
 	var varied, here []string
 	for k, key := range e.Keys {
-		if ranges[key] != "" {
-			varied = append(varied, "the "+KeyTitle(key))
-		} else if values := sweptValues(e, k); len(values) > 1 {
+		value := func(p experiment.Point) string { return WithUnit(key, p.Values[k]) }
+		values := slice.Distinct(slice.Map(e.Points, value))
+		if len(values) > 12 {
+			values = []string{values[0], values[1], "…", values[len(values)-1]}
+		}
+		if len(values) > 1 {
 			varied = append(varied, "the "+KeyTitle(key)+" ("+strings.Join(values, ", ")+")")
-			here = append(here, KeyTitle(key)+" "+WithUnit(key, e.Points[shown].Values[k]))
+			here = append(here, KeyTitle(key)+" "+value(e.Points[shown]))
 		}
 	}
 	if varied != nil {
-		sentences = append(sentences, "The experiment varied "+wording.And(varied)+".")
-	}
-	if here != nil {
-		sentences = append(sentences, "The description above is for "+wording.And(here)+".")
+		sentences = []string{
+			"The experiment varied " + wording.And(varied) + ".",
+			"The description above is for " + wording.And(here) + ".",
+		}
 	}
 	if len(r.Choices) > 0 {
 		sentences = append(sentences, "For the selected results, each group's "+

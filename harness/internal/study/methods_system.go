@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"earmark/harness/classifier"
 	"earmark/harness/experiment"
 	"earmark/harness/feature"
 	"earmark/harness/internal/base/slice"
@@ -14,7 +13,7 @@ import (
 )
 
 // systemSentences tell how a take became its scores.
-func systemSentences(point *experiment.Point, columns int, ranges map[string]string) (sentences []string) {
+func systemSentences(point *experiment.Point, columns int) (sentences []string) {
 	parts := point.System.Parts()
 	if len(parts) > 1 {
 		weights := "with given weights"
@@ -23,28 +22,20 @@ func systemSentences(point *experiment.Point, columns int, ranges map[string]str
 		}
 		sentences = append(sentences, fmt.Sprintf("The scores of %d systems were added, %s.", len(parts), weights))
 	}
-	var before []string
 	for _, part := range parts {
-		own := nonEmpty(slices.Concat(inputSentences(point, part, columns, ranges), modelSentences(point, part))...)
-		switch {
-		case len(own) > 1 && len(before) > 1 && slices.Equal(own[1:], before[1:]):
-			same := fmt.Sprintf("The system %q differed only as follows.", part.Name)
-			sentences = append(sentences, same, own[0])
-		case part.Name != "":
+		if part.Name != "" {
 			sentences = append(sentences, fmt.Sprintf("The system %q was as follows.", part.Name))
-			sentences = append(sentences, own...)
-		default:
-			sentences = append(sentences, own...)
 		}
-		before = own
+		if part.Scores != "" {
+			sentences = append(sentences, "The scores came from another program, which was given the same folds.")
+		} else {
+			sentences = slices.Concat(sentences, inputSentences(point, part, columns), modelSentences(point, part))
+		}
 	}
 	return sentences
 }
 
 func modelSentences(point *experiment.Point, part pipeline.Part) (sentences []string) {
-	if part.Scores != "" {
-		return []string{"The scores came from another program, which was given the same folds."}
-	}
 	others, rivals := "the enrolled users' training takes", "the other enrolled users"
 	if point.Protocol.UserFolds > 0 {
 		others, rivals = "the background users", "the background users"
@@ -61,7 +52,11 @@ func modelSentences(point *experiment.Point, part pipeline.Part) (sentences []st
 			d.say(" to at most {dimensions:dimension}")+", as learnt from "+others+d.rest()+".")
 	}
 	if part.Classifier != nil {
-		sentences = append(sentences, classifierSentence(*part.Classifier, others, rivals))
+		d := describeSettings(*part.Classifier)
+		d.replace("others", others)
+		d.replace("rivals", rivals)
+		plain := "Tests were scored by the classifier " + d.value("type")
+		sentences = append(sentences, d.part(part.Classifier.Type.Value, plain)+d.rest()+".")
 	}
 	if part.Normalise != nil {
 		d := describeSettings(*part.Normalise)
@@ -71,19 +66,12 @@ func modelSentences(point *experiment.Point, part pipeline.Part) (sentences []st
 	return sentences
 }
 
-func inputSentences(point *experiment.Point, part pipeline.Part, columns int, ranges map[string]string) []string {
-	if part.Scores != "" {
-		return nil
-	}
+func inputSentences(point *experiment.Point, part pipeline.Part, columns int) []string {
 	var sentences []string
 	switch part.InputKind() {
 	case pipeline.Audio:
 		training, _ := point.AudioFor(part)
 		d, tests := describeSettings(training), describeSettings(point.TestAudio)
-		if !slices.Contains(part.Audio.Keys, "length") {
-			d.replace("length", ranges["audio.length"])
-		}
-		tests.replace("length", ranges["test_audio.length"])
 		sentences = []string{
 			sentence("Each take was", audioClauses(d), d.rest()),
 			sentence("Test takes, but not training takes, were", audioClauses(tests), tests.rest()),
@@ -102,37 +90,27 @@ func inputSentences(point *experiment.Point, part pipeline.Part, columns int, ra
 }
 
 func audioClauses(d *described) []string {
-	mark := func(key string) string {
-		if d.value(key) == "onset" {
-			return "the onset of the sound"
-		}
-		return d.value(key)
-	}
-	var clauses []string
-	if channel := d.value("channel"); channel == "left" || channel == "right" {
-		clauses = append(clauses, "reduced to the "+channel+" channel")
-	} else if channel != "" && channel != "mean" {
-		clauses = append(clauses, "reduced to channel "+channel)
+	var channel, offset string
+	switch name := d.value("channel"); name {
+	case "", "mean":
+	case "left", "right":
+		channel = "reduced to the " + name + " channel"
+	default:
+		channel = "reduced to channel {channel}"
 	}
 	if d.value("offset") == "remove" {
-		clauses = append(clauses, "corrected for DC offset")
+		offset = "corrected for DC offset"
 	}
-	clauses = append(clauses, d.sayAll("resampled to {rate} Hz")...)
-	if start := mark("start"); start != "" {
-		clauses = append(clauses, "cut to begin at "+start)
+	for _, key := range []string{"start", "end"} {
+		if d.value(key) == "onset" {
+			d.replace(key, "the onset of the sound")
+		}
 	}
-	if end := mark("end"); end != "" {
-		clauses = append(clauses, "cut to end at "+end)
-	}
-	return append(clauses, nonEmpty(d.say("shortened to at most {length}"), noiseClause(d))...)
-}
-
-func noiseClause(d *described) string {
-	kind := d.value("noise.type")
 	if d.value("noise.file") != "" {
-		kind = "recorded"
+		d.replace("noise.type", "recorded")
 	}
-	return d.say("mixed with " + kind + " noise at an SNR of {noise.snr} dB")
+	return d.sayAll(channel, offset, "resampled to {rate} Hz", "cut to begin at {start}", "cut to end at {end}",
+		"shortened to at most {length}", "mixed with {noise.type} noise at an SNR of {noise.snr} dB")
 }
 
 func featureSentences(s feature.Settings) (sentences []string) {
@@ -150,11 +128,4 @@ func featureSentences(s feature.Settings) (sentences []string) {
 		sentences = append(sentences, "A take's frames were pooled into their "+pooled+".")
 	}
 	return sentences
-}
-
-func classifierSentence(s classifier.Settings, others, rivals string) string {
-	d := describeSettings(s)
-	d.replace("others", others)
-	d.replace("rivals", rivals)
-	return d.part(s.Type.Value, "Tests were scored by the classifier "+d.value("type")) + d.rest() + "."
 }

@@ -66,13 +66,13 @@ func TestEveryClassifierHasASentence(t *testing.T) {
 	}
 }
 
-func TestLikeSystemsAreDescribedOnce(t *testing.T) {
+func TestEachFusedSystemIsDescribed(t *testing.T) {
 	text := methodsOf(t, `
 system:
   fuse:
     left: {audio: {channel: left}, features: {preset: bands}, classifier: {type: knn}, weight: 1}
     right: {audio: {channel: right}, features: {preset: bands}, classifier: {type: knn}, weight: 1}`)
-	if strings.Count(text, "The features were") != 1 || !strings.Contains(text, "the right channel") {
+	if strings.Count(text, "The features were") != 2 || !strings.Contains(text, "the right channel") {
 		t.Error(text)
 	}
 }

@@ -35,10 +35,7 @@ func NewTimingErrors(differences []float64) TimingErrors {
 	if len(differences) == 0 {
 		return TimingErrors{}
 	}
-	errors := make([]float64, len(differences))
-	for i, difference := range differences {
-		errors[i] = 1000 * math.Abs(difference)
-	}
+	errors := slice.Map(differences, func(difference float64) float64 { return 1000 * math.Abs(difference) })
 	slices.Sort(errors)
 	e := TimingErrors{Median: errors[len(errors)/2]}
 	for limit := range largest + 1 {

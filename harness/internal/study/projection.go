@@ -40,7 +40,10 @@ func NewMap(takes []MappedTake, features []feature.Matrix) *Map {
 		return nil
 	}
 	m := &Map{Takes: takes, Frames: slices.ContainsFunc(features, func(f feature.Matrix) bool { return f.Frames > 1 })}
-	columns := standardColumns(slice.Map(features, func(f feature.Matrix) []float64 { return summarise(f, m.Frames) }))
+	if m.Frames {
+		features = slice.Map(features, feature.Settings{Pool: "mean-sd"}.Pooled)
+	}
+	columns := standardColumns(features)
 	if len(columns) == 0 {
 		return nil
 	}
@@ -54,28 +57,12 @@ func NewMap(takes []MappedTake, features []feature.Matrix) *Map {
 	return m
 }
 
-func summarise(take feature.Matrix, withDeviation bool) []float64 {
-	var vector []float64
-	values := make([]float64, take.Frames)
-	for column := range take.Width {
-		for frame := range values {
-			values[frame] = float64(take.At(frame, column))
-		}
-		mean, deviation := stat.PopMeanStdDev(values, nil)
-		vector = append(vector, mean)
-		if withDeviation {
-			vector = append(vector, deviation)
-		}
-	}
-	return vector
-}
-
 // standardColumns returns the columns that vary, with a mean of 0 and a standard deviation of 1.
-func standardColumns(rows [][]float64) (columns [][]float64) {
-	for i := range rows[0] {
-		column := slice.Map(rows, func(row []float64) float64 { return row[i] })
+func standardColumns(vectors []feature.Matrix) (columns [][]float64) {
+	for i := range vectors[0].Width {
+		column := slice.Map(vectors, func(vector feature.Matrix) float64 { return float64(vector.Data[i]) })
 		mean, deviation := stat.MeanStdDev(column, nil)
-		if deviation > 1e-9*math.Abs(mean) {
+		if deviation > 1e-6*math.Abs(mean) { // more than the rounding of a float32
 			floats.AddConst(-mean, column)
 			floats.Scale(1/deviation, column)
 			columns = append(columns, column)

@@ -4,6 +4,7 @@ package study
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
@@ -51,12 +52,7 @@ func (i Ignored) String() string { return i.Key + ": " + i.Why }
 
 // Simulated reports whether any figure comes from simulated data.
 func (r *Result) Simulated() bool {
-	for _, data := range r.Data {
-		if data.Simulated {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.Data, func(data store.Data) bool { return data.Simulated })
 }
 
 // Selected is the value of a sweep key that was chosen for each group from the others' trials.

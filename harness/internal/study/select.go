@@ -58,13 +58,15 @@ func joinGroups(points []Point, chosen []int) Point {
 	mixed := slices.Min(chosen) != slices.Max(chosen)
 	for g, i := range chosen {
 		from := points[i].Scores
-		calibrate := func(scores []float64) []float64 { return scores }
+		var calibrate func(float64) float64
 		if mixed && !from.WinnerOnly {
 			calibrate = calibration(otherGroups(from, g))
 		}
 		for _, table := range from.Tables {
 			if table.Group == g {
-				table.Scores = calibrate(table.Scores)
+				if calibrate != nil {
+					table.Scores = slice.Map(table.Scores, calibrate)
+				}
 				point.Scores.Tables = append(point.Scores.Tables, table)
 			}
 		}
@@ -89,7 +91,7 @@ func (p *Point) inherit(from Point) {
 
 // calibration maps scores like these to log-likelihood ratios, keeping their order, so that
 // one threshold means the same for groups that were given different systems.
-func calibration(set *score.Set) func(scores []float64) []float64 {
+func calibration(set *score.Set) func(float64) float64 {
 	cells := 0
 	for _, table := range set.Tables {
 		cells += len(table.Scores)
@@ -104,11 +106,5 @@ func calibration(set *score.Set) func(scores []float64) []float64 {
 	if err != nil || line.Weights[0] == 0 { // the other groups say nothing of the scale
 		line = pipeline.Fusion{Weights: []float64{1}}
 	}
-	return func(scores []float64) []float64 {
-		calibrated := make([]float64, len(scores))
-		for i, raw := range scores {
-			calibrated[i] = line.Offset + math.Abs(line.Weights[0])*raw
-		}
-		return calibrated
-	}
+	return func(raw float64) float64 { return line.Offset + math.Abs(line.Weights[0])*raw }
 }

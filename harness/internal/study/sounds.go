@@ -5,8 +5,6 @@ import (
 	"context"
 	"math/bits"
 
-	"gonum.org/v1/gonum/floats"
-
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/feature"
@@ -94,35 +92,23 @@ func (f *FeatureSet) sounds(ctx context.Context, done func(share float64)) (*Sou
 
 // spectrum averages the densities of one session's takes. It has none if all are shorter than the segment.
 func (f *FeatureSet) spectrum(takes []int, front *pipeline.Front, segment int) (Spectrum, error) {
-	spectrum := Spectrum{User: f.Takes[takes[0]].User, Session: f.Takes[takes[0]].Session}
-	averaged := 0.0
+	var each []Spectrum
 	for _, take := range takes {
-		density, err := f.density(take, front, segment)
-		if err != nil {
-			return spectrum, err
-		}
-		if density == nil {
+		if f.early != nil && len(f.early.densities[take]) == segment/2+1 {
+			each = append(each, Spectrum{Density: f.early.densities[take]})
 			continue
 		}
-		if spectrum.Density != nil {
-			floats.Add(density, spectrum.Density)
+		acquired, err := f.acquire(take, front)
+		if err != nil {
+			return Spectrum{}, err
 		}
-		spectrum.Density = density
-		averaged++
+		if len(acquired.Sound.Samples) >= segment {
+			_, density := feature.Welch(acquired.Sound, segment)
+			each = append(each, Spectrum{Density: density})
+		}
 	}
-	floats.Scale(1/averaged, spectrum.Density)
-	return spectrum, nil
-}
-
-// density returns a take's spectral density, or nil if the take is shorter than the segment.
-func (f *FeatureSet) density(take int, front *pipeline.Front, segment int) ([]float64, error) {
-	if f.early != nil && len(f.early.densities[take]) == segment/2+1 {
-		return f.early.densities[take], nil
+	if each == nil {
+		return Spectrum{}, nil
 	}
-	acquired, err := f.acquire(take, front)
-	if err != nil || len(acquired.Sound.Samples) < segment {
-		return nil, err
-	}
-	_, density := feature.Welch(acquired.Sound, segment)
-	return density, nil
+	return Spectrum{f.Takes[takes[0]].User, f.Takes[takes[0]].Session, MeanDensity(each)}, nil
 }

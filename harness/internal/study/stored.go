@@ -11,26 +11,8 @@ import (
 	"earmark/harness/experiment"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/store"
-	"earmark/harness/internal/store/codec"
-	"earmark/harness/metric"
 	"earmark/harness/score"
 )
-
-// storedEstimate is a control's accuracy.
-type storedEstimate struct {
-	Value  float64 `stored:"value"`
-	Low    float64 `stored:"low"`
-	High   float64 `stored:"high"`
-	Trials int     `stored:"trials"`
-}
-
-func init() {
-	codec.RegisterForm(
-		func(e metric.Estimate) storedEstimate { return storedEstimate{e.Value, e.Low, e.High, e.Trials} },
-		func(s storedEstimate) (metric.Estimate, error) {
-			return metric.Estimate{Value: s.Value, Low: s.Low, High: s.High, Trials: s.Trials}, nil
-		})
-}
 
 // Stored returns the scores and the observations, from which [Open] makes the result again.
 func (r *Result) Stored() ([]store.File, error) {

@@ -5,8 +5,6 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-
-	"earmark/harness/metric"
 )
 
 // The manual is the format's specification, so a field cannot be stored, or renamed, without it.
@@ -19,8 +17,6 @@ func TestTheManualNamesEveryObservation(t *testing.T) {
 	var visit func(kind reflect.Type)
 	visit = func(kind reflect.Type) {
 		switch {
-		case kind == reflect.TypeFor[metric.Estimate]():
-			visit(reflect.TypeFor[storedEstimate]())
 		case kind.Kind() == reflect.Pointer || kind.Kind() == reflect.Slice:
 			visit(kind.Elem())
 		case kind.Kind() == reflect.Struct:

@@ -14,15 +14,22 @@ import (
 // gatherWarnings says each thing once, with the points at which it holds unless that is all of them.
 func gatherWarnings(e *experiment.Experiment, result *Result) (warnings []string) {
 	var texts []string
-	pointsOf := map[string][]Point{}
+	holdsAt := map[string][]string{}
 	for i, point := range result.Points {
-		for _, text := range append(point.AllWarnings(), point.reversedScores(&e.Points[i].System)...) {
-			texts = append(texts, text)
-			pointsOf[text] = append(pointsOf[text], point)
+		own := point.AllWarnings()
+		if eer, _ := point.Summary.Find(metric.EER); e.Points[i].System.Scores != "" && eer.Value > 0.5 {
+			own = append(own, "system.scores looks reversed, since impostors do better than genuine users; "+
+				"larger must mean more alike, so negate distances")
+		}
+		for _, text := range own {
+			texts, holdsAt[text] = append(texts, text), append(holdsAt[text], Label(result.Keys, point.Values))
 		}
 	}
 	for _, text := range slice.Distinct(texts) {
-		warnings = append(warnings, text+where(result, pointsOf[text]))
+		if points := holdsAt[text]; len(points) < len(result.Points) {
+			text += " (at " + wording.Some(points) + ")"
+		}
+		warnings = append(warnings, text)
 	}
 	if checked, agreed, _ := result.ShortcutAudit(); 1000*(checked-agreed) > checked {
 		warnings = append(warnings, fmt.Sprintf("the search missed the exact winner in %d of the %d tests "+
@@ -36,31 +43,6 @@ func gatherWarnings(e *experiment.Experiment, result *Result) (warnings []string
 		warnings = append(warnings, name+" is not the data that the repeated run had: its digest differs")
 	}
 	return warnings
-}
-
-// reversedScores warns where another program seems to have given distances.
-func (p Point) reversedScores(system *pipeline.System) []string {
-	if eer, _ := p.Summary.Find(metric.EER); system.Scores == "" || eer.Value <= 0.5 {
-		return nil
-	}
-	return []string{"system.scores looks reversed, since impostors do better than genuine users; " +
-		"larger must mean more alike, so negate distances"}
-}
-
-// where names some points by the one value that sets them apart, or else one by one.
-func where(result *Result, points []Point) string {
-	if len(points) == len(result.Points) {
-		return ""
-	}
-	for k, key := range result.Keys {
-		value := points[0].Values[k]
-		hasValue := func(p Point) bool { return p.Values[k] == value }
-		among, overall := slice.Filter(points, hasValue), slice.Filter(result.Points, hasValue)
-		if len(among) == len(points) && len(overall) == len(points) {
-			return " (at " + key + "=" + value + ")"
-		}
-	}
-	return " (at " + wording.Some(slice.Map(points, func(p Point) string { return Label(result.Keys, p.Values) })) + ")"
 }
 
 // AllWarnings adds, to the point's own, those that its summary, failures and control give.

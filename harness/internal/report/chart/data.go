@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/data/sheet"
 )
 
@@ -26,8 +27,7 @@ func (f *Figure) data() []byte {
 	all := [][]string{append(data.heads, "note")}
 	note := strings.Join(f.Stamps, "; ")
 	for _, row := range data.rows {
-		row = append(row, make([]string, len(data.heads)-len(row))...)
-		all = append(all, append(row, note))
+		all = append(all, append(slice.Map(data.heads, func(head string) string { return row[head] }), note))
 	}
 	return sheet.Encode(all)
 }
@@ -35,24 +35,19 @@ func (f *Figure) data() []byte {
 // records is rows whose columns are added as they are first used.
 type records struct {
 	heads []string
-	rows  [][]string
+	rows  []map[string]string
 }
 
 func (r *records) begin(panel, series string) {
-	r.rows = append(r.rows, append(make([]string, 0, len(r.heads)+1), panel, series))
+	r.rows = append(r.rows, map[string]string{"panel": panel, "series": series})
 }
 
 // set fills a field of the last row.
 func (r *records) set(head, value string) {
-	column := slices.Index(r.heads, head)
-	if column < 0 {
-		column, r.heads = len(r.heads), append(r.heads, head)
+	if !slices.Contains(r.heads, head) {
+		r.heads = append(r.heads, head)
 	}
-	row := &r.rows[len(r.rows)-1]
-	for len(*row) <= column {
-		*row = append(*row, "")
-	}
-	(*row)[column] = value
+	r.rows[len(r.rows)-1][head] = value
 }
 
 func (r *records) addSeries(panel Panel, series Series) {

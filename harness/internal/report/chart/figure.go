@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"slices"
 	"strings"
 
 	"gonum.org/v1/plot/text"
@@ -40,7 +39,6 @@ type Figure struct {
 	Shared      bool // the panels have the same axes, which are labelled once
 	Legend      Place
 	LegendTitle string   // what the names of the series are values of
-	Keys        []Series // further entries of the legend, which need no points
 	Stamps      []string // words of caution in the corner
 }
 
@@ -49,26 +47,10 @@ func GridColumns(n int) int {
 	switch {
 	case n <= 3:
 		return n
-	case n == 4:
-		return 2
-	case n <= 6 || n == 9:
-		return 3
 	case n == 10:
 		return 5
-	case n <= 16:
-		return 4
 	}
 	return int(math.Ceil(math.Sqrt(float64(n))))
-}
-
-// SquareWidth is the width for a square of these names against themselves.
-func SquareWidth(names []string) vg.Length {
-	pen := new(Figure).pen(false)
-	tooWide := func(name string) bool { return pen.width(name, pen.small) > Column/5 }
-	if len(names) > 12 || slices.ContainsFunc(names, tooWide) {
-		return Page
-	}
-	return Column
 }
 
 // GridRowHeight suits a page-wide figure of that many columns.

@@ -28,12 +28,10 @@ type legend struct {
 	rows [][]entry
 }
 
-// entry is a series' name and swatch. The legend's title has no style.
+// entry is a series' name and swatch. The legend's title has no swatch.
 type entry struct {
-	name      string
-	style     *Style
-	width     vg.Length
-	startsRow bool
+	Series
+	width vg.Length
 }
 
 func (f *Figure) legend(pen pen) legend {
@@ -42,9 +40,9 @@ func (f *Figure) legend(pen pen) legend {
 	}
 	room := f.Width - 2*margin
 	entries := f.entries()
-	names := slice.Map(entries, func(e entry) string { return e.name })
+	names := slice.Map(entries, func(e entry) string { return e.Name })
 	for i, name := range pen.cutAll(names, pen.small, room-swatchWidth-entryGap) {
-		entries[i].name = name
+		entries[i].Name = name
 		entries[i].width = entries[i].indent() + pen.width(name, pen.small) + entryGap
 	}
 	if f.Legend.isCorner() {
@@ -59,8 +57,8 @@ func (f *Figure) legend(pen pen) legend {
 
 func flow(entries []entry, room vg.Length) (rows [][]entry) {
 	var used vg.Length
-	for _, e := range entries {
-		if rows == nil || e.startsRow || used+e.width > room {
+	for i, e := range entries {
+		if i == 0 || e.Style.key != entries[i-1].Style.key || used+e.width > room {
 			rows, used = append(rows, nil), 0
 		}
 		rows[len(rows)-1], used = append(rows[len(rows)-1], e), used+e.width
@@ -74,35 +72,31 @@ func (f *Figure) entries() []entry {
 	seen := map[string]bool{"": true}
 	for _, panel := range f.Panels {
 		for _, series := range panel.Series {
-			if seen[series.Name] || series.Unlisted || len(series.Points) == 0 {
+			if seen[series.Name] || series.Unlisted || len(series.Points) == 0 && !series.Style.key {
 				continue
 			}
 			seen[series.Name] = true
-			e := entry{name: series.Name, style: &series.Style}
 			if series.Style.annotation {
-				annotations = append(annotations, e)
+				annotations = append(annotations, entry{Series: series})
 			} else {
-				named = append(named, e)
+				named = append(named, entry{Series: series})
 			}
 		}
 	}
 	if f.LegendTitle != "" && named != nil {
-		named = slices.Insert(named, 0, entry{name: f.LegendTitle + ":"})
-	}
-	for i, key := range f.Keys {
-		annotations = append(annotations, entry{name: key.Name, style: &key.Style, startsRow: i == 0})
+		named = slices.Insert(named, 0, entry{Series: Series{Name: f.LegendTitle + ":"}})
 	}
 	return append(named, annotations...)
 }
 
 func (e entry) indent() vg.Length {
 	switch {
-	case e.style == nil:
-		return 0
-	case e.style.Width == 0:
+	case e.Style.Width > 0:
+		return swatchWidth + 3
+	case e.Style.Marker != 0:
 		return swatchWidth/2 + 3
 	}
-	return swatchWidth + 3
+	return 0
 }
 
 func (l legend) height() vg.Length {
@@ -152,10 +146,8 @@ func (l legend) drawRow(c draw.Canvas, at vg.Point, i int) {
 	style := l.pen.style(l.pen.small, text.XLeft, text.YCenter)
 	at.Y -= (vg.Length(i) + 0.5) * l.pen.scaled(legendRow)
 	for _, e := range l.rows[i] {
-		if e.style != nil {
-			e.style.drawSwatch(c, at, e.indent()-3)
-		}
-		l.pen.write(c, style, at.Add(vg.Point{X: e.indent(), Y: 0.8}), e.name)
+		e.Style.drawSwatch(c, at, e.indent()-3)
+		l.pen.write(c, style, at.Add(vg.Point{X: e.indent(), Y: 0.8}), e.Name)
 		at.X += e.width
 	}
 }

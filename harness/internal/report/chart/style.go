@@ -44,6 +44,7 @@ type Style struct {
 
 	rank       int  // of its colour among the figure's, from 1; 0 for a fixed colour
 	annotation bool // it goes last in a legend, and is no value of its title
+	key        bool
 }
 
 // Styles for what is not one of several equals.
@@ -86,8 +87,10 @@ func Spots(i int) Style {
 	return style
 }
 
-// Shape shows a marker in a legend, apart from any colour.
-func Shape(marker Marker) Style { return Style{Colour: axisGrey, Marker: marker} }
+// Key explains a marker in a legend, apart from any colour. Its series needs no points.
+func Key(marker Marker) Style {
+	return Style{Colour: axisGrey, Marker: marker, annotation: true, key: true}
+}
 
 // Area is [Curve] with a tint beneath it.
 func Area(i int) Style {

@@ -11,6 +11,68 @@ import (
 	"earmark/harness/internal/study"
 )
 
+func (r *report) example() *exhibit {
+	take := r.Sounds.Example
+	if len(take.Outline.Peaks) == 0 {
+		return nil
+	}
+	panels := []chart.Panel{waveform(take.Outline, 0)}
+	caption := "The waveform of " + take.Path
+	features := wording.Count(take.Width, "feature")
+	switch {
+	case take.Frames == 1:
+		panels = append(panels, featureVector(take))
+		caption += ", and the one vector of " + features + " made from it"
+	case take.Frames > 1 && len(take.Features) > 0:
+		panels = append(panels, featurePicture(take))
+		caption += ", and its " + wording.Count(take.Frames, "frame") + " of " + features +
+			". Each feature is standardised by its mean and standard deviation over the take"
+	}
+	figure := &chart.Figure{Width: chart.Page, RowHeight: 120, Columns: 1, Panels: panels}
+	return &exhibit{Name: "take", Title: "One take", Caption: caption + ".", Figure: figure}
+}
+
+// waveform goes along the peaks, and back along the troughs, of a sound that begins at a time.
+func waveform(outline study.Outline, start float64) chart.Panel {
+	series := chart.Series{Name: "outline", Unlisted: true, Style: chart.Solid}
+	for i, peak := range outline.Peaks {
+		series.Add(start+float64(i)*outline.Stretch, float64(peak))
+	}
+	for i, trough := range slices.Backward(outline.Troughs) {
+		series.Add(start+float64(i)*outline.Stretch, float64(trough))
+	}
+	return chart.Panel{
+		X:      chart.Axis{Label: "Time (s)", Min: start, Max: start + outline.Seconds},
+		Y:      chart.Axis{Label: "Amplitude (full scale)"},
+		Series: []chart.Series{series},
+	}
+}
+
+func featureVector(take study.Example) chart.Panel {
+	stems := chart.Series{Style: chart.Dots(0)}
+	stems.Style.Stems = true
+	for i, value := range slices.Concat(take.Features...) {
+		stems.Add(float64(i+1), value)
+	}
+	if take.Width > 100 {
+		stems.Style = chart.Fine(0)
+	}
+	x, y := numbering("Feature", take.Width), chart.Axis{Label: "Value", FromZero: true}
+	return chart.Panel{X: x, Y: y, Series: []chart.Series{stems}}
+}
+
+func featurePicture(take study.Example) chart.Panel {
+	heat := &chart.Heat{Min: -3, Max: 3, Label: "Standard deviations from the mean", Palette: chart.Diverging}
+	heat.Rows = slices.Clone(take.Features)
+	slices.Reverse(heat.Rows)
+	return chart.Panel{X: numbering("Frame", take.Frames), Y: numbering("Feature", take.Width), Heat: heat}
+}
+
+// numbering is an axis of things counted from 1.
+func numbering(label string, n int) chart.Axis {
+	return chart.Axis{Label: label, Min: 0.5, Max: float64(n) + 0.5, Whole: true}
+}
+
 // Strokes draws presses and releases over a sound, which begins that many seconds into their recording.
 func Strokes(sound audio.Signal, start float64, strokes []press.Stroke) *chart.Figure {
 	const rowSeconds = 4
@@ -29,11 +91,7 @@ func Strokes(sound audio.Signal, start float64, strokes []press.Stroke) *chart.F
 
 // strokePanel marks presses above the waveform, and releases below it.
 func strokePanel(outline study.Outline, start float64, strokes []press.Stroke) chart.Panel {
-	panel := waveform(outline)
-	for i := range panel.Series[0].Points {
-		panel.Series[0].Points[i].X += start
-	}
-	panel.X.Min, panel.X.Max = start, start+outline.Seconds
+	panel := waveform(outline, start)
 	height := 1.15 * float64(max(slices.Max(outline.Peaks), -slices.Min(outline.Troughs)))
 	presses := chart.Series{Name: "press", Style: chart.Dots(1)}
 	releases := chart.Series{Name: "release", Style: chart.Dots(2)}
