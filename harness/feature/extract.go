@@ -10,9 +10,7 @@ import (
 
 // bandSource is the costly half of a front end. For each of lengths it calls use with the filters'
 // outputs and, in one more column, the frames' energies. That matrix is valid only during the call.
-type bandSource interface {
-	bands(samples []float32, lengths []int, use func(i int, bands Matrix))
-}
+type bandSource func(samples []float32, lengths []int, use func(i int, bands Matrix))
 
 // ForRate implements [Preset]. A cut that holds only zeros gives no frames.
 func (f *FrontEnd) ForRate(rate int) (Extractor, error) {
@@ -30,7 +28,7 @@ func (f *FrontEnd) ForRate(rate int) (Extractor, error) {
 		if sound < 0 || len(lengths) == 0 {
 			return features
 		}
-		source.bands(samples, lengths, func(i int, bands Matrix) {
+		source(samples, lengths, func(i int, bands Matrix) {
 			if lengths[i] > sound && bands.Frames > 0 {
 				features[i] = finisher.finish(bands)
 			}
@@ -45,9 +43,10 @@ func (f *FrontEnd) bandSource(rate int) (bandSource, error) {
 		return nil, err
 	}
 	if f.Frame.whole() {
-		return &wholeSignal{settings: *f, bank: bank}, nil
+		return (&wholeSignal{settings: *f, bank: bank}).bands, nil
 	}
-	return f.framer(rate, bank)
+	framer, err := f.framer(rate, bank)
+	return framer.bands, err
 }
 
 // statics counts a frame's values without their deltas.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"earmark/harness/dataset"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/validity/leak"
@@ -26,12 +27,7 @@ func (r *reading) fingerprint(into *leak.Print, take int, content pipeline.Conte
 
 // twinsKey covers the takes' sound, their labels, and their places, by which cuts overlap.
 func (r *reading) twinsKey() cache.Key {
-	var h hasher
-	h.keys(r.digests...)
-	for _, take := range r.Takes {
-		h.texts(take.Place())
-	}
-	return derive(h.sum(), "twins")
+	return derive(join(r.digests...), append(slice.Map(r.Takes, dataset.Take.Place), "twins")...)
 }
 
 // cachedTwins gives none for a reading that has been checked already.

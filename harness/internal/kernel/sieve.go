@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// SieveFrames is the number of frames that a [Sieve] takes at once.
-const SieveFrames = 128
+// sieveFrames is the number of frames that a [Sieve] takes at once.
+const sieveFrames = 128
 
 // Cells is the number of intervals into which a [Sieve] cuts each dimension.
 const Cells = 16
@@ -83,6 +83,3 @@ func (t *table) fill(a, b float32, edges *Edges) {
 		t[i+1-belowMean] = uint8(math.Float32frombits(min(math.Float32bits(z*z), math.Float32bits(mostInTable))))
 	}
 }
-
-// Mixtures returns their number.
-func (s *Sieve) Mixtures() int { return s.mixtures }

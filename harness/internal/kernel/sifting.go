@@ -3,38 +3,38 @@ package kernel
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"earmark/harness/internal/base/slice"
 )
 
-// Bytes holds one byte for each frame that a [Sieve] takes.
-type Bytes [SieveFrames]uint8
+// perFrame holds one value for each frame that a [Sieve] takes at once.
+type perFrame[T any] = [sieveFrames]T
 
-// Floats holds one value for each frame that a [Sieve] takes.
-type Floats [SieveFrames]float32
-
-// Sifting is the working memory for scoring frames with a [Sieve]. The zero value is ready for [Sifting.Reset].
-type Sifting struct {
+// sifting is the working memory of [Sieve.Score].
+type sifting struct {
 	sieve    *Sieve
-	cells    []Bytes   // for each of SieveColumns, the cell of each frame
-	rows     []float32 // SieveColumns values for each frame
-	cellRows []uint8   // the cells in the same order
+	cells    []perFrame[uint8] // for each of SieveColumns, the cell of each frame
+	rows     []float32         // SieveColumns values for each frame
+	cellRows []uint8           // the cells in the same order
 	// For each Gaussian, an n at each frame such that its weighted density is at most 2^(peak - boundStep (n-1)).
-	bounds []Bytes
+	bounds []perFrame[uint8]
 	masks  []uint64 // of frames that are to meet a Gaussian
 	firsts []uint32 // the meeting of each mask's lowest bit
 
-	meetings  []uint32  // a Gaussian's index times SieveFrames, plus a frame's
-	densities []float32 // for each meeting, as a power of 2
-	top       Floats    // each frame's best density
-	sums      []Floats  // for each mixture
+	meetings  []uint32            // a Gaussian's index times sieveFrames, plus a frame's
+	densities []float32           // for each meeting, as a power of 2
+	top       perFrame[float32]   // each frame's best density
+	sums      []perFrame[float32] // for each mixture
 }
 
-// Reset makes room for a sieve.
-func (w *Sifting) Reset(s *Sieve) {
+var siftings = sync.Pool{New: func() any { return new(sifting) }}
+
+// reset makes room for a sieve.
+func (w *sifting) reset(s *Sieve) {
 	columns := SieveColumns(s.width)
 	w.sieve = s
-	w.cells, w.rows = slice.Resized(w.cells, columns), slice.Resized(w.rows, columns*SieveFrames)
+	w.cells, w.rows = slice.Resized(w.cells, columns), slice.Resized(w.rows, columns*sieveFrames)
 	w.cellRows = slice.Resized(w.cellRows, len(w.rows))
 	w.bounds, w.sums = slice.Resized(w.bounds, len(s.offsets)), slice.Resized(w.sums, s.mixtures)
 	w.masks, w.firsts = slice.Resized(w.masks, 2*len(s.owners)), slice.Resized(w.firsts, 2*len(s.owners))
@@ -46,16 +46,32 @@ type Placed struct {
 	Cells []uint8
 }
 
-// Score returns, until the next call, each mixture's log-likelihoods of the frames at up to [SieveFrames] places.
+// Score returns the log-likelihoods of the frames at some places, a column for each mixture.
 // It may leave out a Gaussian at a frame where its weighted density is below 2^-margin of the best in all
 // the mixtures. A frame's scores do not depend on the other frames.
-func (w *Sifting) Score(from Placed, places []int32, margin float32) []Floats {
+func (s *Sieve) Score(from Placed, places []int32, margin float32) []float32 {
+	work := siftings.Get().(*sifting)
+	defer siftings.Put(work)
+	work.reset(s)
+	scores := make([]float32, len(places)*s.mixtures)
+	for at := 0; at < len(places); at += sieveFrames {
+		tile := places[at:min(at+sieveFrames, len(places))]
+		work.sift(from, tile, margin)
+		for i := range work.sums {
+			copy(scores[i*len(places)+at:], work.sums[i][:len(tile)])
+		}
+	}
+	return scores
+}
+
+// sift leaves the scores of one tile of frames in sums.
+func (w *sifting) sift(from Placed, places []int32, margin float32) {
 	w.gather(from, places)
 	frames := len(places)
 	w.meetings, w.densities = w.meetings[:0], w.densities[:0]
 
 	// The Gaussians of the best bounds show how good each frame's best density is at least.
-	var low, high Bytes
+	var low, high perFrame[uint8]
 	for t, least := range w.bound(frames) {
 		w.top[t], high[t] = LeastLogLikelihood, uint8(min(int(least)+1, math.MaxUint8-1))
 		if t >= frames {
@@ -70,17 +86,17 @@ func (w *Sifting) Score(from Placed, places []int32, margin float32) []Floats {
 		low[t], high[t] = high[t]+1, uint8(max(min(steps, math.MaxUint8), 0))
 	}
 	w.meet(&low, &high)
-	return w.sum(frames)
+	w.sum(frames)
 }
 
-func (w *Sifting) gather(from Placed, places []int32) {
+func (w *sifting) gather(from Placed, places []int32) {
 	columns := len(w.cells)
 	checkList(places, min(len(from.Rows), len(from.Cells))/columns)
 	byFrame := w.cellRows[:len(places)*columns]
 	fetchSIMD(&w.rows[0], &from.Rows[0], &byFrame[0], &from.Cells[0], &places[0], columns, len(places))
 	for first := 0; first < columns; first += 8 {
-		cells := (*[8]Bytes)(w.cells[first:])
-		for t := range min(len(places), SieveFrames) {
+		cells := (*[8]perFrame[uint8])(w.cells[first:])
+		for t := range min(len(places), sieveFrames) {
 			c := (*[8]uint8)(byFrame[t*columns+first:])
 			cells[0][t], cells[1][t], cells[2][t], cells[3][t] = c[0], c[1], c[2], c[3]
 			cells[4][t], cells[5][t], cells[6][t], cells[7][t] = c[4], c[5], c[6], c[7]
@@ -89,7 +105,7 @@ func (w *Sifting) gather(from Placed, places []int32) {
 }
 
 // bound fills the bounds, and returns each frame's least.
-func (w *Sifting) bound(frames int) (least Bytes) {
+func (w *sifting) bound(frames int) (least perFrame[uint8]) {
 	s, columns := w.sieve, SieveColumns(w.sieve.width)
 	for t := range least {
 		least[t] = math.MaxUint8
@@ -101,7 +117,7 @@ func (w *Sifting) bound(frames int) (least Bytes) {
 }
 
 // meet adds the meetings whose bound is from low to high, Gaussian by Gaussian, and raises top to their densities.
-func (w *Sifting) meet(low, high *Bytes) {
+func (w *sifting) meet(low, high *perFrame[uint8]) {
 	s, columns, done, found := w.sieve, SieveColumns(w.sieve.width), len(w.meetings), 0
 	betweenSIMD(&w.masks[0], &w.firsts[0], &found, &w.bounds[0][0], &low[0], &high[0], len(s.owners))
 	if found == 0 {
@@ -118,19 +134,18 @@ func (w *Sifting) meet(low, high *Bytes) {
 }
 
 // sum adds up the densities of each frame and mixture. One below 2^-100 of the frame's best counts as that much.
-func (w *Sifting) sum(frames int) []Floats {
+func (w *sifting) sum(frames int) {
 	shares := w.densities
 	for i, meeting := range w.meetings {
-		shares[i] -= w.top[meeting%SieveFrames]
+		shares[i] -= w.top[meeting%sieveFrames]
 	}
 	powersSIMD(&shares[0], len(shares))
 	sums, owners := w.sums, w.sieve.owners
 	clear(sums)
 	for i, meeting := range w.meetings {
-		sums[owners[meeting/SieveFrames]][meeting%SieveFrames] += shares[i]
+		sums[owners[meeting/sieveFrames]][meeting%sieveFrames] += shares[i]
 	}
 	for i := range sums {
 		logarithmsSIMD(&sums[i][0], &w.top[0], frames)
 	}
-	return sums
 }

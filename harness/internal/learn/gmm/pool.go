@@ -2,7 +2,6 @@ package gmm
 
 import (
 	"math"
-	"sync"
 
 	"earmark/harness/feature"
 	"earmark/harness/internal/kernel"
@@ -79,21 +78,9 @@ func (p *Pool) Pick(places []int32) feature.Matrix {
 	return picked
 }
 
-var siftings = sync.Pool{New: func() any { return new(kernel.Sifting) }}
-
-// Sift is [Score] for the frames at some places, with the margin of [kernel.Sifting.Score].
+// Sift is [Score] for the frames at some places, with the margin of [kernel.Sieve.Score].
 // The sieve has the pool's grid.
 func (p *Pool) Sift(sieve *kernel.Sieve, places []int32, margin float32) feature.Matrix {
-	work := siftings.Get().(*kernel.Sifting)
-	defer siftings.Put(work)
-	work.Reset(sieve)
-	scores := feature.NewMatrix(len(places), sieve.Mixtures())
-	for at := 0; at < len(places); at += kernel.SieveFrames {
-		tile := places[at:min(at+kernel.SieveFrames, len(places))]
-		sums := work.Score(p.frames, tile, margin)
-		for i := range sums {
-			copy(scores.Column(i)[at:], sums[i][:len(tile)])
-		}
-	}
-	return scores
+	scores := sieve.Score(p.frames, places, margin)
+	return feature.Matrix{Frames: len(places), Width: len(scores) / len(places), Data: scores}
 }

@@ -54,7 +54,7 @@ func TestSiftScoresAsEveryGaussianDoes(t *testing.T) {
 			mixtures := []kernel.Gaussians{
 				overfitted(random, 300, width), overfitted(random, 1, width), overfitted(random, 64+width%2, width),
 			}
-			takes := []feature.Matrix{noise(random, 10, width), noise(random, kernel.SieveFrames+width%70, width)}
+			takes := []feature.Matrix{noise(random, 10, width), noise(random, 128+width%70, width)}
 			want := Score(mixtures, takes[1], 0, takes[1].Frames)
 			places := countTo(nil, takes[0].Frames+takes[1].Frames)[takes[0].Frames:]
 			for _, grid := range []Grid{NewGrid(takes), make(Grid, width)} { // the second fits nothing

@@ -45,7 +45,6 @@ type rival struct {
 	*race
 	user   int
 	errors float64   // the standard errors by which the user must trail to be dropped
-	fresh  []float32 // the scores of the unsampled frames, once they are known
 	misses []float64 // the prediction's error at each frame of the sample so far
 
 	had             int     // the rounds of the sample so far
@@ -97,10 +96,10 @@ func (r *race) drawSample(favourite int, scores []float32) {
 func (u *rival) unsampled() []int { return u.order[len(u.misses):len(u.rounds[u.had].unseen)] }
 
 // estimate takes in the user's scores of the unsampled frames.
-func (u *rival) estimate() {
-	u.misses = slices.Grow(u.misses, len(u.fresh))
+func (u *rival) estimate(fresh []float32) {
+	u.misses = slices.Grow(u.misses, len(fresh))
 	for i, t := range u.unsampled() {
-		u.misses = append(u.misses, float64(u.fresh[i])-u.slope*u.guide.at(t, u.user)-u.shift[t])
+		u.misses = append(u.misses, float64(fresh[i])-u.slope*u.guide.at(t, u.user)-u.shift[t])
 	}
 	round := u.rounds[u.had]
 	missed, variance := round.estimate(u.misses)

@@ -94,10 +94,8 @@ func (s search) sample(rivals []*rival) {
 		best := bestStates(s.models[group[0].user].roughEmissions(s.pool, places))
 		for _, u := range group {
 			n := len(u.unsampled())
-			u.fresh, best = best[:n], best[n:]
+			u.estimate(best[:n])
+			best = best[n:]
 		}
-	}
-	for _, u := range rivals {
-		u.estimate()
 	}
 }
