@@ -47,7 +47,7 @@ func Phrase(sound audio.Signal, count int) ([]Stroke, Notes, error) {
 	// In fast typing nearly half of the keys may be missed, or every release may pass for a press.
 	heard := len(best.keys)
 	isFar := 2*heard < count || heard > 2*count+2 || p.lingers() && 5*heard < 4*count
-	if isFar || found == nil || 5*hidden > 2*count {
+	if isFar || found == nil || 5*hidden > 2*count && 4*heard < 3*count {
 		return nil, nil, miscounted(heard, count)
 	}
 	return p.strokes(found), notes, nil
