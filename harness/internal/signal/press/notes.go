@@ -77,7 +77,7 @@ func Revise(learnt Learnt, take Notes, count int) ([]Stroke, error) {
 	f := anyPhrase(count)
 	if len(learnt) > 0 {
 		for r, kinds := range []int{count, count, strayKinds} {
-			f.voices[r] = voice{means: make([]look, kinds), rates: make([]float64, kinds)}
+			f.voices[r] = voice{means: make([]look, kinds*variants), rates: make([]float64, kinds*variants)}
 		}
 		numbers := f.numbers()
 		if len(learnt) != len(numbers) {

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
-// With this much evidence for a key fewer or more, a take is refused. About 1 in 200 good ones has either.
-const clearlyFewer, clearlyMore = 6, 4
+// With this much evidence for a key fewer or more, a take is refused. About 1 in 100 good ones is.
+const clearlyFewer, clearlyMore = 7, 4
 
 // These are the kinds of stray in a phrase.
 const (
@@ -77,8 +79,9 @@ func (f *phrase) sounds(p *passage) [][roles]fits {
 		return sounds
 	}
 	var densities [roles + 1][]float64
+	total := 0.0
 	for r, v := range &f.voices {
-		densities[r] = make([]float64, len(v.means))
+		densities[r], total = make([]float64, len(v.means)/variants), total+floats.Sum(v.rates)
 	}
 	for place := range sounds {
 		for r := range roles {
@@ -86,12 +89,10 @@ func (f *phrase) sounds(p *passage) [][roles]fits {
 		}
 	}
 	for i := range p.impacts {
-		look, anySound, total := p.look(i), math.SmallestNonzeroFloat64, 0.0
+		look, anySound := p.look(i), math.SmallestNonzeroFloat64
 		for r := range f.voices {
 			f.voices[r].densities(densities[r], &look)
-			for kind, rate := range f.voices[r].rates {
-				anySound, total = anySound+rate*densities[r][kind], total+rate
-			}
+			anySound += floats.Sum(densities[r])
 		}
 		for place := range sounds {
 			for r := range roles {
@@ -137,7 +138,7 @@ func (a *alignment) withOneFewer() float64 {
 func (a *alignment) withOneMore() float64 {
 	anyGap, added := newBell(math.Log(usualGap/2)+a.tempo, 0.7), &layer{}
 	for place, options := range a.options {
-		twice := step{from: a.layers[place+1], gap: anyGap, least: rattleTime}
+		twice := step{from: a.layers[place+1], gap: anyGap, least: 1.5 * rattleTime}
 		added = a.grow(&layer{}, options, step{from: added, gap: a.gaps[place]}, twice)
 	}
 	return added.best().total - a.layers[len(a.gaps)].best().total
@@ -165,8 +166,8 @@ func (a *alignment) checkUnlearnt() error {
 	best, rivals := a.listen()
 	heard, count := len(best.keys), len(a.gaps)
 	isSure := !slices.ContainsFunc(rivals, func(r reading) bool { return len(r.keys) != heard })
-	isFewer := heard < count && fewer > clearlyFewer/2
-	if a.found == nil || isSure && (isFewer || heard > count && more > clearlyMore/2) {
+	isFewer := heard < count && fewer > 3
+	if a.found == nil || isSure && (isFewer || heard > count && more > 2) {
 		return miscounted(heard, count)
 	}
 	return nil

@@ -2,8 +2,12 @@ package press
 
 import (
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"earmark/harness/internal/base/slice"
 )
 
 // look is all that tells one sound of a phrase from another: its timbre, click, power and rise.
@@ -16,30 +20,33 @@ func (p *passage) look(i int) (l look) {
 	return l
 }
 
-// voice describes some kinds of sound, such as the presses of a phrase. Each kind has its mean look, and all vary
-// about it in the same way.
+// variants is how many looks one kind of sound may have, as when people strike a key in different ways.
+const variants = 4
+
+// voice describes some kinds of sound, such as the presses of a phrase. Each variant of each kind has its mean look,
+// and all vary about it in the same way.
 type voice struct {
 	whitening [len(look{})]look // a lower triangle, which makes that variation 1 in every direction
-	means     []look            // whitened
-	rates     []float64         // how many of each kind a take has
+	means     []look            // whitened; the variants of a kind stand together
+	rates     []float64         // how many of each a take has
 }
 
 // learnVoice is given the looks of each kind, from some takes.
 func learnVoice(kinds [][]look, takes int) voice {
+	var groups [][]look
+	for _, looks := range kinds {
+		groups = append(groups, cluster(looks)...)
+	}
 	const size = len(look{})
 	const leastVariance = 0.5          // dB squared
 	const priorVariance, weight = 9, 8 // which matter where there are few takes
 
-	v := voice{means: make([]look, len(kinds))}
+	v := voice{means: make([]look, len(groups))}
 	scatter, count := mat.NewSymDense(size, nil), float64(weight)
-	for kind, looks := range kinds {
+	for kind, looks := range groups {
 		v.rates = append(v.rates, float64(len(looks))/float64(takes))
 		count += float64(max(0, len(looks)-1))
-		for _, l := range looks {
-			for i := range l {
-				v.means[kind][i] += l[i] / float64(len(looks))
-			}
-		}
+		v.means[kind] = meanOf(looks)
 		for _, l := range looks {
 			for i := range l {
 				l[i] -= v.means[kind][i]
@@ -66,6 +73,43 @@ func learnVoice(kinds [][]look, takes int) voice {
 	return v
 }
 
+// cluster parts looks into variants by k-means. Where the looks are few, some variants stay empty.
+func cluster(looks []look) [][]look {
+	const rounds, looksPerVariant = 5, 20
+	centres := slices.Clone(slice.Sample(looks, min(variants, 1+len(looks)/looksPerVariant)))
+	var groups [][]look
+	for range rounds {
+		groups = make([][]look, variants)
+		for _, l := range looks {
+			nearest := 0
+			for i := range centres {
+				if l.squareTo(&centres[i]) < l.squareTo(&centres[nearest]) {
+					nearest = i
+				}
+			}
+			groups[nearest] = append(groups[nearest], l)
+		}
+		for i := range centres {
+			centres[i] = meanOf(groups[i])
+		}
+	}
+	return groups
+}
+
+func meanOf(looks []look) (mean look) {
+	for _, l := range looks {
+		floats.AddScaled(mean[:], 1/float64(len(looks)), l[:])
+	}
+	return mean
+}
+
+func (l *look) squareTo(other *look) (square float64) {
+	for i, value := range l {
+		square += (value - other[i]) * (value - other[i])
+	}
+	return square
+}
+
 func (v *voice) whiten(l *look) (white look) {
 	for i := range white {
 		for j, weight := range v.whitening[i][:i+1] {
@@ -75,17 +119,14 @@ func (v *voice) whiten(l *look) (white look) {
 	return white
 }
 
-// densities sets the density of a look for each kind, times a constant that all voices share.
+// densities sets how many sounds of each kind in a take have that look, times a constant that all voices share.
 func (v *voice) densities(into []float64, l *look) {
 	white, volume := v.whiten(l), 1.0
 	for i := range white {
 		volume *= v.whitening[i][i]
 	}
-	for kind := range v.means {
-		square := 0.0
-		for i, mean := range &v.means[kind] {
-			square += (white[i] - mean) * (white[i] - mean)
-		}
-		into[kind] = volume * math.Exp(ofDistance(square, len(white)))
+	clear(into)
+	for i, rate := range v.rates {
+		into[i/variants] += rate * volume * math.Exp(ofDistance(white.squareTo(&v.means[i]), len(white)))
 	}
 }
