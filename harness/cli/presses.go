@@ -59,7 +59,7 @@ A release that is not heard is left empty. There is no threshold to set.`,
 			}
 			if doubtful, is := press.Unsettled(strokes); is {
 				warn(cmd.ErrOrStderr(), []string{fmt.Sprintf("the sound does not settle the presses in %s: %d of %d "+
-					"are in doubt; --plot shows them", args[0], doubtful, len(strokes))})
+					"are in doubt; check them with --plot", args[0], doubtful, len(strokes))})
 			}
 			return printStrokes(cmd.OutOrStdout(), strokes)
 		},

@@ -43,7 +43,7 @@ type alignment struct {
 
 // align hears a take once as anybody's, and again with the tempo and the holds that it then seems to have.
 func (f *phrase) align(p *passage) *alignment {
-	const unheardShare, anyHoldSpread = 0.03, 0.35
+	const unheardShare, anyHoldSpread = 0.05, 0.35
 	a := &alignment{passage: p, gaps: slices.Clone(f.gaps), sounds: f.sounds(p)}
 	a.holding = holding{newBell(math.Log(usualHold), anyHoldSpread), unheardShare}
 	a.search()
@@ -72,7 +72,7 @@ func (a *alignment) search() {
 // sounds returns the evidence for the press and the release of each place in the phrase.
 func (f *phrase) sounds(p *passage) [][roles]fits {
 	const weightOfLevel = 0.3 // beside a voice, which knows the levels too
-	const mishap = 0.05       // the share of sounds that another overlaps so much that they fit nothing
+	const mishap = 0.02       // the share of sounds that another overlaps so much that they fit nothing
 	general := p.anyKeySounds()
 	sounds := slices.Repeat([][roles]fits{general}, len(f.gaps))
 	if f.voices[asPress].means == nil {

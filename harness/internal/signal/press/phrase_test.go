@@ -127,12 +127,12 @@ func (t typed) isPlaced(strokes []Stroke) bool {
 }
 
 func TestAMissingOrFurtherKeyIsRefusedOrShiftsNothing(t *testing.T) {
-	const keys, tried = 11, 200
+	const keys, tried = 11, 400
 	rows := lines(testenv.PublicData(t, "cmu-keystroke", "DSL-StrongPasswordData.csv"))[1:]
 	for _, folder := range []string{"key-presses/G213", "key-presses/Main", "keyboards/k3p"} {
 		d, random := newDesk(t, folder), rand.New(rand.NewPCG(5, 6))
 		var training []Notes
-		for range tried {
+		for range tried / 2 {
 			if _, notes, err := Phrase(d.play(rows[random.IntN(len(rows))], 0, random).sound, keys); err == nil {
 				training = append(training, notes)
 			}
