@@ -9,6 +9,7 @@ import (
 
 	"earmark/datasets"
 	"earmark/harness/audio"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/metric"
 	"earmark/harness/setting"
@@ -18,6 +19,9 @@ import (
 func (c *checker) decode(point *Point, axes []axis) {
 	before := len(c.Problems)
 	point.Setup = *setting.Decode[Setup](&c.Decoder, point.node, "")
+	if slices.ContainsFunc(c.Problems[before:], setting.Problem.IsKeyOfAnotherVariant) {
+		c.adviseWholeSections(axes)
+	}
 	if len(c.Problems) > before {
 		return
 	}
@@ -33,6 +37,18 @@ func (c *checker) decode(point *Point, axes []axis) {
 				"audio settings cannot reach features from files or a table", a.key.Text)
 		case a.path[0] == "audio" && !slices.ContainsFunc(audioParts, reached):
 			c.Add(a.key.Position, "sweep: %s does not apply: the system's own audio overrides it", a.key.Text)
+		}
+	}
+}
+
+// adviseWholeSections shows how to sweep types or presets that have different keys.
+func (c *checker) adviseWholeSections(axes []axis) {
+	for _, a := range axes {
+		if section, last := a.path[:len(a.path)-1], a.path[len(a.path)-1]; last == "type" || last == "preset" {
+			values := slice.Map(a.texts(), func(v string) string { return v + ": {" + last + ": " + v + "}" })
+			c.Add(a.key.Position, "sweep: %s keeps the other keys of its section; to replace them too, sweep the "+
+				"whole section, as in --set 'sweep.%s={%s}'", a.key.Text, strings.Join(section, "."),
+				strings.Join(values, ", "))
 		}
 	}
 }

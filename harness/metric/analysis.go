@@ -97,11 +97,8 @@ func (a *Analysis) Summary(options Options) Summary {
 // Value returns one metric without its interval. It reports false if the trials do not
 // allow that metric, or do not reach its operating point.
 func Value(set *score.Set, name string, options Options) (float64, bool) {
-	measured := Analyse(set).measure(name, options)
-	if measured == nil {
-		return math.NaN(), false
-	}
-	return measured.value, !math.IsNaN(measured.value)
+	value := cmp.Or(Analyse(set).measure(name, options), notReached(0)).value
+	return value, !math.IsNaN(value)
 }
 
 // Estimate measures one metric, if the trials allow it.

@@ -33,7 +33,7 @@ func Compare(system, baseline *score.Set, name string, options Options) (Differe
 	}
 	// A few users who all differ alike, or not at all, must not make the difference certain.
 	floor := max(f.unseenUser, g.unseenUser) / 3
-	paired := subtractByUser(system.Users, f.deletions, baseline.Users, g.deletions)
+	paired := subtractByUser(system.Users, f, baseline.Users, g)
 	standardError := math.Sqrt(jackknife(paired, users) + floor*floor)
 	margin := student(users).Quantile(1-tail) * standardError
 	estimate := Estimate{
@@ -44,19 +44,17 @@ func Compare(system, baseline *score.Set, name string, options Options) (Differe
 }
 
 // subtractByUser subtracts the baseline's deletions from the system's, user by user.
-func subtractByUser(
-	users []string, deletions []float64, baselineUsers []string, baselineDeletions []float64,
-) []float64 {
+func subtractByUser(users []string, system *measurement, baselineUsers []string, baseline *measurement) []float64 {
 	place := make(map[string]int, len(users))
 	for i, user := range users {
 		place[user] = i
 	}
-	paired := slices.Clone(deletions)
+	paired := slices.Clone(system.deletions)
 	for j, user := range baselineUsers {
 		if i, ok := place[user]; ok {
-			paired[i] -= baselineDeletions[j]
+			paired[i] -= baseline.deletions[j]
 		} else {
-			paired = append(paired, -baselineDeletions[j])
+			paired = append(paired, -baseline.deletions[j])
 		}
 	}
 	return paired

@@ -100,15 +100,14 @@ func (a *Analysis) meanUserEER() *measurement {
 	share := c.farShare(c.cross())
 	distinctGenuine := float64(c.genuine.distinct) / c.genuine.total // the share that are not repeats
 	distinctImpostor := float64(c.impostor.distinct) / c.impostor.total
-	terms := map[int]float64{}
+	terms, trials, bias := map[int]float64{}, 0, 0.0
 	for _, u := range all {
 		terms[u.user] = u.eer
+		trials += int(u.genuine + u.impostor)
+		bias += stepBias / min(u.genuine*distinctGenuine, u.impostor*distinctImpostor) / n
 	}
 	f := meanOverUsers(terms, len(a.set.Users))
-	for _, u := range all {
-		f.trials += int(u.genuine + u.impostor)
-		f.bias += stepBias / min(u.genuine*distinctGenuine, u.impostor*distinctImpostor) / n
-	}
+	f.trials, f.bias = trials, bias
 	floats.AddScaled(f.deletions, share/max(n-1, 1), a.claimedUsers().asImpostor)
 	f.binomial = f.value * (1 - f.value) *
 		(share*share/float64(c.impostor.distinct) + (1-share)*(1-share)/float64(c.genuine.distinct))

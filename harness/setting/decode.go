@@ -174,13 +174,18 @@ func (d *Decoder) keys(n *Node, into reflect.Value, key string) []reflect.Value 
 		switch {
 		case undecided || slices.Contains(valid, given.Text):
 		case chosen != "" && chooser.someVariantHas(given.Text):
-			d.fail(given.Position, key, fmt.Sprintf("%q does not apply to %s; remove it, or set or sweep the whole "+
+			d.fail(given.Position, key, fmt.Sprintf("%q does not apply to %s; remove it, or set the whole "+
 				"section. The keys that apply are: %s", given.Text, chosen, strings.Join(valid, ", ")))
 		default:
 			d.fail(given.Position, key, fmt.Sprintf("unknown key %q; %s", given.Text, Suggest(given.Text, valid)))
 		}
 	}
 	return parts
+}
+
+// IsKeyOfAnotherVariant reports whether the problem is a key that only another type or preset has.
+func (p Problem) IsKeyOfAnotherVariant() bool {
+	return strings.Contains(p.Message, `" does not apply to `)
 }
 
 // Blame reports a [Checker]'s errors, each at the deepest part of its key that was typed.

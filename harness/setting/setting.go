@@ -149,24 +149,19 @@ func walk(v reflect.Value, wanted reflect.Type, visit func(reflect.Value)) {
 		visit(v)
 		return
 	}
-	switch shapeOf(v.Type()) {
-	case optional:
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
 		walk(v.Elem(), wanted, visit)
-	case choice:
-		walk(v.FieldByName("Value").Elem(), wanted, visit)
-	case patch:
-		walk(v.FieldByName("Value"), wanted, visit)
-	case list:
+	case reflect.Slice:
 		for i := range v.Len() {
 			walk(v.Index(i), wanted, visit)
 		}
-	case named:
-		for i := range v.Len() {
-			walk(v.Index(i).FieldByName("Value"), wanted, visit)
-		}
-	case section:
+	case reflect.Struct:
 		for _, f := range fieldsOf(v.Type()) {
 			walk(v.FieldByIndex(f.Index), wanted, visit)
+		}
+		if v.Type().PkgPath() == pathType.PkgPath() { // a Choice, a Patch or an Entry
+			walk(v.FieldByName("Value"), wanted, visit)
 		}
 	}
 }
