@@ -48,15 +48,13 @@ func (r *report) deviation(point int, name string) string {
 
 func (r *report) headline() *exhibit {
 	t, metrics := r.listPoints("Main results", r.order), r.headlineMetrics()
-	ranked := r.Layout.Leaderboard && len(r.Points) > 1
-	if ranked {
+	if r.Layout.Leaderboard && len(r.Points) > 1 {
 		t.Title = "Leaderboard, by " + inSentence(r.Metric)
 		t.text(numbers("Rank"), r.rank)
 	}
 	for _, name := range metrics {
 		r.addMetric(t, name)
 	}
-	ranking := len(t.Columns)
 	if slices.Contains(metrics, metric.Accuracy) {
 		column := numbers("Enrolled")
 		column.Note = "Enrolled is the number of users among whom each test is identified."
@@ -64,9 +62,6 @@ func (r *report) headline() *exhibit {
 		t.text(beside("Chance (%)", ""), func(p int) string { return percent(chance(r.Points[p])) })
 	}
 	r.addControls(t)
-	if ranked {
-		t.MoveConstantsToNote(ranking)
-	}
 	return t.exhibit("headline")
 }
 
@@ -178,15 +173,12 @@ func (r *report) published() *exhibit {
 }
 
 func (r *report) foldName(p study.Published) string {
-	if p.Fold == "" {
-		return "all"
-	}
 	for _, t := range r.Points[p.Point].Scores.Tables {
-		if t.Split == p.Fold {
+		if p.Fold != "" && t.Split == p.Fold {
 			return t.SplitName
 		}
 	}
-	return p.Fold
+	return cmp.Or(p.Fold, "all")
 }
 
 // asPublished keeps every digit that a paper gave.

@@ -53,23 +53,23 @@ func trace(roc *metric.ROC, place func(metric.OperatingPoint) chart.XY) []chart.
 
 // overlay draws curves that rest on the same trials as the named metric. It returns nil if no point has one.
 // Points that are too many for one panel are shared out.
-func (a *analysis) overlay(file, name string, x, y chart.Axis, style func(int) chart.Style) *chart.Figure {
-	curves := a.curves[file]
-	points := slices.DeleteFunc(a.curvePoints(file), func(point int) bool { return curves[point] == nil })
+func (r *report) overlay(e *exhibit, name string, x, y chart.Axis, style func(int) chart.Style) *exhibit {
+	curves := r.curves[e.Name]
+	points := slices.DeleteFunc(r.curvePoints(e.Name), func(point int) bool { return curves[point] == nil })
 	if len(points) == 0 {
 		return nil
 	}
-	lines, panels := a.curveLayout(points)
-	figure := &chart.Figure{Width: chart.Column, LegendTitle: labelOf(lines), Stamps: a.stamps(name, points...)}
-	lineName := func(point int) string { return a.nameOn(lines, point, false) }
-	names := a.namesOn(lines, points)
-	for _, group := range slice.GroupBy(points, func(point int) string { return a.nameOn(panels, point, true) }) {
+	lines, panels := r.curveLayout(points)
+	figure := &chart.Figure{Width: chart.Column, LegendTitle: labelOf(lines)}
+	lineName := func(point int) string { return r.nameOn(lines, point, false) }
+	names := r.namesOn(lines, points)
+	for _, group := range slice.GroupBy(points, func(point int) string { return r.nameOn(panels, point, true) }) {
 		parts := (len(group) + chart.Colours - 1) / chart.Colours
 		for part := range slices.Chunk(group, (len(group)+parts-1)/parts) {
-			panel := chart.Panel{Title: a.nameOn(panels, part[0], true), X: x, Y: y}
+			panel := chart.Panel{Title: r.nameOn(panels, part[0], true), X: x, Y: y}
 			for _, point := range part {
 				panel.Series = append(panel.Series, chart.Series{
-					Name:  lineName(point) + a.optimisticSuffix(name, []int{point}, points),
+					Name:  lineName(point) + r.optimisticSuffix(name, []int{point}, points),
 					Style: style(slices.Index(names, lineName(point))), Points: curves[point],
 				})
 			}
@@ -83,7 +83,8 @@ func (a *analysis) overlay(file, name string, x, y chart.Axis, style func(int) c
 			figure.RowHeight = chart.GridRowHeight(min(rows, 5))
 		}
 	}
-	return figure
+	e.Figure = figure
+	return r.caution(e, points, name)
 }
 
 // panelColumns gives each value of the last of several axes a column, where n panels make a full grid of them.

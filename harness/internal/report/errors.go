@@ -10,14 +10,14 @@ import (
 	"earmark/harness/metric"
 )
 
-func (a *analysis) errors() []*exhibit {
+func (r *report) errors() []*exhibit {
 	worstFirst := func(p, q metric.Errors) int {
 		return cmp.Or(cmp.Compare(q.Misidentified.Rate(), p.Misidentified.Rate()), cmp.Compare(q.EER, p.EER))
 	}
-	users := slices.SortedStableFunc(slices.Values(a.users), worstFirst)
-	return append(a.breakdowns(a.labels),
-		a.subsetTable("Results by fold", "Fold", a.folds, a.headlineMetrics()).exhibit("folds"),
-		a.errorsBy("session", a.sessionWord(), a.sessions), a.errorsBy("user", "user", users), a.failureList())
+	users := slices.SortedStableFunc(slices.Values(r.users), worstFirst)
+	return append(r.breakdowns(r.labels),
+		r.subsetTable("Results by fold", "Fold", r.folds, r.headlineMetrics()).exhibit("folds"),
+		r.errorsBy("session", r.sessionWord(), r.sessions), r.errorsBy("user", "user", users), r.failureList())
 }
 
 // errorKinds are the columns of a table of errors. Those without trials are left out.
@@ -48,11 +48,11 @@ func addErrors[T any](t *listing[T], of func(T) metric.Errors) {
 	}
 }
 
-func (a *analysis) errorsBy(label, noun string, rows []metric.Errors) *exhibit {
+func (r *report) errorsBy(label, noun string, rows []metric.Errors) *exhibit {
 	if len(rows) < 2 {
 		return nil
 	}
-	t := listDetail(a, "Errors by "+noun, metric.EER, rows)
+	t := listDetail(r, "Errors by "+noun, metric.EER, rows)
 	t.add(table.Column{Head: capitalised(noun), Field: capitalised(label), Key: true},
 		func(e metric.Errors) table.Cell { return words(e.Name) })
 	addErrors(t, func(e metric.Errors) metric.Errors { return e })

@@ -117,8 +117,8 @@ func TestPanelsOfTwoKeysMakeAGrid(t *testing.T) {
 }
 
 func TestADETNamesASystemThatLeavesNoCurve(t *testing.T) {
-	found, err := newReport(scoresRun(100)).analyse(t.Context())
-	if err != nil {
+	found := newReport(scoresRun(100))
+	if err := found.analyse(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	found.curves["det"][0] = []chart.XY{{Y: 100}, {}, {X: 100}}

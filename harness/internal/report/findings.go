@@ -21,14 +21,6 @@ func (r *report) optimistic(name string, points ...int) bool {
 	return !slices.ContainsFunc(points, func(point int) bool { return r.Points[point].Optimism(name) == nil })
 }
 
-// stamps cautions against a figure in which everything is optimistic, or some length was not recorded.
-func (r *report) stamps(name string, points ...int) (stamps []string) {
-	if r.optimistic(name, points...) {
-		stamps = []string{"optimistic"}
-	}
-	return append(stamps, r.lengthStamps(points)...)
-}
-
 func (r *report) lengthStamps(points []int) []string {
 	var lengths []string
 	longest := 0.0
@@ -92,32 +84,32 @@ func (r *report) lengthMarks(point int) []table.Mark {
 		Meaning: "This length was " + notRecorded + ": " + given + " on average."}}
 }
 
-// optimismReasons lists each reason of the run once, so that each has one sign in all tables.
-func (r *report) optimismReasons() (kinds []audit.Kind) {
-	for _, point := range r.Points {
-		for _, estimate := range point.Summary.Estimates {
-			if f := point.Optimism(estimate.Name); f != nil {
-				kinds = append(kinds, f.Kind)
-			}
-		}
-	}
-	return slice.Distinct(kinds)
-}
-
-// cautions is a sentence for each footnote that the metrics have at any of the points.
-func (r *report) cautions(points []int, metrics ...string) string {
-	var sentences []string
-	for _, point := range points {
-		for _, name := range metrics {
+// caution tells, in a figure and in its caption, what is wrong with the metrics at any of the points. It stamps a
+// metric as optimistic only if all the points are.
+func (r *report) caution(e *exhibit, points []int, metrics ...string) *exhibit {
+	var sentences, optimistic []string
+	for _, name := range metrics {
+		for _, point := range points {
 			for _, mark := range r.optimismMarks(name, point) {
 				sentences = append(sentences, " "+mark.Meaning)
 			}
 		}
+		if r.optimistic(name, points...) {
+			optimistic = append(optimistic, inSentence(name))
+		}
 	}
-	if stamps := r.lengthStamps(points); stamps != nil {
+	stamps := r.lengthStamps(points)
+	if stamps != nil {
 		sentences = append(sentences, " "+capitalised(strings.Join(stamps, "; "))+".")
 	}
-	return strings.Join(slice.Distinct(sentences), "")
+	if len(optimistic) == len(metrics) {
+		stamps = slices.Insert(stamps, 0, "optimistic")
+	} else if optimistic != nil {
+		stamps = slices.Insert(stamps, 0, "optimistic: "+strings.Join(optimistic, ", "))
+	}
+	e.Caption += strings.Join(slice.Distinct(sentences), "")
+	e.Figure.Stamps = append(stamps, e.Figure.Stamps...)
+	return e
 }
 
 // sessionWord does not call the parts of one sitting sessions.

@@ -11,9 +11,9 @@ import (
 	"earmark/harness/metric"
 )
 
-func (a *analysis) cmc() *exhibit {
+func (r *report) cmc() *exhibit {
 	ranks := 2
-	for _, curve := range a.curves["cmc"] {
+	for _, curve := range r.curves["cmc"] {
 		ranks = max(ranks, len(curve))
 	}
 	x, style := chart.Axis{Label: "Rank", Min: 1, Max: float64(ranks), Whole: true}, chart.Dotted
@@ -21,31 +21,26 @@ func (a *analysis) cmc() *exhibit {
 		x.Scale, style = chart.Log, chart.Curve
 	}
 	y := chart.Axis{Label: "Identified within the rank (%)"}
-	figure := a.overlay("cmc", metric.Accuracy, x, y, style)
-	if figure == nil {
-		return nil
-	}
-	return &exhibit{Name: "cmc", Title: "CMC", Figure: figure,
-		Caption: "How often the true user is among the N users with the highest scores. Rank 1 is the accuracy." +
-			a.cautions(a.curvePoints("cmc"), metric.Accuracy)}
+	caption := "How often the true user is among the N users with the highest scores. Rank 1 is the accuracy."
+	return r.overlay(&exhibit{Name: "cmc", Title: "CMC", Caption: caption}, metric.Accuracy, x, y, style)
 }
 
-func (a *analysis) confusion() *exhibit {
-	point := a.Detail("confusion")
-	matrix := study.NewConfusion(a.scoresAt(point), mostUsers)
-	if matrix.Involved == 0 {
+func (r *report) confusion() *exhibit {
+	point := r.Detail("confusion")
+	users, rows, involved := study.Confusion(r.scoresAt(point), mostUsers)
+	if involved == 0 {
 		return nil
 	}
 	caption := "Each row is a true user, and shows what percentage of that user's tests was identified as " +
 		"each user. The diagonal is correct. A white cell is 0 %."
-	if matrix.Involved > mostUsers {
-		caption += fmt.Sprintf(" These are the %d most confused of %d users.", mostUsers, matrix.Involved)
+	if involved > mostUsers {
+		caption += fmt.Sprintf(" These are the %d most confused of %d users.", mostUsers, involved)
 	}
 	heat := &chart.Heat{Max: 100, Label: "Share of the user's tests (%)", Palette: chart.Sequential}
-	anyFailed := slices.ContainsFunc(matrix.Percent, func(row []float64) bool { return row[len(row)-1] > 0 })
-	for _, shares := range matrix.Percent {
+	anyFailed := slices.ContainsFunc(rows, func(row []float64) bool { return row[len(row)-1] > 0 })
+	for _, shares := range rows {
 		if !anyFailed {
-			shares = shares[:len(matrix.Users)]
+			shares = shares[:len(users)]
 		}
 		texts := make([]string, len(shares))
 		for i, share := range shares {
@@ -62,26 +57,26 @@ func (a *analysis) confusion() *exhibit {
 		}
 		heat.Rows, heat.Texts = append(heat.Rows, shares), append(heat.Texts, texts)
 	}
-	names := slice.Map(matrix.Users, func(user int) string { return a.Points[point].Scores.Users[user] })
+	names := slice.Map(users, func(user int) string { return r.Points[point].Scores.Users[user] })
 	x, y := chart.Axis{Label: "Identified as", Names: names}, chart.Axis{Label: "User", Names: names}
 	if anyFailed {
 		x.Names = append(slices.Clone(names), "(failed)")
 		caption += " The last column holds the tests that could not be scored."
 	}
-	figure := a.detailFigure(point, metric.Accuracy, chart.Panel{X: x, Y: y, Heat: heat})
+	figure := &chart.Figure{Width: chart.Column, Panels: []chart.Panel{{Title: r.name(point), X: x, Y: y, Heat: heat}}}
 	if len(x.Names) > 12 || slices.ContainsFunc(names, func(name string) bool { return len(name) > 12 }) {
 		figure.Width = chart.Page
 	}
-	if enrolled := a.Points[point].Summary.Enrolled; enrolled > 0 && enrolled < float64(matrix.Involved-1) {
+	if enrolled := r.Points[point].Summary.Enrolled; enrolled > 0 && enrolled < float64(involved-1) {
 		figure.Stamps = append(figure.Stamps, "a test chooses between "+amount(enrolled)+" users")
 		caption += " Users who were never enrolled together could not be confused."
 	}
-	caption += a.cautions([]int{point}, metric.Accuracy)
-	return &exhibit{Name: "confusion", Title: "Confusion matrix", Caption: caption, Figure: figure}
+	e := &exhibit{Name: "confusion", Title: "Confusion matrix", Caption: caption, Figure: figure}
+	return r.caution(e, []int{point}, metric.Accuracy)
 }
 
-func (a *analysis) confusedPairs() *exhibit {
-	t := listDetail(a, "Most confused pairs", metric.Accuracy, a.detailed.Confused(10))
+func (r *report) confusedPairs() *exhibit {
+	t := listDetail(r, "Most confused pairs", metric.Accuracy, r.detailed.Confused(10))
 	t.Note = "Tests of one user that were identified as another user." + onceAFold
 	t.text(keys("User"), func(p metric.Pair) string { return p.User })
 	t.text(keys("Taken for"), func(p metric.Pair) string { return p.TakenFor })

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"earmark/harness/experiment"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/study"
 )
@@ -26,19 +27,16 @@ type layout struct {
 func layOut(axes []axis, wish experiment.Plot) layout {
 	free := slices.Clone(axes)
 	take := func(key string) []axis {
-		i := slices.IndexFunc(free, func(a axis) bool { return a.key == key })
-		if i < 0 {
-			return nil
-		}
-		taken := free[i]
-		free = slices.Delete(free, i, i+1)
-		return []axis{taken}
+		isWished := func(a axis) bool { return a.key == key }
+		taken := slice.Filter(free, isWished)
+		free = slices.DeleteFunc(free, isWished)
+		return taken
 	}
 	x, lines, panels := take(wish.X), take(wish.Lines), take(wish.Panels)
-	wantsLines := lines != nil
+	wantsLines := len(lines) > 0
 	slices.SortStableFunc(free, func(a, b axis) int { return cmp.Compare(len(b.values), len(a.values)) })
 	for _, source := range []*[]axis{&free, &panels, &lines} { // a plot needs its x, whatever was wished
-		if x == nil && len(*source) > 0 {
+		if len(x) == 0 && len(*source) > 0 {
 			i := max(0, slices.IndexFunc(*source, func(a axis) bool { return a.scale() != nil }))
 			x = []axis{(*source)[i]}
 			*source = slices.Delete(*source, i, i+1)

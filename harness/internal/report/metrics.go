@@ -1,7 +1,6 @@
 package report
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,9 +57,4 @@ func note(e metric.Estimate, optimism *audit.Finding, point study.Point) string 
 	return strings.TrimPrefix(strings.Join(notes, "; "), "; ")
 }
 
-func exact(value float64) string {
-	if math.IsNaN(value) {
-		return ""
-	}
-	return strconv.FormatFloat(value, 'f', -1, 64)
-}
+func exact(value float64) string { return fixed(value, -1) }

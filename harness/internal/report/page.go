@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"strings"
 
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/report/table"
 )
@@ -39,17 +40,12 @@ func (r *report) page(sections []section) ([]byte, error) {
 	var out bytes.Buffer
 	err := pageTemplate.Execute(&out, struct {
 		*report
-		Heading  string
 		Style    template.CSS
 		Sections []section
-	}{r, r.heading(), template.CSS(pageStyle), sections})
+	}{r, template.CSS(pageStyle), sections})
 	return out.Bytes(), err
 }
 
 func printableLines(text string) string {
-	lines := strings.Split(strings.TrimSpace(text), "\n")
-	for i, line := range lines {
-		lines[i] = wording.Printable(line)
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(slice.Map(strings.Split(strings.TrimSpace(text), "\n"), wording.Printable), "\n")
 }

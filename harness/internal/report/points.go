@@ -120,15 +120,6 @@ func (r *report) namesOn(axes []axis, points []int) []string {
 // name tells a point from the others, in a sentence.
 func (r *report) name(point int) string { return r.nameOn(r.axes, point, true) }
 
-// fullName gives a point in the words of the experiment file.
-func (r *report) fullName(point int) string {
-	var parts []string
-	for column, key := range r.Keys {
-		parts = append(parts, key+" = "+r.Points[point].Values[column])
-	}
-	return strings.Join(parts, ", ")
-}
-
 // labelOf titles a list of names from nameOn. With several axes, the names hold their own labels.
 func labelOf(axes []axis) string {
 	if len(axes) != 1 {

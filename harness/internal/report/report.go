@@ -19,6 +19,7 @@ import (
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/study"
 	"earmark/harness/internal/validity/audit"
+	"earmark/harness/metric"
 )
 
 // mostUsers is how many users a figure shows side by side.
@@ -30,8 +31,13 @@ type report struct {
 	axes    []axis                  // the keys that have several values
 	detail  int                     // the point that is shown where only one can be
 	order   []int                   // of the points, in tables
-	reasons []audit.Kind            // why any result is optimistic
+	reasons []audit.Kind            // why any result is optimistic; each has one sign in all tables
 	band    func() (first, end int) // of the spectra; see [study.Sounds.Band]
+
+	detailed        *metric.Analysis // of the point that is shown in detail; this and the rest come from analyse
+	users, sessions []metric.Errors  // at that point
+	folds, labels   []study.Subset
+	curves          map[string][][]chart.XY // by figure and point; nil for one that is not drawn
 }
 
 // section is a part of the page. Exhibits that are nil are left out, and so is a section without any.
@@ -52,7 +58,14 @@ type exhibit struct {
 
 func newReport(run *study.Result) *report {
 	r := &report{Result: run, detail: run.Detail(""), band: sync.OnceValues(run.Sounds.Band)}
-	r.axes, r.reasons, r.order = axesOf(run, r.AllPoints()), r.optimismReasons(), r.AllPoints()
+	r.axes, r.order = axesOf(run, r.AllPoints()), r.AllPoints()
+	for _, point := range r.Points {
+		for _, estimate := range point.Summary.Estimates {
+			if f := point.Optimism(estimate.Name); f != nil && !slices.Contains(r.reasons, f.Kind) {
+				r.reasons = append(r.reasons, f.Kind)
+			}
+		}
+	}
 	if r.Layout.Leaderboard {
 		r.order = r.Ranked()
 	}
@@ -92,22 +105,18 @@ func Files(ctx context.Context, run *study.Result) ([]store.File, error) {
 }
 
 func (r *report) sections(ctx context.Context) ([]section, error) {
-	a, err := r.analyse(ctx)
-	if err != nil {
+	if err := r.analyse(ctx); err != nil {
 		return nil, err
 	}
-	var whyUnverified, whichTakes string
-	if a.detailed.ROC() == nil {
-		whyUnverified = a.whyDetail()
-	}
+	whichTakes := ""
 	if len(r.Points) > 1 {
 		whichTakes = "These figures use the settings of the first sweep point that can give them."
 	}
 	sections := []section{
 		{"results", "Results", "", r.answer()},
-		{"verification", "Verification", a.whyDetail(), a.verification()},
-		{"identification", "Identification", whyUnverified, []*exhibit{a.cmc(), a.confusion(), a.confusedPairs()}},
-		{"errors", "Where the errors occur", "", a.errors()},
+		{"verification", "Verification", r.whyDetail(), r.verification()},
+		{"identification", "Identification", "", []*exhibit{r.cmc(), r.confusion(), r.confusedPairs()}},
+		{"errors", "Where the errors occur", r.whyDetail(), r.errors()},
 		{"sounds", "The takes", whichTakes, r.takes()},
 		{"sweep", "The sweep", "", r.sweeps()},
 	}

@@ -38,7 +38,7 @@ func restyle(name string, figure chart.Figure, s experiment.Drawing) *restyling 
 	f.renameEntries(s.LegendLabels)
 	f.changeAxis("x", s.XLabel, s.XLimits)
 	f.changeAxis("y", s.YLabel, s.YLimits)
-	f.Serif, f.Legend = s.Font == "serif", chart.Place(s.Legend)
+	f.Serif, f.Legend = s.Font == "serif", s.Legend
 	if s.Optimistic == "caption" {
 		f.Stamps = slice.Filter(f.Stamps, func(stamp string) bool { return !strings.HasPrefix(stamp, "optimistic") })
 	}
@@ -46,10 +46,9 @@ func restyle(name string, figure chart.Figure, s experiment.Drawing) *restyling 
 }
 
 func (f *restyling) ignore(key, format string, args ...any) {
-	f.ignored = append(f.ignored, study.Ignored{Key: figureKey(f.name) + "." + key, Why: fmt.Sprintf(format, args...)})
+	key = "plot.figures." + f.name + "." + key
+	f.ignored = append(f.ignored, study.Ignored{Key: key, Why: fmt.Sprintf(format, args...)})
 }
-
-func figureKey(name string) string { return "plot.figures." + name }
 
 func (f *restyling) resize(s experiment.Drawing) {
 	narrowed := s.Width > 0 && vg.Length(s.Width) < 0.75*f.Width
@@ -175,7 +174,7 @@ func (r *report) absentFigures(figures []*exhibit) (ignored []study.Ignored) {
 	for _, figure := range r.Layout.Figures {
 		if !slices.Contains(names, figure.Name) {
 			why := "this run has no such figure; it has: " + strings.Join(names, ", ")
-			ignored = append(ignored, study.Ignored{Key: figureKey(figure.Name), Why: why})
+			ignored = append(ignored, study.Ignored{Key: "plot.figures." + figure.Name, Why: why})
 		}
 	}
 	return ignored

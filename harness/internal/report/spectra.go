@@ -61,18 +61,6 @@ func (r *report) spectraFigure(panels []chart.Panel) *chart.Figure {
 	return &chart.Figure{Width: chart.Page, Panels: panels, Shared: true}
 }
 
-func (r *report) takes() []*exhibit {
-	figures := []*exhibit{r.takeMap()}
-	if r.Sounds == nil {
-		return figures
-	}
-	if users, which := firstUsers(r.Sounds.ByUser()); len(users) > 0 && len(r.Sounds.Hz) > 1 {
-		figures = append(figures,
-			r.densities(users, which), r.responses(), r.sessionPanels(users, which), r.separation())
-	}
-	return append(figures, r.example(), r.presses(), r.timingErrors())
-}
-
 // firstUsers keeps as many as a figure can show, and says which those are.
 func firstUsers[T any](users []T) (shown []T, which string) {
 	if len(users) > mostUsers {

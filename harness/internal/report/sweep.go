@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"gonum.org/v1/plot/vg"
@@ -91,21 +90,13 @@ func (s sweep) exhibit(file string, metrics ...string) *exhibit {
 	}
 	figure := &chart.Figure{Width: chart.Page, Shared: len(s.panels) > 0, LegendTitle: labelOf(s.lines)}
 	title := func(point int) string { return s.nameOn(s.panels, point, true) }
-	var optimistic []string
 	for _, name := range metrics {
 		for _, points := range slice.GroupBy(s.points, title) {
 			panel := s.panel(name, points)
 			panel.Title = title(points[0]) + s.optimisticSuffix(name, points, s.points)
 			figure.Panels = append(figure.Panels, panel)
 		}
-		if s.optimistic(name, s.points...) {
-			optimistic = append(optimistic, inSentence(name))
-		}
 	}
-	if optimistic != nil {
-		figure.Stamps = []string{"optimistic: " + strings.Join(optimistic, ", ")}
-	}
-	figure.Stamps = append(figure.Stamps, s.lengthStamps(s.points)...)
 	if failed := slice.Filter(s.points, s.AllFailed); len(failed) > 0 {
 		figure.Stamps = append(figure.Stamps, "no test could be scored: "+wording.Listed(slice.Map(failed, s.name), 2))
 	}
@@ -118,12 +109,7 @@ func (s sweep) exhibit(file string, metrics ...string) *exhibit {
 	if !s.Layout.Leaderboard {
 		heading = capitalised(wording.And(slice.Map(metrics, inSentence))) + " by " + s.x.label
 	}
-	caption += s.cautions(s.points, metrics...)
-	if len(metrics) > 1 {
-		caption += " To draw one metric alone, give its figure any setting, such as " +
-			figureKey(sweepFigure(metrics[1])) + ".width=8.5cm."
-	}
-	return &exhibit{Name: file, Title: heading, Caption: caption, Figure: figure}
+	return s.caution(&exhibit{Name: file, Title: heading, Caption: caption, Figure: figure}, s.points, metrics...)
 }
 
 // size puts up to three metrics in one row, and lets a panel grow with the names down its side.
@@ -154,7 +140,10 @@ func (s sweep) panel(name string, points []int) chart.Panel {
 	x := chart.Axis{Label: headingOf(s.columns), Names: s.namesOn(s.columns, s.points)}
 	position := func(point int) float64 { return float64(slices.Index(x.Names, s.nameOn(s.columns, point, false))) }
 	if s.scale != nil {
-		x, position = *s.scale, s.number
+		x, position = *s.scale, func(point int) float64 {
+			number, _, _ := quantity(s.Points[point].Values[s.x.column])
+			return number
+		}
 	}
 	panel := chart.Panel{X: x, Y: chart.Axis{Label: head(name)}}
 	sideways := !s.joined && (s.Layout.Leaderboard || s.Layout.X != s.x.key) // names read best down the side
@@ -194,12 +183,6 @@ func (s sweep) panel(name string, points []int) chart.Panel {
 	}
 	panel.Series = append(panel.Series, marks...)
 	return panel
-}
-
-// number is a point's place on a numeric x axis.
-func (s sweep) number(point int) float64 {
-	number, _, _ := quantity(s.Points[point].Values[s.x.column])
-	return number
 }
 
 func (s sweep) heatMap(name string, points []int) chart.Panel {

@@ -29,7 +29,7 @@ func FullText(run *study.Result) string {
 }
 
 func (r *report) text(tables ...*exhibit) string {
-	heading := wording.Wrap(r.heading(), terminalWidth, "")
+	heading := wording.Wrap(r.Heading(), terminalWidth, "")
 	for _, line := range dataLines(r.Data) {
 		heading += wording.Wrap(line, terminalWidth, "  ")
 	}
@@ -66,7 +66,8 @@ func tableTexts(tables []*exhibit) (parts []string) {
 	return parts
 }
 
-func (r *report) heading() string { return cmp.Or(r.Title, r.Name, "Results") }
+// Heading titles the page and the text.
+func (r *report) Heading() string { return cmp.Or(r.Title, r.Name, "Results") }
 
 // dataLines describes each dataset once, however many ways a sweep renders it.
 func dataLines(data []store.Data) []string { return slice.Distinct(slice.Map(data, describe)) }

@@ -22,29 +22,30 @@ const (
 	eerLine   = "equal error rates"
 )
 
-func (a *analysis) verification() []*exhibit {
+func (r *report) verification() []*exhibit {
 	return []*exhibit{
-		a.roc("roc-open-set", "Open-set ROC", "A take is accepted if its best score over all enrolled users passes "+
+		r.roc("roc-open-set", "Open-set ROC", "A take is accepted if its best score over all enrolled users passes "+
 			"the threshold. A true acceptance must also name the right user, so a curve ends at the accuracy. "+
 			"A false acceptance accepts the user who was left out.", metric.OpenSetEER),
-		a.roc("roc", "ROC", "Each test is compared with each enrolled user's model, one at a time.", metric.EER),
-		a.det(), a.histograms(),
-		a.thresholds("thresholds-open-set", "Open-set thresholds", onceAFold, metric.OpenSetEER,
-			a.detailed.OpenSetROC()),
-		a.thresholds("thresholds", "Thresholds", "", metric.EER, a.detailed.ROC()),
+		r.roc("roc", "ROC", "Each test is compared with each enrolled user's model, one at a time.", metric.EER),
+		r.det(), r.histograms(),
+		r.thresholds("thresholds-open-set", "Open-set thresholds", onceAFold, metric.OpenSetEER,
+			r.detailed.OpenSetROC()),
+		r.thresholds("thresholds", "Thresholds", "", metric.EER, r.detailed.ROC()),
 	}
 }
 
-func (a *analysis) roc(file, title, caption, eer string) *exhibit {
+func (r *report) roc(file, title, caption, eer string) *exhibit {
 	x, y := chart.Axis{Label: farLabel, Max: 100}, chart.Axis{Label: "True acceptance rate (%)", Max: 100}
-	figure := a.overlay(file, eer, x, y, chart.Curve)
-	if figure == nil {
+	caption += " The EER lies where a curve meets the grey diagonal."
+	e := r.overlay(&exhibit{Name: file, Title: title, Caption: caption}, eer, x, y, chart.Curve)
+	if e == nil {
 		return nil
 	}
+	figure, points := e.Figure, r.curvePoints(file)
 	addGuide(figure, eerLine, chart.XY{Y: 100}, chart.XY{X: 100})
-	points := a.curvePoints(file)
-	corner := a.corner(eer, points)
-	nearEdge := func(point int) bool { return 150*a.estimate(point, eer).Value > corner }
+	corner := r.corner(eer, points)
+	nearEdge := func(point int) bool { return 150*r.estimate(point, eer).Value > corner }
 	switch {
 	case corner == 0:
 	case len(figure.Panels) == 1:
@@ -56,18 +57,17 @@ func (a *analysis) roc(file, title, caption, eer string) *exhibit {
 		for i := range figure.Panels {
 			figure.Panels[i].X.Max, figure.Panels[i].Y.Min = corner, 100-corner
 		}
-		caption += " The panels show the upper left corner."
+		e.Caption += " The panels show the upper left corner."
 	}
-	caption += " The EER lies where a curve meets the grey diagonal." + a.cautions(points, eer)
-	return &exhibit{Name: file, Title: title, Caption: caption, Figure: figure}
+	return e
 }
 
 // corner is the side, in percent, of a zoom that shows every EER but those far above the rest.
 // It is 0 where a zoom would not help: the EERs are large, or all are 0.
-func (a *analysis) corner(eer string, points []int) float64 {
+func (r *report) corner(eer string, points []int) float64 {
 	var rates []float64
 	for _, point := range points {
-		if rate := a.estimate(point, eer).Value; rate > 0 {
+		if rate := r.estimate(point, eer).Value; rate > 0 {
 			rates = append(rates, 100*rate)
 		}
 	}
@@ -84,36 +84,34 @@ func (a *analysis) corner(eer string, points []int) float64 {
 	return 0
 }
 
-func (a *analysis) det() *exhibit {
-	points := a.curvePoints("det")
-	fars, frrs := a.detRates(points)
+func (r *report) det() *exhibit {
+	fars, frrs := r.detRates(r.curvePoints("det"))
 	x := chart.Axis{Label: farLabel, Scale: chart.Probit}.Covering(fars)
 	y := chart.Axis{Label: "False rejection rate (%)", Scale: chart.Probit}.Covering(frrs)
-	figure := a.overlay("det", metric.EER, x, y, chart.Curve)
-	if figure == nil {
+	caption := "The two error rates at every threshold; lower left is better. The axes are normal deviate " +
+		"(probit) scales, which cannot show zero, so a system without errors has no curve."
+	e := r.overlay(&exhibit{Name: "det", Title: "DET", Caption: caption}, metric.EER, x, y, chart.Curve)
+	if e == nil {
 		return nil
 	}
-	for _, panel := range figure.Panels {
+	for _, panel := range e.Figure.Panels {
 		for i, series := range panel.Series {
 			if slices.Contains(series.Points, chart.XY{}) {
 				panel.Series[i].Name = strings.TrimSpace(series.Name + " (no errors)")
 			}
 		}
 	}
-	addGuide(figure, eerLine, chart.XY{}, chart.XY{X: 100, Y: 100})
-	caption := "The two error rates at every threshold; lower left is better. The axes are normal deviate " +
-		"(probit) scales, which cannot show zero, so a system without errors has no curve." +
-		a.cautions(points, metric.EER)
-	return &exhibit{Name: "det", Title: "DET", Figure: figure, Caption: caption}
+	addGuide(e.Figure, eerLine, chart.XY{}, chart.XY{X: 100, Y: 100})
+	return e
 }
 
 // detRates returns the rates, in percent, that a DET's frame must hold: those of the curves wherever both
 // errors occur and neither is so high as to be of no interest.
-func (a *analysis) detRates(points []int) (fars, frrs []float64) {
+func (r *report) detRates(points []int) (fars, frrs []float64) {
 	for _, point := range points {
-		eer := 100 * a.estimate(point, metric.EER).Value
+		eer := 100 * r.estimate(point, metric.EER).Value
 		highest := min(max(60, eer+30), 99)
-		for _, p := range append([]chart.XY{{X: eer, Y: eer}}, a.curves["det"][point]...) {
+		for _, p := range append([]chart.XY{{X: eer, Y: eer}}, r.curves["det"][point]...) {
 			if min(p.X, p.Y) > 0 && max(p.X, p.Y) <= highest {
 				fars, frrs = append(fars, p.X), append(frrs, p.Y)
 			}
@@ -125,9 +123,9 @@ func (a *analysis) detRates(points []int) (fars, frrs []float64) {
 	return fars, frrs
 }
 
-func (a *analysis) histograms() *exhibit {
-	point := a.Detail("scores")
-	roc := a.scoresAt(point).ROC()
+func (r *report) histograms() *exhibit {
+	point := r.Detail("scores")
+	roc := r.scoresAt(point).ROC()
 	if roc == nil {
 		return nil
 	}
@@ -152,7 +150,8 @@ func (a *analysis) histograms() *exhibit {
 	if tallest > 5*min(peaks[0], peaks[1]) { // one narrow peak would flatten the other histogram
 		panel.Y = chart.Axis{Label: panel.Y.Label, Scale: chart.Log, Min: 0.05, Max: 100}
 	}
-	figure := a.detailFigure(point, metric.EER, panel)
+	panel.Title = r.name(point)
+	figure := &chart.Figure{Width: chart.Column, Panels: []chart.Panel{panel}}
 	for _, row := range roc.Table(metric.Options{}) {
 		if row.Threshold >= histogram.Edges[0] && row.Threshold <= slices.Max(histogram.Edges) {
 			addGuide(figure, "threshold of the EER", chart.XY{X: row.Threshold}, chart.XY{X: row.Threshold, Y: tallest})
@@ -161,8 +160,8 @@ func (a *analysis) histograms() *exhibit {
 	caption := fmt.Sprintf("The scores of %s and %s. A higher score means a better match. Trials without a "+
 		"score are left out, and extreme scores are counted in the first and last bins.",
 		wording.Count(int(roc.Genuine), "genuine trial"), wording.Count(int(roc.Impostor), "impostor trial"))
-	caption += a.cautions([]int{point}, metric.EER)
-	return &exhibit{Name: "scores", Title: "Scores", Figure: figure, Caption: caption}
+	e := &exhibit{Name: "scores", Title: "Scores", Figure: figure, Caption: caption}
+	return r.caution(e, []int{point}, metric.EER)
 }
 
 func steps(name string, style chart.Style, edges, counts []float64) chart.Series {
@@ -177,24 +176,24 @@ func steps(name string, style chart.Style, edges, counts []float64) chart.Series
 	return series
 }
 
-func (a *analysis) thresholds(file, title, note, eer string, roc *metric.ROC) *exhibit {
+func (r *report) thresholds(file, title, note, eer string, roc *metric.ROC) *exhibit {
 	if roc == nil {
 		return nil
 	}
 	type row = metric.AimedPoint
-	t := listDetail(a, title, eer, roc.Table(a.Options))
+	t := listDetail(r, title, eer, roc.Table(r.Options))
 	t.Note = "A score at or above the threshold is accepted. These thresholds were chosen on " +
 		"the test data, so expect more errors from new users." + note
-	t.text(keys("Aim"), func(r row) string { return r.Aim })
-	t.text(numbers("Threshold"), func(r row) string {
-		if math.IsInf(r.Threshold, 1) {
+	t.text(keys("Aim"), func(p row) string { return p.Aim })
+	t.text(numbers("Threshold"), func(p row) string {
+		if math.IsInf(p.Threshold, 1) {
 			return "above all scores"
 		}
-		return strconv.FormatFloat(r.Threshold, 'g', 6, 64)
+		return strconv.FormatFloat(p.Threshold, 'g', 6, 64)
 	})
-	t.text(numbers("FAR (%)"), func(r row) string { return percent(r.FAR) })
-	t.text(numbers("False accepts"), func(r row) string { return outOf(r.FalseAccepts, roc.Impostor) })
-	t.text(numbers("FRR (%)"), func(r row) string { return percent(r.FRR) })
-	t.text(numbers("False rejects"), func(r row) string { return outOf(r.FalseRejects, roc.Genuine) })
+	t.text(numbers("FAR (%)"), func(p row) string { return percent(p.FAR) })
+	t.text(numbers("False accepts"), func(p row) string { return outOf(p.FalseAccepts, roc.Impostor) })
+	t.text(numbers("FRR (%)"), func(p row) string { return percent(p.FRR) })
+	t.text(numbers("False rejects"), func(p row) string { return outOf(p.FalseRejects, roc.Genuine) })
 	return t.exhibit(file)
 }

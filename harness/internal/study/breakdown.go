@@ -1,9 +1,13 @@
 package study
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/parallel"
@@ -89,6 +93,30 @@ func (r *Result) measure(analysis *metric.Analysis, metrics ...string) (summary 
 		}
 	}
 	return summary
+}
+
+// Confusion says, for each of some users, what percentage of their tests each of those users won, and then what
+// percentage nobody won. Of all who were involved in a test, it keeps those most often on either side of an error.
+func Confusion(a *metric.Analysis, most int) (users []int, percent [][]float64, involved int) {
+	counts, tests := a.Confusion(), a.IdentifiedTests()
+	wins, errors := make([]float64, len(counts)), make([]float64, len(counts))
+	for _, row := range counts {
+		floats.Add(wins, row)
+	}
+	for user, row := range counts {
+		if tests[user]+wins[user] > 0 {
+			users, errors[user] = append(users, user), wins[user]+(tests[user]-2*row[user])
+		}
+	}
+	slices.SortStableFunc(users, func(a, b int) int { return cmp.Compare(errors[b], errors[a]) })
+	users, involved = users[:min(len(users), most)], len(users)
+	slices.Sort(users)
+	for _, user := range users {
+		row := slice.Map(users, func(winner int) float64 { return 100 * counts[user][winner] / tests[user] })
+		failed := math.Round(1e9*(tests[user]-floats.Sum(counts[user]))) / 1e9 // tied users share a test
+		percent = append(percent, append(row, 100*failed/tests[user]))
+	}
+	return users, percent, involved
 }
 
 // CheckBy refuses a label of metrics.by that is neither user, session, take nor one of the further labels.

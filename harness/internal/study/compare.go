@@ -8,16 +8,15 @@ import (
 
 	"earmark/harness/experiment"
 	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/validity/audit"
 	"earmark/harness/metric"
+	"earmark/harness/setting"
 )
 
 // baselinePairs sets each point against the one that has the baseline's values and is otherwise the same.
 func (r *Result) baselinePairs(e *experiment.Experiment) []Comparison {
-	var keys []string
-	for _, entry := range e.Baseline {
-		keys = append(keys, entry.Name)
-	}
+	keys := slice.Map(e.Baseline, func(entry setting.Entry[string]) string { return entry.Name })
 	var pairs []Comparison
 	for _, points := range r.differingOnlyIn(e, keys) {
 		base := slices.IndexFunc(points, func(i int) bool { return e.Matches(&e.Points[i], e.Baseline) })

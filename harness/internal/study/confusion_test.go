@@ -17,9 +17,9 @@ func TestTheConfusionMatrixCountsFailedTests(t *testing.T) {
 		table.Scores = append(table.Scores, math.Inf(-1), math.Inf(-1))
 	}
 	set.Tables = []score.Table{table}
-	c := NewConfusion(metric.Analyse(set), 10)
-	if math.Abs(c.Percent[0][0]-100.0/13) > 1e-9 || math.Abs(c.Percent[0][2]-1200.0/13) > 1e-9 ||
-		c.Percent[1][2] != 0 {
-		t.Errorf("of 13 tests, one is right and 12 fail; got %v", c.Percent)
+	_, percent, _ := Confusion(metric.Analyse(set), 10)
+	if math.Abs(percent[0][0]-100.0/13) > 1e-9 || math.Abs(percent[0][2]-1200.0/13) > 1e-9 ||
+		percent[1][2] != 0 {
+		t.Errorf("of 13 tests, one is right and 12 fail; got %v", percent)
 	}
 }

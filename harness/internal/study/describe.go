@@ -76,7 +76,7 @@ func (d *described) say(template string) string {
 		case "?":
 			return ""
 		case "%":
-			return percentage(number)
+			return strconv.FormatFloat(100*number, 'g', 6, 64) + " %"
 		default:
 			return wording.Count(int(number), form)
 		}
@@ -141,8 +141,6 @@ func inWords(node *setting.Node) string {
 
 // spaced parts a number from its unit.
 func spaced(value string) string { return withUnit.ReplaceAllString(value, "$1 $2") }
-
-func percentage(share float64) string { return strconv.FormatFloat(100*share, 'g', 6, 64) + " %" }
 
 func nonEmpty(texts ...string) []string {
 	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })

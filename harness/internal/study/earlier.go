@@ -11,6 +11,7 @@ import (
 
 	"earmark/harness/dataset"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/validity/audit"
 	"earmark/harness/metric"
@@ -79,11 +80,7 @@ func (r *Result) auditAgain(dir string, format int, e *experiment.Experiment) er
 }
 
 func rosterOf(set *score.Set) *protocol.Roster {
-	takes := make([]dataset.Take, len(set.Takes))
-	for i, t := range set.Takes {
-		takes[i] = dataset.Take{
-			User: set.Users[t.User], Session: t.Session, Take: t.Take, Labels: t.Labels, Path: t.Path,
-		}
-	}
-	return protocol.NewRoster(takes)
+	return protocol.NewRoster(slice.Map(set.Takes, func(t score.Take) dataset.Take {
+		return dataset.Take{User: set.Users[t.User], Session: t.Session, Take: t.Take, Labels: t.Labels, Path: t.Path}
+	}))
 }

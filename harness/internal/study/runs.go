@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/metric"
+	"earmark/harness/score"
 	"earmark/harness/setting"
 )
 
@@ -37,7 +36,7 @@ func CompareRuns(ctx context.Context, runs []NamedRun, name string) (*Result, er
 	add := func(run NamedRun, point int) int {
 		if _, added := place[&run.Points[point]]; !added {
 			place[&run.Points[point]] = len(all.Points)
-			all.Points = append(all.Points, run.pointUnder(point, commonFolder(runs), all.Options))
+			all.Points = append(all.Points, run.pointUnder(point, all.Options))
 		}
 		return place[&run.Points[point]]
 	}
@@ -80,18 +79,6 @@ func CompareRuns(ctx context.Context, runs []NamedRun, name string) (*Result, er
 	return all, nil
 }
 
-// commonFolder is the folder that holds all the runs, with its last slash.
-func commonFolder(runs []NamedRun) string {
-	name, _, _ := strings.Cut(runs[0].Name, "@")
-	folder, _ := filepath.Split(strings.TrimRight(name, "/"))
-	for _, run := range runs {
-		if !strings.HasPrefix(run.Name, folder) || run.Name == folder {
-			return ""
-		}
-	}
-	return folder
-}
-
 // shortLabel follows a run's name with the values that tell a point from the run's others, as in ": mfcc, k = 3".
 func (run NamedRun) shortLabel(point int) string {
 	var parts []string
@@ -106,17 +93,14 @@ func (run NamedRun) shortLabel(point int) string {
 		}
 		parts = append(parts, value)
 	}
-	if parts == nil {
-		return ""
-	}
-	return ": " + strings.Join(parts, ", ")
+	return strings.TrimSuffix(run.Name+": "+strings.Join(parts, ", "), ": ")
 }
 
-// pointUnder names a point after its run within a folder, and measures it with those options.
-func (run NamedRun) pointUnder(i int, folder string, options metric.Options) Point {
+// pointUnder names a point after its run, and measures it with those options.
+func (run NamedRun) pointUnder(i int, options metric.Options) Point {
 	point := run.Points[i]
 	point.Origin = strings.TrimSpace(run.Name + " " + Label(run.Keys, point.Values))
-	point.Values = []string{strings.TrimPrefix(run.Name, folder) + run.shortLabel(i)}
+	point.Values = []string{run.shortLabel(i)}
 	if setting.Key(run.Options) != setting.Key(options) {
 		point.Summary = metric.Summarise(point.Scores, options)
 	}
@@ -155,16 +139,14 @@ func (r *Result) checkUsers(run, baseline NamedRun) error {
 }
 
 // users lists those who were tested, who may be fewer than the data has.
-func (r *Result) users() []string {
-	tested := map[string]bool{}
+func (r *Result) users() (tested []string) {
 	for _, point := range r.Points {
 		for _, table := range point.Scores.Tables {
-			for _, test := range table.Tests {
-				tested[point.Scores.Users[test.User]] = true
-			}
+			names := slice.Map(table.Tests, func(test score.Test) string { return point.Scores.Users[test.User] })
+			tested = slice.Distinct(append(tested, names...))
 		}
 	}
-	return slices.Collect(maps.Keys(tested))
+	return tested
 }
 
 // At keeps the one or more points that have these values, each given as KEY=VALUE, and drops those keys.

@@ -39,9 +39,7 @@ func (s *Sounds) occupied() []bool {
 	const rounding, leakage, quietest = 1e-9, 1e-6, 1e-3
 	typical := make([]float64, len(s.Hz))
 	for bin := range typical {
-		levels := slice.Map(s.Spectra, func(spectrum Spectrum) float64 { return spectrum.Density[bin] })
-		slices.Sort(levels)
-		typical[bin] = levels[len(levels)/2]
+		typical[bin] = slice.Median(slice.Map(s.Spectra, func(s Spectrum) float64 { return s.Density[bin] }))
 	}
 	mean := stat.Mean(typical, nil)
 	empty := min(max(rounding/s.Hz[len(s.Hz)-1], leakage*mean), quietest*mean)

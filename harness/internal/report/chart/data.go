@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +13,7 @@ import (
 // one for each axis label, and note, which holds the stamps. The ends of an error bar follow their value.
 func (f *Figure) data() []byte {
 	data := records{heads: []string{"panel", "series"}}
-	for _, panel := range f.Panels {
+	for _, panel := range f.fitted() {
 		if panel.Heat != nil {
 			data.addHeat(panel)
 		}
@@ -38,8 +37,11 @@ type records struct {
 	rows  []map[string]string
 }
 
-func (r *records) begin(panel, series string) {
-	r.rows = append(r.rows, map[string]string{"panel": panel, "series": series})
+// begin starts a row, at a place on the panel's axes.
+func (r *records) begin(panel Panel, series, x, y string) {
+	r.rows = append(r.rows, map[string]string{"panel": panel.Title, "series": series})
+	r.set(panel.X.Label, x)
+	r.set(panel.Y.Label, y)
 }
 
 // set fills a field of the last row.
@@ -51,18 +53,15 @@ func (r *records) set(head, value string) {
 }
 
 func (r *records) addSeries(panel Panel, series Series) {
-	x, y := cmp.Or(panel.X.Label, "x"), cmp.Or(panel.Y.Label, "y")
+	barred := panel.Y.Label
+	if panel.Y.Names != nil {
+		barred = panel.X.Label
+	}
 	for i, point := range series.Points {
-		r.begin(panel.Title, series.Name)
-		r.set(x, panel.X.text(point.X))
-		r.set(y, panel.Y.text(point.Y))
+		r.begin(panel, series.Name, panel.X.text(point.X), panel.Y.text(point.Y))
 		if series.Bars != nil {
-			head := y
-			if panel.Y.Names != nil {
-				head = x
-			}
-			r.set(head+" low", field(series.Bars[i][0]))
-			r.set(head+" high", field(series.Bars[i][1]))
+			r.set(barred+" low", field(series.Bars[i][0]))
+			r.set(barred+" high", field(series.Bars[i][1]))
 		}
 		for _, label := range series.Labels {
 			r.set(label.Head, label.Values[i])
@@ -77,9 +76,7 @@ func (r *records) addHeat(panel Panel) {
 			if !finite(value) {
 				continue
 			}
-			r.begin(panel.Title, "")
-			r.set(cmp.Or(panel.X.Label, "x"), panel.X.cell(column, len(values), false))
-			r.set(cmp.Or(panel.Y.Label, "y"), panel.Y.cell(row, len(rows), true))
+			r.begin(panel, "", panel.X.cell(column, len(values)), panel.Y.cell(row, len(rows)))
 			r.set(panel.Heat.Label, field(value))
 			if panel.Heat.Optimistic != nil {
 				r.set("optimistic", strconv.FormatBool(panel.Heat.Optimistic[row][column]))
@@ -89,11 +86,11 @@ func (r *records) addHeat(panel Panel) {
 }
 
 // cell is the name or the centre of the i-th of n cells along an axis.
-func (a Axis) cell(i, n int, topDown bool) string {
+func (a Axis) cell(i, n int) string {
 	if a.Names != nil {
 		return a.Names[i]
 	}
-	if topDown {
+	if a.vertical { // rows run top down
 		i = n - 1 - i
 	}
 	return field(a.Min + (float64(i)+0.5)/float64(n)*(a.Max-a.Min))

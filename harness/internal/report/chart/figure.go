@@ -36,8 +36,8 @@ type Figure struct {
 	Serif       bool
 	Columns     int // 0 puts all panels in one row
 	Panels      []Panel
-	Shared      bool // the panels have the same axes, which are labelled once
-	Legend      Place
+	Shared      bool     // the panels have the same axes, which are labelled once
+	Legend      string   // "none", a corner such as "top-left", or else below the panels
 	LegendTitle string   // what the names of the series are values of
 	Stamps      []string // words of caution in the corner
 }
@@ -66,7 +66,7 @@ func (f *Figure) grid() (columns, rows int) {
 // bands returns the heights of what lies above and below the panels.
 func (f *Figure) bands(pen pen) (above, below vg.Length) {
 	above, below = margin, margin
-	if !f.Legend.isCorner() {
+	if !f.legendInside() {
 		below += f.legend(pen).height()
 	}
 	above += vg.Length(len(f.stampLines(pen))) * pen.scaled(lineHeight)
@@ -94,9 +94,9 @@ func (f *Figure) height(pen pen) (vg.Length, error) {
 	above, below := f.bands(pen)
 	panelWidth := f.Width / vg.Length(columns)
 	height := cmp.Or(f.Height, above+vg.Length(rows)*cmp.Or(pen.scaled(f.RowHeight), panelWidth-12)+below)
-	least := pen.scaled(axisRoom) + lineHeight
-	if f.Shared {
-		least = pen.scaled(lineHeight)
+	least := pen.scaled(lineHeight)
+	if !f.Shared {
+		least += pen.scaled(axisRoom)
 	}
 	if min(panelWidth, (height-above-below)/vg.Length(rows)) < least {
 		return 0, errors.New("its panels have no room; give it a larger width or height, or a smaller font_size")
@@ -124,7 +124,7 @@ func (f *Figure) draw(c draw.Canvas, pen pen) {
 		heat.drawColourBar(c, pen, vg.Point{X: (data.Min.X + data.Max.X) / 2, Y: floor})
 		floor -= pen.scaled(colourBarHeight)
 	}
-	if f.Legend.isCorner() {
+	if f.legendInside() {
 		f.legend(pen).drawInside(c, data, f.Legend)
 	} else {
 		f.legend(pen).drawBelow(c, floor)

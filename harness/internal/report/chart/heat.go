@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -105,10 +106,7 @@ func (h *Heat) drawColourBar(c draw.Canvas, pen pen, top vg.Point) {
 	middle := top.Y - pen.scaled(10.5)
 	pen.write(c, pen.style(pen.small, text.XRight, text.YCenter), vg.Point{X: left - 2*margin, Y: middle + 0.5}, label)
 
-	ramp := Heat{Rows: [][]float64{make([]float64, shades)}, Max: shades - 1, Palette: h.Palette}
-	for i := range ramp.Rows[0] {
-		ramp.Rows[0][i] = float64(i)
-	}
+	ramp := Heat{Rows: [][]float64{floats.Span(make([]float64, shades), 0, 1)}, Max: 1, Palette: h.Palette}
 	c.Min, c.Max = vg.Point{X: left, Y: middle - 3.5}, vg.Point{X: left + width, Y: middle + 3.5}
 	c.DrawImage(c.Rectangle, ramp.picture(c.Size()))
 	Axis{Min: h.Min, Max: h.Max}.fit(extent{h.Min, h.Max}).draw(c, pen, false)

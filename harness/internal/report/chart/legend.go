@@ -17,10 +17,8 @@ const (
 	legendRow   vg.Length = 10.5
 )
 
-// Place is where a legend stands: "none", a corner such as "top-left", or else below the panels.
-type Place string
-
-func (p Place) isCorner() bool { return strings.Contains(string(p), "-") }
+// legendInside reports whether the legend stands in a corner of the panels.
+func (f *Figure) legendInside() bool { return strings.Contains(f.Legend, "-") }
 
 // legend is rows of entries.
 type legend struct {
@@ -45,7 +43,7 @@ func (f *Figure) legend(pen pen) legend {
 		entries[i].Name = name
 		entries[i].width = entries[i].indent() + pen.width(name, pen.small) + entryGap
 	}
-	if f.Legend.isCorner() {
+	if f.legendInside() {
 		return legend{pen, flow(entries, 0)}
 	}
 	rows := flow(entries, room+entryGap)
@@ -68,7 +66,7 @@ func flow(entries []entry, room vg.Length) (rows [][]entry) {
 
 // entries has each name once, annotations last.
 func (f *Figure) entries() []entry {
-	var named, annotations []entry
+	var entries []entry
 	seen := map[string]bool{"": true}
 	for _, panel := range f.Panels {
 		for _, series := range panel.Series {
@@ -76,17 +74,14 @@ func (f *Figure) entries() []entry {
 				continue
 			}
 			seen[series.Name] = true
-			if series.Style.annotation {
-				annotations = append(annotations, entry{Series: series})
-			} else {
-				named = append(named, entry{Series: series})
-			}
+			entries = append(entries, entry{Series: series})
 		}
 	}
+	named := slice.Filter(entries, func(e entry) bool { return !e.Style.annotation })
 	if f.LegendTitle != "" && named != nil {
 		named = slices.Insert(named, 0, entry{Series: Series{Name: f.LegendTitle + ":"}})
 	}
-	return append(named, annotations...)
+	return append(named, slice.Filter(entries, func(e entry) bool { return e.Style.annotation })...)
 }
 
 func (e entry) indent() vg.Length {
@@ -118,7 +113,7 @@ func (l legend) drawBelow(c draw.Canvas, top vg.Length) {
 }
 
 // drawInside puts the legend on a white box, in a corner of the area.
-func (l legend) drawInside(c draw.Canvas, area vg.Rectangle, corner Place) {
+func (l legend) drawInside(c draw.Canvas, area vg.Rectangle, corner string) {
 	if l.rows == nil {
 		return
 	}
@@ -127,10 +122,10 @@ func (l legend) drawInside(c draw.Canvas, area vg.Rectangle, corner Place) {
 		size.X = max(size.X, row[0].width)
 	}
 	origin := area.Min.Add(vg.Point{X: margin, Y: margin})
-	if strings.HasPrefix(string(corner), "top") {
+	if strings.HasPrefix(corner, "top") {
 		origin.Y = area.Max.Y - margin - size.Y
 	}
-	if strings.HasSuffix(string(corner), "right") {
+	if strings.HasSuffix(corner, "right") {
 		origin.X = area.Max.X - margin - size.X
 	}
 	box := corners(vg.Rectangle{Min: origin, Max: origin.Add(size)})

@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"earmark/harness/internal/base/slice"
 )
 
 func rgb(hex uint32) color.NRGBA {
@@ -102,10 +104,7 @@ func Area(i int) Style {
 // Fine is [Curve] for lines with much detail.
 func Fine(i int) Style {
 	style := Curve(i)
-	style.Width, style.Dashes = 0.7, slices.Clone(style.Dashes)
-	for i := range style.Dashes {
-		style.Dashes[i] *= 0.6
-	}
+	style.Width, style.Dashes = 0.7, slice.Map(style.Dashes, func(dash vg.Length) vg.Length { return 0.6 * dash })
 	return style
 }
 

@@ -25,7 +25,7 @@ const (
 func (t Table) LaTeX() []byte {
 	t.Columns = slice.Map(t.Columns, Column.spelt)
 	if t.Len() > 1 && len(t.Blocks(charactersAcross)) > 1 {
-		t.MoveConstantsToNote(1 + slices.IndexFunc(t.Columns, func(c Column) bool { return !c.Key }))
+		t.moveConstantsToNote()
 	}
 	out := bytes.NewBufferString("% Needs \\usepackage{booktabs}.\n")
 	caption, blocks := t.Caption(), t.Blocks(charactersAcross)
@@ -40,6 +40,24 @@ func (t Table) LaTeX() []byte {
 		}
 	}
 	return out.Bytes()
+}
+
+// moveConstantsToNote says once what would be the same in every row, but for the keys and the first result.
+func (t *Table) moveConstantsToNote() {
+	first := 1 + slices.IndexFunc(t.Columns, func(c Column) bool { return !c.Key })
+	kept := slices.Clone(t.Columns[:first])
+	var constants, notes []string
+	for _, column := range t.Columns[first:] {
+		differs := func(cell Cell) bool { return cell.Value != column.Cells[0].Value || len(cell.Marks) > 0 }
+		if column.Kind != Numbers || slices.ContainsFunc(column.Cells, differs) {
+			kept = append(kept, column)
+			continue
+		}
+		constants, notes = append(constants, column.Head+" = "+column.Shown(0)), append(notes, column.Note)
+	}
+	if t.Columns = kept; constants != nil {
+		t.Note = paragraph(append([]string{t.Note, "In every row: " + strings.Join(constants, "; ") + "."}, notes...))
+	}
 }
 
 // spelt has the cells as pdflatex will show them, so that their widths are known.

@@ -78,23 +78,6 @@ func (t *Table) Caption() string {
 	return title
 }
 
-// MoveConstantsToNote says once what would be the same in every row, of the columns from the first on.
-func (t *Table) MoveConstantsToNote(first int) {
-	kept := slices.Clone(t.Columns[:first])
-	var constants, notes []string
-	for _, column := range t.Columns[first:] {
-		differs := func(cell Cell) bool { return cell.Value != column.Cells[0].Value || len(cell.Marks) > 0 }
-		if column.Kind != Numbers || slices.ContainsFunc(column.Cells, differs) {
-			kept = append(kept, column)
-			continue
-		}
-		constants, notes = append(constants, column.Head+" = "+column.Shown(0)), append(notes, column.Note)
-	}
-	if t.Columns = kept; constants != nil {
-		t.Note = paragraph(append([]string{t.Note, "In every row: " + strings.Join(constants, "; ") + "."}, notes...))
-	}
-}
-
 // Notes returns the notes of the table and its columns, then a footnote for each mark that it uses.
 // Advice is for the user of earmark, and so not for the forms that go into a paper.
 func (t *Table) Notes(withAdvice bool) []string {
@@ -136,11 +119,7 @@ func (c Column) Bracket(row int) string {
 
 // Signs is the signs of the cell's marks.
 func (c Cell) Signs() string {
-	var signs strings.Builder
-	for _, mark := range c.Marks {
-		signs.WriteString(mark.Sign)
-	}
-	return signs.String()
+	return strings.Join(slice.Map(c.Marks, func(mark Mark) string { return mark.Sign }), "")
 }
 
 // Shown is a row's value as people see it.
