@@ -92,8 +92,11 @@ func (p *Point) inherit(from Point) {
 // calibration maps scores like these to log-likelihood ratios, keeping their order, so that
 // one threshold means the same for groups that were given different systems.
 func calibration(set *score.Set) func(float64) float64 {
-	var scores []float64
-	var genuine []bool
+	cells := 0
+	for _, table := range set.Tables {
+		cells += len(table.Scores)
+	}
+	scores, genuine := make([]float64, 0, cells), make([]bool, 0, cells)
 	for cell := range set.Cells() {
 		if cell.Kind != score.Attack {
 			scores, genuine = append(scores, cell.Score), append(genuine, cell.Kind == score.Genuine)

@@ -35,7 +35,8 @@ func (f *Figure) drawPanels(c draw.Canvas, pen pen) vg.Rectangle {
 	if !oneY {
 		gap.X = left + 14
 	}
-	width := max((c.Size().X-left-margin+gap.X)/vg.Length(columns)-gap.X, 1)
+	right := pen.scaled(margin) // for half of the last label
+	width := max((c.Size().X-left-right+gap.X)/vg.Length(columns)-gap.X, 1)
 	for _, panel := range panels {
 		below = max(below, panel.X.depth(pen, width))
 	}
@@ -52,7 +53,7 @@ func (f *Figure) drawPanels(c draw.Canvas, pen pen) vg.Rectangle {
 	if gap.Y += above; !f.Shared {
 		gap.Y += below
 	}
-	box := draw.Crop(c, left, -margin, below, -max(above+2, margin))
+	box := draw.Crop(c, left, -right, below, -max(above+2, margin))
 	size := vg.Point{X: width, Y: max((box.Size().Y+gap.Y)/vg.Length(rows)-gap.Y, 1)}
 	for i, panel := range panels {
 		area := box
