@@ -1,10 +1,10 @@
 # Typing rhythm without a key logger: the timings are measured from the sound. The typists are simulated.
-# With --data, it runs on recordings that have a key logger's timings.csv beside them; that table's
-# columns also give the number of presses. Without a table, write {preset: timings, presses: N}.
+# With --data, it runs on recordings that have a key log, keys.csv, beside them, which also gives
+# the number of presses. Without a log, write {preset: timings, presses: N}.
 title: Typing rhythm by ear
 dataset:
   simulate: keystroke
-  table: timings.csv
+  table: timings.csv # with --data, a key log named keys.csv takes its place
 protocol:
   type: session-split
   train: [3, 4]
@@ -23,5 +23,6 @@ sweep:
     fused:
       fuse: {mfccs: *mfccs, heard: *heard}
     logged:
+      features: {preset: logged-timings}
       classifier: {type: student-t}
 baseline: {system: mfccs}

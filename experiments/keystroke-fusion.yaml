@@ -3,7 +3,7 @@
 title: Typing sound fused with key timings
 dataset:
   simulate: keystroke
-  table: timings.csv
+  table: timings.csv # with --data, a key log named keys.csv takes its place
 protocol:
   type: session-split
   train: [1]
@@ -18,6 +18,7 @@ sweep:
       classifier: {type: gmm-ubm, mixtures: 64}
       normalise: {type: as-norm}
     timing: &timing
+      features: {preset: logged-timings}
       classifier: {type: student-t}
     fused:
       fuse: {sound: *sound, timing: *timing}

@@ -1,5 +1,5 @@
 // Package dataset describes takes: who made each one in which session, its further labels, and its
-// inputs, which are a sound, a row of a table, or both.
+// inputs, which are a sound, a row of a table, logged keys, or several of those.
 package dataset
 
 import (
@@ -29,9 +29,16 @@ type Take struct {
 	Labels              map[string]string // all further labels
 	Path                string            // with slashes, relative to the dataset; "FILE:LINE" for a table's row
 	Start, End          time.Duration     // its place in a longer file; both 0 for a whole file
-	Audio               Source            // nil where there is only a table
+	Audio               Source            // nil where there is only a table or a key log
 	Values              []float32         // its row of the table, or nil
+	Keys                []Key             // in the order of their presses; nil where there is no key log
 	Failure             string            // why it is known to be a failure to acquire, such as "no presses"
+}
+
+// Key is one logged use of a key. Its times are in seconds, on the logger's clock.
+type Key struct {
+	Name     string
+	Down, Up float64 // Up is NaN where the release was not logged
 }
 
 // Place says where the take lies, for messages.

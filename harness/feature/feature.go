@@ -1,11 +1,12 @@
 // Package feature turns sound into the numbers that a classifier compares.
 //
-// A feature is a struct of settings in a file that registers it: a [Preset] or an [Analysis]. It may also have
-// [Traits], and a sentence as a [setting.Describer].
+// A feature is a struct of settings in a file that registers it: a [Preset], an [Analysis] or [Logged]. It may
+// also have [Traits], and a sentence as a [setting.Describer].
 package feature
 
 import (
 	"earmark/harness/audio"
+	"earmark/harness/dataset"
 	"earmark/harness/setting"
 )
 
@@ -53,16 +54,22 @@ type Failure string
 
 func (f Failure) Error() string { return string(f) }
 
-// Method is a [Preset] or an [Analysis].
+// Logged is a feature of a take's logged keys. Its [Traits] need [KeyLog].
+type Logged interface {
+	// OfKeys returns the features, or why the take has none. It is safe for concurrent use.
+	OfKeys(keys []dataset.Key) (Matrix, Failure)
+}
+
+// Method is a [Preset], an [Analysis] or [Logged].
 type Method any
 
 // Register makes {preset: name} available to experiments. Call it from an init function.
 func Register(name, help string, defaults Method) {
 	switch defaults.(type) {
-	case Preset, Analysis:
+	case Preset, Analysis, Logged:
 		setting.Register(name, help, defaults)
 	default:
-		panic("feature: " + name + " is neither a Preset nor an Analysis")
+		panic("feature: " + name + " is no Preset, Analysis or Logged")
 	}
 }
 

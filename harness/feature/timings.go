@@ -1,10 +1,15 @@
 package feature
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"earmark/harness/audio"
+	"earmark/harness/dataset"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/keylog"
 	"earmark/harness/internal/signal/press"
 	"earmark/harness/setting"
 )
@@ -17,7 +22,7 @@ func init() {
 // Timings is the preset timings. Its vector is laid out as Killourhy and Maxion's table is: for each key
 // its hold (H), then the time from its press to the next press (DD) and from its release to that press (UD).
 type Timings struct {
-	Presses int `key:"presses" min:"0" max:"200" help:"How many keys are pressed in each take, Shift and Return included. With 0, as many as dataset.table has holds, in columns named H.KEY."`
+	Presses int `key:"presses" min:"0" max:"200" help:"How many keys are pressed in each take, Shift and Return included. With 0, as many as in the key log, or as dataset.table has columns named H.KEY."`
 }
 
 // Prepare implements [Analysis].
@@ -79,15 +84,16 @@ func timingNames(width int) []string {
 // Traits returns the preset's traits.
 func (t *Timings) Traits() Traits {
 	return Traits{
-		Names: timingNames, ForTable: t.forTable, Presses: t.strokes, Learn: t.learn, Revise: t.revise,
+		Names: timingNames, ForData: t.forData, Presses: t.strokes, Learn: t.learn, Revise: t.revise,
 		Sought: fmt.Sprint(t.Presses, " presses"), Remedy: `"earmark presses FILE" shows what is heard in one`,
 	}
 }
 
-func (t *Timings) forTable(columns []string) Method {
+func (t *Timings) forData(data *dataset.Dataset) Method {
 	completed := *t
 	if t.Presses == 0 {
-		completed.Presses = min(len(press.LoggedKeys(columns)), press.MaxPhrase)
+		holds := slice.Filter(data.Columns, func(name string) bool { return strings.HasPrefix(name, "H.") })
+		completed.Presses = min(cmp.Or(len(keylog.Phrase(data.Takes, 0)), len(holds)), press.MaxPhrase)
 	}
 	return &completed
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"earmark/harness/audio"
+	"earmark/harness/dataset"
 	"earmark/harness/internal/signal/press"
 )
 
@@ -24,8 +25,8 @@ type Traits struct {
 	Frame Span                     // the least sound that gives features
 	Names func(width int) []string // of its values
 
-	// ForTable returns the feature with the settings that the columns of the dataset's table decide.
-	ForTable func(columns []string) Method
+	// ForData returns the feature with the settings that the dataset's key log decides.
+	ForData func(data *dataset.Dataset) Method
 	// Sought is what a take must have, and Remedy what to do where none has it.
 	Sought, Remedy string
 

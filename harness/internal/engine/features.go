@@ -52,8 +52,8 @@ func (p *Plan) featuresFor(
 	settings := *setting.New[pipeline.FrontSettings]()
 	if part.Features != nil {
 		settings.Features = *part.Features
-		if complete := part.Features.Traits().ForTable; complete != nil {
-			settings.Features.Preset.Value = complete(c.Columns)
+		if complete := part.Features.Traits().ForData; complete != nil {
+			settings.Features.Preset.Value = complete(c.Dataset)
 		}
 		settings.Features.Files = "" // the reading has them
 	}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -51,7 +52,11 @@ func Acquire(in Input, content Content, fronts []*Front) ([]Acquired, error) {
 	}
 	if in.Kind != Audio {
 		for _, t := range tasks {
-			t.finish(content.Values)
+			if logged, ok := t.Features.Preset.Value.(feature.Logged); ok {
+				t.finishKeys(in.Take, logged)
+			} else {
+				t.finish(content.Values)
+			}
 		}
 		return acquired, nil
 	}
@@ -80,6 +85,13 @@ func Acquire(in Input, content Content, fronts []*Front) ([]Acquired, error) {
 type task struct {
 	*Front
 	result *Acquired
+}
+
+func (t task) finishKeys(take *dataset.Take, logged feature.Logged) {
+	features, failure := logged.OfKeys(take.Keys)
+	if t.result.Failure = cmp.Or(feature.Failure(take.Failure), failure); t.result.Failure == "" {
+		t.finish(features)
+	}
 }
 
 func (t task) finish(features feature.Matrix) {

@@ -71,7 +71,7 @@ func (m *Model) cut(whole Presentation) ([]Presentation, error) {
 	takes, err := m.Cuts.Settings.Alone(*whole[0].Take, m.Cuts.WithoutMarks)
 	cuts := make([]Presentation, len(takes))
 	for i := range takes {
-		cuts[i] = Presentation{{Kind: Audio, Take: &takes[i]}}
+		cuts[i] = Presentation{{Kind: whole[0].Kind, Take: &takes[i]}}
 	}
 	return cuts, err
 }

@@ -23,6 +23,7 @@ const (
 	Audio InputKind = "audio"
 	Files InputKind = "files" // features that another program computed
 	Table InputKind = "table"
+	Keys  InputKind = "keys" // of a key log
 )
 
 // Input is one take, as a part reads it.
@@ -68,6 +69,8 @@ func (in Input) Load() (content Content, err error) {
 		content.Recording, content.Stream, err = source.LoadOrStream(in.Take.Audio)
 	case Table:
 		content.Values = feature.Vector(in.Take.Values)
+	case Keys: // all that a log says, for digests and the check of leaks
+		content.Values, _ = new(feature.Keystrokes).OfKeys(in.Take.Keys)
 	case Files:
 		content.Values, err = in.Layout.ReadFile(in.File)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -85,6 +88,11 @@ func (in Input) Release(content Content) { source.Release(in.Take.Audio, content
 func InputsOf(data *dataset.Dataset, part Part) ([]Input, error) {
 	kind := part.InputKind()
 	switch {
+	case kind == Keys && data.Takes[0].Keys == nil:
+		return nil, setting.Errorf("features", "%s has no key log; name one in dataset.keys", data.Name)
+	case kind != Keys && kind != Files && data.Takes[0].Audio == nil && data.Takes[0].Values == nil:
+		return nil, setting.Errorf("features", "%s is a key log, whose rows are no features; "+
+			"use {preset: logged-timings} for a fixed phrase, or {preset: keystrokes} for any text", data.Name)
 	case kind == Audio && data.Takes[0].Audio == nil:
 		return nil, setting.Errorf("features",
 			"%s is a table and has no audio; leave features out to use its values", data.Name)

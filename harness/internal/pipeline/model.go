@@ -79,10 +79,11 @@ func (p *ModelPart) isWhole(users int) bool {
 		}
 		scored += c.Users
 	}
-	readsAudio := p.Front.Features.Preset.Value != nil
+	hasPreset, readsKeys := p.Front.Features.Preset.Value != nil, p.Front.Features.Traits().Needs == feature.KeyLog
 	switch {
 	case kindNames[p.Input] == "",
-		readsAudio != (p.Input == Audio),
+		hasPreset != (p.Input == Audio || p.Input == Keys),
+		readsKeys != (p.Input == Keys),
 		p.Front.Audio.Noise != nil,
 		p.Width < 1 || p.Width > most,
 		p.Input == Table && len(p.Columns) != p.Width,

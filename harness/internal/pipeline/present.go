@@ -2,20 +2,21 @@ package pipeline
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/keylog"
 	"earmark/harness/internal/data/source"
 )
 
 // Presentation is what a model gives one answer for: an input of each kind that its parts read.
 type Presentation []Input
 
-var kindNames = map[InputKind]string{Audio: "recordings", Files: "feature files", Table: "rows of a .csv table"}
+var kindNames = map[InputKind]string{
+	Audio: "recordings", Files: "feature files", Table: "rows of a .csv table", Keys: "takes of a key log",
+}
 
 // Present sorts files by kind, and pairs the n-th inputs of all kinds. Each row of a table counts as one.
 func (m *Model) Present(files []string) ([]Presentation, error) {
@@ -56,9 +57,11 @@ func (m *Model) partFor(kind InputKind) *ModelPart {
 // kindOf is one of the kinds that the model reads.
 func (m *Model) kindOf(file string) InputKind {
 	table, sound, files := m.partFor(Table) != nil, m.partFor(Audio) != nil, m.partFor(Files) != nil
-	hasTableName := slices.Contains([]string{".csv", ".tsv", ".txt", ".xlsx"}, strings.ToLower(filepath.Ext(file)))
+	isTable := source.HasTableName(file) || !sound && !files
 	switch {
-	case table && (hasTableName || !sound && !files):
+	case m.partFor(Keys) != nil && isTable && (!table || keylog.Recognise(file) != nil):
+		return Keys
+	case table && isTable:
 		return Table
 	case sound && (audio.HasSoundName(file) || !files):
 		return Audio
@@ -67,6 +70,10 @@ func (m *Model) kindOf(file string) InputKind {
 }
 
 func (p *ModelPart) inputs(file string) ([]Input, error) {
+	if p.Input == Keys {
+		takes, err := source.ReadKeys(file)
+		return slice.Map(takes, func(take dataset.Take) Input { return Input{Kind: Keys, Take: &take} }), err
+	}
 	if p.Input != Table {
 		take := &dataset.Take{Path: file, Audio: source.File(file, p.Raw)}
 		return []Input{{Kind: p.Input, Take: take, File: file, Layout: p.Front.Features.Layout}}, nil

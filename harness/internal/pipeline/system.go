@@ -43,24 +43,25 @@ func (s *System) Check() error {
 	}
 	var problems []error
 	preset := s.Features != nil && s.Features.Preset.Name != ""
+	readsAudio := Part{System: *s}.ReadsAudio()
 	files := s.Features != nil && s.Features.Files != ""
 	switch {
 	case s.Classifier == nil:
 		return setting.Errorf("classifier", "is missing; {type: knn} is the simplest")
 	case preset && files:
 		problems = append(problems, setting.Errorf("features.files", "give either preset or files, not both"))
-	case s.Input == "audio" && !preset:
+	case s.Input == "audio" && !readsAudio:
 		problems = append(problems, setting.Errorf("input", "audio needs features with a preset"))
 	case s.Input == "table" && (preset || files):
 		problems = append(problems, setting.Errorf("input",
 			"a table's values are the features; leave out preset and files"))
 	}
-	if len(s.Audio.Keys) > 0 && !preset {
+	if len(s.Audio.Keys) > 0 && !readsAudio {
 		problems = append(problems, setting.Errorf("audio", "does not apply to a system that reads no audio"))
 	}
 	for _, change := range s.Augment {
 		switch {
-		case !preset:
+		case !readsAudio:
 			problems = append(problems, setting.Errorf("augment", "does not apply to a system that reads no audio"))
 		case len(change.Keys) == 0 || slices.Contains(change.Keys, "rate"):
 			problems = append(problems, setting.Errorf("augment",
@@ -139,6 +140,8 @@ func (s *System) WinnerOnly() bool { return s.Classifier != nil && s.Classifier.
 // InputKind says what the part reads of a take.
 func (p Part) InputKind() InputKind {
 	switch {
+	case p.Features != nil && p.Features.Traits().Needs == feature.KeyLog:
+		return Keys
 	case p.Features != nil && p.Features.Preset.Name != "":
 		return Audio
 	case p.Features != nil && p.Features.Files != "":

@@ -195,6 +195,9 @@ func (r *report) timingErrors() *exhibit {
 		Y: chart.Axis{Label: "Timings within that error (%)", Max: 100},
 	}
 	caption := "How far the heard timings of " + wording.Count(heard.Compared, "take") + " are from the logged ones."
+	if heard.Clock != "" {
+		caption += " In a sample of them, " + heard.Clock + "."
+	}
 	for i, errors := range []study.TimingErrors{heard.Holds, heard.Gaps} {
 		if errors.Within == nil { // a phrase of one key has no gaps
 			continue

@@ -5,9 +5,11 @@ import (
 	"math"
 	"slices"
 
+	"earmark/harness/dataset"
 	"earmark/harness/feature"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/signal/press"
 )
 
@@ -17,10 +19,11 @@ type Presses struct {
 	Outline Outline        `stored:"outline"`
 	Strokes []press.Stroke `stored:"strokes"`
 
-	// Where there is a key logger's table, a sample of the takes is compared with it.
+	// Where there is a key log, a sample of the takes is compared with it.
 	Compared int          `stored:"compared"` // takes
 	Holds    TimingErrors `stored:"holds"`
-	Gaps     TimingErrors `stored:"gaps"` // from one press to the next
+	Gaps     TimingErrors `stored:"gaps"`            // from one press to the next
+	Clock    string       `stored:"clock" since:"3"` // a sentence on how far the logger's is off the sound
 }
 
 // TimingErrors says how far heard timings are from logged ones.
@@ -45,7 +48,7 @@ func NewTimingErrors(differences []float64) TimingErrors {
 	return e
 }
 
-// presses marks those of the first take. If the dataset's table logs the same timings, it compares a sample with them.
+// presses marks those of the first take. If there is a key log, it compares a sample with them.
 func (f *FeatureSet) presses(ctx context.Context) (*Presses, error) {
 	const mostTakes = 300
 	first, err := f.acquire(f.usable[0], f.Front)
@@ -54,11 +57,12 @@ func (f *FeatureSet) presses(ctx context.Context) (*Presses, error) {
 	}
 	heard := &Presses{Path: f.Takes[f.usable[0]].Place(), Outline: NewOutline(first.Sound)}
 	heard.Strokes = f.Front.Features.Traits().Presses(first.Sound)
-	order := press.LogOrder(f.Columns)
-	if len(order) != first.Features.Width {
+	takes := slice.Sample(slice.Filter(f.usable, func(take int) bool {
+		return 3*len(f.Takes[take].Keys)-2 == first.Features.Width
+	}), mostTakes)
+	if len(takes) == 0 {
 		return heard, nil
 	}
-	takes := slice.Sample(f.usable, mostTakes)
 	sample := make([]feature.Matrix, len(takes))
 	err = parallel.For(ctx, len(takes), func(i int) error {
 		acquired, err := f.acquire(takes[i], f.Front)
@@ -73,10 +77,17 @@ func (f *FeatureSet) presses(ctx context.Context) (*Presses, error) {
 	for i, take := range takes {
 		timings, _ := f.Front.Features.Revised(learnt, sample[i]) // a take that is refused has none
 		heard.Compared += timings.Frames
+		logged := feature.TimingsOfKeys(f.Takes[take].Keys)
 		for j, timing := range timings.Data {
-			differences[j%3] = append(differences[j%3], float64(timing-f.Takes[take].Values[order[j]]))
+			if difference := float64(timing - logged[j]); !math.IsNaN(difference) {
+				differences[j%3] = append(differences[j%3], difference)
+			}
 		}
 	}
+	if f.Columns == nil { // a table of timings has no clock
+		few := slice.Map(slice.Sample(takes, mostTakes/10), func(take int) dataset.Take { return f.Takes[take] })
+		_, heard.Clock, err = source.Clocks(ctx, few)
+	}
 	heard.Holds, heard.Gaps = NewTimingErrors(differences[0]), NewTimingErrors(differences[1])
-	return heard, nil
+	return heard, err
 }

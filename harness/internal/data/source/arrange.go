@@ -23,11 +23,14 @@ func (l *loader) arrange(ctx context.Context) error {
 	l.respell(l.data.Takes)
 	numbered := complete(l.data.Takes)
 	for _, step := range []func() error{
+		func() error { return l.joinKeys(ctx) },
 		func() error { return l.join(numbered) },
+		l.keysFromTimings,
 		func() error { return l.keepSelected(false) },
 		func() error { return l.cutAll(ctx) },
 		l.makeSessions,
 		func() error { return l.keepSelected(true) },
+		l.forgetKeys,
 		l.checkLookalikes,
 		l.tellApart,
 	} {

@@ -22,6 +22,7 @@ const (
 	AtWindows = "windows"
 	AtPresses = "presses"
 	AtMarks   = "marks"
+	AtKeys    = "keys"
 )
 
 // The labels that cuts gain.
@@ -39,11 +40,12 @@ const (
 
 // Cutting says how each recording becomes several takes.
 type Cutting struct {
-	At     string        `key:"at" oneof:"windows presses marks" help:"What becomes a take: each window of the recording, each key press that is heard, or each mark of a label file."`
+	At     string        `key:"at" oneof:"windows presses marks keys" help:"What becomes a take: each window of the recording, each key press that is heard, each mark of a label file, or each run of logged keys."`
+	Count  int           `key:"count" min:"0" max:"10000000" unit:"keys" since:"3" help:"How many logged keys make a take. With 0 or 1, each key's sound is cut like a press."`
 	Length time.Duration `key:"length" min:"0s" max:"12h" help:"How long a cut is. Windows need it. With 0s, a press or a marked moment gives 200ms, and a marked stretch keeps its own length."`
 	Hop    time.Duration `key:"hop" min:"0s" max:"12h" help:"The time from the start of one window to that of the next. With 0s, windows do not overlap."`
 	Before time.Duration `key:"before" default:"20ms" min:"0s" max:"1h" help:"How long before a press or a marked moment its cut begins."`
-	Marks  string        `key:"marks" help:"Each recording's label file, such as {path}.txt: lines of TIME TEXT, an Audacity label track or a Praat TextGrid. {path} stands for the recording's path without its extension, and other labels work too. It is relative to the dataset's folder."`
+	Marks  string        `key:"marks" help:"Each recording's label file, such as {path}.txt: lines of TIME TEXT, an Audacity label track or a Praat TextGrid. {path} stands for the recording's path without its extension, and other labels work too. It is relative to the dataset's folder. Left out, the logged keys are the marks."`
 	Tier   string        `key:"tier" help:"The tier to read, where a TextGrid has several."`
 	Skip   []string      `key:"skip" help:"The texts of marks that are no takes, such as [sil, sp] for pauses."`
 }
@@ -52,11 +54,11 @@ type Cutting struct {
 func (c Cutting) Check() error {
 	switch {
 	case c.At == "":
-		return errors.New("say where to cut, with at: windows, presses or marks")
+		return errors.New("say where to cut, with at: windows, presses, marks or keys")
 	case c.At == AtWindows && c.Length == 0:
 		return errors.New("windows need a length, as in {at: windows, length: 3s}")
-	case c.At == AtMarks && c.Marks == "":
-		return errors.New(`name the label files, as in {at: marks, marks: "{path}.txt"}`)
+	case c.At != AtKeys && c.Count != 0:
+		return setting.Errorf("count", "applies only with at: keys")
 	case c.Length > 0 && c.Length < shortestCut:
 		return setting.Errorf("length", "%v is below the least allowed, %v", c.Length, shortestCut)
 	case c.Hop > 0 && c.Hop < shortestCut:
@@ -78,14 +80,18 @@ func (l *loader) cutAll(ctx context.Context) error {
 	}
 	_, isMarked := l.data.Takes[0].Labels[MarkLabel]
 	switch {
-	case l.data.Takes[0].Audio == nil:
-		return fmt.Errorf("dataset.cut: %s is a table, and has no recordings to cut", l.data.Name)
+	case l.data.Takes[0].Audio == nil && (l.Cut.At != AtKeys || l.Cut.Count < 2):
+		return fmt.Errorf("dataset.cut: %s has no recordings to cut; "+
+			"a key log is cut as in {at: keys, count: 200}", l.data.Name)
 	case l.Table != "":
 		return errors.New("dataset.cut: a row of dataset.table describes a whole recording, not a cut; leave one out")
 	case l.Render != nil:
 		return errors.New("dataset.cut: rendered takes cannot be cut; choose their length with audio.length")
-	case isMarked && l.Cut.At == AtMarks:
+	case isMarked && (l.Cut.At == AtMarks || l.Cut.At == AtKeys):
 		return errors.New("dataset.cut: the recordings already have a label named mark; give it another name")
+	}
+	if err := l.alignKeys(ctx); err != nil {
+		return err
 	}
 	cuts, unsettled := make([][]dataset.Take, len(l.data.Takes)), make([]bool, len(l.data.Takes))
 	err := parallel.For(ctx, len(cuts), func(i int) (err error) {
@@ -124,6 +130,9 @@ var errTooManyCuts = fmt.Errorf("dataset.cut: there would be more than the limit
 func (c Cutting) cut(
 	whole dataset.Take, disk *Locator, dir string,
 ) (cuts []dataset.Take, unsettled bool, err error) {
+	if whole.Audio == nil {
+		return c.cutLog(whole), false, nil
+	}
 	sound, err := openSound(whole.Path, whole.Audio)
 	if err != nil {
 		return nil, false, err
@@ -131,14 +140,16 @@ func (c Cutting) cut(
 	defer sound.close()
 	var marks []Mark
 	var failure string
-	switch c.At {
-	case AtWindows:
+	switch {
+	case c.AtLoggedKeys():
+		failure, marks = c.tooFewKeys(), c.keyMarks(whole.Keys, sound.duration())
+	case c.At == AtWindows:
 		failure = "shorter than a window"
 		marks, err = c.windows(sound.duration())
-	case AtPresses:
+	case c.At == AtPresses:
 		failure = press.ErrNoPresses.Error()
 		marks, unsettled, err = sound.presses()
-	case AtMarks:
+	case c.At == AtMarks:
 		failure = "no marks"
 		marks, err = c.marksOf(whole, sound, disk, dir)
 	}
@@ -214,13 +225,14 @@ func (c Cutting) take(whole dataset.Take, sound *sound, number int, mark Mark) d
 	take := whole
 	take.Take += "-" + strconv.Itoa(number)
 	take.Start, take.End, take.Values = whole.Start+max(0, start), whole.Start+end, nil
+	take.Keys = keysWithin(whole.Keys, start, end)
 	take.Audio = excerpt(whole.Audio, take.Start, take.End)
-	if stored, inFile := take.Audio.(stretch); inFile && isMoment && c.At == AtMarks {
+	if stored, inFile := take.Audio.(stretch); inFile && isMoment && (c.At == AtMarks || c.At == AtKeys) {
 		take.Audio = markedMoment{stored}
 	}
 	take.Labels = maps.Clone(whole.Labels)
 	take.SetLabel(RecordingLabel, cmp.Or(whole.Labels[RecordingLabel], whole.Place()))
-	if c.At == AtMarks {
+	if c.At == AtMarks || c.At == AtKeys && isMoment {
 		take.SetLabel(MarkLabel, mark.Text)
 	}
 	return take

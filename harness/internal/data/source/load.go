@@ -1,4 +1,4 @@
-// Package source lists a dataset's takes from a folder, a manifest, a table or a simulator.
+// Package source lists a dataset's takes from a folder, a manifest, a table, a key log or a simulator.
 //
 // [Load] lists the takes as they lie, and then arranges them: it joins a table, selects, cuts, makes
 // sessions and renders. It decodes sound only to find presses: each take gets a [dataset.Source] that does so
@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"earmark/datasets"
 	"earmark/harness/audio"
@@ -48,6 +49,8 @@ type loader struct {
 	cache *cache.Store
 	disk  Locator
 	dir   string // the folder that holds the data, if it is on disk
+
+	mustBeLog bool // Path is what dataset.keys named
 }
 
 // Load lists the takes, and keeps no audio. The seed is that of simulation and rendering.
@@ -58,6 +61,7 @@ func Load(ctx context.Context, s Settings, seed int) (*dataset.Dataset, error) {
 	l := &loader{Settings: s, data: &dataset.Dataset{}, cache: cacheOf(ctx)}
 	for _, step := range []func() error{
 		l.consultCatalogue,
+		func() error { return l.placeKeys(ctx) },
 		func() error { return l.list(ctx, seed) },
 		l.recogniseSimulated,
 		func() error { return l.arrange(ctx) },
@@ -90,6 +94,9 @@ func (l *loader) consultCatalogue() error {
 		l.Path = setting.Path(entry.Dir())
 	}
 	if entry.File != "" && isDir(string(l.Path)) {
+		if chosen := filepath.Base(string(l.Keys)); slices.Contains(entry.Download.Files, chosen) {
+			entry.File, l.Keys = chosen, ""
+		}
 		l.Path = setting.Path(filepath.Join(string(l.Path), entry.File))
 	}
 	var decoder setting.Decoder
@@ -127,6 +134,9 @@ func (l *loader) list(ctx context.Context, seed int) error {
 			"or a manifest that cuts this one into takes", path)
 	}
 	l.dir = filepath.Dir(path)
+	if l.isLog(path) {
+		return l.listLogs(ctx, []string{path}, []dataset.Take{{Path: filepath.Base(path)}})
+	}
 	t, err := l.readTable([]string{path}, nil)
 	if err != nil {
 		return err

@@ -122,7 +122,7 @@ type markedMoment struct{ stretch }
 // WithoutMarks returns the way to get cuts like these from a recording that has no label file:
 // marked moments are taken to be presses, and marked stretches give windows of their median length.
 func (c Cutting) WithoutMarks(cuts []dataset.Take) Cutting {
-	if c.At != AtMarks {
+	if c.At != AtMarks && c.At != AtKeys || cuts[0].Audio == nil {
 		return c
 	}
 	cuts = slice.Filter(cuts, func(t dataset.Take) bool { return t.Failure == "" })
@@ -137,7 +137,7 @@ func (c Cutting) WithoutMarks(cuts []dataset.Take) Cutting {
 // Alone cuts a recording that belongs to no dataset. Its label file, if it has one, lies beside
 // it; otherwise it is cut in the other way. A recording that is shorter than a window stays whole.
 func (c Cutting) Alone(recording dataset.Take, withoutMarks Cutting) ([]dataset.Take, error) {
-	if c.At == AtMarks && !c.hasMarksBeside(recording) {
+	if c.At == AtMarks && !c.hasMarksBeside(recording) || c.At == AtKeys && recording.Audio != nil {
 		c = withoutMarks
 	}
 	cuts, _, err := c.cut(recording, new(Locator), "")

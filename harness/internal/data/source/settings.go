@@ -31,11 +31,12 @@ type Settings struct {
 	Columns Columns          `key:"columns" help:"What the columns of the manifest or table mean."`
 	Sheets  []string         `key:"sheets" help:"The sheet or sheets to read, where a workbook has several. Each row gets the label sheet."`
 	Table   string           `key:"table" help:"A CSV or .xlsx table to join to the recordings on user, session and take, as a second input. Its path is relative to the dataset's folder. Simulated data brings its own."`
+	Keys    setting.Path     `key:"keys" help:"A key log, alone or beside recordings: a table with the columns key, down and up, or key, event and time; or a folder of those; or their names, such as logs/{user}/{session}.csv or {path}.keys. Beside recordings, keys.csv in their folder is read unasked."`
 
 	Lookalikes string `key:"lookalikes" oneof:"same different" help:"Whether users or sessions that differ only in case, accents or punctuation, such as Ann and ann., are the same. Without it they are an error."`
 
 	Select   setting.Map[[]string] `key:"select" help:"Keep only the takes whose labels have one of these values, as in {device: [phone, laptop]}."`
-	Cut      *Cutting              `key:"cut" help:"Cut each recording into takes: at windows, at the key presses that are heard, or at the marks of a label file."`
+	Cut      *Cutting              `key:"cut" help:"Cut each recording into takes: at windows, at the key presses that are heard or logged, or at the marks of a label file."`
 	Sessions *Sessions             `key:"sessions" help:"Make sessions from blocks of takes, or from dates."`
 	Render   *simulate.Rendering   `key:"render" help:"Treat the files as impulse responses, and render recordings from them."`
 	Probe    setting.Path          `key:"probe" help:"A file of the sound that was played. The preset response needs it, and the report draws it beside the spectra of the users."`
@@ -50,7 +51,7 @@ type Columns struct {
 	Start    string   `key:"start" help:"A manifest's column of start times, unless it is named start. A time is in seconds, or like 500ms or 1:02.5."`
 	End      string   `key:"end" help:"A manifest's column of end times, unless it is named end."`
 	Duration string   `key:"duration" help:"A manifest's column of durations, in place of end, unless it is named duration."`
-	TimeUnit string   `key:"time_unit" oneof:"s ms samples" help:"What a manifest's times count. By default seconds, unless the column's name says otherwise, as start_ms does, or the manifest is SpeechBrain's."`
+	TimeUnit string   `key:"time_unit" oneof:"s ms us ns ticks samples" help:"What a manifest's or a key log's times count; a tick is 100 ns. A log's holds usually settle it. For a manifest it is seconds, unless the column's name says otherwise, as start_ms does, or the manifest is SpeechBrain's."`
 	Values   []string `key:"values" help:"A table's columns that make the feature vector; * skips text. By default, all columns of numbers but those named like a label, as user_id, target and recorded_at are. The others are further labels."`
 	Labels   []string `key:"labels" help:"A table's columns that are further labels although they hold numbers."`
 }
@@ -64,9 +65,9 @@ func (s Settings) Check() error {
 		}
 	}
 	const oneSource = "a dataset has one source: simulate, path, manifest or name"
-	onDisk := s.Path != "" || s.Manifest != "" || s.Name != ""
+	onDisk := s.Path != "" || s.Manifest != "" || s.Name != "" || s.Keys != ""
 	if s.Simulate == "" && !onDisk {
-		problems = append(problems, errors.New("say where the data is, with simulate, path, manifest or name"))
+		problems = append(problems, errors.New("say where the data is, with simulate, path, manifest, keys or name"))
 	}
 	refuse(s.Simulate != "" && onDisk, "simulate", oneSource)
 	refuse(s.Manifest != "" && (s.Path != "" || s.Name != ""), "manifest", oneSource)
@@ -103,6 +104,14 @@ func CheckPattern(text string) error {
 // At returns the settings for data of the same layout that lies at path.
 func (s Settings) At(path string) Settings {
 	s.Simulate, s.Users, s.Attacks = "", 0, 0
+	if s.keysAlone() {
+		s.Keys = setting.Path(path)
+		return s
+	}
+	within, err := filepath.Rel(string(s.Path), string(s.Keys))
+	if err == nil && s.Keys != "" && filepath.IsLocal(within) {
+		s.Keys = setting.Path(filepath.Join(path, within))
+	}
 	if s.Manifest == "" {
 		s.Path = setting.Path(path)
 		return s

@@ -10,6 +10,7 @@ import (
 
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/data/keylog"
 	"earmark/harness/internal/data/sheet"
 )
 
@@ -104,6 +105,9 @@ func (t *table) named(key string, names []string, columns []int) (map[int]bool, 
 // ReadVectors reads those columns from each row of a table that need not say whose
 // rows they are. The takes have only a Path and Values.
 func ReadVectors(path string, names []string) ([]dataset.Take, error) {
+	if keylog.Recognise(path) != nil {
+		return nil, fmt.Errorf("%s is a key log, but this model takes a table of features", path)
+	}
 	s, columns, err := sheet.ReadColumns(path, names, "")
 	if err != nil {
 		return nil, err
@@ -127,6 +131,9 @@ func (l *loader) join(numbered bool) error {
 	path, found := l.disk.Find(l.dir, l.Table)
 	if !found {
 		return fmt.Errorf("dataset.table: there is no %s; its path is relative to the dataset's folder", path)
+	}
+	if keylog.Recognise(path) != nil {
+		return fmt.Errorf("dataset.table: %s is a key log, and holds no features; name it in dataset.keys", path)
 	}
 	t, err := l.readTable([]string{path}, nil)
 	if err != nil {

@@ -27,7 +27,8 @@ const SheetLabel = "sheet"
 
 // HasTableName reports whether a file's extension is that of a table.
 func HasTableName(file string) bool {
-	return slices.Contains([]string{".csv", ".tsv", ".txt", ".xlsx"}, strings.ToLower(path.Ext(file)))
+	extensions := []string{".csv", ".tsv", ".txt", ".xlsx", ".keys", ".log"}
+	return slices.Contains(extensions, strings.ToLower(path.Ext(file)))
 }
 
 // listTables reads the files that a pattern has matched as one table.
@@ -37,6 +38,9 @@ func (l *loader) listTables(ctx context.Context, files []dataset.Take) error {
 	for _, file := range files {
 		path, _ := l.disk.Find(l.dir, file.Path)
 		paths, labels[path] = append(paths, path), file
+	}
+	if len(paths) > 0 && l.isLog(paths[0]) {
+		return l.listLogs(ctx, paths, files)
 	}
 	t, err := l.readTable(paths, labels)
 	if err != nil {

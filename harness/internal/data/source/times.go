@@ -52,6 +52,9 @@ func (t *table) findStretches() (stretches, error) {
 		return stretches{}, t.missing("end")
 	}
 	unit := t.TimeUnit
+	if !slices.Contains([]string{"", "s", "ms", "samples"}, unit) {
+		return stretches{}, t.Errorf(t.Header, "a manifest's times are in s, ms or samples, and not in %s", unit)
+	}
 	if len(header) >= len(speechBrain) && slices.Equal(header[:len(speechBrain)], speechBrain) {
 		unit = cmp.Or(unit, "samples")
 	}

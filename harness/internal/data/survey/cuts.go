@@ -45,6 +45,10 @@ func (s *Survey) narrow(ctx context.Context) error {
 
 // proposeCuts cuts recordings that have label files, or that are long.
 func (s *Survey) proposeCuts(ctx context.Context) {
+	if s.holdsOnlyKeys() {
+		s.cutLongLogs(ctx)
+		return
+	}
 	if s.Data.Takes[0].Audio == nil || s.Settings.Table != "" || s.Data.Takes[0].End != 0 {
 		return
 	}
@@ -58,7 +62,12 @@ func (s *Survey) proposeCuts(ctx context.Context) {
 		if settings.Cut = cut; cut == nil {
 			return false
 		}
-		if err := s.try(ctx, settings); err != nil {
+		logged := settings // which sets the logger's clock by the sound, and keeps the text out of the results
+		logged.Keys = setting.Path(filepath.Join(string(settings.Path), cut.Marks))
+		logged.Cut = &source.Cutting{At: source.AtMarks, Before: before}
+		if path.Ext(cut.Marks) == ".keys" && settings.Path != "" && s.try(ctx, logged) == nil {
+			settings = logged
+		} else if err := s.try(ctx, settings); err != nil {
 			s.problem("%s, but cannot be cut at %s: %v", reason, cut.At, err)
 			return false
 		}

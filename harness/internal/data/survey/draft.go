@@ -71,6 +71,7 @@ func (d draft) yaml(dir string) string {
 var datasetComments = map[string]string{
 	"path":     "relative to this file",
 	"manifest": "relative to this file",
+	"keys":     "the key log; relative to this file",
 	"root":     "where the manifest's paths begin",
 	"table":    "a second input, joined on user, session and take",
 	"exclude":  "files that are no takes, cannot be read, or are copies",
@@ -82,6 +83,7 @@ var datasetComments = map[string]string{
 func (d draft) datasetLines(dir string) (lines []line) {
 	s := d.dataset
 	s.Path, s.Manifest, s.Probe = relative(s.Path, dir), relative(s.Manifest, dir), relative(s.Probe, dir)
+	s.Keys = relative(s.Keys, dir)
 	// The default stays unwritten, as it applies only to some cuts.
 	keys := setting.Encode(s).With([]string{"cut", "before"}, nil, setting.Position{})
 	for i, key := range keys.Keys {

@@ -15,6 +15,7 @@ import (
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/data/keylog"
 	"earmark/harness/internal/data/source"
 	"earmark/harness/setting"
 )
@@ -48,17 +49,31 @@ func (s *Survey) openTables(ctx context.Context, tables []string) (err error) {
 		return cmp.Or(len(a)-len(b), strings.Compare(path.Ext(b[0]), path.Ext(a[0]))) // .csv before .txt
 	})
 	file, settings := filepath.Join(s.Path, tables[0]), s.Settings
+	var header []string
+	for _, table := range slice.Sample(tables, 3) { // a folder of logs may also hold a table of its users
+		if header == nil {
+			header = keylog.Recognise(filepath.Join(s.Path, table))
+		}
+	}
+	if header != nil {
+		settings.Path, settings.Keys = "", settings.Path
+		logs := slice.Filter(tables, func(t string) bool { return keylog.Recognise(filepath.Join(s.Path, t)) != nil })
+		tables, settings.Exclude, file = logs, without(tables, logs), filepath.Join(s.Path, logs[0])
+	}
 	if s.Pattern != "" {
 		return s.try(ctx, settings)
 	}
 	if len(tables) == 1 {
 		return s.openSheet(ctx, file)
 	}
-	table, err := source.ReadSheet(file)
-	if err != nil {
-		return err
+	if header == nil {
+		table, err := source.ReadSheet(file)
+		if err != nil {
+			return err
+		}
+		header = table.Header.Cells
 	}
-	roles := source.Roles(table.Header.Cells)
+	roles := source.Roles(header)
 	_, hasUsers := roles["user"]
 	_, hasSessions := roles["session"]
 	switch {
@@ -84,11 +99,14 @@ func (s *Survey) openTables(ctx context.Context, tables []string) (err error) {
 // findUnread lists the files that play no part. A run itself names those that a pattern leaves out.
 func (s *Survey) findUnread(files []string) {
 	used := []string{s.Settings.Table, filepath.Base(string(cmp.Or(s.Settings.Manifest, s.Settings.Path)))}
+	if s.Data.Takes[0].Keys != nil || s.Settings.Keys != "" {
+		used = append(used, filepath.Base(cmp.Or(string(s.Settings.Keys), source.KeysFile)))
+	}
 	for _, take := range s.Data.Takes {
 		file := path.Join(s.Settings.Root, take.Path)
 		used = append(used, file)
-		if cut := s.Settings.Cut; cut != nil && cut.Marks != "" {
-			used = append(used, beside(file, path.Ext(cut.Marks)))
+		if cut := s.Settings.Cut; cut != nil {
+			used = append(used, beside(file, path.Ext(cmp.Or(cut.Marks, string(s.Settings.Keys)))))
 		}
 	}
 	used = append(used, string(relative(s.Settings.Probe, s.Path)))
@@ -147,7 +165,11 @@ func (s *Survey) openRecordings(ctx context.Context, sounds, sheets []string) (e
 		return err
 	}
 	settings = s.Settings
-	for _, settings.Table = range sheets {
+	for _, name := range without(sheets, []string{source.KeysFile}) {
+		settings.Table, settings.Keys = name, ""
+		if file := filepath.Join(s.Path, name); keylog.Recognise(file) != nil {
+			settings.Table, settings.Keys = "", setting.Path(file)
+		}
 		if s.try(ctx, settings) == nil {
 			break
 		}

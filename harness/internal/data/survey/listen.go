@@ -29,6 +29,7 @@ type sound struct {
 
 // listen reads the takes, so that all that cannot be read are known at once. It judges none: the trial does.
 func (s *Survey) listen(ctx context.Context, takes []dataset.Take, channel audio.Channel) error {
+	s.checkClock(ctx)
 	if takes[0].Audio == nil {
 		return nil
 	}

@@ -80,7 +80,9 @@ func (s *Survey) printFacts(w io.Writer) {
 		})
 		fact("cuts", fmt.Sprintf("at %s, from %s; for each %s",
 			s.Settings.Cut.At, wording.Count(len(recordings), "recording"), sizes(recordings)))
-		fact("first cuts", recordings[0][0].Path+": "+wording.Some(stretches))
+		if !s.holdsOnlyKeys() {
+			fact("first cuts", recordings[0][0].Path+": "+wording.Some(stretches))
+		}
 	}
 	for _, label := range s.Data.FurtherLabels() {
 		fact("label", label+", with "+counted(dataset.Distinct(takes, label)))
@@ -93,6 +95,7 @@ func (s *Survey) printFacts(w io.Writer) {
 	}
 	fact("not read", counted(s.Unread))
 	fact("columns", counted(s.Data.Columns))
+	s.keyFacts(fact)
 	fact("formats", s.tally(func(one *sound) string { return one.Format }))
 	fact("rates", s.tally(rateOf))
 	fact("channels", s.tally(func(one *sound) string { return strconv.Itoa(one.Channels) }))

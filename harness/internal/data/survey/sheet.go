@@ -12,6 +12,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/keylog"
 	"earmark/harness/internal/data/sheet"
 	"earmark/harness/internal/data/source"
 	"earmark/harness/setting"
@@ -25,6 +26,9 @@ var measureHeaders = strings.Fields(`age duration length gender sex accent langu
 
 // openSheet opens a manifest or a table, and guesses the columns whose names do not say what they hold.
 func (s *Survey) openSheet(ctx context.Context, file string) error {
+	if header := keylog.Recognise(file); header != nil {
+		return s.openLog(ctx, file, header)
+	}
 	settings := source.Settings{Path: setting.Path(file), Probe: s.Settings.Probe}
 	table, err := source.ReadSheet(file)
 	if several, ok := errors.AsType[*sheet.SeveralSheets](err); ok {

@@ -45,6 +45,7 @@ type Survey struct {
 
 	sounds     []*sound // one for each take that could be read
 	unreadable []*sound // the others
+	clock      string   // a sentence on that of the key log
 	draft      *draft   // nil if none runs
 	refusal    error    // why none does
 	sampled    bool     // only some takes were heard, so a refusal may be due to the others

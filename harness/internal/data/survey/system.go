@@ -62,6 +62,8 @@ func (s *Survey) systems(p split) (systems []system) {
 	}
 	renders := s.holdsResponses()
 	switch {
+	case s.holdsOnlyKeys():
+		return s.forKeys(base, p)
 	case s.sounds == nil:
 		add(s.forTable(base, p))
 		return systems

@@ -7,6 +7,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/experiment"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/protocol"
 	"earmark/harness/setting"
@@ -37,9 +38,10 @@ func onlyPoint(e *experiment.Experiment) (*experiment.Point, error) {
 			return nil, point.Blame("system",
 				errors.New("a model cannot hold the scores of another program"))
 		}
-		if point.Dataset.Cut != nil && !part.ReadsAudio() {
-			return nil, point.Blame("system",
-				errors.New("a model of dataset.cut cuts each recording itself, so all its parts have to read audio"))
+		if cut := point.Dataset.Cut; cut != nil && (part.InputKind() != point.System.Parts()[0].InputKind() ||
+			!part.ReadsAudio() && (part.InputKind() != pipeline.Keys || cut.At != source.AtKeys)) {
+			return nil, point.Blame("system", errors.New("a model of dataset.cut cuts each recording itself, "+
+				"so all its parts have to read audio, or all a key log that is cut at keys"))
 		}
 		switch part.InputKind() {
 		case pipeline.Files:

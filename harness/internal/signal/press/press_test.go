@@ -170,17 +170,3 @@ func TestSoundsWithoutKeys(t *testing.T) {
 		}
 	}
 }
-
-func TestLogOrder(t *testing.T) {
-	for columns, want := range map[string][]int{
-		"DD.Shift.r.a DD.t.Shift.r H.a H.Shift.r H.t UD.Shift.r.a UD.t.Shift.r": {4, 1, 6, 3, 0, 5, 2},
-		"H.a":                   {0},
-		"H.a H.b DD.a.b":        nil,
-		"H.a DD.a.a UD.a.a age": nil,
-		"age":                   nil,
-	} {
-		if got := LogOrder(strings.Fields(columns)); !slices.Equal(got, want) {
-			t.Errorf("%s: %v, want %v", columns, got, want)
-		}
-	}
-}

@@ -1,0 +1,126 @@
+package keylog
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"earmark/harness/dataset"
+	"earmark/harness/internal/base/slice"
+)
+
+// role is what a column of a log holds.
+type role int
+
+const (
+	keyRole role = iota
+	codeRole
+	downRole
+	upRole
+	holdRole
+	eventRole
+	timeRole
+	roles
+)
+
+const (
+	when   = `(timestamps|timestamp|times|time|ts|t|at)?`
+	inUnit = `(in)?(?P<unit>s|sec|seconds|ms|msec|millis|milliseconds|us|µs|microseconds|ns|nanos|nanoseconds)?`
+)
+
+var unitNames = map[string]string{
+	"s": "s", "sec": "s", "seconds": "s", "ms": "ms", "msec": "ms", "millis": "ms", "milliseconds": "ms",
+	"us": "us", "µs": "us", "microseconds": "us", "ns": "ns", "nanos": "ns", "nanoseconds": "ns",
+}
+
+// usualNames match a column's name in lower case and without punctuation.
+var usualNames = [roles]*regexp.Regexp{
+	keyRole:   whole(`key(name|char|sym|value|text|pressed)?|pressedkey|letter|char|character`),
+	codeRole:  whole(`(key|vk|scan|virtualkey)?code|vk|which`),
+	downRole:  whole(when + `(key)?(down|press|pressed)` + when + inUnit),
+	upRole:    whole(when + `(key)?(up|release|released)` + when + inUnit),
+	holdRole:  whole(`(key)?(hold|dwell|duration)(times|time|duration)?` + inUnit),
+	eventRole: whole(`(key)?(event|action|state|direction|type)(type|name)?`),
+	timeRole:  whole(`(event|unix|epoch|date)?(timestamps|timestamp|times|time|ts|t)` + inUnit),
+}
+
+var (
+	textName    = regexp.MustCompile(`sentence|input|(\b|_)text|phrase|word|prompt|typed|stimulus|answer|\bpin\b`)
+	takeName    = whole(`(testsection|sample|sentence|repetition|rep|trial|attempt)(id|no|number|index)|sample`)
+	punctuation = regexp.MustCompile(`[^\pL\d]`)
+)
+
+func whole(expression string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + expression + `)$`) }
+
+func simplify(name string) string { return punctuation.ReplaceAllString(strings.ToLower(name), "") }
+
+// layout says how a file's lines are read.
+type layout struct {
+	separator byte
+	names     []string
+	columns   [roles]int       // -1 where there is none
+	unit      string           // that the names or the form of the times state
+	events    map[string]event // by their cells, as far as they are known
+
+	identifying, further []column
+}
+
+type column struct {
+	name  string
+	index int
+}
+
+func (l *layout) has(r role) bool { return l.columns[r] >= 0 }
+
+func (l *layout) count() int {
+	return len(slice.Filter(l.columns[:], func(c int) bool { return c >= 0 }))
+}
+
+func byName(header []string) *layout {
+	l := &layout{names: slice.Map(header, strings.TrimSpace), events: map[string]event{}}
+	simple := slice.Map(header, simplify)
+	for r, usual := range usualNames {
+		l.columns[r] = slices.IndexFunc(simple, usual.MatchString)
+	}
+	return l
+}
+
+// statedUnit is the one that a column's name ends in, if any.
+func (l *layout) statedUnit(r role) string {
+	found := usualNames[r].FindStringSubmatch(simplify(l.names[l.columns[r]]))
+	if found == nil {
+		return ""
+	}
+	return unitNames[found[usualNames[r].SubexpIndex("unit")]]
+}
+
+// findLabels sorts the columns that hold neither keys nor times.
+func (l *layout) findLabels(o Options) error {
+	found := o.Roles(l.names)
+	if _, ok := found["take"]; !ok {
+		if at := slices.IndexFunc(slice.Map(l.names, simplify), takeName.MatchString); at >= 0 {
+			found["take"] = at
+		}
+	}
+	for _, name := range o.Labels {
+		found[name] = slices.IndexFunc(l.names, func(other string) bool { return strings.EqualFold(other, name) })
+	}
+	rest := slices.Clone(l.names)
+	for _, name := range slices.Concat(dataset.Identifying, o.Labels) {
+		at, ok := found[name]
+		if ok && at < 0 {
+			return fmt.Errorf("there is no column for the %s that dataset.columns names", name)
+		}
+		if ok {
+			l.identifying, rest[at] = append(l.identifying, column{strings.ToLower(name), at}), ""
+		}
+	}
+	for i, name := range slice.Map(rest, strings.ToLower) {
+		if name != "" && !slices.Contains(l.columns[:], i) && !slices.Contains(dataset.Identifying, name) &&
+			!textName.MatchString(name) {
+			l.further = append(l.further, column{name, i})
+		}
+	}
+	return nil
+}
