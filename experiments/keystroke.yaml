@@ -1,7 +1,14 @@
 # Pleva et al.'s best model under their four protocols.
 # The paper's recordings are not public, so this runs on simulated typists.
-# For your own: earmark run keystroke --data FOLDER
+# For your own: earmark record keystroke --out FOLDER, and then earmark run keystroke --data FOLDER
 title: Pleva et al. 2015, one state of 256 Gaussians
+record: # the paper's microphone stood 10 cm from the keyboard
+  task: typing
+  phrase: password
+  sessions: 4
+  takes: 25
+  between: Take a short break.
+  ask: {age: number, gender: [female, male, other]}
 dataset:
   simulate: keystroke
 audio:

@@ -1,7 +1,14 @@
 # SkullConduct's method and protocol at seven recording lengths.
 # The paper's recordings are not public, so this runs on simulated skulls.
-# For your own: earmark run skullconduct --data FOLDER
+# For your own: earmark record skullconduct --out FOLDER, and then earmark run skullconduct --data FOLDER
 title: SkullConduct, Figure 3
+record:
+  task: probe
+  probe: {type: white, length: 23s}
+  sessions: 2
+  takes: 5
+  between: Take the headset off, and put it on again.
+  ask: {age: number, gender: [female, male, other]}
 dataset:
   simulate: skull
 audio:

@@ -79,7 +79,8 @@ func rootCommand() *cobra.Command {
 			runCommand(), reportCommand(), compareCommand(), planCommand(), listCommand(), submitCommand(),
 		}},
 		{"Data:", []*cobra.Command{
-			initCommand(), inspectCommand(), simulateCommand(), fetchCommand(), featuresCommand(), pressesCommand(),
+			recordCommand(), initCommand(), inspectCommand(), simulateCommand(), fetchCommand(),
+			featuresCommand(), pressesCommand(),
 		}},
 		{"Other tools' scores:", []*cobra.Command{prepareCommand(), scoresCommand(), exportCommand()}},
 		{"A working system:", []*cobra.Command{probeCommand(), enrollCommand(), identifyCommand()}},

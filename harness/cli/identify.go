@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/pipeline"
+	"earmark/harness/internal/record"
 	"earmark/harness/internal/store"
 
 	"github.com/spf13/cobra"
@@ -17,7 +19,8 @@ import (
 
 func identifyCommand() *cobra.Command {
 	var claim string
-	var asJSON bool
+	var asJSON, live bool
+	var flags pageFlags
 	command := &cobra.Command{
 		Use:   "identify MODEL FILE...",
 		Short: "Say whose a take is, or check a claim",
@@ -25,11 +28,21 @@ func identifyCommand() *cobra.Command {
 the exit status is then 0 only if every take is accepted.
 
 A FILE is a recording or, for a model that uses them, a feature file or a table of takes.
+With --live in place of files, a page in your browser records each take.
 This is a research tool: it has no defence against a replayed recording.`,
 		Example: `  earmark identify office.model take.wav
   earmark identify office.model take.wav --claim u03 && echo welcome
-  earmark identify fused.model take.wav timings.csv --json`,
-		Args: cobra.MinimumNArgs(2),
+  earmark identify fused.model take.wav timings.csv --json
+  earmark identify office.model --live`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if live {
+				return cobra.ExactArgs(1)(cmd, args)
+			}
+			if flags != (pageFlags{}) {
+				return errors.New("--port and --lan need --live")
+			}
+			return cobra.MinimumNArgs(2)(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			m, err := store.OpenModel(args[0])
 			if err != nil {
@@ -37,6 +50,16 @@ This is a research tool: it has no defence against a replayed recording.`,
 			}
 			if err := m.CheckClaim(claim); err != nil && cmd.Flags().Changed("claim") {
 				return usageError{fmt.Errorf("--claim: %w", err)}
+			}
+			if live {
+				page, err := record.OpenLive(m, claim)
+				if err != nil {
+					return err
+				}
+				page.OnDecision = func(d pipeline.Decision) {
+					_ = printDecisions(cmd.OutOrStdout(), []pipeline.Decision{d}, asJSON) // the page shows it too
+				}
+				return flags.serve(cmd, page)
 			}
 			takes, err := m.Present(args[1:])
 			if err != nil {
@@ -55,6 +78,8 @@ This is a research tool: it has no defence against a replayed recording.`,
 	}
 	command.Flags().StringVar(&claim, "claim", "", "the `user` whom the takes claim to be")
 	command.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each take")
+	command.Flags().BoolVar(&live, "live", false, "serve a page that records the takes, and print its address")
+	flags.addTo(command)
 	return command
 }
 

@@ -21,6 +21,23 @@ type Dataset struct {
 	Credit    string   // citation and licence of public data
 	Excluded  int      // files and rows that the settings leave out
 	Warnings  []string
+
+	Collection *Collection // nil unless earmark record made it
+}
+
+// Collection is how earmark record collected a dataset.
+type Collection struct {
+	Procedure string         `json:"procedure"` // the record section, as YAML
+	Rejected  map[string]int `json:"rejected"`  // takes, by the reason
+	Withdrawn int            `json:"withdrawn"` // participants
+}
+
+// Rejections counts the rejected takes.
+func (c *Collection) Rejections() (n int) {
+	for _, count := range c.Rejected {
+		n += count
+	}
+	return n
 }
 
 // Take is one recording of one user. No two have the same user, session and take.

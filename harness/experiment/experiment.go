@@ -37,6 +37,7 @@ type Study struct {
 	Baseline  Where                      `key:"baseline" help:"The sweep point that the others are compared with, as swept keys and their values."`
 	Select    []string                   `key:"select" help:"Swept keys to tune fairly: each group of user_folds gets the values that do best on the other groups."`
 	Plot      Plot                       `key:"plot" help:"How the figures are drawn."`
+	Record    *Procedure                 `key:"record" help:"What earmark record asks of each participant. Other commands ignore it."`
 	Published Published                  `key:"published" help:"A paper's results, to show beside the measured ones."`
 }
 

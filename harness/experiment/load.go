@@ -18,6 +18,9 @@ import (
 type Overrides struct {
 	Set  []string // KEY=VALUE
 	Data string
+
+	// OnlyRecord reads the record section and the title alone, as the rest need not be written yet.
+	OnlyRecord bool
 }
 
 // Load reads and checks a file, a run.json or a shipped experiment. Mistakes in it
@@ -108,6 +111,9 @@ func Parse(name string, text []byte, source setting.Source, overrides Overrides)
 	}
 	if overrides.Data != "" {
 		c.moveData(overrides.Data, here)
+	}
+	if overrides.OnlyRecord {
+		return c.onlyRecord(name)
 	}
 	e := c.experiment()
 	e.Name, e.Title = name, cmp.Or(e.Title, name)

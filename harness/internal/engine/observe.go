@@ -91,7 +91,7 @@ func (p *Plan) describe(c *corpus) store.Data {
 		Name: c.Name, Digest: fmt.Sprintf("xxh3:%x", h.sum().Bytes()), Credit: c.Credit, Simulated: c.Simulated,
 		Users: len(c.roster.Users), Sessions: len(dataset.Distinct(c.Takes, "session")),
 		Takes: len(c.Takes), Excluded: c.Excluded, OneSitting: c.oneSitting,
-		FFmpeg: source.FFmpegVersion(c.Takes),
+		FFmpeg: source.FFmpegVersion(c.Takes), Collection: c.Collection,
 	}
 }
 

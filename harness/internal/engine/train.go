@@ -55,6 +55,9 @@ func Train(
 	if cutting := point.Dataset.Cut; cutting != nil {
 		t.Model.Cuts = &pipeline.Cuts{Settings: *cutting, WithoutMarks: cutting.WithoutMarks(v.corpus.Takes)}
 	}
+	if err := t.Model.KeepLive(v.corpus.Dataset, e.Record.YAML()); err != nil {
+		return nil, err
+	}
 	if t.Observed, err = v.observe(); err != nil {
 		return nil, err
 	}

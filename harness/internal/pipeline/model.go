@@ -26,6 +26,8 @@ type Model struct {
 	// its best score, and is stricter, since a stranger then has one chance for every user.
 	ClaimThreshold    float64 `stored:"claim_threshold"`
 	IdentifyThreshold float64 `stored:"identify_threshold"`
+
+	Live Live `stored:"live" since:"3"`
 }
 
 // ModelPart is one trained part of a model.
@@ -61,6 +63,7 @@ func (m *Model) IsWhole() (whole bool) {
 		}
 	}
 	return len(m.Parts) > 0 && len(m.Fusion.Weights) == len(m.Parts) && m.Enrolled() != nil &&
+		(len(m.Live.Probe) == 0 || m.Live.ProbeRate >= audio.MinFileRate && m.Live.ProbeRate <= audio.MaxFileRate) &&
 		!math.IsNaN(m.ClaimThreshold+m.IdentifyThreshold+m.Fusion.Offset+floats.Sum(m.Fusion.Weights))
 }
 

@@ -89,5 +89,8 @@ func describe(data store.Data) string {
 	if data.Excluded > 0 {
 		text += fmt.Sprintf("; %d excluded", data.Excluded)
 	}
+	if data.Collection != nil {
+		text += fmt.Sprintf("; %d more rejected while recording", data.Collection.Rejections())
+	}
 	return text + "."
 }

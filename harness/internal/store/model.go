@@ -18,7 +18,7 @@ import (
 
 // A model file is an archive of a [pipeline.Model]. The manual specifies it.
 const (
-	modelFormat   = 2
+	modelFormat   = 3
 	modelDocument = "model.json"
 	// MaxModelBytes bounds a model file.
 	MaxModelBytes = 1 << 30

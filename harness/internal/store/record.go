@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+
+	"earmark/harness/dataset"
 )
 
 // RecordName is the file that describes a results folder.
@@ -82,4 +84,6 @@ type Data struct {
 
 	FFmpeg     string `json:"ffmpeg,omitempty"`      // its version, if it decoded any take
 	OneSitting bool   `json:"one_sitting,omitempty"` // the sessions are only parts of it
+
+	Collection *dataset.Collection `json:"collection,omitempty"`
 }

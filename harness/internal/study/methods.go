@@ -55,6 +55,7 @@ func (r *Result) dataSentences(settings *experiment.Point, point *Point) []strin
 	if point.Simulated {
 		sentences = append(sentences, "The data was simulated, and so describes no real people.")
 	}
+	sentences = append(sentences, r.collectionSentences()...)
 	dataset := describeSettings(settings.Dataset)
 	sentences = append(sentences, dataset.say("Only takes with {select} were used."))
 	for _, d := range dataset.sections("render") {

@@ -125,6 +125,10 @@ func (l *loader) list(ctx context.Context, seed int) error {
 	if absolute, err := filepath.Abs(path); err == nil {
 		l.data.Name = cmp.Or(l.data.Name, filepath.Base(absolute))
 	}
+	if IsRecorded(path) {
+		l.dir = path
+		return l.listRecorded(ctx)
+	}
 	if info.IsDir() && l.Manifest == "" {
 		l.dir = path
 		return l.listFolder(ctx)

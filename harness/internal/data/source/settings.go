@@ -104,6 +104,10 @@ func CheckPattern(text string) error {
 // At returns the settings for data of the same layout that lies at path.
 func (s Settings) At(path string) Settings {
 	s.Simulate, s.Users, s.Attacks = "", 0, 0
+	if IsRecorded(path) { // which has a layout of its own
+		s.Manifest, s.Root, s.Name, s.Pattern, s.Probe, s.Raw, s.Render = "", "", "", "", "", nil, nil
+		s.Keys, s.Columns = "", Columns{Values: s.Columns.Values, Labels: s.Columns.Labels}
+	}
 	if s.keysAlone() {
 		s.Keys = setting.Path(path)
 		return s
