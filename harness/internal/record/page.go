@@ -121,7 +121,8 @@ func (p *Page) answering(limit int64, handle func(r *http.Request, body []byte, 
 		if refused, is := errors.AsType[refusal](err); is {
 			status, a = refused.status, answer{Error: refused.Error()}
 		} else if err != nil {
-			status, a = http.StatusInternalServerError, answer{Error: fmt.Sprintf("earmark says: %v.", staging.Cause(err))}
+			status = http.StatusInternalServerError
+			a = answer{Error: fmt.Sprintf("earmark says: %v.", staging.Cause(err))}
 		}
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)

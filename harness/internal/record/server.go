@@ -131,7 +131,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		case subtle.ConstantTimeCompare([]byte(secret), []byte(s.secret)) != 1,
 			!slices.Contains(s.hosts, (&url.URL{Host: r.Host}).Hostname()),
 			origin != "" && origin != s.scheme+"://"+r.Host:
-			http.Error(w, "Open the whole address that earmark printed. It changes at each start.", http.StatusForbidden)
+			http.Error(w, "Open the whole address that earmark printed at its last start.", http.StatusForbidden)
 		case !inside:
 			http.Redirect(w, r, "/"+s.secret+"/", http.StatusFound)
 		default:
