@@ -2,6 +2,7 @@ package feature
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -37,6 +38,8 @@ type bank struct {
 	edges    []float64 // in Hz
 	gains    []float64
 	straight func(hz float64) float64 // along which the sides are straight
+
+	gammatone *gammatone // in place of each triangle, unless it is nil
 }
 
 func (f *FrontEnd) bank(rate int) (bank, error) {
@@ -53,6 +56,9 @@ func (f *FrontEnd) bank(rate int) (bank, error) {
 	b := bank{rate: float64(rate), straight: s.pitch, gains: slices.Repeat([]float64{1}, f.Filters)}
 	if f.Slopes == "hz" {
 		b.straight = identity
+	}
+	if f.Slopes == "gammatone" {
+		b.gammatone = &gammatone{magnitude: f.Spectrum == "magnitude", unitArea: f.FilterGain == "area"}
 	}
 	if f.HTKCompatible {
 		b.rate = htkTicks / float64(max(htkTicks/rate, 1))
@@ -86,17 +92,37 @@ func (b bank) emptyFilters(fft int) (count int) {
 	const margin = 1e-6 // a bin on a triangle's foot has no weight, however it rounds
 	perHz := float64(fft) / b.rate
 	for j := range b.gains {
-		if math.Floor(b.edges[j]*perHz+margin)+1 > b.edges[j+2]*perHz-margin {
+		low, high := b.edges[j], b.edges[j+2]
+		if centre := b.edges[j+1]; b.gammatone != nil {
+			low, high = centre-gammatoneWidth(centre), centre+gammatoneWidth(centre)
+		}
+		if math.Floor(low*perHz+margin)+1 > high*perHz-margin {
 			count++
 		}
 	}
 	return count
 }
 
+func emptyFiltersError(b bank, fft, rate int) error {
+	remedy := "lower filters, or widen the range from low to high"
+	for larger := 2 * fft; larger <= maxFFT; larger *= 2 {
+		if b.emptyFilters(larger) == 0 {
+			remedy = fmt.Sprintf("set fft: %d or lower filters", larger)
+			break
+		}
+	}
+	return setting.Errorf("filters", "%d of the %d filters would cover no bin of an FFT of %d at %d Hz; %s",
+		b.emptyFilters(fft), len(b.gains), fft, rate, remedy)
+}
+
 // filters returns the weights for an FFT that leaves no filter empty.
 func (b bank) filters(fft int) []kernel.Filter {
 	filters := make([]kernel.Filter, len(b.gains))
 	for j, gain := range b.gains {
+		if b.gammatone != nil {
+			filters[j] = b.gammatone.filter(b.edges[j+1], b.rate, fft)
+			continue
+		}
 		first, peak := b.bins(j, fft)
 		_, end := b.bins(j+1, fft)
 		weights := make([]float32, end-first)

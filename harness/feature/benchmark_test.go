@@ -11,7 +11,7 @@ import (
 var figure3 = []int{1014300, 661500, 441000, 220500, 44100, 22050, 2205}
 
 func BenchmarkFrames(b *testing.B) {
-	for _, name := range []string{"htk", "librosa"} {
+	for _, name := range []string{"htk", "librosa", "plp", "lpcc", "gfcc", "spectral"} {
 		b.Run(name, func(b *testing.B) {
 			kerneltest.EachPath(b, func(b *testing.B) {
 				take, extract, frames := noise(16000, 48000), must(preset(name).ForRate(16000)), 0

@@ -27,14 +27,21 @@ func (f *FrontEnd) cosines() []float32 {
 		if i == 0 && !f.HTKCompatible {
 			gain /= math.Sqrt2
 		}
-		if lifter := float64(f.Lifter); lifter > 0 {
-			gain *= 1 + lifter/2*math.Sin(math.Pi*float64(i)/lifter)
-		}
+		gain *= f.liftering(i)
 		for j := range f.Filters {
 			rows = append(rows, float32(gain*math.Cos(math.Pi*float64(i)*(float64(j)+0.5)/n)))
 		}
 	}
 	return rows
+}
+
+// liftering is the factor of cepstrum i.
+func (f *FrontEnd) liftering(i int) float64 {
+	if f.Lifter == 0 {
+		return 1
+	}
+	lifter := float64(f.Lifter)
+	return 1 + lifter/2*math.Sin(math.Pi*float64(i)/lifter)
 }
 
 // logBands takes the logarithm of the filters' outputs, in place.
@@ -50,6 +57,10 @@ func (f *finisher) logBands(bands Matrix) {
 	if f.DynamicRange != 0 {
 		floor = max(floor, f32.Max(bands.Data)*fromDecibels(-f.DynamicRange*exponent/2))
 	}
+	if f.Log == "cube-root" {
+		flooredPower(bands.Data, floor, 1.0/3)
+		return
+	}
 	f.log(bands.Data, floor, exponent)
 	if f.SubtractLevel {
 		level := make([]float32, bands.Frames)
@@ -61,7 +72,7 @@ func (f *finisher) logBands(bands Matrix) {
 	}
 }
 
-func (f *finisher) log(values []float32, floor float32, exponent float64) {
+func (f *FrontEnd) log(values []float32, floor float32, exponent float64) {
 	flooredLog(values, values, floor)
 	if f.Log == "decibels" {
 		f32.Scale(values, values, float32(20/exponent/math.Ln10))
@@ -73,16 +84,26 @@ func flooredLog(dst, values []float32, floor float32) {
 	f32.Log(dst, dst)
 }
 
-func (f *finisher) fillStatics(m, logs Matrix, energies []float32) {
+func flooredPower(values []float32, floor, exponent float32) {
+	f32.Clamp(values, values, floor, float32(math.Inf(1)))
+	f32.PowInPlace(values, exponent)
+}
+
+// fillShapes writes the cepstra, or else the bands.
+func (f *finisher) fillShapes(m, logs Matrix) {
 	first, last := f.columns()
 	if f.Cepstra == 0 {
 		copy(m.Data[first*m.Frames:], logs.Data)
 	} else {
 		kernel.Mix(m.Data[first*m.Frames:], logs.Data, m.Frames, f.dct[f.Filters:], f.Filters)
 	}
-	switch f.Energy {
-	case "c0":
+	if f.Energy == "c0" {
 		kernel.Mix(m.Column(last), logs.Data, m.Frames, f.dct[:f.Filters], f.Filters)
+	}
+}
+
+func (f *FrontEnd) fillEnergy(m Matrix, energies []float32) {
+	switch _, last := f.columns(); f.Energy {
 	case "log":
 		f32.Scale(m.Column(last), energies, float32(f.FullScale*f.FullScale))
 		f.log(m.Column(last), float32(f.Floor), 2)

@@ -3,24 +3,61 @@ package feature
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tphakala/simd/f32"
 
 	"earmark/harness/internal/base/memory"
 )
 
-// fillDeltas writes to the columns after the statics, which hold zeros.
-func (f *finisher) fillDeltas(m Matrix) {
+// Dynamics are the last stages of a preset, which work along the frames.
+type Dynamics struct {
+	Deltas      int     `key:"deltas" min:"0" max:"3" help:"How many orders of deltas to append: 1 for deltas, 2 for delta-deltas too."`
+	DeltaWindow int     `key:"delta_window" default:"2" min:"1" max:"50" help:"A delta is the slope of a line through this many neighbours on either side."`
+	DropQuiet   float64 `key:"drop_quiet" min:"0" max:"300" unit:"dB" help:"Drop frames whose energy is more than this far under the take's loudest. With 0, all are kept."`
+	Normalise   string  `key:"normalise" default:"none" oneof:"none mean mean-sd" help:"Over each take's frames, subtract every value's mean, or also divide by its standard deviation. It erases a fixed response, such as a skull's."`
+}
+
+func (d Dynamics) normalised() string { return d.Normalise }
+
+// withDeltas adds the names of the deltas: d_c1 for that of c1, and dd_c1 for its acceleration.
+func (d Dynamics) withDeltas(statics []string) []string {
+	names := slices.Clone(statics)
+	for order := 1; order <= d.Deltas; order++ {
+		for _, name := range statics {
+			names = append(names, strings.Repeat("d", order)+"_"+name)
+		}
+	}
+	return names
+}
+
+// complete takes a matrix that has its statics, and zeros in place of their deltas.
+func (d Dynamics) complete(m Matrix, energies []float32, alongCoefficients bool) Matrix {
+	d.fillDeltas(m, alongCoefficients)
+	if d.DropQuiet != 0 {
+		m = keepLoud(m, energies, f32.Max(energies)*fromDecibels(-d.DropQuiet))
+	}
+	if d.Normalise != "none" {
+		normalise(m, d.Normalise == "mean-sd")
+	}
+	// Only samples that are millions of times beyond full scale overflow.
+	if notFinite(f32.Sum(m.Data)) {
+		return Matrix{Width: m.Width}
+	}
+	return m
+}
+
+func (d Dynamics) fillDeltas(m Matrix, alongCoefficients bool) {
 	// Neighbours lie step values apart, within runs that do not touch each other.
-	block := f.statics() * m.Frames
+	block := len(m.Data) / (1 + d.Deltas)
 	run, step := m.Frames, 1
-	if f.DeltaAxis == "coefficients" || f.oneVector() {
+	if alongCoefficients {
 		run, step = block, m.Frames
 	}
-	buffer := memory.Borrow(2 * (run + f.DeltaWindow*step))
+	buffer := memory.Borrow(2 * (run + d.DeltaWindow*step))
 	defer buffer.Return()
-	for at := 0; at < f.Deltas*block; at += run {
-		addSlopes(m.Data[at+block:][:run], m.Data[at:][:run], step, f.DeltaWindow, buffer.Values)
+	for at := 0; at < d.Deltas*block; at += run {
+		addSlopes(m.Data[at+block:][:run], m.Data[at:][:run], step, d.DeltaWindow, buffer.Values)
 	}
 }
 

@@ -3,50 +3,43 @@ package feature
 import (
 	"cmp"
 	"math"
-	"slices"
 
-	"github.com/tphakala/simd/f32"
+	"earmark/harness/internal/kernel"
 )
 
-// bandSource is the costly half of a front end. For each of lengths it calls use with the filters'
-// outputs and, in one more column, the frames' energies. That matrix is valid only during the call.
-type bandSource func(samples []float32, lengths []int, use func(i int, bands Matrix))
-
 // ForRate implements [Preset]. A cut that holds only zeros gives no frames.
-func (f *FrontEnd) ForRate(rate int) (Extractor, error) {
+func (f *FrontEnd) ForRate(rate int) (Extractor, error) { return extractorOf(f, rate) }
+
+func (f *FrontEnd) stages(rate int) (stages, error) {
 	if err := f.Check(); err != nil {
-		return nil, err
+		return stages{}, err
 	}
-	source, err := f.bandSource(rate)
+	b, err := f.bank(rate)
 	if err != nil {
-		return nil, err
+		return stages{}, err
 	}
 	finisher := finisher{*f, f.cosines()}
-	return func(samples []float32, lengths []int) []Matrix {
-		features := slices.Repeat([]Matrix{{Width: finisher.width()}}, len(lengths))
-		sound := slices.IndexFunc(samples, func(x float32) bool { return x != 0 })
-		if sound < 0 || len(lengths) == 0 {
-			return features
-		}
-		source(samples, lengths, func(i int, bands Matrix) {
-			if lengths[i] > sound && bands.Frames > 0 {
-				features[i] = finisher.finish(bands)
-			}
-		})
-		return features
-	}, nil
-}
-
-func (f *FrontEnd) bandSource(rate int) (bandSource, error) {
-	bank, err := f.bank(rate)
-	if err != nil {
-		return nil, err
-	}
+	s := stages{preset: f, dynamics: f.Dynamics, width: f.width(), averaged: f.oneVector(), finish: finisher.finish}
 	if f.Frame.whole() {
-		return (&wholeSignal{settings: *f, bank: bank}).bands, nil
+		s.whole = &wholeSignal{settings: *f, bank: b}
+		return s, nil
 	}
-	framer, err := f.framer(rate, bank)
-	return framer.bands, err
+	if s.frames, err = f.at(rate, 0); err != nil {
+		return s, err
+	}
+	if b.emptyFilters(s.frames.fft) > 0 {
+		return s, emptyFiltersError(b, s.frames.fft, rate)
+	}
+	analyser, magnitude := kernel.NewAnalyser(s.frames.framing(), b.filters(s.frames.fft)), f.Spectrum == "magnitude"
+	s.columns = f.Filters
+	s.measure = func(dst []float32, stride int, b *batch) {
+		spectra := b.power
+		if magnitude {
+			spectra = b.magnitudes()
+		}
+		analyser.Filter(dst, stride, spectra)
+	}
+	return s, nil
 }
 
 // statics counts a frame's values without their deltas.
@@ -88,19 +81,9 @@ func (f *finisher) finish(bands Matrix) Matrix {
 	f.logBands(logs)
 
 	m := NewMatrix(bands.Frames, f.width())
-	f.fillStatics(m, logs, energies)
-	f.fillDeltas(m)
-	if f.DropQuiet != 0 {
-		m = keepLoud(m, energies, f32.Max(energies)*fromDecibels(-f.DropQuiet))
-	}
-	if f.Normalise != "none" {
-		normalise(m, f.Normalise == "mean-sd")
-	}
-	// Only samples that are millions of times beyond full scale overflow.
-	if notFinite(f32.Sum(m.Data)) {
-		return Matrix{Width: m.Width}
-	}
-	return m
+	f.fillShapes(m, logs)
+	f.fillEnergy(m, energies)
+	return f.complete(m, energies, f.DeltaAxis == "coefficients" || f.oneVector())
 }
 
 func fromDecibels(decibels float64) float32 { return float32(math.Pow(10, decibels/10)) }

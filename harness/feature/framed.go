@@ -2,26 +2,60 @@ package feature
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
+	"math/bits"
 
-	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/kernel"
 	"earmark/harness/setting"
 )
 
-// framer cuts a take into frames and filters their spectra.
-type framer struct {
-	analyser   *kernel.Analyser
-	filters    int
-	frame, hop int
-	start      int // the first sample of frame 0, which may be negative
-	least      int // samples that make one frame
+// Framing is the first stages of a preset, which cut a take into frames and compute their spectra.
+type Framing struct {
+	Frame       Span    `key:"frame" default:"25ms" help:"The length of a frame: a time (25ms), a count (2048 samples), or whole for one spectrum of the whole signal."`
+	Hop         Span    `key:"hop" default:"10ms" help:"The step from one frame to the next: a time (10ms), a count (512 samples) or a share of the frame (50%)."`
+	Align       string  `key:"align" default:"start" oneof:"start fft centre" help:"Where the first frame lies: at the first sample, as in HTK; in the middle of the first FFT's span, as with librosa's center=False; or centred on the first sample, with zeros beyond both ends."`
+	RemoveDC    bool    `key:"remove_dc" help:"Subtract each frame's mean from its samples."`
+	Preemphasis float64 `key:"preemphasis" min:"0" max:"1" help:"Subtract from each sample this share of the previous one, within each frame. This strengthens high frequencies."`
+	Window      string  `key:"window" default:"hamming" oneof:"none hamming hann blackman" help:"The window function that each frame is multiplied by."`
+	Periodic    bool    `key:"periodic" help:"Use the periodic form of the window, as SciPy and librosa do, not the symmetric one."`
+	FFT         int     `key:"fft" min:"0" max:"262144" unit:"samples" help:"The size of the FFT, a power of two. With 0, it is the smallest that holds a frame."`
 }
 
-func (f *FrontEnd) framer(rate int, b bank) (framer, error) {
+func (f Framing) check() error {
+	switch {
+	case f.Frame.Percent != 0:
+		return setting.Errorf("frame",
+			"cannot be a share; give a time such as 25ms, a count such as 2048 samples, or whole")
+	case f.Hop.whole():
+		return setting.Errorf("hop", "cannot be whole; for one spectrum of the whole signal, set frame: whole")
+	case f.FFT != 0 && (f.FFT < kernel.LeastFFT || bits.OnesCount(uint(f.FFT)) != 1):
+		return setting.Errorf("fft", "%d is not a power of two from %d on; use %d",
+			f.FFT, kernel.LeastFFT, fftFor(f.FFT))
+	}
+	return nil
+}
+
+// checkFrames is for a preset that cannot take the whole signal as one frame.
+func (f Framing) checkFrames() error {
+	if f.Frame.whole() {
+		return setting.Errorf("frame", "cannot be whole with this preset; give a time such as 25ms, and set pool")
+	}
+	return f.check()
+}
+
+// framer is a framing at one rate, in samples. Presets with equal ones have the same spectra.
+type framer struct {
+	frame, hop, fft    int
+	start              int // the first sample of frame 0, which may be negative
+	least              int // samples that make one frame
+	window             string
+	periodic, removeDC bool
+	preemphasis        float32
+}
+
+// at leaves room in the FFT for so many zeros after a frame.
+func (f Framing) at(rate, zeros int) (framer, error) {
 	frame := f.Frame.samples(rate, 0)
-	hop, fft := f.Hop.samples(rate, frame), cmp.Or(f.FFT, fftFor(frame))
+	hop, fft := f.Hop.samples(rate, frame), cmp.Or(f.FFT, fftFor(frame+zeros))
 	switch leastHop := (rate + maxFramesPerSecond - 1) / maxFramesPerSecond; {
 	case frame < 2 || frame > maxFFT:
 		return framer{}, setting.Errorf("frame", "%v is %d samples at %d Hz; choose from 2 to %d samples, or whole",
@@ -29,18 +63,14 @@ func (f *FrontEnd) framer(rate int, b bank) (framer, error) {
 	case hop < leastHop || hop > maxFFT:
 		return framer{}, setting.Errorf("hop", "%v is %d samples at %d Hz; choose from %d to %d samples", f.Hop, hop,
 			rate, leastHop, maxFFT)
-	case fft < frame:
-		return framer{}, setting.Errorf("fft", "%d is smaller than a frame, which has %d samples at %d Hz; "+
-			"leave it out, or use %d", fft, frame, rate, fftFor(frame))
-	case b.emptyFilters(fft) > 0:
-		return framer{}, emptyFiltersError(b, fft, rate)
+	case fft < frame+zeros:
+		return framer{}, setting.Errorf("fft", "%d is too small for a frame, which has %d samples at %d Hz; "+
+			"leave it out, or use %d", fft, frame, rate, fftFor(frame+zeros))
 	}
-	framing := kernel.Framing{
-		Window: newWindow(frame, f.Window, f.Periodic), Hop: hop, FFT: fft,
-		RemoveMean: f.RemoveDC, Preemphasis: float32(f.Preemphasis), Magnitude: f.Spectrum == "magnitude",
+	r := framer{
+		frame: frame, hop: hop, fft: fft, least: frame,
+		window: f.Window, periodic: f.Periodic, removeDC: f.RemoveDC, preemphasis: float32(f.Preemphasis),
 	}
-	analyser := kernel.NewAnalyser(framing, b.filters(fft))
-	r := framer{analyser: analyser, filters: f.Filters, frame: frame, hop: hop, least: frame}
 	switch f.Align {
 	case "fft":
 		r.start, r.least = (fft-frame)/2, fft
@@ -50,16 +80,11 @@ func (f *FrontEnd) framer(rate int, b bank) (framer, error) {
 	return r, nil
 }
 
-func emptyFiltersError(b bank, fft, rate int) error {
-	remedy := "lower filters, or widen the range from low to high"
-	for larger := 2 * fft; larger <= maxFFT; larger *= 2 {
-		if b.emptyFilters(larger) == 0 {
-			remedy = fmt.Sprintf("set fft: %d or lower filters", larger)
-			break
-		}
+func (r framer) framing() kernel.Framing {
+	return kernel.Framing{
+		Window: newWindow(r.frame, r.window, r.periodic), Hop: r.hop, FFT: r.fft,
+		RemoveMean: r.removeDC, Preemphasis: r.preemphasis,
 	}
-	return setting.Errorf("filters", "%d of the %d filters would cover no bin of an FFT of %d at %d Hz; %s",
-		b.emptyFilters(fft), len(b.gains), fft, rate, remedy)
 }
 
 // count returns how many frames n samples give, if the first frame needs least samples.
@@ -68,42 +93,4 @@ func (r framer) count(n, least int) int {
 		return 0
 	}
 	return (n-least)/r.hop + 1
-}
-
-// bands analyses the longest cut. A shorter one shares those of its frames that end within it.
-func (r framer) bands(samples []float32, lengths []int, use func(i int, bands Matrix)) {
-	longest := slices.Max(lengths)
-	all := r.count(longest, r.least)
-	shared := r.analyse(samples[:longest], 0, all)
-	defer shared.Return()
-	for i, n := range lengths {
-		frames := r.count(n, r.least)
-		within := min(frames, r.count(n, r.start+r.frame))
-		bands, buffer := borrowMatrix(frames, r.filters+1)
-		copyFrames(bands, 0, within, shared.Values, kernel.Stride(all))
-		if rest := frames - within; rest > 0 {
-			tail := r.analyse(samples[:n], within, rest)
-			copyFrames(bands, within, rest, tail.Values, kernel.Stride(rest))
-			tail.Return()
-		}
-		use(i, bands)
-		buffer.Return()
-	}
-}
-
-func (r framer) analyse(samples []float32, first, frames int) *memory.Buffer {
-	columns := memory.Borrow(kernel.Stride(frames) * (r.filters + 1))
-	r.analyser.Bands(columns.Values, samples, r.start+first*r.hop, frames)
-	return columns
-}
-
-func copyFrames(dst Matrix, first, frames int, columns []float32, stride int) {
-	for j := range dst.Width {
-		copy(dst.Column(j)[first:], columns[j*stride:][:frames])
-	}
-}
-
-func borrowMatrix(frames, width int) (Matrix, *memory.Buffer) {
-	buffer := memory.Borrow(frames * width)
-	return Matrix{Frames: frames, Width: width, Data: buffer.Values}, buffer
 }

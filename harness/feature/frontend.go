@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/kernel"
@@ -18,30 +17,23 @@ const (
 	maxFramesPerSecond = 4000
 )
 
-// FrontEnd is the [Preset] behind all of earmark's own. Its settings stand in the order
+// FrontEnd is the [Preset] of a filter bank. Its settings stand in the order
 // in which their stages run.
 type FrontEnd struct {
-	FullScale   float64 `key:"full_scale" default:"1" min:"1e-6" max:"1e6" help:"The value of a sample at full scale. HTK counts in 16-bit steps, so it has 32768."`
-	Frame       Span    `key:"frame" default:"25ms" help:"The length of a frame: a time (25ms), a count (2048 samples), or whole for one spectrum of the whole signal."`
-	Hop         Span    `key:"hop" default:"10ms" help:"The step from one frame to the next: a time (10ms), a count (512 samples) or a share of the frame (50%)."`
-	Align       string  `key:"align" default:"start" oneof:"start fft centre" help:"Where the first frame lies: at the first sample, as in HTK; in the middle of the first FFT's span, as with librosa's center=False; or centred on the first sample, with zeros beyond both ends."`
-	RemoveDC    bool    `key:"remove_dc" help:"Subtract each frame's mean from its samples."`
-	Preemphasis float64 `key:"preemphasis" min:"0" max:"1" help:"Subtract from each sample this share of the previous one, within each frame. This strengthens high frequencies."`
-	Window      string  `key:"window" default:"hamming" oneof:"none hamming hann blackman" help:"The window function that each frame is multiplied by."`
-	Periodic    bool    `key:"periodic" help:"Use the periodic form of the window, as SciPy and librosa do, not the symmetric one."`
-	FFT         int     `key:"fft" min:"0" max:"262144" unit:"samples" help:"The size of the FFT, a power of two. With 0, it is the smallest that holds a frame."`
-	Spectrum    string  `key:"spectrum" default:"power" oneof:"power magnitude" help:"Which spectrum the filters sum."`
+	FullScale float64 `key:"full_scale" default:"1" min:"1e-6" max:"1e6" help:"The value of a sample at full scale. HTK counts in 16-bit steps, so it has 32768."`
+	Framing
+	Spectrum string `key:"spectrum" default:"power" oneof:"power magnitude" help:"Which spectrum the filters sum."`
 
-	Filters    int     `key:"filters" default:"26" min:"1" max:"1024" help:"How many triangular filters."`
+	Filters    int     `key:"filters" default:"26" min:"1" max:"1024" help:"How many filters."`
 	Scale      string  `key:"scale" default:"mel" oneof:"mel slaney erb linear" help:"The frequency scale on which the filters are evenly spaced. Mel is 1127 ln(1 + f/700); slaney is librosa's mel."`
 	Low        float64 `key:"low" min:"0" max:"1e6" unit:"Hz" help:"Where the first filter begins."`
 	High       float64 `key:"high" min:"0" max:"1e6" unit:"Hz" help:"Where the last filter ends. With 0, at half the sample rate."`
-	Slopes     string  `key:"slopes" default:"scale" oneof:"scale hz" help:"Whether a triangle's sides are straight on the scale or in Hz."`
-	FilterGain string  `key:"filter_gain" default:"height" oneof:"height area" help:"Whether each triangle has a height of 1 or an area of 1 Hz."`
+	Slopes     string  `key:"slopes" default:"scale" oneof:"scale hz gammatone" help:"Whether a triangle's sides are straight on the scale or in Hz; or, in its place, a fourth-order gammatone filter with the same centre."`
+	FilterGain string  `key:"filter_gain" default:"height" oneof:"height area" help:"Whether each filter has a height of 1 or an area of 1 Hz."`
 	Average    bool    `key:"average" help:"Average the frames before the logarithm, as Welch's method does. That leaves one vector."`
 
 	Floor         float64 `key:"floor" default:"1e-30" min:"1e-30" max:"1e30" help:"The smallest filter output: lower ones are raised to it before the logarithm."`
-	Log           string  `key:"log" default:"natural" oneof:"natural decibels" help:"The logarithm of the filter outputs."`
+	Log           string  `key:"log" default:"natural" oneof:"natural decibels cube-root" help:"The logarithm of the filter outputs, or their cube root in its place."`
 	DynamicRange  float64 `key:"dynamic_range" min:"0" max:"300" unit:"dB" help:"Filter outputs that are more than this far below the take's highest are raised to that limit. With 0, none is raised."`
 	SubtractLevel bool    `key:"subtract_level" help:"Subtract from each frame's log bands their mean, so that the recording's gain does not count."`
 	Cepstra       int     `key:"cepstra" default:"12" min:"0" max:"1023" help:"How many cepstral coefficients to keep, from c1 on. With 0, the log bands are kept."`
@@ -49,11 +41,8 @@ type FrontEnd struct {
 	Energy        string  `key:"energy" default:"none" oneof:"none c0 log normalised" help:"One more value: the cepstrum c0, the log of the frame's energy, or that log as HTK normalises it, to 1 for the take's loudest frame."`
 	HTKCompatible bool    `key:"htk_compatible" help:"Follow HTK in three details: energy or c0 comes last, not first; c0 is multiplied by the square root of 2; the filters assume a sample period cut to whole units of 100 ns."`
 
-	Deltas      int     `key:"deltas" min:"0" max:"3" help:"How many orders of deltas to append: 1 for deltas, 2 for delta-deltas too."`
-	DeltaAxis   string  `key:"delta_axis" default:"auto" oneof:"auto time coefficients" help:"Whether deltas run over time or along the coefficients. Auto means over time, unless the take is one vector."`
-	DeltaWindow int     `key:"delta_window" default:"2" min:"1" max:"50" help:"A delta is the slope of a line through this many neighbours on either side."`
-	DropQuiet   float64 `key:"drop_quiet" min:"0" max:"300" unit:"dB" help:"Drop frames whose energy is more than this far under the take's loudest. With 0, all are kept."`
-	Normalise   string  `key:"normalise" default:"none" oneof:"none mean mean-sd" help:"Over each take's frames, subtract every value's mean, or also divide by its standard deviation. It erases a fixed response, such as a skull's."`
+	Dynamics
+	DeltaAxis string `key:"delta_axis" default:"auto" oneof:"auto time coefficients" help:"Whether deltas run over time or along the coefficients. Auto means over time, unless the take is one vector."`
 
 	peer string // the tool whose details the preset follows
 }
@@ -62,7 +51,7 @@ func (f *FrontEnd) oneVector() bool { return f.Frame.whole() || f.Average }
 
 // Check refuses the combinations that suit no sample rate.
 func (f *FrontEnd) Check() error {
-	var problems []error
+	problems := []error{f.Framing.check()}
 	refuse := func(wrong bool, key, format string, args ...any) {
 		if wrong {
 			problems = append(problems, setting.Errorf(key, format, args...))
@@ -73,16 +62,14 @@ func (f *FrontEnd) Check() error {
 	if f.Average {
 		remedy = "set average: false"
 	}
-	refuse(f.Frame.Percent != 0, "frame",
-		"cannot be a share; give a time such as 25ms, a count such as 2048 samples, or whole")
-	refuse(f.Hop.whole(), "hop", "cannot be whole; for one spectrum of the whole signal, set frame: whole")
-	refuse(f.FFT != 0 && (f.FFT < kernel.LeastFFT || bits.OnesCount(uint(f.FFT)) != 1),
-		"fft", "%d is not a power of two from %d on; use %d", f.FFT, kernel.LeastFFT, fftFor(f.FFT))
 	refuse(f.FFT != 0 && f.Frame.whole(), "fft",
 		"follows the signal's length with frame: whole; leave it out, or set frame to a time such as 25ms")
 	refuse(f.High != 0 && f.High <= f.Low, "high", "%g Hz is not above low, %g Hz", f.High, f.Low)
 	refuse(f.Cepstra >= f.Filters, "cepstra", "%d filters give at most %d cepstra; lower cepstra or raise filters",
 		f.Filters, f.Filters-1)
+	refuse(f.Slopes == "gammatone" && f.Frame.whole(), "frame",
+		"cannot be whole with gammatone filters; give a time such as 25ms, and set average: true")
+	refuse(f.SubtractLevel && f.Log == "cube-root", "subtract_level", "removes the gain only from logarithms")
 	refuse(f.SubtractLevel && f.Filters == 1, "subtract_level", "leaves nothing of a single band; raise filters")
 	refuse(f.SubtractLevel && f.Energy == "c0", "subtract_level", "makes c0 zero; set energy: none")
 	if f.oneVector() {
@@ -114,13 +101,7 @@ func (f *FrontEnd) names(int) []string {
 	case f.Energy == "c0":
 		statics = slices.Insert(statics, at, "c0")
 	}
-	names := slices.Clone(statics)
-	for order := 1; order <= f.Deltas; order++ {
-		for _, name := range statics {
-			names = append(names, strings.Repeat("d", order)+"_"+name)
-		}
-	}
-	return names
+	return f.withDeltas(statics)
 }
 
 var (
@@ -131,18 +112,30 @@ var (
 
 // Describe implements [setting.Describer].
 func (f *FrontEnd) Describe() []string {
-	values := "{cepstra:cepstral coefficient} from"
-	if f.Cepstra == 0 {
-		values = "the log outputs of"
+	outputs, filters := "the log outputs of", " filters"
+	if f.Log == "cube-root" {
+		outputs = "{log:?}the cube roots of the outputs of"
 	}
+	if f.Slopes == "gammatone" {
+		filters = "{slopes:?}-spaced gammatone filters"
+	}
+	values := outputs
+	if f.Cepstra > 0 {
+		values = "{cepstra:cepstral coefficient} from"
+		if f.Log == "cube-root" {
+			values += " " + outputs
+		}
+	}
+	return f.describe("The features were "+values+" {filters} {scale:?}"+scaleWords[f.Scale]+filters,
+		" from {low} Hz", " up to {high} Hz", "{subtract_level:?}, less their mean")
+}
+
+// describe adds the clauses on the energy, the deltas and the frames to those on the values.
+func (f *FrontEnd) describe(clauses ...string) []string {
 	further := slices.DeleteFunc([]string{energyWords[f.Energy], deltaWords[f.Deltas]}, func(words string) bool {
 		return words == ""
 	})
-	clauses := []string{
-		"The features were " + values + " {filters} {scale:?}" + scaleWords[f.Scale] + " filters",
-		" from {low} Hz", " up to {high} Hz", "{subtract_level:?}, less their mean",
-		"{cepstra:?}{energy:?}{deltas:?}",
-	}
+	clauses = append(clauses, "{cepstra:?}{energy:?}{deltas:?}")
 	if len(further) > 0 {
 		clauses = append(clauses, ", with "+wording.And(further))
 	}

@@ -25,6 +25,7 @@ type htkHeader struct {
 const (
 	htkWaveform = 0
 	htkIntegers = 5 // reflection coefficients in 16 bits
+	htkLPCC     = 3
 	htkMFCC     = 6
 	htkFBank    = 7
 	htkUser     = 9
@@ -104,8 +105,10 @@ func WriteHTK(w io.Writer, m Matrix, preset Method, rate int) error {
 			m.Width)
 	}
 	h := htkHeader{int32(m.Frames), htkTicks / 100, int16(4 * m.Width), htkUser | htkChecksum}
-	if f, ours := preset.(*FrontEnd); ours && !f.oneVector() && f.width() == m.Width {
-		h.Period, h.Kind = f.htkPeriod(rate), f.htkKind()|htkChecksum
+	if own, ours := preset.(htkPreset); ours {
+		if s, err := own.stages(rate); err == nil && !s.averaged && s.width == m.Width {
+			h.Period, h.Kind = own.htkPeriod(rate), own.htkKind()|htkChecksum
+		}
 	}
 	body := make([]byte, 0, 4*len(m.Data)+2)
 	for frame := range m.Frames {
@@ -120,8 +123,15 @@ func WriteHTK(w io.Writer, m Matrix, preset Method, rate int) error {
 	return err
 }
 
+// htkPreset knows the header of its HTK files.
+type htkPreset interface {
+	staged
+	htkPeriod(rate int) int32
+	htkKind() uint16
+}
+
 // htkPeriod is, as with HCopy, the time that was asked for, not the one that whole samples make.
-func (f *FrontEnd) htkPeriod(rate int) int32 {
+func (f Framing) htkPeriod(rate int) int32 {
 	if f.Hop.Time != 0 {
 		return int32(f.Hop.Time / (time.Second / htkTicks))
 	}
@@ -130,13 +140,17 @@ func (f *FrontEnd) htkPeriod(rate int) int32 {
 
 func (f *FrontEnd) htkKind() uint16 {
 	first, _ := f.columns()
-	if first != 0 || f.Scale != "mel" || f.DeltaAxis == "coefficients" || f.Cepstra == 0 && f.Energy == "c0" {
+	if first != 0 || f.Scale != "mel" || f.Slopes == "gammatone" || f.Log == "cube-root" ||
+		f.DeltaAxis == "coefficients" || f.Cepstra == 0 && f.Energy == "c0" {
 		return htkUser
 	}
-	kind := uint16(htkMFCC)
 	if f.Cepstra == 0 {
-		kind = htkFBank
+		return f.qualified(htkFBank)
 	}
+	return f.qualified(htkMFCC)
+}
+
+func (f *FrontEnd) qualified(kind uint16) uint16 {
 	if f.usesEnergy() {
 		kind |= htkEnergy
 	} else if f.Energy == "c0" {

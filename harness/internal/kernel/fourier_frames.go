@@ -74,16 +74,22 @@ func (a *Analyser) bins() int { return a.framing.FFT/2 + 1 }
 func (a *Analyser) Bands(dst, samples []float32, start, frames int) {
 	stride := Stride(frames)
 	dst = dst[:stride*(len(a.filters)+1)]
-	a.eachBatch(samples, start, frames, func(frame int, spectra, energies []float32) {
-		if active == portable {
-			for j, filter := range a.filters {
-				dst[j*stride+frame] = f32.DotProduct(filter.Weights, spectra[filter.First:])
-			}
-		} else {
-			a.bank.weigh(dst[frame:], stride, spectra)
-		}
+	a.EachBatch(samples, start, frames, func(frame int, spectra, energies []float32) {
+		a.Filter(dst[frame:], stride, spectra)
 		copy(dst[len(a.filters)*stride+frame:], energies)
 	})
+}
+
+// Filter weighs a batch's spectra, and writes a row for each filter. Rows lie stride apart.
+func (a *Analyser) Filter(dst []float32, stride int, spectra []float32) {
+	if active == portable {
+		for j, filter := range a.filters {
+			dst[j*stride] = f32.DotProduct(filter.Weights, spectra[filter.First:])
+		}
+		return
+	}
+	lanes := rowLanes()
+	a.bank.weigh(dst[:(len(a.filters)-1)*stride+lanes], stride, spectra[:(a.bins()+3)*lanes])
 }
 
 // MeanSpectrum returns bins 0 to FFT/2, averaged over frames that begin at samples[0].
@@ -94,7 +100,7 @@ func (a *Analyser) MeanSpectrum(samples []float32, frames int) []float64 {
 	defer buffer.Return()
 	mean, sums := make([]float64, a.bins()), buffer.Values
 	clear(sums)
-	a.eachBatch(samples, 0, frames, func(frame int, spectra, _ []float32) {
+	a.EachBatch(samples, 0, frames, func(frame int, spectra, _ []float32) {
 		if left := frames - frame; left < lanes {
 			for bin := range mean {
 				clear(spectra[bin*lanes+left : (bin+1)*lanes])
@@ -120,9 +126,9 @@ func batchLanes() int {
 	return rowLanes()
 }
 
-// eachBatch calls use for each batch of frames, with the number of its first frame, a row for each
-// bin and a row of energies. The rows are valid only during the call.
-func (a *Analyser) eachBatch(samples []float32, start, frames int, use func(frame int, spectra, energies []float32)) {
+// EachBatch calls use for each batch of frames, with the number of its first frame, a row for each
+// bin and three of zeros, and a row of energies. The rows are valid only during the call.
+func (a *Analyser) EachBatch(samples []float32, start, frames int, use func(frame int, spectra, energies []float32)) {
 	lanes, hop := batchLanes(), a.framing.Hop
 	rows := a.framing.FFT + a.bins() + 4
 	buffer := memory.Borrow(rows*lanes + (lanes-1)*hop + len(a.window))
