@@ -86,5 +86,6 @@ func (l *LPCC) htkKind() uint16 { return l.frontEnd().qualified(htkLPCC) }
 
 // Describe implements [setting.Describer].
 func (l *LPCC) Describe() []string {
-	return l.frontEnd().describe("The features were {cepstra:cepstral coefficient} of a linear predictor of order {order}")
+	return l.frontEnd().describe("The features were {cepstra:cepstral coefficient} " +
+		"of a linear predictor of order {order}")
 }

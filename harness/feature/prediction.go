@@ -28,7 +28,9 @@ func (p *Prediction) Traits() Traits { return Traits{Frame: p.Frame, Names: p.fr
 
 // features returns the cepstra and all that follows from them. It asks autocorrelate for the values at
 // one lag, of as many frames as dst holds.
-func (p *Prediction) features(f *FrontEnd, energies []float32, autocorrelate func(dst []float64, lag, first int)) Matrix {
+func (p *Prediction) features(
+	f *FrontEnd, energies []float32, autocorrelate func(dst []float64, lag, first int),
+) Matrix {
 	const run = 128 // frames are solved together, one in each SIMD lane
 	m := NewMatrix(len(energies), f.width())
 	work := make([]float64, (2*p.Order+p.Cepstra+4)*min(run, m.Frames))

@@ -205,7 +205,8 @@ func (d *descriptors) finish(measured Matrix) Matrix {
 	}
 	m := NewMatrix(measured.Frames, (shapeValues+bands+2)*(1+d.Deltas))
 	copy(m.Data, columns(measured, 0, shapeValues))
-	contrast, crossings, rms := columns(m, shapeValues, bands), m.Column(shapeValues+bands), m.Column(shapeValues+bands+1)
+	contrast := columns(m, shapeValues, bands)
+	crossings, rms := m.Column(shapeValues+bands), m.Column(shapeValues+bands+1)
 	f32.Sub(contrast, peaks, valleys)
 	f32.Scale(contrast, contrast, 10/math.Ln10)
 	copy(crossings, measured.Column(measured.Width-2))
