@@ -121,16 +121,23 @@ func (p *passage) anyKeySounds() (sounds [roles]fits) {
 	return sounds
 }
 
-// withOneFewer returns the evidence that a key of the phrase is missing.
-func (a *alignment) withOneFewer() float64 {
+// withFewer returns the evidence that one key of the phrase is missing, or two in a row.
+func (a *alignment) withFewer() float64 {
+	const most = 2
 	count, skipped := len(a.gaps), &layer{}
 	for place := 1; place < count; place++ {
-		both := a.gaps[place]
-		both.centre = math.Log(math.Exp(both.centre) + math.Exp(a.gaps[place-1].centre))
-		skipped = a.grow(&layer{}, a.options[place],
-			step{from: skipped, gap: a.gaps[place]}, step{from: a.layers[place-1], gap: both})
+		steps, gap := []step{{from: skipped, gap: a.gaps[place]}}, a.gaps[place]
+		for missing := place - 1; missing >= max(0, place-most); missing-- {
+			gap.centre = math.Log(math.Exp(gap.centre) + math.Exp(a.gaps[missing].centre))
+			steps = append(steps, step{from: a.layers[missing], gap: gap})
+		}
+		skipped = a.grow(&layer{}, a.options[place], steps...)
 	}
-	return max(skipped.best().total, a.layers[count-1].best().total) - a.layers[count].best().total
+	best := skipped.best().total
+	for _, unfinished := range a.layers[max(0, count-most):count] {
+		best = max(best, unfinished.best().total)
+	}
+	return best - a.layers[count].best().total
 }
 
 // withOneMore returns the evidence for a further key that could pass for the one before or after it.
@@ -152,7 +159,7 @@ func (f *phrase) read(p *passage) ([]Stroke, error) {
 		if err := a.checkUnlearnt(); err != nil {
 			return nil, err
 		}
-	case a.found == nil, a.withOneFewer() > clearlyFewer:
+	case a.found == nil, a.withFewer() > clearlyFewer:
 		return nil, fmt.Errorf("fewer than %d presses heard", count)
 	case a.withOneMore() > clearlyMore:
 		return nil, fmt.Errorf("more than %d presses heard", count)
@@ -162,7 +169,7 @@ func (f *phrase) read(p *passage) ([]Stroke, error) {
 
 // checkUnlearnt has only the levels, which often mislead. So every way to hear the take as any typing must agree.
 func (a *alignment) checkUnlearnt() error {
-	fewer, more := a.withOneFewer(), a.withOneMore() // before listening reuses the room
+	fewer, more := a.withFewer(), a.withOneMore() // before listening reuses the room
 	best, rivals := a.listen()
 	heard, count := len(best.keys), len(a.gaps)
 	isSure := !slices.ContainsFunc(rivals, func(r reading) bool { return len(r.keys) != heard })
