@@ -42,7 +42,7 @@ system: {features: {preset: timings, presses: 8}, classifier: {type: knn}}`), 0o
 	const refusal = "fewer than 8 presses heard"
 	for _, out := range []string{"fresh", "cached"} {
 		output := earmark("run e.yaml --no-report --out " + out)
-		if !strings.Contains(output, "user02/1/1.wav ("+refusal) || !strings.Contains(output, "user02/4/1.wav ("+refusal) {
+		if strings.Count(output, "/1.wav ("+refusal) != 2 {
 			t.Errorf("%s: %s", out, output)
 		}
 	}
