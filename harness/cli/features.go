@@ -71,6 +71,8 @@ func printFeatures(w io.Writer, file, probeFile string, settings *featureSetting
 			return err
 		}
 		probe = recording.Mono()
+	case settings.Features.Traits().Needs == feature.KeyLog:
+		return usagef("the preset %s reads a key log, and this command a recording", settings.Features.Preset.Name)
 	case settings.Features.Traits().Needs == feature.Probe:
 		return usagef("the preset %s needs the sound that was played; name its file with --probe",
 			settings.Features.Preset.Name)

@@ -134,7 +134,7 @@ func (f *file) rows() iter.Seq[[]string] {
 				rest, _ := f.next()
 				cells = f.split(cells[:0], line+"\n"+rest)
 			}
-			if f.isRemark(cells) {
+			if f.isRemark(cells) || len(cells) == 1 && cells[0] == `"` { // which closes such a key in the last column
 				continue
 			}
 			if cells = f.fit(cells); cells == nil {
@@ -157,7 +157,10 @@ func (f *file) fail(err error) {
 // split appends a line's cells. A quotation mark is text, unless it and a later one enclose a cell.
 func (l *layout) split(cells []string, line string) []string {
 	if l.separator == ' ' {
-		return append(cells, strings.Fields(line)...)
+		if cells = append(cells, strings.Fields(line)...); len(cells) == 1 && strings.HasSuffix(line, "  ") {
+			return append(cells, " ") // the key
+		}
+		return cells
 	}
 	for {
 		end := strings.IndexByte(line, l.separator)

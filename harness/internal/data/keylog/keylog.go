@@ -6,6 +6,7 @@ package keylog
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ type Options struct {
 	Unit   string                               // of the times, if it is given
 	Roles  func(header []string) map[string]int // the columns of user, session and take; -1 for a missing one
 	Labels []string                             // columns that tell takes apart as those do
+	Fold   func(label string) string            // is the same for labels that are one
 	Sheets []string                             // of a workbook
 }
 
@@ -58,7 +60,7 @@ func Read(path, name string, o Options) ([]dataset.Take, error) {
 		return nil, fmt.Errorf("%s is no key log, which has the columns key, down and up, or key, event and time", path)
 	}
 	if f.fail(f.findLabels(o)); f.err == nil {
-		f.readTakes(name)
+		f.readTakes(name, o.Fold)
 	}
 	if f.err == nil {
 		f.err = f.makeKeys(o.Unit)
@@ -70,18 +72,23 @@ func Read(path, name string, o Options) ([]dataset.Take, error) {
 	return slice.Map(f.takes, func(t *take) dataset.Take { return t.Take }), nil
 }
 
-func (f *file) readTakes(name string) {
-	byLabels := map[string]*take{}
+func (f *file) readTakes(name string, fold func(string) string) {
+	byCells, byLabels := map[string]*take{}, map[string]*take{}
 	var labels []byte
 	for cells := range f.rows() {
 		labels = labels[:0]
 		for _, c := range f.identifying {
 			labels = append(append(labels, strings.TrimSpace(cells[c.index])...), 0)
 		}
-		t := byLabels[string(labels)]
+		t := byCells[string(labels)]
 		if t == nil {
-			t = f.newTake(name, cells)
-			byLabels[string(labels)], f.takes = t, append(f.takes, t)
+			folded := strings.Join(slice.Map(strings.Split(string(labels), "\x00"), fold), "\x00")
+			if byLabels[folded] == nil {
+				byLabels[folded] = f.newTake(name, cells)
+				f.takes = append(f.takes, byLabels[folded])
+			}
+			t = byLabels[folded]
+			byCells[string(labels)] = t
 		}
 		for i, c := range f.further {
 			if t.further[i] != strings.TrimSpace(cells[c.index]) {
@@ -92,12 +99,14 @@ func (f *file) readTakes(name string) {
 	}
 }
 
+var noLabel = regexp.MustCompile(`(?i)^(|(grand )?totals?|average|mean)$|[\p{Cc}\x{FFFD}]`)
+
 func (f *file) newTake(name string, cells []string) *take {
 	t := &take{Take: dataset.Take{Path: fmt.Sprint(name, ":", f.line)}}
 	own := func(c column) string { return strings.Clone(strings.TrimSpace(cells[c.index])) }
 	for _, c := range f.identifying {
-		if slices.Contains(dataset.Identifying, c.name) && (own(c) == "" || sheet.IsError(own(c))) {
-			f.fail(fmt.Errorf("the %s is empty, or a spreadsheet's error; fill it in or delete the row", c.name))
+		if slices.Contains(dataset.Identifying, c.name) && (noLabel.MatchString(own(c)) || sheet.IsError(own(c))) {
+			f.fail(fmt.Errorf("the %s is empty, an error, a total or not UTF-8; correct or delete the row", c.name))
 		}
 		t.SetLabel(c.name, norm.NFC.String(own(c)))
 	}

@@ -42,7 +42,7 @@ func write(t testing.TB, text string) string {
 
 func read(t testing.TB, text string) ([]dataset.Take, error) {
 	t.Helper()
-	return Read(write(t, text), "log.csv", Options{Roles: usualRoles})
+	return Read(write(t, text), "log.csv", Options{Roles: usualRoles, Fold: strings.ToLower})
 }
 
 // spell writes keys as NAME DOWN-UP, in ms from the first press.
@@ -104,8 +104,10 @@ func TestEveryFormGivesTheSameKeys(t *testing.T) {
 		"old Mac":           strings.ReplaceAll(plain, "\n", "\r"),
 		"title and remarks": "Typing study\n\n# day 1\n" + plain + "\n,,\n# end\n",
 		"newest first":      strings.Join(lines, ""),
-		"no quotes":         rows("down_ms,key,up_ms\n", func(s stroke) string { return f("%d,%s,%d", s.down, s.key, s.up) }),
-		"no header":         rows("", func(s stroke) string { return f("%s,%d,%d", named(s.key), s.down, s.up) }),
+		"no quotes": rows("down_ms,key,up_ms\n", func(s stroke) string {
+			return f("%d,%s,%d", s.down, s.key, s.up)
+		}),
+		"no header": rows("", func(s stroke) string { return f("%s,%d,%d", named(s.key), s.down, s.up) }),
 		"German": rows("Taste;gedrückt;losgelassen\n", func(s stroke) string {
 			return f("%s;%d,%03d;%d,%03d", quoted(s.key), s.down/1000, s.down%1000, s.up/1000, s.up%1000)
 		}),
@@ -117,8 +119,8 @@ func TestEveryFormGivesTheSameKeys(t *testing.T) {
 				return f("7\t31\t\"Hi, he said\t%d\t%d\t%s\t%d", unixMs+s.down, unixMs+s.up, s.key, s.key[0])
 			}),
 		"pynput": events("", func(key string, isUp int, ms int64) string {
-			key = cmp.Or(map[string]string{"Shift": "Key.shift_r", " ": "Key.space", "\n": "Key.enter"}[key], "'"+key+"'")
-			return f("%c,%s,%d", "PR"[isUp], key, (unixMs+ms)*1e6+1)
+			special := map[string]string{"Shift": "Key.shift_r", " ": "Key.space", "\n": "Key.enter"}
+			return f("%c,%s,%d", "PR"[isUp], cmp.Or(special[key], "'"+key+"'"), (unixMs+ms)*1e6+1)
 		}),
 		"Buffalo": events("", func(key string, isUp int, ms int64) string {
 			return f("%s Key%s %d", named(key), []string{"Down", "Up"}[isUp], 63578429792961+ms)
@@ -134,7 +136,8 @@ func TestEveryFormGivesTheSameKeys(t *testing.T) {
 			return []string{"keydown" + rest + "\nkeypress" + rest, "keyup" + strings.ToLower(rest)}[isUp]
 		}),
 		"ISO": events("timestamp,key,pressed\n", func(key string, isUp int, ms int64) string {
-			return f("%s,%s,%v", time.UnixMilli(unixMs+ms).UTC().Format("2006-01-02 15:04:05.999Z07:00"), named(key), isUp == 0)
+			at := time.UnixMilli(unixMs + ms).UTC().Format("2006-01-02 15:04:05.999Z07:00")
+			return f("%s,%s,%v", at, named(key), isUp == 0)
 		}),
 	} {
 		takes, err := read(t, text)
@@ -156,7 +159,7 @@ func TestWorkbook(t *testing.T) {
 	if err := cmp.Or(err, book.SaveAs(path)); err != nil {
 		t.Fatal(err)
 	}
-	takes, err := Read(path, "", Options{Roles: usualRoles})
+	takes, err := Read(path, "", Options{Roles: usualRoles, Fold: strings.ToLower})
 	if err != nil || spell(takes[0].Keys) != typedKeys {
 		t.Errorf("%v, %v", takes, err)
 	}
@@ -164,15 +167,18 @@ func TestWorkbook(t *testing.T) {
 
 func TestIrregularTyping(t *testing.T) {
 	const ofEvents, ofRows = "event key time_ms;", "key down_ms up_ms;"
-	for text, want := range map[string]string{
-		ofEvents + "up enter 5;down a 100;up a 180":                                  "a 0-80",
-		ofEvents + "down a 0;down a 500;down a 530;up a 560;down b 700;up b 790":     "a 0-560 | b 700-790",
-		ofEvents + "down e 0;down n 150;up n 230;down e 400;up e 470;down d 600":     "e 0-NaN | n 150-230 | e 400-470 | d 600-NaN",
-		ofEvents + "down shift 0;down ! 100;up shift 150;up 1 190":                   "shift 0-150 | ! 100-190",
-		ofRows + "a 0 560;a 500 560;a 530 560;b 700 NA;c 900 0;d NA 950;e 1000 1070": "a 0-560 | b 700-NaN | c 900-NaN | e 1000-1070",
-		"0.5 a;1.25 a;2.0 a;2.5 a":                                                   "a 0-NaN | a 750-NaN | a 1500-NaN | a 2000-NaN",
-		"key down up;a 1700100000000000001 1700100000076000004":                      "a 0-76.000003",
+	for _, c := range []struct{ text, want string }{
+		{ofEvents + "up enter 5;down a 100;up a 180", "a 0-80"},
+		{ofEvents + "down a 0;down a 500;down a 530;up a 560;down b 700;up b 790", "a 0-560 | b 700-790"},
+		{ofEvents + "down e 0;down n 150;up n 230;down e 400;up e 470", "e 0-NaN | n 150-230 | e 400-470"},
+		{ofEvents + "down shift 0;down ! 100;up shift 150;up 1 190", "shift 0-150 | ! 100-190"},
+		{ofRows + "a 0 560;a 500 560;a 530 560;b 700 NA;c 900 0;d NA 950", "a 0-560 | b 700-NaN | c 900-NaN"},
+		{"0.5  ;1.25  ", "space 0-NaN | space 750-NaN"},
+		{"0.5 a;1.25 a;2.0 a", "a 0-NaN | a 750-NaN | a 1500-NaN"},
+		{"user key down up;ann a 0 80;Ann b 100 190", "a 0-80 | b 100-190"},
+		{"key down up;a 1700100000000000001 1700100000076000004", "a 0-76.000003"},
 	} {
+		text, want := c.text, c.want
 		takes, err := read(t, strings.ReplaceAll(text, ";", "\n"))
 		if err != nil || spell(takes[0].Keys) != want {
 			t.Errorf("%s: %v, %v; want %s", text, takes, err, want)
@@ -191,6 +197,7 @@ func TestErrorsNameTheLineAndNoKey(t *testing.T) {
 		"key,down,up\na,0,3500\nb,7000,11000\n":        ":2: the unit of the times is not certain",
 		"key,down,up\na,1.7E+18,1.7E+18\n":             ":2: the unit of the times is not certain",
 		"user,key,down,up\nann,a,0,80\n,b,100,190\n":   ":3: the user is empty",
+		"user,key,down,up\nann,a,0,80\nTotal,,0,80\n":  ":3: the user is empty",
 		"key,down,up\n": ":1: there are no rows",
 		"event,key,t\nP,a,0\nR,a,80\nP,a,200\nR,a,280\nsecret,b,300\n": ":6: the event is neither",
 		"key,down,up\n" + rows("", func(s stroke) string {

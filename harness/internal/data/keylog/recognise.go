@@ -1,6 +1,7 @@
 package keylog
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,16 +26,26 @@ func findLayout(lines []string) (*layout, int) {
 				break
 			}
 			for _, separator := range []byte("\t;,| ") {
-				if strings.IndexByte(strings.TrimSpace(line), separator) < 0 {
+				if strings.IndexByte(line, separator) < 0 {
 					continue
 				}
-				if l, header := tryLayout(lines[at:], separator, named); l != nil {
-					return l, at + header
+				l, header := tryLayout(lines[at:], separator, named)
+				if l == nil {
+					continue
 				}
+				for header == 0 && at > 0 && l.couldBeRow(lines[at-1]) { // so that it is read, or refused
+					at--
+				}
+				return l, at + header
 			}
 		}
 	}
 	return nil, 0
+}
+
+func (l *layout) couldBeRow(line string) bool {
+	cells := l.split(nil, line)
+	return len(cells) >= len(l.names) && slices.ContainsFunc(cells, isTime) && !l.isRemark(cells)
 }
 
 // tryLayout reads the first line as a header, unless it holds a time.
@@ -56,7 +67,7 @@ func tryLayout(lines []string, separator byte, named bool) (l *layout, header in
 	s := sample{l, make([][]string, len(names))}
 	for _, row := range slice.Map(lines[header:], split) {
 		for i := 0; len(row) == len(names) && i < len(row) && !l.isRemark(row); i++ {
-			s.cells[i] = append(s.cells[i], strings.TrimSpace(row[i]))
+			s.cells[i] = append(s.cells[i], cmp.Or(strings.TrimSpace(row[i]), row[i]))
 		}
 	}
 	s.checkEvents()
@@ -187,7 +198,8 @@ func oftenChange(cells []string) bool { return 4*len(slices.Compact(slices.Clone
 // areClock holds for times that rise, though not as the numbers of rows or takes do.
 func areClock(cells []string) bool {
 	step := func(i int) float64 { return elapsed(cells[i], cells[i+1]) }
-	return mostly(len(cells)-1, func(i int) bool { return step(i) >= 0 }) && !areCounts(cells)
+	return len(cells) == 1 && strings.Contains(cells[0], ".") && isTime(cells[0]) ||
+		mostly(len(cells)-1, func(i int) bool { return step(i) >= 0 }) && !areCounts(cells)
 }
 
 func areCounts(cells []string) bool {
@@ -202,7 +214,7 @@ func areKeys(cells []string) bool {
 		name := Name(cells[i])
 		code, err := strconv.Atoi(name)
 		return utf8.RuneCountInString(name) == 1 || keyName.MatchString(name) || err == nil && code > 0 && code < 256
-	}) && !(oftenChange(cells) && areCounts(cells))
+	}) && !(isTime(cells[0]) && oftenChange(cells) && areCounts(cells))
 }
 
 // areOtherData holds for a table's features, and for a manifest's files.

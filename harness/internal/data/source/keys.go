@@ -10,11 +10,14 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/data/keylog"
+	"earmark/harness/internal/data/sheet"
 	"earmark/harness/setting"
 )
 
@@ -23,7 +26,7 @@ const KeysFile = "keys.csv"
 
 // ReadKeys reads the takes of one log, which need not say whose they are.
 func ReadKeys(file string) ([]dataset.Take, error) {
-	return keylog.Read(file, file, keylog.Options{Roles: Roles})
+	return keylog.Read(file, file, keylog.Options{Roles: Roles, Fold: norm.NFC.String})
 }
 
 // keysAlone reports whether the log is all the data.
@@ -74,7 +77,10 @@ func (l *loader) isLog(file string) bool {
 
 // readLogs returns the takes of each file. They have the file's labels, which win over their own.
 func (l *loader) readLogs(ctx context.Context, paths []string, files []dataset.Take) ([][]dataset.Take, error) {
-	options := keylog.Options{Roles: l.Columns.inLog, Labels: l.Columns.Labels, Sheets: l.Sheets}
+	options := keylog.Options{Roles: l.Columns.inLog, Labels: l.Columns.Labels, Fold: norm.NFC.String, Sheets: l.Sheets}
+	if l.Lookalikes == Same {
+		options.Fold = sheet.Gist
+	}
 	if l.Manifest == "" { // whose times the unit would be of
 		options.Unit = l.Columns.TimeUnit
 	}
