@@ -1,0 +1,49 @@
+package leak_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"earmark/harness/dataset"
+	"earmark/harness/internal/validity/leak"
+	"earmark/harness/protocol"
+	"earmark/harness/score"
+)
+
+func TestACopyOfATrainingTakeLeaksIfAnHonestTestMeetsItsModel(t *testing.T) {
+	roster := protocol.NewRoster([]dataset.Take{{User: "a"}, {User: "b", Take: "1"}, {User: "b", Take: "2"}})
+	twins := []leak.Twins{{Takes: []int{0, 2}, Whole: true}} // b's second take is a copy of a's
+	for _, c := range []struct {
+		name  string
+		test  score.Test
+		leaks bool
+	}{
+		{"against everyone", score.Test{User: 1, Claims: score.Everyone}, true},
+		{"as an impostor", score.Test{User: 1, Claims: score.Others}, true},
+		{"against b alone", score.Test{User: 1, Claims: score.Own}, false},
+		{"as a replay", score.Test{User: 0, Claims: score.Own, Attack: "replay"}, false},
+	} {
+		c.test.Takes = []int{2}
+		fold := protocol.Fold{
+			Enrolments: []protocol.Enrolment{{User: 0, Takes: []int{0}}, {User: 1, Takes: []int{1}}},
+			Tests:      []score.Test{c.test},
+		}
+		if err := new(leak.Screen).Check(roster, twins, []protocol.Fold{fold}); (err != nil) != c.leaks {
+			t.Errorf("%s: got %v", c.name, err)
+		}
+	}
+}
+
+func TestCutsOfOneFileAreTwinsWhereTheyOverlap(t *testing.T) {
+	takes := []dataset.Take{
+		{Path: "a", End: 2 * time.Second},
+		{Path: "a", Start: 2 * time.Second}, // only touches the first, and runs to the end of the file
+		{Path: "a", Start: 5 * time.Second, End: 6 * time.Second},
+		{Path: "b"},
+	}
+	twins := leak.Find(takes, make([]leak.Print, len(takes)))
+	if len(twins) != 1 || fmt.Sprint(twins[0].Takes) != "[1 2]" {
+		t.Errorf("got %v, want takes 1 and 2", twins)
+	}
+}
