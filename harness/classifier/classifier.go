@@ -22,7 +22,8 @@ type Classifier interface {
 
 // Model stands for one user.
 type Model interface {
-	// Score is finite, and larger where the test is more like the user.
+	// Score is finite, and larger where the test is more like the user. The test's Data lies column by
+	// column, so read frames with [feature.Matrix.At] or [feature.Matrix.Column].
 	Score(test feature.Matrix) float64
 }
 
@@ -79,4 +80,5 @@ func RegisterFitter(name, help string, defaults Fitter) {
 
 // RegisterStored lets a [Model], [Scorer] or [Transform] be kept in a model file. Each exported field
 // is stored under the name in its tag, as in `stored:"centre"`, or else under its own name.
+// A built-in type should also be a checker (see check.go), so that a damaged file is refused.
 func RegisterStored[T any](name string, zero T) { codec.Register(name, zero) }

@@ -9,6 +9,9 @@ import (
 	"earmark/harness/setting"
 )
 
+// Simplest is the type that messages suggest. It learns each user alone, from as little as one take.
+const Simplest = "knn"
+
 func init() {
 	RegisterFitter("knn", "The negated mean distance to the user's k nearest training takes. "+
 		"Takes of several frames are compared frame by frame, and a difference in length adds to the distance.",

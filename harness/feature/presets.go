@@ -6,6 +6,9 @@ import (
 	"earmark/harness/setting"
 )
 
+// UsualPreset is the one that messages suggest for any sound.
+const UsualPreset = "htk"
+
 func init() {
 	Register("skullconduct", "SkullConduct read literally: 12 cepstra of one FFT of the whole signal, "+
 		"and their 12 deltas along the coefficients.", SkullConduct())

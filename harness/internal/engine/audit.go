@@ -111,7 +111,8 @@ func (v *evaluation) checkEnrolment(part plannedPart, fold plannedFold) error {
 			return fmt.Errorf("normalise needs three enrolled users and has %d; use more users", len(fold.Enrolments))
 		}
 		if part.LearnsFrom(classifier.BackgroundUsers) && len(fold.Enrolments) == 1 {
-			return fmt.Errorf("%s has nobody to tell the one enrolled user from; use more users, or choose knn", name)
+			return fmt.Errorf("%s has nobody to tell the one enrolled user from; use more users, or choose %s",
+				name, classifier.Simplest)
 		}
 	}
 	needs := part.Classifier.Fitter().Needs()
@@ -119,7 +120,7 @@ func (v *evaluation) checkEnrolment(part plannedPart, fold plannedFold) error {
 	hasSeveral := func(e protocol.Enrolment) bool { return len(e.Takes) > 1 }
 	if needs.Spread && oneFrame && len(part.copies) == 0 && !slices.ContainsFunc(fold.Enrolments, hasSeveral) {
 		return fmt.Errorf("%s has one training take of each user, which has no spread to scale by; "+
-			"train on more takes, or choose knn", name)
+			"train on more takes, or choose %s", name, classifier.Simplest)
 	}
 	return nil
 }

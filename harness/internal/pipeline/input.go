@@ -98,7 +98,8 @@ func InputsOf(data *dataset.Dataset, part Part) ([]Input, error) {
 			"%s is a table and has no audio; leave features out to use its values", data.Name)
 	case kind == Table && data.Takes[0].Values == nil:
 		return nil, setting.Errorf("features",
-			"%s has no table of values, so the system needs features, such as {preset: htk}", data.Name)
+			"%s has no table of values, so the system needs features, such as {preset: %s}",
+			data.Name, feature.UsualPreset)
 	}
 	inputs := make([]Input, len(data.Takes))
 	for i := range inputs {

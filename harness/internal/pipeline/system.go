@@ -47,7 +47,7 @@ func (s *System) Check() error {
 	files := s.Features != nil && s.Features.Files != ""
 	switch {
 	case s.Classifier == nil:
-		return setting.Errorf("classifier", "is missing; {type: knn} is the simplest")
+		return setting.Errorf("classifier", "is missing; {type: %s} is the simplest", classifier.Simplest)
 	case preset && files:
 		problems = append(problems, setting.Errorf("features.files", "give either preset or files, not both"))
 	case s.Input == "audio" && !readsAudio:

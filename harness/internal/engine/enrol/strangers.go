@@ -3,6 +3,7 @@ package enrol
 import (
 	"fmt"
 
+	"earmark/harness/classifier"
 	"earmark/harness/experiment"
 	"earmark/harness/protocol"
 	"earmark/harness/score"
@@ -27,8 +28,8 @@ func strangerFolds(point *experiment.Point, fold protocol.Fold) ([]protocol.Fold
 	if len(fold.Enrolments) < least {
 		return nil, point.Blame("system", fmt.Errorf("learns from the enrolled users, so its thresholds are set "+
 			"by keeping each of them out in turn as a stranger; that needs %d users, and there are %d; "+
-			"record more users, or choose a system that learns each user alone, such as knn",
-			least, len(fold.Enrolments)))
+			"record more users, or choose a system that learns each user alone, such as %s",
+			least, len(fold.Enrolments), classifier.Simplest))
 	}
 	return withoutEachGroup(fold, min(strangerGroups, len(fold.Enrolments))), nil
 }
