@@ -42,7 +42,7 @@ func (f *FeatureSet) See(features []feature.Matrix, rate int) {
 			f.responses.Add(f.Takes[takes[0]].User, slice.Map(takes, featuresOf))
 		}
 	}
-	if !f.Mapped {
+	if _, ofAnyText := f.Front.Features.Preset.Value.(*feature.Keystrokes); !f.Mapped || ofAnyText { // means say little
 		return
 	}
 	var sample []int
