@@ -96,7 +96,7 @@ func TestOtherFilesAreRefusedAsModels(t *testing.T) {
 		"its checksum does not match":   flipped(first, len(first)/2),
 		"checksum error":                flipped(second, 100),
 		"damaged":                       second[:len(second)-30],
-		"later earmark":                 edited(t, `"format":2`, `"format":4`),
+		"later earmark":                 edited(t, `"format":3`, `"format":4`),
 		"claim_threshold is missing":    edited(t, `"claim_threshold"`, `"claim"`),
 		"fusion/weights.npy is missing": edited(t, "fusion/weights.npy", "fusion/weights.npy"),
 		"classifiers of its own":        edited(t, `"type":"plda"`, `"type":"box"`),
