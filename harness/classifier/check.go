@@ -20,13 +20,13 @@ type scorerChecker interface{ fitsUsers(width, users int) bool }
 // Fits reports whether a projection, which may be nil, and a scorer that were read from a file are whole,
 // and score takes of that width against so many users. A missing part may make it panic.
 func Fits(projection Transform, scorer Scorer, width, users int) bool {
-	width = widthAfter(projection, width)
+	width = WidthAfter(projection, width)
 	s, checks := scorer.(scorerChecker)
 	return width > 0 && scorer != nil && (!checks || s.fitsUsers(width, users))
 }
 
-// widthAfter is 0 for a damaged transform.
-func widthAfter(t Transform, width int) int {
+// WidthAfter is the width that a transform, which may be nil, gives. It is 0 for a damaged one.
+func WidthAfter(t Transform, width int) int {
 	if t == nil || width == 0 {
 		return width
 	}
@@ -52,7 +52,7 @@ func allBelow(n int, indices []int32) bool {
 }
 
 func (g *gallery) fitsUsers(width, users int) bool {
-	width = widthAfter(g.Transform, width)
+	width = WidthAfter(g.Transform, width)
 	for _, model := range g.Models {
 		if c, checks := model.(checker); model == nil || checks && !c.fits(width) {
 			return false
@@ -70,7 +70,7 @@ func (s *vectorSpace) fits(width int) bool {
 }
 
 func (m *neighbours) fits(width int) bool {
-	width = widthAfter(m.Space, width)
+	width = WidthAfter(m.Space, width)
 	for _, take := range m.Takes {
 		if take.Width != width || take.Frames < 1 || take.Frames > len(take.Data) ||
 			!holds(take.Frames*width, take.Data) {
@@ -84,7 +84,7 @@ func (m *templateModel) fits(width int) bool { return m.Centre.fits(width) }
 
 func (s *pldaSpace) fits(width int) bool {
 	if s.Sphere != nil {
-		width = widthAfter(s.Sphere, width)
+		width = WidthAfter(s.Sphere, width)
 	}
 	return width > 0 && (s.Diagonal == nil || s.Diagonal.fits(width))
 }

@@ -30,6 +30,9 @@ type scaling struct {
 	Gain   []float32 `stored:"gain"`
 }
 
+// Scaling returns the transform that subtracts each feature's centre, and multiplies by its gain.
+func Scaling(centres, gains []float32) Transform { return &scaling{centres, gains} }
+
 // standardising gives each feature a mean of 0 and a sample standard deviation of 1 over the takes.
 func standardising(takes []feature.Matrix) *scaling {
 	columns := columnsOf(takes)

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,7 +41,10 @@ Unlike a run, it keeps the recording's offset, as other tools do; --set audio.of
 			if format != "csv" && format != "htk" {
 				return usagef("--format is csv or htk")
 			}
-			assignments := []string{"features.preset=" + preset, "audio.offset=keep"}
+			assignments := []string{"audio.offset=keep"}
+			if !slices.ContainsFunc(set, func(assignment string) bool { return strings.Contains(assignment, "join=") }) {
+				assignments = append(assignments, "features.preset="+preset)
+			}
 			for _, assignment := range set {
 				section, _, _ := strings.Cut(strings.ReplaceAll(assignment, "=", "."), ".")
 				if section != "audio" && section != "raw" && section != "features" {
@@ -65,6 +69,8 @@ Unlike a run, it keeps the recording's offset, as other tools do; --set audio.of
 func printFeatures(w io.Writer, file, probeFile string, settings *featureSettings, format string) error {
 	var probe audio.Signal
 	switch {
+	case len(pipeline.Joined(&settings.Features)) > 0:
+		return usagef("this command reads one recording, so every set of join needs a preset of sound")
 	case settings.UsesProbe() && probeFile != "":
 		recording, err := source.File(probeFile, settings.Raw).Load()
 		if err != nil {
@@ -100,6 +106,6 @@ func printFeatures(w io.Writer, file, probeFile string, settings *featureSetting
 	case format == "htk":
 		return feature.WriteHTK(w, cut.Features, settings.Features.Preset.Value, cut.Facts.Rate)
 	default:
-		return feature.WriteCSV(w, cut.Features, settings.Features.Preset.Value)
+		return feature.WriteCSV(w, cut.Features, settings.Features, cut.Facts.Rate)
 	}
 }

@@ -57,7 +57,7 @@ const SweepOf = "sweep-"
 // figureNames are those of all the figures that a report can have, but for sweep-METRIC.
 var figureNames = []string{
 	"roc-open-set", "roc", "det", "scores", "cmc", "confusion", "map", "psd", "psd-sessions", "responses",
-	"bands", "take", "presses", "timing-errors", "sweep",
+	"bands", "take", "presses", "timing-errors", "importance", "importance-groups", "sweep",
 }
 
 // For returns the settings of a figure, with those of all figures where it has none of its own.

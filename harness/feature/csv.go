@@ -5,12 +5,15 @@ import (
 	"io"
 	"strconv"
 	"strings"
+
+	"earmark/harness/internal/base/slice"
 )
 
 // WriteCSV writes a header line, then a row for each frame, with the digits that give each value back exactly.
-func WriteCSV(w io.Writer, m Matrix, preset Method) error {
+func WriteCSV(w io.Writer, m Matrix, s Settings, rate int) error {
+	names := slice.Map(s.Values(m, nil, rate), func(v Value) string { return v.Name })
 	out := bufio.NewWriterSize(w, 1<<16)
-	line := []byte(strings.Join(Names(preset, m.Width), ",") + "\n")
+	line := []byte(strings.Join(names, ",") + "\n")
 	for frame := 0; ; frame++ {
 		if _, err := out.Write(line); err != nil || frame == m.Frames {
 			return out.Flush() // which keeps the error

@@ -78,5 +78,8 @@ type Settings struct {
 	Preset setting.Choice[Method] `key:"preset" help:"The method of feature extraction. It fills in the settings below, and you can override any of them."`
 	Files  setting.Path           `key:"files" help:"Features computed elsewhere: one .npy or HTK file for each take. {path} stands for the take's path without its extension; {user}, {session}, {take} and other labels work too."`
 	Layout Layout                 `key:"layout" oneof:"frames-by-values values-by-frames" help:"Which way round the matrices of .npy files are; librosa gives values-by-frames. It is needed unless they differ only in their number of rows."`
-	Pool   string                 `key:"pool" default:"none" oneof:"none mean mean-sd" help:"Turn a take's frames into one vector: their mean, or their mean and standard deviation."`
+	Pool   string                 `key:"pool" default:"none" oneof:"none mean mean-sd stats" help:"Turn a take's frames into one vector: their mean; their mean and standard deviation; or those, the skewness, the kurtosis and the quartiles. Beside join, it is for each set without its own."`
+	Join   []Settings             `key:"join" help:"Several feature sets side by side, in place of preset or files. Each is written like this section."`
+	Input  string                 `key:"input" oneof:"table" help:"For a set of join: it is the values of the dataset's table."`
+	Name   string                 `key:"name" help:"For a set of join: its name in the results. By default, that of its preset."`
 }

@@ -87,7 +87,15 @@ func fftFor(frame int) int { return 1 << bits.Len(uint(max(frame, kernel.LeastFF
 func (f *FrontEnd) Top() float64 { return f.High }
 
 // Traits returns the front end's traits.
-func (f *FrontEnd) Traits() Traits { return Traits{Frame: f.Frame, Names: f.names} }
+func (f *FrontEnd) Traits() Traits { return Traits{Frame: f.Frame, Names: f.names, Bands: f.centres} }
+
+func (f *FrontEnd) centres(rate int) []float64 {
+	b, err := f.bank(rate)
+	if err != nil {
+		return nil
+	}
+	return b.edges[1 : f.Filters+1]
+}
 
 // names are c1, band1 or energy, d_c1 for a delta and dd_c1 for an acceleration.
 func (f *FrontEnd) names(int) []string {

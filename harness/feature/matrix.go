@@ -12,6 +12,8 @@ type Matrix struct {
 	Variances []float32 `stored:"variances"`
 	// Notes are what a feature keeps of the take for [Traits].Revise. A classifier never sees them.
 	Notes []float32 `stored:"-"`
+	// Widths are those of the sets that were joined, or nil.
+	Widths []int `stored:"-"`
 }
 
 // NewMatrix returns a matrix of zeros.

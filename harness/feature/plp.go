@@ -49,12 +49,11 @@ func (p *PLP) stages(rate int) (stages, error) {
 	if err := p.Check(); err != nil {
 		return stages{}, err
 	}
-	b, err := p.filterBank().bank(rate)
-	if err != nil {
-		return stages{}, err
-	}
 	s, err := p.filterBank().stages(rate)
-	f, weights := p.frontEnd(), p.lagWeights(b.edges[1:p.Filters+1])
+	if err != nil {
+		return s, err
+	}
+	f, weights := p.frontEnd(), p.lagWeights(p.filterBank().centres(rate))
 	s.preset, s.width = p, f.width()
 	s.finish = func(bands Matrix) Matrix {
 		loudness := bands.Data[:p.Filters*bands.Frames]
@@ -68,7 +67,7 @@ func (p *PLP) stages(rate int) (stages, error) {
 			}
 		})
 	}
-	return s, err
+	return s, nil
 }
 
 // lagWeights returns a row for each lag of the autocorrelation. It weighs the compressed outputs of the filters

@@ -111,6 +111,7 @@ func (r *Response) Traits() Traits {
 			"and that the audio settings keep enough of it",
 	}
 	if r.Form == "bands" {
+		traits.Bands = r.Frequencies
 		traits.Names, traits.Gains = func(width int) []string { return numbered("band", width) }, r.Frequencies
 	}
 	return traits

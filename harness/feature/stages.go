@@ -12,7 +12,7 @@ import (
 // stages are the work of one of earmark's own presets, at one rate. Spectra are computed once for all
 // presets with the same frames, and measured once for all lengths. Only finish is redone for each length.
 type stages struct {
-	preset   Preset
+	preset   Method
 	dynamics Dynamics
 	width    int  // of the features
 	averaged bool // they are one vector
@@ -52,7 +52,7 @@ func extractorOf(preset staged, rate int) (Extractor, error) {
 	if err != nil {
 		return nil, err
 	}
-	group := newSharing([]stages{s})
+	group := newSharing(s)
 	return func(samples []float32, lengths []int) []Matrix { return group.extract(samples, lengths)[0] }, nil
 }
 
@@ -64,16 +64,16 @@ type sharing struct {
 	columns  int // of them all
 }
 
-func newSharing(presets []stages) *sharing {
-	g := &sharing{framer: presets[0].frames, presets: presets}
-	if presets[0].whole == nil {
+func newSharing(first stages) *sharing {
+	g := &sharing{framer: first.frames}
+	if first.whole == nil {
 		g.analyser = kernel.NewAnalyser(g.framing(), nil)
 	}
-	for _, s := range presets {
-		g.columns += s.columns
-	}
+	g.add(first)
 	return g
 }
+
+func (g *sharing) add(s stages) { g.presets, g.columns = append(g.presets, s), g.columns+s.columns }
 
 // extract returns each preset's features for each length. A cut that holds only zeros gives no frames.
 func (g *sharing) extract(samples []float32, lengths []int) [][]Matrix {

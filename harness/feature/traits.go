@@ -1,8 +1,6 @@
 package feature
 
 import (
-	"fmt"
-
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/internal/signal/press"
@@ -24,6 +22,7 @@ type Traits struct {
 	Needs Need
 	Frame Span                     // the least sound that gives features
 	Names func(width int) []string // of its values
+	Bands func(rate int) []float64 // the middle of band1, band2 and so on, in Hz
 
 	// ForData returns the feature with the settings that the dataset's key log decides.
 	ForData func(data *dataset.Dataset) Method
@@ -50,8 +49,13 @@ func TraitsOf(method Method) Traits {
 	return Traits{}
 }
 
-// Traits returns those of the chosen preset, if there is one.
-func (s Settings) Traits() Traits { return TraitsOf(s.Preset.Value) }
+// Traits returns those of the chosen preset, if there is one, or those of a join.
+func (s Settings) Traits() Traits {
+	if s.Join != nil {
+		return s.joinedTraits()
+	}
+	return TraitsOf(s.Preset.Value)
+}
 
 // Revised applies [Traits].Revise, if the take has notes for it.
 func (s Settings) Revised(learnt []float32, take Matrix) (Matrix, Failure) {
@@ -67,20 +71,4 @@ func (s Settings) Revised(learnt []float32, take Matrix) (Matrix, Failure) {
 type BandLimited interface {
 	// Top returns the highest frequency that counts, in Hz. 0 stands for half the sample rate.
 	Top() float64
-}
-
-// Names returns a header for each of width columns: the feature's own names, or else f1, f2 and so on.
-func Names(preset Method, width int) []string {
-	if names := TraitsOf(preset).Names; names != nil && len(names(width)) == width {
-		return names(width)
-	}
-	return numbered("f", width)
-}
-
-func numbered(prefix string, count int) []string {
-	names := make([]string, count)
-	for i := range names {
-		names[i] = fmt.Sprint(prefix, i+1)
-	}
-	return names
 }

@@ -19,7 +19,13 @@ type Difference struct {
 // to be the same person, and are deleted from both sets together. An operating point
 // that either does not reach gives NaN throughout.
 func Compare(system, baseline *score.Set, name string, options Options) (Difference, error) {
-	f, g := Analyse(system).measure(name, options), Analyse(baseline).measure(name, options)
+	return Analyse(system).Compare(Analyse(baseline), name, options)
+}
+
+// Compare is the function [Compare] for sets that have been analysed, so that one baseline serves many.
+func (a *Analysis) Compare(other *Analysis, name string, options Options) (Difference, error) {
+	system, baseline := a.set, other.set
+	f, g := a.measure(name, options), other.measure(name, options)
 	if f == nil || g == nil {
 		return Difference{}, fmt.Errorf(
 			"cannot compare by %s: the trials of the system and of its baseline must both give it", name)

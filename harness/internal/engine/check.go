@@ -28,9 +28,13 @@ func (f *featureSet) checkSetUp() error {
 	if f.kind != pipeline.Audio {
 		return nil
 	}
-	top := float64(f.takes[0].Facts.Rate) / 2
-	if preset, ok := f.front.Features.Preset.Value.(feature.BandLimited); ok {
-		top = min(cmp.Or(preset.Top(), top), top)
+	nyquist, top := float64(f.takes[0].Facts.Rate)/2, 0.0
+	for _, set := range f.front.Features.Sets() {
+		if preset, ok := set.Preset.Value.(feature.BandLimited); ok {
+			top = max(top, min(cmp.Or(preset.Top(), nyquist), nyquist))
+		} else if pipeline.KindOf(set) == pipeline.Audio {
+			top = nyquist
+		}
 	}
 	return quality.SetUp(f.allForChecks(), top)
 }

@@ -73,6 +73,7 @@ type reading struct {
 	kind    pipeline.InputKind
 	inputs  []pipeline.Input
 	digests []cache.Key // of each take's labels and content
+	joined  []cache.Key // of each take's further inputs, if it has any
 	usual   trial       // of the takes that were sampled
 
 	splits       []*splits // whose folds are checked for leaks
@@ -86,6 +87,9 @@ func (p *Plan) readingFor(point *experiment.Point, c *corpus, part pipeline.Part
 	if part.InputKind() == pipeline.Files {
 		key = derive(key, string(part.Features.Files), string(part.Features.Layout))
 	}
+	for _, set := range pipeline.Joined(part.Features) {
+		key = derive(key, string(pipeline.KindOf(set)), string(set.Files), string(set.Layout))
+	}
 	return p.readings.get(key, func() (*reading, error) {
 		inputs, err := pipeline.InputsOf(c.Dataset, part)
 		return &reading{corpus: c, key: key, kind: part.InputKind(), inputs: inputs}, point.Blame("system", err)
@@ -95,26 +99,36 @@ func (p *Plan) readingFor(point *experiment.Point, c *corpus, part pipeline.Part
 // digest reads every take once, without decoding audio.
 func (r *reading) digest(ctx context.Context, progress Progress) error {
 	m := newMeter(progress, "reading", float64(len(r.inputs)))
-	r.digests = make([]cache.Key, len(r.inputs))
-	return parallel.For(ctx, len(r.inputs), func(i int) error {
+	r.digests, r.joined = make([]cache.Key, len(r.inputs)), make([]cache.Key, len(r.inputs))
+	return parallel.For(ctx, len(r.inputs), func(i int) (err error) {
 		defer m.add(1)
-		take := r.inputs[i].Take
-		if r.kind == pipeline.Audio {
-			sound, err := take.Audio.Digest()
-			r.digests[i] = derive(sound, take.User, take.Session, take.Take)
+		in := r.inputs[i]
+		if r.digests[i], err = digestOwn(in); err != nil || in.Joined == nil {
 			return err
 		}
-		content, err := r.inputs[i].Load()
-		r.digests[i] = digestValues(take, content.Values)
+		values, err := in.LoadJoined()
+		r.joined[i] = digestValues(in.Take, values...)
+		r.digests[i] = join(r.digests[i], r.joined[i])
 		return err
 	})
 }
 
-func digestValues(take *dataset.Take, values feature.Matrix) cache.Key {
+func digestOwn(in pipeline.Input) (cache.Key, error) {
+	if in.Kind == pipeline.Audio {
+		sound, err := in.Take.Audio.Digest()
+		return derive(sound, in.Take.User, in.Take.Session, in.Take.Take), err
+	}
+	content, err := in.Load()
+	return digestValues(in.Take, content.Values), err
+}
+
+func digestValues(take *dataset.Take, all ...feature.Matrix) cache.Key {
 	var h hasher
 	h.texts(take.User, take.Session, take.Take)
-	h.ints(values.Frames, values.Width)
-	h.floats(values.Data)
+	for _, values := range all {
+		h.ints(values.Frames, values.Width)
+		h.floats(values.Data)
+	}
 	return h.sum()
 }
 
@@ -122,8 +136,13 @@ func digestValues(take *dataset.Take, values feature.Matrix) cache.Key {
 func (r *reading) load(take int) (pipeline.Content, error) {
 	in := r.inputs[take]
 	content, err := in.Load()
-	if err == nil && r.kind == pipeline.Files && r.digests != nil &&
-		digestValues(in.Take, content.Values) != r.digests[take] {
+	switch {
+	case err != nil || r.digests == nil:
+	case in.Joined != nil:
+		if digestValues(in.Take, content.Joined...) != r.joined[take] {
+			err = fmt.Errorf("a feature file of %s changed during the run; run it again", in.Take.Place())
+		}
+	case r.kind == pipeline.Files && digestValues(in.Take, content.Values) != r.digests[take]:
 		err = fmt.Errorf("%s changed during the run; run it again", in.File)
 	}
 	return content, err

@@ -56,7 +56,7 @@ func (p *Plan) Estimate(ctx context.Context) (Estimate, error) {
 	}
 	for _, v := range p.evaluations {
 		scores, tests := v.count()
-		total += lasts(rankCost*float64(scores)+testCost*float64(tests), points)
+		total += lasts(rankCost*float64(scores*(1+len(v.shuffled)))+testCost*float64(tests), points)
 	}
 	return Estimate{total, report, p.peak(p.jobs.all, workers)}, nil
 }

@@ -24,8 +24,9 @@ type featureSet struct {
 	trains bool              // somewhere, rather than only being tested
 	judged bool              // a system tests it, and refuses what a stored model would
 
-	frames float64 // of a take, as sampled
-	width  int     // as sampled, until it is loaded
+	frames  float64        // of a take, as sampled
+	width   int            // as sampled, until it is loaded
+	example feature.Matrix // the shape of a take that was sampled, without its values
 
 	features []feature.Matrix // only while it is loaded
 	takes    []takeRecord     // from its first loading on
@@ -40,6 +41,7 @@ type takeRecord struct {
 	Frames, Width int
 
 	Variances, Notes int // their lengths
+	Widths           []int
 }
 
 func (p *Plan) featuresFor(
@@ -51,10 +53,7 @@ func (p *Plan) featuresFor(
 	}
 	settings := *setting.New[pipeline.FrontSettings]()
 	if part.Features != nil {
-		settings.Features = *part.Features
-		if complete := part.Features.Traits().ForData; complete != nil {
-			settings.Features.Preset.Value = complete(c.Dataset)
-		}
+		settings.Features = part.Features.ForData(c.Dataset)
 		settings.Features.Files = "" // the reading has them
 	}
 	if part.ReadsAudio() {

@@ -55,6 +55,7 @@ func (p *Plan) outputFor(part plannedPart, fold protocol.Fold) *output {
 	rows := fold.Tests
 	var tests hasher
 	tests.keys(part.tests.id())
+	tests.texts(part.shuffle.key())
 	for _, row := range rows {
 		tests.ints(row.Takes[0], row.User, int(row.Claims))
 	}
@@ -90,6 +91,7 @@ func (o *output) entryKey() cache.Key {
 	const perTake = 48 // bytes, at most
 	h := make(hasher, 0, perTake*(len(o.rows)+len(enrolledIn(o.job.fold))+8))
 	h.keys(o.backEndKey, o.training.key, o.tests.key)
+	h.texts(o.shuffle.key())
 	for _, f := range o.copies {
 		h.keys(f.key)
 	}

@@ -110,7 +110,7 @@ func (l *loader) loadTake(take int, sets []*featureSet) error {
 		}
 		sets[i].takes[take] = takeRecord{
 			Facts: a.Facts, Failure: a.Failure, Frames: a.Features.Frames, Width: a.Features.Width,
-			Variances: len(a.Features.Variances), Notes: len(a.Features.Notes),
+			Variances: len(a.Features.Variances), Notes: len(a.Features.Notes), Widths: a.Features.Widths,
 		}
 	}
 	l.inputs[take].Release(content)
@@ -134,7 +134,7 @@ func (f *featureSet) restore(store *cache.Store, chunk cache.Key, from int) bool
 		return values
 	}
 	for i, take := range takes {
-		m := feature.Matrix{Frames: take.Frames, Width: take.Width}
+		m := feature.Matrix{Frames: take.Frames, Width: take.Width, Widths: take.Widths}
 		m.Data, m.Variances, m.Notes = next(m.Frames*m.Width), next(take.Variances), next(take.Notes)
 		f.takes[from+i], f.features[from+i] = take, m
 	}

@@ -109,6 +109,7 @@ func (v *evaluation) findings() study.Point {
 // observe returns a point's scores, and its findings.
 func (v *evaluation) observe() (point study.Point, err error) {
 	point = v.findings()
+	point.Shuffled = v.shuffled
 	for _, o := range v.outputs() {
 		point.Add(o.Diagnostics)
 	}

@@ -61,7 +61,8 @@ type evaluation struct {
 	parts  []plannedPart
 	folds  []plannedFold
 
-	control, quietControl *evaluation // nil without audio
+	control, quietControl *evaluation      // nil without audio
+	shuffled              []study.Shuffled // for metrics.importance
 }
 
 // plannedPart is a part of a system, with the features of its training takes and of its tests.
@@ -72,6 +73,7 @@ type plannedPart struct {
 	training, tests *featureSet
 	copies          []*featureSet // of the training takes
 	outside         bool          // another program scores it, and may learn from all that a fold holds
+	shuffle         shuffle       // of its tests; mostly none
 }
 
 // plannedFold is a fold, and where its scores come from.
@@ -95,6 +97,9 @@ func NewPlan(ctx context.Context, e *experiment.Experiment) (*Plan, error) {
 	err := p.addPoints(ctx, e.Points)
 	if err == nil {
 		err = p.readOutsideScores(ctx)
+	}
+	if err == nil {
+		err = p.planImportance()
 	}
 	p.planning = time.Since(started)
 	return p, err

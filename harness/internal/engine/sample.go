@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"earmark/harness/audio"
+	"earmark/harness/feature"
 	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/pipeline"
@@ -89,6 +90,9 @@ func (r *reading) try(sets []*featureSet, take int) (trial, error) {
 	t.work = time.Since(started).Seconds() * t.seconds / secondsOf(tried)
 	for i, a := range acquired {
 		frames := float64(a.Features.Frames)
+		if frames > 0 {
+			sets[i].example = feature.Matrix{Frames: 1, Width: a.Features.Width, Widths: a.Features.Widths}
+		}
 		if frames > 1 {
 			frames *= sets[i].cutSeconds(t.seconds) / sets[i].cutSeconds(secondsOf(tried))
 		}

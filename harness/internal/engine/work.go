@@ -86,6 +86,7 @@ func (j *job) score(ctx context.Context, outputs []*output, m *meter) error {
 			tests[i] = j.features(first.tests, take)
 		}
 	}
+	first.shuffle.apply(tests, first.rows)
 	starts := recognisers[0].Batches(tests, parallel.Workers(ctx))
 	err := parallel.For(ctx, len(starts)-1, func(batch int) error {
 		var queries []classifier.Query

@@ -46,6 +46,16 @@ func (in Input) Acquire(fronts ...*Front) ([]Acquired, error) {
 // Acquire returns what each front makes of an input's content. It does each
 // step once for all the fronts that agree up to that step.
 func Acquire(in Input, content Content, fronts []*Front) ([]Acquired, error) {
+	acquired, err := acquireOwn(in, content, fronts)
+	for i, front := range fronts {
+		if err == nil && front.sets != nil && in.Joined != nil {
+			err = front.joinFurther(in, content, &acquired[i])
+		}
+	}
+	return acquired, err
+}
+
+func acquireOwn(in Input, content Content, fronts []*Front) ([]Acquired, error) {
 	acquired, tasks := make([]Acquired, len(fronts)), make([]task, len(fronts))
 	for i, front := range fronts {
 		tasks[i] = task{front, &acquired[i]}

@@ -100,8 +100,7 @@ func (m *Model) decide(fronts []*Front, inputs Presentation, claim string) (Deci
 func (m *Model) score(fronts []*Front, inputs Presentation, wanted []bool) ([]float64, feature.Failure, error) {
 	scores := make([][]float64, len(m.Parts))
 	for i, part := range m.Parts {
-		in := inputs[slices.IndexFunc(inputs, func(in Input) bool { return in.Kind == part.Input })]
-		take, err := part.acquire(in, fronts[i])
+		take, err := part.acquire(inputs.inputFor(&part), fronts[i])
 		if err != nil || take.Failure != "" {
 			return nil, take.Failure, err
 		}

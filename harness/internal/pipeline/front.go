@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"slices"
 	"sync"
 
 	"earmark/harness/audio"
@@ -16,8 +17,10 @@ type FrontSettings struct {
 
 // UsesProbe reports whether the features are given the dataset's probe.
 func (s FrontSettings) UsesProbe() bool {
-	_, ok := s.Features.Preset.Value.(feature.Analysis)
-	return ok
+	return slices.ContainsFunc(s.Features.Sets(), func(set feature.Settings) bool {
+		_, ok := set.Preset.Value.(feature.Analysis)
+		return ok
+	})
 }
 
 // Front is a front end that is ready to work. It is safe for concurrent use.
@@ -26,7 +29,8 @@ type Front struct {
 	Probe    audio.Signal // without samples, unless it is known and used
 	Profiles bool         // also note what kind of sound each cut holds, for a model's guard
 
-	seed      int // of added noise
+	sets      []*Front // of a join
+	seed      int      // of added noise
 	noise     *audio.NoiseSource
 	sharedKey string // equal for fronts that one call of an extractor serves, given the same start and end
 
@@ -38,6 +42,10 @@ type Front struct {
 func NewFront(s FrontSettings, probe audio.Signal, seed int) (f *Front, err error) {
 	f = &Front{FrontSettings: s, Probe: probe, seed: seed, extractors: map[int]extractor{}}
 	f.sharedKey = setting.Key(feature.Settings{Preset: s.Features.Preset})
+	if s.Features.Join != nil {
+		f.sharedKey = setting.Key(s.Features)
+		f.addSets(probe)
+	}
 	if s.Audio.Noise != nil {
 		f.sharedKey = setting.Key(s) // the noise's level follows the cut's, so lengths share nothing
 		f.noise, err = s.Audio.Noise.Prepare()
@@ -70,6 +78,9 @@ func (f *Front) extractorFor(rate int) (extractor, error) {
 }
 
 func (f *Front) newExtractor(rate int) (extractor, error) {
+	if f.sets != nil {
+		return f.joinedExtractor(rate)
+	}
 	analysis, ok := f.Features.Preset.Value.(feature.Analysis)
 	if !ok {
 		extract, err := f.Features.Preset.Value.(feature.Preset).ForRate(rate)

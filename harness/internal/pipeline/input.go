@@ -32,6 +32,7 @@ type Input struct {
 	Take   *dataset.Take
 	File   string         // of Files
 	Layout feature.Layout // of that file
+	Joined []Input        // for the sets of a join that do not read the sound
 }
 
 // Content is what an input holds: a recording, or else ready-made features.
@@ -39,6 +40,7 @@ type Content struct {
 	Recording audio.Recording
 	Stream    *audio.Stream // has the samples of a long recording, in place of Recording; otherwise nil
 	Values    feature.Matrix
+	Joined    []feature.Matrix // the values of [Input].Joined
 }
 
 // signal returns the channel that the steps choose, with their offset and at their rate.
@@ -64,6 +66,9 @@ func (in Input) Name() string {
 
 // Load reads the input.
 func (in Input) Load() (content Content, err error) {
+	if content.Joined, err = in.LoadJoined(); err != nil {
+		return content, err
+	}
 	switch in.Kind {
 	case Audio:
 		content.Recording, content.Stream, err = source.LoadOrStream(in.Take.Audio)
@@ -86,6 +91,9 @@ func (in Input) Release(content Content) { source.Release(in.Take.Audio, content
 
 // InputsOf returns what a part reads of each of a dataset's takes. It may add to the dataset's warnings.
 func InputsOf(data *dataset.Dataset, part Part) ([]Input, error) {
+	if part.Joins() {
+		return joinedInputs(data, *part.Features)
+	}
 	kind := part.InputKind()
 	switch {
 	case kind == Keys && data.Takes[0].Keys == nil:

@@ -82,16 +82,15 @@ func (p *ModelPart) isWhole(users int) bool {
 		}
 		scored += c.Users
 	}
-	hasPreset, readsKeys := p.Front.Features.Preset.Value != nil, p.Front.Features.Traits().Needs == feature.KeyLog
+	kind := KindOf(p.Front.Features) // which does not know of files, whose pattern is not kept
 	switch {
-	case kindNames[p.Input] == "",
-		hasPreset != (p.Input == Audio || p.Input == Keys),
-		readsKeys != (p.Input == Keys),
+	case p.Input != kind && (p.Input != Files || kind != Table),
 		p.Front.Audio.Noise != nil,
 		p.Width < 1 || p.Width > most,
-		p.Input == Table && len(p.Columns) != p.Width,
+		p.Input == Table && p.Front.Features.Join == nil && len(p.Columns) != p.Width,
 		len(p.Probe) > 0 && (p.ProbeRate < audio.MinFileRate || p.ProbeRate > audio.MaxFileRate),
 		len(r.Enrolled) != users,
+		classifier.WidthAfter(r.Scales, p.Width) != p.Width,
 		!classifier.Fits(r.Projection, r.Scorer, p.Width, scored):
 		return false
 	}

@@ -32,7 +32,7 @@ func (m *Model) Present(files []string) ([]Presentation, error) {
 		}
 		inputs[kind] = append(inputs[kind], more...)
 	}
-	kinds := slice.Distinct(slice.Map(m.Parts, func(p ModelPart) InputKind { return p.Input }))
+	kinds := slice.Distinct(slice.Map(m.Readers(), func(p ModelPart) InputKind { return p.Input }))
 	presentations := make([]Presentation, len(inputs[kinds[0]]))
 	for _, kind := range kinds {
 		if len(inputs[kind]) != len(presentations) {
@@ -48,8 +48,9 @@ func (m *Model) Present(files []string) ([]Presentation, error) {
 
 // partFor returns the first part that reads that kind of input, or nil.
 func (m *Model) partFor(kind InputKind) *ModelPart {
-	if i := slices.IndexFunc(m.Parts, func(p ModelPart) bool { return p.Input == kind }); i >= 0 {
-		return &m.Parts[i]
+	parts := m.Readers()
+	if i := slices.IndexFunc(parts, func(p ModelPart) bool { return p.Input == kind }); i >= 0 {
+		return &parts[i]
 	}
 	return nil
 }

@@ -12,15 +12,19 @@ import (
 
 // Recogniser is a trained [Part].
 type Recogniser struct {
-	Enrolled   []bool               `stored:"enrolled"`   // for each user; false is a failure to enrol
-	Projection classifier.Transform `stored:"projection"` // may be nil
-	Scorer     classifier.Scorer    `stored:"scorer"`     // of those who enrolled, and then of the cohort
-	Cohort     *Cohort              `stored:"cohort"`     // nil without score normalisation
+	Enrolled   []bool               `stored:"enrolled"`         // for each user; false is a failure to enrol
+	Scales     classifier.Transform `stored:"scales" since:"3"` // of joined sets, before the projection; or nil
+	Projection classifier.Transform `stored:"projection"`       // may be nil
+	Scorer     classifier.Scorer    `stored:"scorer"`           // of those who enrolled, and then of the cohort
+	Cohort     *Cohort              `stored:"cohort"`           // nil without score normalisation
 
 	winnerOnly bool // the scorer gives NaN to users who cannot win
 }
 
 func (r *Recogniser) project(take feature.Matrix) feature.Matrix {
+	if r.Scales != nil && take.Frames > 0 {
+		take = r.Scales.Apply(take)
+	}
 	if r.Projection == nil || take.Frames == 0 {
 		return take
 	}

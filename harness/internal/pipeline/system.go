@@ -52,7 +52,7 @@ func (s *System) Check() error {
 		problems = append(problems, setting.Errorf("features.files", "give either preset or files, not both"))
 	case s.Input == "audio" && !readsAudio:
 		problems = append(problems, setting.Errorf("input", "audio needs features with a preset"))
-	case s.Input == "table" && (preset || files):
+	case s.Input == "table" && (preset || files || Part{System: *s}.Joins()):
 		problems = append(problems, setting.Errorf("input",
 			"a table's values are the features; leave out preset and files"))
 	}
@@ -139,15 +139,10 @@ func (s *System) WinnerOnly() bool { return s.Classifier != nil && s.Classifier.
 
 // InputKind says what the part reads of a take.
 func (p Part) InputKind() InputKind {
-	switch {
-	case p.Features != nil && p.Features.Traits().Needs == feature.KeyLog:
-		return Keys
-	case p.Features != nil && p.Features.Preset.Name != "":
-		return Audio
-	case p.Features != nil && p.Features.Files != "":
-		return Files
+	if p.Features == nil {
+		return Table
 	}
-	return Table
+	return KindOf(*p.Features)
 }
 
 // ReadsAudio reports whether the audio settings reach the part.
@@ -155,7 +150,7 @@ func (p Part) ReadsAudio() bool { return p.InputKind() == Audio }
 
 // LearnsFrom reports whether a user's scores depend on those others' takes.
 func (p Part) LearnsFrom(others classifier.Others) bool {
-	if others == classifier.BackgroundUsers && (p.Project != nil || p.Normalise != nil) {
+	if others == classifier.BackgroundUsers && (p.Project != nil || p.Normalise != nil || p.Joins()) {
 		return true
 	}
 	return p.Classifier != nil && p.Classifier.Fitter().Needs().Others == others

@@ -40,6 +40,9 @@ func Train(ctx context.Context, parts []Part, t Training) ([]*Recogniser, error)
 	if first.LearnsFrom(classifier.BackgroundUsers) && !slices.ContainsFunc(t.Background, isUsable) {
 		return nil, errors.New("the other users have no usable takes to learn from")
 	}
+	if first.Joins() {
+		shared.Scales = scalesOf(shared.prepare(t.Background))
+	}
 	if first.Project != nil {
 		var err error
 		if shared.Projection, err = first.Project.Learn(shared.prepare(t.Background)); err != nil {

@@ -20,7 +20,7 @@ import (
 func OpenLive(m *pipeline.Model, claim string) (*Page, error) {
 	probe := audio.Signal{Rate: m.Live.ProbeRate, Samples: m.Live.Probe}
 	var needed time.Duration // of the probe; a part that uses a whole take needs all of it
-	for _, part := range m.Parts {
+	for _, part := range m.Readers() {
 		if part.Input == pipeline.Table || part.Input == pipeline.Files {
 			return nil, errors.New("--live records sound and keys, but this model reads tables or feature files")
 		}
@@ -55,7 +55,7 @@ func (p *Page) identify(ctx context.Context, t *take) (*pipeline.Decision, error
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	f, files := folder(dir), map[pipeline.InputKind]string{}
-	for _, part := range p.model.Parts {
+	for _, part := range p.model.Readers() {
 		files[part.Input] = f.path(source.RecordedKeys)
 		if part.Input == pipeline.Audio {
 			files[part.Input] = f.path("take.wav")

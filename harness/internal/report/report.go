@@ -117,6 +117,7 @@ func (r *report) sections(ctx context.Context) ([]section, error) {
 		{"verification", "Verification", r.whyDetail(), r.verification()},
 		{"identification", "Identification", "", []*exhibit{r.cmc(), r.confusion(), r.confusedPairs()}},
 		{"errors", "Where the errors occur", r.whyDetail(), r.errors()},
+		{"importance", "Which features matter", "", r.importance()},
 		{"sounds", "The takes", whichTakes, r.takes()},
 		{"sweep", "The sweep", "", r.sweeps()},
 	}

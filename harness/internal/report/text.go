@@ -19,13 +19,14 @@ const terminalWidth = 100
 // figures, comparisons and choices. It holds no control codes, and leaves the run's warnings to the caller.
 func Text(run *study.Result) string {
 	r := newReport(run)
-	return r.text(r.headline(), r.furtherMetrics(r.isAskedFor), r.published(), r.comparisons(), r.choices())
+	return r.text(r.headline(), r.furtherMetrics(r.isAskedFor), r.published(), r.comparisons(), r.choices(),
+		r.importanceTable(mostPrintedFeatures))
 }
 
 // FullText has every metric, for a result that may have no folder to keep them.
 func FullText(run *study.Result) string {
 	r := newReport(run)
-	return r.text(r.answer()...)
+	return r.text(append(r.answer(), r.importanceTable(0))...)
 }
 
 func (r *report) text(tables ...*exhibit) string {

@@ -36,6 +36,9 @@ func Derive(ctx context.Context, e *experiment.Experiment, run *Result) error {
 	run.Warnings = gatherWarnings(e, run)
 	run.chooseHeadline(e.Points[0].Metrics.Headline)
 	checkPublished(e, run)
+	if err := run.addImportance(ctx, e); err != nil {
+		return err
+	}
 	options := slice.Map(e.Points, func(p experiment.Point) metric.Options { return p.Metrics })
 	if err := run.compare(ctx, run.baselinePairs(e), metric.EER, options); err != nil {
 		return err

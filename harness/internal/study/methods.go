@@ -34,6 +34,7 @@ func (r *Result) methods(e *experiment.Experiment) string {
 		protocolSentences(settings, point),
 		r.sweepSentences(e, shown),
 		r.metricSentences(point),
+		point.importanceSentences(),
 		r.findingSentences(),
 		[]string{fmt.Sprintf("All results were computed with earmark %s and seed %d.", r.Version, settings.Seed)},
 	)...), " ")

@@ -77,11 +77,9 @@ func inputSentences(point *experiment.Point, part pipeline.Part, columns int) []
 			sentence("Test takes, but not training takes, were", audioClauses(tests), tests.rest()),
 		}
 	case pipeline.Table:
-		if columns > 0 {
+		if columns > 0 && !part.Joins() {
 			sentences = []string{"Each take was given as a vector of " + wording.Count(columns, "value") + "."}
 		}
-	case pipeline.Files:
-		sentences = []string{"The features had been computed by another program."}
 	}
 	if part.Features != nil {
 		sentences = append(sentences, featureSentences(*part.Features)...)
@@ -114,9 +112,26 @@ func audioClauses(d *described) []string {
 }
 
 func featureSentences(s feature.Settings) (sentences []string) {
+	if s.Join != nil {
+		for _, set := range s.Sets() {
+			sentences = append(sentences, fmt.Sprintf("The feature set %q was as follows.", set.Name))
+			set.Name = ""
+			sentences = append(sentences, featureSentences(set)...)
+		}
+		return append(sentences,
+			"These sets were joined, and each value was standardised by its mean and SD over takes that were not tested.")
+	}
 	d := describeSettings(s)
-	d.value("files")
-	statistics := map[string]string{"mean": "mean", "mean-sd": "mean and standard deviation"}
+	if d.value("files") != "" {
+		sentences = append(sentences, "The features had been computed by another program.")
+	}
+	if d.value("input") != "" {
+		sentences = append(sentences, "The features were the values of the dataset's table.")
+	}
+	statistics := map[string]string{
+		"mean": "mean", "mean-sd": "mean and standard deviation",
+		"stats": "mean, standard deviation, skewness, kurtosis and quartiles",
+	}
 	normalised, pooled := statistics[d.value("normalise")], statistics[d.value("pool")]
 	if preset := d.value("preset"); preset != "" {
 		sentences = append(sentences, d.part(s.Preset.Value, "The features were those of "+preset)+d.rest()+".")

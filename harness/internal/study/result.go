@@ -78,6 +78,9 @@ type Point struct {
 	Leaks       []string `stored:"leaks"`        // tests that protocol.leaks dropped, with the reason
 	Warnings    []string `stored:"warnings"`     // what the engine saw; see [Point.AllWarnings]
 
+	Shuffled   []Shuffled   `stored:"-"` // until Importance is measured
+	Importance []Importance `stored:"importance" since:"3"`
+
 	classifier.Diagnostics `stored:"diagnostics"`
 
 	kept *metric.Analysis // behind Summary, where it spares the report a second sort, until the memory is needed

@@ -59,6 +59,8 @@ func (f *FeatureSet) Hear(take int, a pipeline.Acquired) {
 // sounds has the example and the spectra.
 func (f *FeatureSet) sounds(ctx context.Context, done func(share float64)) (*Sounds, error) {
 	unpooled, bare := f.Front.FrontSettings, f.Front.FrontSettings
+	sets := unpooled.Features.Sets()
+	unpooled.Features = sets[slices.Index(slice.Map(sets, pipeline.KindOf), pipeline.Audio)]
 	unpooled.Features.Pool = "none"
 	bare.Features, bare.Audio.Noise = *confound.LevelAndDuration(setting.Patch[audio.Settings]{}).Features, nil
 	exampleFront, errExample := pipeline.NewFront(unpooled, f.Front.Probe, f.Seed)

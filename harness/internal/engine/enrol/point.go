@@ -43,16 +43,23 @@ func onlyPoint(e *experiment.Experiment) (*experiment.Point, error) {
 			return nil, point.Blame("system", errors.New("a model of dataset.cut cuts each recording itself, "+
 				"so all its parts have to read audio, or all a key log that is cut at keys"))
 		}
-		switch part.InputKind() {
-		case pipeline.Files:
-			files = append(files, part.Features.Files)
-		case pipeline.Audio: // a patch that has the key and no value removes the tests' noise
+		if point.Dataset.Cut != nil && len(pipeline.Joined(part.Features)) > 0 {
+			return nil, point.Blame("system", errors.New("a model of dataset.cut can join only sets that read audio"))
+		}
+		if part.Features != nil {
+			for _, set := range part.Features.Sets() {
+				if set.Files != "" {
+					files = append(files, set.Files)
+				}
+			}
+		}
+		if part.ReadsAudio() { // a patch that has the key and no value removes the tests' noise
 			point.TestAudio = point.TestAudio.Then(setting.Patch[audio.Settings]{Keys: []string{"noise"}})
 		}
 	}
 	if len(slice.Distinct(files)) > 1 {
 		return nil, point.Blame("system",
-			errors.New("a model takes one feature file for each take, so it cannot fuse two sets of files"))
+			errors.New("a model takes one feature file for each take, so it cannot fuse or join two sets of files"))
 	}
 	return &point, nil
 }
