@@ -12,6 +12,10 @@ sweep:
   system.features:
     mfcc: {preset: htk, pool: mean-sd}
     lfcc: {preset: htk, scale: linear, pool: mean-sd}
+    plp: {preset: plp, pool: mean-sd}
+    lpcc: {preset: lpcc, pool: mean-sd}
+    gfcc: {preset: gfcc, pool: mean-sd}
+    spectral: {preset: spectral, octaves: 5, pool: mean-sd} # the sixth octave needs a rate above 12.8 kHz
     bands: {preset: bands}
     mfcc frames: {preset: htk}
   system.classifier:
@@ -24,6 +28,10 @@ sweep:
 skip:
   - {system.features: mfcc, system.classifier: gmm-ubm}
   - {system.features: lfcc, system.classifier: gmm-ubm}
+  - {system.features: plp, system.classifier: gmm-ubm}
+  - {system.features: lpcc, system.classifier: gmm-ubm}
+  - {system.features: gfcc, system.classifier: gmm-ubm}
+  - {system.features: spectral, system.classifier: gmm-ubm}
   - {system.features: bands, system.classifier: gmm-ubm}
   - {system.features: mfcc frames, system.classifier: knn}
   - {system.features: mfcc frames, system.classifier: lda}

@@ -17,4 +17,10 @@ sweep:
     lfcc: {preset: htk, scale: linear}
     log mel bands: {preset: htk, cepstra: 0, lifter: 0, deltas: 0}
     librosa: {preset: librosa}
+    plp: {preset: plp}
+    lpcc: {preset: lpcc}
+    gfcc: {preset: gfcc}
+    spectral: {preset: spectral, frame: 25ms, hop: 10ms, align: start, octaves: 5}
+    mfcc and spectral:
+      join: [{preset: htk}, {preset: spectral, frame: 25ms, hop: 10ms, align: start, octaves: 5}]
 baseline: {system.features: mfcc}

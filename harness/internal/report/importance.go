@@ -78,8 +78,7 @@ func (r *report) importanceFigure(name, noun string, keep func(study.Importance)
 	}
 	shown, measured := all[:min(len(all), mostDrawnFeatures)], all[0].Metric
 	panel := chart.Panel{X: chart.Axis{Label: lossHead(measured), FromZero: true}, Y: chart.Axis{Label: "Shuffled"}}
-	losses := chart.Series{Style: chart.Dotted(0)}
-	losses.Style.Width = 0
+	losses := chart.Series{Style: chart.Dots(0)}
 	for row, i := range shown {
 		panel.Y.Names = append(panel.Y.Names, i.Name)
 		losses.Add(inUnits(measured, i.Loss.Value), float64(row))
@@ -94,5 +93,6 @@ func (r *report) importanceFigure(name, noun string, keep func(study.Importance)
 		caption = "At " + r.name(point) + ". " + caption
 	}
 	figure := &chart.Figure{Width: chart.Column, RowHeight: 44 + 10*vg.Length(len(shown)), Panels: []chart.Panel{panel}}
-	return &exhibit{Name: name, Title: "The " + noun + " that matter most", Caption: caption, Figure: figure}
+	e := &exhibit{Name: name, Title: "The " + noun + " that matter most", Caption: caption, Figure: figure}
+	return r.caution(e, []int{point}, measured)
 }
