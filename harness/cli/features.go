@@ -42,7 +42,7 @@ Unlike a run, it keeps the recording's offset, as other tools do; --set audio.of
 				return usagef("--format is csv or htk")
 			}
 			assignments := []string{"audio.offset=keep"}
-			if !slices.ContainsFunc(set, func(assignment string) bool { return strings.Contains(assignment, "join=") }) {
+			if !slices.ContainsFunc(set, func(given string) bool { return strings.Contains(given, "join=") }) {
 				assignments = append(assignments, "features.preset="+preset)
 			}
 			for _, assignment := range set {

@@ -118,8 +118,8 @@ func featureSentences(s feature.Settings) (sentences []string) {
 			set.Name = ""
 			sentences = append(sentences, featureSentences(set)...)
 		}
-		return append(sentences,
-			"These sets were joined, and each value was standardised by its mean and SD over takes that were not tested.")
+		return append(sentences, "These sets were joined, and each value was standardised by its mean and SD "+
+			"over the takes that the system learnt from.")
 	}
 	d := describeSettings(s)
 	if d.value("files") != "" {
