@@ -19,7 +19,7 @@ func rowLanes() int {
 	switch active {
 	case avx512:
 		return 16
-	case avx2:
+	case avx2, neon:
 		return 8
 	}
 	return portableLanes

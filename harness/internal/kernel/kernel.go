@@ -1,4 +1,4 @@
-// Package kernel holds the hot loops, each in three versions: AVX-512 and AVX2
+// Package kernel holds the hot loops, each in four versions: AVX-512, AVX2 and NEON
 // assembly, which the program in generate emits, and portable Go. The best one that
 // the processor has is chosen at start-up.
 //
@@ -6,7 +6,11 @@
 // exported functions, which check every bound: the assembly checks none.
 package kernel
 
-import "golang.org/x/sys/cpu"
+import (
+	"runtime"
+
+	"golang.org/x/sys/cpu"
+)
 
 //go:generate go run -C generate .
 
@@ -16,6 +20,7 @@ type Path string
 const (
 	avx512   Path = "avx512"
 	avx2     Path = "avx2"
+	neon     Path = "neon"
 	portable Path = "portable"
 )
 
@@ -24,7 +29,7 @@ var (
 	useAVX512 = active == avx512 //nolint:unused // the assembly reads it
 )
 
-// Name returns the name of the path in use: avx512, avx2 or portable.
+// Name returns the name of the path in use: avx512, avx2, neon or portable.
 func Name() string { return string(active) }
 
 // HasAssembly reports whether the path in use has the kernels that would gain nothing in portable Go.
@@ -34,6 +39,8 @@ func HasAssembly() bool { return active != portable }
 func Paths() []Path {
 	x86 := &cpu.X86
 	switch {
+	case runtime.GOARCH == "arm64": // Go itself needs NEON there
+		return []Path{neon, portable}
 	case !x86.HasAVX2 || !x86.HasFMA:
 		return []Path{portable}
 	case !x86.HasAVX512F || !x86.HasAVX512DQ:

@@ -13,7 +13,7 @@ const (
 	fewPhaseWeights = 1 << 15
 	// tilePeriods is how many periods the assembly computes at once.
 	tilePeriods = 6
-	// bandLanes is the outputs in a vector. The kernel uses AVX2 on either path.
+	// bandLanes is the outputs in a vector. The kernel has as many on every path.
 	bandLanes = 8
 	// leastPeriod keeps small the share of lanes that spill into the next period.
 	leastPeriod = 48
