@@ -26,7 +26,7 @@ func (l *loader) listFolder(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ofTables, isOfKind, kind := HasTableName(l.Pattern) && l.Raw == nil, audio.HasSoundName, "sound file"
+	ofTables, isOfKind, kind := l.mustBeLog || HasTableName(l.Pattern) && l.Raw == nil, audio.HasSoundName, "sound file"
 	if ofTables {
 		isOfKind, kind = HasTableName, "table"
 	}
@@ -34,11 +34,11 @@ func (l *loader) listFolder(ctx context.Context) error {
 	l.data.Takes = make([]dataset.Take, 0, len(listing.Files))
 	root := filepath.Clean(l.dir) + string(filepath.Separator)
 	for _, name := range listing.Files {
-		if ofTables && !HasTableName(name) {
+		if ofTables && !HasTableName(name) && !l.mustBeLog {
 			continue
 		}
 		take := dataset.Take{Path: norm.NFC.String(name)}
-		readings, err := p.read(take.Path, l.Raw != nil)
+		readings, err := p.read(take.Path, l.Raw != nil || l.mustBeLog)
 		if err != nil {
 			return fmt.Errorf("for %s, the pattern %w", name, err)
 		}

@@ -62,7 +62,7 @@ func (l *loader) placeKeys(ctx context.Context) error {
 func logsIn(ctx context.Context, dir string) ([]string, error) {
 	listing, err := List(ctx, dir)
 	files := slice.Filter(listing.Files, func(file string) bool {
-		return HasTableName(file) && keylog.Recognise(filepath.Join(dir, file)) != nil
+		return (HasTableName(file) || path.Ext(file) == "") && keylog.Recognise(filepath.Join(dir, file)) != nil
 	})
 	if err == nil && files == nil {
 		err = fmt.Errorf("dataset.keys: %s holds no key log", dir)

@@ -29,7 +29,10 @@ func (s *Survey) openFolder(ctx context.Context) error {
 	if sounds != nil {
 		err = s.openRecordings(ctx, s.findProbe(sounds), sheets)
 	} else {
-		err = s.openTables(ctx, slice.Filter(listing.Files, source.HasTableName))
+		err = s.openTables(ctx, slice.Filter(listing.Files, func(file string) bool {
+			return source.HasTableName(file) ||
+				path.Ext(file) == "" && keylog.Recognise(filepath.Join(s.Path, file)) != nil
+		}))
 	}
 	if err == nil {
 		err = s.narrow(ctx)
