@@ -88,7 +88,13 @@ func (c *checker) check(t *take, trial bool) verdict {
 	case c.Task == experiment.ProbeTask:
 		v.Response, v.Reason = c.checkProbe(sound, c.played(t.Rate, trial))
 	default:
-		v.Reason = c.checkSound(sound, t.Lag)
+		v.Reason = c.checkSound(sound)
+	}
+	// White noise shows a jump itself. For any other sound, only the clock can.
+	white := c.Task == experiment.ProbeTask && c.Probe.Type == "white" && c.Probe.File == ""
+	late := !white && t.Lag > mostLag+mostDrift*sound.Duration().Seconds()
+	if (v.Reason == "" || v.Reason == noise) && (late || hasGap(sound.Samples)) {
+		v.Reason = lostSamples
 	}
 	v.Advice = advice[v.Reason]
 	return v
@@ -153,8 +159,6 @@ func (c *checker) checkProbe(sound, probe audio.Signal) (gains []float32, reason
 	switch {
 	case float64(quality.Measure(sound).Bandwidth) < least:
 		reason = narrowBand
-	case hasGap(sound.Samples):
-		reason = lostSamples
 	case found.SNR < c.MinSNR:
 		reason = noise
 	case 10*(found.To-found.From) < 9*len(probe.Samples):
@@ -164,15 +168,15 @@ func (c *checker) checkProbe(sound, probe audio.Signal) (gains []float32, reason
 }
 
 // checkSound judges a sound that is not known beforehand. The noise is what lies in its pauses, or before it.
-func (c *checker) checkSound(sound audio.Signal, lag float64) string {
+func (c *checker) checkSound(sound audio.Signal) string {
+	const crest = 13 // dB by which the peaks of mere noise stand above its level
 	facts, before := quality.Measure(sound), sound
 	before.Samples = sound.Samples[:min(len(sound.Samples), audio.Samples(lead, sound.Rate))]
+	level := max(float64(facts.Level), 20*math.Log10(float64(facts.Peak))-crest) // a single tap has only a peak
 	switch {
 	case float64(facts.Bandwidth) < min(c.MinBandwidth, float64(sound.Rate)/2):
 		return narrowBand
-	case hasGap(sound.Samples) || lag > mostLag+mostDrift*float64(facts.Seconds):
-		return lostSamples
-	case float64(facts.Level-min(facts.Floor, quality.Measure(before).Floor)) < c.MinSNR:
+	case level-float64(min(facts.Floor, quality.Measure(before).Floor)) < c.MinSNR:
 		return noise
 	}
 	return ""

@@ -78,7 +78,11 @@ export class SoundCheck {
    * @param {Take} take
    * @param {object} [place]
    */
-  send(path, headset, { channels, lag, keys, text }, place) {
+  async send(path, headset, { channels, lag, keys, text }, place) {
+    await headset.checkPlugs();
+    if (headset.fault) {
+      throw new Error(headset.fault);
+    }
     return ask(path, {
       ...place, lag, keys, text, channels: channels.length, rate: headset.rate, volume: this.volume,
       microphone: headset.track.label, output: this.task === "probe" ? output.selectedOptions[0]?.text : "",
@@ -89,14 +93,13 @@ export class SoundCheck {
   #open() {
     this.end();
     this.#reset();
+    const chosen = [microphone.value, output.value]; // an opening that is under way will rewrite the lists
     this.#opening = this.#opening.then(async () => {
-      const devices = await navigator.mediaDevices.enumerateDevices();
-      const chosen = (/** @type {HTMLSelectElement} */ list) => (
-        devices.some((device) => device.deviceId === list.value) && list.value !== "default" ? list.value : ""
-      );
-      const headset = this.headset = await Headset.open(chosen(microphone), chosen(output), this.onFault);
+      const present = (await navigator.mediaDevices.enumerateDevices()).map((device) => device.deviceId);
+      const [from, to] = chosen.map((id) => present.includes(id) && id !== "default" ? id : "");
+      const headset = this.headset = await Headset.open(from, to, this.onFault);
       list(microphone, headset.devices, "audioinput", headset.track.getSettings().deviceId);
-      list(output, canChooseOutput ? headset.devices : [], "audiooutput", output.value);
+      list(output, canChooseOutput ? headset.devices : [], "audiooutput", to);
       this.#compare();
     }).catch((error) => status("check-status", messageOf(error), "bad"));
     return this.#opening;

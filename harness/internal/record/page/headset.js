@@ -69,22 +69,21 @@ export class Headset {
     const capture = new AudioWorkletNode(context, "capture", { channelCount: 2, channelCountMode: "explicit" });
     this.source.connect(capture).connect(context.destination); // its output is silent
     capture.port.onmessage = (event) => this.#receive(event.data);
+    this.onFault = onFault;
+    this.track.onended = navigator.mediaDevices.ondevicechange = () => this.checkPlugs();
+  }
 
-    const unplugged = () => {
-      if (!this.fault) {
-        this.close();
-        this.fault = "A microphone or headset was unplugged or changed.";
-        onFault(this.fault);
-      }
-    };
-    this.track.onended = unplugged;
-    // A system may go on with another device, and say nothing.
-    navigator.mediaDevices.ondevicechange = async () => {
-      const now = await navigator.mediaDevices.enumerateDevices();
-      if (!devices.every((was) => now.some((is) => is.deviceId === was.deviceId && is.label === was.label))) {
-        unplugged();
-      }
-    };
+  /** Fails if a device has gone. A system may then go on with another one, and send no event. */
+  async checkPlugs() {
+    const now = await navigator.mediaDevices.enumerateDevices();
+    const stays = (/** @type {MediaDeviceInfo} */ was) => (
+      now.some((is) => is.deviceId === was.deviceId && is.label === was.label)
+    );
+    if (!this.fault && (this.track.readyState === "ended" || !this.devices.every(stays))) {
+      this.close();
+      this.fault = "A microphone or headset was unplugged or changed.";
+      this.onFault(this.fault);
+    }
   }
 
   /** @param {Float32Array[]} channels */

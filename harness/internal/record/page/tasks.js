@@ -51,11 +51,12 @@ function finish(headset, began) {
 export async function recordProbe(run, probe, volume) {
   const { headset } = run, wayBack = 0.6 + (headset.context.outputLatency || 0);
   await wait(run, settling);
-  const from = headset.keepFrom = headset.received;
+  const began = performance.now();
+  headset.keepFrom = headset.received;
   headset.play([probe], volume, lead);
   run.onBegin();
   await wait(run, lead + probe.length / headset.rate + wayBack, true);
-  return { channels: headset.cut(from, headset.received), lag: 0 }; // the probe itself shows lost samples
+  return finish(headset, began);
 }
 
 /**
