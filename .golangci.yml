@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [browser]
 linters:
   default: standard
   enable: [errorlint, gocritic, lll, misspell, nilerr, revive, unconvert, unparam]

@@ -103,7 +103,7 @@ func describeEnrolment(stdout, stderr io.Writer, e *enrol.Enrolment, path string
 		fmt.Fprintf(stdout, "  %s  %-10.5g FAR %s, FRR %s\n", use.name, use.Score, rate(use.FAR), rate(use.FRR))
 		if !use.Supported {
 			warn(stderr, []string{fmt.Sprintf("the data cannot support a FAR of %.4g %% for %s: "+
-				"so few users and takes vouch for no less than %.2g %%", 100*e.FAR, use.name, 100*use.LeastFAR)})
+				"so few users and takes vouch for no less than %.3g %%", 100*e.FAR, use.name, 100*use.LeastFAR)})
 		}
 	}
 	fmt.Fprintln(stdout, "Model:", path)

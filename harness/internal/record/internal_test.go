@@ -83,7 +83,7 @@ func TestTheOrderOfConditionsIsBalanced(t *testing.T) {
 }
 
 func FuzzUpload(f *testing.F) {
-	f.Add([]byte(`{"rate":48000,"channels":1,"keys":[{"key":"a","down":0,"up":1}]}` + "\n\x00\x00\x00\x3f\x00\x00\x00\x3e"))
+	f.Add([]byte(`{"rate":48000,"channels":1,"keys":[{"key":"a","down":0,"up":1}]}` + "\nabc<def="))
 	f.Add([]byte(`{"rate":44100,"channels":2}` + "\n" + strings.Repeat("abc<def=", 40)))
 	procedure := setting.New[experiment.Procedure]()
 	probed := checker{Procedure: procedure}

@@ -55,7 +55,8 @@ func TestOnlyThoseWithTheAddressGetIn(t *testing.T) {
 		response, err := http.DefaultClient.Do(request)
 		must(t, err)
 		must(t, response.Body.Close())
-		if response.StatusCode != c.want || !strings.Contains(response.Header.Get("Content-Security-Policy"), "'self'") {
+		policy := response.Header.Get("Content-Security-Policy")
+		if response.StatusCode != c.want || !strings.Contains(policy, "default-src 'self'") {
 			t.Errorf("%+v: got %s", c, response.Status)
 		}
 	}
@@ -89,7 +90,7 @@ func TestBadRequestsChangeNothing(t *testing.T) {
 		"no number":           {"takes", upload(due(), []float32{float32(math.NaN())}), 400},
 		"no rate":             {"takes", upload(due().with("rate", 0), sound), 400},
 		"no consent":          {"participants", upload(nil, nil), 400},
-		"a name for an age":   {"participants", upload(fields{"agreed": true, "answers": fields{"age": "Ann"}}, nil), 400},
+		"a name for an age":   {"participants", []byte(`{"agreed": true, "answers": {"age": "Ann"}}`), 400},
 	} {
 		if a, err := p.try("POST", c.path, c.body); err != nil || a.Status != c.want || a.Error == "" {
 			t.Errorf("%s: got %+v, %v", name, a, err)

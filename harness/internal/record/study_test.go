@@ -296,8 +296,9 @@ func TestAStudyOfFormat1Opens(t *testing.T) {
 	t.Parallel()
 	dir, out := filepath.Join(t.TempDir(), "lab"), filepath.Join(t.TempDir(), "results")
 	must(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
-	wantText(t, earmark(t, 0, "run", "ears-beyond", "--data", dir, "--set", "system=paper", "--set",
-		"protocol.user_folds=null", "--out", out, "--no-cache"), "2 users, 2 sessions, 4 takes; 1 more rejected", "100.0")
+	printed := earmark(t, 0, "run", "ears-beyond", "--data", dir, "--set", "system=paper",
+		"--set", "protocol.user_folds=null", "--out", out, "--no-cache")
+	wantText(t, printed, "2 users, 2 sessions, 4 takes; 1 more rejected", "100.0")
 	p := serve(t, recording(dir, "{probe: {length: 100ms}, sessions: 3, takes: 1, ask: {hand: [left, right]}}")...)
 	p.save(at("p01", 3, 1), heard(p.probe(rate), ear(1), 0))
 	if all := p.state().Overview.Participants; len(all) != 2 || all[0].Done != 3 || all[0].Rejected != 1 ||
