@@ -121,27 +121,29 @@ func (f *file) makeKeys(unit string) error {
 }
 
 // sort puts the rows in order of time. It finds out where that would lay several takes over each other:
-// the rows then mostly rise already, and sorting shortens their steps.
+// the presses then mostly rise already, and sorting shortens their steps.
 func (t *take) sort() (line int32, overlaid bool) {
 	byTime := func(a, b entry) int { return cmp.Compare(a.time(), b.time()) }
 	if slices.IsSortedFunc(t.entries, byTime) {
 		return 0, false
 	}
 	rises := func() (steps []float64) {
-		for i, e := range t.entries[1:] {
-			if step := e.time() - t.entries[i].time(); step >= 0 {
+		presses := slice.Filter(t.entries, func(e entry) bool { return !math.IsNaN(e.down) })
+		for i := 1; i < len(presses); i++ {
+			if step := presses[i].down - presses[i-1].down; step >= 0 {
 				steps = append(steps, step)
 			} else if line == 0 {
-				line = e.line
+				line = presses[i].line
 			}
 		}
 		return steps
 	}
-	const leastRows = 16 // the median of fewer steps is too rough
+	const leastSteps = 14 // the median of fewer is too rough
 	before := rises()
 	slices.SortStableFunc(t.entries, byTime)
-	return line, len(t.entries) >= leastRows && 4*len(before) > 3*len(t.entries) &&
-		slice.Median(rises()) < 0.6*slice.Median(before)
+	after := rises()
+	return line, len(before) >= leastSteps && 4*len(before) > 3*len(after) &&
+		slice.Median(after) < 0.6*slice.Median(before)
 }
 
 // orient swaps the events where 0 is the press, as a key's first event nearly always is.
@@ -188,19 +190,15 @@ func (f *file) pair(t *take, steps float64) []dataset.Key {
 	for _, e := range t.entries {
 		key := dataset.Key{Name: f.keyNames[e.key], Down: (start + e.down) / steps, Up: (start + e.up) / steps}
 		h, isHeld := down[f.switches[e.key]]
-		if isHeld && f.repeats(key, keys[h.key], key.Down-h.last, h.key == len(keys)-1) {
-			keys[h.key].Up, h.last = key.Up, key.Down
-		} else if !math.IsNaN(key.Down) {
-			keys, h = append(keys, key), held{len(keys), key.Down}
-		} else {
-			continue
+		switch {
+		case isHeld && f.repeats(key, keys[h.key], key.Down-h.last, h.key == len(keys)-1):
+			keys[h.key].Up, down[f.switches[e.key]] = key.Up, held{h.key, key.Down}
+		case !math.IsNaN(key.Down):
+			down[f.switches[e.key]] = held{len(keys), key.Down}
+			keys = append(keys, key)
 		}
-		down[f.switches[e.key]] = h
 	}
-	if f.has(eventRole) {
-		return slices.Clone(keys) // half as many as the events
-	}
-	return keys
+	return slices.Clone(keys) // events give half as many
 }
 
 // repeats reports whether a row only goes on with an earlier press of its key, or ends it.

@@ -131,6 +131,9 @@ func TestEveryFormGivesTheSameKeys(t *testing.T) {
 		"Clarkson, with 0 for a press": events("", func(key string, isUp int, ms int64) string {
 			return f("%d\t%d\t%s", 635700000000000000+ms*1e4, isUp, named(key))
 		}),
+		"each release after its press": rows("event,key,time\n", func(s stroke) string {
+			return f("down,%s,%d\nup,%[1]s,%[3]d", quoted(s.key), s.down, s.up)
+		}),
 		"browser": events("type,key,timeStamp\n", func(key string, isUp int, ms int64) string {
 			rest := f(",%s,%d.5", quoted(key), 5000+ms)
 			return []string{"keydown" + rest + "\nkeypress" + rest, "keyup" + strings.ToLower(rest)}[isUp]

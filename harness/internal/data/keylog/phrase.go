@@ -65,12 +65,3 @@ func FromTimings(takes []dataset.Take, columns []string) {
 		}
 	}
 }
-
-// Shifted returns keys that are so many seconds later.
-func Shifted(keys []dataset.Key, seconds float64) []dataset.Key {
-	shifted := make([]dataset.Key, len(keys))
-	for i, key := range keys {
-		shifted[i] = dataset.Key{Name: key.Name, Down: key.Down + seconds, Up: key.Up + seconds}
-	}
-	return shifted
-}

@@ -210,11 +210,14 @@ func areCounts(cells []string) bool {
 
 // areKeys holds for single characters, the usual names of keys, and their codes.
 func areKeys(cells []string) bool {
+	if len(cells) > 0 && isTime(cells[0]) && oftenChange(cells) && areCounts(cells) {
+		return false
+	}
 	return mostly(len(cells), func(i int) bool {
 		name := Name(cells[i])
 		code, err := strconv.Atoi(name)
 		return utf8.RuneCountInString(name) == 1 || keyName.MatchString(name) || err == nil && code > 0 && code < 256
-	}) && !(isTime(cells[0]) && oftenChange(cells) && areCounts(cells))
+	})
 }
 
 // areOtherData holds for a table's features, and for a manifest's files.

@@ -73,7 +73,9 @@ func (l *loader) alignKeys(ctx context.Context) error {
 	offsets, sentence, err := Clocks(ctx, takes)
 	l.warn("dataset.cut goes by the sound: %s", sentence)
 	for i, offset := range offsets {
-		takes[i].Keys = keylog.Shifted(takes[i].Keys, offset)
+		takes[i].Keys = slice.Map(takes[i].Keys, func(key dataset.Key) dataset.Key {
+			return dataset.Key{Name: key.Name, Down: key.Down + offset, Up: key.Up + offset}
+		})
 	}
 	return err
 }

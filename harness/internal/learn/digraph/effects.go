@@ -3,6 +3,8 @@ package digraph
 import (
 	"math"
 	"slices"
+
+	"earmark/harness/internal/base/slice"
 )
 
 // A pair of keys lies in four contexts: that of all typing, of its first key, of its second, and of just that pair.
@@ -118,8 +120,9 @@ func (e *Effects) addTiming(observed []observation, places []*[contexts]int, rel
 			scales[i] = o.scale * math.Exp(spreads.at(i))
 		}
 	}
-	e.Shifts, e.Spreads = append(e.Shifts, narrow(shifts.effects)), append(e.Spreads, narrow(spreads.effects))
-	e.Weights = append(e.Weights, narrow(shifts.weights))
+	e.Shifts = append(e.Shifts, slice.Convert[float32](shifts.effects))
+	e.Spreads = append(e.Spreads, slice.Convert[float32](spreads.effects))
+	e.Weights = append(e.Weights, slice.Convert[float32](shifts.weights))
 }
 
 // sum explains each observation as the sum of its contexts' effects.
@@ -164,12 +167,4 @@ func (s *sum) improve(residuals, weights []float64, relevance [contexts]float64)
 		}
 		clear(totals)
 	}
-}
-
-func narrow(values []float64) []float32 {
-	narrowed := make([]float32, len(values))
-	for i, value := range values {
-		narrowed[i] = float32(value)
-	}
-	return narrowed
 }
