@@ -28,6 +28,8 @@ type Point struct {
 	Values  []string // one for each key
 	Scores  *score.Set
 	Summary metric.Summary
+	// Importance has what the headline metric loses by each feature and group, under their names, the largest first.
+	Importance []metric.Estimate
 
 	Simulated bool
 	Findings  []string // the reasons not to take its figures at their word, the gravest first
@@ -60,7 +62,7 @@ func newResult(found *study.Result) *Result {
 	for i, p := range found.Points {
 		r.best = append(r.best, found.IsBestSystem(i))
 		r.Points = append(r.Points, Point{
-			Values: p.Values, Scores: p.Scores, Summary: p.Summary,
+			Values: p.Values, Scores: p.Scores, Summary: p.Summary, Importance: slice.Map(p.Importance, namedLoss),
 			Simulated: p.Simulated, Findings: slice.Map(p.Findings, audit.Finding.Reason), findings: p.Findings,
 			NotAcquired: p.NotAcquired, NotEnrolled: p.NotEnrolled,
 		})
@@ -69,6 +71,11 @@ func newResult(found *study.Result) *Result {
 		r.Comparisons = append(r.Comparisons, Comparison{c.Point, c.Baseline, c.Difference})
 	}
 	return r
+}
+
+func namedLoss(i study.Importance) metric.Estimate {
+	i.Loss.Name = i.Name
+	return i.Loss
 }
 
 // Simulated reports whether any figure comes from simulated data.

@@ -15,10 +15,15 @@ stage() {
 kernels=$(earmark version | sed 's/.*, \(.*\) kernels.*/\1/')
 noise 16k -users 10 -takes 50 -length 3s
 "${python[@]}" "$peers/stages_peer.py" 16k >peer-stages.txt
+"${python[@]}" "$peers/features_peer.py" >>peer-stages.txt
 
 header Stage Peer earmark Ratio
 stage '39 MFCCs from 16 kHz WAVs, µs for a frame, against NumPy' \
   mfcc internal/pipeline MFCCsFromWAVs frames/s '1e6 / x'
+for preset in plp lpcc gfcc; do
+  stage "\`$preset\`, µs for a frame, against NumPy" $preset feature "Frames/$preset/$kernels" frames/s '1e6 / x'
+done
+stage "\`spectral\`, µs for a frame, against librosa" spectral feature "Frames/spectral/$kernels" frames/s '1e6 / x'
 stage 'Scoring, ns for a frame and a Gaussian, against NumPy' \
   scoring internal/kernel "Gaussians/$kernels/score32" ns/frame/Gaussian x
 stage 'Resampling 23 s from 44.1 to 16 kHz, ms, against soxr' \
