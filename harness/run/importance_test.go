@@ -72,7 +72,7 @@ func TestImportanceFindsTheThreeFeaturesThatTellUsersApart(t *testing.T) {
 
 func TestImportanceChangesNoScoreAndComesFromTheCache(t *testing.T) {
 	dir := writeThreeOfThirty(t, 1)
-	store, err := cache.Open(t.TempDir(), 1<<30)
+	store, err := cache.OpenWork(t.TempDir())
 	must(t, err)
 	var runs []study.Point
 	for _, yaml := range []string{onTable, withImportance, withImportance} {

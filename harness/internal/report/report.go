@@ -126,9 +126,9 @@ func (r *report) sections(ctx context.Context) ([]section, error) {
 		sections[i].Exhibits = slice.Filter(s.Exhibits, func(e *exhibit) bool { return e != nil })
 		for _, e := range sections[i].Exhibits {
 			e.Name = fileName(e.Name)
-			taken[e.Name]++
-			if taken[e.Name] > 1 {
-				e.Name += fmt.Sprint("--", taken[e.Name])
+			file := fmt.Sprint(e.Name, e.Table == nil) // tables and figures have a folder each
+			if taken[file]++; taken[file] > 1 {
+				e.Name += fmt.Sprint("--", taken[file])
 			}
 		}
 	}
