@@ -23,6 +23,9 @@ func radix5SIMD(data *float32, twiddles *complex64, blocks, leg int)
 func toRowsSIMD(dst *float32, dstStride int, src *float32, srcStride, rows int)
 
 //go:noescape
+func copyRowsSIMD(dst, src *float32, srcStride, rows int)
+
+//go:noescape
 func taperSIMD(data, window *float32, rows int, mean, preemphasis, energy *float32)
 
 //go:noescape
@@ -38,7 +41,8 @@ func unzipSIMD(dst, src *float32, pairs *int32, count int)
 func turnSIMD(data, turns *float32, phases *complex64, rows int)
 
 //go:noescape
-func scatterPowerSIMD(dst *float32, stride int, src *float32, rows *int32, count int, order *int32)
+func scatterPowerSIMD(dst *float32, stride int, src *float32, rows *int32, count int,
+	reverse *int32)
 
 //go:noescape
 func densitiesSIMD(out, top, tile *float32, frames, width int, gaussians *float32, list *int32, count int)

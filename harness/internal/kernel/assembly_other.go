@@ -28,6 +28,10 @@ func toRowsSIMD(dst *float32, dstStride int, src *float32, srcStride, rows int) 
 	panic("kernel: needs amd64 or arm64")
 }
 
+func copyRowsSIMD(dst, src *float32, srcStride, rows int) {
+	panic("kernel: needs amd64 or arm64")
+}
+
 func taperSIMD(data, window *float32, rows int, mean, preemphasis, energy *float32) {
 	panic("kernel: needs amd64 or arm64")
 }
@@ -48,7 +52,8 @@ func turnSIMD(data, turns *float32, phases *complex64, rows int) {
 	panic("kernel: needs amd64 or arm64")
 }
 
-func scatterPowerSIMD(dst *float32, stride int, src *float32, rows *int32, count int, order *int32) {
+func scatterPowerSIMD(dst *float32, stride int, src *float32, rows *int32, count int,
+	reverse *int32) {
 	panic("kernel: needs amd64 or arm64")
 }
 

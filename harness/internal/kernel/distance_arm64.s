@@ -8,7 +8,6 @@ TEXT ·manhattanSIMD(SB), $0-32
 	MOVD b+16(FP), R1
 	MOVD n+24(FP), R2
 	FMOVQ 0(R19), F0
-	VMOV V0.B16, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -77,7 +76,6 @@ l3:
 	ADD $+7, R2
 	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // fadd v1.4s, v1.4s, v3.4s
 	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // fadd v2.4s, v2.4s, v4.4s
-	VMOV V2.B16, V2.B16
 	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // fadd v1.4s, v1.4s, v2.4s
 	VZIP2 V1.D2, V1.D2, V2.D2
 	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // fadd v1.4s, v1.4s, v2.4s

@@ -746,6 +746,46 @@ l2:
 	VZEROUPPER
 	RET
 
+// func copyRowsSIMD(dst *float32, src *float32, srcStride int, rows int)
+// Requires: AVX, AVX512F
+TEXT ·copyRowsSIMD(SB), $0-32
+	CMPB ·useAVX512+0(SB), $0x00
+	JEQ  avx2
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ srcStride+16(FP), DX
+	MOVQ rows+24(FP), BX
+
+l1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	ADDQ    $+128, AX
+	ADDQ    DX, CX
+	SUBQ    $+1, BX
+	JG      l1
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ srcStride+16(FP), DX
+	MOVQ rows+24(FP), BX
+
+l2:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    DX, CX
+	SUBQ    $+1, BX
+	JG      l2
+	VZEROUPPER
+	RET
+
 // func taperSIMD(data *float32, window *float32, rows int, mean *float32, preemphasis *float32, energy *float32)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3
 TEXT ·taperSIMD(SB), $0-48
@@ -1184,7 +1224,7 @@ l2:
 	VZEROUPPER
 	RET
 
-// func scatterPowerSIMD(dst *float32, stride int, src *float32, rows *int32, count int, order *int32)
+// func scatterPowerSIMD(dst *float32, stride int, src *float32, rows *int32, count int, reverse *int32)
 // Requires: AVX, AVX2, AVX512F, FMA3
 TEXT ·scatterPowerSIMD(SB), $0-48
 	CMPB    ·useAVX512+0(SB), $0x00
@@ -1193,23 +1233,27 @@ TEXT ·scatterPowerSIMD(SB), $0-48
 	MOVQ    stride+8(FP), CX
 	MOVQ    src+16(FP), DX
 	MOVQ    rows+24(FP), BX
-	MOVQ    order+40(FP), SI
+	MOVQ    reverse+40(FP), SI
 	VMOVUPS (SI), Z0
 	MOVQ    count+32(FP), SI
 
-l1:
+l2:
 	MOVLQSX     (BX), DI
 	SHLQ        $0x07, DI
 	VMOVUPS     (DX)(DI*1), Z1
 	VMOVUPS     64(DX)(DI*1), Z2
 	VMULPS      Z1, Z1, Z1
 	VFMADD231PS Z2, Z2, Z1
-	VPERMPS     Z1, Z0, Z1
-	VMOVUPS     Z1, (AX)
-	ADDQ        CX, AX
-	ADDQ        $+4, BX
-	SUBQ        $+1, SI
+	TESTQ       CX, CX
 	JG          l1
+	VPERMPS     Z1, Z0, Z1
+
+l1:
+	VMOVUPS Z1, (AX)
+	ADDQ    CX, AX
+	ADDQ    $+4, BX
+	SUBQ    $+1, SI
+	JG      l2
 	VZEROUPPER
 	RET
 
@@ -1218,22 +1262,26 @@ avx2:
 	MOVQ    stride+8(FP), CX
 	MOVQ    src+16(FP), DX
 	MOVQ    rows+24(FP), BX
-	MOVQ    order+40(FP), SI
+	MOVQ    reverse+40(FP), SI
 	VMOVUPS (SI), Y0
 	MOVQ    count+32(FP), SI
 
-l2:
+l4:
 	MOVLQSX     (BX), DI
 	SHLQ        $0x06, DI
 	VMOVUPS     (DX)(DI*1), Y1
 	VMOVUPS     32(DX)(DI*1), Y2
 	VMULPS      Y1, Y1, Y1
 	VFMADD231PS Y2, Y2, Y1
+	TESTQ       CX, CX
+	JG          l3
 	VPERMPS     Y1, Y0, Y1
-	VMOVUPS     Y1, (AX)
-	ADDQ        CX, AX
-	ADDQ        $+4, BX
-	SUBQ        $+1, SI
-	JG          l2
+
+l3:
+	VMOVUPS Y1, (AX)
+	ADDQ    CX, AX
+	ADDQ    $+4, BX
+	SUBQ    $+1, SI
+	JG      l4
 	VZEROUPPER
 	RET

@@ -455,21 +455,17 @@ TEXT ·toRowsSIMD(SB), $0-40
 
 l9:
 	FMOVQ 0(R7), F0
-	VMOV V0.B16, V1.B16
 	FMOVQ 0(R8), F1
 	ADD R1<<0, R7, R20
 	FMOVQ 0(R20), F2
-	VMOV V2.B16, V3.B16
 	ADD R1<<0, R8, R20
 	FMOVQ 0(R20), F3
 	ADD R1<<1, R7, R20
 	FMOVQ 0(R20), F4
-	VMOV V4.B16, V5.B16
 	ADD R1<<1, R8, R20
 	FMOVQ 0(R20), F5
 	ADD R3<<0, R7, R20
 	FMOVQ 0(R20), F6
-	VMOV V6.B16, V7.B16
 	ADD R3<<0, R8, R20
 	FMOVQ 0(R20), F7
 	VZIP1 V2.S4, V0.S4, V8.S4
@@ -502,6 +498,23 @@ l9:
 	BGT l9
 	RET
 
+TEXT ·copyRowsSIMD(SB), $0-32
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD srcStride+16(FP), R2
+	MOVD rows+24(FP), R3
+
+l10:
+	FLDPQ 0(R1), (F0, F1)
+	FLDPQ 32(R1), (F2, F3)
+	FSTPQ (F0, F1), 0(R0)
+	FSTPQ (F2, F3), 32(R0)
+	ADD $+64, R0
+	ADD R2, R1
+	SUBS $+1, R3
+	BGT l10
+	RET
+
 TEXT ·taperSIMD(SB), $0-48
 	MOVD data+0(FP), R0
 	MOVD window+8(FP), R1
@@ -523,7 +536,7 @@ TEXT ·taperSIMD(SB), $0-48
 	VMOVI $0, V12.B16
 	MOVD rows+16(FP), R2
 
-l10:
+l11:
 	FLDPQ 0(R0), (F13, F14)
 	WORD $(0x4ea0d400 | 0<<16 | 13<<5 | 13) // fsub v13.4s, v13.4s, v0.4s
 	WORD $(0x4ea0d400 | 1<<16 | 14<<5 | 14) // fsub v14.4s, v14.4s, v1.4s
@@ -595,7 +608,7 @@ l10:
 	ADD $+128, R0
 	ADD $+16, R1
 	SUBS $+4, R2
-	BGT l10
+	BGT l11
 	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 0) // fadd v0.4s, v5.4s, v7.4s
 	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 1) // fadd v1.4s, v6.4s, v8.4s
 	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 2) // fadd v2.4s, v9.4s, v11.4s
@@ -616,7 +629,7 @@ TEXT ·foldSIMD(SB), $0-32
 	ADD R0, R6
 	ADD $1, R3
 
-l11:
+l12:
 	MOVW 0(R2), R7
 	LSL $0x06, R7
 	ADD R7<<0, R1, R20
@@ -667,7 +680,7 @@ l11:
 	ADD $-32, R6
 	ADD $+16, R2
 	SUBS $+2, R3
-	BGT l11
+	BGT l12
 	RET
 
 TEXT ·weighRowsSIMD(SB), $0-48
@@ -678,7 +691,7 @@ TEXT ·weighRowsSIMD(SB), $0-48
 	MOVD spans+32(FP), R6
 	MOVD count+40(FP), R7
 
-l12:
+l13:
 	MOVW 0(R6), R8
 	LSL $0x05, R8
 	ADD R8<<0, R2, R8
@@ -692,7 +705,7 @@ l12:
 	VMOVI $0, V7.B16
 	MOVD 8(R6), R9
 
-l13:
+l14:
 	FMOVS 0(R3), F8
 	FLDPQ 0(R8), (F9, F10)
 	WORD $(0x4f801000 | 8<<16 | 9<<5 | 0) // fmla v0.4s, v9.4s, v8.s[0]
@@ -712,7 +725,7 @@ l13:
 	ADD $+128, R8
 	ADD $+16, R3
 	SUBS $+4, R9
-	BGT l13
+	BGT l14
 	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // fadd v0.4s, v0.4s, v2.4s
 	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // fadd v1.4s, v1.4s, v3.4s
 	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 2) // fadd v2.4s, v4.4s, v6.4s
@@ -723,7 +736,7 @@ l13:
 	ADD R1, R0
 	ADD $+16, R6
 	SUBS $+1, R7
-	BGT l12
+	BGT l13
 	RET
 
 TEXT ·unzipSIMD(SB), $0-32
@@ -732,7 +745,7 @@ TEXT ·unzipSIMD(SB), $0-32
 	MOVD pairs+16(FP), R2
 	MOVD count+24(FP), R3
 
-l14:
+l15:
 	MOVW 0(R2), R6
 	LSL $0x06, R6
 	ADD R6<<0, R1, R20
@@ -758,7 +771,7 @@ l14:
 	ADD $+128, R0
 	ADD $+16, R2
 	SUBS $+1, R3
-	BGT l14
+	BGT l15
 	RET
 
 TEXT ·turnSIMD(SB), $0-32
@@ -767,7 +780,7 @@ TEXT ·turnSIMD(SB), $0-32
 	MOVD phases+16(FP), R2
 	MOVD rows+24(FP), R3
 
-l15:
+l16:
 	FLDPQ 0(R1), (F0, F1)
 	FLDPQ 32(R1), (F2, F3)
 	FMOVS 0(R2), F4
@@ -796,49 +809,40 @@ l15:
 	ADD $+64, R1
 	ADD $+8, R2
 	SUBS $+1, R3
-	BGT l15
+	BGT l16
 	RET
 
 TEXT ·scatterPowerSIMD(SB), $0-48
-	MOVD $constants<>(SB), R19
 	MOVD dst+0(FP), R0
 	MOVD stride+8(FP), R1
 	MOVD src+16(FP), R2
 	MOVD rows+24(FP), R3
-	MOVD order+40(FP), R6
-	FLDPQ 0(R6), (F0, F1)
+	MOVD reverse+40(FP), R6
 	MOVD count+32(FP), R6
 
-l16:
+l18:
 	MOVW 0(R3), R7
 	LSL $0x06, R7
 	ADD R7<<0, R2, R20
-	FLDPQ 0(R20), (F2, F3)
-	FLDPQ 32(R20), (F4, F5)
-	WORD $(0x6e20dc00 | 2<<16 | 2<<5 | 2) // fmul v2.4s, v2.4s, v2.4s
-	WORD $(0x6e20dc00 | 3<<16 | 3<<5 | 3) // fmul v3.4s, v3.4s, v3.4s
-	VFMLA V4.S4, V4.S4, V2.S4
-	VFMLA V5.S4, V5.S4, V3.S4
-	FMOVQ 112(R19), F4
-	FMOVQ 128(R19), F5
-	FMOVQ 144(R19), F6
-	WORD $(0x4ea09c00 | 4<<16 | 0<<5 | 8) // mul v8.4s, v0.4s, v4.4s
-	VADD V5.B16, V8.B16, V8.B16
-	VTBL V8.B16, [V2.B16], V7.B16
-	VSUB V6.B16, V8.B16, V8.B16
-	VTBX V8.B16, [V3.B16], V7.B16
-	WORD $(0x4ea09c00 | 4<<16 | 1<<5 | 4) // mul v4.4s, v1.4s, v4.4s
-	VADD V5.B16, V4.B16, V4.B16
-	VTBL V4.B16, [V2.B16], V5.B16
-	VSUB V6.B16, V4.B16, V4.B16
-	VTBX V4.B16, [V3.B16], V5.B16
-	VMOV V7.B16, V2.B16
-	VMOV V5.B16, V3.B16
-	FSTPQ (F2, F3), 0(R0)
+	FLDPQ 0(R20), (F0, F1)
+	FLDPQ 32(R20), (F2, F3)
+	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 0) // fmul v0.4s, v0.4s, v0.4s
+	WORD $(0x6e20dc00 | 1<<16 | 1<<5 | 1) // fmul v1.4s, v1.4s, v1.4s
+	VFMLA V2.S4, V2.S4, V0.S4
+	VFMLA V3.S4, V3.S4, V1.S4
+	TST R1, R1
+	BGT l17
+	VREV64 V1.S4, V1.S4
+	VREV64 V0.S4, V2.S4
+	VEXT $8, V1.B16, V1.B16, V0.B16
+	VEXT $8, V2.B16, V2.B16, V1.B16
+
+l17:
+	FSTPQ (F0, F1), 0(R0)
 	ADD R1, R0
 	ADD $+4, R3
 	SUBS $+1, R6
-	BGT l16
+	BGT l18
 	RET
 
 DATA constants<>+0(SB)/4, $0xbf000000
@@ -875,19 +879,4 @@ DATA constants<>+96(SB)/4, $0xbf737871
 DATA constants<>+100(SB)/4, $0xbf737871
 DATA constants<>+104(SB)/4, $0xbf737871
 DATA constants<>+108(SB)/4, $0xbf737871
-
-DATA constants<>+112(SB)/4, $0x04040404
-DATA constants<>+116(SB)/4, $0x04040404
-DATA constants<>+120(SB)/4, $0x04040404
-DATA constants<>+124(SB)/4, $0x04040404
-
-DATA constants<>+128(SB)/4, $0x03020100
-DATA constants<>+132(SB)/4, $0x03020100
-DATA constants<>+136(SB)/4, $0x03020100
-DATA constants<>+140(SB)/4, $0x03020100
-
-DATA constants<>+144(SB)/4, $0x10101010
-DATA constants<>+148(SB)/4, $0x10101010
-DATA constants<>+152(SB)/4, $0x10101010
-DATA constants<>+156(SB)/4, $0x10101010
-GLOBL constants<>(SB), RODATA|NOPTR, $160
+GLOBL constants<>(SB), RODATA|NOPTR, $112

@@ -116,10 +116,7 @@ func (f *longFFT) transformDown(dst []float32, groupValues int, samples []float3
 	columns, unzipped := buffer.Values[:span*f.height], buffer.Values[span*f.height:]
 	for column := 0; column < f.width; column += span {
 		// Columns past the last hold the next line's samples, and nothing reads their results.
-		for line := range f.height {
-			row := columns[line*span:][:span]
-			copy(row, zeroExtended(row, samples, line*f.width+column))
-		}
+		f.copyColumns(columns, samples, column)
 		f.down.transform(columns)
 		for group := range len(pairs) / f.lanes {
 			if active == portable {
@@ -131,6 +128,19 @@ func (f *longFFT) transformDown(dst []float32, groupValues int, samples []float3
 			toRows(rows, span, unzipped, 2*span, span)
 			toRows(rows[f.lanes:], span, unzipped[span:], 2*span, span)
 		}
+	}
+}
+
+// copyColumns makes a complex row of each line's samples from a column on.
+func (f *longFFT) copyColumns(dst, samples []float32, column int) {
+	span, line := 2*f.lanes, 0
+	if active != portable && column+span <= len(samples) {
+		line = min((len(samples)-column-span)/f.width+1, f.height)
+		copyRowsSIMD(&dst[0], &samples[column], 4*f.width, line)
+	}
+	for ; line < f.height; line++ {
+		row := dst[line*span:][:span]
+		copy(row, zeroExtended(row, samples, line*f.width+column))
 	}
 }
 
@@ -148,10 +158,7 @@ func (f *longFFT) transformAcross(dst, group []float32, first int, phases []comp
 	scatterPower(dst, len(upper)*f.height-first+1, -f.height, group, upper)
 }
 
-var (
-	lanesForwards  = [16]int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
-	lanesBackwards = [16]int32{15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0}
-)
+var lanesBackwards = [16]int32{15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0}
 
 // scatterPower writes the squared moduli of complex row rows[i] to dst[at+i*stride:],
 // reversed if the stride is negative.
@@ -160,10 +167,7 @@ func scatterPower(dst []float32, at, stride int, src []float32, rows []int32) {
 		scatterPowerPortable(dst, at, stride, src, rows)
 		return
 	}
-	lanes, last, order := rowLanes(), at+(len(rows)-1)*stride, &lanesForwards[0]
-	if stride < 0 {
-		order = &lanesBackwards[16-lanes]
-	}
+	lanes, last := rowLanes(), at+(len(rows)-1)*stride
 	_ = dst[min(at, last) : max(at, last)+lanes]
-	scatterPowerSIMD(&dst[at], 4*stride, &src[0], &rows[0], len(rows), order)
+	scatterPowerSIMD(&dst[at], 4*stride, &src[0], &rows[0], len(rows), &lanesBackwards[16-lanes])
 }

@@ -79,7 +79,6 @@ l4:
 	ADD $+7, R7
 	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // fadd v1.4s, v1.4s, v3.4s
 	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // fadd v2.4s, v2.4s, v4.4s
-	VMOV V2.B16, V2.B16
 	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // fadd v1.4s, v1.4s, v2.4s
 	VZIP2 V1.D2, V1.D2, V2.D2
 	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // fadd v1.4s, v1.4s, v2.4s

@@ -5,6 +5,7 @@ import (
 	"log"
 	"math/bits"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -114,10 +115,10 @@ func (a *arm) print() string {
 	}
 	var lines strings.Builder
 	for _, node := range a.function.Nodes {
-		if line, ok := node.(*ir.Instruction); ok {
-			fmt.Fprintf(&lines, "\t%s\n", line.Opcode)
-		} else {
+		if line, ok := node.(*ir.Instruction); !ok {
 			fmt.Fprintf(&lines, "\n%s:\n", node)
+		} else if !a.idle(line) {
+			fmt.Fprintf(&lines, "\t%s\n", line.Opcode)
 		}
 	}
 	text := placeholder.ReplaceAllStringFunc(lines.String(), func(name string) string {
@@ -128,6 +129,16 @@ func (a *arm) print() string {
 		text = "\tMOVD $constants<>(SB), R19\n" + text
 	}
 	return text
+}
+
+// idle reports whether a line copies a vector to its own register, or only writes vectors that nothing reads.
+func (a *arm) idle(line *ir.Instruction) bool {
+	physical, in, out := a.function.Allocation, line.InputRegisters(), line.OutputRegisters()
+	if strings.HasPrefix(line.Opcode, "VMOV ") && physical[in[0].ID()] == physical[out[0].ID()] {
+		return true
+	}
+	needed := func(r reg.Register) bool { return r.Kind() != reg.KindVector || line.LiveOut[r.ID()] != 0 }
+	return len(out) > 0 && !slices.ContainsFunc(out, needed)
 }
 
 func (a *arm) name(r reg.Register) string {

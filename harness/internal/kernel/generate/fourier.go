@@ -18,12 +18,14 @@ func init() {
 		{"radix4", pass, butterflies(4)},
 		{"radix5", pass, butterflies(5)},
 		{"toRows", "dst *float32, dstStride int, src *float32, srcStride, rows int", toRows},
+		{"copyRows", "dst, src *float32, srcStride, rows int", copyRows},
 		{"taper", "data, window *float32, rows int, mean, preemphasis, energy *float32", taper},
 		{"fold", "dst, src *float32, pairs *int32, half int", fold},
 		{"weighRows", "dst *float32, stride int, src, weights *float32, spans *int32, count int", weighRows},
 		{"unzip", "dst, src *float32, pairs *int32, count int", unzip},
 		{"turn", "data, turns *float32, phases *complex64, rows int", turn},
-		{"scatterPower", "dst *float32, stride int, src *float32, rows *int32, count int, order *int32", scatterPower},
+		{"scatterPower", "dst *float32, stride int, src *float32, rows *int32, count int,\n\t" +
+			"reverse *int32", scatterPower},
 	}
 }
 

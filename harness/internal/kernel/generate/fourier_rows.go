@@ -38,6 +38,16 @@ func toRows(v *simd) {
 	})
 }
 
+// copyRows puts complex rows next to each other.
+func copyRows(v *simd) {
+	dst, src, stride := v.pointer("dst"), v.pointer("src"), v.argument("srcStride")
+	v.loop(v.argument("rows"), 1, func() {
+		v.storeComplex(v.loadComplex(src), dst)
+		v.advance(dst, 2*v.bytes())
+		v.ADDQ(stride, src.Base)
+	})
+}
+
 // fourSums runs a loop whose four steps add to separate sums, so that none waits for another.
 func (v *simd) fourSums(count mem, step func(i int, sum vector), next func()) vector {
 	sums := [4]vector{v.zero(), v.zero(), v.zero(), v.zero()}
@@ -138,13 +148,16 @@ func turn(v *simd) {
 	})
 }
 
-// scatterPower writes the squared moduli of the listed complex rows, their lanes in the given order.
+// scatterPower writes the squared moduli of the listed complex rows, reversed if the stride is negative.
 func scatterPower(v *simd) {
 	dst, stride, src, rows := v.pointer("dst"), v.argument("stride"), v.pointer("src"), v.pointer("rows")
-	order := v.load(v.pointer("order"))
+	reverse, forwards := v.load(v.pointer("reverse")), v.label()
 	v.loop(v.argument("count"), 1, func() {
 		x := v.squaredModulus(v.loadComplex(v.rowAt(src, rows, 2*v.bytes())))
-		v.VPERMPS(x, order, x)
+		v.TESTQ(stride, stride)
+		v.JG(forwards)
+		v.VPERMPS(x, reverse, x)
+		v.Label(string(forwards))
 		v.VMOVUPS(x, dst)
 		v.ADDQ(stride, dst.Base)
 		v.advance(rows, 4)

@@ -218,8 +218,8 @@ func (a *arm) vectorInstruction(opcode string, ops []operand.Op) {
 		}
 	case "VMOVMSKPS", "VPMOVMSKB":
 		a.gatherBits(opcode, a.halves(first), a.general(last))
-	case "VPERMPS":
-		a.permute(a.halves(first), a.halves(ops[1]), a.halves(last))
+	case "VPERMPS": // with the lanes' numbers backwards
+		a.reverse(a.halves(first), a.halves(last))
 	default:
 		a.eachHalf(opcode, first, ops[len(ops)-2], last, bytes)
 	}
@@ -280,18 +280,12 @@ func (a *arm) gatherBits(opcode string, x [2]string, result string) {
 	a.emit("FMOVS F%s, %s", low, written(result))
 }
 
-// permute turns the number of each lane into those of its four bytes, and looks for them in both halves.
-func (a *arm) permute(x, order, result [2]string) {
-	size, within, half := a.everyLane(0x04040404), a.everyLane(0x03020100), a.everyLane(0x10101010)
-	picked := [2]string{a.newVector(), a.newVector()}
-	for i := range picked {
-		bytes := a.newVector()
-		a.emit(encoded("mul", 0x4ea09c00, "4s", "4s"), size, order[i], written(bytes))
-		a.emit(byHalves["VPADDB"], within, bytes, written(bytes))
-		a.emit(byHalves["VPSHUFB"], bytes, x[0], written(picked[i]))
-		a.emit(spelt("VSUB", "B16"), half, bytes, written(bytes))
-		a.emit("VTBX V%s.B16, [V%s.B16], V%s.B16", bytes, x[1], updated(picked[i]))
+func (a *arm) reverse(x, result [2]string) {
+	swapped := [2]string{a.newVector(), a.newVector()}
+	for i, half := range swapped {
+		a.emit("VREV64 V%s.S4, V%s.S4", x[1-i], written(half))
 	}
-	a.copy(picked[0], result[0])
-	a.copy(picked[1], result[1])
+	for i, half := range swapped {
+		a.emit("VEXT $8, V%[1]s.B16, V%[1]s.B16, V%s.B16", half, written(result[i]))
+	}
 }
