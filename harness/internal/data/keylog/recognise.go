@@ -52,16 +52,19 @@ func (l *layout) couldBeRow(line string) bool {
 func tryLayout(lines []string, separator byte, named bool) (l *layout, header int) {
 	split := func(line string) []string { return (&layout{separator: separator}).split(nil, line) }
 	names := split(lines[0])
-	if !slices.ContainsFunc(names, isTime) {
+	switch {
+	case !slices.ContainsFunc(names, isTime):
 		header = 1
-	} else if !named {
+	case named:
+		return nil, 0
+	default:
 		names = make([]string, slice.Median(slice.Map(lines, func(line string) int { return len(split(line)) })))
 		for i := range names {
 			names[i] = "column" + strconv.Itoa(i+1)
 		}
 	}
 	l = byName(names)
-	if l.separator = separator; len(names) < 2 || named && (header == 0 || l.count() < 2) {
+	if l.separator = separator; len(names) < 2 || named && l.count() < 2 {
 		return nil, 0
 	}
 	s := sample{l, make([][]string, len(names))}
