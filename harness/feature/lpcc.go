@@ -3,9 +3,8 @@ package feature
 import (
 	"math"
 
-	"github.com/tphakala/simd/f64"
-
-	"earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/kernel"
 	"earmark/harness/setting"
 )
 
@@ -24,8 +23,7 @@ func (l *LPCC) Check() error { return l.checkFrames() }
 // ForRate implements [Preset].
 func (l *LPCC) ForRate(rate int) (Extractor, error) { return extractorOf(l, rate) }
 
-// The autocorrelation is the inverse transform of the power spectrum. A predictor magnifies its rounding
-// errors, so it is summed in float64, and kept in two columns: as float32, and what that leaves out.
+// The autocorrelation is the inverse transform of the power spectrum, so each lag is a filter of cosines.
 func (l *LPCC) stages(rate int) (stages, error) {
 	if err := l.Check(); err != nil {
 		return stages{}, err
@@ -38,33 +36,16 @@ func (l *LPCC) stages(rate int) (stages, error) {
 		return stages{}, setting.Errorf("order", "%d is not below the %d samples of a frame at %d Hz; "+
 			"lower it, or lengthen frame", l.Order, frames.frame, rate)
 	}
-	f, bins, cosines := l.frontEnd(), frames.fft/2+1, inverseCosines(l.Order+1, frames.fft)
-	s := stages{preset: l, dynamics: l.Dynamics, width: f.width(), frames: frames, columns: 2 * len(cosines)}
-	s.measure = func(dst []float32, stride int, b *batch) {
-		buffer := memory.Borrow(2 * (bins + len(cosines)))
-		defer buffer.Return()
-		work := memory.View[float64](memory.Bytes(buffer.Values))
-		power, lags := work[:bins], work[bins:]
-		for lane := range b.lanes {
-			for bin := range power {
-				power[bin] = float64(b.power[bin*b.lanes+lane])
-			}
-			f64.DotProductBatch(lags, cosines, power)
-			for lag, value := range lags {
-				dst[2*lag*stride+lane] = float32(value)
-				dst[(2*lag+1)*stride+lane] = float32(value - float64(float32(value)))
-			}
-		}
+	var cosines []kernel.Filter
+	for _, row := range inverseCosines(l.Order+1, frames.fft) {
+		cosines = append(cosines, kernel.Filter{Weights: slice.Convert[float32](row)})
 	}
-	s.finish = func(measured Matrix) Matrix {
-		return l.features(f, measured.Column(s.columns), func(dst []float64, lag, first int) {
-			rounded, rest := measured.Column(2 * lag)[first:], measured.Column(2*lag + 1)[first:]
-			for i := range dst {
-				dst[i] = float64(rounded[i]) + float64(rest[i])
-			}
-		})
-	}
-	return s, nil
+	f, analyser := l.frontEnd(), kernel.NewAnalyser(frames.framing(), cosines)
+	return stages{
+		preset: l, dynamics: l.Dynamics, width: f.width(), frames: frames, columns: len(cosines),
+		measure: func(dst []float32, stride int, b *batch) { analyser.Filter(dst, stride, b.power) },
+		finish:  func(lags Matrix) Matrix { return l.features(f, lags.Data, lags.Column(len(cosines))) },
+	}, nil
 }
 
 // inverseCosines returns the first rows of the inverse DFT of an even spectrum, of which one half is given.

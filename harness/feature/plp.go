@@ -61,11 +61,7 @@ func (p *PLP) stages(rate int) (stages, error) {
 		lags := memory.Borrow((p.Order + 1) * bands.Frames)
 		defer lags.Return()
 		kernel.Mix(lags.Values, loudness, bands.Frames, weights, p.Filters)
-		return p.features(f, bands.Column(p.Filters), func(dst []float64, lag, first int) {
-			for i, value := range lags.Values[lag*bands.Frames+first:][:len(dst)] {
-				dst[i] = float64(value)
-			}
-		})
+		return p.features(f, lags.Values, bands.Column(p.Filters))
 	}
 	return s, nil
 }

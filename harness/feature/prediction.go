@@ -26,11 +26,8 @@ func (p *Prediction) frontEnd() *FrontEnd {
 // Traits returns the preset's traits.
 func (p *Prediction) Traits() Traits { return Traits{Frame: p.Frame, Names: p.frontEnd().names} }
 
-// features returns the cepstra and all that follows from them. It asks autocorrelate for the values at
-// one lag, of as many frames as dst holds.
-func (p *Prediction) features(
-	f *FrontEnd, energies []float32, autocorrelate func(dst []float64, lag, first int),
-) Matrix {
+// features returns the cepstra and all that follows from them. The autocorrelation has a column for each lag.
+func (p *Prediction) features(f *FrontEnd, autocorrelation, energies []float32) Matrix {
 	const run = 128 // frames are solved together, one in each SIMD lane
 	m := NewMatrix(len(energies), f.width())
 	work := make([]float64, (2*p.Order+p.Cepstra+4)*min(run, m.Frames))
@@ -46,7 +43,9 @@ func (p *Prediction) features(
 		}
 		lags, predictor, cepstra, spare := rows(p.Order+1), rows(p.Order), rows(p.Cepstra), rows(3)
 		for lag, row := range lags {
-			autocorrelate(row, lag, first)
+			for frame, value := range autocorrelation[lag*m.Frames+first:][:frames] {
+				row[frame] = float64(value)
+			}
 		}
 		levinson(predictor, lags, spare[0], spare[1], spare[2])
 		weightedCepstra(cepstra, predictor)
