@@ -58,3 +58,12 @@ func TestEachHalfOfABackgroundIsTheBackgroundOfTheOther(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTheNearestThirdOfAnOnlySessionIsHeldOut(t *testing.T) {
+	for takes, want := range map[int]int{1: 0, 2: 1, 4: 1, 5: 2, 9: 3} {
+		r := even(1, 1, takes)
+		if got := r.HoldOut(0, r.TakesOf[0]); len(got.Test) != want || len(got.Train) != takes-want {
+			t.Errorf("of %d takes, %v train and %v are held out", takes, got.Train, got.Test)
+		}
+	}
+}

@@ -68,3 +68,21 @@ func TestATakeThatBecomesACopyLeaksDespiteTheCache(t *testing.T) {
 		t.Errorf("got %v, want a leak", err)
 	}
 }
+
+// Added noise follows a take's labels.
+func TestARenamedTakeGetsItsOwnNoiseDespiteTheCache(t *testing.T) {
+	dir, cached := recorded(t)
+	text := fmt.Sprintf("dataset: {path: %q}\naudio: {bad_takes: keep, noise: {snr: 0}}\n", dir) + bands + first
+	scoresOf(t, text, cached)
+	must(t, os.Rename(filepath.Join(dir, "a/2/1.wav"), filepath.Join(dir, "a/2/2.wav")))
+	if got, want := scoresOf(t, text, cached), scoresOf(t, text, Options{}); !floats.Same(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestTheKeyOfScoresCoversWhomTheTestsClaimToBe(t *testing.T) {
+	const split = timings + knn + "protocol: {train: [1], test: [%d], impostors: {sessions: [%d]}}"
+	if keyOf(t, fmt.Sprintf(split, 2, 3)) == keyOf(t, fmt.Sprintf(split, 3, 2)) {
+		t.Error("genuine tests and impostors change places under one key")
+	}
+}

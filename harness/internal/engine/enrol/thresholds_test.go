@@ -52,3 +52,13 @@ func TestStrangersWhoMetHalfTheModelsGetHalfTheFAR(t *testing.T) {
 		t.Errorf("got %v and %v, want 6.5, and 8 to 9", got.Claim.Score, got.Identify.Score)
 	}
 }
+
+// The margin of √28 / 3 would pass the genuine score 6. Only where most beat the best impostor's 4 does it stop at 5.
+func TestAFewGoodGenuineScoresDoNotCapTheMargin(t *testing.T) {
+	_, identifications := attemptsOf(threeUsers(0))
+	few := leastThreshold(identifications, []float64{0, 0, 6}, 3, 0.01, 1)
+	most := leastThreshold(identifications, []float64{0, 6, 6}, 3, 0.01, 1)
+	if math.Abs(few-(4+math.Sqrt(28)/3)) > 1e-12 || most != 5 {
+		t.Errorf("got %v and %v", few, most)
+	}
+}

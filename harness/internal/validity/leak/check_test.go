@@ -40,10 +40,11 @@ func TestCutsOfOneFileAreTwinsWhereTheyOverlap(t *testing.T) {
 		{Path: "a", End: 2 * time.Second},
 		{Path: "a", Start: 2 * time.Second}, // only touches the first, and runs to the end of the file
 		{Path: "a", Start: 5 * time.Second, End: 6 * time.Second},
+		{Path: "b", End: time.Second},
 		{Path: "b"},
 	}
 	twins := leak.Find(takes, make([]leak.Print, len(takes)))
-	if len(twins) != 1 || fmt.Sprint(twins[0].Takes) != "[1 2]" {
-		t.Errorf("got %v, want takes 1 and 2", twins)
+	if len(twins) != 2 || fmt.Sprint(twins[0].Takes, twins[1].Takes) != "[1 2] [3 4]" {
+		t.Errorf("got %v, want takes 1 and 2, and 3 and 4", twins)
 	}
 }
