@@ -56,7 +56,7 @@ var advice = map[string]string{
 	narrowBand:   "The high sounds are missing, as with a Bluetooth headset. Use a microphone with a cable.",
 	lostSamples:  "A piece of the sound was lost. Close other programs, and keep this page in front.",
 	probeMissing: "The microphone did not hear the sound. Check the headset and the output, or raise the volume.",
-	probeErased:  "Something removes the sound from the recording. Turn off the system's echo or noise cancellation.",
+	probeErased:  "The sound vanished from the recording. Check for mute, and turn off the system's noise filters.",
 	probeCut:     "Only a part of the sound was heard. Check the cable, and keep the headset on until the end.",
 	noise:        "The sound was too faint against the noise. Make the room quiet, or the sound louder.",
 	mistyped:     "That was not the phrase. Type it without corrections, and without Enter.",

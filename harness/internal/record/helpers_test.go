@@ -167,7 +167,7 @@ func (p page) try(method, path string, body []byte) (a answer, err error) {
 }
 
 func upload(given fields, samples []float32) []byte {
-	all := fields{"rate": rate, "channels": 1, "microphone": "Test", "volume": -12}
+	all := fields{"rate": rate, "channels": 1, "microphone": "Test", "volume": 0}
 	maps.Copy(all, given)
 	line, _ := json.Marshal(all)
 	body, _ := binary.Append(append(line, '\n'), binary.LittleEndian, samples)

@@ -267,6 +267,17 @@ func TestAFolderKeepsItsProcedure(t *testing.T) {
 	wantText(t, earmark(t, 1, "run", "skullconduct", "--data", dir, "--no-cache"), "has format 2")
 }
 
+func TestLiveNeedsAModelOfSoundOrKeys(t *testing.T) {
+	t.Parallel()
+	table, model := filepath.Join(t.TempDir(), "table.csv"), filepath.Join(t.TempDir(), "table.model")
+	rows := "user,session,x\na,1,1\na,2,2\nb,1,8\nb,2,9\nc,1,20\nc,2,21\n"
+	must(t, os.WriteFile(table, []byte(rows), 0o600))
+	earmark(t, 0, "enroll", "skullconduct", "--data", table, "--set", "system.features=null", "--set", "audio=null",
+		"--set", "sweep=null", "--set", "published=null", "--out", model, "--no-cache")
+	wantText(t, earmark(t, 1, "identify", model, "--live"), "this model reads tables")
+	wantText(t, earmark(t, 2, "identify", model, table, "--lan"), "need --live")
+}
+
 func TestMistakesInAProcedureAreNamed(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "lab")
@@ -304,5 +315,45 @@ func TestAStudyOfFormat1Opens(t *testing.T) {
 	if all := p.state().Overview.Participants; len(all) != 2 || all[0].Done != 3 || all[0].Rejected != 1 ||
 		p.admit(nil) != "p04" {
 		t.Errorf("got %+v", all)
+	}
+}
+
+func TestTypingLeadsToFiguresAndToAModel(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	dir, model := filepath.Join(home, "lab"), filepath.Join(home, "lab.model")
+	p := serve(t, "record", "keystroke", "--out", dir, "--set", "record.takes=3", "--set", "record.sessions=2")
+	// Each typist holds the keys for a time of their own.
+	typing := func(place fields, n, seed int) (fields, []float32) {
+		take, sound := typed(place, seed, strings.Split("password", "")...)
+		source := random(seed)
+		for _, key := range take["keys"].([]fields) {
+			key["up"] = float64(key["down"].(int)+40+25*n) + source.NormFloat64()
+		}
+		return take, sound
+	}
+	for n := range 4 {
+		user := p.admit(nil)
+		for take := range 6 {
+			p.save(typing(at(user, take/3+1, take%3+1), n, 10*n+take))
+		}
+	}
+	// One take is deleted by hand, and recorded again.
+	rows := strings.SplitAfter(read(t, dir, "manifest.csv"), "\n")
+	must(t, os.WriteFile(filepath.Join(dir, "manifest.csv"), []byte(strings.Join(rows[:24], "")), 0o600))
+	must(t, os.Remove(filepath.Join(dir, "p04/2/3.wav")))
+	if p.save(typing(at("p04", 2, 3), 3, 99)); strings.Count(read(t, dir, "keys.csv"), "p04,2,3,") != 8 {
+		t.Error("the keys of the deleted take are still there")
+	}
+	common := []string{"keystroke-fusion", "--data", dir, "--set", "system=timing", "--no-cache"}
+	printed := earmark(t, 0, slices.Concat([]string{"run", "--out", filepath.Join(home, "results")}, common)...)
+	if wantText(t, printed, "4 users, 2 sessions, 24 takes", "100.0"); strings.Contains(printed, "manifest.csv") {
+		t.Error("a warning about the manifest: ", printed)
+	}
+	wantText(t, earmark(t, 0, "inspect", dir), "8 in a take")
+	earmark(t, 0, slices.Concat([]string{"enroll", "--out", model, "--users", "p01,p02"}, common)...)
+	take, sound := typing(fields{}, 1, 14)
+	if a := serve(t, "identify", model, "--live").post("takes", take, sound...); a.Decision.User != "p02" {
+		t.Errorf("got %+v", a)
 	}
 }

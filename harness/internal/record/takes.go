@@ -113,7 +113,7 @@ func (s *study) save(t *take, reason string) error {
 		return err
 	}
 	if reason == "" && len(t.Keys) > 0 { // what was mistyped may be a real password
-		if err := s.change(source.RecordedKeys, nil, t.keyRows(at.identity(user))...); err != nil {
+		if err := s.change(source.RecordedKeys, at.identity(user), t.keyRows(at.identity(user))...); err != nil {
 			return err
 		}
 	}

@@ -125,6 +125,9 @@ func (l *loader) list(ctx context.Context, seed int) error {
 	if absolute, err := filepath.Abs(path); err == nil {
 		l.data.Name = cmp.Or(l.data.Name, filepath.Base(absolute))
 	}
+	if filepath.Base(path) == RecordedManifest && IsRecorded(filepath.Dir(path)) {
+		path = filepath.Dir(path)
+	}
 	if IsRecorded(path) {
 		l.dir = path
 		return l.listRecorded(ctx)

@@ -142,6 +142,9 @@ func nearbyFolders(dir string) []string {
 
 // warnOfOverlooked names a manifest's further labels, if one may hold the session, start or end under an unusual name.
 func (l *loader) warnOfOverlooked(t *table) error {
+	if l.data.Collection != nil {
+		return nil
+	}
 	others := t.others("user", "session", "take", "path", "start", "end")
 	declared, err := t.named("labels", t.Labels, others)
 	if err != nil {

@@ -21,6 +21,9 @@ import (
 )
 
 func (s *Survey) openFolder(ctx context.Context) error {
+	if source.IsRecorded(s.Path) { // which leaves nothing to guess
+		return s.try(ctx, s.Settings)
+	}
 	listing, err := source.List(ctx, s.Path)
 	if err != nil {
 		return err

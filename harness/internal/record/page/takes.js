@@ -121,7 +121,8 @@ export class Takes {
     } finally {
       sessionStorage.removeItem(underWay);
       buttons.forEach((b) => b.disabled = false);
-      button("start").focus();
+      // Someone who is still typing free text must not start the next take with a space.
+      part(this.setup.task === "typing" && !this.setup.phrase ? "place" : "start").focus();
       Object.assign(field, { disabled: true, placeholder: "" });
     }
   }

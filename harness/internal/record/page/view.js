@@ -60,6 +60,9 @@ export function show(id, focus) {
  */
 export function status(id, text, tone = "") {
   Object.assign(part(id), { textContent: text, className: `status ${tone}` });
+  if (tone === "bad") {
+    part(id).scrollIntoView({ block: "nearest" });
+  }
 }
 
 /** @param {unknown} error */
