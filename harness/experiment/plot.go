@@ -22,6 +22,7 @@ type Plot struct {
 	Panels      string `key:"panels" help:"The sweep key that has one panel for each value."`
 	Leaderboard bool   `key:"leaderboard" help:"Ranks the points, best first, in the headline table and the sweep's figure."`
 	Detail      Among  `key:"detail" help:"The sweep point for tables and figures that show only one, as swept keys and their values."`
+	Pseudonyms  bool   `key:"pseudonyms" help:"Calls the users P1, P2 and so on in the report, tables and figures, and leaves out paths."`
 	Look
 	Figures setting.Map[Drawing] `key:"figures" help:"Settings for single figures, under their names, such as det."`
 }
@@ -35,6 +36,7 @@ type Look struct {
 	Colours    []Colour `key:"colours" help:"The colours of the lines, in order, such as [black, red, 0072B2]. They repeat if there are more lines."`
 	Legend     string   `key:"legend" oneof:"below none top-left top-right bottom-left bottom-right" help:"Where the legend stands. By default, it is below the panels."`
 	Optimistic string   `key:"optimistic" oneof:"corner caption" help:"Where a figure says that its results are optimistic. By default, it is in the corner. With caption, say it in your own caption."`
+	Band       *bool    `key:"band" help:"Shades the 95 % confidence interval around each ROC and DET curve."`
 	Points     []Among  `key:"points" help:"The sweep points to show, as swept keys and their values, or a list of such choices. {} is all."`
 }
 
@@ -57,7 +59,7 @@ const SweepOf = "sweep-"
 // figureNames are those of all the figures that a report can have, but for sweep-METRIC.
 var figureNames = []string{
 	"roc-open-set", "roc", "det", "scores", "cmc", "confusion", "map", "psd", "psd-sessions", "responses",
-	"bands", "take", "presses", "timing-errors", "importance", "importance-groups", "sweep",
+	"bands", "take", "presses", "timing-errors", "importance", "importance-groups", "lag", "sweep",
 }
 
 // For returns the settings of a figure, with those of all figures where it has none of its own.
@@ -70,7 +72,7 @@ func (p Plot) For(figure string) Drawing {
 	}
 	d.Width, d.Height, d.FontSize = cmp.Or(d.Width, p.Width), cmp.Or(d.Height, p.Height), cmp.Or(d.FontSize, p.FontSize)
 	d.Font, d.Legend = cmp.Or(d.Font, p.Font), cmp.Or(d.Legend, p.Legend)
-	d.Optimistic = cmp.Or(d.Optimistic, p.Optimistic)
+	d.Optimistic, d.Band = cmp.Or(d.Optimistic, p.Optimistic), cmp.Or(d.Band, p.Band)
 	if d.Colours == nil {
 		d.Colours = p.Colours
 	}

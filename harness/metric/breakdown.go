@@ -161,12 +161,21 @@ func (a *Analysis) ByLabel(label string) []Errors {
 	for i := range a.set.Takes {
 		values = append(values, a.set.Label(&score.Test{Takes: []int{i}}, label))
 	}
-	all := newErrors(slice.Distinct(append(values, score.Mixed)))
+	return a.byValue(append(values, score.Mixed), func(test *score.Test) string { return a.set.Label(test, label) })
+}
+
+// ByGroup returns the errors of the tests of each group of users. It needs the group of each of Set.Users.
+func (a *Analysis) ByGroup(groups []string) []Errors {
+	return a.byValue(groups, func(test *score.Test) string { return groups[test.User] })
+}
+
+func (a *Analysis) byValue(values []string, valueOf func(*score.Test) string) []Errors {
+	all := newErrors(slice.Distinct(values))
 	byValue := map[string]*Errors{}
 	for i := range all {
 		byValue[all[i].Name] = &all[i]
 	}
-	a.countErrors(func(test *score.Test) *Errors { return byValue[a.set.Label(test, label)] }, nil)
+	a.countErrors(func(test *score.Test) *Errors { return byValue[valueOf(test)] }, nil)
 	return slices.DeleteFunc(all, Errors.empty)
 }
 

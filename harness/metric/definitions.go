@@ -17,6 +17,8 @@ const (
 	MeanUserEER = "mean_user_eer"
 	AUC         = "auc"
 	MinDCF      = "min_dcf"
+	Cllr        = "cllr"
+	MinCllr     = "min_cllr"
 	HeldOutFAR  = "held_out_far"
 	HeldOutFRR  = "held_out_frr"
 
@@ -75,6 +77,10 @@ var definitions = []definition{
 		measure: func(a *Analysis, _ Options) *measurement { return a.verification().auc() }},
 	{name: MinDCF, title: "minDCF", notPercentage: true,
 		measure: func(a *Analysis, o Options) *measurement { return a.verification().minDCF(o) }},
+	{name: Cllr, title: "Cllr", notPercentage: true,
+		measure: func(a *Analysis, _ Options) *measurement { return a.verification().cllr() }},
+	{name: MinCllr, title: "minCllr", notPercentage: true,
+		measure: func(a *Analysis, _ Options) *measurement { return a.verification().minCllr() }},
 	{name: Rank, title: "Rank-* accuracy", largerIsBetter: true, identification: true,
 		family: func(a *Analysis, o Options) []member {
 			return members(o.Ranks, strconv.Itoa, func(n int) *measurement { return a.identification().rank(n) })

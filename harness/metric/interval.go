@@ -30,6 +30,8 @@ type measurement struct {
 	unseenUser   float64   // how far one more user, unlike those seen, would move it
 	bias         float64   // how far too low it may be, for having been read off few trials
 	alternatives []float64 // its values at the lowest and highest thresholds that could be the right one
+
+	limits func() (low, high float64) // nil, unless the metric finds its own
 }
 
 func notReached(trials int) *measurement {
@@ -90,6 +92,9 @@ func (f *measurement) estimate(name string) Estimate {
 	}
 	for _, value := range f.alternatives {
 		e.Low, e.High = min(e.Low, value), max(e.High, value)
+	}
+	if f.limits != nil {
+		e.Low, e.High = f.limits()
 	}
 	return e
 }

@@ -92,9 +92,29 @@ func (c *curve) minDCF(o Options) *measurement {
 	}
 	far, frr := c.rates(threshold)
 	f := mix(perFAR, far, perFRR, frr)
-	// The cheapest threshold is one that just misses some false accepts.
-	f.bias = perFAR * math.Sqrt(far.variance()+far.unseenUser*far.unseenUser) / 2
+	f.limits = func() (low, high float64) { return c.costLimits(perFAR, perFRR, threshold) }
 	return f
+}
+
+// costLimits bounds the least cost. The two rates get their own intervals, since a cost may weigh one a hundred
+// times the other. The true best threshold may be any whose cost could be lower than that of the best one here.
+func (c *curve) costLimits(perFAR, perFRR, best float64) (low, high float64) {
+	low, high = 1, 1
+	try := func(threshold float64) (leastFAR float64) {
+		accepts, rejects := c.rates(threshold)
+		far, frr := accepts.estimate(""), rejects.estimate("")
+		cost := perFAR*far.Value + perFRR*frr.Value
+		low = min(low, cost-math.Hypot(perFAR*(far.Value-far.Low), perFRR*(frr.Value-frr.Low)))
+		high = min(high, cost+math.Hypot(perFAR*(far.High-far.Value), perFRR*(frr.High-frr.Value)))
+		return far.Low
+	}
+	try(best)
+	for far := max(c.at(best).FAR/4, 1/c.impostor.total); far < 1; far *= 2 {
+		if perFAR*try(c.atFAR(far).Threshold) > low {
+			break // from here on, false accepts alone cost more
+		}
+	}
+	return max(low, 0), high
 }
 
 // slope is how far the FRR falls as the FAR rises, near a point.

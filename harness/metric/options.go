@@ -13,7 +13,7 @@ type Options struct {
 	FalseAcceptCost float64   `key:"false_accept_cost" default:"1" min:"0.000001" max:"1000000" help:"The cost of a false accept, for min_dcf."`
 	HeldOutFAR      float64   `key:"held_out_far" default:"1%" min:"0.000000001" max:"0.9999" help:"The FAR for which a threshold is set without the tested users."`
 	Importance      bool      `key:"importance" help:"Measure how much the headline metric loses when one feature, or one group of them, is shuffled between the tests."`
-	By              []string  `key:"by" help:"Labels of the takes, such as posture, for which the errors are also given value by value."`
+	By              []string  `key:"by" help:"Labels of the takes, such as posture, for which the errors are also given value by value. A label of users, such as age, also compares the groups. lag is the number of sessions since training."`
 }
 
 // Defaults returns the options of an experiment that has no metrics section.

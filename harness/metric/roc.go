@@ -61,6 +61,22 @@ func (r *ROC) Points(step float64) []OperatingPoint {
 // If none does, it reports false and a FAR of 1.
 func (r *ROC) AtTAR(tar float64) (OperatingPoint, bool) { return r.curve.atTAR(tar) }
 
+// Bounds is the 95 % interval of the FRR at one FAR.
+type Bounds struct {
+	FAR float64
+	FRR Estimate
+}
+
+// Band returns bounds from the least FAR that one false accept makes, up to nearly 1. Each holds for its FAR alone.
+func (r *ROC) Band() (band []Bounds) {
+	const step, end = 0.1, 3 // in probits
+	for z := distuv.UnitNormal.Quantile(1 / (r.Impostor + 1)); z < end; z += step {
+		far := distuv.UnitNormal.CDF(z)
+		band = append(band, Bounds{far, r.curve.frrAt(far).estimate("")})
+	}
+	return band
+}
+
 // PlotStep keeps a curve within 0.8 % of its true place, in about a thousand points at most.
 const PlotStep = 0.02
 

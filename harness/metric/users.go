@@ -137,14 +137,56 @@ func (id *identification) macroF1() *measurement {
 		}
 	}
 	f := meanOverUsers(terms, len(tests))
-	// Deleting either user of a confused pair takes the error from the other's F1.
-	others := max(float64(f.users-1), 1)
-	id.winners(func(user, winner int, share float64) {
-		if winner != user {
-			f.deletions[user] += share * terms[winner] / (tests[winner] + won[winner]) / others
-			f.deletions[winner] += share * (2 - terms[user]) / (tests[user] + won[user]) / others
+	for _, moved := range id.movedWins() {
+		if user := moved.user; tests[user] > 0 {
+			term := 2 * (right[user] + moved.right) / (tests[user] + won[user] + moved.won)
+			f.deletions[moved.deleted] += (term - terms[user]) / max(float64(f.users-1), 1)
 		}
-	})
+	}
 	f.trials, f.binomial, f.unseenUser = accuracy.trials, accuracy.binomial, accuracy.unseenUser
 	return f
+}
+
+// movedWin is how many more tests a user wins, and wins rightly, when another user is deleted.
+type movedWin struct {
+	deleted, user int
+	won, right    float64
+}
+
+// movedWins takes away the deleted user's tests, and gives those that they won to the runner-up.
+func (id *identification) movedWins() (moved []movedWin) {
+	place := map[[2]int]int{}
+	move := func(deleted, user int, won, right float64) {
+		i, ok := place[[2]int{deleted, user}]
+		if !ok {
+			i, moved = len(moved), append(moved, movedWin{deleted: deleted, user: user})
+			place[[2]int{deleted, user}] = i
+		}
+		moved[i].won += won
+		moved[i].right += right
+	}
+	for _, k := range id.known {
+		if k.better == 0 {
+			continue
+		}
+		best := k.best(-1)
+		if len(best) != 1 {
+			continue // a tie moves little
+		}
+		winner, folds := best[0], k.folds
+		if slices.Contains(k.table.LeftOut, winner) {
+			folds--
+		}
+		move(k.user(), winner, -folds, 0)
+		next := k.best(winner)
+		share := folds / float64(len(next))
+		for _, user := range next {
+			if user == k.user() {
+				move(winner, user, share, share)
+			} else {
+				move(winner, user, share, 0)
+			}
+		}
+	}
+	return moved
 }

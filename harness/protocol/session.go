@@ -24,6 +24,7 @@ type sessions struct {
 	Train         []string `key:"train" help:"The training sessions of a single split."`
 	Test          []string `key:"test" help:"The test sessions of that split; all the others if left out."`
 	By            string   `key:"by" default:"session" help:"The label to split by in place of the session, such as a microphone."`
+	OnlyLater     bool     `key:"only_later" help:"Test only the sessions that come after all the training sessions, as a working system must."`
 }
 
 type leaveOneUserOut struct{ sessions }
@@ -62,14 +63,24 @@ func (s *sessions) describe(models string) []string {
 	if s.TrainSessions > 1 {
 		training = "each choice of {train_sessions} {by}s"
 	}
+	tested := named("{test}", s.Test, "the others")
+	if s.OnlyLater {
+		tested = named("{test}", s.Test, "the later ones")
+	}
 	return []string{
 		models, " were trained on " + named("{train}", s.Train, training), "{train_sessions:?}",
-		", and tested on " + named("{test}", s.Test, "the others"),
+		", and tested on " + tested, "{only_later:?}",
 	}
 }
 
 // bySession is the split without what its variant adds.
 func (s *sessions) bySession() *sessions { return s }
+
+// SplitsSessions reports whether each split's label names its training sessions.
+func (s Settings) SplitsSessions() bool {
+	scheme, ok := s.Type.Value.(interface{ bySession() *sessions })
+	return ok && strings.EqualFold(scheme.bySession().By, "session")
+}
 
 func (s *sessions) Check() error {
 	switch {
@@ -79,6 +90,8 @@ func (s *sessions) Check() error {
 		return setting.Errorf("train", "names no session")
 	case s.Test != nil && s.Train == nil:
 		return setting.Errorf("test", "needs train beside it")
+	case s.Test != nil && s.OnlyLater:
+		return setting.Errorf("only_later", "test names the test sessions already; give only one of the two")
 	case s.By == "user":
 		return setting.Errorf("by", "a split by user leaves no genuine trials; see user_folds")
 	}
@@ -96,20 +109,41 @@ func (s *sessions) Splits(r *Roster, _, _ int) ([]Split, error) {
 	}
 	all := r.Values(s.By)
 	choices, err := s.choices(r, all)
-	splits := make([]Split, len(choices))
-	for i, train := range choices {
-		test := s.Test
-		if test == nil {
-			test = slice.Filter(all, func(session string) bool { return !slices.Contains(train, session) })
+	if err != nil {
+		return nil, err
+	}
+	var splits []Split
+	for _, train := range choices {
+		test := s.tested(all, train)
+		if s.OnlyLater && test == nil {
+			continue
 		}
-		splits[i] = Split{Kind: "train", Label: strings.Join(train, "+")}
+		split := Split{Kind: "train", Label: strings.Join(train, "+")}
 		for user, takes := range r.TakesOf {
 			tests := r.with(s.By, test, takes)
-			member := Member{user, takes, r.with(s.By, train, takes), tests, tests}
-			splits[i].Members = append(splits[i].Members, member)
+			split.Members = append(split.Members, Member{user, takes, r.with(s.By, train, takes), tests, tests})
+		}
+		splits = append(splits, split)
+	}
+	if splits == nil {
+		return nil, setting.Errorf("only_later", "no %s comes after %s, so train on earlier ones", s.By, all[len(all)-1])
+	}
+	return splits, nil
+}
+
+// tested returns the test sessions that go with some training sessions.
+func (s *sessions) tested(all, train []string) (test []string) {
+	if s.Test != nil {
+		return s.Test
+	}
+	for _, session := range all {
+		if !slices.Contains(train, session) {
+			test = append(test, session)
+		} else if s.OnlyLater {
+			test = nil
 		}
 	}
-	return splits, err
+	return test
 }
 
 // choices lists the sets of training sessions.

@@ -145,7 +145,7 @@ func newSplits(point *experiment.Point, c *corpus, folds []protocol.Fold) *split
 
 // addPoint plans a point and its leak check.
 func (p *Plan) addPoint(point *experiment.Point, c *corpus, s *splits) (*evaluation, error) {
-	if err := study.CheckBy(point.Metrics, c.FurtherLabels()); err != nil {
+	if err := study.CheckBy(&point.Setup, c.FurtherLabels()); err != nil {
 		return nil, point.Blame("metrics", err)
 	}
 	v, err := p.newEvaluation(point, &point.System, c, s)

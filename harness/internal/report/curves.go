@@ -25,14 +25,14 @@ func (r *report) upTo(most int) []int {
 	return r.AllPoints()
 }
 
-// curveOf has the figures with a curve for each point. A curve is nil where the scores give none.
-var curveOf = map[string]func(*metric.Analysis) []chart.XY{
-	"roc-open-set": func(a *metric.Analysis) []chart.XY { return trace(a.OpenSetROC(), acceptances) },
-	"roc":          func(a *metric.Analysis) []chart.XY { return trace(a.ROC(), acceptances) },
-	"det":          func(a *metric.Analysis) []chart.XY { return trace(a.ROC(), mistakes) },
-	"cmc": func(a *metric.Analysis) (line []chart.XY) {
+// curveOf has the figures with a curve for each point. A curve has no points where the scores give none.
+var curveOf = map[string]func(a *metric.Analysis, band bool) chart.Series{
+	"roc-open-set": func(a *metric.Analysis, band bool) chart.Series { return trace(a.OpenSetROC(), acceptances, band) },
+	"roc":          func(a *metric.Analysis, band bool) chart.Series { return trace(a.ROC(), acceptances, band) },
+	"det":          func(a *metric.Analysis, band bool) chart.Series { return trace(a.ROC(), mistakes, band) },
+	"cmc": func(a *metric.Analysis, _ bool) (line chart.Series) {
 		for i, rate := range a.CMC() {
-			line = append(line, chart.XY{X: float64(i + 1), Y: 100 * rate})
+			line.Add(float64(i+1), 100*rate)
 		}
 		return line
 	},
@@ -44,18 +44,48 @@ func acceptances(p metric.OperatingPoint) chart.XY {
 
 func mistakes(p metric.OperatingPoint) chart.XY { return chart.XY{X: 100 * p.FAR, Y: 100 * p.FRR} }
 
-func trace(roc *metric.ROC, place func(metric.OperatingPoint) chart.XY) []chart.XY {
+func trace(roc *metric.ROC, place func(metric.OperatingPoint) chart.XY, band bool) (curve chart.Series) {
 	if roc == nil {
-		return nil
+		return curve
 	}
-	return slice.Map(roc.Points(metric.PlotStep), place)
+	curve.Points = slice.Map(roc.Points(metric.PlotStep), place)
+	if !band {
+		return curve
+	}
+	curve.Band = &chart.Series{}
+	for _, b := range roc.Band() {
+		at := func(frr float64) chart.XY { return place(metric.OperatingPoint{FAR: b.FAR, FRR: frr}) }
+		low, high := at(b.FRR.Low).Y, at(b.FRR.High).Y
+		curve.Band.Points = append(curve.Band.Points, at(b.FRR.Value))
+		curve.Band.Bars = append(curve.Band.Bars, [2]float64{min(low, high), max(low, high)})
+	}
+	return curve
+}
+
+// hasBand reports whether a figure shades an interval around a point's curve.
+func (r *report) hasBand(figure string, point int) bool {
+	band := r.Layout.For(figure).Band
+	return band != nil && *band && slices.Contains(r.curvePoints(figure), point)
+}
+
+// overlayROCs gives each curve's EER in the legend.
+func (r *report) overlayROCs(e *exhibit, eer string, x, y chart.Axis) *exhibit {
+	curves := r.curves[e.Name]
+	if slices.ContainsFunc(curves, func(curve chart.Series) bool { return curve.Band != nil }) {
+		e.Caption += " A band holds the 95 % confidence interval at each false acceptance rate."
+	}
+	for point := range curves {
+		curves[point].Aside = "EER " + percent(r.estimate(point, eer).Value) + " %"
+	}
+	return r.overlay(e, eer, x, y, chart.Curve, curves)
 }
 
 // overlay draws curves that rest on the same trials as the named metric. It returns nil if no point has one.
 // Points that are too many for one panel are shared out.
-func (r *report) overlay(e *exhibit, name string, x, y chart.Axis, style func(int) chart.Style) *exhibit {
-	curves := r.curves[e.Name]
-	points := slices.DeleteFunc(r.curvePoints(e.Name), func(point int) bool { return curves[point] == nil })
+func (r *report) overlay(
+	e *exhibit, name string, x, y chart.Axis, style func(int) chart.Style, curves []chart.Series,
+) *exhibit {
+	points := slices.DeleteFunc(r.curvePoints(e.Name), func(point int) bool { return curves[point].Points == nil })
 	if len(points) == 0 {
 		return nil
 	}
@@ -68,10 +98,13 @@ func (r *report) overlay(e *exhibit, name string, x, y chart.Axis, style func(in
 		for part := range slices.Chunk(group, (len(group)+parts-1)/parts) {
 			panel := chart.Panel{Title: r.nameOn(panels, part[0], true), X: x, Y: y}
 			for _, point := range part {
-				panel.Series = append(panel.Series, chart.Series{
-					Name:  lineName(point) + r.optimisticSuffix(name, []int{point}, points),
-					Style: style(slices.Index(names, lineName(point))), Points: curves[point],
-				})
+				curve := curves[point]
+				curve.Name = lineName(point) + r.optimisticSuffix(name, []int{point}, points)
+				curve.Style = style(slices.Index(names, lineName(point)))
+				if len(part) < len(points) { // the panels share a legend
+					curve.Aside = ""
+				}
+				panel.Series = append(panel.Series, curve)
 			}
 			figure.Panels = append(figure.Panels, panel)
 		}

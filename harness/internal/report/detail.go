@@ -12,7 +12,7 @@ import (
 
 // analyse finds what only the page shows.
 func (r *report) analyse(ctx context.Context) (err error) {
-	r.curves = map[string][][]chart.XY{}
+	r.curves = map[string][]chart.Series{}
 	if r.labels, err = r.Breakdowns(ctx); err != nil {
 		return err
 	}
@@ -24,13 +24,13 @@ func (r *report) analyse(ctx context.Context) (err error) {
 	tasks := []func(){func() { r.users = r.detailed.ByUser() }, func() { r.sessions = r.detailed.BySession() }}
 	var points []int
 	for figure := range curveOf {
-		points, r.curves[figure] = append(points, r.curvePoints(figure)...), make([][]chart.XY, len(r.Points))
+		points, r.curves[figure] = append(points, r.curvePoints(figure)...), make([]chart.Series, len(r.Points))
 	}
 	for _, point := range slice.Distinct(points) {
 		tasks = append(tasks, func() {
 			scores := r.scoresAt(point)
 			for figure, curve := range curveOf {
-				r.curves[figure][point] = curve(scores)
+				r.curves[figure][point] = curve(scores, r.hasBand(figure, point))
 			}
 		})
 	}

@@ -6,7 +6,6 @@ import (
 
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/table"
-	"earmark/harness/internal/study"
 	"earmark/harness/metric"
 )
 
@@ -15,7 +14,7 @@ func (r *report) errors() []*exhibit {
 		return cmp.Or(cmp.Compare(q.Misidentified.Rate(), p.Misidentified.Rate()), cmp.Compare(q.EER, p.EER))
 	}
 	users := slices.SortedStableFunc(slices.Values(r.users), worstFirst)
-	return append(r.breakdowns(r.labels),
+	return append(slices.Concat(slice.Map(r.labels, r.breakdown)...),
 		r.subsetTable("Results by fold", "Fold", r.folds, r.headlineMetrics()).exhibit("folds"),
 		r.errorsBy("session", r.sessionWord(), r.sessions), r.errorsBy("user", "user", users), r.failureList())
 }
@@ -58,27 +57,4 @@ func (r *report) errorsBy(label, noun string, rows []metric.Errors) *exhibit {
 	addErrors(t, func(e metric.Errors) metric.Errors { return e })
 	t.text(numbers("Own EER (%)"), func(e metric.Errors) string { return percent(e.EER) })
 	return t.exhibit("errors-by-" + label)
-}
-
-// breakdowns has a table for each label of metrics.by.
-func (r *report) breakdowns(all []study.Subset) (tables []*exhibit) {
-	for _, rows := range slice.GroupBy(all, func(s study.Subset) string { return s.Label }) {
-		label := rows[0].Label
-		t := r.subsetTable("Results by "+label, capitalised(label), rows, []string{metric.Accuracy, metric.EER})
-		t.Note = "Accuracy and EER are those of that row's tests alone."
-		addErrors(t, func(s study.Subset) metric.Errors { return s.Errors })
-		tables = append(tables, t.exhibit("by-"+label))
-	}
-	return tables
-}
-
-func (r *report) subsetTable(title, heading string, rows []study.Subset, metrics []string) *listing[study.Subset] {
-	t := listByPoint(r, title, rows, func(s study.Subset) int { return s.Point })
-	t.text(keys(heading), func(s study.Subset) string { return cmp.Or(s.Name, "(none)") })
-	for _, name := range metrics {
-		t.addIfAny(intervals(head(name)), func(s study.Subset) table.Cell {
-			return r.withOptimism(measured(study.Find(s.Summary, name)), name, s.Point)
-		})
-	}
-	return t
 }

@@ -61,6 +61,9 @@ func (r *report) hasFailures(point int) bool {
 
 // failureList names every take and user that dropped out.
 func (r *report) failureList() *exhibit {
+	if r.Layout.Pseudonyms {
+		return nil
+	}
 	type row struct{ name, kind string }
 	var rows []row
 	at := map[row][]string{}

@@ -14,7 +14,7 @@ import (
 func (r *report) cmc() *exhibit {
 	ranks := 2
 	for _, curve := range r.curves["cmc"] {
-		ranks = max(ranks, len(curve))
+		ranks = max(ranks, len(curve.Points))
 	}
 	x, style := chart.Axis{Label: "Rank", Min: 1, Max: float64(ranks), Whole: true}, chart.Dotted
 	if ranks > 12 {
@@ -22,7 +22,7 @@ func (r *report) cmc() *exhibit {
 	}
 	y := chart.Axis{Label: "Identified within the rank (%)"}
 	caption := "How often the true user is among the N users with the highest scores. Rank 1 is the accuracy."
-	return r.overlay(&exhibit{Name: "cmc", Title: "CMC", Caption: caption}, metric.Accuracy, x, y, style)
+	return r.overlay(&exhibit{Name: "cmc", Title: "CMC", Caption: caption}, metric.Accuracy, x, y, style, r.curves["cmc"])
 }
 
 func (r *report) confusion() *exhibit {

@@ -38,11 +38,17 @@ var (
 
 func (r *report) page(sections []section) ([]byte, error) {
 	var out bytes.Buffer
+	warnings := r.Warnings
+	if r.pseudonyms != nil && len(warnings) > 0 {
+		warnings = []string{"This run has " + wording.Count(len(warnings), "warning") +
+			". Warnings may name users, so read them in the terminal or in run.json."}
+	}
 	err := pageTemplate.Execute(&out, struct {
 		*report
 		Style    template.CSS
 		Sections []section
-	}{r, template.CSS(pageStyle), sections})
+		Warnings []string
+	}{r, template.CSS(pageStyle), sections, warnings})
 	return out.Bytes(), err
 }
 

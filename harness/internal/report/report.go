@@ -36,8 +36,11 @@ type report struct {
 
 	detailed        *metric.Analysis // of the point that is shown in detail; this and the rest come from analyse
 	users, sessions []metric.Errors  // at that point
-	folds, labels   []study.Subset
-	curves          map[string][][]chart.XY // by figure and point; nil for one that is not drawn
+	folds           []study.Subset
+	labels          []study.Breakdown
+	curves          map[string][]chart.Series // by figure and point; empty for one that is not drawn
+
+	pseudonyms *pseudonyms // nil unless the files are to hold no names
 }
 
 // section is a part of the page. Exhibits that are nil are left out, and so is a section without any.
@@ -77,6 +80,11 @@ func newReport(run *study.Result) *report {
 // warning that is added to the run's, and that starts with the setting's key.
 func Files(ctx context.Context, run *study.Result) ([]store.File, error) {
 	r := newReport(run)
+	if run.Layout.Pseudonyms {
+		r.pseudonyms = newPseudonyms(run)
+		r.Result = r.pseudonyms.renamed(run)
+		defer func() { run.Warnings, run.Ignored = r.Warnings, r.Ignored }()
+	}
 	sections, err := r.sections(ctx)
 	if err != nil {
 		return nil, err
@@ -90,6 +98,7 @@ func Files(ctx context.Context, run *study.Result) ([]store.File, error) {
 				figures = append(figures, e)
 				continue
 			}
+			e.Table.Label = "tab:" + fileName(r.Name) + ":" + e.Name
 			tables = append(tables,
 				store.File{Name: "tables/" + e.Name + ".csv", Data: e.Table.CSV()},
 				store.File{Name: "tables/" + e.Name + ".md", Data: e.Table.Markdown()},
@@ -123,8 +132,14 @@ func (r *report) sections(ctx context.Context) ([]section, error) {
 	}
 	taken := map[string]int{}
 	for i, s := range sections {
+		if r.pseudonyms != nil {
+			r.pseudonyms.hide(&sections[i].Text)
+		}
 		sections[i].Exhibits = slice.Filter(s.Exhibits, func(e *exhibit) bool { return e != nil })
 		for _, e := range sections[i].Exhibits {
+			if r.pseudonyms != nil {
+				r.pseudonyms.hideIn(e)
+			}
 			e.Name = fileName(e.Name)
 			file := fmt.Sprint(e.Name, e.Table == nil) // tables and figures have a folder each
 			if taken[file]++; taken[file] > 1 {

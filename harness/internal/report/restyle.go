@@ -91,7 +91,7 @@ func (f *restyling) renameEntries(labels setting.Map[string]) {
 			}
 			for _, label := range labels {
 				if label.Name == series.Name {
-					panel.Series[i].Name = label.Value
+					panel.Series[i].Name, panel.Series[i].Unlisted = label.Value, series.Unlisted || label.Value == ""
 				}
 			}
 		}

@@ -44,7 +44,7 @@ func ByLabel(ctx context.Context, run *study.Result) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return strings.Join(append(tableTexts(r.breakdowns(labels)), ""), "\n"), nil
+	return strings.Join(append(tableTexts(slice.Map(labels, r.byLabel)), ""), "\n"), nil
 }
 
 func tableTexts(tables []*exhibit) (parts []string) {

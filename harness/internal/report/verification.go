@@ -38,7 +38,7 @@ func (r *report) verification() []*exhibit {
 func (r *report) roc(file, title, caption, eer string) *exhibit {
 	x, y := chart.Axis{Label: farLabel, Max: 100}, chart.Axis{Label: "True acceptance rate (%)", Max: 100}
 	caption += " The EER lies where a curve meets the grey diagonal."
-	e := r.overlay(&exhibit{Name: file, Title: title, Caption: caption}, eer, x, y, chart.Curve)
+	e := r.overlayROCs(&exhibit{Name: file, Title: title, Caption: caption}, eer, x, y)
 	if e == nil {
 		return nil
 	}
@@ -90,14 +90,14 @@ func (r *report) det() *exhibit {
 	y := chart.Axis{Label: "False rejection rate (%)", Scale: chart.Probit}.Covering(frrs)
 	caption := "The two error rates at every threshold; lower left is better. The axes are normal deviate " +
 		"(probit) scales, which cannot show zero, so a system without errors has no curve."
-	e := r.overlay(&exhibit{Name: "det", Title: "DET", Caption: caption}, metric.EER, x, y, chart.Curve)
+	e := r.overlayROCs(&exhibit{Name: "det", Title: "DET", Caption: caption}, metric.EER, x, y)
 	if e == nil {
 		return nil
 	}
 	for _, panel := range e.Figure.Panels {
 		for i, series := range panel.Series {
 			if slices.Contains(series.Points, chart.XY{}) {
-				panel.Series[i].Name = strings.TrimSpace(series.Name + " (no errors)")
+				panel.Series[i].Name, panel.Series[i].Aside = strings.TrimSpace(series.Name+" (no errors)"), ""
 			}
 		}
 	}
@@ -111,7 +111,7 @@ func (r *report) detRates(points []int) (fars, frrs []float64) {
 	for _, point := range points {
 		eer := 100 * r.estimate(point, metric.EER).Value
 		highest := min(max(60, eer+30), 99)
-		for _, p := range append([]chart.XY{{X: eer, Y: eer}}, r.curves["det"][point]...) {
+		for _, p := range append([]chart.XY{{X: eer, Y: eer}}, r.curves["det"][point].Points...) {
 			if min(p.X, p.Y) > 0 && max(p.X, p.Y) <= highest {
 				fars, frrs = append(fars, p.X), append(frrs, p.Y)
 			}

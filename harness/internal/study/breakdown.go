@@ -10,8 +10,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"earmark/harness/dataset"
+	"earmark/harness/experiment"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/wording"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 	"earmark/harness/setting"
@@ -23,34 +25,83 @@ type Subset struct {
 	Label         string         // empty for a fold
 	metric.Errors                // at the threshold of the whole point's EER; a fold has only the Name
 	Summary       metric.Summary // of these tests alone, as far as they give the metrics
+
+	Users          int             // this and the FARs are only those of a group of users
+	Within, Across metric.Estimate // the FAR of its users' models, with impostors of the group and of the others
 }
 
 // mostEstimated bounds the work: each value's estimates take a pass through all the tests.
 const mostEstimated = 100
 
-// Breakdowns returns, point by point, a subset for each value of each label of metrics.by.
-func (r *Result) Breakdowns(ctx context.Context) ([]Subset, error) {
-	if len(r.Options.By) == 0 {
-		return nil, nil
-	}
-	labels, subsets := slice.Distinct(r.Options.By), make([][]Subset, len(r.Points))
-	err := parallel.For(ctx, len(r.Points), func(p int) error {
-		set, byLabel := r.Points[p].Scores, slice.Map(labels, r.Points[p].Analyse().ByLabel)
-		r.Points[p].kept = nil
-		for l, label := range labels {
-			for _, errors := range byLabel[l] {
-				subset := Subset{Point: p, Label: label, Errors: errors}
-				if len(byLabel[l]) <= mostEstimated {
-					hasValue := func(test *score.Test) bool { return set.Label(test, label) == errors.Name }
-					subset.Summary = r.measure(metric.AnalyseWhere(set, hasValue), metric.Accuracy, metric.EER)
-				}
-				subsets[p] = append(subsets[p], subset)
-			}
-		}
-		return nil
-	})
-	return slices.Concat(subsets...), err
+// Contrast is a difference between two groups of users, or the trend with the lag. P is corrected for
+// the number of contrasts that the label has.
+type Contrast struct {
+	Point    int
+	Of, Less string
+	metric.Difference
 }
+
+// Breakdown holds what metrics.by asks of one label, point by point.
+type Breakdown struct {
+	Label     string
+	IsLag     bool
+	Subsets   []Subset
+	Contrasts []Contrast
+}
+
+// Breakdowns returns one for each label of metrics.by.
+func (r *Result) Breakdowns(ctx context.Context) (all []Breakdown, err error) {
+	for _, label := range slice.Distinct(r.Options.By) {
+		parts := make([]Breakdown, len(r.Points))
+		err := parallel.For(ctx, len(r.Points), func(p int) error {
+			parts[p] = r.breakdown(p, label)
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		b := Breakdown{Label: label, IsLag: parts[0].IsLag}
+		for _, part := range parts {
+			b.Subsets, b.Contrasts = append(b.Subsets, part.Subsets...), append(b.Contrasts, part.Contrasts...)
+		}
+		for i, p := range metric.Holm(slice.Map(b.Contrasts, func(c Contrast) float64 { return c.P })) {
+			b.Contrasts[i].P = p
+		}
+		if b.IsLag && b.Subsets == nil {
+			r.Warnings = append(r.Warnings, "metrics.by: no test comes after its training sessions, so there is no lag")
+		}
+		all = append(all, b)
+	}
+	return all, nil
+}
+
+func (r *Result) breakdown(point int, label string) Breakdown {
+	set := r.Points[point].Scores
+	if isLag(label, labelsOf(set)) {
+		return r.byLag(point)
+	}
+	if groups := groupsOf(set, label); groups != nil {
+		return r.byGroup(point, label, groups)
+	}
+	errors := r.Points[point].Analyse().ByLabel(label)
+	r.Points[point].kept = nil
+	return Breakdown{Subsets: r.subsets(point, label, errors, func(value string) *metric.Analysis {
+		return metric.AnalyseWhere(set, func(test *score.Test) bool { return set.Label(test, label) == value })
+	})}
+}
+
+// subsets adds, to the errors of each value, the estimates from its own tests.
+func (r *Result) subsets(point int, label string, all []metric.Errors, own func(string) *metric.Analysis) []Subset {
+	return slice.Map(all, func(errors metric.Errors) Subset {
+		subset := Subset{Point: point, Label: label, Errors: errors}
+		if len(all) <= mostEstimated {
+			subset.Summary = r.measure(own(errors.Name), metric.Accuracy, metric.EER)
+		}
+		return subset
+	})
+}
+
+func byName(a, b metric.Errors) int { return wording.NaturalOrder(a.Name, b.Name) }
 
 // Folds measures each split of the takes at some points, over all groups of users. Where there is only one split,
 // it measures each group. A point with only one fold has none.
@@ -119,12 +170,16 @@ func Confusion(a *metric.Analysis, most int) (users []int, percent [][]float64, 
 	return users, percent, involved
 }
 
-// CheckBy refuses a label of metrics.by that is neither user, session, take nor one of the further labels.
-func CheckBy(options metric.Options, further []string) error {
-	known := slices.Concat(dataset.Identifying, further)
-	for _, label := range options.By {
+// CheckBy refuses a label of metrics.by that is neither user, session, take, a further label nor a lag that
+// the protocol has.
+func CheckBy(setup *experiment.Setup, further []string) error {
+	known := slices.Concat(dataset.Identifying, further, []string{Lag})
+	for _, label := range setup.Metrics.By {
 		if !slices.Contains(known, label) && !slices.Contains(known, strings.ToLower(label)) {
 			return setting.Errorf("by", "the takes have no label %q; %s", label, setting.Suggest(label, known))
+		}
+		if isLag(label, further) && !setup.Protocol.SplitsSessions() {
+			return setting.Errorf("by", "lag needs a protocol that splits by session, such as session-split")
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"earmark/harness/classifier"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/validity/audit"
 	"earmark/harness/metric"
@@ -92,6 +93,12 @@ func (p *Point) Analyse() *metric.Analysis {
 		return kept
 	}
 	return metric.Analyse(p.Scores)
+}
+
+// Rename gives the point a copy of its scores in which the users have other names.
+func (p *Point) Rename(name func(user string) string) {
+	p.Scores, p.kept = new(*p.Scores), nil
+	p.Scores.Users = slice.Map(p.Scores.Users, name)
 }
 
 // Optimism returns the finding that makes a metric too good at this point. It is nil for a fair one.

@@ -118,7 +118,7 @@ func (r *Result) readScores(dir string, e *experiment.Experiment) error {
 		if err != nil {
 			return err
 		}
-		if err := CheckBy(point.Metrics, labelsOf(set)); err != nil {
+		if err := CheckBy(&point.Setup, labelsOf(set)); err != nil {
 			return point.Blame("metrics", err)
 		}
 		r.Points[i].Values, r.Points[i].Scores = point.Values, set

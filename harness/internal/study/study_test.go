@@ -72,17 +72,18 @@ func TestBreakdownByLabel(t *testing.T) {
 	run := Result{Options: metric.Defaults(), Points: []Point{{Scores: postures("a", "b", "c", "d")}}}
 	run.Options.By = []string{"posture"}
 	all, err := run.Breakdowns(t.Context())
-	if err != nil || len(all) != 2 {
+	if err != nil || len(all[0].Subsets) != 2 {
 		t.Fatal(all, err)
 	}
-	for i, value := range all {
+	for i, value := range all[0].Subsets {
 		wrong := float64(i)
 		if value.Misidentified.Rate() != wrong || value.Summary.Estimates[0].Value != 1-wrong ||
 			value.Summary.Estimates[1].Value != wrong {
 			t.Errorf("got %+v", value)
 		}
 	}
-	if CheckBy(run.Options, []string{"posture"}) != nil || CheckBy(run.Options, []string{"room"}) == nil {
+	setup := &experiment.Setup{Metrics: run.Options}
+	if CheckBy(setup, []string{"posture"}) != nil || CheckBy(setup, []string{"room"}) == nil {
 		t.Error("metrics.by needs its label, and no more")
 	}
 }

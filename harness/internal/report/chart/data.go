@@ -18,8 +18,14 @@ func (f *Figure) data() []byte {
 			data.addHeat(panel)
 		}
 		for _, series := range panel.Series {
-			if !panel.Zoom && !series.Style.annotation {
-				data.addSeries(panel, series)
+			if panel.Zoom || series.Style.annotation {
+				continue
+			}
+			data.addSeries(panel, series)
+			if series.Band != nil {
+				band := *series.Band
+				band.Name = strings.TrimSpace(series.Name + " band")
+				data.addSeries(panel, band)
 			}
 		}
 	}

@@ -70,6 +70,11 @@ func (f *Figure) entries() []entry {
 	seen := map[string]bool{"": true}
 	for _, panel := range f.Panels {
 		for _, series := range panel.Series {
+			if series.Name == "" {
+				series.Name = series.Aside
+			} else if series.Aside != "" {
+				series.Name += " (" + series.Aside + ")"
+			}
 			if seen[series.Name] || series.Unlisted || len(series.Points) == 0 && !series.Style.key {
 				continue
 			}

@@ -116,6 +116,11 @@ func (panel Panel) draw(c draw.Canvas, pen pen) {
 	panel.Y.draw(c, pen, panel.Heat == nil)
 	c.StrokeLines(axisLine, []vg.Point{{X: c.Min.X, Y: c.Max.Y}, c.Min, {X: c.Max.X, Y: c.Min.Y}})
 	for _, series := range panel.Series {
+		if series.Band != nil {
+			series.drawBand(c, panel.X, panel.Y)
+		}
+	}
+	for _, series := range panel.Series {
 		series.draw(c, panel.X, panel.Y)
 	}
 }

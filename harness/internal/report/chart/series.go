@@ -10,10 +10,12 @@ import (
 // Series is points that belong together. Those that are not finite are left out.
 type Series struct {
 	Name     string // in the legend, unless empty
+	Aside    string // follows the name in the legend
 	Unlisted bool   // it is named only in the figure's data
 	Style    Style
 	Points   []XY
 	Bars     [][2]float64 // an error bar for each point: along y, unless that axis holds names
+	Band     *Series      // with bars that are shaded as one area, beneath all the panel's lines
 	Markers  []Marker     // one for each point, in place of the style's
 	Labels   []Label      // further columns of the figure's data
 	Shift    vg.Point     // sets it apart from series that would cover it
@@ -68,17 +70,29 @@ func DataRange(panels []Panel, letter string) (low, high float64) {
 	return y.low, y.high
 }
 
-func (s Series) draw(c draw.Canvas, x, y Axis) {
-	place := func(points ...XY) []vg.Point {
-		placed := make([]vg.Point, 0, len(points))
-		for _, point := range points {
-			if finite(point.X) && finite(point.Y) {
-				at := vg.Point{X: x.share(point.X) * c.Size().X, Y: y.share(point.Y) * c.Size().Y}
-				placed = append(placed, c.Min.Add(at).Add(s.Shift))
-			}
+func (s Series) place(c draw.Canvas, x, y Axis, points []XY) []vg.Point {
+	placed := make([]vg.Point, 0, len(points))
+	for _, point := range points {
+		if finite(point.X) && finite(point.Y) {
+			at := vg.Point{X: x.share(point.X) * c.Size().X, Y: y.share(point.Y) * c.Size().Y}
+			placed = append(placed, c.Min.Add(at).Add(s.Shift))
 		}
-		return placed
 	}
+	return placed
+}
+
+// drawBand goes back along the low ends of the band's bars, and on along the high ends.
+func (s Series) drawBand(c draw.Canvas, x, y Axis) {
+	var outline []XY
+	for i, point := range s.Band.Points {
+		outline = append(slices.Insert(outline, 0, XY{point.X, s.Band.Bars[i][0]}), XY{point.X, s.Band.Bars[i][1]})
+	}
+	s.Style.Fill = 0x30
+	c.FillPolygon(s.Style.tint(), c.ClipPolygonXY(s.place(c, x, y, outline)))
+}
+
+func (s Series) draw(c draw.Canvas, x, y Axis) {
+	place := func(points ...XY) []vg.Point { return s.place(c, x, y, points) }
 	points := place(s.Points...)
 	if s.Style.Width > 0 && len(points) > 1 {
 		if s.Style.Fill > 0 {

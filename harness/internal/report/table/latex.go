@@ -34,9 +34,9 @@ func (t Table) LaTeX() []byte {
 			out.WriteString("\\clearpage\n") // LaTeX can hold only so many floats back
 		}
 		for _, block := range blocks {
-			block.Note = t.Note
+			block.Note, block.Label = t.Note, t.Label
 			block.Part(first, first+rowsOnAPage).writeFloat(out, caption)
-			caption, t.Note = t.Caption()+", continued", ""
+			caption, t.Note, t.Label = t.Caption()+", continued", "", ""
 		}
 	}
 	return out.Bytes()
@@ -91,6 +91,9 @@ func (t *Table) writeFloat(out *bytes.Buffer, caption string) {
 		alignments[i], heads[i] = column.latexHead()
 	}
 	fmt.Fprintf(out, "\\begin{table}[htbp]\n\\centering\n\\caption{%s}\n", latex(caption))
+	if t.Label != "" {
+		fmt.Fprintf(out, "\\label{%s}\n", t.Label)
+	}
 	out.WriteString("\\smallskip\\footnotesize\\setlength{\\tabcolsep}{4pt}\n")
 	fmt.Fprintf(out, "\\begin{tabular}{@{}%s@{}}\n", strings.Join(alignments, ""))
 	fmt.Fprintf(out, "\\toprule\n%s \\\\\n\\midrule\n", strings.Join(heads, " & "))

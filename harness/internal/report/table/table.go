@@ -13,6 +13,7 @@ import (
 // Table is a titled grid. All its columns have the same number of cells.
 type Table struct {
 	Title     string
+	Label     string // for LaTeX's \ref; it holds nothing that needs escaping
 	Note      string // sentences about the whole table
 	Marks     []Mark // that hold for every row
 	Simulated bool
