@@ -87,25 +87,30 @@ func (id *identification) winners(report func(user, winner int, tests float64)) 
 			report(k.user(), k.user(), k.folds)
 			continue
 		}
-		folds, best := k.folds, k.best(-1)
-		for _, rival := range best {
-			if rival != k.user() && slices.Contains(k.table.LeftOut, rival) {
-				share(k.best(rival), 1)
-				folds--
-			}
-		}
-		if folds > 0 {
-			share(best, folds)
-		}
+		k.eachGallery(k.best(), func(absent int, folds float64) { share(k.best(absent), folds) })
 	}
 }
 
-// best returns the users with the top score, leaving one out.
-func (k *knownTest) best(without int) []int {
+// eachGallery visits each fold that leaves out one of some rivals, and then the other folds with -1 as absent.
+func (k *knownTest) eachGallery(rivals []int, visit func(absent int, folds float64)) {
+	folds := k.folds
+	for _, rival := range rivals {
+		if rival != k.user() && slices.Contains(k.table.LeftOut, rival) {
+			visit(rival, 1)
+			folds--
+		}
+	}
+	if folds > 0 {
+		visit(-1, folds)
+	}
+}
+
+// best returns the users with the top score, leaving some out.
+func (k *knownTest) best(without ...int) []int {
 	var users []int
 	top := lowest
 	for m, value := range k.row() {
-		if user := k.table.Models[m].User; value >= top && user != without {
+		if user := k.table.Models[m].User; value >= top && !slices.Contains(without, user) {
 			if value > top {
 				top, users = value, users[:0]
 			}

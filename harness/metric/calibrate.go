@@ -14,7 +14,7 @@ func (l line) at(score float64) float64 { return l.slope*score + l.offset }
 type sample struct{ score, genuine, impostor float64 }
 
 // heldOutLines fits a line for each two groups that meet, to the trials that involve neither.
-func heldOutLines(genuine, impostor []block) (lines *[groupPairs]line, ok bool) {
+func (c *curve) heldOutLines(genuine, impostor []block) (lines *[groupPairs]line, ok bool) {
 	var involves [groupPairs]groupSet
 	for a := range int32(heldOutGroups) {
 		for b := range a + 1 {
@@ -35,9 +35,9 @@ func heldOutLines(genuine, impostor []block) (lines *[groupPairs]line, ok bool) 
 				others = append(others, other)
 			}
 		}
-		samples = appendSamples(samples[:0], genuine, others, true)
+		samples = c.genuine.appendSamples(samples[:0], genuine, others, true)
 		n := len(samples)
-		samples = appendSamples(samples, impostor, others, false)
+		samples = c.impostor.appendSamples(samples, impostor, others, false)
 		if n == 0 || n == len(samples) {
 			return nil, false
 		}
@@ -52,7 +52,7 @@ func heldOutLines(genuine, impostor []block) (lines *[groupPairs]line, ok bool) 
 
 // appendSamples gives the trials of some pairs of groups a weight of 1 in all. As in Platt's method, a share of
 // 1 / (n + 2) goes to the other kind, so that scores without errors still have a finite slope.
-func appendSamples(samples []sample, blocks []block, groupPairs []int, genuine bool) []sample {
+func (s *sortedTrials) appendSamples(samples []sample, blocks []block, groupPairs []int, genuine bool) []sample {
 	first, n := len(samples), 0.0
 	for i := range blocks {
 		count, sum := 0.0, 0.0
@@ -63,7 +63,7 @@ func appendSamples(samples []sample, blocks []block, groupPairs []int, genuine b
 			samples, n = append(samples, sample{sum / count, count, count}), n+count
 		}
 	}
-	target := 1 / (n + 2)
+	target := 1 / (n*float64(s.distinct)/s.total + 2) // repeats in other folds do not count
 	if genuine {
 		target = 1 - target
 	}

@@ -113,14 +113,19 @@ func (c *curve) cllr() *measurement {
 		return nil
 	}
 	genuine, impostor := c.genuine.blocks(), c.impostor.blocks()
-	lines, ok := heldOutLines(genuine, impostor)
+	lines, ok := c.heldOutLines(genuine, impostor)
 	if !ok {
 		return nil
 	}
 	sums := c.newCosts()
 	sums.genuine.addCalibrated(genuine, lines, -1)
 	sums.impostor.addCalibrated(impostor, lines, 1)
-	return sums.mean()
+	f := sums.mean()
+	f.limits = func() (low, high float64) { // a bad calibration costs more than 1, where a rate's interval ends
+		half := mix(0.5, f, 0, f).estimate("")
+		return 2 * half.Low, 2 * half.High
+	}
+	return f
 }
 
 // addCalibrated charges trials for the evidence that points the wrong way: up for a sign of 1, and down for -1.

@@ -3,10 +3,8 @@ package metric
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"earmark/harness/internal/base/slice"
 )
@@ -84,41 +82,32 @@ type Occasion struct {
 	Trained, Tested int
 }
 
-// Trend returns how far a rate without a parameter moves with each session of lag: the slope of a line through
-// one set's occasions. It reports false unless they give the rate at two lags.
+// Trend returns how far a rate without a parameter moves with each session of lag: the common slope of lines
+// through one set's occasions, with a line for each training session. It reports false unless some
+// models give the rate at two lags.
 //
-// One odd session would tilt that line for every user alike. So the trend has to stand both when users are deleted
+// One odd session would tilt those lines for every user alike. So the trend has to stand both when users are deleted
 // and when sessions are. P is NaN where there are too few sessions for the latter.
 func Trend(occasions []Occasion, name string) (Difference, bool) {
 	var measured []Occasion
 	var parts []*measurement
-	var lags, values []float64
+	var values []float64
 	var sessions []int
 	for _, o := range occasions {
 		if f := o.measure(name, Options{}); f != nil && f.users >= 2 {
-			measured, parts, sessions = append(measured, o), append(parts, f), append(sessions, o.Trained, o.Tested)
-			lags, values = append(lags, float64(o.Tested-o.Trained)), append(values, f.value)
+			measured, parts, values = append(measured, o), append(parts, f), append(values, f.value)
+			sessions = append(sessions, o.Trained, o.Tested)
 		}
 	}
-	if len(slice.Distinct(lags)) < 2 {
+	weights := slopeWeights(measured, -1)
+	if weights == nil {
 		return Difference{}, false
 	}
-	weights := slices.Clone(lags)
-	floats.AddConst(-stat.Mean(lags, nil), weights)
-	floats.Scale(1/floats.Dot(weights, weights), weights)
 	trend := contrast(name, weights, parts...)
-
 	var deletions []float64
 	for _, session := range slice.Distinct(sessions) {
-		var x, y []float64
-		for i, o := range measured {
-			if o.Trained != session && o.Tested != session {
-				x, y = append(x, lags[i]), append(y, values[i])
-			}
-		}
-		if len(slice.Distinct(x)) >= 2 {
-			_, slope := stat.LinearRegression(x, y, nil, false)
-			deletions = append(deletions, slope-trend.Value)
+		if weights := slopeWeights(measured, session); weights != nil {
+			deletions = append(deletions, floats.Dot(weights, values)-trend.Value)
 		}
 	}
 	if len(deletions) < 3 {
@@ -130,4 +119,28 @@ func Trend(occasions []Occasion, name string) (Difference, bool) {
 	trend.Low, trend.High = min(trend.Low, bySession.Low), max(trend.High, bySession.High)
 	trend.P = max(trend.P, bySession.P)
 	return trend, true
+}
+
+// slopeWeights turns the occasions' values into their least-squares slope, without one session. It is nil
+// where no slope is left.
+func slopeWeights(occasions []Occasion, without int) []float64 {
+	count, sum := map[int]float64{}, map[int]float64{} // of the test sessions, by training session
+	for _, o := range occasions {
+		if o.Tested != without {
+			count[o.Trained]++
+			sum[o.Trained] += float64(o.Tested)
+		}
+	}
+	weights := make([]float64, len(occasions))
+	for i, o := range occasions {
+		if o.Trained != without && o.Tested != without {
+			weights[i] = float64(o.Tested) - sum[o.Trained]/count[o.Trained]
+		}
+	}
+	squares := floats.Dot(weights, weights)
+	if squares == 0 {
+		return nil
+	}
+	floats.Scale(1/squares, weights)
+	return weights
 }

@@ -80,6 +80,10 @@ func (s scenario) truths(r *rand.Rand) map[string]float64 {
 	for threshold := 0.0; threshold < 8; threshold += 0.01 {
 		truth[MinDCF] = min(truth[MinDCF], normal.CDF(threshold-d)+99*normal.CDF(-threshold))
 	}
+	for z := -8.0; z < 8; z += 0.01 { // a genuine score's log-likelihood ratio is d z + d²/2, and impostors mirror it
+		truth[Cllr] += 0.01 * normal.Prob(z) * math.Log2(1+math.Exp(-d*z-d*d/2))
+	}
+	truth[MinCllr] = truth[Cllr]
 	for kind, strength := range attackStrengths {
 		truth[AttackRate+kind] = normal.CDF(strength*d - d/2)
 	}

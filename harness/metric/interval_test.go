@@ -179,7 +179,7 @@ func TestNames(t *testing.T) {
 	o.FAR, o.Headline = []float64{0.07, 0.001, 0.001}, "frr_at_far_0_1"
 	want := []string{
 		"accuracy", "open_set_eer", "eer", "mean_user_eer", "far_at_tar_97", "frr_at_far_7", "frr_at_far_0_1",
-		"auc", "min_dcf", "rank_5", "held_out_far", "held_out_frr",
+		"auc", "min_dcf", "cllr", "min_cllr", "rank_5", "held_out_far", "held_out_frr",
 		"balanced_accuracy", "precision", "recall", "f1", "macro_f1",
 	}
 	if got := Names(o); !slices.Equal(got, want) || o.Check() != nil {

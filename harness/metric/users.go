@@ -169,24 +169,22 @@ func (id *identification) movedWins() (moved []movedWin) {
 		if k.better == 0 {
 			continue
 		}
-		best := k.best(-1)
-		if len(best) != 1 {
-			continue // a tie moves little
-		}
-		winner, folds := best[0], k.folds
-		if slices.Contains(k.table.LeftOut, winner) {
-			folds--
-		}
-		move(k.user(), winner, -folds, 0)
-		next := k.best(winner)
-		share := folds / float64(len(next))
-		for _, user := range next {
-			if user == k.user() {
-				move(winner, user, share, share)
-			} else {
-				move(winner, user, share, 0)
+		top := k.best()
+		k.eachGallery(append(top, k.best(top...)...), func(absent int, folds float64) {
+			best := k.best(absent)
+			if len(best) != 1 || best[0] == k.user() { // a tie moves little
+				return
 			}
-		}
+			move(k.user(), best[0], -folds, 0)
+			next := k.best(absent, best[0])
+			for _, user := range next {
+				if share := folds / float64(len(next)); user == k.user() {
+					move(best[0], user, share, share)
+				} else {
+					move(best[0], user, share, 0)
+				}
+			}
+		})
 	}
 	return moved
 }

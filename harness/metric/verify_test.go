@@ -35,7 +35,11 @@ func expect(t tester, summary Summary, want map[string]float64) {
 		}
 	}
 	for _, e := range summary.Estimates {
-		inOrder := slices.IsSorted([]float64{0, e.Low, e.Value, e.High, 1}) && e.Low < e.High
+		most := 1.0
+		if e.Name == Cllr {
+			most = math.Inf(1)
+		}
+		inOrder := slices.IsSorted([]float64{0, e.Low, e.Value, e.High, most}) && e.Low < e.High
 		if e.Note != NotReached && !inOrder {
 			t.Errorf("%+v is no interval", e)
 		}

@@ -57,9 +57,9 @@ func (r *report) groupDifferences(b study.Breakdown) *exhibit {
 
 func (r *report) trend(b study.Breakdown) *exhibit {
 	t := listByPoint(r, "Trend with the lag", b.Contrasts, func(c study.Contrast) int { return c.Point })
-	t.Note = "The slope of a straight line. It is tested against the variation between users and between sessions. " +
-		"With too few sessions, its interval allows only for the users."
-	r.addContrasts(t, "Change a session (% points)")
+	t.Note = "The slope of a straight line through the tests of the same models. It is tested against the variation " +
+		"between users and between sessions. With too few sessions, its interval allows only for the users."
+	r.addContrasts(t, "Change per session (% points)")
 	return t.exhibit("trend")
 }
 

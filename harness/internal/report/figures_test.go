@@ -121,7 +121,7 @@ func TestADETNamesASystemThatLeavesNoCurve(t *testing.T) {
 	if err := found.analyse(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	found.curves["det"][0] = []chart.XY{{Y: 100}, {}, {X: 100}}
+	found.curves["det"][0] = chart.Series{Points: []chart.XY{{Y: 100}, {}, {X: 100}}}
 	if name := found.det().Figure.Panels[0].Series[1].Name; name != "(no errors)" {
 		t.Errorf("the legend has %q", name)
 	}
