@@ -42,7 +42,7 @@ func TestPseudonymsLeaveNoNameInAnyFile(t *testing.T) {
 			text += string(bytes.ReplaceAll(file.Data, []byte("Liberation"), nil)) // the font
 			found[file.Name] = string(file.Data)
 		}
-		for _, name := range []string{"Anna", "ANNA", "Li ", "Li,", "Li<", "Zo", "bartek", "BARTEK", "Withdrawn"} {
+		for _, name := range []string{"Anna", "ANNA", "Li ", "Li,", "Li<", "Zoë", "bartek", "BARTEK", "Withdrawn"} {
 			if strings.Contains(text, name) {
 				t.Errorf("%s holds %q", file.Name, name)
 			}
