@@ -67,10 +67,10 @@ type Bounds struct {
 	FRR Estimate
 }
 
-// Band returns bounds from the least FAR that one false accept makes, up to nearly 1. Each holds for its FAR alone.
+// Band returns bounds from a FAR of three false accepts, up to nearly 1. Each holds for its FAR alone.
 func (r *ROC) Band() (band []Bounds) {
 	const step, end = 0.1, 3 // in probits
-	for z := distuv.UnitNormal.Quantile(1 / (r.Impostor + 1)); z < end; z += step {
+	for z := distuv.UnitNormal.Quantile(3 / (r.Impostor + 3)); z < end; z += step {
 		far := distuv.UnitNormal.CDF(z)
 		band = append(band, Bounds{far, r.curve.frrAt(far).estimate("")})
 	}

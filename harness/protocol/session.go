@@ -126,7 +126,8 @@ func (s *sessions) Splits(r *Roster, _, _ int) ([]Split, error) {
 		splits = append(splits, split)
 	}
 	if splits == nil {
-		return nil, setting.Errorf("only_later", "no %s comes after %s, so train on earlier ones", s.By, all[len(all)-1])
+		return nil, setting.Errorf("only_later", "no %s comes after %s; train on earlier ones",
+			s.By, all[len(all)-1])
 	}
 	return splits, nil
 }

@@ -89,15 +89,17 @@ func (r *report) lagFigure(b study.Breakdown) *exhibit {
 		return nil
 	}
 	name := b.Contrasts[0].Name
-	lines := make([]chart.Series, len(r.Points))
+	lines, most := make([]chart.Series, len(r.Points)), 0
 	for _, s := range b.Subsets {
 		if e, found := s.Summary.Find(name); found {
 			lag, _ := strconv.Atoi(s.Name)
-			lines[s.Point].Add(float64(lag), 100*e.Value)
-			lines[s.Point].Bars = append(lines[s.Point].Bars, [2]float64{100 * e.Low, 100 * e.High})
+			line := &lines[s.Point]
+			line.Add(float64(lag), 100*e.Value)
+			line.Bars, most = append(line.Bars, [2]float64{100 * e.Low, 100 * e.High}), max(most, lag)
+			line.Shift.X = dodge(s.Point, len(lines))
 		}
 	}
-	x := chart.Axis{Label: capitalised(r.sessionWord()) + "s since training", Whole: true}
+	x := numbering(capitalised(r.sessionWord())+"s since training", most)
 	caption := "The " + inSentence(name) + " of the tests at each lag, with 95 % confidence intervals."
 	return r.overlay(&exhibit{Name: study.Lag, Title: "Ageing", Caption: caption}, name,
 		x, chart.Axis{Label: head(name), FromZero: true}, chart.Dotted, lines)

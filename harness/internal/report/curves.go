@@ -27,9 +27,11 @@ func (r *report) upTo(most int) []int {
 
 // curveOf has the figures with a curve for each point. A curve has no points where the scores give none.
 var curveOf = map[string]func(a *metric.Analysis, band bool) chart.Series{
-	"roc-open-set": func(a *metric.Analysis, band bool) chart.Series { return trace(a.OpenSetROC(), acceptances, band) },
-	"roc":          func(a *metric.Analysis, band bool) chart.Series { return trace(a.ROC(), acceptances, band) },
-	"det":          func(a *metric.Analysis, band bool) chart.Series { return trace(a.ROC(), mistakes, band) },
+	"roc-open-set": func(a *metric.Analysis, band bool) chart.Series {
+		return trace(a.OpenSetROC(), acceptances, band)
+	},
+	"roc": func(a *metric.Analysis, band bool) chart.Series { return trace(a.ROC(), acceptances, band) },
+	"det": func(a *metric.Analysis, band bool) chart.Series { return trace(a.ROC(), mistakes, band) },
 	"cmc": func(a *metric.Analysis, _ bool) (line chart.Series) {
 		for i, rate := range a.CMC() {
 			line.Add(float64(i+1), 100*rate)

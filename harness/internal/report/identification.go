@@ -22,7 +22,8 @@ func (r *report) cmc() *exhibit {
 	}
 	y := chart.Axis{Label: "Identified within the rank (%)"}
 	caption := "How often the true user is among the N users with the highest scores. Rank 1 is the accuracy."
-	return r.overlay(&exhibit{Name: "cmc", Title: "CMC", Caption: caption}, metric.Accuracy, x, y, style, r.curves["cmc"])
+	return r.overlay(&exhibit{Name: "cmc", Title: "CMC", Caption: caption}, metric.Accuracy, x, y,
+		style, r.curves["cmc"])
 }
 
 func (r *report) confusion() *exhibit {

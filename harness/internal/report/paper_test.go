@@ -19,7 +19,8 @@ func namedRun() *study.Result {
 	run.Data[0].Name, run.Data[0].Credit = "data_bartek", "Thanks to Zoë."
 	run.Points[0].NotAcquired, run.Points[0].Absent = []string{"BARTEK/1.wav (silence)"}, []string{"Li (train 1)"}
 	run.Map = &study.Map{Takes: []study.MappedTake{
-		{Path: "BARTEK/2.wav", User: "bartek", Session: "bartek1"}, {Path: "ANNA.wav", User: names[0], At: [2]float64{1, 1}},
+		{Path: "BARTEK/2.wav", User: "bartek", Session: "bartek1"},
+		{Path: "ANNA.wav", User: names[0], At: [2]float64{1, 1}},
 	}}
 	run.Sounds.Responses = &study.Responses{Hz: []float64{1e3, 2e3}, Users: names[:1], Gains: [][]float64{{0, 1}}}
 	run.Sounds.Presses = &study.Presses{Path: "BARTEK/3.wav", Outline: run.Sounds.Example.Outline}

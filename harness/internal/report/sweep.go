@@ -156,7 +156,7 @@ func (s sweep) panel(name string, points []int) chart.Panel {
 	slices.SortStableFunc(points, func(a, b int) int { return cmp.Compare(position(a), position(b)) })
 	for i, line := range lines {
 		series := chart.Series{Name: line, Style: chart.Dotted(i), Labels: []chart.Label{{Head: "optimistic"}}}
-		series.Shift.X = (vg.Length(i) - vg.Length(len(lines)-1)/2) * min(2, 8/vg.Length(len(lines)))
+		series.Shift.X = dodge(i, len(lines))
 		if !s.joined {
 			series.Style, series.Shift.X = chart.Dots(i), 3.5*series.Shift.X
 		}
@@ -222,6 +222,9 @@ func (s sweep) heatMap(name string, points []int) chart.Panel {
 	}
 	return panel
 }
+
+// dodge sets the i-th of n lines aside, so that their error bars do not cover each other.
+func dodge(i, n int) vg.Length { return (vg.Length(i) - vg.Length(n-1)/2) * min(2, 8/vg.Length(n)) }
 
 func mark(name string, style chart.Style, at chart.XY, shift vg.Point) chart.Series {
 	return chart.Series{Name: name, Style: style, Points: []chart.XY{at}, Shift: shift}

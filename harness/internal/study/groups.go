@@ -107,7 +107,9 @@ func (r *Result) byGroup(point int, label string, groups []string) Breakdown {
 	for i := range b.Subsets {
 		group := &b.Subsets[i]
 		far := func(pairs metric.Pairs) metric.Estimate {
-			return whole.FARAmong(func(user, model int) bool { return groups[model] == group.Name && pairs(user, model) })
+			return whole.FARAmong(func(user, model int) bool {
+				return groups[model] == group.Name && pairs(user, model)
+			})
 		}
 		group.Users = len(slice.Filter(groups, func(name string) bool { return name == group.Name }))
 		group.Within, group.Across = far(same), far(other)
