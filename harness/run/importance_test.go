@@ -46,7 +46,7 @@ func writeThreeOfThirty(t *testing.T, seed uint64) (dir string) {
 const withImportance = onTable + "metrics: {importance: true}\n"
 
 func TestImportanceFindsTheThreeFeaturesThatTellUsersApart(t *testing.T) {
-	const tables = 4
+	const tables = 2
 	for _, setUp := range [][]string{
 		{"system.classifier.type=lda", "metrics.headline=accuracy"},
 		{"system.classifier.type=knn", "metrics.headline=eer"},

@@ -23,7 +23,7 @@ SQUARES = (700 * np.expm1(MEL[-1] * np.arange(1, 27) / 27 / 1127)) ** 2
 SENSITIVITY = (SQUARES / (SQUARES + 1.6e5)) ** 2 * (SQUARES + 1.44e6) / (SQUARES + 9.61e6)
 EVEN = np.r_[1, [2] * 26, 1] * np.cos(np.pi / 27 * np.outer(np.arange(13), np.arange(28)))
 LAGS = (EVEN @ np.eye(26)[np.r_[0, :26, 25]] * SENSITIVITY ** .33).astype('f4')
-CENTRES = np.expm1(np.linspace(*np.log1p(.00437 * np.array([50, 8000])), 34)[1:-1]) / .00437
+CENTRES = np.expm1(np.linspace(np.log1p(.00437 * 50), np.log1p(.00437 * 8000), 34)[1:-1]) / .00437
 DISTANCES = (np.arange(257)[:, None] * RATE / 512 - CENTRES) / (1.019 * (24.7 + CENTRES / 9.26449))
 GAMMATONES = ((1 + DISTANCES ** 2) ** -4).astype('f4')
 COSINES = dct(np.eye(32), norm='ortho')[:, 1:13].astype('f4')
