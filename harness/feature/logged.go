@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"earmark/harness/dataset"
 	"earmark/harness/internal/data/keylog"
@@ -70,9 +71,17 @@ func phraseChecksum(keys []dataset.Key) int { return 1 + int(keylog.Digest(keys)
 // Traits returns the preset's traits.
 func (l *LoggedTimings) Traits() Traits {
 	return Traits{
-		Needs: KeyLog, ForData: l.forData,
+		Needs: KeyLog, ForData: l.forData, Names: l.names,
 		Sought: "all the times of the phrase", Remedy: "without releases, set kinds: [DD]",
 	}
+}
+
+// names number the keys, so that no result spells the phrase out.
+func (l *LoggedTimings) names(int) []string {
+	return slices.DeleteFunc(timingNames(max(3*l.Presses-2, 0)), func(name string) bool {
+		kind, _, _ := strings.Cut(name, ".")
+		return !slices.Contains(l.Kinds, kind)
+	})
 }
 
 func (l *LoggedTimings) forData(data *dataset.Dataset) Method {

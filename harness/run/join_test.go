@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/engine"
+	"earmark/harness/internal/engine/cache"
 )
 
 // writeEmbeddings gives each take of writeSounds two values of noise, in some unit.
@@ -56,6 +58,20 @@ func TestTheScalesOfAJoinAreNotLearntFromTests(t *testing.T) {
 	for test := range after.Tests {
 		if floats.Equal(before.Row(test), after.Row(test)) == (test == len(after.Tests)-1) {
 			t.Errorf("test %d: only the last test's own scores may change, and they must", test)
+		}
+	}
+}
+
+func TestAChangedFileOfAJoinIsNotTakenFromTheCache(t *testing.T) {
+	dir := writeSounds(t, voice)
+	store, err := cache.OpenWork(t.TempDir())
+	must(t, err)
+	for _, unit := range []float32{1, 0} {
+		writeEmbeddings(t, dir, unit)
+		cached, err := try(t.Context(), parse(t, dir, withFiles), engine.Options{Cache: store})
+		must(t, err)
+		if scoresOf(cached.Points[0]) != scoresOf(evaluate(t, dir, withFiles).Points[0]) {
+			t.Errorf("with a unit of %g, the cache changes the scores", unit)
 		}
 	}
 }

@@ -55,6 +55,11 @@ func (p *Plan) featuresFor(
 	if part.Features != nil {
 		settings.Features = part.Features.ForData(c.Dataset)
 		settings.Features.Files = "" // the reading has them
+		for i, set := range settings.Features.Join {
+			if set.Files != "" {
+				settings.Features.Join[i].Files = "{path}" // which still tells the set's kind
+			}
+		}
 	}
 	if part.ReadsAudio() {
 		settings.Audio = steps
