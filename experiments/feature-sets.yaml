@@ -20,7 +20,7 @@ sweep:
     plp: {preset: plp}
     lpcc: {preset: lpcc}
     gfcc: {preset: gfcc}
-    spectral: {preset: spectral, frame: 25ms, hop: 10ms, align: start, octaves: 5}
+    spectral: {preset: spectral, frame: 25ms, hop: 10ms, align: start}
     mfcc and spectral:
-      join: [{preset: htk}, {preset: spectral, frame: 25ms, hop: 10ms, align: start, octaves: 5}]
+      join: [{preset: htk}, {preset: spectral, frame: 25ms, hop: 10ms, align: start}]
 baseline: {system.features: mfcc}
