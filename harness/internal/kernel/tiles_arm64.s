@@ -37,8 +37,7 @@ l1:
 
 l3:
 	FMOVS 0(R9), F16
-	ADD R6<<0, R9, R20
-	FMOVS 0(R20), F17
+	FMOVS (R9)(R6), F17
 	FLDPQ 0(R8), (F18, F19)
 	WORD $(0x4f801000 | 16<<16 | 18<<5 | 0) // fmla v0.4s, v18.4s, v16.s[0]
 	WORD $(0x4f801000 | 16<<16 | 19<<5 | 1) // fmla v1.4s, v19.4s, v16.s[0]
@@ -162,8 +161,7 @@ l7:
 l9:
 	FMOVS 0(R9), F16
 	VDUP V16.S[0], V16.S4
-	ADD R6<<0, R9, R20
-	FMOVS 0(R20), F17
+	FMOVS (R9)(R6), F17
 	VDUP V17.S[0], V17.S4
 	FLDPQ 0(R8), (F18, F19)
 	WORD $(0x4ea0d400 | 18<<16 | 16<<5 | 20) // fsub v20.4s, v16.4s, v18.4s
@@ -930,8 +928,7 @@ l13:
 l15:
 	FMOVS 0(R9), F16
 	VDUP V16.S[0], V16.S4
-	ADD R6<<0, R9, R20
-	FMOVS 0(R20), F17
+	FMOVS (R9)(R6), F17
 	VDUP V17.S[0], V17.S4
 	FLDPQ 0(R8), (F18, F19)
 	WORD $(0x4ea0d400 | 18<<16 | 16<<5 | 20) // fsub v20.4s, v16.4s, v18.4s
@@ -1106,8 +1103,7 @@ l19:
 l21:
 	FMOVS 0(R9), F17
 	VDUP V17.S[0], V17.S4
-	ADD R6<<0, R9, R20
-	FMOVS 0(R20), F18
+	FMOVS (R9)(R6), F18
 	VDUP V18.S[0], V18.S4
 	FLDPQ 0(R8), (F19, F20)
 	WORD $(0x4ea0d400 | 19<<16 | 17<<5 | 21) // fsub v21.4s, v17.4s, v19.4s

@@ -164,6 +164,8 @@ func (a *arm) move(from operand.Op, to [2]string, bytes uint) {
 		}
 	case bytes == 32:
 		a.emit("FLDPQ %s, (F%s, F%s)", a.address(m), written(to[0]), written(to[1]))
+	case bytes == 4 && m.Scale == 1 && m.Disp == 0:
+		a.emit("FMOVS (%s)(%s), F%s", a.general(m.Base), a.general(m.Index), written(to[0]))
 	default:
 		a.emit("%s %s, F%s", moveOf[bytes], a.address(m), written(to[0]))
 	}
