@@ -10,7 +10,7 @@ import (
 
 // Reference describes the settings T in Markdown, with a table for each section.
 func Reference[T any]() string {
-	r := reference{homes: map[reflect.Type]string{}}
+	r := reference{homes: map[reflect.Type]string{}, told: map[string]bool{}}
 	r.section(reflect.TypeFor[T](), "")
 	return r.String()
 }
@@ -18,6 +18,7 @@ func Reference[T any]() string {
 type reference struct {
 	strings.Builder
 	homes map[reflect.Type]string // the key under which each section is described
+	told  map[string]bool         // the keys of embedded structs that have been explained, with their tags
 }
 
 func (r *reference) section(t reflect.Type, key string) {
@@ -79,6 +80,11 @@ func (r *reference) table(key string, columns []variant) {
 			cells = append(cells, cell)
 		}
 		help := strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`).Replace(f.Tag.Get("help"))
+		if id := key + string(f.Tag); r.told[id] {
+			help = "As above."
+		} else {
+			r.told[id] = len(f.Index) > 1
+		}
 		fmt.Fprintf(r, "| %s | %s |\n", strings.Join(cells, " | "), help)
 	}
 }
