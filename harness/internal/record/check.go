@@ -159,12 +159,27 @@ func (c *checker) checkProbe(sound, probe audio.Signal) (gains []float32, reason
 	switch {
 	case float64(quality.Measure(sound).Bandwidth) < least:
 		reason = narrowBand
-	case found.SNR < c.MinSNR:
+	case found.SNR < c.MinSNR && !c.onlyEchoes(sound, found):
 		reason = noise
 	case 10*(found.To-found.From) < 9*len(probe.Samples):
 		reason = probeCut
 	}
 	return gains, reason
+}
+
+// onlyEchoes reports whether what the response counts as noise is a room's echo. That rings on just after the
+// probe, at nearly the same level, but is absent before it and has died away at the end of the take.
+func (c *checker) onlyEchoes(sound audio.Signal, found *response.Response) bool {
+	const nearly = 10 // dB
+	x, moment := sound.Samples, audio.Samples(3*gate, sound.Rate)
+	ringing := found.To + audio.Samples(gate, sound.Rate)
+	if found.From < 2*moment || ringing+2*moment > len(x) {
+		return false
+	}
+	level := audio.Level(x[found.From:found.To])
+	below := func(part []float32) float64 { return 20 * math.Log10(level/audio.Level(part)) }
+	return below(x[ringing:][:moment]) < found.SNR+nearly &&
+		min(below(x[:found.From-moment]), below(x[len(x)-moment:])) >= c.MinSNR
 }
 
 // checkSound judges a sound that is not known beforehand. The noise is what lies in its pauses, or before it.

@@ -91,6 +91,31 @@ func TestFaultsOfTypingAreNamed(t *testing.T) {
 	p.save(take.with("text", "password"), sound)
 }
 
+func TestEchoesAreNotNoiseButAVoiceIs(t *testing.T) {
+	t.Parallel()
+	p := serve(t, recording(filepath.Join(t.TempDir(), "lab"), "{probe: {length: 500ms}}")...)
+	probe, source := p.probe(rate), random(1)
+	// The room's echoes have a quarter of the direct sound's energy, and fall by 60 dB in 0.4 s.
+	room := heard(probe, []float32{1}, 0)
+	for range 200 {
+		delay := source.IntN(rate / 5)
+		gain := float32(0.09 * source.NormFloat64() * synth.Gain(-150*float64(delay)/rate))
+		for i, sample := range probe {
+			room[3*rate/10+delay+i] += gain * sample
+		}
+	}
+	if a := p.post("check", nil, room...); a.Verdict.Reason != "" {
+		t.Errorf("a room: %+v", a)
+	}
+	for name, span := range map[string][2]int{"a cough": {rate / 2, 7 * rate / 10}, "talk": {rate / 2, rate}} {
+		sound := heard(probe, []float32{1}, 0)
+		synth.AddWhite(sound[span[0]:span[1]], 0.07, source)
+		if a := p.post("check", nil, sound...); a.Verdict.Reason != "noise" {
+			t.Errorf("%s: %+v", name, a)
+		}
+	}
+}
+
 func TestGoodTakesPass(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []string{"white", "chirp", "jingle"} {
