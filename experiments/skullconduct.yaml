@@ -21,6 +21,8 @@ protocol:
   train_sessions: 1
 sweep:
   audio.length: [23s, 15s, 10s, 5s, 1s, 500ms, 50ms]
+baseline: {audio.length: 23s}
+margin: 10% # the paper finds that 1 s is enough; ten users cannot rule out a much smaller loss
 published:
   source: Schneegass, Oualil and Bulling, CHI 2016
   figures:

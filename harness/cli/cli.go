@@ -76,7 +76,8 @@ func rootCommand() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Experiments:", []*cobra.Command{
-			runCommand(), reportCommand(), compareCommand(), planCommand(), listCommand(), submitCommand(),
+			runCommand(), reportCommand(), compareCommand(), powerCommand(),
+			planCommand(), listCommand(), submitCommand(),
 		}},
 		{"Data:", []*cobra.Command{
 			recordCommand(), initCommand(), inspectCommand(), simulateCommand(), fetchCommand(),

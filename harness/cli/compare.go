@@ -10,10 +10,11 @@ import (
 	"earmark/harness/internal/report"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"
+	"earmark/harness/setting"
 )
 
 func compareCommand() *cobra.Command {
-	var name string
+	var name, marginText string
 	var output outputFlags
 	command := &cobra.Command{
 		Use:   "compare RESULTS RESULTS...",
@@ -28,6 +29,10 @@ NAME=RESULTS gives a run its name in tables and figures.`,
   earmark compare GMM=results/a SVM=results/b --out paper --set plot.font=serif`,
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			margin, err := rateFlag("margin", marginText)
+			if err != nil {
+				return err
+			}
 			runs := make([]study.NamedRun, len(args))
 			for i, arg := range args {
 				label, place := cutLabel(arg)
@@ -40,7 +45,7 @@ NAME=RESULTS gives a run its name in tables and figures.`,
 			if !strings.HasPrefix(name, metric.AttackRate) { // whose kind is the user's own word
 				name = strings.ToLower(name)
 			}
-			comparison, err := study.CompareRuns(cmd.Context(), runs, name)
+			comparison, err := study.CompareRuns(cmd.Context(), runs, name, margin)
 			if err != nil {
 				return err
 			}
@@ -48,8 +53,22 @@ NAME=RESULTS gives a run its name in tables and figures.`,
 		},
 	}
 	command.Flags().StringVar(&name, "metric", "", "compare by this `metric`, and not by the first run's headline")
+	command.Flags().StringVar(&marginText, "margin", "",
+		"also say whether each run is no worse than the first by this `loss`, such as 2%")
 	output.addTo(command)
 	return command
+}
+
+// rateFlag reads a flag such as --margin 2%. One that was not given is 0.
+func rateFlag(name, text string) (float64, error) {
+	if text == "" {
+		return 0, nil
+	}
+	rate, err := setting.ParseNumber(text)
+	if err != nil || !(rate > 0 && rate <= 0.5) {
+		return 0, usagef("--%s takes a rate above 0 and up to 50%%, such as 2%% or 0.02, and not %q", name, text)
+	}
+	return rate, nil
 }
 
 // cutLabel reads NAME=RESULTS. Without a name, or if a folder's own name holds the =, the argument is both.

@@ -20,7 +20,7 @@ func reportCommand() *cobra.Command {
 		Short: "Draw a run's report again, without the recordings",
 		Long: `Draw a run's report again, from its folder alone.
 
---set changes what follows from the scores: title, plot, metrics, baseline and published.
+--set changes what follows from the scores: title, plot, metrics, baseline, margin and published.
 The changes are kept in the folder's run.json, so the next ones add to them.`,
 		Example: `  earmark report results/digits --set plot.figures.det.width=8.5cm --set plot.font_size=9
   earmark report results/skullconduct --set 'plot.points={audio.length: [1s, 5s]}'

@@ -35,6 +35,7 @@ type Study struct {
 	Sweep     setting.Map[*setting.Node] `key:"sweep" help:"Maps a dotted key to a list of values, or to a map of named alternatives. Every combination is run."`
 	Skip      []Where                    `key:"skip" help:"Combinations to leave out, each as swept keys and their values."`
 	Baseline  Where                      `key:"baseline" help:"The sweep point that the others are compared with, as swept keys and their values."`
+	Margin    float64                    `key:"margin" min:"0" max:"0.5" help:"The least loss in the headline metric that matters, such as 2% for two percentage points. Each comparison then says whether its point is no worse than the baseline by that much."`
 	Select    []string                   `key:"select" help:"Swept keys to tune fairly: each group of user_folds gets the values that do best on the other groups."`
 	Plot      Plot                       `key:"plot" help:"How the figures are drawn."`
 	Record    *Procedure                 `key:"record" help:"What earmark record asks of each participant. Other commands ignore it."`

@@ -15,6 +15,10 @@ func (c *checker) checkReferences(e *Experiment, axes []axis) {
 	r := references{c, axes, axesOf(c.typed)}
 	if !r.stands(c.root.Get("baseline"), "baseline") {
 		e.Baseline, c.root = nil, c.root.With([]string{"baseline"}, nil, setting.Position{})
+		e.Margin, c.root = 0, c.root.With([]string{"margin"}, nil, setting.Position{})
+	}
+	if e.Margin > 0 && len(e.Baseline) == 0 {
+		c.Add(c.root.Get("margin").Position, "margin: needs a baseline to be no worse than; give one, or remove margin")
 	}
 	c.keep(func(where *setting.Node) bool { return r.stands(where, "skip") }, "skip")
 	c.keep(func(key *setting.Node) bool { return r.axis(key, "select") != nil }, "select")

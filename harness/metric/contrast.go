@@ -22,7 +22,7 @@ func contrast(name string, weights []float64, parts ...*measurement) Difference 
 func studentised(e Estimate, variance float64, units int) Difference {
 	margin := student(units).Quantile(1-tail) * math.Sqrt(variance)
 	e.Low, e.High = max(e.Value-margin, -1), min(e.Value+margin, 1)
-	return Difference{e, 2 * student(units).Survival(math.Abs(e.Value)/max(math.Sqrt(variance), slack))}
+	return Difference{Estimate: e, P: 2 * student(units).Survival(math.Abs(e.Value)/max(math.Sqrt(variance), slack))}
 }
 
 // differenceOf reports false unless both rest on at least two users.

@@ -35,6 +35,7 @@ const (
 	FRRAtFAR   = "frr_at_far_"
 	Rank       = "rank_"
 	AttackRate = "attack_rate_"
+	AccuracyAt = "accuracy_at_"
 )
 
 // definition describes a metric, or a family of them that differ in a parameter.
@@ -84,6 +85,11 @@ var definitions = []definition{
 	{name: Rank, title: "Rank-* accuracy", largerIsBetter: true, identification: true,
 		family: func(a *Analysis, o Options) []member {
 			return members(o.Ranks, strconv.Itoa, func(n int) *measurement { return a.identification().rank(n) })
+		}},
+	{name: AccuracyAt, title: "Predicted accuracy at * users", largerIsBetter: true, identification: true,
+		family: func(a *Analysis, o Options) []member {
+			predict := func(users int) *measurement { return a.identification().accuracyAmong(users) }
+			return members(o.Populations, strconv.Itoa, predict)
 		}},
 	{name: HeldOutFAR, title: "FAR at a held-out threshold",
 		measure: func(a *Analysis, o Options) *measurement { return a.verification().heldOut(o.HeldOutFAR).far }},

@@ -12,6 +12,7 @@ import (
 const (
 	NotReached   = "not reached"
 	TooFewTrials = "too few trials"
+	Predicted    = "predicted"
 )
 
 // tail is the probability beyond either end of an interval.
@@ -79,13 +80,17 @@ func (f *measurement) variance() float64 {
 	if f.deletions == nil {
 		return f.binomial
 	}
-	widening := student(f.users).Quantile(1-tail) / distuv.UnitNormal.Quantile(1-tail)
-	return max(jackknife(f.deletions, f.users), f.binomial) * widening * widening
+	factor := widening(f.users)
+	return max(jackknife(f.deletions, f.users), f.binomial) * factor * factor
+}
+
+func widening(users int) float64 {
+	return student(users).Quantile(1-tail) / distuv.UnitNormal.Quantile(1-tail)
 }
 
 func (f *measurement) estimate(name string) Estimate {
 	e := Estimate{Name: name, Value: f.value, Low: f.value, High: f.value, Trials: f.trials, Note: f.note, SD: f.sd}
-	if !math.IsNaN(f.value) {
+	if !math.IsNaN(f.value) && f.note != Predicted { // whose limits are its alternatives
 		p, variance := min(f.value, 1), f.variance()
 		e.Low = min(f.value, 1-upperBound(1-p, variance, f.unseenUser))
 		e.High = max(f.value, min(upperBound(p, variance, f.unseenUser)+f.bias, 1))

@@ -1,6 +1,10 @@
 package metric
 
-import "earmark/harness/setting"
+import (
+	"strings"
+
+	"earmark/harness/setting"
+)
 
 // Options is an experiment's metrics section.
 type Options struct {
@@ -8,6 +12,7 @@ type Options struct {
 	TAR             []float64 `key:"tar" default:"[97%]" min:"0.0001" max:"1" help:"True acceptance rates at which to give the FAR."`
 	FAR             []float64 `key:"far" default:"[10%, 1%, 0.1%]" min:"0.000000001" max:"0.9999" help:"False acceptance rates at which to give the FRR."`
 	Ranks           []int     `key:"ranks" default:"[5]" min:"2" max:"1000000" help:"Each N for which to give the share of tests whose user is among the N best."`
+	Populations     []int     `key:"populations" min:"2" max:"1000000" help:"Each number of enrolled users for which to predict the accuracy."`
 	Prior           float64   `key:"prior" default:"1%" min:"0.000001" max:"0.999999" help:"The probability that a claim is genuine, for min_dcf."`
 	FalseRejectCost float64   `key:"false_reject_cost" default:"1" min:"0.000001" max:"1000000" help:"The cost of a false reject, for min_dcf."`
 	FalseAcceptCost float64   `key:"false_accept_cost" default:"1" min:"0.000001" max:"1000000" help:"The cost of a false accept, for min_dcf."`
@@ -23,6 +28,9 @@ func Defaults() Options { return *setting.New[Options]() }
 func (o Options) Check() error {
 	if o.Headline == "" {
 		return nil
+	}
+	if strings.HasPrefix(o.Headline, AccuracyAt) {
+		return setting.Errorf("headline", "%s is a prediction, and the headline must be measured", o.Headline)
 	}
 	if err := CheckName(o.Headline, o); err != nil {
 		return setting.Errorf("headline", "%v", err)

@@ -17,7 +17,9 @@ const deviationNote = "SD is the standard deviation over users, in percentage po
 
 // answer is the top of the page. A sweep has its further metrics beside its figure.
 func (r *report) answer() []*exhibit {
-	tables := []*exhibit{r.headline(), r.published(), r.comparisons(), r.choices(), r.failures(), r.pruning()}
+	tables := []*exhibit{
+		r.headline(), r.published(), r.comparisons(), r.shortestLengths(), r.choices(), r.failures(), r.pruning(),
+	}
 	if len(r.Points) == 1 {
 		tables = append(tables, r.furtherMetrics(everyMetric))
 	}
@@ -109,6 +111,8 @@ func (r *report) isAskedFor(name string) bool {
 		return !slices.Equal(given.FAR, usual.FAR)
 	case strings.HasPrefix(name, metric.FARAtTAR):
 		return !slices.Equal(given.TAR, usual.TAR)
+	case strings.HasPrefix(name, metric.AccuracyAt):
+		return true
 	case strings.HasPrefix(name, metric.Rank):
 		return !slices.Equal(given.Ranks, usual.Ranks)
 	case name == metric.HeldOutFAR || name == metric.HeldOutFRR:

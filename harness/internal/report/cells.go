@@ -54,6 +54,9 @@ func estimateCell(e metric.Estimate, fine bool) table.Cell {
 		}
 	case metric.NotReached:
 		cell.Marks = []table.Mark{{Sign: "¶", Word: e.Note, Meaning: "No threshold reaches this target."}}
+	case metric.Predicted:
+		cell.Marks = []table.Mark{{Sign: "~", Word: e.Note,
+			Meaning: "Predicted by a model, for users like these and the same scores. It was not measured."}}
 	case metric.TooFewTrials:
 		cell.Marks = []table.Mark{tooFewMark}
 	default:

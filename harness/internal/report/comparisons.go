@@ -15,8 +15,7 @@ func (r *report) comparisons() *exhibit {
 	}
 	t, first := list(r, "Differences from the baseline", r.Comparisons), r.Comparisons[0]
 	t.Note = "Differences are paired by user. The p-values are corrected for the number of comparisons. " +
-		"The 95 % intervals are not, so an interval may exclude zero although the difference is not significant. " +
-		"That a difference is not significant does not prove that there is none; more users might show one."
+		"The 95 % intervals are not, so an interval may exclude zero although the difference is not significant."
 	t.add(keys("Point"), func(c row) table.Cell { return words(r.name(c.Point), r.marks(c.Point)...) })
 	if slices.ContainsFunc(r.Comparisons, func(c row) bool { return c.Baseline != first.Baseline }) {
 		t.add(table.Column{Head: "Baseline"}, func(c row) table.Cell {
@@ -35,7 +34,43 @@ func (r *report) comparisons() *exhibit {
 	t.add(column, r.difference)
 	t.text(beside("p", ""), func(c row) string { return pValue(c.P) })
 	t.add(table.Column{Head: "Finding", Tied: true}, outcome)
+	if r.Margin == 0 {
+		t.Note += " That a difference is not significant does not prove that there is none; more users might show one."
+		return t.exhibit("comparisons")
+	}
+	worst := numbers("Worse by at most")
+	worst.Note = "A point is no worse if the most by which it may be worse is below the margin of " +
+		r.MarginText() + "."
+	t.text(worst, func(c row) string { return inDecimals(c.Name, c.Worst) })
+	t.text(table.Column{Head: "No worse", Tied: true}, func(c row) string {
+		if r.NoWorse(c) {
+			return "yes"
+		}
+		return "not shown"
+	})
 	return t.exhibit("comparisons")
+}
+
+// inDecimals formats a difference or a width of a metric.
+func inDecimals(name string, value float64) string {
+	if metric.IsPercentage(name) {
+		return fixed(100*value, 1)
+	}
+	return fixed(value, 3)
+}
+
+func (r *report) shortestLengths() *exhibit {
+	t := list(r, "Shortest length that is no worse by "+r.MarginText(), r.ShortestLengths())
+	t.add(keys("Baseline"), func(s study.Shortest) table.Cell {
+		return words(r.name(s.Baseline), r.lengthMarks(s.Baseline)...)
+	})
+	t.add(table.Column{Head: "Shortest length"}, func(s study.Shortest) table.Cell {
+		if s.Point == s.Baseline {
+			return words("no shorter one shown")
+		}
+		return words(study.WithUnit(r.Keys[s.Key], r.Points[s.Point].Values[s.Key]), r.marks(s.Point)...)
+	})
+	return t.exhibit("shortest")
 }
 
 func (r *report) difference(c study.Comparison) table.Cell {

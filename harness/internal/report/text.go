@@ -19,8 +19,8 @@ const terminalWidth = 100
 // figures, comparisons and choices. It holds no control codes, and leaves the run's warnings to the caller.
 func Text(run *study.Result) string {
 	r := newReport(run)
-	return r.text(r.headline(), r.furtherMetrics(r.isAskedFor), r.published(), r.comparisons(), r.choices(),
-		r.importanceTable(mostPrintedFeatures))
+	return r.text(r.headline(), r.furtherMetrics(r.isAskedFor), r.published(), r.comparisons(),
+		r.shortestLengths(), r.choices(), r.importanceTable(mostPrintedFeatures))
 }
 
 // FullText has every metric, for a result that may have no folder to keep them.

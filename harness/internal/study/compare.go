@@ -68,8 +68,10 @@ func (r *Result) compare(ctx context.Context, pairs []Comparison, fallback strin
 	return err
 }
 
-// Significant judges the difference at a corrected p-value of 0.05.
-func (c Comparison) Significant() bool { return c.P < 0.05 }
+const significance = 0.05
+
+// Significant judges the difference by its corrected p-value.
+func (c Comparison) Significant() bool { return c.P < significance }
 
 // Better reports whether the point's value is better than its baseline's.
 func (c Comparison) Better() bool { return loss(c.Name, c.Value) < 0 }

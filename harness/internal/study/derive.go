@@ -54,7 +54,7 @@ func Derive(ctx context.Context, e *experiment.Experiment, run *Result) error {
 func (r *Result) describe(e *experiment.Experiment) (err error) {
 	r.Name, r.Title, r.Keys, r.Version = e.Name, e.Title, e.Keys, cmp.Or(r.Version, store.Version())
 	r.Options, r.Layout, r.Source = e.Points[0].Metrics, e.Plot, e.Published.Source
-	r.Experiment = e.Resolved.YAML()
+	r.Experiment, r.Margin = e.Resolved.YAML(), e.Margin
 	r.Setups = slice.Map(e.Points, func(p experiment.Point) json.RawMessage { return []byte(setting.Key(p.Setup)) })
 	for i, earlier := range e.Repeats {
 		if i < len(r.Data) && earlier.Digest != r.Data[i].Digest {

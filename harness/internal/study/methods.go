@@ -141,6 +141,7 @@ func (r *Result) sweepSentences(e *experiment.Experiment, shown int) (sentences 
 	if len(r.Comparisons) > 0 {
 		sentences = append(sentences,
 			"Differences from the baseline were paired by user, and their p-values corrected by Holm's method.")
+		sentences = append(sentences, r.marginSentences()...)
 	}
 	return sentences
 }
@@ -164,6 +165,8 @@ func (r *Result) metricSentences(point *Point) (sentences []string) {
 		failures+" were left out of training, and counted as errors in tests.")
 	add(leaks > 0, "Tests that repeated a training take ("+wording.Count(leaks, "take")+") were left out.")
 	add(has(metric.EER), "The EER was interpolated linearly between ROC points.")
+	add(has(metric.AccuracyAt), "The accuracy among other numbers of users is a prediction, from a probit-normal "+
+		"model of each test's chance of beating one rival.")
 	add(has(metric.AttackRate), "Attack rates were measured at its threshold.")
 	add(has(metric.BalancedAccuracy), "Balanced accuracy, precision, recall and F1 are means over users, at a "+
 		"threshold for equal errors that was set without the tested users.")

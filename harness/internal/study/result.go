@@ -36,6 +36,7 @@ type Result struct {
 	Options     metric.Options  `stored:"-"` // the first point's operating points
 	Layout      experiment.Plot `stored:"-"`
 	Comparisons []Comparison    `stored:"-"`
+	Margin      float64         `stored:"-"` // by which a point may be worse than its baseline; 0 for none
 	Choices     []Choice        `stored:"-"`
 	Source      string          `stored:"-"` // of the published figures
 	Published   []Published     `stored:"-"`

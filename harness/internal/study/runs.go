@@ -23,14 +23,14 @@ type NamedRun struct {
 // CompareRuns sets the later runs' points against those of the first that have the same values for the swept
 // keys that both have. The result has one point for each that takes part. Without a metric, it is the first
 // run's headline.
-func CompareRuns(ctx context.Context, runs []NamedRun, name string) (*Result, error) {
+func CompareRuns(ctx context.Context, runs []NamedRun, name string, margin float64) (*Result, error) {
 	for _, run := range runs {
 		run.Points[0].kept = nil
 	}
 	baseline := runs[0]
 	all := &Result{
 		Name: "comparison", Title: "Comparison with " + baseline.Name, Version: store.Version(),
-		Keys: []string{"run"}, Options: baseline.Options, Data: slices.Clone(baseline.Data),
+		Keys: []string{"run"}, Options: baseline.Options, Data: slices.Clone(baseline.Data), Margin: margin,
 	}
 	place := map[*Point]int{}
 	add := func(run NamedRun, point int) int {
@@ -74,8 +74,8 @@ func CompareRuns(ctx context.Context, runs []NamedRun, name string) (*Result, er
 	if len(all.Comparisons) == 0 {
 		return nil, fmt.Errorf("nothing can be compared: %s", strings.Join(all.Warnings, "; "))
 	}
-	all.Methods = strings.Join(slices.Insert(all.findingSentences(), 0,
-		"Earlier runs were compared by their stored scores, paired by user."), " ")
+	opening := []string{"Earlier runs were compared by their stored scores, paired by user."}
+	all.Methods = strings.Join(slices.Concat(opening, all.marginSentences(), all.findingSentences()), " ")
 	return all, nil
 }
 

@@ -29,7 +29,7 @@ func (r *Result) Stored() ([]store.File, error) {
 }
 
 // redrawable are the sections of an experiment on which no score depends.
-var redrawable = []string{"title", "plot", "metrics", "baseline", "published"}
+var redrawable = []string{"title", "plot", "metrics", "baseline", "margin", "published"}
 
 // Open derives a result again from its folder, with some settings changed as KEY=VALUE. It needs no data.
 func Open(ctx context.Context, dir string, set []string) (*Result, error) {
