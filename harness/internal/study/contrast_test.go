@@ -135,6 +135,9 @@ func TestShuffledStudiesSeldomDiffer(t *testing.T) {
 			return label(people.scores(1), "group", func(user int) string { return strconv.Itoa(of(user)) })
 		}
 	}
+	if testing.Short() {
+		*studies = 3
+	}
 	found, total := 0, 0
 	for _, c := range []struct {
 		name, label string
