@@ -13,7 +13,8 @@ import (
 // --set has narrowed away is no mistake, and is dropped.
 func (c *checker) checkReferences(e *Experiment, axes []axis) {
 	r := references{c, axes, axesOf(c.typed)}
-	if !r.stands(c.root.Get("baseline"), "baseline") {
+	removed := c.root.Get("baseline") == nil && c.typed.Get("baseline") != nil
+	if removed || !r.stands(c.root.Get("baseline"), "baseline") {
 		e.Baseline, c.root = nil, c.root.With([]string{"baseline"}, nil, setting.Position{})
 		e.Margin, c.root = 0, c.root.With([]string{"margin"}, nil, setting.Position{})
 	}

@@ -90,7 +90,7 @@ func widening(users int) float64 {
 
 func (f *measurement) estimate(name string) Estimate {
 	e := Estimate{Name: name, Value: f.value, Low: f.value, High: f.value, Trials: f.trials, Note: f.note, SD: f.sd}
-	if !math.IsNaN(f.value) && f.note != Predicted { // whose limits are its alternatives
+	if !math.IsNaN(f.value) && f.limits == nil {
 		p, variance := min(f.value, 1), f.variance()
 		e.Low = min(f.value, 1-upperBound(1-p, variance, f.unseenUser))
 		e.High = max(f.value, min(upperBound(p, variance, f.unseenUser)+f.bias, 1))

@@ -91,7 +91,6 @@ func (id *identification) accuracyAmong(users int) *measurement {
 	alike, unlike := predict(measured.Value, 1/spreadDoubt), predict(measured.Value, spreadDoubt)
 	low := value - math.Hypot(value-predict(measured.Low, 1), value-min(alike, unlike))
 	high := value + math.Hypot(predict(measured.High, 1)-value, max(alike, unlike)-value)
-	return &measurement{
-		value: value, trials: measured.Trials, note: Predicted, alternatives: []float64{max(low, 0), min(high, 1)},
-	}
+	limits := func() (float64, float64) { return max(low, 0), min(high, 1) }
+	return &measurement{value: value, trials: measured.Trials, note: Predicted, limits: limits}
 }

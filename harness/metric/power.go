@@ -73,6 +73,8 @@ func (p *Pilot) Check() error {
 	switch {
 	case math.IsNaN(p.value):
 		return fmt.Errorf("its trials do not measure %s", p.name)
+	case p.limits != nil:
+		return fmt.Errorf("%s is no rate; set metrics.headline to one, such as eer", p.name)
 	case p.users < LeastUsers:
 		return fmt.Errorf("it has %d users, and at least %d are needed", p.users, LeastUsers)
 	case math.Round(p.errors()) >= leastErrors:
@@ -128,9 +130,6 @@ func (p *Pilot) Width(users int) Range {
 		binomial:   ratio * p.variance() * math.Pow(widening(users)/widening(p.users), 2),
 		unseenUser: p.share(users) * p.unseenUser,
 		bias:       p.bias,
-	}
-	if !IsMeanOverUsers(p.name) { // whose bias comes from each user's own few trials
-		study.bias *= math.Sqrt(ratio)
 	}
 	for _, other := range p.alternatives {
 		study.alternatives = append(study.alternatives, min(max(value+(other-p.value)*math.Sqrt(ratio), 0), 1))

@@ -23,8 +23,8 @@ const rangeNote = "Predicted for more users like these, who each give as many ta
 func PowerText(run *study.Result, p *study.Power) string {
 	r := newReport(run)
 	return r.text(r.widths(p), r.usersForWidth(p),
-		r.prospects("Chance of finding the difference from the baseline", p.Studies, p.Differences),
-		r.prospects("Chance of showing no worse by "+r.MarginText(), p.Studies, p.NoWorse))
+		r.prospects("Chance (%) of finding the difference from the baseline", p.Studies, p.Differences),
+		r.prospects("Chance (%) of showing no worse by "+r.MarginText(), p.Studies, p.NoWorse))
 }
 
 func (r *report) widthHead() string {
@@ -80,7 +80,7 @@ func (r *report) prospects(title string, studies []study.Size, prospects []study
 		return words(r.name(p.Point), r.findingMarks(p.Name, p.Point)...)
 	})
 	for i, s := range studies {
-		t.add(ranges(fmt.Sprint(s.Users, " users (%)")), func(p study.Prospect) table.Cell {
+		t.add(ranges(fmt.Sprint(s.Users, " users")), func(p study.Prospect) table.Cell {
 			if p.Chances == nil {
 				return table.Cell{}
 			}
@@ -112,12 +112,12 @@ func PowerFigure(run *study.Result, p *study.Power, format chart.Format) ([]byte
 	figure := &chart.Figure{Width: chart.Page, RowHeight: 170, Stamps: []string{"predicted"}}
 	figure.Panels = []chart.Panel{{
 		Title: "Interval of the " + inSentence(r.Metric), X: x, Y: chart.Axis{Label: r.widthHead(), FromZero: true},
-		Series: []chart.Series{series(r.name(p.Point), chart.Dotted(0), inUnits(r.Metric, 1), widths)},
+		Series: []chart.Series{series(r.name(p.Point), chart.Dotted(p.Point), inUnits(r.Metric, 1), widths)},
 	}}
 	addChances := func(title string, prospects []study.Prospect) {
 		panel := chart.Panel{Title: title, X: x, Y: chart.Axis{Label: "Chance (%)", Max: 100}}
 		for i, prospect := range prospects {
-			s := series(r.name(prospect.Point), chart.Dotted(i+1), 100, prospect.Chances)
+			s := series(r.name(prospect.Point), chart.Dotted(prospect.Point), 100, prospect.Chances)
 			s.Shift.X = (vg.Length(i) - vg.Length(len(prospects)-1)/2) * min(2, 8/vg.Length(len(prospects)))
 			panel.Series = append(panel.Series, s)
 		}

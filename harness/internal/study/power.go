@@ -52,7 +52,7 @@ func (r *Result) Power(ctx context.Context, users []int, width float64) (*Power,
 		ranked := r.Ranked()
 		i := slices.IndexFunc(ranked, func(point int) bool { return pilotOf(point, r.Metric).Check() == nil })
 		if i < 0 {
-			return nil, fmt.Errorf("this pilot cannot tell how much users differ: %w", refusal)
+			return nil, fmt.Errorf("nothing can be predicted from this pilot: %w", refusal)
 		}
 		r.Warnings = append(r.Warnings,
 			fmt.Sprintf("no width is predicted for %s: %v", Label(r.Keys, r.Points[p.Point].Values), refusal))
