@@ -4,11 +4,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/tls"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -100,4 +102,18 @@ func FuzzUpload(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkCheckOfSkullConductsProbe(b *testing.B) {
+	c := checker{Procedure: setting.New[experiment.Procedure]()}
+	c.probe.Rate, c.probe.Samples = probeRate, make([]float32, 23*probeRate)
+	synth.AddWhite(c.probe.Samples, 0.1, rand.New(rand.NewPCG(1, 1)))
+	sound := slices.Concat(make([]float32, probeRate/2), c.probe.Samples, make([]float32, probeRate/2))
+	synth.AddWhite(sound, 0.001, rand.New(rand.NewPCG(2, 2)))
+	body, _ := binary.Append([]byte(`{"rate":48000,"channels":1}`+"\n"), binary.LittleEndian, sound)
+	for b.Loop() {
+		if take, err := parseTake(body); err != nil || c.check(take, false).Reason != "" {
+			b.Fatal("the take is rejected")
+		}
+	}
 }

@@ -119,7 +119,8 @@ func TestNoTakeIsOverwritten(t *testing.T) {
 	t.Parallel()
 	p, dir, probe := begun(t)
 	first := read(t, dir, "p01/1/1.wav")
-	must(t, os.Remove(filepath.Join(dir, "manifest.csv"))) // as after a kill between the file and its row
+	// Its row is missing, as after a kill between the file and the row.
+	must(t, os.WriteFile(filepath.Join(dir, "manifest.csv"), []byte("user,session,take,path\n"), 0o600))
 	p.save(at("p01", 1, 1), heard(probe, ear(1), 1))
 	if read(t, dir, "rejected/p01/1/1-1.wav") != first || read(t, dir, "p01/1/1.wav") == first {
 		t.Error("the first take was not set aside")
@@ -130,10 +131,10 @@ func TestNoTakeIsOverwritten(t *testing.T) {
 func TestWhatWasAddedToTheManifestStays(t *testing.T) {
 	t.Parallel()
 	p, dir, probe := begun(t)
-	edited := "\ufeffuser;session;take;path;note\r\np01;1;1;p01/1/1.wav;wore glasses\r\n"
+	edited := "\ufeffUser;Session;Take;Path;Note\r\np01;1.0;1;p01/1/1.wav;wore glasses\r\n"
 	must(t, os.WriteFile(filepath.Join(dir, "manifest.csv"), []byte(edited), 0o600))
 	p.save(at("p01", 1, 2), heard(probe, ear(1), 1))
-	wantText(t, read(t, dir, "manifest.csv"), "p01,1,1,p01/1/1.wav,wore glasses,", "p01,1,2,p01/1/2.wav,,31,left")
+	wantText(t, read(t, dir, "manifest.csv"), "p01,1.0,1,p01/1/1.wav,wore glasses,", "p01,1,2,p01/1/2.wav,,31,left")
 }
 
 func TestAKillCostsAtMostTheTakeInProgress(t *testing.T) {

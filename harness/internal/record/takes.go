@@ -37,9 +37,12 @@ func (s *study) overview() (overview, error) {
 		return o, err
 	}
 	rejected, err := s.rows(source.RecordedRejected)
-	done, last, rejections := map[[3]string]bool{}, row{}, map[string]int{}
+	done, last, rejections := map[string]bool{}, row{}, map[string]int{}
 	for _, take := range takes {
-		done[[3]string{take["user"], take["session"], take["take"]}], last[take["user"]] = true, take["time"]
+		if take["path"] == "" {
+			return o, fmt.Errorf("a row of %s has no path; put it back", s.path(source.RecordedManifest))
+		}
+		done[take["path"]], last[take["user"]] = true, take["time"] // a spreadsheet may respell numbers, but no path
 		o.Usual = row{"microphone": take["microphone"], "rate": take["rate"], "volume": take["volume"]}
 	}
 	for _, take := range rejected {
@@ -53,7 +56,7 @@ func (s *study) overview() (overview, error) {
 		p := participant{Code: user, Rejected: rejections[user], Last: last[user], answers: answers}
 		for session := range s.Sessions {
 			for _, step := range sessionOf(s.Procedure, max(numberOf(user)-1, 0), session+1) {
-				if done[[3]string{user, strconv.Itoa(step.Session), strconv.Itoa(step.Take)}] {
+				if done[step.file(user)] {
 					p.Done++
 				} else if p.Next == nil {
 					p.Next = &step

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,8 +11,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/data/sheet"
 	"earmark/harness/setting"
 )
@@ -69,16 +72,21 @@ func ReadRecordedTable(dir, name string) (header []string, rows []map[string]str
 		return nil, nil, nil
 	}
 	if err != nil {
+		text, _ := sheet.ReadFile(filepath.Join(dir, name))
+		if text = bytes.TrimSpace(text); len(text) > 0 && !bytes.ContainsAny(text, "\r\n") {
+			return nil, nil, nil // its last row was deleted by hand
+		}
 		return nil, nil, err
 	}
+	header = slice.Map(s.Header.Cells, strings.ToLower)
 	for _, row := range s.Rows {
 		cells := make(map[string]string, len(row.Cells))
-		for i, column := range s.Header.Cells {
+		for i, column := range header {
 			cells[column] = row.Cells[i]
 		}
 		rows = append(rows, cells)
 	}
-	return s.Header.Cells, rows, nil
+	return header, rows, nil
 }
 
 // listRecorded lists the takes of a recorded folder, which needs no setting.

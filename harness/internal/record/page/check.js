@@ -149,6 +149,7 @@ export class SoundCheck {
     try {
       part("check").querySelector("h1")?.focus(); // so that a typed space presses no button
       await headset.context.resume();
+      await headset.until(() => headset.received > headset.rate, signal); // a device stutters as it starts
       const take = this.task === "probe"
         ? await recordProbe(run, await fetchProbe(headset.rate, true), this.volume)
         : await recordFor(run, 3);

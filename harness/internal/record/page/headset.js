@@ -67,7 +67,7 @@ export class Headset {
     this.rate = context.sampleRate;
     this.source = context.createMediaStreamSource(stream); // Firefox drops a source that nothing refers to
     const capture = new AudioWorkletNode(context, "capture", { channelCount: 2, channelCountMode: "explicit" });
-    this.source.connect(capture).connect(context.destination); // its output is silent
+    this.source.connect(capture).connect(context.destination); // its output cannot be heard
     capture.port.onmessage = (event) => this.#receive(event.data);
     this.onFault = onFault;
     this.track.onended = navigator.mediaDevices.ondevicechange = () => this.checkPlugs();

@@ -30,7 +30,8 @@ function instruction({ task, phrase, seconds }) {
 /** @param {Decision} decision */
 function answer({ user, claim, accepted, reason, simulated }) {
   const refused = claim ? `Not accepted as ${claim}` : "Not recognised";
-  const remarks = (reason ? `: ${reason}` : "") + (simulated ? " (simulated model)" : "");
+  const why = reason === "silence" ? "far quieter than the users’ takes" : reason; // it was not silent
+  const remarks = (why ? `: ${why}` : "") + (simulated ? " (simulated model)" : "");
   return (accepted ? `This is ${user}` : refused) + remarks;
 }
 
