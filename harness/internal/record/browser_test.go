@@ -65,11 +65,16 @@ func newBrowser(t *testing.T, responses ...string) browser {
 	return browser{t, ctx, sound}
 }
 
+// command prepares a program that uses the headsets, and ends with the test.
+func (b browser) command(name string, args ...string) *exec.Cmd {
+	command := exec.CommandContext(b.Context(), name, args...)
+	command.Env = append(os.Environ(), b.sound...)
+	return command
+}
+
 func (b browser) pactl(args ...string) string {
 	b.Helper()
-	command := exec.Command("pactl", args...)
-	command.Env = append(os.Environ(), b.sound...)
-	printed, err := command.Output()
+	printed, err := b.command("pactl", args...).Output()
 	must(b, err)
 	return strings.TrimSpace(string(printed))
 }
@@ -283,5 +288,38 @@ func TestBrowserSaysWhatALossHasCost(t *testing.T) {
 	b.awaitText("This take may be lost. earmark does not answer.")
 	if takes, _ := filepath.Glob(filepath.Join(lab, "p01", "1", "*")); len(takes) != 2 {
 		t.Errorf("the folder has %q", takes)
+	}
+}
+
+func TestBrowserLogsKeysOnlyDuringATake(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	lab, air, clatter := filepath.Join(home, "lab"), filepath.Join(home, "air.wav"), filepath.Join(home, "clatter.wav")
+	writeSound(t, air, append([]float32{1}, make([]float32, 63)...))
+	_, sound := typed(fields{}, 0, make([]string, 800)...)
+	writeSound(t, clatter, sound)
+	b := newBrowser(t, air)
+	must(t, b.command("paplay", clatter).Start())
+	b.do(chromedp.Navigate(serve(t, recording(lab, "{task: typing, phrase: ab, takes: 1}")...).address))
+	b.admit()
+	wantText(t, b.record("test", "check-status"), "good")
+	b.press("checked")
+	b.awaitText("take")
+	b.do(chromedp.KeyEvent("private"))
+	// After a typing error, the next take begins by itself. After lost samples, it waits for Start.
+	const state = `document.activeElement.id === "start" ? document.activeElement.textContent :
+		document.activeElement.placeholder?.startsWith("Type now") ? "Type" : ""`
+	for text, now := "ba", b.await(state); now != "Continue"; now = b.await(state) {
+		if now == "Start" {
+			b.press("start")
+			continue
+		}
+		b.do(chromedp.KeyEvent(text))
+		b.await(`document.getElementById("typed").value ? "" : "over"`)
+		text = "ab"
+	}
+	wantText(t, read(t, lab, "rejected.csv"), "mistyped")
+	if log := read(t, lab, "keys.csv"); !regexp.MustCompile(`^.*\np01,1,1,a,.*\np01,1,1,b,.*\n$`).MatchString(log) {
+		t.Errorf("the log is:\n%s", log)
 	}
 }

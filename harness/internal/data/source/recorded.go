@@ -67,15 +67,14 @@ func ReadProcedure(dir string) (*setting.Node, error) {
 
 // ReadRecordedTable returns the rows of one of a recorded folder's tables, each by its columns' names.
 func ReadRecordedTable(dir, name string) (header []string, rows []map[string]string, err error) {
-	s, err := ReadSheet(filepath.Join(dir, name))
-	if errors.Is(err, fs.ErrNotExist) {
+	text, err := sheet.ReadFile(filepath.Join(dir, name))
+	text = bytes.TrimSpace(text)
+	onlyHeader := len(text) > 0 && !bytes.ContainsAny(text, "\r\n") // as when its last row was deleted by hand
+	if errors.Is(err, fs.ErrNotExist) || onlyHeader {
 		return nil, nil, nil
 	}
+	s, err := ReadSheet(filepath.Join(dir, name))
 	if err != nil {
-		text, _ := sheet.ReadFile(filepath.Join(dir, name))
-		if text = bytes.TrimSpace(text); len(text) > 0 && !bytes.ContainsAny(text, "\r\n") {
-			return nil, nil, nil // its last row was deleted by hand
-		}
 		return nil, nil, err
 	}
 	header = slice.Map(s.Header.Cells, strings.ToLower)
