@@ -56,12 +56,17 @@ func (c *checker) adviseWholeSections(axes []axis) {
 // Check implements [setting.Checker].
 func (s *Setup) Check() error {
 	var problems []error
+	shortened := false
 	for _, part := range s.System.Parts() {
+		_, reached := s.ForTests(part)
+		shortened = shortened || reached || part.Scores != ""
 		if training, tests := s.AudioFor(part); part.ReadsAudio() {
 			problems = append(problems, blame("system.audio", training.Check()), blame("test_audio", tests.Check()))
 		}
 	}
 	switch {
+	case s.TestKeys > 0 && !shortened:
+		problems = append(problems, setting.Errorf("test_keys", "applies only to features: {preset: keystrokes}"))
 	case s.System.Weight > 0:
 		problems = append(problems, setting.Errorf("system.weight", "applies only within fuse"))
 	case s.System.WinnerOnly() && s.Protocol.NeedsAllScores():

@@ -4,6 +4,7 @@ package experiment
 
 import (
 	"earmark/harness/audio"
+	"earmark/harness/feature"
 	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/store"
@@ -23,6 +24,7 @@ type Setup struct {
 	Dataset   source.Settings               `key:"dataset" required:"true" help:"Where the takes come from."`
 	Audio     audio.Settings                `key:"audio" help:"What is done to each recording before its features are computed."`
 	TestAudio setting.Patch[audio.Settings] `key:"test_audio" help:"Overrides audio for the tests, key by key."`
+	TestKeys  int                           `key:"test_keys" min:"0" max:"100000000" help:"Overrides the keys of the preset keystrokes for the tests: only so many from the start of each are used."`
 	System    pipeline.System               `key:"system" required:"true" help:"The features and the classifier."`
 	Protocol  protocol.Settings             `key:"protocol" help:"How the takes are divided into training takes and tests."`
 	Metrics   metric.Options                `key:"metrics" help:"Which metric is the main one, and at which rates errors are reported."`
@@ -95,6 +97,20 @@ type Point struct {
 func (s *Setup) AudioFor(part pipeline.Part) (training, tests audio.Settings) {
 	training = part.Audio.Over(s.Audio)
 	return training, s.TestAudio.Over(training)
+}
+
+// ForTests returns the part as test_keys changes it, and whether that can reach it.
+func (s *Setup) ForTests(part pipeline.Part) (changed pipeline.Part, reached bool) {
+	if part.Features == nil || s.TestKeys == 0 {
+		return part, false
+	}
+	preset, reached := part.Features.Preset.Value.(*feature.Keystrokes)
+	if reached {
+		features, shorter := *part.Features, *preset
+		shorter.Keys = s.TestKeys
+		features.Preset.Value, part.Features = &shorter, &features
+	}
+	return part, reached
 }
 
 // Blame places an error that only the data could show, at the line of the dotted section

@@ -18,6 +18,7 @@ func init() {
 
 // Keystrokes is the preset keystrokes. A time that is not known is 0.
 type Keystrokes struct {
+	Keys      int  `key:"keys" min:"0" max:"100000000" help:"Only so many keys from the start of each take are used. 0 keeps them all."`
 	OnlyTimes bool `key:"only_times" help:"Leave out the number of the key, as every classifier but digraph needs."`
 }
 
@@ -25,6 +26,9 @@ const keystrokeWidth = 3
 
 // OfKeys implements [Logged].
 func (k *Keystrokes) OfKeys(keys []dataset.Key) (Matrix, Failure) {
+	if k.Keys > 0 {
+		keys = keys[:min(k.Keys, len(keys))]
+	}
 	if len(keys) < 2 {
 		return Matrix{}, "fewer than 2 logged keys"
 	}
@@ -59,5 +63,6 @@ func (*Keystrokes) Traits() Traits { return Traits{Needs: KeyLog} }
 
 // Describe implements [setting.Describer].
 func (*Keystrokes) Describe() []string {
-	return []string{"The features were the logged hold of each key, and the time since the last press"}
+	return []string{"The features were the logged hold of each key, and the time since the last press",
+		", for the first {keys:key} of each take"}
 }

@@ -9,6 +9,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/experiment"
+	"earmark/harness/feature"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/exchange/prepare"
@@ -27,6 +28,9 @@ func standIn(part pipeline.Part, c *corpus) pipeline.Part {
 	part.Classifier = cheapest.Classifier
 	if c.Takes[0].Audio != nil {
 		part.Features = cheapest.Features
+	} else if c.Takes[0].Values == nil && c.Takes[0].Keys != nil {
+		preset := setting.Choice[feature.Method]{Name: "keystrokes", Value: &feature.Keystrokes{}}
+		part.Features = &feature.Settings{Preset: preset, Pool: "mean"}
 	}
 	return part
 }
@@ -41,6 +45,9 @@ func (v *evaluation) subject(ctx context.Context) (prepare.Subject, error) {
 			digests[i], err = takes[i].Audio.Digest()
 		}
 		digests[i] = derive(digests[i], fmt.Sprint(takes[i].Values))
+		if takes[i].Audio == nil && takes[i].Values == nil {
+			digests[i] = derive(digests[i], fmt.Sprint(takes[i].Keys, v.point.TestKeys))
+		}
 		return err
 	})
 	var h hasher

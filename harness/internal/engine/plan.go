@@ -189,7 +189,8 @@ func (p *Plan) planPart(point *experiment.Point, c *corpus, part pipeline.Part) 
 	if planned.training, err = p.featuresFor(point, c, part, trainingAudio); err != nil {
 		return planned, err
 	}
-	if planned.tests, err = p.featuresFor(point, c, part, testAudio); err != nil {
+	tested, _ := point.ForTests(part)
+	if planned.tests, err = p.featuresFor(point, c, tested, testAudio); err != nil {
 		return planned, err
 	}
 	planned.copies, err = p.copiesFor(point, planned)

@@ -18,6 +18,13 @@ func (v *evaluation) planWarnings() []string {
 	for _, finding := range v.splits.sittings {
 		warnings = append(warnings, finding.Reason()+", so the results are optimistic; "+finding.Advice())
 	}
+	if wanted := v.point.TestKeys; wanted > 0 {
+		tests := v.corpus.takesIn(v.splits, testedIn)
+		if short := slice.Filter(tests, func(i int) bool { return len(v.corpus.Takes[i].Keys) < wanted }); short != nil {
+			warnings = append(warnings, fmt.Sprintf("%d of %d tests have fewer keys than test_keys, %d, such as %s",
+				len(short), len(tests), wanted, v.corpus.Takes[short[0]].Place()))
+		}
+	}
 	audioIsSet := v.point.Audio != *setting.New[audio.Settings]() || len(v.point.TestAudio.Keys) > 0
 	for _, part := range v.parts {
 		unreached := part.InputKind() == pipeline.Files || !part.ReadsAudio() && len(v.parts) == 1

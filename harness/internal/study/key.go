@@ -14,6 +14,7 @@ import (
 // keyTitles name the keys whose own words would not be clear.
 var keyTitles = map[string]string{
 	"dataset.cut.count":       "keys in a take",
+	"test_keys":               "keys in a test",
 	"protocol.train_takes":    "number of enrolment takes",
 	"protocol.train_sessions": "number of enrolment sessions",
 	"protocol.users":          "number of users",

@@ -84,6 +84,9 @@ func inputSentences(point *experiment.Point, part pipeline.Part, columns int) []
 	if part.Features != nil {
 		sentences = append(sentences, featureSentences(*part.Features)...)
 	}
+	if _, shortened := point.ForTests(part); shortened {
+		sentences = append(sentences, "Tests were cut to their first "+wording.Count(point.TestKeys, "key")+".")
+	}
 	return sentences
 }
 

@@ -43,6 +43,7 @@ func (l *layout) eventIn(cells []string) event {
 	cell := cells[l.columns[eventRole]]
 	if l.events[cell] == noEvent {
 		l.events[cell] = eventOf(cell)
+		l.mayInvert = l.mayInvert || simplify(cell) == "0" || simplify(cell) == "false"
 	}
 	return l.events[cell]
 }
@@ -110,14 +111,17 @@ func (f *file) makeKeys(unit string) error {
 			return fmt.Errorf("%s:%d: the clock starts again; if a take begins here, add a column take", f.path, line)
 		}
 	}
-	if f.events["0"] != noEvent || f.events[" 0"] != noEvent {
+	if f.mayInvert {
 		f.orient()
 	}
 	steps, err := f.settleUnit(unit)
-	for i := 0; i < len(f.takes) && err == nil; i++ {
-		f.takes[i].Keys, f.takes[i].entries = f.pair(f.takes[i], steps), nil
+	if err != nil {
+		return fmt.Errorf("%s:%d: %w", f.path, f.firstRow, err)
 	}
-	return err
+	for _, t := range f.takes {
+		t.Keys, t.entries = f.pair(t, steps), nil
+	}
+	return nil
 }
 
 // sort puts the rows in order of time. It finds out where that would lay several takes over each other:

@@ -34,9 +34,14 @@ type file struct {
 	keyboard
 }
 
-// Recognise returns the header of a key log, with those of its keys and times left empty; or nil for any other file.
-// Without a header, the columns are column1 and so on.
-func Recognise(path string, sheets ...string) (columns []string) {
+// Header is what a log's first lines say of its columns. Where they have no names, they are column1 and so on.
+type Header struct {
+	Names   []string
+	Leading []string // the first columns, as far as they seldom change, and so may say whose the keys are
+}
+
+// Recognise returns nil for a file that is no key log.
+func Recognise(path string, sheets ...string) *Header {
 	f, err := open(path, sheets)
 	if err != nil {
 		return nil // whoever reads it next reports that
@@ -45,12 +50,7 @@ func Recognise(path string, sheets ...string) (columns []string) {
 	if f.layout == nil {
 		return nil
 	}
-	for _, column := range f.columns {
-		if column >= 0 {
-			f.names[column] = ""
-		}
-	}
-	return f.names
+	return &f.Header
 }
 
 func open(path string, sheets []string) (*file, error) {
@@ -138,7 +138,7 @@ func (f *file) rows() iter.Seq[[]string] {
 				continue
 			}
 			if cells = f.fit(cells); cells == nil {
-				f.fail(fmt.Errorf("the row does not have %d cells, as the others do", len(f.names)))
+				f.fail(fmt.Errorf("the row does not have %d cells, as the others do", len(f.Names)))
 			}
 			if f.err != nil || !yield(cells) {
 				return
@@ -203,7 +203,7 @@ func (l *layout) unquote(line string) (cell string, length int) {
 // endsInNewline reports whether a row is cut in two, as its key is the character of the Enter key.
 func (l *layout) endsInNewline(cells []string) bool {
 	key := len(cells) - 1
-	return key >= 0 && key+1 < len(l.names) && l.columns[keyRole] == key && !l.isRemark(cells) &&
+	return key >= 0 && key+1 < len(l.Names) && l.columns[keyRole] == key && !l.isRemark(cells) &&
 		(cells[key] == `"` || cells[key] == "")
 }
 
@@ -212,14 +212,14 @@ func (l *layout) isRemark(cells []string) bool {
 	if !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {
 		return true
 	}
-	isComment := strings.HasPrefix(cells[0], "# ") && len(cells) != len(l.names) ||
+	isComment := strings.HasPrefix(cells[0], "# ") && len(cells) != len(l.Names) ||
 		len(cells) == 1 && (cells[0][0] == '#' || strings.HasPrefix(cells[0], "```"))
-	return isComment || slices.EqualFunc(cells, l.names, func(a, b string) bool { return strings.TrimSpace(a) == b })
+	return isComment || slices.EqualFunc(cells, l.Names, func(a, b string) bool { return strings.TrimSpace(a) == b })
 }
 
 // fit returns a cell for each column, or nil. It mends a row whose key is the separator, or whose end is left out.
 func (l *layout) fit(cells []string) []string {
-	width := len(l.names)
+	width := len(l.Names)
 	key := l.columns[keyRole]
 	if key >= 0 && len(cells) > width && strings.Trim(cells[key]+cells[key+1], " '") == "" {
 		cells = slices.Replace(cells, key, key+2, string(l.separator))

@@ -15,6 +15,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/data/sheet"
 	"earmark/harness/internal/signal/press"
 )
 
@@ -118,6 +119,15 @@ func TestEveryFormGivesTheSameKeys(t *testing.T) {
 			func(s stroke) string {
 				return f("7\t31\t\"Hi, he said\t%d\t%d\t%s\t%d", unixMs+s.down, unixMs+s.up, s.key, s.key[0])
 			}),
+		"tens of microseconds": rows("Key,Press Time (10us),Release Time (10us)\n", func(s stroke) string {
+			return f("%s,%d,%d", quoted(s.key), (unixMs+s.down)*100, (unixMs+s.up)*100)
+		}),
+		"no header, and the release first": rows("", func(s stroke) string {
+			return f("%s,%d,%d", named(s.key), s.up, s.down)
+		}),
+		"true for a release": events("t,key,state\n", func(key string, isUp int, ms int64) string {
+			return f("%d,%s,%v", ms, named(key), isUp == 1)
+		}),
 		"pynput": events("", func(key string, isUp int, ms int64) string {
 			special := map[string]string{"Shift": "Key.shift_r", " ": "Key.space", "\n": "Key.enter"}
 			return f("%c,%s,%d", "PR"[isUp], cmp.Or(special[key], "'"+key+"'"), (unixMs+ms)*1e6+1)
@@ -192,15 +202,16 @@ func TestIrregularTyping(t *testing.T) {
 func TestErrorsNameTheLineAndNoKey(t *testing.T) {
 	again := rows("", func(s stroke) string { return fmt.Sprintf("%s,%d,%d", named(s.key), s.down+40, s.up+40) })
 	for text, want := range map[string]string{
-		"key,down,up\na,0,80\nb,secret,190\n":          ":3: the time of the press is neither",
-		"key,down,up\na,0,80\nb,200,190\n":             ":3: the key is released before",
-		"key,down,up\na,0,80\nsecret,b,100,190\n":      ":3: the row does not have 3 cells",
-		"key,down,up\na,0,80\nsecret\n":                ":3: the row does not have 3 cells",
-		"key,down,up\na,0,80\nb,\"1,100\",\"1,190\"\n": ":3: the time of the press has a comma",
-		"key,down,up\na,0,3500\nb,7000,11000\n":        ":2: the unit of the times is not certain",
-		"key,down,up\na,1.7E+18,1.7E+18\n":             ":2: the unit of the times is not certain",
-		"user,key,down,up\nann,a,0,80\n,b,100,190\n":   ":3: the user is empty",
-		"user,key,down,up\nann,a,0,80\nTotal,,0,80\n":  ":3: the user is empty",
+		"key,down,up\na,0,80\nb,secret,190\n":                            ":3: the time of the press is neither",
+		"key,down,up\na,0,80\nb,200,190\n":                               ":3: the key is released before",
+		"key,down,up\na,0,80\nsecret,b,100,190\n":                        ":3: the row does not have 3 cells",
+		"key,down,up\na,0,80\nsecret\n":                                  ":3: the row does not have 3 cells",
+		"key,down,up\na,0,80\nb,\"1,100\",\"1,190\"\n":                   ":3: the time of the press has a comma",
+		"key,down,up\na,0,3500\nb,7000,11000\n":                          ":2: the unit of the times is not certain",
+		"key,down,up\na,1.7E+18,1.7E+18\n":                               ":2: the unit of the times is not certain",
+		"user,key,down,up\nann,a,0,80\n,b,100,190\n":                     ":3: the user is empty",
+		"user,key,down,up\nann,a,0,80\nTotal,,0,80\n":                    ":3: the user is empty",
+		"key,down_ms,up_ms\n" + strings.Repeat("a,1.7E+12,1.7E+12\n", 9): ":2: most keys would be pressed at almost",
 		"key,down,up\n": ":1: there are no rows",
 		"event,key,t\nP,a,0\nR,a,80\nP,a,200\nR,a,280\nsecret,b,300\n": ":6: the event is neither",
 		"key,down,up\n" + rows("", func(s stroke) string {
@@ -239,6 +250,56 @@ func TestOtherTablesAreNoLogs(t *testing.T) {
 		}
 		if Recognise(write(t, text)) != nil {
 			t.Errorf("%s is taken for a key log", header)
+		}
+	}
+}
+
+const writing = "the quick brown fox jumps over the lazy dog"
+
+func TestPressesAsPythonLogsThem(t *testing.T) {
+	text := ""
+	for i, key := range writing {
+		name := strings.Replace("'"+string(key)+"'", "' '", "Key.space", 1)
+		text += fmt.Sprintf("2024-01-31 12:00:%02d,%03d: %s\n", i*130/1000, i*130%1000, name)
+	}
+	takes, err := read(t, text)
+	if err != nil || len(takes[0].Keys) != len(writing) || spell(takes[0].Keys[2:4]) != "e 0-NaN | space 130-NaN" {
+		t.Errorf("%v, %v", takes, err)
+	}
+}
+
+func TestKeysAreNeverTakenForUsers(t *testing.T) {
+	text := events("", func(key string, isUp int, ms int64) string {
+		return fmt.Sprintf("%d,%s,%s,%d", key[0], named(key), []string{"keydown", "keyup"}[isUp], ms)
+	})
+	if header := Recognise(write(t, text)); header == nil || header.Leading != nil {
+		t.Errorf("%+v", header)
+	}
+}
+
+func TestRowsAreKeys(t *testing.T) {
+	for _, c := range []struct {
+		header, row string // of a letter, a digit and an event
+		want        bool
+	}{
+		{"user,key,hold_time,flight_time", "a,%[1]c,9%[2]d,1%[2]d0", true},
+		{"user,keycode,latency", "a,6%[2]d,1%[2]d0", true},
+		{"user,key1,key2,DU.key1.key1", "a,%[1]c,%[1]c,0.%[2]d", true},
+		{"user,taste,dauer", "a,%[1]c,9%[2]d", true},
+		{"user,event,gap", "a,%[3]s,9%[2]d", true},
+		{"user,H.a,DD.a.b,UD.a.b", "a,0.1%[2]d,0.2%[2]d,0.1", false},
+		{"user,key_hold_time,backspace_count", "a,9%[2]d.5,%[2]d", false},
+		{"user,key_hold_time,flight_time", "a,9%[2]d,1%[2]d0", false},
+		{"user,digit,duration,pitch", "a,%[2]d,0.%[2]d,1%[2]d0", false},
+		{"user,key,tempo", "a,%[2]d,9%[2]d", false},
+	} {
+		var table []sheet.Row
+		for i, key := range writing {
+			row := fmt.Sprintf(c.row, key, i*i*7%10, []string{"keydown", "keyup"}[i%2])
+			table = append(table, sheet.Row{Cells: strings.Split(row, ",")})
+		}
+		if RowsAreKeys(strings.Split(c.header, ","), table) != c.want {
+			t.Errorf("%s: want %v", c.header, c.want)
 		}
 	}
 }

@@ -25,14 +25,11 @@ const (
 )
 
 const (
-	when   = `(timestamps|timestamp|times|time|ts|t|at)?`
-	inUnit = `(in)?(?P<unit>s|sec|seconds|ms|msec|millis|milliseconds|us|µs|microseconds|ns|nanos|nanoseconds)?`
+	when = `(timestamps|timestamp|times|time|ts|t|at)?`
+	// inUnit has a group for each unit that a name can state. One such as 10us is left to the times themselves.
+	inUnit = `(in)?((?P<s>s|sec|seconds)|(?P<ms>ms|msec|millis|milliseconds)|(?P<us>us|µs|microseconds)|` +
+		`(?P<ns>ns|nanos|nanoseconds)|10+[muµn]s)?`
 )
-
-var unitNames = map[string]string{
-	"s": "s", "sec": "s", "seconds": "s", "ms": "ms", "msec": "ms", "millis": "ms", "milliseconds": "ms",
-	"us": "us", "µs": "us", "microseconds": "us", "ns": "ns", "nanos": "ns", "nanoseconds": "ns",
-}
 
 // usualNames match a column's name in lower case and without punctuation.
 var usualNames = [roles]*regexp.Regexp{
@@ -57,11 +54,12 @@ func simplify(name string) string { return punctuation.ReplaceAllString(strings.
 
 // layout says how a file's lines are read.
 type layout struct {
+	Header
 	separator byte
-	names     []string
 	columns   [roles]int       // -1 where there is none
 	unit      string           // that the names or the form of the times state
 	events    map[string]event // by their cells, as far as they are known
+	mayInvert bool             // the events are 0 and 1, or false and true, and either could be the press
 
 	identifying, further []column
 }
@@ -78,7 +76,7 @@ func (l *layout) count() int {
 }
 
 func byName(header []string) *layout {
-	l := &layout{names: slice.Map(header, strings.TrimSpace), events: map[string]event{}}
+	l := &layout{Header: Header{Names: slice.Map(header, strings.TrimSpace)}, events: map[string]event{}}
 	simple := slice.Map(header, simplify)
 	for r, usual := range usualNames {
 		l.columns[r] = slices.IndexFunc(simple, usual.MatchString)
@@ -88,25 +86,26 @@ func byName(header []string) *layout {
 
 // statedUnit is the one that a column's name ends in, if any.
 func (l *layout) statedUnit(r role) string {
-	found := usualNames[r].FindStringSubmatch(simplify(l.names[l.columns[r]]))
-	if found == nil {
-		return ""
+	for i, found := range usualNames[r].FindStringSubmatch(simplify(l.Names[l.columns[r]])) {
+		if unit := usualNames[r].SubexpNames()[i]; unit != "" && found != "" {
+			return unit
+		}
 	}
-	return unitNames[found[usualNames[r].SubexpIndex("unit")]]
+	return ""
 }
 
 // findLabels sorts the columns that hold neither keys nor times.
 func (l *layout) findLabels(o Options) error {
-	found := o.Roles(l.names)
+	found := o.Roles(l.Names)
 	if _, ok := found["take"]; !ok {
-		if at := slices.IndexFunc(slice.Map(l.names, simplify), takeName.MatchString); at >= 0 {
+		if at := slices.IndexFunc(slice.Map(l.Names, simplify), takeName.MatchString); at >= 0 {
 			found["take"] = at
 		}
 	}
 	for _, name := range o.Labels {
-		found[name] = slices.IndexFunc(l.names, func(other string) bool { return strings.EqualFold(other, name) })
+		found[name] = slices.IndexFunc(l.Names, func(other string) bool { return strings.EqualFold(other, name) })
 	}
-	rest := slices.Clone(l.names)
+	rest := slices.Clone(l.Names)
 	for _, name := range slices.Concat(dataset.Identifying, o.Labels) {
 		at, ok := found[name]
 		if ok && at < 0 {

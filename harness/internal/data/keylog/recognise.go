@@ -2,6 +2,7 @@ package keylog
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,7 @@ import (
 const (
 	mostTitles  = 5      // lines above a table whose names say nothing
 	longestLine = 10_000 // bytes in a log's header
+	mostColumns = 15     // a wider table whose names do not make it a log may hold features of each key's sound
 )
 
 // findLayout returns how a file's first lines are read, and how many stand above the rows. It returns
@@ -45,7 +47,7 @@ func findLayout(lines []string) (*layout, int) {
 
 func (l *layout) couldBeRow(line string) bool {
 	cells := l.split(nil, line)
-	return len(cells) >= len(l.names) && slices.ContainsFunc(cells, isTime) && !l.isRemark(cells)
+	return len(cells) >= len(l.Names) && slices.ContainsFunc(cells, isTime) && !l.isRemark(cells)
 }
 
 // tryLayout reads the first line as a header, unless it holds a time.
@@ -82,6 +84,11 @@ func tryLayout(lines []string, separator byte, named bool) (l *layout, header in
 	}
 	if !s.settle(named) {
 		return nil, 0
+	}
+	for i, column := range s.spare(func(cells []string) bool { return !oftenChange(cells) }) {
+		if column == i && l.Names[i] != "" {
+			l.Leading = l.Names[:i+1]
+		}
 	}
 	return l, header
 }
@@ -131,20 +138,26 @@ func (s sample) guess() {
 	s.drop(downRole, upRole, holdRole, timeRole)
 	clocks := s.spare(areClock)
 	switch {
-	case len(clocks) == 1 && (s.has(eventRole) || len(s.names) == 2):
+	case len(clocks) == 1 && (s.has(eventRole) || len(s.Names) == 2 || s.holdsText()):
 		s.columns[timeRole] = clocks[0]
 	case len(clocks) == 2 && !s.has(eventRole):
-		first, second := s.cells[clocks[0]], s.cells[clocks[1]]
-		if mostly(len(first), func(i int) bool { return elapsed(first[i], second[i]) > 0 }) {
-			s.columns[downRole], s.columns[upRole] = clocks[0], clocks[1]
+		for i, down := range clocks {
+			first, second := s.cells[down], s.cells[clocks[1-i]]
+			if mostly(len(first), func(row int) bool { return elapsed(first[row], second[row]) > 0 }) {
+				s.columns[downRole], s.columns[upRole] = down, clocks[1-i]
+			}
 		}
 	}
-	keys := s.spare(func(cells []string) bool { return areKeys(cells) && (len(s.names) == 2 || oftenChange(cells)) })
+	keys := s.spare(func(cells []string) bool { return areKeys(cells) && (len(s.Names) == 2 || oftenChange(cells)) })
 	if keys != nil && !s.has(keyRole) {
 		s.columns[keyRole] = slices.MaxFunc(keys, func(a, b int) int {
 			return len(slice.Distinct(s.cells[a])) - len(slice.Distinct(s.cells[b]))
 		})
 	}
+}
+
+func (s sample) holdsText() bool {
+	return len(s.Names) <= mostColumns && slices.ContainsFunc(s.cells, areText)
 }
 
 // settle leaves one form, and reports whether that is a log: events, or presses with or without their releases.
@@ -171,7 +184,8 @@ func (s sample) settle(named bool) bool {
 		}
 		isSure = named && s.has(keyRole) && !sheet.IsNumeric(s.of(keyRole)[0])
 	}
-	if !isSure && (!hasKey || s.spare(areOtherData) != nil) {
+	// The table could also be a manifest, or hold features.
+	if !isSure && (!hasKey || s.spare(areSounds) != nil || s.spare(areFractions) != nil && !s.holdsText()) {
 		return false
 	}
 	s.unit = s.statedUnit(clock)
@@ -203,9 +217,11 @@ func oftenChange(cells []string) bool { return 4*len(slices.Compact(slices.Clone
 
 // areClock holds for times that rise, though not as the numbers of rows or takes do.
 func areClock(cells []string) bool {
-	step := func(i int) float64 { return elapsed(cells[i], cells[i+1]) }
-	return len(cells) == 1 && strings.Contains(cells[0], ".") && isTime(cells[0]) ||
-		mostly(len(cells)-1, func(i int) bool { return step(i) >= 0 }) && !areCounts(cells)
+	if len(cells) == 1 {
+		return strings.Contains(cells[0], ".") && isTime(cells[0])
+	}
+	times := slices.Compact(slices.Clone(cells)) // a key's code stands still between its two events
+	return mostly(len(times)-1, func(i int) bool { return elapsed(times[i], times[i+1]) > 0 }) && !areCounts(cells)
 }
 
 func areCounts(cells []string) bool {
@@ -226,10 +242,42 @@ func areKeys(cells []string) bool {
 	})
 }
 
-// areOtherData holds for a table's features, and for a manifest's files.
-func areOtherData(cells []string) bool {
+// areText holds for keys among which spaces are as common as in writing.
+func areText(cells []string) bool {
+	spaces := slice.Filter(cells, func(cell string) bool { return Name(cell) == "space" })
+	letters := slice.Filter(slice.Distinct(cells), func(cell string) bool { return !sheet.IsNumeric(cell) })
+	const fewLetters = 8 // a label or a count with gaps has no more
+	return 20*len(spaces) > len(cells) && len(letters) > fewLetters && oftenChange(cells) && areKeys(cells)
+}
+
+func areFractions(cells []string) bool {
 	return slices.ContainsFunc(cells, func(cell string) bool {
 		value, isNumber := sheet.Number(cell)
-		return isNumber && value != float64(int64(value)) || audio.HasSoundName(cell)
+		return isNumber && value != float64(int64(value))
 	})
+}
+
+func areSounds(cells []string) bool { return slices.ContainsFunc(cells, audio.HasSoundName) }
+
+var (
+	anyKeyName = regexp.MustCompile(`(key(name|code|id|pressed)?|scancode|vk|char|letter|character)\d?$`)
+	typingTime = regexp.MustCompile(`hold|dwell|flight|latency|interval|delay|duration$|^(dd|ud|du|iki)|press|release`)
+	keyEvent   = regexp.MustCompile(`(?i)^(key.?(down|up)|(key.?)?(press|release)(e?d)?)$`)
+)
+
+// RowsAreKeys reports whether a table seems to have a row for each key or event, though it is not read as a log.
+func RowsAreKeys(header []string, rows []sheet.Row) bool {
+	names := slice.Map(header, simplify)
+	isTimed := slices.ContainsFunc(names, typingTime.MatchString)
+	for i := 0; i < len(names) && len(names) <= mostColumns; i++ {
+		cells := slice.Map(rows[:min(len(rows), sampled)], func(row sheet.Row) string {
+			return cmp.Or(row.Cells[i], " ") // which a table's reader trims
+		})
+		namesKeys := isTimed && anyKeyName.MatchString(names[i]) && areKeys(cells)
+		namesEvents := mostly(len(cells), func(row int) bool { return keyEvent.MatchString(cells[row]) })
+		if oftenChange(cells) && (namesKeys || namesEvents) || areText(cells) {
+			return true
+		}
+	}
+	return false
 }

@@ -57,8 +57,9 @@ func parseTime(cell string) (instant, error) {
 	if slices.Contains(missing, strings.ToLower(cell)) {
 		return instant{}, errMissing
 	}
+	cell = strings.TrimSuffix(strings.Replace(cell, " ", "T", 1), ":") // as in "12:00:00,250: 'a'"
 	for _, form := range dateForms {
-		if at, err := time.Parse(form, strings.Replace(cell, " ", "T", 1)); err == nil {
+		if at, err := time.Parse(form, cell); err == nil {
 			return instant{at.Unix(), float64(at.Nanosecond()) / 1e9, true}, nil
 		}
 	}
@@ -128,18 +129,21 @@ var perSecond = map[string]float64{"s": 1, "ms": 1e3, "us": 1e6, "ticks": 1e7, "
 // The medians that people's typing can have, in seconds. Each range is too narrow to fit two units.
 var usualHolds, usualGaps = [2]float64{0.01, 0.5}, [2]float64{0.03, 10}
 
+var errNoClock = errors.New("most keys would be pressed at almost the same time; the times must be those of " +
+	"a clock, in the unit that is named, and neither durations nor rounded, as a spreadsheet does to 1.7E+12")
+
 // settleUnit returns how many steps of the clock make a second, and turns any holds into releases.
-func (f *file) settleUnit(given string) (float64, error) {
+func (f *file) settleUnit(given string) (steps float64, err error) {
 	holds, gaps := f.spans()
-	unit := cmp.Or(given, f.unit)
-	origin := float64(f.takes[0].origin)
-	if unit == "" && (origin > 6.2e17 && origin < 6.6e17 || origin > 1.2e17 && origin < 1.5e17) {
-		unit = "ticks" // since the year 1, or since 1601
+	if f.has(holdRole) || holds == nil {
+		steps, err = f.stepsOf(cmp.Or(given, f.unit), gaps, usualGaps)
+	} else {
+		steps, err = f.stepsOf(cmp.Or(given, f.unit), holds, usualHolds)
 	}
-	if !f.has(holdRole) && holds != nil {
-		return f.stepsOf(unit, holds, usualHolds)
+	const fewGaps, leastGap = 5, 0.01
+	if len(gaps) > fewGaps && slice.Median(gaps) <= leastGap*steps {
+		return 0, errNoClock
 	}
-	steps, err := f.stepsOf(unit, gaps, usualGaps)
 	if err != nil || !f.has(holdRole) {
 		return steps, err
 	}
@@ -152,19 +156,32 @@ func (f *file) settleUnit(given string) (float64, error) {
 	return steps, err
 }
 
-// stepsOf goes by the unit if there is one, and otherwise by the only one in which the spans are usual.
+// stepsOf goes by the unit if there is one, and otherwise by one in which the spans are usual.
 func (f *file) stepsOf(unit string, spans []float64, usual [2]float64) (float64, error) {
 	if unit != "" || spans == nil {
 		return cmp.Or(perSecond[unit], 1), nil
 	}
 	median := slice.Median(spans)
-	for _, steps := range []float64{1, 1e3, 1e6, 1e9} {
+	for _, steps := range []float64{stepsOfDate(float64(f.takes[0].origin)), 1, 1e3, 1e6, 1e9} {
 		if median >= usual[0]*steps && median <= usual[1]*steps {
 			return steps, nil
 		}
 	}
-	return 0, fmt.Errorf("%s:%d: the unit of the times is not certain, as a typical key takes %.3g of it; "+
-		"set dataset.columns.time_unit, or name it in the header, as in down_ms", f.path, f.firstRow, median)
+	return 0, fmt.Errorf("the unit of the times is not certain, as a typical key takes %.3g of it; "+
+		"set dataset.columns.time_unit, or name it in the header, as in down_ms", median)
+}
+
+// stepsOfDate returns the steps in a second at which a time is a date of this century, or else 1.
+func stepsOfDate(at float64) float64 {
+	if at > 6.2e17 && at < 6.6e17 || at > 1.2e17 && at < 1.5e17 { // since the year 1, or since 1601
+		return perSecond["ticks"]
+	}
+	for steps := 1.0; steps <= 1e9; steps *= 10 {
+		if at > 1e9*steps && at < 4e9*steps { // since 1970
+			return steps
+		}
+	}
+	return 1
 }
 
 // spans returns some holds, and some times from one press to the next.

@@ -18,6 +18,7 @@ import (
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/data/keylog"
 	"earmark/harness/internal/data/sheet"
 	"earmark/harness/setting"
 )
@@ -58,6 +59,11 @@ func (l *loader) listRows(ctx context.Context, t *table) (err error) {
 	if l.Table != "" || l.Render != nil || l.Exclude != nil {
 		return fmt.Errorf("%s is a table of features, and dataset.table, render and exclude apply to recordings; "+
 			"select chooses rows", t.Name)
+	}
+	if l.Columns.Values == nil && keylog.RowsAreKeys(t.Header.Cells, t.Rows) {
+		return fmt.Errorf("%s has a row for each key, but is no key log, which has the columns key, down and up, or "+
+			"key, event and time, on a clock finer than a second; add up any durations to make those or, "+
+			"if each row is a take, list its features in dataset.columns.values", t.Name)
 	}
 	l.data.Takes, l.data.Columns, err = l.readVectors(t)
 	return err

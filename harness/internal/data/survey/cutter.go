@@ -1,8 +1,11 @@
 package survey
 
 import (
+	"fmt"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"earmark/harness/internal/base/slice"
@@ -62,7 +65,10 @@ func cut(outer *part, values []string) *part {
 	}
 	tried := cutters
 	if p.all(onlyDigits) {
-		tried = cutters[:1] // a number is cut only into a date and a time
+		tried = []cutter{cutters[0]} // into a date and a time
+		if outer == nil && len(p.distinct) == len(values) && len(values[0]) > 4 || p.isInCode() {
+			tried = append(tried, cutCode)
+		}
 	}
 	for _, cutter := range tried {
 		columns := slice.Filter(cutter(values), func(column []string) bool { return slices.Max(column) != "" })
@@ -72,6 +78,11 @@ func cut(outer *part, values []string) *part {
 		}
 	}
 	return p
+}
+
+// isInCode reports whether the part is some digits of a longer number that is no date.
+func (p *part) isInCode() bool {
+	return p.outer != nil && p.outer.all(onlyDigits) && !p.outer.all(isTimestamp)
 }
 
 // isNumberedWord reports whether the values are one word with several numbers.
@@ -136,6 +147,29 @@ func cutOptionalEnding(values []string) [][]string {
 		}
 		return []string{value, ""}
 	})(values)
+}
+
+// cutCode parts numbers such as 001101 and 002101 after the longest beginning that counts, if a few endings recur.
+func cutCode(values []string) [][]string {
+	const longestCode = 9 // a longer number is a time
+	width, all := len(values[0]), len(slice.Distinct(values))
+	for at := width; at > 0 && width <= longestCode; at-- {
+		columns := byForm(fmt.Sprintf(`^(\d{%d})(\d{%d})$`, at, width-at))(values)
+		if columns == nil {
+			return nil
+		}
+		starts, endings := slice.Distinct(columns[0]), slice.Distinct(columns[1])
+		least, _ := strconv.ParseFloat(slices.Min(starts), 64) // they are digits
+		most, _ := strconv.ParseFloat(slices.Max(starts), 64)
+		counts := len(starts) > 1 && 3*float64(len(starts)) > 2*(most-least+1)
+		switch {
+		case counts && at == width:
+			return nil
+		case counts && 2*len(endings) <= all && 4*float64(len(endings)) <= math.Pow10(width-at):
+			return columns
+		}
+	}
+	return nil
 }
 
 // cutAtEverySeparator cuts at the first kind of separator that all values hold equally often.

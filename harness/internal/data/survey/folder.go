@@ -57,14 +57,17 @@ func (s *Survey) openTables(ctx context.Context, tables []string) (err error) {
 	file, settings := filepath.Join(s.Path, tables[0]), s.Settings
 	var header []string
 	for _, table := range slice.Sample(tables, 3) { // a folder of logs may also hold a table of its users
-		if header == nil {
-			header = keylog.Recognise(filepath.Join(s.Path, table))
+		if log := keylog.Recognise(filepath.Join(s.Path, table)); log != nil && header == nil {
+			header = log.Names
 		}
 	}
 	if header != nil {
 		settings.Path, settings.Keys = "", settings.Path
 		logs := slice.Filter(tables, func(t string) bool { return keylog.Recognise(filepath.Join(s.Path, t)) != nil })
 		tables, settings.Exclude, file = logs, without(tables, logs), filepath.Join(s.Path, logs[0])
+		if settings.Exclude != nil {
+			s.guess("these files do not look like key logs, and are left out: %s", wording.Some(settings.Exclude))
+		}
 	}
 	if s.Pattern != "" {
 		return s.try(ctx, settings)

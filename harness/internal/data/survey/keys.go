@@ -14,13 +14,13 @@ import (
 )
 
 // openLog opens one key log. Without a column that is named for the users, its first columns are taken for the labels.
-func (s *Survey) openLog(ctx context.Context, file string, header []string) error {
+func (s *Survey) openLog(ctx context.Context, file string, header *keylog.Header) error {
 	settings := source.Settings{Keys: setting.Path(file)}
-	roles, c := source.Roles(header), &settings.Columns
-	if _, named := roles["user"]; !named && header[0] != "" && len(source.Roles(header[:1])) == 0 {
-		c.User = header[0]
-		if header[0] == "column1" && header[1] != "" {
-			c.Session, c.Take = header[1], header[2]
+	_, named := source.Roles(header.Names)["user"]
+	if !named && header.Leading != nil && len(source.Roles(header.Leading[:1])) == 0 {
+		c, leading := &settings.Columns, slices.Concat(header.Leading, []string{"", ""})
+		if c.User = leading[0]; c.User == "column1" {
+			c.Session, c.Take = leading[1], leading[2]
 		}
 		s.guess("no column is named user, so the first is taken for it; check dataset.columns")
 	}

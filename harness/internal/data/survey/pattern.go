@@ -3,6 +3,7 @@ package survey
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"earmark/harness/internal/base/slice"
@@ -102,6 +103,8 @@ func (p *part) form() string {
 		return `[-_ .,+=#()]*`
 	case p.all(onlyDigits) && p.all(isDate):
 		return `\d{8}` // the time may follow at once
+	case p.isInCode():
+		return `\d{` + strconv.Itoa(len(values[0])) + `}`
 	case len(forms) == 1:
 		return forms[0]
 	case len(forms) <= fewForms && (p.optional() || p.topic != ""):

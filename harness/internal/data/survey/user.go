@@ -85,6 +85,8 @@ func (l *layout) standingOf(p *part) standing {
 	switch {
 	case slices.ContainsFunc(l.parts, func(other *part) bool { return other.isSplit() && other.mirrors(p) }):
 		return otherMeaning // as the s and train of Test/s1 and Training/train1
+	case own == code && p.isInCode() && p.outer.outer == nil && p == p.outer.within[0]:
+		return name
 	case own == code && p.isNumber() && p.inName && p == leaves[len(leaves)-1] && p.keyword != "s":
 		return unlikely
 	}
