@@ -75,7 +75,7 @@ func tryLayout(lines []string, separator byte, named bool) (l *layout, header in
 			s.cells[i] = append(s.cells[i], cmp.Or(strings.TrimSpace(row[i]), row[i]))
 		}
 	}
-	if !named && len(s.spare(areOtherData)) > len(s.columns) { // a table of features, which is slow to guess at
+	if !named && len(s.spare(areFractions)) > len(s.columns) { // a table of features, which is slow to guess at
 		return nil, 0
 	}
 	s.checkEvents()
