@@ -51,7 +51,7 @@ func (f *FrontEnd) oneVector() bool { return f.Frame.whole() || f.Average }
 
 // Check refuses the combinations that suit no sample rate.
 func (f *FrontEnd) Check() error {
-	problems := []error{f.Framing.check()}
+	problems := []error{f.check()}
 	refuse := func(wrong bool, key, format string, args ...any) {
 		if wrong {
 			problems = append(problems, setting.Errorf(key, format, args...))

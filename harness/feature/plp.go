@@ -74,7 +74,8 @@ func (p *PLP) lagWeights(centres []float64) (weights []float32) {
 		row[p.Filters] += row[p.Filters+1]
 		for j, hz := range centres {
 			q := hz * hz
-			sensitivity := math.Pow(q/(q+1.6e5), 2) * (q + 1.44e6) / (q + 9.61e6)
+			rise := q / (q + 1.6e5)
+			sensitivity := rise * rise * (q + 1.44e6) / (q + 9.61e6)
 			weights = append(weights, float32(row[j+1]*math.Pow(sensitivity, loudnessExponent)))
 		}
 	}

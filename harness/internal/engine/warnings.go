@@ -20,7 +20,8 @@ func (v *evaluation) planWarnings() []string {
 	}
 	if wanted := v.point.TestKeys; wanted > 0 {
 		tests := v.corpus.takesIn(v.splits, testedIn)
-		if short := slice.Filter(tests, func(i int) bool { return len(v.corpus.Takes[i].Keys) < wanted }); short != nil {
+		short := slice.Filter(tests, func(i int) bool { return len(v.corpus.Takes[i].Keys) < wanted })
+		if short != nil {
 			warnings = append(warnings, fmt.Sprintf("%d of %d tests have fewer keys than test_keys, %d, such as %s",
 				len(short), len(tests), wanted, v.corpus.Takes[short[0]].Place()))
 		}

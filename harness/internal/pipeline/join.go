@@ -138,7 +138,7 @@ func (f *Front) joinFurther(in Input, content Content, a *Acquired) (err error) 
 	}
 	notes := a.Features.Notes
 	if a.Features = (feature.Matrix{}); a.Failure != "" {
-		return nil
+		return nil //nolint:nilerr // a failure to acquire is a result
 	}
 	if a.Features, err = feature.Join(sets); err != nil {
 		return fmt.Errorf("%s: %w", in.Name(), err)

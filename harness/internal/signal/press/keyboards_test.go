@@ -125,7 +125,8 @@ func TestEachKeyboardLeftOut(t *testing.T) {
 			sum := 0.0
 			for i, k := range keyboards {
 				if i != leftOut {
-					sum += math.Pow(errors[with][i]/k.aim, 2)
+					share := errors[with][i] / k.aim
+					sum += share * share
 				}
 			}
 			if sum < least {
