@@ -22,10 +22,20 @@ large "50 users with 40 sessions of 2 takes, \`train_sessions: 2\`" $((40 * 39 *
 table 20 2 10 1024 >table.csv
 large 'Mahalanobis on 1,024 features, 20 users, 10 training takes' 0 \
   table.yaml --set system.classifier.distance=mahalanobis
+key_log 100 4 1 25000 text >text.csv
+echo '{dataset: {keys: text.csv, cut: {at: keys, count: 500}}, protocol: {train: [1, 2]},
+  system: {features: {preset: keystrokes}, classifier: {type: digraph}}}' >text.yaml
+large "Ten million keys of 100 users, \`digraph\`" 0 text.yaml
 
 noise hours -users 2 -takes 1 -length 1h -rate 44100
 large "Four takes of an hour at 44.1 kHz, \`hmm\`" 0 "${mixture[@]}" --data hours
 large 'The same, one FFT of each' 0 skullconduct --data hours --set audio.length=1h
+large 'The same in windows of 3 s, one every 250 ms' 0 skullconduct --data hours --set audio.length=3s \
+  --set 'dataset.cut={at: windows, length: 3s, hop: 250ms}' --set 'protocol={}' \
+  --set 'system={features: {preset: htk, pool: mean-sd}, classifier: {type: lda}}'
+noise phone -users 10 -takes 25 -length 2s -rate 48000
+encoded phone m4a m4a
+large '500 M4A files of 2 s' 0 skullconduct --data m4a --set audio.length=2s
 noise short -users 100 -takes 500 -length 100ms
 large "100,000 files of 0.1 s, \`hmm\`" 0 "${mixture[@]}" --data short
 noise crowd -users 1000 -takes 3 -length 500ms
@@ -33,4 +43,4 @@ large "1,000 users, \`leave-one-user-out\`" 0 skullconduct --data crowd --set au
 simulated skull skull
 large 'A sweep of 500 points' 0 skullconduct --data skull --set "audio.length=[$(seq -s, -f %gms 100 100 5000)]" \
   --set 'sweep.system.classifier.k=[1, 2, 3, 4, 5]' --set 'sweep.system.classifier.distance=[manhattan, cosine]'
-rm -rf hours short crowd
+rm -rf hours phone m4a short crowd text.csv
