@@ -31,6 +31,7 @@ context.properties = { core.daemon = true  core.name = pipewire-0  support.dbus 
   default.clock.min-quantum = $q  default.clock.max-quantum = $q }
 context.spa-libs = { audio.convert.* = audioconvert/libspa-audioconvert  support.* = support/libspa-support }
 context.modules = [
+  { name = libpipewire-module-rt  args = { rt.prio = 20 }  flags = [ ifexists nofail ] }
   { name = libpipewire-module-protocol-native }
   { name = libpipewire-module-access }
   { name = libpipewire-module-metadata }
@@ -51,7 +52,12 @@ mkdir -p "$dir/wireplumber/policy.lua.d"
 echo 'load_module("metadata") load_module("default-nodes")' >"$dir/wireplumber/policy.lua.d/05-rig.lua"
 
 await() { for _ in {1..300}; do "$@" && return; sleep 0.1; done; cat "$dir/log" >&2; exit 1; }
-ready() { [ "$(pactl get-default-source 2>/dev/null)" = mic1 ]; }
+# A device is listed before it has ports, and a stream that comes in between fails.
+ready() {
+  [ "$(pactl get-default-source) $(pactl get-default-sink)" = "mic1 speaker1" ] &&
+    [ "$(pw-link --input --output | grep -c -e '^speaker.*:playback' -e '^mic.*:capture')" = $((2 * n)) ] &&
+    head -c 4 /dev/zero | pacat
+} 2>>"$dir/log"
 pipewire -c "$dir/rig.conf" >>"$dir/log" 2>&1 & pids+=($!)
 await test -S "$dir/pipewire-0"
 wireplumber -c policy.conf >>"$dir/log" 2>&1 & pids+=($!)
