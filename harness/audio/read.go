@@ -124,7 +124,7 @@ func (f *File) seconds(samples int) float64 { return float64(samples) / float64(
 func (f *File) blame(err error) error { return fmt.Errorf("%s: %w", f.path, staging.Cause(err)) }
 
 func (f *File) readHeader(raw *RawFormat) error {
-	start := f.afterID3()
+	start := f.bytes.afterID3()
 	magic := f.bytes.peek(start, lfs.HeadBytes)
 	switch foreign := foreignFormat(f.path, magic); {
 	case f.bytes.err != nil:
@@ -151,9 +151,9 @@ func (f *File) readHeader(raw *RawFormat) error {
 }
 
 // afterID3 skips the tag that music players put in front of any kind of file.
-func (f *File) afterID3() int64 {
+func (w *window) afterID3() int64 {
 	const headerSize = 10
-	tag := f.bytes.peek(0, headerSize)
+	tag := w.peek(0, headerSize)
 	if len(tag) < headerSize || !hasAt(tag, 0, "ID3") {
 		return 0
 	}

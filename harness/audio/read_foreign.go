@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"earmark/harness/internal/base/lfs"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/data/ffmpeg"
+	"earmark/harness/internal/engine/cache"
 )
 
 const sofa = "SOFA"
@@ -96,7 +98,7 @@ func (f *File) openForeign(container string) error {
 		return fmt.Errorf("earmark does not read SOFA (HDF5); save each response as a WAV file "+
 			"(ncdump -v Data.IR %s prints them)", wording.ShellPath(f.path))
 	}
-	stream, err := ffmpeg.Open(f.bytes.file, f.bytes.info, f.opusRate(), f.cache)
+	stream, err := ffmpeg.Open(f.bytes.forFFmpeg(), f.cache)
 	if errors.Is(err, ffmpeg.ErrMissing) {
 		return fmt.Errorf("this is %s, which needs ffmpeg, but %w", container, err)
 	}
@@ -119,11 +121,34 @@ func (f *File) openForeign(container string) error {
 	return nil
 }
 
+// DecodeTogether has one ffmpeg process decode those of some short files that their names and content leave to it,
+// so that [OpenCached] finds them done. Any fault is left for that to report.
+func DecodeTogether(paths []string, store *cache.Store) {
+	var files []ffmpeg.File
+	for _, path := range paths {
+		w, err := openWindow(path)
+		if err != nil {
+			continue
+		}
+		defer w.close()
+		magic := w.peek(w.afterID3(), lfs.HeadBytes)
+		isSound := len(magic) > 0 && !lfs.IsPointer(magic) && foreignFormat(path, magic) != sofa
+		if isSound && HasForeignName(path) && NeedsFFmpeg(path, magic, nil) {
+			files = append(files, w.forFFmpeg())
+		}
+	}
+	ffmpeg.DecodeTogether(files, store)
+}
+
+func (w *window) forFFmpeg() ffmpeg.File {
+	return ffmpeg.File{File: w.file, Info: w.info, Rate: w.opusRate()}
+}
+
 // opusRate returns the rate of the sound that an Opus encoder was given, or else 0.
 // Opus always decodes at 48 kHz, so the take has to be brought back to its own rate.
-func (f *File) opusRate() int {
+func (w *window) opusRate() int {
 	const searched, rateAt = 8192, 4 // bytes; the second counts from the end of the name
-	_, head, _ := bytes.Cut(f.bytes.peek(0, searched), []byte("OpusHead"))
+	_, head, _ := bytes.Cut(w.peek(0, searched), []byte("OpusHead"))
 	if len(head) < rateAt+4 {
 		return 0
 	}

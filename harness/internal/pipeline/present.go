@@ -32,6 +32,7 @@ func (m *Model) Present(files []string) ([]Presentation, error) {
 		}
 		inputs[kind] = append(inputs[kind], more...)
 	}
+	source.ReadTogether(slice.Map(inputs[Audio], func(in Input) dataset.Take { return *in.Take }))
 	kinds := slice.Distinct(slice.Map(m.Readers(), func(p ModelPart) InputKind { return p.Input }))
 	presentations := make([]Presentation, len(inputs[kinds[0]]))
 	for _, kind := range kinds {

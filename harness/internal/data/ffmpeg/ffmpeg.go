@@ -55,17 +55,30 @@ type source struct {
 
 var sources sync.Map // a file's path, size and time to its *source
 
-// Open decodes a file, unless that has been done. A rate of 0 is that of the decoder. The cache may be nil.
-func Open(file *os.File, info fs.FileInfo, rate int, store *cache.Store) (*Stream, error) {
-	id := fmt.Sprintln(file.Name(), info.Size(), info.ModTime().UnixNano())
-	known, _ := sources.LoadOrStore(id, &source{path: file.Name(), rate: rate})
-	s := known.(*source)
+// File is an open file that ffmpeg is to decode.
+type File struct {
+	*os.File
+	Info fs.FileInfo
+	Rate int // to decode it at; 0 for that of the decoder
+}
+
+func (f File) source() *source {
+	id := fmt.Sprintln(f.Name(), f.Info.Size(), f.Info.ModTime().UnixNano())
+	known, _ := sources.LoadOrStore(id, &source{path: f.Name(), rate: f.Rate})
+	return known.(*source)
+}
+
+// Open decodes a file, unless that has been done. The cache may be nil.
+func Open(file File, store *cache.Store) (*Stream, error) {
+	s := file.source()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.summary == nil {
-		if err := s.summarise(io.NewSectionReader(file, 0, info.Size()), store); err != nil {
-			return nil, err
-		}
+	err := s.lookUp(file, store)
+	if err == nil && s.summary == nil {
+		err = s.decode(store)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return &Stream{summary: *s.summary, source: s, cache: store}, nil
 }
@@ -77,49 +90,50 @@ func (s *source) key(block int64) cache.Key {
 	return xxh3.Hash128(fmt.Append(nil, "decoded sound ", s.digest, block))
 }
 
-func (s *source) summarise(content *io.SectionReader, store *cache.Store) error {
+// lookUp finds the summary of an earlier decoding, or else checks the file for a new one.
+func (s *source) lookUp(file File, store *cache.Store) error {
+	if s.summary != nil {
+		return nil
+	}
 	hash := xxh3.New()
 	fmt.Fprint(hash, Build())
-	if _, err := io.Copy(hash, content); err != nil {
+	if _, err := io.Copy(hash, io.NewSectionReader(file, 0, file.Info.Size())); err != nil {
 		return err
 	}
 	s.digest = hash.Sum128()
 	if stored, ok := store.Get(s.key(summaryBlock)); ok {
 		return json.Unmarshal(stored, &s.summary)
 	}
-	if err := checkOgg(io.NewSectionReader(content, 0, content.Size())); err != nil {
-		return err
-	}
-	return s.decode(store)
+	return checkOgg(io.NewSectionReader(file, 0, file.Info.Size()))
 }
 
-// decode fills the cache. The spool takes what that cannot, and everything if it is nil.
-func (s *source) decode(store *cache.Store) error {
-	var size int64
-	track, err := run(s.path, s.rate, func(wav io.Reader) error {
-		block := make([]byte, blockBytes)
-		for size <= MaxBytes {
-			n, err := io.ReadFull(wav, block)
-			if n == 0 && errors.Is(err, io.EOF) {
-				return nil
-			}
-			if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
-				return err
-			}
-			if err := keep(store, s.key(size/blockBytes), block[:n]); err != nil {
-				return err
-			}
-			size += int64(n)
+var blockBuffers = sync.Pool{New: func() any { return new([blockBytes]byte) }}
+
+// keepBlocks stores a decoded stream, and returns its size.
+func (s *source) keepBlocks(wav io.Reader, store *cache.Store) (size int64, err error) {
+	block := blockBuffers.Get().(*[blockBytes]byte)
+	defer blockBuffers.Put(block)
+	for size <= MaxBytes {
+		n, err := io.ReadFull(wav, block[:])
+		if n == 0 && errors.Is(err, io.EOF) {
+			return size, nil
 		}
-		return fmt.Errorf("it decodes to more than the limit of %d GiB; split it", MaxBytes>>30)
-	})
-	if err != nil {
-		return err
+		if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
+			return 0, err
+		}
+		if err := keep(store, s.key(size/blockBytes), block[:n]); err != nil {
+			return 0, err
+		}
+		size += int64(n)
 	}
-	s.summary = &summary{track, size}
-	stored, _ := json.Marshal(s.summary)       // it holds only numbers and text
+	return 0, fmt.Errorf("it decodes to more than the limit of %d GiB; split it", MaxBytes>>30)
+}
+
+// finish notes that the blocks are whole and sound.
+func (s *source) finish(decoded summary, store *cache.Store) {
+	s.summary = &decoded
+	stored, _ := json.Marshal(decoded)         // it holds only numbers and text
 	_ = store.Put(s.key(summaryBlock), stored) // without it, the next run decodes again
-	return nil
 }
 
 // block returns part of the stream. If the cache has lost it, the file is decoded into the spool, which loses nothing.

@@ -30,7 +30,7 @@ func TestAFileIsDecodedOnce(t *testing.T) {
 		file, _ := os.Open(path)
 		defer file.Close() //nolint:errcheck // it was only read
 		info, _ := file.Stat()
-		stream, err := Open(file, info, 0, store)
+		stream, err := Open(File{file, info, 0}, store)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -50,7 +50,7 @@ func TestAFileIsDecodedOnce(t *testing.T) {
 	Build = func() string { return "another version" }
 	file, _ := os.Open(path)
 	info, _ := file.Stat()
-	if _, err := Open(file, info, 0, store); !errors.Is(errors.Join(err, file.Close()), ErrMissing) {
+	if _, err := Open(File{file, info, 0}, store); !errors.Is(errors.Join(err, file.Close()), ErrMissing) {
 		t.Error("the cache gave one version's sound to another:", err)
 	}
 	Build = build

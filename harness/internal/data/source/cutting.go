@@ -90,6 +90,7 @@ func (l *loader) cutAll(ctx context.Context) error {
 	case isMarked && (l.Cut.At == AtMarks || l.Cut.At == AtKeys):
 		return errors.New("dataset.cut: the recordings already have a label named mark; give it another name")
 	}
+	ReadTogether(l.data.Takes)
 	if err := l.alignKeys(ctx); err != nil {
 		return err
 	}

@@ -39,6 +39,7 @@ type file struct {
 	path  string
 	raw   *audio.RawFormat
 	cache *cache.Store // for what ffmpeg decodes; may be nil
+	batch *batch       // nil if it is decoded alone
 
 	mutex   sync.Mutex
 	hashed  atomic.Pointer[stamp] // the state of the file that digest belongs to
@@ -124,6 +125,7 @@ func (f *file) Header() (audio.Header, error) {
 
 // open refuses a file that has changed since it was digested.
 func (f *file) open() (*audio.File, error) {
+	f.batch.await()
 	opened, err := audio.OpenCached(f.path, f.raw, f.cache)
 	if err != nil {
 		return nil, err

@@ -65,11 +65,14 @@ func Load(ctx context.Context, s Settings, seed int) (*dataset.Dataset, error) {
 		func() error { return l.list(ctx, seed) },
 		l.recogniseSimulated,
 		func() error { return l.arrange(ctx) },
-		func() error { return l.render(seed) },
 	} {
 		if err := step(); err != nil {
 			return nil, err
 		}
+	}
+	ReadTogether(l.data.Takes)
+	if err := l.render(seed); err != nil {
+		return nil, err
 	}
 	if s.Probe != "" {
 		l.data.Probe = l.file(string(s.Probe))

@@ -46,26 +46,40 @@ func (l *loader) listManifest(ctx context.Context, t *table) error {
 		l.dir, _ = l.disk.Find(l.dir, l.Root)
 	}
 	exclude := parseExclusions(l.Exclude)
-	files := map[string]listedFile{}
+	files := map[string]*file{}
+	var rows []sheet.Row // of the takes that are kept
 	for i, take := range takes {
 		take.Path = t.pathIn(t.Rows[i])
 		if exclude.covers(take.Path) {
 			l.data.Excluded++
 			continue
 		}
-		listed, seen := files[take.Path]
-		if !seen {
-			listed, err = l.locate(t, t.Rows[i], times.countSamples())
+		if files[take.Path] == nil {
+			files[take.Path], err = l.locate(t, t.Rows[i])
 			if err := cmp.Or(err, ctx.Err()); err != nil {
 				return err
 			}
-			files[take.Path] = listed
 		}
-		if take.Start, take.End, err = t.readStretch(times, t.Rows[i], listed.rate); err != nil {
+		take.Audio = stretch{file: files[take.Path]}
+		l.data.Takes, rows = append(l.data.Takes, take), append(rows, t.Rows[i])
+	}
+	if times.countSamples() {
+		ReadTogether(l.data.Takes)
+	}
+	headers := map[*file]audio.Header{} // needed only where the manifest counts samples
+	for i, row := range rows {
+		take := &l.data.Takes[i]
+		listed := files[take.Path]
+		if _, known := headers[listed]; !known && times.countSamples() {
+			headers[listed], err = listed.Header()
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+		}
+		if take.Start, take.End, err = t.readStretch(times, row, headers[listed].Rate); err != nil {
 			return err
 		}
-		take.Audio = stretch{listed.file, take.Start, take.End}
-		l.data.Takes = append(l.data.Takes, take)
+		take.Audio = stretch{listed, take.Start, take.End}
 	}
 	l.warnOfUnused(exclude)
 	if err := t.CheckCommas(slice.Map(times.columns, func(c timeColumn) int { return c.index })); err != nil {
@@ -78,24 +92,16 @@ func (t *table) pathIn(row sheet.Row) string {
 	return path.Clean(norm.NFC.String(slashed(row.Cells[t.index["path"]])))
 }
 
-type listedFile struct {
-	*file
-	rate int // known only where the manifest counts samples
-}
-
-func (l *loader) locate(t *table, row sheet.Row, needRate bool) (listedFile, error) {
+func (l *loader) locate(t *table, row sheet.Row) (*file, error) {
 	typed := row.Cells[t.index["path"]]
 	path, found := l.disk.Find(l.dir, typed)
 	switch {
 	case typed == "":
-		return listedFile{}, t.Errorf(row, "the path is empty; fill it in or delete the row")
+		return nil, t.Errorf(row, "the path is empty; fill it in or delete the row")
 	case !found:
-		return listedFile{}, t.missingFile(row, path)
-	case !needRate:
-		return listedFile{file: l.file(path).file}, nil
+		return nil, t.missingFile(row, path)
 	}
-	header, err := l.file(path).Header()
-	return listedFile{l.file(path).file, header.Rate}, err
+	return l.file(path).file, nil
 }
 
 // MisplacedRoot is the error for a manifest whose paths begin in another folder than its own.
