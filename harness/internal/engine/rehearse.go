@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"earmark/harness/dataset"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/study"
 	"earmark/harness/internal/validity/leak"
 )
@@ -15,9 +16,22 @@ type Rehearsal struct {
 	Twins  []leak.Twins   // among those takes
 }
 
-// Rehearse carries out the plan without training or scoring. It reads and checks every take as
-// [Plan.Observe] does, and refuses what that refuses.
-func (p *Plan) Rehearse(ctx context.Context, progress Progress) (*Rehearsal, error) {
+// Rehearse reads and checks every take as [Plan.Observe] does, and refuses what that refuses.
+// It trains and scores only if there are at most that many takes.
+func (p *Plan) Rehearse(ctx context.Context, mostTrained int, progress Progress) (_ *Rehearsal, err error) {
+	first := p.evaluations[0].parts[0].training
+	if len(first.Takes) <= mostTrained {
+		_, err = p.Observe(ctx, Options{Progress: progress})
+	} else {
+		err = p.readOnly(ctx, progress)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Rehearsal{slice.Map(p.evaluations, (*evaluation).findings), first.Takes, first.twins}, nil
+}
+
+func (p *Plan) readOnly(ctx context.Context, progress Progress) error {
 	for _, r := range p.readings.all {
 		r.rehearsed = true
 	}
@@ -27,15 +41,7 @@ func (p *Plan) Rehearse(ctx context.Context, progress Progress) (*Rehearsal, err
 		}
 	}
 	if err := p.restore(ctx, nil, progress); err != nil {
-		return nil, err
+		return err
 	}
-	if err := execute(ctx, p.jobs.all, Options{Progress: progress}, saveIn(nil)); err != nil {
-		return nil, err
-	}
-	first := p.evaluations[0].parts[0].training
-	rehearsal := &Rehearsal{Takes: first.Takes, Twins: first.twins}
-	for _, v := range p.evaluations {
-		rehearsal.Points = append(rehearsal.Points, v.findings())
-	}
-	return rehearsal, nil
+	return execute(ctx, p.jobs.all, Options{Progress: progress}, saveIn(nil))
 }

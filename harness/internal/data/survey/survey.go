@@ -109,7 +109,7 @@ func (s *Survey) takeExperiment(ctx context.Context) error {
 	if err := s.listen(ctx, s.Data.Takes, first.Audio.Channel); err != nil {
 		return err
 	}
-	rehearsal, refusal := s.rehearse(ctx, e)
+	rehearsal, refusal := s.rehearse(ctx, e, 0)
 	if refusal == nil {
 		s.listCopies(rehearsal)
 	}

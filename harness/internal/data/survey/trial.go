@@ -119,7 +119,8 @@ func (s *Survey) trySystem(ctx context.Context, d draft) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	rehearsal, err := s.rehearse(ctx, e)
+	const fewTakes = 200 // a classifier may lack some, which only training shows
+	rehearsal, err := s.rehearse(ctx, e, fewTakes)
 	if err == nil {
 		return &trial{draft: d, Rehearsal: rehearsal}, nil
 	}
@@ -131,9 +132,8 @@ func (s *Survey) trySystem(ctx context.Context, d draft) (*trial, error) {
 	return lower, err
 }
 
-// rehearse does what a run does before it trains. With so few takes that a classifier may lack some, it trains too.
-func (s *Survey) rehearse(ctx context.Context, e *experiment.Experiment) (*engine.Rehearsal, error) {
-	const fewTakes = 200
+// rehearse does what a run does before it trains. It trains too, if there are at most that many takes.
+func (s *Survey) rehearse(ctx context.Context, e *experiment.Experiment, mostTrained int) (*engine.Rehearsal, error) {
 	plan, err := engine.NewPlan(ctx, e)
 	if err != nil {
 		return nil, err
@@ -141,14 +141,7 @@ func (s *Survey) rehearse(ctx context.Context, e *experiment.Experiment) (*engin
 	if ctx, err = plan.Fit(ctx); err != nil {
 		return nil, err
 	}
-	rehearsal, err := plan.Rehearse(ctx, s.Progress)
-	if err != nil || len(rehearsal.Takes) > fewTakes || IsExperiment(s.Path) {
-		return rehearsal, err
-	}
-	if plan, err = engine.NewPlan(ctx, e); err == nil {
-		_, err = plan.Observe(ctx, engine.Options{Progress: s.Progress})
-	}
-	return rehearsal, err
+	return plan.Rehearse(ctx, mostTrained, s.Progress)
 }
 
 // report notes a run's warnings, or why it stops.
