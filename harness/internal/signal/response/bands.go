@@ -2,7 +2,6 @@ package response
 
 import (
 	"math"
-	"slices"
 
 	"earmark/harness/internal/kernel"
 )
@@ -49,29 +48,6 @@ func (r *Response) Bands(filters []kernel.Filter) (gains, variances []float32) {
 		gains, variances = append(gains, float32(10*math.Log10(gain/level))), append(variances, float32(variance))
 	}
 	return gains, variances
-}
-
-// Range returns the lowest and the highest frequency at which the probe was heard, as shares of the sample rate.
-// There it stands 10 dB above the error, and at most 50 dB below the strongest frequency.
-func (r *Response) Range() (low, high float64) {
-	var bands []band
-	var strongest float64
-	width := r.frame() / r.gate
-	flat := slices.Repeat([]float32{1}, width)
-	for first := 0; first+width < len(r.spectrum); first += width {
-		b := r.band(kernel.Filter{First: first, Weights: flat})
-		if b.gain < 10*b.floor {
-			b.gain = 0
-		}
-		bands, strongest = append(bands, b), max(strongest, b.gain)
-	}
-	heard := func(b band) bool { return b.gain > 1e-5*strongest }
-	first := max(0, slices.IndexFunc(bands, heard))
-	for len(bands) > 0 && !heard(bands[len(bands)-1]) {
-		bands = bands[:len(bands)-1]
-	}
-	step := float64(width) / float64(r.frame())
-	return float64(first) * step, float64(len(bands)) * step
 }
 
 // band is a mean power gain, less what noise adds to it. Its variance is gain*slope + floor².

@@ -38,7 +38,7 @@ func TestFaultsAreNamed(t *testing.T) {
 	}
 }
 
-func TestPlaceNoiseAndRangeAreTold(t *testing.T) {
+func TestPlaceAndNoiseAreTold(t *testing.T) {
 	probe := white(rate, 1)
 	narrow := audio.Resample(audio.Resample(audio.Signal{Rate: rate, Samples: through(probe)}, rate/2), rate).Samples
 	take := slices.Concat(silence(5000), narrow, silence(3000))
@@ -46,9 +46,6 @@ func TestPlaceNoiseAndRangeAreTold(t *testing.T) {
 	r := estimate(t, probe, take)
 	if apart(r.From, 5000) > 4 || apart(r.To, 5000+rate) > 4 || math.Abs(r.SNR-20) > 0.5 {
 		t.Errorf("heard from %d to %d at %.1f dB, want from 5000 to 21000 at 20 dB", r.From, r.To, r.SNR)
-	}
-	if low, high := r.Range(); low > 0.01 || math.Abs(high-0.25) > 0.025 {
-		t.Errorf("heard from %.3f to %.3f of the rate, want from 0 to 0.25", low, high)
 	}
 }
 
