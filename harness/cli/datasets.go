@@ -70,11 +70,7 @@ Running on those files gives the same numbers as running in memory, and is label
 				return err
 			}
 			bar := newProgress(cmd.ErrOrStderr())
-			takes := 0
-			err := source.WriteSimulated(cmd.Context(), kind, users, seed, dir, func(done, total int) {
-				takes = total
-				bar.Update("simulating", done, total)
-			})
+			takes, err := source.WriteSimulated(cmd.Context(), kind, users, seed, dir, bar.Update)
 			bar.Close()
 			if err == nil {
 				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s to %s\n", wording.Count(takes, "simulated take"), dir)

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 
 	"earmark/harness/audio"
 	"earmark/harness/internal/data/simulate"
+	"earmark/harness/internal/store/staging"
 )
 
 func probeCommand() *cobra.Command {
@@ -36,7 +36,7 @@ func probeCommand() *cobra.Command {
 			if _, err := fromFlags[audio.Settings](fmt.Sprint("rate=", cmp.Or(rate, -1))); err != nil {
 				return err
 			}
-			if _, err := os.Lstat(path); err == nil {
+			if staging.Exists(path) {
 				return fmt.Errorf("%s exists, and is left as it is; name another file", path)
 			}
 			renderer, err := simulate.NewRenderer(*rendering, seed)

@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"earmark/harness/internal/base/lfs"
 	"earmark/harness/internal/base/wording"
@@ -40,16 +39,9 @@ func Evaluate(ctx context.Context, paths []string, how Reading) (*study.Result, 
 		}
 		defer r.Close() //nolint:errcheck // it is only read
 		defer context.AfterFunc(ctx, func() { _ = r.Close() })()
-		f := newFile(path, r, how)
-		if info, err := r.Stat(); err == nil {
-			const mostExpected = 1 << 26
-			lineBytes := max(len(f.opening)/(1+bytes.Count(f.opening, []byte("\n"))), 2)
-			f.expectedLines = int(min(info.Size()/int64(lineBytes), mostExpected))
-		}
-		if sheet.IsWorkbook(f.opening) {
-			if f, err = readWorkbook(path, how); err != nil {
-				return nil, err
-			}
+		f, err := openFile(r, how)
+		if err != nil {
+			return nil, err
 		}
 		files = append(files, f)
 	}
@@ -57,25 +49,26 @@ func Evaluate(ctx context.Context, paths []string, how Reading) (*study.Result, 
 	return run, cmp.Or(ctx.Err(), err)
 }
 
-// readWorkbook returns a workbook's sheet as a file of CSV.
-func readWorkbook(path string, how Reading) (*file, error) {
-	content, err := sheet.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
+// openFile reads as far as the opening.
+func openFile(opened *os.File, how Reading) (*file, error) {
 	var sheets []string
 	if how.Sheet != "" {
 		sheets = []string{how.Sheet}
 	}
-	pages, warnings, err := sheet.Decode(path, content, sheets, countKnown)
+	content, warnings, err := sheet.Unpack(opened, sheets, countKnown)
 	if _, several := errors.AsType[*sheet.SeveralSheets](err); several {
 		return nil, fmt.Errorf("%w; name one with --sheet", err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	f := newFile(path, strings.NewReader(pages[0].Text), how)
+	f := newFile(opened.Name(), content, how)
 	f.warnings = warnings
+	if info, err := opened.Stat(); err == nil {
+		const mostExpected = 1 << 26
+		lineBytes := max(len(f.opening)/(1+bytes.Count(f.opening, []byte("\n"))), 2)
+		f.expectedLines = int(min(info.Size()/int64(lineBytes), mostExpected))
+	}
 	return f, nil
 }
 

@@ -16,8 +16,6 @@ import (
 	"strings"
 
 	"github.com/zeebo/xxh3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"earmark/harness/internal/data/sheet"
 )
@@ -47,8 +45,7 @@ type file struct {
 
 func newFile(name string, r io.Reader, how Reading) *file {
 	hash := xxh3.New()
-	hashed := bufio.NewReaderSize(io.TeeReader(r, hash), MaxLineBytes)
-	text := &newlines{Reader: transform.NewReader(hashed, unicode.BOMOverride(transform.Nop))}
+	text := sheet.Decoded(bufio.NewReaderSize(io.TeeReader(r, hash), MaxLineBytes))
 	f := &file{name: name, text: bufio.NewReaderSize(text, MaxLineBytes), hash: hash}
 	f.distances, f.subset = how.Distances, how.Subset
 	start, _ := f.text.Peek(MaxLineBytes) // an error comes again on reading
@@ -137,29 +134,6 @@ func (f *file) eachLine(l scheme, read func(fields [][]byte) error) error {
 			MaxLineBytes)
 	}
 	return scanner.Err()
-}
-
-// newlines turns CRLF and CR into LF.
-type newlines struct {
-	io.Reader
-	afterCR bool
-}
-
-func (r *newlines) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	if !r.afterCR && bytes.IndexByte(p[:n], '\r') < 0 {
-		return n, err
-	}
-	kept := p[:0]
-	for _, b := range p[:n] {
-		if b == '\r' {
-			kept = append(kept, '\n')
-		} else if b != '\n' || !r.afterCR {
-			kept = append(kept, b)
-		}
-		r.afterCR = b == '\r'
-	}
-	return len(kept), err
 }
 
 // splitFields appends a line's fields. A comment has none, nor has a line of empty fields.

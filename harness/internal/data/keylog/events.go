@@ -13,6 +13,7 @@ import (
 
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/sheet"
 )
 
 type event int
@@ -32,7 +33,7 @@ var eventNames = map[event]*regexp.Regexp{
 
 func eventOf(cell string) event {
 	for kind := pressed; kind <= otherEvent && len(cell) < 30; kind++ {
-		if eventNames[kind].MatchString(simplify(cell)) {
+		if eventNames[kind].MatchString(sheet.Simplify(cell)) {
 			return kind
 		}
 	}
@@ -43,7 +44,7 @@ func (l *layout) eventIn(cells []string) event {
 	cell := cells[l.columns[eventRole]]
 	if l.events[cell] == noEvent {
 		l.events[cell] = eventOf(cell)
-		l.mayInvert = l.mayInvert || simplify(cell) == "0" || simplify(cell) == "false"
+		l.mayInvert = l.mayInvert || sheet.Simplify(cell) == "0" || sheet.Simplify(cell) == "false"
 	}
 	return l.events[cell]
 }

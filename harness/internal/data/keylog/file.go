@@ -2,16 +2,13 @@ package keylog
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
-	"io"
 	"iter"
 	"os"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"earmark/harness/internal/data/sheet"
 )
@@ -21,14 +18,13 @@ const sampled = sheet.MaxPreamble + 200
 
 // file streams a log. It is not read as CSV, since loggers seldom quote a key that is a comma or a quotation mark.
 type file struct {
-	*layout  // nil if the file is no key log
+	*layout
 	path     string
 	lines    *bufio.Scanner
 	ahead    []string // read, but not yet given out
 	line     int
 	firstRow int // its line
 	err      error
-	close    func()
 
 	takes []*take
 	keyboard
@@ -42,75 +38,35 @@ type Header struct {
 
 // Recognise returns nil for a file that is no key log.
 func Recognise(path string, sheets ...string) *Header {
-	f, err := open(path, sheets)
+	opened, err := os.Open(path)
 	if err != nil {
 		return nil // whoever reads it next reports that
 	}
-	defer f.close()
-	if f.layout == nil {
+	defer opened.Close() //nolint:errcheck // it is only read
+	f, err := begin(opened, sheets)
+	if err != nil {
 		return nil
 	}
 	return &f.Header
 }
 
-func open(path string, sheets []string) (*file, error) {
-	opened, err := os.Open(path)
+// begin reads as far as it takes to find the layout.
+func begin(opened *os.File, sheets []string) (*file, error) {
+	content, _, err := sheet.Unpack(opened, sheets, func(cells []string) int { return byName(cells).count() })
 	if err != nil {
 		return nil, err
 	}
-	f := &file{path: path, close: func() { _ = opened.Close() }} // it is only read
-	text, err := textOf(path, bufio.NewReader(opened), sheets)
-	if err == nil {
-		err = f.begin(text)
-	}
-	if err != nil {
-		f.close()
-	}
-	return f, err
-}
-
-func textOf(path string, opened *bufio.Reader, sheets []string) (io.Reader, error) {
-	if start, _ := opened.Peek(4); !sheet.IsWorkbook(start) { // a shorter file is none
-		return transform.NewReader(opened, unicode.BOMOverride(unicode.UTF8.NewDecoder())), nil
-	}
-	content, err := sheet.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	pages, _, err := sheet.Decode(path, content, sheets, func(cells []string) int { return byName(cells).count() })
-	if err == nil && len(pages) > 1 {
-		err = fmt.Errorf("%s: a key log is one sheet; name one in dataset.sheets", path)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return strings.NewReader(pages[0].Text), nil
-}
-
-func (f *file) begin(text io.Reader) error {
-	f.lines = bufio.NewScanner(text)
+	f := &file{path: opened.Name(), lines: bufio.NewScanner(unicode.UTF8.NewDecoder().Reader(sheet.Decoded(content)))}
 	f.lines.Buffer(nil, sheet.MaxLineBytes)
-	f.lines.Split(splitLines)
 	for len(f.ahead) < sampled && f.lines.Scan() {
 		f.ahead = append(f.ahead, f.lines.Text())
 	}
-	if f.layout, f.line = findLayout(f.ahead); f.layout != nil {
-		f.ahead, f.firstRow, f.numbers = f.ahead[f.line:], f.line+1, map[[2]string]int32{}
+	f.layout, f.line = findLayout(f.ahead)
+	f.ahead, f.firstRow, f.numbers = f.ahead[f.line:], f.line+1, map[[2]string]int32{}
+	if f.fail(f.lines.Err()); f.err == nil && f.layout == nil {
+		f.err = fmt.Errorf("%s is no key log, which has the columns key, down and up, or key, event and time", f.path)
 	}
-	f.fail(f.lines.Err())
-	return f.err
-}
-
-// splitLines ends a line as Unix, Windows or an old Mac does.
-func splitLines(data []byte, atEOF bool) (int, []byte, error) {
-	end := bytes.IndexByte(data, '\n')
-	if end < 0 {
-		end = len(data)
-	}
-	if at := bytes.IndexByte(data[:end], '\r'); at >= 0 && at+1 < end {
-		return at + 1, data[:at], nil
-	}
-	return bufio.ScanLines(data, atEOF)
+	return f, f.err
 }
 
 func (f *file) next() (line string, ok bool) {

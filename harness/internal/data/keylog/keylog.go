@@ -6,6 +6,7 @@ package keylog
 import (
 	"fmt"
 	"math"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,13 +52,14 @@ func (e entry) time() float64 {
 
 // Read returns a file's takes. Each has Keys, the labels that the file has columns for, and the Path NAME:LINE.
 func Read(path, name string, o Options) ([]dataset.Take, error) {
-	f, err := open(path, o.Sheets)
+	opened, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	defer f.close()
-	if f.layout == nil {
-		return nil, fmt.Errorf("%s is no key log, which has the columns key, down and up, or key, event and time", path)
+	defer opened.Close() //nolint:errcheck // it is only read
+	f, err := begin(opened, o.Sheets)
+	if err != nil {
+		return nil, err
 	}
 	if f.fail(f.findLabels(o)); f.err == nil {
 		f.readTakes(name, o.Fold)

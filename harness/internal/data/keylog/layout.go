@@ -8,6 +8,7 @@ import (
 
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/sheet"
 )
 
 // role is what a column of a log holds.
@@ -27,8 +28,8 @@ const (
 const (
 	when = `(timestamps|timestamp|times|time|ts|t|at)?`
 	// inUnit has a group for each unit that a name can state. One such as 10us is left to the times themselves.
-	inUnit = `(in)?((?P<s>s|sec|seconds)|(?P<ms>ms|msec|millis|milliseconds)|(?P<us>us|µs|microseconds)|` +
-		`(?P<ns>ns|nanos|nanoseconds)|10+[muµn]s)?`
+	inUnit = `(in)?((?P<s>s|sec|seconds)|(?P<ms>ms|msec|millis|milliseconds)|(?P<us>us|μs|microseconds)|` +
+		`(?P<ns>ns|nanos|nanoseconds)|10+[muμn]s)?`
 )
 
 // usualNames match a column's name in lower case and without punctuation.
@@ -43,14 +44,11 @@ var usualNames = [roles]*regexp.Regexp{
 }
 
 var (
-	textName    = regexp.MustCompile(`sentence|input|(\b|_)text|phrase|word|prompt|typed|stimulus|answer|\bpin\b`)
-	takeName    = whole(`(testsection|sample|sentence|repetition|rep|trial|attempt)(id|no|number|index)|sample`)
-	punctuation = regexp.MustCompile(`[^\pL\d]`)
+	textName = regexp.MustCompile(`sentence|input|(\b|_)text|phrase|word|prompt|typed|stimulus|answer|\bpin\b`)
+	takeName = whole(`(testsection|sample|sentence|repetition|rep|trial|attempt)(id|no|number|index)|sample`)
 )
 
 func whole(expression string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + expression + `)$`) }
-
-func simplify(name string) string { return punctuation.ReplaceAllString(strings.ToLower(name), "") }
 
 // layout says how a file's lines are read.
 type layout struct {
@@ -77,7 +75,7 @@ func (l *layout) count() int {
 
 func byName(header []string) *layout {
 	l := &layout{Header: Header{Names: slice.Map(header, strings.TrimSpace)}, events: map[string]event{}}
-	simple := slice.Map(header, simplify)
+	simple := slice.Map(header, sheet.Simplify)
 	for r, usual := range usualNames {
 		l.columns[r] = slices.IndexFunc(simple, usual.MatchString)
 	}
@@ -86,7 +84,7 @@ func byName(header []string) *layout {
 
 // statedUnit is the one that a column's name ends in, if any.
 func (l *layout) statedUnit(r role) string {
-	for i, found := range usualNames[r].FindStringSubmatch(simplify(l.Names[l.columns[r]])) {
+	for i, found := range usualNames[r].FindStringSubmatch(sheet.Simplify(l.Names[l.columns[r]])) {
 		if unit := usualNames[r].SubexpNames()[i]; unit != "" && found != "" {
 			return unit
 		}
@@ -98,7 +96,7 @@ func (l *layout) statedUnit(r role) string {
 func (l *layout) findLabels(o Options) error {
 	found := o.Roles(l.Names)
 	if _, ok := found["take"]; !ok {
-		if at := slices.IndexFunc(slice.Map(l.Names, simplify), takeName.MatchString); at >= 0 {
+		if at := slices.IndexFunc(slice.Map(l.Names, sheet.Simplify), takeName.MatchString); at >= 0 {
 			found["take"] = at
 		}
 	}

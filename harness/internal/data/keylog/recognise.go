@@ -60,10 +60,7 @@ func tryLayout(lines []string, separator byte, named bool) (l *layout, header in
 	case named:
 		return nil, 0
 	default:
-		names = make([]string, slice.Median(slice.Map(lines, func(line string) int { return len(split(line)) })))
-		for i := range names {
-			names[i] = "column" + strconv.Itoa(i+1)
-		}
+		names = sheet.Unnamed(slice.Median(slice.Map(lines, func(line string) int { return len(split(line)) })))
 	}
 	l = byName(names)
 	if l.separator = separator; len(names) < 2 || named && l.count() < 2 {
@@ -267,7 +264,7 @@ var (
 
 // RowsAreKeys reports whether a table seems to have a row for each key or event, though it is not read as a log.
 func RowsAreKeys(header []string, rows []sheet.Row) bool {
-	names := slice.Map(header, simplify)
+	names := slice.Map(header, sheet.Simplify)
 	isTimed := slices.ContainsFunc(names, typingTime.MatchString)
 	for i := 0; i < len(names) && len(names) <= mostColumns; i++ {
 		cells := slice.Map(rows[:min(len(rows), sampled)], func(row sheet.Row) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -28,4 +29,14 @@ func Gist(label string) string {
 		plain = "-" + plain
 	}
 	return cmp.Or(plain, label)
+}
+
+// Simplify returns a column's name without case, spaces or punctuation.
+func Simplify(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFKC.String(name))
 }

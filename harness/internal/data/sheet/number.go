@@ -140,7 +140,7 @@ func (s *Sheet) Spread(column int, remedy string) ([]int, error) {
 // where each one is. A name such as x[2] may be a place in a column of lists. The advice ends the
 // error for a name that is missing.
 func ReadColumns(path string, names []string, advice string) (s *Sheet, columns []int, err error) {
-	s, err = Read(path, func(cells []string) (known int) {
+	s, err = ReadAll([]string{path}, nil, func(cells []string) (known int) {
 		for _, name := range names {
 			if find(cells, name) >= 0 || find(cells, strings.TrimSuffix(name, "[1]")) >= 0 {
 				known++

@@ -1,13 +1,12 @@
 package sheet
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"earmark/harness/internal/base/lfs"
 )
@@ -35,31 +34,17 @@ func (p Page) Name() string {
 	return p.File + "[" + p.Sheet + "]"
 }
 
-// ReadFile reads a regular file within [MaxBytes].
-func ReadFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a file", path)
-	case info.Size() > MaxBytes:
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, MaxBytes>>20)
-	}
-	return os.ReadFile(path)
-}
-
 const saveAgain = `save it as a plain .xlsx, or as "CSV UTF-8"`
-
-// IsWorkbook reports whether a file begins as a workbook of any age does.
-func IsWorkbook(content []byte) bool { return isArchive(content) || isOldWorkbook(content) }
 
 func isArchive(content []byte) bool     { return bytes.HasPrefix(content, []byte("PK\x03\x04")) }
 func isOldWorkbook(content []byte) bool { return bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")) }
 
-// Decode returns a file's pages. The sheets apply to a workbook, as in [ReadAll].
-func Decode(file string, content []byte, sheets []string, known Known) (_ []Page, warnings []string, _ error) {
+// readPages reads a file. The sheets apply to a workbook, as in [ReadAll].
+func readPages(file string, sheets []string, known Known) (_ []Page, warnings []string, _ error) {
+	content, err := ReadFile(file)
 	switch {
+	case err != nil:
+		return nil, nil, err
 	case lfs.IsPointer(content):
 		return nil, nil, fmt.Errorf("%s: %w", file, lfs.ErrPointer)
 	case isArchive(content):
@@ -74,24 +59,20 @@ func Decode(file string, content []byte, sheets []string, known Known) (_ []Page
 	return []Page{newPage(file, text, known)}, nil, nil
 }
 
-// Text returns UTF-8 with Unix line ends. The remedy is for another encoding.
-func Text(file string, content []byte, remedy string) (string, error) {
-	content, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+// Unpack returns a file's content as it is or, if that is a workbook, one of its sheets as CSV.
+func Unpack(file *os.File, sheets []string, known Known) (_ io.Reader, warnings []string, _ error) {
+	content := bufio.NewReader(file)
+	if start, _ := content.Peek(4); !isArchive(start) && !isOldWorkbook(start) { // a shorter file is neither
+		return content, nil, nil
+	}
+	pages, warnings, err := readPages(file.Name(), sheets, known)
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", file, err)
+		return nil, nil, err
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(string(content), "\r\n", "\n"), "\r", "\n")
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		switch {
-		case strings.Contains(line, "\uFFFD"), strings.Contains(line, "\x00"):
-			return "", fmt.Errorf("%s:%d: this is not UTF-8 text; %s", file, number, remedy)
-		case len(line) > MaxLineBytes:
-			return "", fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", file, number, MaxLineBytes>>20)
-		}
+	if len(pages) > 1 {
+		return nil, nil, fmt.Errorf("%s is read as one sheet; name one in dataset.sheets", file.Name())
 	}
-	return text, nil
+	return strings.NewReader(pages[0].Text), warnings, nil
 }
 
 // MaxPreamble is how many lines may stand above the header.

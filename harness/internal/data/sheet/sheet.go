@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"earmark/harness/internal/base/slice"
 )
 
 // Limits on one table.
@@ -37,19 +39,12 @@ type Row struct {
 // Known counts the column names that the caller knows among a line's cells. The header has the most.
 type Known func(cells []string) int
 
-// Read reads a file.
-func Read(path string, known Known) (*Sheet, error) { return ReadAll([]string{path}, nil, known) }
-
 // ReadAll reads files as one table, matching their columns by name. Of a workbook it reads the
 // named sheets or, without names, the only one that could be the table.
 func ReadAll(paths, sheets []string, known Known) (*Sheet, error) {
 	s := &Sheet{Name: paths[0]}
 	for _, path := range paths {
-		content, err := ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		pages, warnings, err := Decode(path, content, sheets, known)
+		pages, warnings, err := readPages(path, sheets, known)
 		if err != nil {
 			return nil, err
 		}
@@ -85,10 +80,7 @@ func (p Page) parse(headerless bool) (*Sheet, error) {
 	s := &Sheet{Name: p.Name(), Header: p.header.Row, separator: p.header.Separator}
 	body := p.Text[p.header.End:]
 	if headerless {
-		body, s.Header = p.Text[p.header.Start:], Row{Line: p.header.Line - 1}
-		for i := range p.header.Cells {
-			s.Header.Cells = append(s.Header.Cells, "column"+strconv.Itoa(i+1))
-		}
+		body, s.Header = p.Text[p.header.Start:], Row{Line: p.header.Line - 1, Cells: Unnamed(len(p.header.Cells))}
 	}
 	switch {
 	case len(s.Header.Cells) == 0:
@@ -109,6 +101,15 @@ func (p Page) parse(headerless bool) (*Sheet, error) {
 		return nil, s.Errorf(last, "%q looks like a summary of the rows above; delete the row", first)
 	}
 	return s, nil
+}
+
+// Unnamed stands in for the header of a table that has none.
+func Unnamed(columns int) []string {
+	names := make([]string, columns)
+	for i := range names {
+		names[i] = "column" + strconv.Itoa(i+1)
+	}
+	return names
 }
 
 var summary = regexp.MustCompile(`(?i)^((grand )?totals?|sum|average|mean):?$`)
@@ -157,6 +158,11 @@ func (s *Sheet) Column(name string) int {
 		s.Rows[i].Cells = append(s.Rows[i].Cells, "")
 	}
 	return len(s.Header.Cells) - 1
+}
+
+// Cells returns those of a column.
+func (s *Sheet) Cells(column int) []string {
+	return slice.Map(s.Rows, func(row Row) string { return row.Cells[column] })
 }
 
 // Lacks reports whether the row's page has no such column.

@@ -54,7 +54,7 @@ func TestCellsOfAWorkbook(t *testing.T) {
 			book.SetSheetRow("Sheet1", "B3", &[]string{"user", "x"}),
 			book.SetSheetRow("Sheet1", "B5", &[]any{"ann", c.value}),
 			book.SetCellStyle("Sheet1", "C5", "C5", style))
-		s, err := Read(path, knowsUser)
+		s, err := ReadAll([]string{path}, nil, knowsUser)
 		if err != nil || len(s.Rows) != 1 || s.Rows[0].Line != 5 || s.Rows[0].Cells[2] != c.want {
 			t.Errorf("want %q on line 5, got %+v, %v", c.want, s, err)
 		}
@@ -67,7 +67,7 @@ func TestMergedCells(t *testing.T) {
 		book.SetSheetCol("Sheet1", "A1", &[]string{"take", "1", "2", "1"}),
 		book.SetSheetCol("Sheet1", "B1", &[]string{"user", "ann", "", "bo"}),
 		book.MergeCell("Sheet1", "B2", "B3"))
-	s, err := Read(path, knowsUser)
+	s, err := ReadAll([]string{path}, nil, knowsUser)
 	if err != nil || fmt.Sprint(s.Rows) != "[{2 [1 ann] 0} {3 [2 ann] 0} {4 [1 bo] 0}]" {
 		t.Error(s, err)
 	}
@@ -80,7 +80,7 @@ func TestSheetsOfAWorkbook(t *testing.T) {
 		return errors.Join(err, book.SetSheetCol(sheet, "A1", &cells))
 	}
 	users := func(change error) string {
-		s, err := Read(saved(t, book, change), knowsUser)
+		s, err := ReadAll([]string{saved(t, book, change)}, nil, knowsUser)
 		if err != nil {
 			return err.Error()
 		}

@@ -45,6 +45,7 @@ func TestFolders(t *testing.T) {
 			`exclude: [a/1/2.wav, old, "b/*", probe.wav]`, "a/1/1 less 4"},
 		{"exclude in vain", "a/1/1.wav", `exclude: x.wav`, `a/1/1; warning: …"x.wav" matches no file`},
 		{"exclude all", "a/1/1.wav", `exclude: "*"`, `error: …leaves no take`},
+		{"exclude all tables", "a.csv", `pattern: "{user}.csv", exclude: "*"`, `error: …leaves no take`},
 		{"blocks of two", "a/1.wav a/2.wav a/10.wav", `pattern: "{user}/{take}.wav", sessions: {takes: 2}`,
 			"a/1/1 a/1/2 a/2/10"},
 		{"two blocks", "a/1.wav a/2.wav a/3.wav a/4.wav",

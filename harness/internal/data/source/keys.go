@@ -77,7 +77,7 @@ func (l *loader) isLog(file string) bool {
 
 // readLogs returns the takes of each file. They have the file's labels, which win over their own.
 func (l *loader) readLogs(ctx context.Context, paths []string, files []dataset.Take) ([][]dataset.Take, error) {
-	options := keylog.Options{Roles: l.Columns.inLog, Labels: l.Columns.Labels, Fold: norm.NFC.String, Sheets: l.Sheets}
+	options := keylog.Options{Roles: l.Columns.places, Labels: l.Columns.Labels, Fold: norm.NFC.String, Sheets: l.Sheets}
 	if l.Lookalikes == Same {
 		options.Fold = sheet.Gist
 	}
@@ -97,18 +97,6 @@ func (l *loader) readLogs(ctx context.Context, paths []string, files []dataset.T
 	})
 }
 
-func (c Columns) inLog(header []string) map[string]int {
-	index := map[string]int{}
-	for _, r := range c.roles()[:len(dataset.Identifying)] {
-		if found := r.find(slice.Map(header, simplify)); found != nil {
-			index[r.name] = found[0]
-		} else if r.given != "" {
-			index[r.name] = -1
-		}
-	}
-	return index
-}
-
 // listLogs makes the takes of some logs the dataset.
 func (l *loader) listLogs(ctx context.Context, paths []string, files []dataset.Take) error {
 	logs, err := l.readLogs(ctx, paths, files)
@@ -116,33 +104,28 @@ func (l *loader) listLogs(ctx context.Context, paths []string, files []dataset.T
 		return err
 	}
 	l.data.Takes = slices.Concat(logs...)
-	shared := maps.Clone(l.data.Takes[0].Labels)
+	holders := map[string]int{}
 	for _, take := range l.data.Takes {
 		if take.User == "" {
 			return fmt.Errorf("%s: the key log does not say who typed; name its column in dataset.columns.user, "+
 				`or let the files' names say it, as with pattern: "{session}/{user}.csv"`, take.Path)
 		}
-		keepOnly(shared, take.Labels)
+		for label := range take.Labels {
+			holders[label]++
+		}
 	}
-	for _, take := range l.data.Takes {
-		keepOnly(take.Labels, shared)
+	for _, take := range l.data.Takes { // a label is one that every take has
+		maps.DeleteFunc(take.Labels, func(label, _ string) bool { return holders[label] < len(l.data.Takes) })
 	}
 	return nil
-}
-
-func keepOnly(labels, among map[string]string) {
-	maps.DeleteFunc(labels, func(name, _ string) bool {
-		_, kept := among[name]
-		return !kept
-	})
 }
 
 // joinKeys gives each recording its keys. A log that nobody asked for may be of something else, and stops nothing.
 func (l *loader) joinKeys(ctx context.Context) error {
 	if l.Keys != "" {
-		keys, found := string(l.Keys), l.hasKeysAt(string(l.Keys))
-		if !found && l.hasKeysAt(filepath.Join(l.dir, filepath.Base(keys))) {
-			keys = filepath.Join(l.dir, filepath.Base(keys))
+		keys := string(l.Keys)
+		if beside := filepath.Join(l.dir, filepath.Base(keys)); !l.hasKeysAt(keys) && l.hasKeysAt(beside) {
+			keys = beside
 		}
 		return l.pairKeys(ctx, keys)
 	}

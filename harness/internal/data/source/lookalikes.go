@@ -9,11 +9,8 @@ import (
 	"earmark/harness/internal/data/sheet"
 )
 
-// The values of dataset.lookalikes.
-const (
-	Same      = "same"
-	Different = "different"
-)
+// Same is the value of dataset.lookalikes that makes them one.
+const Same = "same"
 
 // respell gives users and sessions that look alike their commonest spelling, if the settings say they are the same.
 func (l *loader) respell(lists ...[]dataset.Take) {

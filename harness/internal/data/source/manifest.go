@@ -22,13 +22,12 @@ func (t *table) listsFiles() bool {
 	numeric := slices.DeleteFunc(t.others("user", "session", "take", "start", "end"), func(column int) bool {
 		return t.shareOfNumbers(column) < 0.5
 	})
-	column, found := t.index["path"]
-	return found &&
-		(len(numeric) == 0 || len(numeric) <= mostNumericLabels && audio.HasSoundName(t.Rows[0].Cells[column]))
+	return t.has("path") &&
+		(len(numeric) == 0 || len(numeric) <= mostNumericLabels && audio.HasSoundName(t.pathIn(t.Rows[0])))
 }
 
 func (l *loader) listManifest(ctx context.Context, t *table) error {
-	if _, found := t.index["path"]; !found {
+	if !t.has("path") {
 		return t.missing("path")
 	}
 	times, err := t.findStretches()
@@ -163,13 +162,13 @@ func (l *loader) warnOfOverlooked(t *table) error {
 	others = slices.DeleteFunc(others, func(column int) bool {
 		name := t.Header.Cells[column]
 		return declared[column] || column >= t.ownColumns ||
-			strings.EqualFold(name, dates) || simplify(name) == "duration"
+			strings.EqualFold(name, dates) || sheet.Simplify(name) == "duration"
 	})
 	var missing []string
-	if _, found := t.index["session"]; !found && dates == "" {
+	if !t.has("session") && dates == "" {
 		missing = append(missing, "session: NAME")
 	}
-	if _, found := t.index["start"]; !found && t.mayHoldTimes(others) {
+	if !t.has("start") && t.mayHoldTimes(others) {
 		missing = append(missing, "start: NAME, end: NAME")
 	}
 	if len(others) > 0 && missing != nil {
@@ -184,9 +183,7 @@ func (l *loader) warnOfOverlooked(t *table) error {
 // mayHoldTimes reports whether two neighbours among the columns could be the takes' starts and ends.
 func (t *table) mayHoldTimes(columns []int) bool {
 	for i := 1; i < len(columns); i++ {
-		starts := slice.Map(t.Rows, func(row sheet.Row) string { return row.Cells[columns[i-1]] })
-		ends := slice.Map(t.Rows, func(row sheet.Row) string { return row.Cells[columns[i]] })
-		if AreStretches(starts, ends) {
+		if AreStretches(t.Cells(columns[i-1]), t.Cells(columns[i])) {
 			return true
 		}
 	}

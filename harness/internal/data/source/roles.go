@@ -4,9 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/data/sheet"
@@ -65,16 +62,6 @@ func (c Columns) roles() []role {
 	}
 }
 
-// simplify returns a column's name without case, spaces or punctuation.
-func simplify(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, norm.NFKC.String(name))
-}
-
 var word = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\pL+|\d+`)
 
 // wordsOf splits user_id, "User ID" and userId alike.
@@ -82,7 +69,7 @@ func wordsOf(name string) []string { return slice.Map(word.FindAllString(name, -
 
 // find returns the columns that have the best of the role's names. The header is simplified.
 func (r role) find(header []string) (columns []int) {
-	for _, names := range append([][]string{{simplify(r.given)}, {r.name}}, r.usual...) {
+	for _, names := range append([][]string{{sheet.Simplify(r.given)}, {r.name}}, r.usual...) {
 		for i, name := range header {
 			if name != "" && slices.Contains(names, name) {
 				columns = append(columns, i)
@@ -95,28 +82,29 @@ func (r role) find(header []string) (columns []int) {
 	return columns
 }
 
-// Roles returns the column that has a usual name for each of user, session, take, path, start and end.
-func Roles(header []string) map[string]int {
-	index, names := map[string]int{}, slice.Map(header, simplify)
-	for _, r := range (Columns{}).roles() {
+// places returns the first column of each role that has one, and -1 for one that the settings name in vain.
+func (c Columns) places(header []string) map[string]int {
+	index, names := map[string]int{}, slice.Map(header, sheet.Simplify)
+	for _, r := range c.roles() {
 		if found := r.find(names); found != nil {
 			index[r.name] = found[0]
+		} else if r.given != "" {
+			index[r.name] = -1
 		}
 	}
 	return index
 }
 
-// ReadSheet reads a manifest or table as text, whichever columns it lacks.
-func ReadSheet(path string, sheets ...string) (*sheet.Sheet, error) {
-	return sheet.ReadAll([]string{path}, sheets, countRoles(Columns{}.roles()))
+// known counts the roles that a line's cells name.
+func (c Columns) known(cells []string) int {
+	names := slice.Map(cells, sheet.Simplify)
+	return len(slice.Filter(c.roles(), func(r role) bool { return r.find(names) != nil }))
 }
 
-func countRoles(roles []role) sheet.Known {
-	return func(cells []string) (known int) {
-		names := slice.Map(cells, simplify)
-		for _, r := range roles {
-			known += min(1, len(r.find(names)))
-		}
-		return known
-	}
+// Roles returns the column that has a usual name for each of user, session, take, path, start and end.
+func Roles(header []string) map[string]int { return Columns{}.places(header) }
+
+// ReadSheet reads a manifest or table as text, whichever columns it lacks.
+func ReadSheet(path string, sheets ...string) (*sheet.Sheet, error) {
+	return sheet.ReadAll([]string{path}, sheets, Columns{}.known)
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 
@@ -118,14 +119,14 @@ func (s *simulatedSound) Load() (audio.Recording, error) { return s.sound(), nil
 
 // WriteSimulated saves a simulated dataset as USER/SESSION/TAKE.wav, with its timings and
 // a marker. The folder must be new or empty, and gets the whole dataset or nothing.
-// Progress, if not nil, is called by one goroutine at a time.
+// It returns the number of takes. Progress is called concurrently.
 func WriteSimulated(ctx context.Context, kind string, users, seed int, dir string,
-	progress func(done, total int)) error {
+	progress func(stage string, done, total int)) (int, error) {
 	set, err := simulate.New(kind, users, seed)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	return staging.Folder(dir, func(dir string) error {
+	return len(set.Takes), staging.Folder(dir, func(dir string) error {
 		note := "# This data is simulated. As long as this file lies here, earmark's results say so.\n"
 		note += setting.Encode(marker{kind, users, seed}).YAML()
 		if err := os.WriteFile(filepath.Join(dir, markerFile), []byte(note), 0o666); err != nil {
@@ -136,23 +137,14 @@ func WriteSimulated(ctx context.Context, kind string, users, seed int, dir strin
 				return err
 			}
 		}
-		var mutex sync.Mutex
-		done := 0
+		var done atomic.Int64
 		return parallel.For(ctx, len(set.Takes), func(i int) error {
 			path := filepath.Join(dir, simulatedPath(set.Takes[i]))
 			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 				return err
 			}
-			if err := audio.WriteWAV(path, set.Takes[i].Sound(), fmt.Sprint("earmark: ", set.Name)); err != nil {
-				return err
-			}
-			mutex.Lock()
-			defer mutex.Unlock()
-			done++
-			if progress != nil {
-				progress(done, len(set.Takes))
-			}
-			return nil
+			progress("simulating", int(done.Add(1)), len(set.Takes))
+			return audio.WriteWAV(path, set.Takes[i].Sound(), "earmark: "+set.Name)
 		})
 	})
 }

@@ -21,7 +21,8 @@ func sameSound(t *testing.T, a, b dataset.Source) bool {
 func TestWrittenEqualsInMemory(t *testing.T) {
 	for _, kind := range []string{"skull", "keystroke"} {
 		dir := filepath.Join(t.TempDir(), "new", "data")
-		must(t, WriteSimulated(t.Context(), kind, 1, 1, dir, nil))
+		_, err := WriteSimulated(t.Context(), kind, 1, 1, dir, func(string, int, int) {})
+		must(t, err)
 		memory, err := load(t, dir, "users: 1, simulate: "+kind)
 		must(t, err)
 		disk, err := load(t, dir, "path: .")
@@ -43,12 +44,12 @@ func TestWrittenEqualsInMemory(t *testing.T) {
 }
 
 func TestWriteSimulatedLosesNothingAndLeavesNothing(t *testing.T) {
-	err := WriteSimulated(t.Context(), "skull", 1, 1, folderOf(t, "mine.txt"), nil)
+	_, err := WriteSimulated(t.Context(), "skull", 1, 1, folderOf(t, "mine.txt"), nil)
 	expect(t, "", outline(nil, err), "error: …already holds mine.txt…")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	home := t.TempDir()
-	err = WriteSimulated(ctx, "keystroke", 1, 1, filepath.Join(home, "data"), func(int, int) { cancel() })
+	_, err = WriteSimulated(ctx, "keystroke", 1, 1, filepath.Join(home, "data"), func(string, int, int) { cancel() })
 	if left, _ := os.ReadDir(home); !errors.Is(err, context.Canceled) || len(left) > 0 {
 		t.Error(left, err)
 	}

@@ -81,6 +81,7 @@ func TestDoubtfulSheets(t *testing.T) {
 			"error: …more than the limit of…cells"},
 		{"PK\x03\x04", "", "error: …workbook…"},
 		{"user,x\nJos\xe9,1\n", "", `error: …t.csv:2: this is not UTF-8 text; save it as "CSV UTF-8"`},
+		{"\uFEFFuser,x\nJos\xe9,1\n", "", `error: …t.csv:2: this is not UTF-8 text…`},
 		{"user,x,note\na,1,\"oops\nb,2,\n", "", "error: …t.csv:2: a quotation mark…"},
 		{"user,x,note\na,1,\"oops\nb,2,\nc,3,oops\"\n", "", "error: …t.csv:2: a quoted cell runs on into the rows…"},
 		{"user,x,note\na,1,\"oops\nb,2,oops\"\n", "", "error: …t.csv:2: a quoted cell runs on into the rows…"},

@@ -34,13 +34,16 @@ func HasTableName(file string) bool {
 
 // listTables reads the files that a pattern has matched as one table.
 func (l *loader) listTables(ctx context.Context, files []dataset.Take) error {
+	if len(files) == 0 {
+		return nil // all are excluded, which arrange reports
+	}
 	labels := map[string]dataset.Take{}
 	var paths []string
 	for _, file := range files {
 		path, _ := l.disk.Find(l.dir, file.Path)
 		paths, labels[path] = append(paths, path), file
 	}
-	if len(paths) > 0 && l.isLog(paths[0]) {
+	if l.isLog(paths[0]) {
 		return l.listLogs(ctx, paths, files)
 	}
 	t, err := l.readTable(paths, labels)
@@ -71,7 +74,7 @@ func (l *loader) listRows(ctx context.Context, t *table) (err error) {
 
 // readTable reads a manifest or table. The labels of each file, and its sheets' names, become further columns.
 func (l *loader) readTable(paths []string, labels map[string]dataset.Take) (*table, error) {
-	s, err := sheet.ReadAll(paths, l.Sheets, countRoles(l.Columns.roles()))
+	s, err := sheet.ReadAll(paths, l.Sheets, l.Columns.known)
 	if _, several := errors.AsType[*sheet.SeveralSheets](err); several {
 		return nil, fmt.Errorf("%w; name one or more of them in dataset.sheets", err)
 	}
@@ -128,7 +131,7 @@ type table struct {
 func (t *table) findRoles() error {
 	header := t.Header.Cells
 	for _, r := range t.roles() {
-		switch found := r.find(slice.Map(header, simplify)); {
+		switch found := r.find(slice.Map(header, sheet.Simplify)); {
 		case len(found) == 1:
 			t.index[r.name] = found[0]
 		case len(found) > 1:
@@ -147,7 +150,7 @@ func (t *table) findRoles() error {
 
 // findSounds takes a column for the path, whatever its header, if it alone holds nothing but sound files' names.
 func (t *table) findSounds() {
-	if _, named := t.index["path"]; named || t.Path != "" {
+	if t.has("path") || t.Path != "" {
 		return
 	}
 	columns := slices.DeleteFunc(t.others(dataset.Identifying...), func(column int) bool {
@@ -156,6 +159,11 @@ func (t *table) findSounds() {
 	if len(columns) == 1 {
 		t.index["path"] = columns[0]
 	}
+}
+
+func (t *table) has(role string) bool {
+	_, found := t.index[role]
+	return found
 }
 
 func (t *table) noColumn(key, name string) error {
@@ -172,10 +180,7 @@ func (t *table) missing(role string) error {
 // or remarks, and is left out.
 func (t *table) others(roles ...string) (columns []int) {
 	for i, name := range t.Header.Cells {
-		hasRole := slices.ContainsFunc(roles, func(role string) bool {
-			column, found := t.index[role]
-			return found && column == i
-		})
+		hasRole := slices.ContainsFunc(roles, func(role string) bool { return t.has(role) && t.index[role] == i })
 		if !hasRole && name != "" && !strings.HasPrefix(name, "Unnamed: ") {
 			columns = append(columns, i)
 		}

@@ -36,17 +36,16 @@ type stretches struct {
 
 // findStretches gives the columns of times their roles. A duration without a start is only a label.
 func (t *table) findStretches() (stretches, error) {
-	header := slice.Map(t.Header.Cells, simplify)
+	header := slice.Map(t.Header.Cells, sheet.Simplify)
 	durations := role{"duration", t.Duration, durationNames}.find(header)
 	t.findOnsets(header, durations != nil)
-	_, hasStart := t.index["start"]
-	_, hasEnd := t.index["end"]
+	hasStart, hasEnd := t.has("start"), t.has("end")
 	switch {
 	case !hasStart && !hasEnd && t.Start == "" && t.End == "" && t.Duration == "":
 		return stretches{}, nil
 	case !hasStart:
 		return stretches{}, t.missing("start")
-	case t.Duration != "" && !slices.Contains(header, simplify(t.Duration)):
+	case t.Duration != "" && !slices.Contains(header, sheet.Simplify(t.Duration)):
 		return stretches{}, t.noColumn("duration", t.Duration)
 	case !hasEnd && (len(durations) != 1 || t.End != ""):
 		return stretches{}, t.missing("end")
@@ -75,12 +74,10 @@ func (t *table) findStretches() (stretches, error) {
 // findOnsets places two names that mean a time only in company. An offset is
 // an end beside an onset, as in sound event lists, and a start beside a duration, as NeMo has it.
 func (t *table) findOnsets(header []string, hasDuration bool) {
-	_, hasStart := t.index["start"]
-	_, hasEnd := t.index["end"]
 	onset, offset := slices.Index(header, "onset"), slices.Index(header, "offset")
-	labels := slice.Map(t.Labels, simplify)
+	labels := slice.Map(t.Labels, sheet.Simplify)
 	switch {
-	case hasStart || hasEnd || t.Start != "" || t.End != "":
+	case t.has("start") || t.has("end") || t.Start != "" || t.End != "":
 	case slices.Contains(labels, "onset") || slices.Contains(labels, "offset"):
 	case onset >= 0 && offset >= 0:
 		t.index["start"], t.index["end"] = onset, offset
@@ -91,7 +88,7 @@ func (t *table) findOnsets(header []string, hasDuration bool) {
 
 // timeColumn takes the unit from the column's name, as in start_ms, unless one is given.
 func (t *table) timeColumn(index int, unit string) timeColumn {
-	name := simplify(t.Header.Cells[index])
+	name := sheet.Simplify(t.Header.Cells[index])
 	switch {
 	case unit != "":
 	case inMilliseconds.MatchString(name):

@@ -68,13 +68,11 @@ func (s *Survey) forKeys(base system, p split) []system {
 
 // keyFacts describe a key log, and nothing of what was typed.
 func (s *Survey) keyFacts(fact func(name, value string)) {
-	var counts, holds []float32
-	for _, take := range s.Data.Takes {
-		counts = append(counts, float32(len(take.Keys)))
-	}
+	counts := slice.Map(s.Data.Takes, func(t dataset.Take) float32 { return float32(len(t.Keys)) })
 	if slices.Max(counts) == 0 {
 		return
 	}
+	var holds []float32
 	for _, take := range slice.Sample(s.Data.Takes, 1000) {
 		for _, key := range slice.Sample(take.Keys, 1000) {
 			if !math.IsNaN(key.Up) {

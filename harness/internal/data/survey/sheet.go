@@ -115,7 +115,7 @@ func columnsOf(table *sheet.Sheet, roles map[string]int) (columns []*part) {
 	placed := slices.Collect(maps.Values(roles))
 	for i, name := range table.Header.Cells {
 		if name != "" && !slices.Contains(placed, i) {
-			values := slice.Map(table.Rows, func(row sheet.Row) string { return row.Cells[i] })
+			values := table.Cells(i)
 			columns = append(columns, &part{values: values, distinct: slice.Distinct(values), label: name})
 		}
 	}
