@@ -77,7 +77,7 @@ func (m *neighbours) fits(width int) bool {
 			return false
 		}
 	}
-	return m.K >= 1 && m.K <= len(m.Takes)
+	return m.K >= 1 && m.K <= len(m.Takes) && m.Distance >= 0 && int(m.Distance) < len(distanceNames)
 }
 
 func (m *templateModel) fits(width int) bool { return m.Centre.fits(width) }

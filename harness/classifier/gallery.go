@@ -36,6 +36,11 @@ type gallery struct {
 	Models    []Model   `stored:"models"`
 }
 
+// Gallery returns the scorer of one model for each user. Tests first pass through the transform, which may be nil.
+func Gallery(transform Transform, models []Model) Scorer {
+	return &gallery{Transform: transform, Models: models}
+}
+
 func (g *gallery) Score(test feature.Matrix, wanted []bool, scores []float64) {
 	if g.Transform != nil {
 		test = g.Transform.Apply(test)

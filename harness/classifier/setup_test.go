@@ -61,7 +61,7 @@ func scoresOf(scorer classifier.Scorer, test feature.Matrix, users int) []float6
 // throughStorage returns the scorer as a model file would give it back.
 func throughStorage(t testing.TB, scorer classifier.Scorer) (back classifier.Scorer) {
 	t.Helper()
-	encoder := codec.Encoder{Types: codec.Types, Arrays: map[string][]byte{}}
+	encoder := codec.Encoder{Arrays: map[string][]byte{}}
 	document, err := encoder.Encode(reflect.ValueOf(&scorer).Elem(), "scorer")
 	if err != nil {
 		t.Fatal(err)

@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"encoding/binary"
+	"errors"
 	"math"
 )
 
@@ -24,6 +26,19 @@ type Gaussians struct {
 
 // Len returns the number of Gaussians.
 func (g Gaussians) Len() int { return len(g.Values) / (2*g.Width + 1) }
+
+// UnmarshalBinary reads a mixture of a model file of format 1: Width as a uint32 and then Values, all little-endian.
+func (g *Gaussians) UnmarshalBinary(data []byte) error {
+	words := make([]float32, len(data)/4)
+	if _, err := binary.Decode(data, binary.LittleEndian, words); err != nil || len(words) < 2 {
+		return errors.New("a Gaussian mixture is empty")
+	}
+	g.Width, g.Values = int(binary.LittleEndian.Uint32(data)), words[1:]
+	if len(g.Values)%(2*g.Width+1) != 0 {
+		return errors.New("a Gaussian mixture is cut short")
+	}
+	return nil
+}
 
 // Append adds a Gaussian. Its weight and variances are positive.
 func (g *Gaussians) Append(weight float64, means, variances []float32) {

@@ -28,9 +28,9 @@ func (l laterFormat) Error() string {
 	return fmt.Sprintf("has format %d, from a later earmark; this one reads up to format %d", l.found, l.known)
 }
 
-// encodeArchive stores a struct, whose interfaces may hold those types. The same value gives the same bytes.
-func encodeArchive[T any](types map[string]reflect.Type, name string, format int, value T) ([]byte, error) {
-	encoder := codec.Encoder{Types: types, Arrays: map[string][]byte{}}
+// encodeArchive stores a struct. The same value gives the same bytes.
+func encodeArchive[T any](name string, format int, value T) ([]byte, error) {
+	encoder := codec.Encoder{Arrays: map[string][]byte{}}
 	document, err := encoder.Encode(reflect.ValueOf(value), "")
 	if err != nil {
 		return nil, err
@@ -118,7 +118,7 @@ const (
 
 // EncodeObservations stores a struct's fields under the names in their tags.
 func EncodeObservations[T any](observations T) (File, error) {
-	data, err := encodeArchive(nil, observationsDocument, observationsFormat, observations)
+	data, err := encodeArchive(observationsDocument, observationsFormat, observations)
 	return File{Name: ObservationsName, Data: data}, err
 }
 

@@ -84,7 +84,7 @@ func CheckModelPath(path string) error {
 
 // SaveModel writes the model, whole or not at all, and reports whether it took the place of an earlier one.
 func SaveModel(path string, m *pipeline.Model) (replaced bool, err error) {
-	file, err := encodeArchive(codec.Types, modelDocument, modelFormat, m)
+	file, err := encodeArchive(modelDocument, modelFormat, m)
 	if err != nil {
 		return false, fmt.Errorf("the system cannot be stored; a classifier needs classifier.RegisterStored "+
 			"for that: %w", err)
@@ -128,26 +128,26 @@ func parseModel(file []byte) (*pipeline.Model, error) {
 		return nil, fmt.Errorf(`is not a model file, which has at most %d MB; "earmark enroll" writes one`,
 			MaxModelBytes>>20)
 	}
-	var err error
+	parse := parseArchive
 	if bytes.HasPrefix(file, []byte(format1Magic)) {
-		if file, err = migrateFormat1(file); err != nil {
-			return nil, err
-		}
+		parse = parseFormat1
 	}
-	m, err := decodeArchive[*pipeline.Model](file, modelDocument, modelFormat)
-	_, unknownType := errors.AsType[codec.UnknownType](err)
-	_, unknownSetting := errors.AsType[setting.Problems](err)
-	switch {
-	case errors.As(err, &laterFormat{}):
-		return nil, err
-	case unknownType || unknownSetting:
-		return nil, foreignModel(err)
-	case err != nil:
-		return nil, fmt.Errorf("is damaged: %w", err)
-	case !m.IsWhole():
+	m, err := parse(file)
+	if err == nil && !m.IsWhole() {
 		return nil, errors.New("is damaged: its parts do not fit together")
 	}
-	return m, nil
+	return m, err
+}
+
+func parseArchive(file []byte) (*pipeline.Model, error) {
+	m, err := decodeArchive[*pipeline.Model](file, modelDocument, modelFormat)
+	switch {
+	case err == nil || errors.As(err, &laterFormat{}):
+		return m, err
+	case errors.As(err, &codec.UnknownType{}) || errors.As(err, &setting.Problems{}):
+		return nil, foreignModel(err)
+	}
+	return nil, fmt.Errorf("is damaged: %w", err)
 }
 
 func foreignModel(err error) error {

@@ -54,7 +54,11 @@ func TestAFusionOfFormat1KeepsOpening(t *testing.T) {
 
 func migrated(t testing.TB) []byte {
 	t.Helper()
-	file, err := migrateFormat1(testdata(t, "format1.model"))
+	m, err := parseFormat1(testdata(t, "format1.model"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := encodeArchive(modelDocument, modelFormat, m)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -41,7 +41,7 @@ type everything struct {
 
 func encode(t testing.TB, value everything) (text string, arrays map[string][]byte) {
 	t.Helper()
-	encoder := codec.Encoder{Types: codec.Types, Arrays: map[string][]byte{}}
+	encoder := codec.Encoder{Arrays: map[string][]byte{}}
 	document, err := encoder.Encode(reflect.ValueOf(value), "")
 	if err != nil {
 		t.Fatal(err)

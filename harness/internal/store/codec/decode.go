@@ -7,6 +7,8 @@ import (
 	"path"
 	"reflect"
 	"strconv"
+
+	"earmark/harness/internal/store/npy"
 )
 
 // Decoder reads documents, which were parsed with [json.Decoder.UseNumber].
@@ -130,4 +132,24 @@ func decodeScalar(document Document, into reflect.Value) error {
 		return errKind
 	}
 	return nil
+}
+
+func decodeArray(file []byte, into reflect.Value) (err error) {
+	switch values := into.Addr().Interface().(type) {
+	case *[]float32:
+		*values, err = npy.Decode[float32](file)
+	case *[]float64:
+		*values, err = npy.Decode[float64](file)
+	case *[]int32:
+		*values, err = npy.Decode[int32](file)
+	case *[]byte:
+		*values, err = npy.Decode[byte](file)
+	case *[][]float32:
+		*values, err = npy.DecodeRows[float32](file)
+	case *[][]float64:
+		*values, err = npy.DecodeRows[float64](file)
+	default:
+		err = errKind
+	}
+	return err
 }

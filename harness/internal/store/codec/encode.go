@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"earmark/harness/internal/store/npy"
 )
 
 // Document is a tree of JSON's maps, lists and scalars.
@@ -15,8 +17,7 @@ type Document = any
 
 // Encoder gathers the arrays of the documents that it makes.
 type Encoder struct {
-	Types  map[string]reflect.Type // that an interface may hold
-	Arrays map[string][]byte       // .npy files by name
+	Arrays map[string][]byte // .npy files by name
 }
 
 // Encode returns the document of a value that lies at that path.
@@ -54,7 +55,7 @@ func (e Encoder) Encode(v reflect.Value, at string) (Document, error) {
 }
 
 func (e Encoder) encodeInterface(v reflect.Value, at string) (Document, error) {
-	for name, t := range e.Types {
+	for name, t := range Types {
 		if t == v.Type() || reflect.PointerTo(t) == v.Type() || t == reflect.PointerTo(v.Type()) {
 			value, err := e.Encode(v, at)
 			return map[string]Document{"type": name, "value": value}, err
@@ -87,4 +88,23 @@ func sortedPairs(v reflect.Value) reflect.Value {
 		pairs.Index(i).Field(1).Set(v.MapIndex(key))
 	}
 	return pairs
+}
+
+// encodeArray returns the .npy file of a slice of numbers, or of equal rows of them. Others stay lists.
+func encodeArray(v reflect.Value) ([]byte, bool) {
+	switch values := v.Interface().(type) {
+	case []float32:
+		return npy.Encode(values, len(values)), len(values) > 0
+	case []float64:
+		return npy.Encode(values, len(values)), len(values) > 0
+	case []int32:
+		return npy.Encode(values, len(values)), len(values) > 0
+	case []byte:
+		return npy.Encode(values, len(values)), len(values) > 0
+	case [][]float32:
+		return npy.EncodeRows(values)
+	case [][]float64:
+		return npy.EncodeRows(values)
+	}
+	return nil, false
 }
