@@ -88,11 +88,10 @@ func printFeatures(w io.Writer, file, probeFile string, settings *featureSetting
 		return err
 	}
 	take := &dataset.Take{Path: file, Audio: source.File(file, settings.Raw)}
-	acquired, err := pipeline.Input{Kind: pipeline.Audio, Take: take}.Acquire(front)
+	cut, err := pipeline.Input{Kind: pipeline.Audio, Take: take}.Acquire(front)
 	if err != nil {
 		return err
 	}
-	cut := acquired[0]
 	if cut.Failure == "" {
 		cut.Features, cut.Failure = settings.Features.Revised(nil, cut.Features)
 	}

@@ -133,8 +133,11 @@ func (s Settings) joinedTraits() (joined Traits) {
 }
 
 // Share prepares those of the sets that are earmark's own presets of plain sound, so that all with the same
-// frames share their spectra. The function returns a matrix for each set and length, and nil for other sets.
-func Share(sets []Settings, rate int) (func(samples []float32, lengths []int) [][]Matrix, error) {
+// frames share their spectra. It says which those are; extract gives them a matrix for each length, and the others nil.
+func Share(
+	sets []Settings, rate int,
+) (extract func(samples []float32, lengths []int) [][]Matrix, shared []bool, err error) {
+	shared = make([]bool, len(sets))
 	var groups []*sharing
 	var members [][]int // of each group
 	var unpooled []stages
@@ -145,14 +148,15 @@ func Share(sets []Settings, rate int) (func(samples []float32, lengths []int) []
 		}
 		s, err := own.stages(rate)
 		if err != nil {
-			return nil, setting.Errorf("join", "in the set %s, %v", set.Name, err)
+			return nil, nil, setting.Errorf("join", "in the set %s, %v", set.Name, err)
 		}
 		if s.preset != set.Preset.Value { // a plug-in that embeds one has a ForRate of its own
 			continue
 		}
+		shared[i] = true
 		if set.Pool == "none" && !s.averaged {
 			if unpooled = append(unpooled, s); !s.linesUpWith(unpooled[0]) {
-				return nil, errors.New("the frames of the joined sets do not line up; " + poolRemedy)
+				return nil, nil, errors.New("the frames of the joined sets do not line up; " + poolRemedy)
 			}
 		}
 		g := slices.IndexFunc(groups, func(g *sharing) bool { return s.whole == nil && g.framer == s.frames })
@@ -171,7 +175,7 @@ func Share(sets []Settings, rate int) (func(samples []float32, lengths []int) []
 			}
 		}
 		return features
-	}, nil
+	}, shared, nil
 }
 
 // linesUpWith reports whether two presets always give frames for the same moments.

@@ -20,7 +20,11 @@ func TestSharedSpectraChangeNoFeature(t *testing.T) {
 	take, lengths := recording("clicks"), []int{5000, 12837}
 	sets := joined("[{preset: htk}, {preset: spectral}, {preset: plp}, {preset: skullconduct}, {preset: lpcc}, " +
 		"{preset: librosa}, {preset: gfcc}], pool: mean").Sets()
-	for s, cuts := range must(feature.Share(sets, take.Rate))(take.Samples, lengths) {
+	extract, shared, err := feature.Share(sets, take.Rate)
+	if err != nil || slices.Contains(shared, false) {
+		t.Fatal(shared, err)
+	}
+	for s, cuts := range extract(take.Samples, lengths) {
 		for i, alone := range must(sets[s].Preset.Value.(feature.Preset).ForRate(take.Rate))(take.Samples, lengths) {
 			if alone.Frames == 0 || !slices.Equal(alone.Data, cuts[i].Data) {
 				t.Errorf("%s differs in a join", sets[s].Name)
@@ -75,8 +79,11 @@ func TestQuartilesAreThoseOfTheSortedValues(t *testing.T) {
 func BenchmarkJoin(b *testing.B) {
 	take := noise(16000, 48000)
 	sets := joined("[{preset: htk}, {preset: plp}, {preset: lpcc}, {preset: gfcc}]").Sets()
-	shared := must(feature.Share(sets, 16000))
+	extract, _, err := feature.Share(sets, 16000)
+	if err != nil {
+		b.Fatal(err)
+	}
 	for b.Loop() {
-		shared(take.Samples, []int{48000})
+		extract(take.Samples, []int{48000})
 	}
 }

@@ -34,13 +34,17 @@ type Acquired struct {
 	Sound    audio.Signal    // the cut, before added noise
 }
 
-// Acquire loads the input, and returns what each front makes of it.
-func (in Input) Acquire(fronts ...*Front) ([]Acquired, error) {
+// Acquire loads the input, and returns what a front makes of it.
+func (in Input) Acquire(front *Front) (Acquired, error) {
 	content, err := in.Load()
 	if err != nil {
-		return nil, err
+		return Acquired{}, err
 	}
-	return Acquire(in, content, fronts)
+	acquired, err := Acquire(in, content, []*Front{front})
+	if err != nil {
+		return Acquired{}, err
+	}
+	return acquired[0], nil
 }
 
 // Acquire returns what each front makes of an input's content. It does each
@@ -48,7 +52,7 @@ func (in Input) Acquire(fronts ...*Front) ([]Acquired, error) {
 func Acquire(in Input, content Content, fronts []*Front) ([]Acquired, error) {
 	acquired, err := acquireOwn(in, content, fronts)
 	for i, front := range fronts {
-		if err == nil && front.sets != nil && in.Joined != nil {
+		if err == nil && front.Features.Join != nil && in.Joined != nil {
 			err = front.joinFurther(in, content, &acquired[i])
 		}
 	}
@@ -61,12 +65,8 @@ func acquireOwn(in Input, content Content, fronts []*Front) ([]Acquired, error) 
 		tasks[i] = task{front, &acquired[i]}
 	}
 	if in.Kind != Audio {
-		for _, t := range tasks {
-			if logged, ok := t.Features.Preset.Value.(feature.Logged); ok {
-				t.finishKeys(in.Take, logged)
-			} else {
-				t.finish(content.Values)
-			}
+		for i, front := range fronts {
+			acquired[i] = withoutSound(front.Features, in.Take, content.Values)
 		}
 		return acquired, nil
 	}
@@ -97,17 +97,22 @@ type task struct {
 	result *Acquired
 }
 
-func (t task) finishKeys(take *dataset.Take, logged feature.Logged) {
-	features, failure := logged.OfKeys(take.Keys)
-	if t.result.Failure = cmp.Or(feature.Failure(take.Failure), failure); t.result.Failure == "" {
-		t.finish(features)
+// withoutSound makes features of a take's logged keys, or else of its ready-made values.
+func withoutSound(s feature.Settings, take *dataset.Take, values feature.Matrix) (a Acquired) {
+	if logged, ok := s.Preset.Value.(feature.Logged); ok {
+		values, a.Failure = logged.OfKeys(take.Keys)
+		a.Failure = cmp.Or(feature.Failure(take.Failure), a.Failure)
 	}
+	if a.Failure == "" {
+		a.finish(s, values)
+	}
+	return a
 }
 
-func (t task) finish(features feature.Matrix) {
-	t.result.Features = t.Features.Pooled(features)
+func (a *Acquired) finish(s feature.Settings, features feature.Matrix) {
+	a.Features = s.Pooled(features)
 	if features.Frames == 0 {
-		t.result.Failure = quality.TooShort
+		a.Failure = quality.TooShort
 	}
 }
 
@@ -140,7 +145,7 @@ func extract(take *dataset.Take, trimmed audio.Signal, tasks []task) error {
 	first, samples := tasks[0], trimmed.Samples
 	if preset, ok := first.Features.Preset.Value.(wholePreset); ok {
 		for _, t := range tasks {
-			t.finish(preset.OfWhole(t.result.Facts.Whole))
+			t.result.finish(t.Features, preset.OfWhole(t.result.Facts.Whole))
 		}
 		return nil
 	}
@@ -165,7 +170,7 @@ func extract(take *dataset.Take, trimmed audio.Signal, tasks []task) error {
 		}
 		own := features[i] // a plug-in may return the samples themselves, whose memory later takes reuse
 		own.Data, own.Variances = slices.Clone(own.Data), slices.Clone(own.Variances)
-		t.finish(own)
+		t.result.finish(t.Features, own)
 		t.result.Facts.ProbeFound = t.Features.Traits().Needs == feature.Probe
 		if t.Profiles {
 			heard := audio.Signal{Rate: trimmed.Rate, Samples: samples[:lengths[i]]}

@@ -110,15 +110,12 @@ func (m *Model) score(fronts []*Front, inputs Presentation, wanted []bool) ([]fl
 }
 
 func (p *ModelPart) acquire(in Input, front *Front) (Acquired, error) {
-	all, err := in.Acquire(front)
-	if err != nil {
-		return Acquired{}, err
+	take, err := in.Acquire(front)
+	if err == nil && in.Kind == Audio {
+		err = p.Limits.judge(in, &take, p.Front.Audio)
 	}
-	take := all[0]
-	if in.Kind == Audio {
-		if err := p.Limits.judge(in, &take, p.Front.Audio); err != nil {
-			return take, err
-		}
+	if err != nil {
+		return take, err
 	}
 	if take.Failure == "" {
 		take.Features, take.Failure = p.Front.Features.Revised(p.Learnt, take.Features)

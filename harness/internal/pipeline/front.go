@@ -29,8 +29,7 @@ type Front struct {
 	Probe    audio.Signal // without samples, unless it is known and used
 	Profiles bool         // also note what kind of sound each cut holds, for a model's guard
 
-	sets      []*Front // of a join
-	seed      int      // of added noise
+	seed      int // of added noise
 	noise     *audio.NoiseSource
 	sharedKey string // equal for fronts that one call of an extractor serves, given the same start and end
 
@@ -44,7 +43,6 @@ func NewFront(s FrontSettings, probe audio.Signal, seed int) (f *Front, err erro
 	f.sharedKey = setting.Key(feature.Settings{Preset: s.Features.Preset})
 	if s.Features.Join != nil {
 		f.sharedKey = setting.Key(s.Features)
-		f.addSets(probe)
 	}
 	if s.Audio.Noise != nil {
 		f.sharedKey = setting.Key(s) // the noise's level follows the cut's, so lengths share nothing
@@ -68,7 +66,7 @@ func (f *Front) extractorFor(rate int) (extractor, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if f.extractors[rate] == nil {
-		extract, err := f.newExtractor(rate)
+		extract, err := f.newExtractor(f.Features, rate)
 		if err != nil {
 			return nil, &Unsuited{f, err}
 		}
@@ -77,13 +75,13 @@ func (f *Front) extractorFor(rate int) (extractor, error) {
 	return f.extractors[rate], nil
 }
 
-func (f *Front) newExtractor(rate int) (extractor, error) {
-	if f.sets != nil {
-		return f.joinedExtractor(rate)
+func (f *Front) newExtractor(s feature.Settings, rate int) (extractor, error) {
+	if s.Join != nil {
+		return f.joinedExtractor(s.Sets(), rate)
 	}
-	analysis, ok := f.Features.Preset.Value.(feature.Analysis)
+	analysis, ok := s.Preset.Value.(feature.Analysis)
 	if !ok {
-		extract, err := f.Features.Preset.Value.(feature.Preset).ForRate(rate)
+		extract, err := s.Preset.Value.(feature.Preset).ForRate(rate)
 		return func(samples []float32, lengths []int) ([]feature.Matrix, []error) {
 			return extract(samples, lengths), make([]error, len(lengths))
 		}, err

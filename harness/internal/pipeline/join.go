@@ -6,15 +6,15 @@ import (
 	"math"
 	"slices"
 
-	"earmark/harness/audio"
 	"earmark/harness/classifier"
 	"earmark/harness/dataset"
 	"earmark/harness/feature"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/setting"
 )
 
-// A join is a front with a front for each of its sets. The sets of sound are extracted together, and the
-// others come from further inputs, which go with the take's own.
+// The sets of a join that read the sound are extracted together. The others come from further inputs,
+// which go with the take's own.
 
 // KindOf says what features read of a take. A join reads the sound if any set does, and else what its first set reads.
 func KindOf(s feature.Settings) InputKind {
@@ -73,20 +73,21 @@ func (in Input) LoadJoined() (values []feature.Matrix, err error) {
 }
 
 // joinedExtractor leaves an empty place for each set that is not computed from the sound.
-func (f *Front) joinedExtractor(rate int) (extractor, error) {
-	shared, err := feature.Share(f.Features.Sets(), rate)
-	if err != nil {
-		return nil, err
+func (f *Front) joinedExtractor(sets []feature.Settings, rate int) (extractor, error) {
+	together, shared, err := feature.Share(sets, rate)
+	alone := make([]extractor, len(sets))
+	for s, set := range sets {
+		if err == nil && !shared[s] && KindOf(set) == Audio {
+			if alone[s], err = f.newExtractor(set, rate); err != nil {
+				err = setting.Errorf("join", "in the set %s, %v", set.Name, err)
+			}
+		}
 	}
 	return func(samples []float32, lengths []int) ([]feature.Matrix, []error) {
-		bySet, errs := shared(samples, lengths), make([]error, len(lengths))
-		for s, set := range f.sets {
-			if bySet[s] != nil || KindOf(set.Features) != Audio {
+		bySet, errs := together(samples, lengths), make([]error, len(lengths))
+		for s, extract := range alone {
+			if extract == nil {
 				continue
-			}
-			extract, err := set.extractorFor(rate)
-			if err != nil {
-				return bySet[s], slices.Repeat([]error{&Unsuited{f, err}}, len(lengths))
 			}
 			var failures []error
 			bySet[s], failures = extract(samples, lengths)
@@ -97,21 +98,21 @@ func (f *Front) joinedExtractor(rate int) (extractor, error) {
 		joined := make([]feature.Matrix, len(lengths))
 		for i := range joined {
 			if errs[i] == nil {
-				joined[i], errs[i] = f.joinCut(bySet, i)
+				joined[i], errs[i] = joinCut(sets, bySet, i)
 			}
 		}
 		return joined, errs
-	}, nil
+	}, err
 }
 
 // joinCut has no frames if the cut is too short for one of the sets.
-func (f *Front) joinCut(bySet [][]feature.Matrix, cut int) (feature.Matrix, error) {
+func joinCut(sets []feature.Settings, bySet [][]feature.Matrix, cut int) (feature.Matrix, error) {
 	pooled := make([]feature.Matrix, len(bySet))
 	for s, cuts := range bySet {
 		if cuts == nil {
 			continue
 		}
-		if pooled[s] = f.sets[s].Features.Pooled(cuts[cut]); pooled[s].Frames == 0 {
+		if pooled[s] = sets[s].Pooled(cuts[cut]); pooled[s].Frames == 0 {
 			return feature.Matrix{}, nil
 		}
 	}
@@ -122,18 +123,15 @@ func (f *Front) joinCut(bySet [][]feature.Matrix, cut int) (feature.Matrix, erro
 func (f *Front) joinFurther(in Input, content Content, a *Acquired) (err error) {
 	sets := a.Features.Split()
 	if in.Kind != Audio {
-		*a, sets = Acquired{}, make([]feature.Matrix, len(f.sets))
+		*a, sets = Acquired{}, make([]feature.Matrix, len(f.Features.Join))
 	}
 	further := 0
-	for s, set := range f.sets {
-		if KindOf(set.Features) == Audio || a.Failure != "" {
+	for s, set := range f.Features.Sets() {
+		if KindOf(set) == Audio || a.Failure != "" {
 			continue
 		}
-		own, err := Acquire(in.Joined[further], Content{Values: content.Joined[further]}, []*Front{set})
-		if err != nil {
-			return err
-		}
-		sets[s], a.Failure = own[0].Features, own[0].Failure
+		own := withoutSound(set, in.Joined[further].Take, content.Joined[further])
+		sets[s], a.Failure = own.Features, own.Failure
 		further++
 	}
 	notes := a.Features.Notes
@@ -145,13 +143,6 @@ func (f *Front) joinFurther(in Input, content Content, a *Acquired) (err error) 
 	}
 	a.Features.Notes = notes
 	return nil
-}
-
-func (f *Front) addSets(probe audio.Signal) {
-	for _, set := range f.Features.Sets() {
-		settings := FrontSettings{Features: set}
-		f.sets = append(f.sets, &Front{FrontSettings: settings, Probe: probe, extractors: map[int]extractor{}})
-	}
 }
 
 // Readers returns a model's parts, with one for each set in place of a join. They say how files are read.

@@ -55,15 +55,6 @@ func (f *FeatureSet) See(features []feature.Matrix, rate int) {
 	}), slice.Map(sample, featuresOf))
 }
 
-// acquire loads a take again.
-func (f *FeatureSet) acquire(take int, front *pipeline.Front) (pipeline.Acquired, error) {
-	acquired, err := f.Inputs[take].Acquire(front)
-	if err != nil {
-		return pipeline.Acquired{}, err
-	}
-	return acquired[0], nil
-}
-
 // GatherSounds draws each thing from the first of the sets that has it. It is nil without audio.
 // The share of the work that each step does is passed to done.
 func GatherSounds(ctx context.Context, sets []*FeatureSet, done func(share float64)) (*Sounds, error) {

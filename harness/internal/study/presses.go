@@ -51,7 +51,7 @@ func NewTimingErrors(differences []float64) TimingErrors {
 // presses marks those of the first take. If there is a key log, it compares a sample with them.
 func (f *FeatureSet) presses(ctx context.Context) (*Presses, error) {
 	const mostTakes = 300
-	first, err := f.acquire(f.usable[0], f.Front)
+	first, err := f.Inputs[f.usable[0]].Acquire(f.Front)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (f *FeatureSet) presses(ctx context.Context) (*Presses, error) {
 	}
 	sample := make([]feature.Matrix, len(takes))
 	err = parallel.For(ctx, len(takes), func(i int) error {
-		acquired, err := f.acquire(takes[i], f.Front)
+		acquired, err := f.Inputs[takes[i]].Acquire(f.Front)
 		sample[i] = acquired.Features
 		return err
 	})

@@ -68,7 +68,7 @@ func (f *FeatureSet) sounds(ctx context.Context, done func(share float64)) (*Sou
 	if err := cmp.Or(errExample, errSound); err != nil {
 		return nil, err
 	}
-	example, err := f.acquire(f.usable[0], exampleFront)
+	example, err := f.Inputs[f.usable[0]].Acquire(exampleFront)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +104,7 @@ func (f *FeatureSet) spectrum(takes []int, front *pipeline.Front, segment int) (
 			each = append(each, Spectrum{Density: f.early.densities[take]})
 			continue
 		}
-		acquired, err := f.acquire(take, front)
+		acquired, err := f.Inputs[take].Acquire(front)
 		if err != nil {
 			return Spectrum{}, err
 		}
