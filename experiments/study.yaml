@@ -1,4 +1,4 @@
-# A whole evaluation section, as a file to copy. docs/study.md explains each part.
+# A whole evaluation section, as a file to copy. docs/study.md and docs/experiments.md explain its parts.
 title: A study of attacks, enrolment takes, users and attempts
 dataset:
   simulate: keystroke # for your own data: {path: FOLDER} or {manifest: FILE}

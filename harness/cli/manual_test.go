@@ -105,23 +105,27 @@ func checkLinks(t *testing.T, page, text string) {
 	}
 }
 
-// TestTheManual runs each page's sh blocks in order in an empty folder, and each yaml block. The
-// commands of a text block need a download, a cluster, a microphone or minutes; they are only checked.
+// TestTheManual runs each page's sh blocks in order in an empty folder, and each yaml block. An output block
+// quotes what the block before it printed. The commands of a text block need a download, a cluster, a microphone
+// or minutes; they are only checked.
 func TestTheManual(t *testing.T) {
 	if runtime.GOOS == "windows" || testing.Short() {
 		t.Skip("needs sh, and some time")
 	}
 	t.Parallel()
 	pages, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	for _, page := range append(pages, filepath.Join(root, "README.md")) {
-		t.Run(filepath.Base(page), func(t *testing.T) {
+	for _, page := range append(pages, filepath.Join(root, "README.md"), filepath.Join(root, "CHANGELOG.md")) {
+		t.Run(strings.TrimPrefix(page, root+"/"), func(t *testing.T) {
 			t.Parallel()
 			text, err := os.ReadFile(page)
 			must(t, err)
 			checkLinks(t, page, string(text))
-			dir := t.TempDir()
+			dir, printed := t.TempDir(), ""
 			for _, block := range codeBlock.FindAllStringSubmatch(string(text), -1) {
-				tryBlock(t, dir, block[1], block[2])
+				if block[1] == "output" {
+					checkQuoted(t, block[2], printed)
+				}
+				printed = tryBlock(t, dir, block[1], block[2])
 			}
 		})
 	}
@@ -132,12 +136,23 @@ var (
 	textCommand = regexp.MustCompile(`(?m)^earmark [^#|>&\n]*`)
 )
 
-func tryBlock(t *testing.T, dir, language, code string) {
+func checkQuoted(t *testing.T, quoted, printed string) {
+	t.Helper()
+	for line := range strings.Lines(quoted) {
+		if !strings.Contains(printed, strings.TrimSpace(line)) {
+			t.Errorf("%sis not in\n%s", line, printed)
+		}
+	}
+}
+
+func tryBlock(t *testing.T, dir, language, code string) (printed string) {
 	t.Helper()
 	shell := func(script string) {
-		if output, err := command(dir, "sh", "-ec", script).CombinedOutput(); err != nil {
+		output, err := command(dir, "sh", "-ec", script).CombinedOutput()
+		if err != nil {
 			t.Errorf("%s\n%v\n%s", script, err, output)
 		}
+		printed += string(output)
 	}
 	switch name := namedFile.FindStringSubmatch(code); {
 	case language == "yaml" && name != nil: // a later command runs it
@@ -157,6 +172,7 @@ func tryBlock(t *testing.T, dir, language, code string) {
 			t.Errorf("not in the example:\n%s", code)
 		}
 	}
+	return printed
 }
 
 // tryExperiment completes a fragment and checks it, then runs it on a little simulated data.

@@ -9,11 +9,11 @@ import (
 
 // The manual is the format's specification, so a field cannot be stored, or renamed, without it.
 func TestTheManualNamesEveryObservation(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/report.md")
+	manual, err := os.ReadFile("../../../docs/other-tools.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, format, _ := strings.Cut(string(manual), "## The format of the folder")
+	_, format, _ := strings.Cut(string(manual), "### The results folder")
 	var visit func(kind reflect.Type)
 	visit = func(kind reflect.Type) {
 		switch {
@@ -26,7 +26,7 @@ func TestTheManualNamesEveryObservation(t *testing.T) {
 					continue
 				}
 				if name == "" || !strings.Contains(format, "`"+name+"`") {
-					t.Errorf("%v.%s is stored as %q, which docs/report.md does not name", kind, field.Name, name)
+					t.Errorf("%v.%s is stored as %q, which docs/other-tools.md does not name", kind, field.Name, name)
 				}
 				visit(field.Type)
 			}
