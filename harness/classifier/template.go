@@ -100,7 +100,12 @@ type templateModel struct {
 	Centre neighbours `stored:"centre"`
 }
 
-func (m *templateModel) Score(test feature.Matrix) float64 { return m.Centre.Score(asVector(test)) }
+func (m *templateModel) Score(test feature.Matrix) float64 {
+	if c := &m.Centre; test.Frames == 1 && c.Space == nil { // the search for neighbours would take most of the time
+		return bounded(-c.Distance.between(&test, &c.Takes[0]))
+	}
+	return m.Centre.Score(asVector(test))
+}
 
 // Describe implements [setting.Describer].
 func (c *Template) Describe() []string {

@@ -2,10 +2,12 @@ package metric
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"sync"
 
+	"earmark/harness/internal/base/parallel"
 	"earmark/harness/score"
 )
 
@@ -71,14 +73,30 @@ func Summarise(set *score.Set, options Options) Summary { return Analyse(set).Su
 
 // Summary measures every metric that the trials allow.
 func (a *Analysis) Summary(options Options) Summary {
-	var summary Summary
-	for _, m := range a.metrics(options, definitions...) {
-		switch measured := m.measure(); {
-		case measured == nil:
-		case m.name == options.Headline:
-			summary.Estimates = slices.Insert(summary.Estimates, 0, measured.estimate(m.name))
+	summary, _ := a.SummaryContext(context.Background(), options)
+	return summary
+}
+
+// SummaryContext is [Analysis.Summary] on the idle workers of a run's context. It fails only if that ends.
+func (a *Analysis) SummaryContext(ctx context.Context, options Options) (summary Summary, err error) {
+	if err := a.prepare(ctx); err != nil {
+		return summary, err
+	}
+	metrics := a.metrics(options, definitions...)
+	estimates := make([]*Estimate, len(metrics))
+	err = parallel.For(ctx, len(metrics), func(i int) error {
+		if measured := metrics[i].measure(); measured != nil {
+			estimates[i] = new(measured.estimate(metrics[i].name))
+		}
+		return nil
+	})
+	for _, estimate := range estimates {
+		switch {
+		case estimate == nil:
+		case estimate.Name == options.Headline:
+			summary.Estimates = slices.Insert(summary.Estimates, 0, *estimate)
 		default:
-			summary.Estimates = append(summary.Estimates, measured.estimate(m.name))
+			summary.Estimates = append(summary.Estimates, *estimate)
 		}
 	}
 	summary.Enrolled, summary.Chance = a.identification().enrolledAndChance()
@@ -91,7 +109,22 @@ func (a *Analysis) Summary(options Options) Summary {
 		summary.Warnings = append(summary.Warnings, "the scores name no users, so the intervals assume independent "+
 			"trials; they are too narrow if a user gave several")
 	}
-	return summary
+	return summary, err
+}
+
+// prepare shares out the work that most metrics would wait for.
+func (a *Analysis) prepare(ctx context.Context) error {
+	return parallel.For(ctx, 2, func(task int) error {
+		if task == 1 {
+			a.openSet()
+			return nil
+		}
+		c := a.verification()
+		if c == nil {
+			return nil
+		}
+		return cmp.Or(c.genuine.sortAll(ctx), c.impostor.sortAll(ctx))
+	})
 }
 
 // Value returns one metric without its interval. It reports false if the trials do not

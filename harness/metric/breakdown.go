@@ -110,7 +110,10 @@ func (k *knownTest) best(without ...int) []int {
 	var users []int
 	top := lowest
 	for m, value := range k.row() {
-		if user := k.table.Models[m].User; value >= top && !slices.Contains(without, user) {
+		if !(value >= top) {
+			continue
+		}
+		if user := k.table.Models[m].User; !slices.Contains(without, user) {
 			if value > top {
 				top, users = value, users[:0]
 			}
@@ -128,9 +131,7 @@ func (s Share) Rate() float64 { return s.Errors / s.Trials }
 
 func (s *Share) add(wrong bool) {
 	s.Trials++
-	if wrong {
-		s.Errors++
-	}
+	s.Errors += float64(bit(wrong))
 }
 
 // Errors are those of one user, or of the tests with one value of a label. Claims are judged at the
@@ -149,8 +150,8 @@ type Errors struct {
 func (a *Analysis) ByUser() []Errors {
 	all := newErrors(a.set.Users)
 	a.countErrors(func(test *score.Test) *Errors { return &all[test.User] }, all)
-	if c := a.verification(); c != nil && len(all) > 0 {
-		c.eachUserCurve(func(user int, own *curve) { all[user].EER = own.cross().rate() })
+	for _, claimed := range a.claimedUsers().all {
+		all[claimed.user].EER = claimed.eer
 	}
 	return slices.DeleteFunc(all, Errors.empty)
 }

@@ -81,10 +81,16 @@ type block struct {
 // groupPairs is how many choices there are of two groups, which may be the same.
 const groupPairs = heldOutGroups * (heldOutGroups + 1) / 2
 
-func groupPair(p pair) uint32 {
-	a, b := groupOf(p.user), groupOf(p.model)
-	return max(a, b)*(max(a, b)+1)/2 + min(a, b)
-}
+func groupPair(p pair) uint8 { return groupPairOf[groupOf(p.user)][groupOf(p.model)] }
+
+var groupPairOf = func() (numbers [heldOutGroups][heldOutGroups]uint8) {
+	for a := range uint8(heldOutGroups) {
+		for b := range a + 1 {
+			numbers[a][b], numbers[b][a] = a*(a+1)/2+b, a*(a+1)/2+b
+		}
+	}
+	return numbers
+}()
 
 // blocks makes the cost of calibration all but independent of the number of trials. They are short in the tails,
 // where scores lie far apart.
@@ -95,11 +101,13 @@ func (s *sortedTrials) blocks() (blocks []block) {
 		b := block{end: i + 1 + min(i-first, s.len()-1-i)/fineness}
 		for stride := 1 + (b.end-i)/mostScores; i < b.end; { // the scores are sorted, so one stands for its neighbours
 			end := min(i+stride, b.end)
-			for value := s.score((i + end) / 2); i < end; i++ {
-				groups := groupPair(s.pair(i))
+			value := s.score((i + end) / 2)
+			for _, place := range s.inOrder(i, end) {
+				groups := groupPair(s.layout.pair(place))
 				b.count[groups]++
 				b.sums[groups] += value
 			}
+			i = end
 		}
 		blocks = append(blocks, b)
 	}
@@ -139,9 +147,11 @@ func (p *placements) addCalibrated(blocks []block, lines *[groupPairs]line, sign
 				p.squares += n * cost[groups] * cost[groups]
 			}
 		}
-		for ; i < b.end; i++ {
-			users := p.trials.pair(i)
-			p.errors.add(users, cost[groupPair(users)])
+		errors, tables := p.errors, p.trials.layout
+		for _, place := range p.trials.inOrder(i, b.end) {
+			users := tables.pair(place)
+			errors.add(users, cost[groupPair(users)])
 		}
+		p.errors, i = errors, b.end
 	}
 }

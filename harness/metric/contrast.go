@@ -61,8 +61,8 @@ func (c *curve) farAmong(pairs Pairs) *measurement {
 	}
 	all, refused := &c.impostor, c.impostor.index(c.cross().nearest().Threshold)
 	trials, accepts := newTally(len(all.byUser)), newTally(len(all.byUser))
-	for i := range all.len() {
-		if p := all.pair(i); pairs(int(p.user), int(p.model)) {
+	for i, place := range all.inOrder(0, all.len()) {
+		if p := all.layout.pair(place); pairs(int(p.user), int(p.model)) {
 			trials.add(p, 1)
 			if i >= refused {
 				accepts.add(p, 1)

@@ -31,14 +31,27 @@ func (s *sortedTrials) index(threshold float64) int {
 // tallyOf counts the trials from one index up to another.
 func (s *sortedTrials) tallyOf(from, to int) tally {
 	t := newTally(len(s.byUser))
-	s.addRange(&t, from, to, 1)
+	t.total = float64(to - from)
+	if s.layout == nil {
+		return t
+	}
+	count := func(weight float64) func([]uint32) {
+		return func(places []uint32) { t.chargeAll(s.layout, places, weight) }
+	}
+	if to-from <= s.len()/2 {
+		s.inAnyOrder(from, to, count(1))
+		return t
+	}
+	copy(t.byUser, s.byUser) // the others are fewer
+	s.inAnyOrder(0, from, count(-1))
+	s.inAnyOrder(to, s.len(), count(-1))
 	return t
 }
 
 func (s *sortedTrials) addRange(t *tally, from, to int, weight float64) {
 	t.total += weight * float64(to-from)
-	for i := from; i < to && weight > 0 && s.layout != nil; i++ {
-		t.charge(s.pair(i), weight)
+	if weight > 0 && s.layout != nil {
+		t.chargeAll(s.layout, s.inOrder(from, to), weight)
 	}
 }
 
@@ -79,12 +92,15 @@ func (c *curve) point(threshold float64, genuine, impostor int) OperatingPoint {
 // first returns the point of the lowest threshold that passes a test which, once true,
 // stays true as the threshold rises. If there is none, it returns that of +Inf.
 func (c *curve) first(passes func(OperatingPoint) bool) OperatingPoint {
-	threshold := math.Inf(1)
+	fails, threshold := lowest, math.Inf(1) // the answer lies between them
 	for _, s := range c.both() {
-		from, to := s.index(lowest), s.index(threshold)
+		from, to := s.index(fails), s.index(threshold)
 		i := from + sort.Search(to-from, func(i int) bool { return passes(c.at(s.score(from + i))) })
 		if i < to {
 			threshold = s.score(i)
+		}
+		if i > from {
+			fails = s.score(i - 1)
 		}
 	}
 	return c.at(threshold)

@@ -46,8 +46,8 @@ func groupTrials(s *sortedTrials) *groupedTrials {
 	g.before = make([]groupCounts, 0, s.len()/g.blockSize+1)
 	for from := g.first; from < s.len(); from += g.blockSize {
 		g.before = append(g.before, g.all)
-		for i := from; i < min(from+g.blockSize, s.len()); i++ {
-			p := s.pair(i)
+		for _, place := range s.inOrder(from, min(from+g.blockSize, s.len())) {
+			p := s.layout.pair(place)
 			g.all[groupOf(p.user)][groupOf(p.model)]++
 		}
 	}
@@ -69,9 +69,9 @@ func (g *groupedTrials) without(out groupSet) others { return others{g, out, g.a
 // score returns the n-th lowest, from 0.
 func (o others) score(n int) float64 {
 	block := sort.Search(len(o.before), func(block int) bool { return o.before[block].without(o.out) > n }) - 1
-	i := o.first + block*o.blockSize
+	i, places := o.first+block*o.blockSize, o.trials.inOrder(0, o.trials.len())
 	for seen := o.before[block].without(o.out); seen <= n; i++ {
-		if groupsOf(o.trials.pair(i))&o.out == 0 {
+		if groupsOf(o.trials.layout.pair(places[i]))&o.out == 0 {
 			seen++
 		}
 	}

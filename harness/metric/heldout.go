@@ -13,14 +13,15 @@ type heldOutThresholds struct {
 
 // eachError passes on the users of a curve's false accepts, and of its false rejects.
 func (h *heldOutThresholds) eachError(c *curve, accepted, rejected func(pair)) {
-	certain := c.impostor.countBelow(h.high)
-	for i := c.impostor.countBelow(h.low); i < c.impostor.len(); i++ {
-		if p := c.impostor.pair(i); i >= certain || c.impostor.score(i) >= h.of[groupsOf(p)] {
+	doubtful, certain := c.impostor.countBelow(h.low), c.impostor.countBelow(h.high)
+	for i, place := range c.impostor.inOrder(doubtful, c.impostor.len()) {
+		p := c.impostor.layout.pair(place)
+		if doubtful+i >= certain || c.impostor.layout.score(place) >= h.of[groupsOf(p)] {
 			accepted(p)
 		}
 	}
-	for i := range c.genuine.countBelow(h.high) {
-		if p := c.genuine.pair(i); c.genuine.score(i) < h.of[groupsOf(p)] {
+	for i, place := range c.genuine.inOrder(0, c.genuine.countBelow(h.high)) {
+		if p := c.genuine.layout.pair(place); c.genuine.score(i) < h.of[groupsOf(p)] {
 			rejected(p)
 		}
 	}

@@ -9,28 +9,30 @@ import (
 )
 
 // layout numbers the cells of a set's tables. These places run down each column, and user by user,
-// so that the claims to be one user have one range of them.
+// so that the claims to be one user have one range of them. A column begins a new stretch of places and
+// mostly needs only one, so a shift finds it.
 type layout struct {
 	tables    []score.Table
 	testUsers []int32    // of the tables' tests; neighbours with the same list share it
-	columns   []column   // in order of place, and then one that only marks the end
 	tops      [][]uint32 // the first place of each table's columns
-	userTops  []uint32   // that of each user's columns; then the number of places
+	userTops  []uint32   // that of each user's columns; then the end
 
-	first []int32 // the column in which each stretch of places begins
-	shift uint    // a stretch is 1<<shift places long
+	shift  uint    // a stretch is 1<<shift places long
+	owners []owner // of each stretch
+	cells  []cell  // at which each stretch begins
 }
 
-type column struct {
-	top          uint32
-	firstTest    uint32 // in testUsers
-	model        int32  // its user
-	table, index int32
+// owner says whose trials a stretch holds.
+type owner struct {
+	tests uint32 // added to a place, it gives the index in testUsers
+	model int32
 }
 
-func newLayout(set *score.Set) *layout {
-	l := &layout{tables: set.Tables, tops: make([][]uint32, len(set.Tables))}
-	byUser, places, firstTest := make([][]column, len(set.Users)), 0, 0
+type cell struct{ table, index uint32 }
+
+func newLayout(set *score.Set, shift uint) *layout {
+	l := &layout{tables: set.Tables, tops: make([][]uint32, len(set.Tables)), shift: shift}
+	byUser, firstTests, firstTest := make([][]cell, len(set.Users)), make([]int, len(set.Tables)), 0
 	for t, table := range set.Tables {
 		sameUser := func(user int32, test score.Test) bool { return int(user) == test.User }
 		if !slices.EqualFunc(l.testUsers[firstTest:], table.Tests, sameUser) {
@@ -39,61 +41,69 @@ func newLayout(set *score.Set) *layout {
 				l.testUsers = append(l.testUsers, int32(table.Tests[i].User))
 			}
 		}
-		l.tops[t] = make([]uint32, len(table.Models))
+		firstTests[t], l.tops[t] = firstTest, make([]uint32, len(table.Models))
 		for m, model := range table.Models {
-			c := column{firstTest: uint32(firstTest), model: int32(model.User), table: int32(t), index: int32(m)}
-			byUser[model.User] = append(byUser[model.User], c)
+			byUser[model.User] = append(byUser[model.User], cell{uint32(t), uint32(m)})
 		}
 	}
-	for _, columns := range byUser {
-		l.userTops = append(l.userTops, uint32(places))
-		for _, c := range columns {
-			c.top, l.tops[c.table][c.index] = uint32(places), uint32(places)
-			l.columns = append(l.columns, c)
-			places += len(set.Tables[c.table].Tests)
+	next := func() uint32 { return uint32(len(l.cells)) << l.shift }
+	for user, columns := range byUser {
+		l.userTops = append(l.userTops, next())
+		for _, top := range columns {
+			table := &set.Tables[top.table]
+			l.tops[top.table][top.index] = next()
+			for test := 0; test < len(table.Tests); test += 1 << l.shift {
+				l.owners = append(l.owners, owner{uint32(firstTests[top.table]+test) - next(), int32(user)})
+				l.cells = append(l.cells, cell{top.table, top.index + uint32(test*len(table.Models))})
+			}
 		}
 	}
-	if uint64(places) > math.MaxUint32 {
-		panic("metric: a set has 2^32 scores or more") // runs and score files have lower limits
-	}
-	l.userTops, l.columns = append(l.userTops, uint32(places)), append(l.columns, column{top: uint32(places)})
-	l.findStretches(places)
+	l.userTops = append(l.userTops, next())
 	return l
 }
 
-// findStretches makes them shorter than the average column.
-func (l *layout) findStretches(places int) {
-	l.shift = uint(bits.Len(uint(places / (4 * len(l.columns)))))
-	for c, next := range l.columns[1:] {
-		for len(l.first)<<l.shift < int(next.top) {
-			l.first = append(l.first, int32(c))
+// longestStretch returns the largest shift that a column can fill, and at which all places fit into 32 bits.
+func longestStretch(tables []score.Table) uint {
+	longest := 1
+	for _, table := range tables {
+		longest = max(longest, len(table.Tests))
+	}
+	for shift := bits.Len(uint(longest - 1)); shift >= 0; shift-- {
+		var stretches uint64
+		for _, table := range tables {
+			stretches += uint64(len(table.Models)) * uint64((len(table.Tests)+1<<shift-1)>>shift)
+		}
+		if stretches<<shift <= math.MaxUint32 {
+			return uint(shift)
 		}
 	}
+	panic("metric: a set has 2^32 scores or more") // runs and score files have lower limits
 }
 
-// column finds that of a place.
-func (l *layout) column(place uint32) *column {
-	c := l.first[place>>(l.shift&31)]
-	c += int32((uint64(l.columns[c+1].top-1) - uint64(place)) >> 63) // a first step, without a branch
-	for place >= l.columns[c+1].top {
-		c++
-	}
-	return &l.columns[c]
+// pair is who gave a trial's test, and whose model it met.
+type pair struct{ user, model int32 }
+
+func alone(user int) pair { return pair{int32(user), int32(user)} }
+
+func (l *layout) pair(place uint32) pair {
+	o := l.owners[place>>(l.shift&31)]
+	return pair{l.testUsers[o.tests+place], o.model}
 }
 
-func (l *layout) cell(c *column, place uint32) *float64 {
-	table := &l.tables[c.table]
-	return &table.Scores[int(place-c.top)*len(table.Models)+int(c.index)]
+func (l *layout) cell(place uint32) *float64 {
+	top, down := l.cells[place>>(l.shift&31)], place&(1<<(l.shift&31)-1)
+	table := &l.tables[top.table]
+	return &table.Scores[int(top.index)+int(down)*len(table.Models)]
 }
 
-func (l *layout) score(place uint32) float64 { return *l.cell(l.column(place), place) }
+func (l *layout) score(place uint32) float64 { return *l.cell(place) }
 
 // scores fills a slice with the scores at the first of some places, at most a block of them. A loop with
 // a single load from a large array has many such loads under way at once, which makes it several times faster.
 func (l *layout) scores(places []uint32, into []float64) {
 	var cells [blockSize]*float64
 	for i, place := range places[:len(into)] {
-		cells[i] = l.cell(l.column(place), place)
+		cells[i] = l.cell(place)
 	}
 	for i := range into {
 		into[i] = *cells[i]

@@ -1,10 +1,14 @@
 package metric
 
 import (
+	"fmt"
+	"math"
 	"runtime"
+	"slices"
 	"testing"
 
 	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/base/slice"
 	"earmark/harness/score"
 )
 
@@ -58,18 +62,58 @@ func TestLayoutFindsEveryCell(t *testing.T) {
 		table.Scores = normalScores(tests*len(table.Models), 0)
 		set.Tables = append(set.Tables, table)
 	}
-	l := newLayout(set)
-	for n, table := range set.Tables {
-		for i, test := range table.Tests {
-			for m, model := range table.Models {
-				one, fetched := ranking{layout: l, places: []uint32{l.tops[n][m] + uint32(i)}}, []float64{0}
-				l.scores(one.places, fetched)
-				want := table.Row(i)[m]
-				if one.pair(0) != (pair{int32(test.User), int32(model.User)}) ||
-					one.score(0) != want || fetched[0] != want {
-					t.Fatalf("table %d, test %d, model %d is another trial", n, i, m)
+	for shift := range longestStretch(set.Tables) + 1 {
+		l := newLayout(set, shift)
+		for n, table := range set.Tables {
+			for i, test := range table.Tests {
+				for m, model := range table.Models {
+					place, fetched := l.tops[n][m]+uint32(i), []float64{0}
+					l.scores([]uint32{place}, fetched)
+					if l.pair(place) != (pair{int32(test.User), int32(model.User)}) || fetched[0] != table.Row(i)[m] {
+						t.Fatalf("shift %d: table %d, test %d, model %d is another trial", shift, n, i, m)
+					}
 				}
 			}
+		}
+	}
+}
+
+func TestPlacesFitIntoFourBytes(t *testing.T) {
+	// Each column needs 2^17 places in one stretch, and 3 * 2^15 in stretches of 2^15.
+	table := score.Table{Tests: make([]score.Test, 1<<16+1), Models: make([]score.Model, 1<<15)}
+	if shift := longestStretch([]score.Table{table}); shift != 15 {
+		t.Errorf("the shift is %d", shift)
+	}
+}
+
+func TestPilesAreSortedOnlyWhereNeeded(t *testing.T) {
+	const users, takes = 60, 50
+	for name, grain := range map[string]float64{"distinct": 1e9, "tied": 4, "equal": 0} {
+		r := parallel.Random(1)
+		set := matrix(users, takes, func(user, model int) float64 {
+			return math.Round(grain * (r.NormFloat64() + float64(bit(user == model))))
+		})
+		c := Analyse(set).verification()
+		err := parallel.For(parallel.WithWorkers(t.Context(), 4), 4, func(i int) error {
+			threshold, want := grain*(float64(i)/2-1), newTally(users)
+			for cell := range set.Cells() {
+				if cell.Kind == score.Impostor && cell.Score >= threshold {
+					want.add(pair{cell.User, cell.Model}, 1)
+				}
+			}
+			if got, _ := c.errors(threshold); got.total != want.total || !slices.Equal(got.byUser, want.byUser) {
+				return fmt.Errorf("%s scores: the false accepts at %v are miscounted", name, threshold)
+			}
+			return nil
+		})
+		if err != nil {
+			t.Error(err)
+		}
+		if c.eer(); name == "distinct" && c.impostor.unsorted.Load() < piles/2 {
+			t.Errorf("an EER leaves only %d piles unsorted", c.impostor.unsorted.Load())
+		}
+		if !slices.IsSorted(slice.Map(c.impostor.inOrder(0, c.impostor.len()), c.impostor.layout.score)) {
+			t.Errorf("%s scores are out of order", name)
 		}
 	}
 }

@@ -21,24 +21,20 @@ func (id *identification) curve() *curve {
 }
 
 func (id *identification) knownTrials() sortedTrials {
-	type weighted struct{ score, weight float64 }
-	trials := append(make([]weighted, 0, len(id.known)+1), weighted{score: math.Inf(-1)})
+	trials := make([]scored[float64], 1, len(id.known)+1) // with their weights
+	trials[0].score = math.Inf(-1)
 	for _, k := range id.known {
 		right := k.right(1)
-		trials[0].weight += k.folds - right
+		trials[0].item += k.folds - right
 		if right > 0 {
-			trials = append(trials, weighted{k.own(), right})
+			trials = append(trials, scored[float64]{k.own(), right})
 		}
 	}
-	sortBy(trials, func(trials []weighted, into []float64) {
-		for i := range into {
-			into[i] = trials[i].score
-		}
-	})
+	sortBy(trials, ownScores)
 	s := sortedTrials{denominator: id.denominator, below: make([]float64, len(trials)+1)}
 	s.scores = make([]float64, len(trials))
 	for i, trial := range trials {
-		s.scores[i], s.below[i+1] = trial.score, min(s.below[i]+trial.weight, s.total)
+		s.scores[i], s.below[i+1] = trial.score, min(s.below[i]+trial.item, s.total)
 	}
 	s.below[len(trials)] = s.total
 	return s

@@ -5,9 +5,10 @@ import "sort"
 // ranking holds trials in ascending order of score. Those of a set are not copied: each is its
 // place in the set's tables, which takes four bytes.
 type ranking struct {
-	layout *layout // nil for trials without users
-	places []uint32
-	scores []float64 // without users, or as a faster way to a few trials' scores
+	layout  *layout // nil for trials without users
+	places  []uint32
+	scores  []float64 // without users, or as a faster way to a few trials' scores
+	*piling           // nil if all were sorted at once
 }
 
 func (r *ranking) len() int { return max(len(r.places), len(r.scores)) }
@@ -16,18 +17,7 @@ func (r *ranking) score(i int) float64 {
 	if len(r.scores) > 0 {
 		return r.scores[i]
 	}
-	return r.layout.score(r.places[i])
-}
-
-// pair is who gave a trial's test, and whose model it met.
-type pair struct{ user, model int32 }
-
-func alone(user int) pair { return pair{int32(user), int32(user)} }
-
-// pair returns that of a trial. The ranking must have users.
-func (r *ranking) pair(i int) pair {
-	c := r.layout.column(r.places[i])
-	return pair{r.layout.testUsers[c.firstTest+r.places[i]-c.top], c.model}
+	return r.layout.score(r.inOrder(i, i+1)[0])
 }
 
 // span is where one genuine score stands among the impostors' scores: how many are lower, and how many no higher.

@@ -146,10 +146,3 @@ func leaveEachOut(set *score.Set) *score.Set {
 func plain(genuine, impostor []float64) *Analysis {
 	return AnalyseScores(Scores{Genuine: genuine, Impostor: impostor})
 }
-
-func bit(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}

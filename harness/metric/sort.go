@@ -1,7 +1,9 @@
 package metric
 
 import (
+	"iter"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -20,9 +22,19 @@ func sortScores(scores []float64) {
 // faster than a comparison sort.
 // The function scoresOf fills a slice with the scores of the first of some items, at most a block of them.
 func sortBy[T any](items []T, scoresOf func(items []T, into []float64)) {
-	room := min(len(items), copiedItems)
-	s := &sorter[T]{scoresOf: scoresOf, copied: make([]keyed[T], room), spare: make([]keyed[T], room)}
-	s.sort(items)
+	(&sorter[T]{scoresOf: scoresOf}).sort(items)
+}
+
+// scored is an item that carries its score.
+type scored[T any] struct {
+	score float64
+	item  T
+}
+
+func ownScores[T any](items []scored[T], into []float64) {
+	for i := range into {
+		into[i] = items[i].score
+	}
 }
 
 // sorter keeps scratch space.
@@ -51,6 +63,13 @@ func (s *sorter[T]) sort(items []T) {
 		s.sortCopy(items)
 		return
 	}
+	for from, to := range s.split(items) {
+		s.sort(items[from:to])
+	}
+}
+
+// split deals the items into piles of ascending scores. It yields where those lie that have yet to be sorted.
+func (s *sorter[T]) split(items []T) iter.Seq2[int, int] {
 	d := s.divide(items)
 	var bounds [piles + 1]int // each pile's start, and then the end
 	for block := range slices.Chunk(items, blockSize) {
@@ -62,9 +81,12 @@ func (s *sorter[T]) sort(items []T) {
 		bounds[pile+1] += bounds[pile]
 	}
 	s.deal(items, d, slices.Clone(bounds[:piles]), bounds[1:])
-	for pile := range piles {
-		if d.low < d.high || pile != 1 { // or else all its scores are equal
-			s.sort(items[bounds[pile]:bounds[pile+1]])
+	return func(yield func(from, to int) bool) {
+		for pile := range piles {
+			allEqual := d.low == d.high && pile == 1
+			if !allEqual && bounds[pile] < bounds[pile+1] && !yield(bounds[pile], bounds[pile+1]) {
+				return
+			}
 		}
 	}
 }
@@ -116,16 +138,22 @@ func (s *sorter[T]) deal(items []T, d *division, next, ends []int) {
 	}
 }
 
-// sortCopy is a radix sort.
+// sortCopy is a radix sort on the bits in which the keys differ.
 func (s *sorter[T]) sortCopy(items []T) {
+	if len(items) > len(s.copied) {
+		s.copied, s.spare = make([]keyed[T], len(items)*5/4), make([]keyed[T], len(items)*5/4)
+	}
 	copied, spare := s.copied[:0], s.spare[:len(items)]
+	var inSome, notInSome uint64
 	for block := range slices.Chunk(items, blockSize) {
 		for i, score := range s.fetch(block) {
 			key := math.Float64bits(score)
-			copied = append(copied, keyed[T]{key ^ (uint64(int64(key)>>63) | 1<<63), block[i]})
+			key ^= uint64(int64(key)>>63) | 1<<63
+			copied, inSome, notInSome = append(copied, keyed[T]{key, block[i]}), inSome|key, notInSome|^key
 		}
 	}
-	for shift := 0; shift < 64; shift += 8 {
+	differing := inSome & notInSome
+	for shift := bits.TrailingZeros64(differing); shift < bits.Len64(differing); shift += 8 {
 		sortByByte(spare, copied, shift)
 		copied, spare = spare, copied
 	}

@@ -37,6 +37,12 @@ func (c *tally) charge(p pair, weight float64) {
 	}
 }
 
+func (c *tally) chargeAll(tables *layout, places []uint32, weight float64) {
+	for _, place := range places {
+		c.charge(tables.pair(place), weight)
+	}
+}
+
 // towards returns the tally that lies a fraction of the way to another.
 func (c tally) towards(other tally, fraction float64) tally {
 	between := tally{c.total + fraction*(other.total-c.total), slices.Clone(c.byUser)}

@@ -6,7 +6,7 @@ import "slices"
 // lasts only during the call, and gives rates but no intervals.
 func (c *curve) eachUserCurve(visit func(user int, own *curve)) {
 	// To spare memory, the trials of only some users are copied at a time.
-	const batches, leastBatch = 8, 1 << 20
+	const batches, leastBatch = 4, 1 << 20
 	trials := c.genuine.len() + c.impostor.len()
 	room := max(trials/batches, leastBatch)
 	buffer := make([]uint32, min(room+slices.Max(c.genuine.claims)+slices.Max(c.impostor.claims), trials))
@@ -26,17 +26,33 @@ func (c *curve) eachUserCurve(visit func(user int, own *curve)) {
 
 // claimsTo deals the sorted trials out to some of the claimed users. It also returns what is left of the buffer.
 func (s *sortedTrials) claimsTo(from, to int, buffer []uint32) ([]sortedTrials, []uint32) {
-	own := make([]sortedTrials, to-from)
+	own, places := make([]sortedTrials, to-from), make([][]uint32, to-from)
 	for i, claims := range s.claims[from:to] {
 		own[i].total, own[i].layout = float64(claims), s.layout
-		own[i].places, buffer = buffer[:0:claims], buffer[claims:]
+		places[i], buffer = buffer[:0:claims], buffer[claims:]
 	}
 	low, width := s.layout.userTops[from], s.layout.userTops[to]-s.layout.userTops[from]
-	for _, place := range s.places {
-		if place-low < width {
-			trials := &own[int(s.layout.column(place).model)-from]
-			trials.places = append(trials.places, place)
+	var theirs [blockSize]uint32
+	for block := range slices.Chunk(s.inOrder(0, s.len()), blockSize) {
+		n := 0
+		for _, place := range block { // without a branch, which could not be predicted
+			theirs[n%blockSize] = place
+			n += bit(place-low < width)
+		}
+		for _, place := range theirs[:n] {
+			model := int(s.layout.pair(place).model) - from
+			places[model] = append(places[model], place)
 		}
 	}
+	for i := range own {
+		own[i].places = places[i]
+	}
 	return own, buffer
+}
+
+func bit(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
 }

@@ -47,12 +47,13 @@ func (c *curve) claimedUsers() *claimedUsers {
 		u := claimedUser{user: user, genuine: own.genuine.total, impostor: own.impostor.total, eer: x.rate()}
 		refused := own.impostor.countBelow(x.to.Threshold)
 		clear(byImpostor)
-		for i := range own.impostor.len() {
-			impostor, change := own.impostor.pair(i).user, x.to.FAR
-			if i >= refused {
-				change--
+		change := x.to.FAR / u.impostor
+		for i, place := range own.impostor.places {
+			if i == refused {
+				change = (x.to.FAR - 1) / u.impostor
 			}
-			users.asImpostor[impostor] += change / u.impostor
+			impostor := own.impostor.layout.pair(place).user
+			users.asImpostor[impostor] += change
 			byImpostor[impostor].Trials++
 		}
 		if heldOut != nil {

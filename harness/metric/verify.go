@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/score"
 )
@@ -26,7 +26,7 @@ func trialsOf(set *score.Set, keep func(*score.Test) bool) (_, _ sortedTrials, b
 		}
 	}
 	genuine, impostor, attacks := newTrialList(tests, users), newTrialList(cells, users), map[string]*trialList{}
-	tables := newLayout(set)
+	tables := newLayout(set, longestStretch(set.Tables))
 	for row := range set.Rows(keep) {
 		list := impostor
 		switch row.Kind {
@@ -59,32 +59,36 @@ type trialList struct {
 	// a bit, which errs on the safe side.
 	pairs    []uint64
 	userBits int
+	lastMet  []int // the user, from 1, whom each user's model met last
 }
 
 func newTrialList(room, users int) *trialList {
 	userBits := bits.Len(uint(max(users-1, 0)))
 	return &trialList{
-		tally: newTally(users), places: make([]uint32, 0, room), claims: make([]int, users),
-		pairs: make([]uint64, 1<<max(min(2*userBits, 28)-6, 0)), userBits: userBits,
+		tally: newTally(users), places: memory.Large[uint32](room)[:0], claims: make([]int, users),
+		pairs: make([]uint64, 1<<max(min(2*userBits, 28)-6, 0)), userBits: userBits, lastMet: make([]int, users),
 	}
 }
 
 func (l *trialList) add(tables *layout, row *score.Row) {
 	table := &tables.tables[row.Table]
 	user, scores, tops := table.Tests[row.Test].User, table.Row(row.Test), tables.tops[row.Table]
-	places := l.places
+	places, kind, test := l.places, row.Kind, uint32(row.Test)
 	for _, m := range row.Columns {
-		if !row.Kind.Counts(scores[m]) {
+		if !kind.Counts(scores[m]) {
 			continue
 		}
 		model := table.Models[m].User
-		places = append(places, tops[m]+uint32(row.Test))
+		places = append(places, tops[m]+test)
 		l.claims[model]++
-		pair := uint64(min(user, model))<<(l.userBits&63) | uint64(max(user, model))
-		l.pairs[pair/64&uint64(len(l.pairs)-1)] |= 1 << (pair % 64)
+		if l.lastMet[model] != user+1 { // a user's tests mostly come together
+			l.lastMet[model] = user + 1
+			pair := uint64(min(user, model))<<(l.userBits&63) | uint64(max(user, model))
+			l.pairs[pair/64&uint64(len(l.pairs)-1)] |= 1 << (pair % 64)
+		}
 	}
 	for _, m := range row.Repeats {
-		if row.Kind.Counts(scores[m]) {
+		if kind.Counts(scores[m]) {
 			l.repeats++
 		}
 	}
@@ -103,15 +107,9 @@ func (l *trialList) sorted(tables *layout) sortedTrials {
 	for _, word := range l.pairs {
 		pairs += bits.OnesCount64(word)
 	}
-	sortBy(l.places, tables.scores)
-	trials := ranking{layout: tables, places: l.places}
-	const mostCopied = 1 << 18 // scores
-	if len(l.places) <= mostCopied {
-		trials.scores = slice.Map(l.places, tables.score)
-	}
 	return sortedTrials{
 		denominator: denominator{l.tally, max(len(l.places)-l.repeats, pairs), pairs},
-		ranking:     trials, claims: l.claims,
+		ranking:     newRanking(tables, l.places), claims: l.claims,
 	}
 }
 

@@ -3,14 +3,17 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"earmark/harness/classifier"
 	"earmark/harness/feature"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/protocol"
+	"earmark/harness/score"
 )
 
 // do trains the job's models once, and scores its pending outputs. This is the one evaluation loop.
@@ -76,7 +79,7 @@ func (j *job) score(ctx context.Context, outputs []*output, m *meter) error {
 	}
 	var rowCost float64
 	for _, o := range outputs {
-		o.scores = make([]float64, len(o.rows)*models)
+		o.scores = memory.Large[float64](len(o.rows) * models)
 		rowCost += o.rowCost()
 	}
 	recognisers := slice.Map(outputs, func(o *output) *pipeline.Recogniser { return o.recogniser })
@@ -87,13 +90,16 @@ func (j *job) score(ctx context.Context, outputs []*output, m *meter) error {
 		}
 	}
 	first.shuffle.apply(tests, first.rows)
+	everyone := slices.Repeat([]bool{true}, models)
 	starts := recognisers[0].Batches(tests, parallel.Workers(ctx))
 	err := parallel.For(ctx, len(starts)-1, func(batch int) error {
 		var queries []classifier.Query
 		for i := starts[batch]; i < starts[batch+1]; i++ {
-			meets := func(e protocol.Enrolment) bool { return first.rows[i].Meets(e.User) }
 			rows := slice.Map(outputs, func(o *output) []float64 { return o.row(i) })
-			wanted := slice.Map(j.fold.Enrolments, meets)
+			wanted := everyone
+			if test := first.rows[i]; test.Claims != score.Everyone {
+				wanted = slice.Map(j.fold.Enrolments, func(e protocol.Enrolment) bool { return test.Meets(e.User) })
+			}
 			queries = append(queries, classifier.Query{Test: tests[i], Wanted: wanted, Rows: rows})
 		}
 		pipeline.ScoreAll(recognisers, queries)

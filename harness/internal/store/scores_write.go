@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 
@@ -97,6 +98,7 @@ func sameLayout(a, b *score.Set) bool {
 func writeTables(w *bufio.Writer, set *score.Set) {
 	var copied []float64
 	for _, table := range set.Tables {
+		complete := true
 		for eight := range slices.Chunk(table.Scores, 8) {
 			var scored byte
 			for i, value := range eight {
@@ -105,10 +107,14 @@ func writeTables(w *bufio.Writer, set *score.Set) {
 				}
 			}
 			_ = w.WriteByte(scored)
+			complete = complete && bits.OnesCount8(scored) == len(eight)
 		}
 		for block := range slices.Chunk(table.Scores, 1<<14) {
-			copied = slices.DeleteFunc(append(copied[:0], block...), math.IsNaN)
-			_, _ = w.Write(memory.Bytes(copied))
+			if !complete {
+				copied = slices.DeleteFunc(append(copied[:0], block...), math.IsNaN)
+				block = copied
+			}
+			_, _ = w.Write(memory.Bytes(block))
 		}
 	}
 }

@@ -116,12 +116,9 @@ func (r *Result) Folds(ctx context.Context, points []int, metrics []string) (all
 		if len(tables) < 2 {
 			continue
 		}
-		const share = 4 // at most one fold in so many is analysed beside the whole point
-		if len(tables) < share {
-			r.Points[point].kept = nil
-		}
 		folds := make([]Subset, len(tables))
-		err := parallel.ForAtMost(ctx, max(len(tables)/share, 1), len(tables), func(i int) error {
+		// For the memory's sake, at most half of the folds are analysed beside the whole point.
+		err := parallel.ForAtMost(ctx, len(tables)/2, len(tables), func(i int) error {
 			fold := *set
 			fold.Tables = tables[i]
 			folds[i] = Subset{Point: point, Summary: r.measure(metric.Analyse(&fold), metrics...)}

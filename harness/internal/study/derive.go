@@ -22,13 +22,13 @@ func Derive(ctx context.Context, e *experiment.Experiment, run *Result) error {
 	if err := run.describe(e); err != nil {
 		return err
 	}
-	err := parallel.For(ctx, len(run.Points), func(i int) error {
+	err := parallel.For(ctx, len(run.Points), func(i int) (err error) {
 		analysis := metric.Analyse(run.Points[i].Scores)
-		run.Points[i].Summary = analysis.Summary(e.Points[i].Metrics)
+		run.Points[i].Summary, err = analysis.SummaryContext(ctx, e.Points[i].Metrics)
 		if len(run.Points) == 1 && len(e.Published.Figures) == 0 { // no other analysis follows
 			run.Points[i].kept = analysis
 		}
-		return nil
+		return err
 	})
 	if err != nil {
 		return err

@@ -4,8 +4,10 @@ package memory
 
 import "errors"
 
-// Only Linux enforces these two limits.
+// Only Linux enforces these two limits, and takes advice on pages.
 
 func addressSpace() (uint64, error) { return 0, errors.ErrUnsupported }
 
 func dataSegment() (uint64, error) { return 0, errors.ErrUnsupported }
+
+func adviseLargePages([]byte) {}

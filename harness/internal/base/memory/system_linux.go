@@ -35,3 +35,6 @@ func resourceLimit(resource int) (uint64, error) {
 	err := syscall.Getrlimit(resource, &limit)
 	return limit.Cur, err
 }
+
+// adviseLargePages may be refused, which costs only time.
+func adviseLargePages(bytes []byte) { _ = syscall.Madvise(bytes, syscall.MADV_HUGEPAGE) }
