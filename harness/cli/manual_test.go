@@ -161,7 +161,7 @@ func tryBlock(t *testing.T, dir, language, code string) (printed string) {
 		tryExperiment(t, code)
 	case language == "sh": // the go tool's own commands are what CI runs
 		code = strings.ReplaceAll(code, "go run ./harness/cmd/earmark", "earmark")
-		shell(regexp.MustCompile(`(?m)^(go|git) .*`).ReplaceAllString(code, ""))
+		shell(regexp.MustCompile(`(?m)^(go |export PATH=).*`).ReplaceAllString(code, ""))
 	case language == "text":
 		for _, line := range textCommand.FindAllString(strings.ReplaceAll(code, "\\\n", ""), -1) {
 			shell(strings.Replace(line+" -- ", " -- ", " --help -- ", 1))
