@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -57,7 +58,11 @@ func CompareRuns(ctx context.Context, runs []NamedRun, name string, margin float
 			return nil, fmt.Errorf("%s and %s sweep the same key, but share no value of it; "+
 				"choose a point of each, as in %s@KEY=VALUE", baseline.Name, run.Name, run.Name)
 		}
-		all.Data = slice.Distinct(append(all.Data, run.Data...))
+		for _, data := range run.Data {
+			if !slices.ContainsFunc(all.Data, func(listed store.Data) bool { return reflect.DeepEqual(listed, data) }) {
+				all.Data = append(all.Data, data)
+			}
+		}
 	}
 	all.chooseHeadline(cmp.Or(name, baseline.Metric))
 	if name != "" && all.Metric != name {

@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"testing"
 
+	"earmark/harness/dataset"
 	"earmark/harness/experiment"
+	"earmark/harness/internal/store"
 	"earmark/harness/metric"
 	"earmark/harness/score"
 )
@@ -85,5 +87,20 @@ func TestBreakdownByLabel(t *testing.T) {
 	setup := &experiment.Setup{Metrics: run.Options}
 	if CheckBy(setup, []string{"posture"}) != nil || CheckBy(setup, []string{"room"}) == nil {
 		t.Error("metrics.by needs its label, and no more")
+	}
+}
+
+func TestAComparisonListsRecordedDataOnce(t *testing.T) {
+	run := func(name string) NamedRun {
+		scores := postures("a", "b", "c")
+		return NamedRun{name, &Result{
+			Metric: metric.Accuracy, Options: metric.Defaults(),
+			Data:   []store.Data{{Name: "study", Collection: &dataset.Collection{Withdrawn: 1}}},
+			Points: []Point{{Scores: scores, Summary: metric.Summarise(scores, metric.Defaults())}},
+		}}
+	}
+	all, err := CompareRuns(t.Context(), []NamedRun{run("one"), run("two")}, "", 0)
+	if err != nil || len(all.Data) != 1 {
+		t.Errorf("got %+v, %v", all, err)
 	}
 }
