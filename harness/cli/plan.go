@@ -7,10 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"earmark/harness/experiment"
 	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/engine"
+	"earmark/harness/internal/report"
 )
 
 func planCommand() *cobra.Command {
@@ -29,7 +31,7 @@ func planCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return showPlan(cmd, plan)
+			return showPlan(cmd, e, plan)
 		},
 	}
 	flags.addTo(command)
@@ -37,13 +39,14 @@ func planCommand() *cobra.Command {
 }
 
 // showPlan prints its figures even for a plan that is too large, and then refuses it.
-func showPlan(cmd *cobra.Command, plan *engine.Plan) error {
+func showPlan(cmd *cobra.Command, e *experiment.Experiment, plan *engine.Plan) error {
 	tooLarge := fit(cmd, plan)
 	estimate, err := plan.Estimate(cmd.Context())
 	if err != nil {
 		return err
 	}
-	outline, warnings := plan.Outline()
+	points, warnings := plan.Points()
+	outline := report.Outline(e, points)
 	warn(cmd.ErrOrStderr(), warnings)
 	_, err = fmt.Fprintf(cmd.OutOrStdout(),
 		"%s\nExpected time: about %s with %s and a cold cache (%s if there is no report)\nExpected memory: about %s\n",

@@ -36,6 +36,7 @@ func logarithmicAbove(corner float64) scale {
 type bank struct {
 	rate     float64   // as the filters see it
 	edges    []float64 // in Hz
+	centres  []float64 // all edges but the two outer ones
 	gains    []float64
 	straight func(hz float64) float64 // along which the sides are straight
 
@@ -67,6 +68,7 @@ func (f *FrontEnd) bank(rate int) (bank, error) {
 	for i := range f.Filters + 2 {
 		b.edges = append(b.edges, s.hz(low+(high-low)*float64(i)/float64(f.Filters+1)))
 	}
+	b.centres = b.edges[1 : f.Filters+1]
 	if f.FilterGain == "area" {
 		for j := range b.gains {
 			b.gains[j] = 2 / (b.edges[j+2] - b.edges[j])
@@ -93,7 +95,7 @@ func (b bank) emptyFilters(fft int) (count int) {
 	perHz := float64(fft) / b.rate
 	for j := range b.gains {
 		low, high := b.edges[j], b.edges[j+2]
-		if centre := b.edges[j+1]; b.gammatone != nil {
+		if centre := b.centres[j]; b.gammatone != nil {
 			low, high = centre-gammatoneWidth(centre), centre+gammatoneWidth(centre)
 		}
 		if math.Floor(low*perHz+margin)+1 > high*perHz-margin {
@@ -120,7 +122,7 @@ func (b bank) filters(fft int) []kernel.Filter {
 	filters := make([]kernel.Filter, len(b.gains))
 	for j, gain := range b.gains {
 		if b.gammatone != nil {
-			filters[j] = b.gammatone.filter(b.edges[j+1], b.rate, fft)
+			filters[j] = b.gammatone.filter(b.centres[j], b.rate, fft)
 			continue
 		}
 		first, peak := b.bins(j, fft)

@@ -90,11 +90,8 @@ func (f *FrontEnd) Top() float64 { return f.High }
 func (f *FrontEnd) Traits() Traits { return Traits{Frame: f.Frame, Names: f.names, Bands: f.centres} }
 
 func (f *FrontEnd) centres(rate int) []float64 {
-	b, err := f.bank(rate)
-	if err != nil {
-		return nil
-	}
-	return b.edges[1 : f.Filters+1]
+	b, _ := f.bank(rate) // which has no centres where the settings do not suit the rate
+	return b.centres
 }
 
 // names are c1, band1 or energy, d_c1 for a delta and dd_c1 for an acceleration.

@@ -75,11 +75,8 @@ func (r *Response) Top() float64 { return r.High }
 
 // Frequencies returns the middle of each band, in Hz. It is nil for a rate that the settings do not suit.
 func (r *Response) Frequencies(rate int) []float64 {
-	b, err := r.bank(rate)
-	if err != nil {
-		return nil
-	}
-	return b.edges[1 : r.Filters+1]
+	b, _ := r.bank(rate)
+	return b.centres
 }
 
 func (r *Response) bank(rate int) (bank, error) {
@@ -111,8 +108,7 @@ func (r *Response) Traits() Traits {
 			"and that the audio settings keep enough of it",
 	}
 	if r.Form == "bands" {
-		traits.Bands = r.Frequencies
-		traits.Names, traits.Gains = func(width int) []string { return numbered("band", width) }, r.Frequencies
+		traits.Names, traits.Bands = func(width int) []string { return numbered("band", width) }, r.Frequencies
 	}
 	return traits
 }

@@ -22,7 +22,8 @@ type Traits struct {
 	Needs Need
 	Frame Span                     // the least sound that gives features
 	Names func(width int) []string // of its values
-	Bands func(rate int) []float64 // the middle of band1, band2 and so on, in Hz
+	// Bands gives the middle of band1, band2 and so on, in Hz. The report draws bands with variances as gains in dB.
+	Bands func(rate int) []float64
 
 	// ForData returns the feature with the settings that the dataset's key log decides.
 	ForData func(data *dataset.Dataset) Method
@@ -35,8 +36,6 @@ type Traits struct {
 	Learn  func(training []Matrix) (learnt []float32)
 	Revise func(learnt []float32, take Matrix) (Matrix, Failure)
 
-	// Gains lets the report draw the values as gains in dB. It returns the middle of each band, in Hz.
-	Gains func(rate int) []float64
 	// Presses lets the report mark the key presses that the feature hears.
 	Presses func(sound audio.Signal) []press.Stroke
 }

@@ -59,21 +59,3 @@ func (o *output) canEnrol(takes []int) bool {
 	}
 	return o.CanEnrol(frames)
 }
-
-// lostCopies warns of each entry of augment that gives no features for takes that have them.
-func (part plannedPart) lostCopies() (warnings []string) {
-	for i, f := range part.copies {
-		var lost []string
-		for take, record := range f.takes {
-			if record.Failure != "" && part.training.takes[take].Failure == "" {
-				lost = append(lost, fmt.Sprintf("%s (%s)", f.inputs[take].Name(), record.Failure))
-			}
-		}
-		if lost != nil {
-			warnings = append(warnings, fmt.Sprintf(
-				"entry %d of system.augment gives no copy of %d of %d takes, such as %s",
-				i+1, len(lost), len(f.takes), lost[0]))
-		}
-	}
-	return warnings
-}

@@ -95,17 +95,6 @@ func (p *Plan) describe(c *corpus) store.Data {
 	}
 }
 
-// findings are what a point's scores do not show. They need no training.
-func (v *evaluation) findings() study.Point {
-	point := study.Point{
-		Values: v.point.Values, Simulated: v.corpus.Simulated, Findings: v.audit(),
-		Leaks:    v.splits.leaks.Dropped(v.corpus.roster),
-		Warnings: slices.Concat(v.planWarnings(), v.takeWarnings()),
-	}
-	v.noteFailures(&point)
-	return point
-}
-
 // observe returns a point's scores, and its findings.
 func (v *evaluation) observe() (point study.Point, err error) {
 	point = v.findings()
@@ -115,41 +104,6 @@ func (v *evaluation) observe() (point study.Point, err error) {
 	}
 	point.Scores, err = v.scores()
 	return point, err
-}
-
-// noteFailures lists the takes and users that a fold could not use.
-func (v *evaluation) noteFailures(point *study.Point) {
-	inFold := func(user int, fold string) string { return fmt.Sprintf("%s (%s)", v.corpus.roster.Users[user], fold) }
-	for _, fold := range v.splits.folds {
-		for _, user := range fold.Absent {
-			point.Absent = append(point.Absent, inFold(user, fold.Name))
-		}
-	}
-	reasons := make([]string, len(v.corpus.Takes))
-	for _, fold := range v.folds {
-		for _, test := range fold.Tests {
-			reasons[test.Takes[0]] = cmp.Or(reasons[test.Takes[0]], fold.testFailure(test.Takes[0]))
-		}
-		for _, member := range fold.Background {
-			for _, take := range member.All {
-				reasons[take] = cmp.Or(reasons[take], fold.trainingFailure(take))
-			}
-		}
-		for _, enrolment := range fold.Enrolments {
-			for _, take := range enrolment.Takes {
-				reasons[take] = cmp.Or(reasons[take], fold.trainingFailure(take))
-			}
-			if slices.ContainsFunc(fold.outputs, func(o *output) bool { return !o.canEnrol(enrolment.Takes) }) {
-				point.NotEnrolled = append(point.NotEnrolled, inFold(enrolment.User, fold.Name))
-			}
-		}
-	}
-	point.NotEnrolled = slice.Distinct(point.NotEnrolled) // left-out users' folds have one name
-	for i, take := range v.corpus.Takes {
-		if reasons[i] != "" {
-			point.NotAcquired = append(point.NotAcquired, take.Place()+" ("+reasons[i]+")")
-		}
-	}
 }
 
 // Run computes the scores, and all that follows from them. It refuses a plan that cannot fit the memory.

@@ -105,6 +105,15 @@ func NewPlan(ctx context.Context, e *experiment.Experiment) (*Plan, error) {
 	return p, err
 }
 
+// Points lists what is planned, with the warnings that need no work.
+func (p *Plan) Points() (points []study.Planned, warnings []string) {
+	for _, v := range p.evaluations {
+		points = append(points, study.Planned{Point: v.point, Data: v.corpus.Dataset, Folds: v.splits.folds})
+		warnings = append(warnings, v.planWarnings()...)
+	}
+	return points, slice.Distinct(warnings)
+}
+
 func (p *Plan) addPoints(ctx context.Context, points []experiment.Point) error {
 	for i := range points {
 		point := &points[i]

@@ -109,6 +109,14 @@ func head(name string) string {
 	return rate + " (%)"
 }
 
+// differenceHead gives a heading the unit of a metric's differences.
+func differenceHead(heading, name string) string {
+	if metric.IsPercentage(name) {
+		return heading + " (% points)"
+	}
+	return heading
+}
+
 // inSentence is a metric's title without the capital, unless it starts with an abbreviation.
 func inSentence(name string) string {
 	title := metric.Title(name)

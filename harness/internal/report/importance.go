@@ -11,7 +11,6 @@ import (
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/report/table"
 	"earmark/harness/internal/study"
-	"earmark/harness/metric"
 )
 
 const (
@@ -28,13 +27,6 @@ func (r *report) importance() []*exhibit {
 		r.importanceFigure("importance-groups", "groups", func(i study.Importance) bool { return i.Features > 1 }),
 		r.importanceTable(0),
 	}
-}
-
-func lossHead(name string) string {
-	if metric.IsPercentage(name) {
-		return "Loss in " + inSentence(name) + " (% points)"
-	}
-	return "Loss in " + inSentence(name)
 }
 
 // importanceTable has about so many of the largest losses, or all with 0.
@@ -96,3 +88,5 @@ func (r *report) importanceFigure(name, noun string, keep func(study.Importance)
 	e := &exhibit{Name: name, Title: "The " + noun + " that matter most", Caption: caption, Figure: figure}
 	return r.caution(e, []int{point}, measured)
 }
+
+func lossHead(name string) string { return differenceHead("Loss in "+inSentence(name), name) }

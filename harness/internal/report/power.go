@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strconv"
 
-	"gonum.org/v1/plot/vg"
-
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/report/table"
@@ -25,13 +23,6 @@ func PowerText(run *study.Result, p *study.Power) string {
 	return r.text(r.widths(p), r.usersForWidth(p),
 		r.prospects("Chance (%) of finding the difference from the baseline", p.Studies, p.Differences),
 		r.prospects("Chance (%) of showing no worse by "+r.MarginText(), p.Studies, p.NoWorse))
-}
-
-func (r *report) widthHead() string {
-	if metric.IsPercentage(r.Metric) {
-		return "Width (% points)"
-	}
-	return "Width"
 }
 
 func ranges(head string) table.Column {
@@ -60,7 +51,7 @@ func (r *report) widths(p *study.Power) *exhibit {
 	t.Marks = r.findingMarks(r.Metric, p.Point)
 	t.text(keys("Users"), func(s study.Size) string { return strconv.Itoa(s.Users) })
 	t.text(numbers(head(r.Metric)), func(s study.Size) string { return format(s.Value) })
-	t.add(ranges(r.widthHead()), func(s study.Size) table.Cell { return rangeCell(s.Width, format) })
+	t.add(ranges(differenceHead("Width", r.Metric)), func(s study.Size) table.Cell { return rangeCell(s.Width, format) })
 	return t.exhibit("widths")
 }
 
@@ -69,7 +60,7 @@ func (r *report) usersForWidth(p *study.Power) *exhibit {
 		return nil
 	}
 	t := list(r, "Users needed for a width", []metric.Range{p.ForWidth})
-	t.text(keys(r.widthHead()), func(metric.Range) string { return inDecimals(r.Metric, p.Width) })
+	t.text(keys(differenceHead("Width", r.Metric)), func(metric.Range) string { return inDecimals(r.Metric, p.Width) })
 	t.add(ranges("Users"), usersCell)
 	return t.exhibit("users")
 }
@@ -111,14 +102,14 @@ func PowerFigure(run *study.Result, p *study.Power, format chart.Format) ([]byte
 	widths := slice.Map(p.Studies, func(s study.Size) metric.Range { return s.Width })
 	figure := &chart.Figure{Width: chart.Page, RowHeight: 170, Stamps: []string{"predicted"}}
 	figure.Panels = []chart.Panel{{
-		Title: "Interval of the " + inSentence(r.Metric), X: x, Y: chart.Axis{Label: r.widthHead(), FromZero: true},
+		Title: "Interval of the " + inSentence(r.Metric), X: x, Y: chart.Axis{Label: differenceHead("Width", r.Metric), FromZero: true},
 		Series: []chart.Series{series(r.name(p.Point), chart.Dotted(p.Point), inUnits(r.Metric, 1), widths)},
 	}}
 	addChances := func(title string, prospects []study.Prospect) {
 		panel := chart.Panel{Title: title, X: x, Y: chart.Axis{Label: "Chance (%)", Max: 100}}
 		for i, prospect := range prospects {
 			s := series(r.name(prospect.Point), chart.Dotted(prospect.Point), 100, prospect.Chances)
-			s.Shift.X = (vg.Length(i) - vg.Length(len(prospects)-1)/2) * min(2, 8/vg.Length(len(prospects)))
+			s.Shift.X = dodge(i, len(prospects))
 			panel.Series = append(panel.Series, s)
 		}
 		if panel.Series != nil {

@@ -35,7 +35,7 @@ func (f *FeatureSet) See(features []feature.Matrix, rate int) {
 	}
 	users := slice.GroupBy(f.usable, func(take int) string { return f.Takes[take].User })
 	featuresOf := func(take int) feature.Matrix { return features[take] }
-	if bands := f.Front.Features.Traits().Gains; bands != nil && f.Trains && f.usable != nil &&
+	if bands := f.Front.Features.Traits().Bands; bands != nil && f.Trains && f.usable != nil &&
 		features[f.usable[0]].Variances != nil {
 		f.responses = &Responses{Hz: bands(rate)}
 		for _, takes := range users {

@@ -8,10 +8,8 @@ import (
 	"earmark/harness/experiment"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
-	"earmark/harness/internal/store"
 	"earmark/harness/internal/validity/audit"
 	"earmark/harness/metric"
-	"earmark/harness/score"
 )
 
 // methods writes the paragraph that a paper needs, about the point that the report shows in detail.
@@ -38,45 +36,6 @@ func (r *Result) methods(e *experiment.Experiment) string {
 		r.findingSentences(),
 		[]string{fmt.Sprintf("All results were computed with earmark %s and seed %d.", r.Version, settings.Seed)},
 	)...), " ")
-}
-
-func (r *Result) dataSentences(settings *experiment.Point, point *Point) []string {
-	set := point.Scores
-	sessions := slice.GroupBy(set.Takes, func(take score.Take) string { return take.Session })
-	data := "The data"
-	if !slices.ContainsFunc(r.Data, func(data store.Data) bool { return data.Name != r.Data[0].Name }) {
-		data += " (" + r.Data[0].Name + ")"
-	}
-	oneSitting := settings.Dataset.Sessions.SplitsOneSitting()
-	sentences := []string{fmt.Sprintf("%s comprised %s from %s in %s.", data, wording.Count(len(set.Takes), "take"),
-		wording.Count(len(set.Users), "user"), CountSessions(len(sessions), oneSitting))}
-	if settings.Protocol.Attacks != nil {
-		sentences = append(sentences, "The number of takes includes the attacks.")
-	}
-	if point.Simulated {
-		sentences = append(sentences, "The data was simulated, and so describes no real people.")
-	}
-	sentences = append(sentences, r.collectionSentences()...)
-	dataset := describeSettings(settings.Dataset)
-	sentences = append(sentences, dataset.say("Only takes with {select} were used."))
-	for _, d := range dataset.sections("render") {
-		probe := map[string]string{"white": "white noise", "chirp": "a chirp", "jingle": "a jingle"}[d.value("probe")]
-		if d.value("probe_file") != "" {
-			probe = "a recorded probe"
-		}
-		d.value("takes")
-		sentences = append(sentences, sentence("The takes were rendered from impulse responses, with", d.sayAll(
-			"{length} of "+probe, "microphone noise at an SNR of {snr} dB", "a delay of up to {delay}",
-			"a clock drift of up to {drift} ppm"), d.rest()))
-	}
-	for _, d := range dataset.sections("cut") {
-		sentences = append(sentences, "The takes were cut from longer recordings"+d.say(map[string]string{
-			"windows": ", in windows of {length}",
-			"presses": ", from {before} before each key press that was heard",
-			"marks":   ", at the marks of their label files",
-		}[d.value("at")])+d.say(" that began every {hop}")+".")
-	}
-	return sentences
 }
 
 func protocolSentences(settings *experiment.Point, point *Point) []string {
@@ -201,15 +160,4 @@ func (r *Result) findingSentences() (sentences []string) {
 		sentences = append(sentences, "The "+figures+" are optimistic, because "+f.Reason()+".")
 	}
 	return sentences
-}
-
-// CountSessions does not call them sessions if they are only parts of one sitting.
-func CountSessions(n int, oneSitting bool) string {
-	switch {
-	case !oneSitting:
-		return wording.Count(n, "session")
-	case n == 2:
-		return "2 halves of one sitting"
-	}
-	return wording.Count(n, "part") + " of one sitting"
 }

@@ -7,11 +7,13 @@ import (
 	"slices"
 
 	"earmark/harness/classifier"
+	"earmark/harness/dataset"
 	"earmark/harness/experiment"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/store"
 	"earmark/harness/internal/validity/audit"
 	"earmark/harness/metric"
+	"earmark/harness/protocol"
 	"earmark/harness/score"
 )
 
@@ -45,6 +47,13 @@ type Result struct {
 
 	Resolved json.RawMessage   `stored:"-"` // Experiment again, for run.json
 	Setups   []json.RawMessage `stored:"-"` // each point's settings in full
+}
+
+// Planned is a point before its run. Points that share their data, or their folds, share the memory of those.
+type Planned struct {
+	*experiment.Point
+	Data  *dataset.Dataset
+	Folds []protocol.Fold
 }
 
 // Ignored is a setting that does not fit its figure.

@@ -9,10 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"earmark/harness/classifier"
+	"earmark/harness/audio"
 	"earmark/harness/experiment"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/engine"
 	"earmark/harness/internal/pipeline"
 	"earmark/harness/internal/store"
@@ -93,54 +94,53 @@ func (n *Enrolment) setThresholds() (err error) {
 	return err
 }
 
-func needsBackground(system *pipeline.System) bool {
-	return slices.ContainsFunc(system.Parts(), func(p pipeline.Part) bool {
-		return p.LearnsFrom(classifier.BackgroundUsers)
+// onlyPoint returns the experiment's only point, without what belongs to an evaluation alone.
+func onlyPoint(e *experiment.Experiment) (*experiment.Point, error) {
+	point, err := e.OnePoint("a model holds one system", func(s experiment.Setup) experiment.Setup {
+		swept := s.Protocol
+		s.Protocol = *setting.New[protocol.Settings]()
+		s.Protocol.TrainTakes = swept.TrainTakes
+		s.Protocol.TrainWhere, s.Protocol.TestWhere = swept.TrainWhere, swept.TestWhere
+		return s
 	})
-}
-
-// divide makes the fold.
-func (n *Enrolment) divide(point *experiment.Point, roster *protocol.Roster, named []string) error {
-	for _, name := range named {
-		if !slices.Contains(roster.Users, name) {
-			var mistake setting.Problems
-			mistake.Add(setting.Position{Source: setting.Source{Name: "--users"}},
-				"the data has no user %q; %s", name, setting.Suggest(name, roster.Users))
-			return mistake
-		}
-	}
-	all, err := point.Protocol.Enrolment(roster, point.Seed)
 	if err != nil {
-		return point.Blame("protocol", err)
+		return nil, err
 	}
-	if needsBackground(&point.System) && named == nil && point.Protocol.UserFolds > 0 {
-		for i := 0; i < len(all); i += point.Protocol.UserFolds {
-			named = append(named, roster.Users[all[i].User])
+	splitOf := func(p experiment.Point) string { return setting.Key(protocol.Settings{Type: p.Protocol.Type}) }
+	if slices.ContainsFunc(e.Points, func(p experiment.Point) bool { return splitOf(p) != splitOf(point) }) {
+		point.Protocol.Type = setting.New[protocol.Settings]().Type // none of them is the one to enrol by
+	}
+	if point.System.WinnerOnly() { // thresholds need every score
+		point.System.Classifier = new(point.System.Classifier.WithAllScores())
+	}
+	var files []setting.Path
+	for _, part := range point.System.Parts() {
+		if part.Scores != "" {
+			return nil, point.Blame("system",
+				errors.New("a model cannot hold the scores of another program"))
 		}
-		n.Warnings = append(n.Warnings, "the system learns from users who are not enrolled, "+
-			"so only the first group of user_folds is; --users names others")
-	}
-	var members, background []protocol.Member
-	for _, member := range all {
-		switch {
-		case named == nil || slices.Contains(named, roster.Users[member.User]):
-			if len(member.Train) == 0 {
-				n.Warnings = append(n.Warnings, roster.Users[member.User]+" has no training take, and is not enrolled")
+		if cut := point.Dataset.Cut; cut != nil && (part.InputKind() != point.System.Parts()[0].InputKind() ||
+			!part.ReadsAudio() && (part.InputKind() != pipeline.Keys || cut.At != source.AtKeys)) {
+			return nil, point.Blame("system", errors.New("a model of dataset.cut cuts each recording itself, "+
+				"so all its parts have to read audio, or all a key log that is cut at keys"))
+		}
+		if point.Dataset.Cut != nil && len(pipeline.Joined(part.Features)) > 0 {
+			return nil, point.Blame("system", errors.New("a model of dataset.cut can join only sets that read audio"))
+		}
+		if part.Features != nil {
+			for _, set := range part.Features.Sets() {
+				if set.Files != "" {
+					files = append(files, set.Files)
+				}
 			}
-			members = append(members, member)
-		case needsBackground(&point.System) || point.System.LearnsWeights():
-			member.Impostor = member.Test
-			background = append(background, member)
-		default: // a stranger, whose takes help to set the thresholds
-			member.Train, member.Impostor = nil, member.Test
-			members = append(members, member)
+		}
+		if part.ReadsAudio() { // a patch that has the key and no value removes the tests' noise
+			point.TestAudio = point.TestAudio.Then(setting.Patch[audio.Settings]{Keys: []string{"noise"}})
 		}
 	}
-	n.Fold = protocol.NewFold(members, background)
-	n.Fold.Name = "enrolment"
-	if len(members) < 2 || !n.Fold.HasGenuine() {
-		return errors.New("a threshold is set on takes that were not trained on, " +
-			"so enrolling needs two users or more, with two takes or more")
+	if len(slice.Distinct(files)) > 1 {
+		return nil, point.Blame("system",
+			errors.New("a model takes one feature file for each take, so it cannot fuse or join two sets of files"))
 	}
-	return nil
+	return &point, nil
 }

@@ -1,4 +1,4 @@
-package engine
+package report
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"earmark/harness/dataset"
+	"earmark/harness/experiment"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/base/wording"
 	"earmark/harness/internal/study"
@@ -15,55 +16,46 @@ import (
 )
 
 // Outline describes the data, the folds and the sweep, for a look before a run.
-func (p *Plan) Outline() (text string, warnings []string) {
+func Outline(e *experiment.Experiment, points []study.Planned) string {
 	var out strings.Builder
 	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, p.experiment.Title)
-	for _, c := range p.corpora.all {
-		fmt.Fprintf(w, "\nData: %s, %s", c.Name, c.size())
-		if c.Simulated && !strings.Contains(c.Name, "simulated") {
-			fmt.Fprint(w, " (simulated)")
-		}
-		labels := append([]string{"user", "session", "take"}, c.FurtherLabels()...)
-		fmt.Fprintf(w, "\n  path\t%s\n", strings.Join(labels, "\t"))
-		for _, i := range slices.Compact([]int{0, len(c.Takes) / 2, len(c.Takes) - 1}) {
-			fmt.Fprint(w, "  ", c.Takes[i].Place())
-			for _, name := range labels {
-				value, _ := c.Takes[i].Label(name)
-				fmt.Fprint(w, "\t", value)
-			}
-			fmt.Fprintln(w)
-		}
+	fmt.Fprintln(w, e.Title)
+	for _, same := range slice.GroupBy(points, func(p study.Planned) *dataset.Dataset { return p.Data }) {
+		outlineData(w, same[0].Data, same[0].Dataset.Sessions.SplitsOneSitting())
 	}
-	var outlined []*splits
-	for _, v := range p.evaluations {
-		if !slices.Contains(outlined, v.splits) {
-			outlined = append(outlined, v.splits)
-			fmt.Fprintf(w, "\nProtocol: %s, %s\n", v.point.Protocol.Type.Name, wording.Count(v.splits.count(), "fold"))
-			listSome(w, len(v.splits.folds), func(i int) string { return outlineFold(v.splits.folds[i]) })
+	for _, same := range slice.GroupBy(points, func(p study.Planned) *protocol.Fold { return &p.Folds[0] }) {
+		folds, count := same[0].Folds, 0
+		for _, fold := range folds {
+			count += max(len(fold.LeftOut), 1)
 		}
-		warnings = append(warnings, v.planWarnings()...)
+		fmt.Fprintf(w, "\nProtocol: %s, %s\n", same[0].Protocol.Type.Name, wording.Count(count, "fold"))
+		listSome(w, len(folds), func(i int) string { return outlineFold(folds[i]) })
 	}
-	if e := p.experiment; len(e.Keys) > 0 {
+	if len(e.Keys) > 0 {
 		fmt.Fprintf(w, "\nSweep: %s\n  %s\n", wording.Count(len(e.Points), "point"), strings.Join(e.Keys, "\t"))
 		listSome(w, len(e.Points), func(i int) string { return strings.Join(e.Points[i].Values, "\t") })
 	}
 	_ = w.Flush() // a strings.Builder takes everything
-	return out.String(), slice.Distinct(warnings)
+	return out.String()
 }
 
-func (c *corpus) size() string {
-	return fmt.Sprintf("%s by %s in %s",
-		wording.Count(len(c.Takes), "take"), wording.Count(len(c.roster.Users), "user"),
-		study.CountSessions(len(dataset.Distinct(c.Takes, "session")), c.oneSitting))
-}
-
-// count includes a fold for each user who is left out.
-func (s *splits) count() (folds int) {
-	for _, fold := range s.folds {
-		folds += max(len(fold.LeftOut), 1)
+func outlineData(w *tabwriter.Writer, data *dataset.Dataset, oneSitting bool) {
+	distinct := func(label string) int { return len(dataset.Distinct(data.Takes, label)) }
+	fmt.Fprintf(w, "\nData: %s, %s by %s in %s", data.Name, wording.Count(len(data.Takes), "take"),
+		wording.Count(distinct("user"), "user"), study.CountSessions(distinct("session"), oneSitting))
+	if data.Simulated && !strings.Contains(data.Name, "simulated") {
+		fmt.Fprint(w, " (simulated)")
 	}
-	return folds
+	labels := slices.Concat(dataset.Identifying, data.FurtherLabels())
+	fmt.Fprintf(w, "\n  path\t%s\n", strings.Join(labels, "\t"))
+	for _, i := range slices.Compact([]int{0, len(data.Takes) / 2, len(data.Takes) - 1}) {
+		fmt.Fprint(w, "  ", data.Takes[i].Place())
+		for _, name := range labels {
+			value, _ := data.Takes[i].Label(name)
+			fmt.Fprint(w, "\t", value)
+		}
+		fmt.Fprintln(w)
+	}
 }
 
 func listSome(w *tabwriter.Writer, n int, line func(i int) string) {
