@@ -161,9 +161,8 @@ func (s *Survey) report(r *engine.Rehearsal, refusal error) {
 func (s *Survey) listCopies(r *engine.Rehearsal) (files []string) {
 	var exact, altered, partial []string
 	for _, twins := range r.Twins {
-		original := r.Takes[twins.Takes[0]]
-		for _, i := range twins.Takes[1:] {
-			switch take := r.Takes[i]; {
+		for i := 1; i < len(twins.Takes); i++ {
+			switch take, original := r.Takes[twins.Takes[i]], r.Takes[twins.Original(r.Takes, i)]; {
 			case twins.Whole:
 				exact = append(exact, take.Place()+" = "+original.Place())
 				if take.Audio != nil && take.End == 0 && take.Path != original.Path {

@@ -10,18 +10,22 @@ import (
 )
 
 // alteredCopies returns pairs of takes whose sketches hold the same recording, the earlier take first.
-func alteredCopies(takes []dataset.Take, prints []Print) (pairs [][2]int) {
+// It passes over cuts that overlap, and pairs that are known.
+func alteredCopies(takes []dataset.Take, prints []Print, known []Twins) (pairs [][2]int) {
 	j := judge{takes: takes, prints: prints, comparer: newComparer(), compared: map[[2]int]match{}}
 	ofSound := j.markVotes(func(p Print) []Mark { return p.Sketch.Marks })
 	ofPauses := j.markVotes(func(p Print) []Mark { return p.Sketch.Pause })
 	found := map[[2]int]bool{}
+	for _, pair := range known {
+		found[[2]int(pair.Takes)] = true
+	}
 	for _, at := range slices.Concat(
 		suspects(exactVotes(prints), len(takes)),
 		suspects(ofSound, len(takes)),
 		slice.Filter(suspects(ofPauses, len(takes)), j.openAlike),
 	) {
 		pair := [2]int{at.a, at.b}
-		if !found[pair] && j.isCopy(at) {
+		if !found[pair] && !cutsOverlap(&takes[at.a], &takes[at.b]) && j.isCopy(at) {
 			found[pair] = true
 			pairs = append(pairs, pair)
 		}
@@ -223,11 +227,9 @@ func (j *judge) anyMatches(take int, others []int, matches func(match) bool) boo
 
 // neighbours returns the user's takes next to the first of a pair, apart from cuts that overlap it.
 func (j *judge) neighbours(pair alignment) (found []int) {
-	own := j.takes[pair.a]
+	own := &j.takes[pair.a]
 	for i := max(pair.a-2, 0); i < min(pair.a+3, len(j.takes)); i++ {
-		take := j.takes[i]
-		apart := take.Path != own.Path || endsBefore(take, own) || endsBefore(own, take)
-		if j.isThird(i, pair) && take.User == own.User && apart {
+		if take := &j.takes[i]; j.isThird(i, pair) && take.User == own.User && areApart(take, own) {
 			found = append(found, i)
 		}
 	}

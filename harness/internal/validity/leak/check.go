@@ -38,8 +38,19 @@ func leaksIn(r *protocol.Roster, twins []Twins, fold protocol.Fold) (leaks []lea
 		}
 		for _, take := range group.Takes {
 			test, tested := tests[take]
-			for i := 0; tested && i < len(sources); i++ {
-				source := sources[i]
+			if !tested {
+				continue
+			}
+			for group.Cuts && len(sources) > 0 && endsBefore(&r.Takes[sources[0]], &r.Takes[take]) {
+				sources = sources[1:] // no later cut reaches it either
+			}
+			for _, source := range sources {
+				if group.Cuts && endsBefore(&r.Takes[take], &r.Takes[source]) {
+					break
+				}
+				if group.Cuts && !cutsOverlap(&r.Takes[take], &r.Takes[source]) {
+					continue
+				}
 				if roles[source] == background || test.Meets(r.UserOf[source]) {
 					leaks = append(leaks, leak{take, source, group.how(), roles[source]})
 					delete(tests, take)

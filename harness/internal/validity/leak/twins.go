@@ -17,6 +17,7 @@ type Twins struct {
 	Takes   []int
 	Whole   bool // all samples are the same, not only a stretch
 	Altered bool // one was rescaled, resampled, dithered or compressed
+	Cuts    bool // of one file, in the order of their starts; each overlaps some of the others, not all
 }
 
 const (
@@ -29,13 +30,8 @@ const (
 // altered copies. Its work grows with the number of takes, not of pairs.
 func Find(takes []dataset.Take, prints []Print) []Twins {
 	exact := beyondChance(takes, prints, copies(prints))
-	partial := slices.Concat(sharedStretches(takes, prints), overlaps(takes))
-	known := map[[2]int]bool{}
-	for _, pair := range partial {
-		known[[2]int{slices.Min(pair.Takes), slices.Max(pair.Takes)}] = true
-	}
-	altered := slices.DeleteFunc(alteredCopies(takes, prints), func(pair [2]int) bool { return known[pair] })
-	return slices.Concat(exact, partial, families(altered, exact))
+	partial := sharedStretches(takes, prints)
+	return slices.Concat(exact, partial, chains(takes), families(alteredCopies(takes, prints, partial), exact))
 }
 
 // families joins pairs of altered copies into groups, since a copy of a copy is one too.
@@ -79,6 +75,9 @@ func sharedStretches(takes []dataset.Take, prints []Print) (twins []Twins) {
 		}
 		for i, holder := range holders {
 			for _, other := range holders[max(i-mostPaired, 0):i] {
+				if cutsOverlap(&takes[other.take], &takes[holder.take]) {
+					continue
+				}
 				at := align(other, holder)
 				shared[at]++
 				pair := [2]int{at.a, at.b}
@@ -144,30 +143,4 @@ func align(x, y holding) alignment {
 		x, y = y, x
 	}
 	return alignment{x.take, y.take, int(y.At - x.At)}
-}
-
-func endsBefore(a, b dataset.Take) bool { return a.End != 0 && a.End <= b.Start }
-
-func overlaps(takes []dataset.Take) []Twins {
-	order := make([]int, len(takes))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(takes[a].Path, takes[b].Path), cmp.Compare(takes[a].Start, takes[b].Start))
-	})
-	var twins []Twins
-	for i, first := range order {
-		a := takes[first]
-		for _, second := range order[i+1:] {
-			b := takes[second]
-			if a.Path != b.Path || endsBefore(a, b) {
-				break
-			}
-			if a.Start != b.Start || a.End != b.End { // equal cuts have equal prints
-				twins = append(twins, Twins{Takes: []int{first, second}})
-			}
-		}
-	}
-	return twins
 }
