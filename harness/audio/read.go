@@ -38,6 +38,7 @@ type File struct {
 	bytes    *window
 	cache    *cache.Store
 	encoding encoding
+	took     time.Duration // ffmpeg
 	// stored returns from 1 to count samples of every channel, interleaved, from the given one on.
 	stored func(from, count int) ([]byte, error)
 }
@@ -72,6 +73,9 @@ func OpenCached(path string, raw *RawFormat, store *cache.Store) (*File, error) 
 
 // Stat describes the file as it was when opened.
 func (f *File) Stat() fs.FileInfo { return f.bytes.info }
+
+// FFmpegTime is the processor time that the program took to decode the file, now or for an earlier run.
+func (f *File) FFmpegTime() time.Duration { return f.took }
 
 // Close releases the file. What was read stays valid.
 func (f *File) Close() { f.bytes.close() }

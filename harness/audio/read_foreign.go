@@ -118,6 +118,7 @@ func (f *File) openForeign(container string) error {
 		f.Length -= padding
 	}
 	f.Format, f.Codec, f.Lossy = container+" "+stream.Codec, stream.Codec, !stream.Lossless()
+	f.took = stream.Took
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"earmark/harness/feature"
 	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/slice"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/pipeline"
 )
 
@@ -75,6 +76,10 @@ func (p *Plan) sample(ctx context.Context, takes int) error {
 
 // try scales what it finds in the opening of a long take to all of it.
 func (r *reading) try(sets []*featureSet, take int) (trial, error) {
+	var shared time.Duration
+	if r.kind == pipeline.Audio {
+		shared = source.SharedWork(r.Takes[take].Audio)
+	}
 	started := time.Now()
 	content, err := r.load(take)
 	if err != nil {
@@ -87,7 +92,7 @@ func (r *reading) try(sets []*featureSet, take int) (trial, error) {
 		acquired, err = r.acquire(sets, take, tried)
 	}
 	t := trial{rate: content.Recording.Rate, seconds: secondsOf(content)}
-	t.work = time.Since(started).Seconds() * t.seconds / secondsOf(tried)
+	t.work = shared.Seconds() + time.Since(started).Seconds()*t.seconds/secondsOf(tried)
 	for i, a := range acquired {
 		frames := float64(a.Features.Frames)
 		if frames > 0 {

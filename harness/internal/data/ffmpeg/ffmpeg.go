@@ -16,6 +16,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/zeebo/xxh3"
 
@@ -40,7 +41,8 @@ type Stream struct {
 // summary is stored after the blocks, so that it stands for a finished decoding.
 type summary struct {
 	Track
-	Size int64 // bytes
+	Size int64         // bytes
+	Took time.Duration // its share of the processor time
 }
 
 // source is a file as it was when opened.

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"time"
 
 	"earmark/harness/internal/engine/cache"
 )
@@ -92,7 +93,7 @@ func decodeMany(files []*source, store *cache.Store) error {
 		}
 	}
 	for i, s := range files {
-		s.finish(summary{tracks[i], sizes[i]}, store)
+		s.finish(summary{tracks[i], sizes[i], timeOf(program) / time.Duration(len(files))}, store)
 	}
 	return nil
 }

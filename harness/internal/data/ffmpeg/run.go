@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"earmark/harness/internal/engine/cache"
 )
@@ -92,9 +93,13 @@ func (s *source) decode(store *cache.Store) error {
 	exit := program.Wait()
 	track, err := judge(s.withoutName(log.String()), exit)
 	if err == nil {
-		s.finish(summary{track, size}, store)
+		s.finish(summary{track, size, timeOf(program)}, store)
 	}
 	return err
+}
+
+func timeOf(ended *exec.Cmd) time.Duration {
+	return ended.ProcessState.UserTime() + ended.ProcessState.SystemTime()
 }
 
 // withoutName takes the file's name out of a log, as it may read like anything that ffmpeg says.

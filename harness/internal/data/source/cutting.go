@@ -167,6 +167,9 @@ func (c Cutting) cut(
 	for i, mark := range marks {
 		cuts[i] = c.take(whole, sound, i+1, mark)
 	}
+	if sound.file != nil {
+		shareSpans(cuts, sound.file.Header)
+	}
 	return cuts, unsettled, nil
 }
 

@@ -43,6 +43,7 @@ func derive(from xxh3.Uint128, words ...string) xxh3.Uint128 {
 // excerpt returns a stretch of a sound. The times count from the start of its file, if it has one.
 func excerpt(whole dataset.Source, start, end time.Duration) dataset.Source {
 	if stored, inFile := whole.(stretch); inFile {
+		stored.isCut.Store(true)
 		return stretch{stored.file, start, end}
 	}
 	return &derived{whole, []string{start.String(), end.String()}, func(r audio.Recording) (audio.Recording, error) {

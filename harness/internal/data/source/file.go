@@ -45,6 +45,7 @@ type file struct {
 	hashed  atomic.Pointer[stamp] // the state of the file that digest belongs to
 	digest  xxh3.Uint128
 	foreign atomic.Bool // ffmpeg decodes it; known once it is hashed
+	isCut   atomic.Bool
 }
 
 type stamp struct{ size, modified int64 }
@@ -141,7 +142,7 @@ func (f *file) open() (*audio.File, error) {
 // Nothing may refer to its samples any more.
 func Release(from dataset.Source, recording audio.Recording) {
 	switch from.(type) {
-	case stretch, rendering:
+	case stretch, spanCut, rendering:
 		for _, channel := range recording.Channels {
 			memory.Recycle(channel)
 		}
