@@ -14,6 +14,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/internal/base/parallel"
+	"earmark/harness/internal/data/source"
 	"earmark/harness/internal/signal/synth"
 )
 
@@ -283,4 +284,13 @@ func TestInspectFindsWhatARunDoes(t *testing.T) {
 func TestInspectOneRecording(t *testing.T) {
 	_, text := surveyed(t, filepath.Join(recorded(t, []string{"take.wav"}), "take.wav"))
 	holds(t, text, "rates      8000 Hz", "durations  0.500 s")
+}
+
+// The word has 8 keys, but these typists sound like 7. Only the phrase that a fold learns refuses their takes.
+func TestTakesThatTrainingRefusesCountAgainstADraft(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "typists")
+	_, err := source.WriteSimulated(t.Context(), "keystroke", 2, 4, dir, func(string, int, int) {})
+	must(t, err)
+	_, text := surveyed(t, dir)
+	holds(t, text, "the draft is not the usual one", "more than 7 presses heard")
 }
