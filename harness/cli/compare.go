@@ -10,7 +10,6 @@ import (
 	"earmark/harness/internal/report"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"
-	"earmark/harness/setting"
 )
 
 func compareCommand() *cobra.Command {
@@ -57,18 +56,6 @@ NAME=RESULTS gives a run its name in tables and figures.`,
 		"also say whether each run is no worse than the first by this `loss`, such as 2%")
 	output.addTo(command)
 	return command
-}
-
-// rateFlag reads a flag such as --margin 2%. One that was not given is 0.
-func rateFlag(name, text string) (float64, error) {
-	if text == "" {
-		return 0, nil
-	}
-	rate, err := setting.ParseNumber(text)
-	if err != nil || !(rate > 0 && rate <= 0.5) {
-		return 0, usagef("--%s takes a rate above 0 and up to 50%%, such as 2%% or 0.02, and not %q", name, text)
-	}
-	return rate, nil
 }
 
 // cutLabel reads NAME=RESULTS. Without a name, or if a folder's own name holds the =, the argument is both.

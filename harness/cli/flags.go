@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +13,7 @@ import (
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/engine"
 	"earmark/harness/internal/engine/cache"
+	"earmark/harness/internal/report/chart"
 	"earmark/harness/setting"
 )
 
@@ -81,4 +84,25 @@ func fromFlags[T any](assignments ...string) (*T, error) {
 	}
 	settings := setting.Decode[T](&decoder, root, "")
 	return settings, decoder.Err()
+}
+
+// rateFlag reads a flag such as --margin 2%. One that was not given is 0.
+func rateFlag(name, text string) (float64, error) {
+	if text == "" {
+		return 0, nil
+	}
+	rate, err := setting.ParseNumber(text)
+	if err != nil || !(rate > 0 && rate <= 0.5) {
+		return 0, usagef("--%s takes a rate above 0 and up to 50%%, such as 2%% or 0.02, and not %q", name, text)
+	}
+	return rate, nil
+}
+
+// pictureFlag returns the format of the file that a flag names. One that was not given has none.
+func pictureFlag(name, file string) (chart.Format, error) {
+	format := chart.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(file), ".")))
+	if file != "" && !slices.Contains([]chart.Format{chart.PNG, chart.SVG, chart.PDF}, format) {
+		return "", usagef("--%s takes a file that ends in .png, .svg or .pdf", name)
+	}
+	return format, nil
 }

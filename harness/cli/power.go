@@ -2,14 +2,11 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"earmark/harness/internal/report"
-	"earmark/harness/internal/report/chart"
 	"earmark/harness/internal/store/staging"
 	"earmark/harness/internal/study"
 	"earmark/harness/metric"
@@ -51,9 +48,9 @@ func (f *powerFlags) run(cmd *cobra.Command, folder string) error {
 	if len(users) == 0 || users[0] < metric.LeastUsers || slices.Max(users) > metric.MostUsers {
 		return usagef("--users takes numbers from %d to %d", metric.LeastUsers, metric.MostUsers)
 	}
-	format := chart.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(f.figure), ".")))
-	if f.figure != "" && !slices.Contains([]chart.Format{chart.PNG, chart.SVG, chart.PDF}, format) {
-		return usagef("--figure takes a file that ends in .png, .svg or .pdf")
+	format, err := pictureFlag("figure", f.figure)
+	if err != nil {
+		return err
 	}
 	width, err := rateFlag("width", f.width)
 	if err != nil {

@@ -2,12 +2,8 @@ package cli
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -35,13 +31,13 @@ A release that is not heard is left empty. There is no threshold to set.`,
   earmark presses typing.wav --plot presses.png --plot-from 1:30`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			format := chart.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(plot), ".")))
-			if plot != "" && !slices.Contains([]chart.Format{chart.PNG, chart.SVG, chart.PDF}, format) {
-				return usageError{errors.New("--plot takes a file whose name ends in .png, .svg or .pdf")}
+			format, err := pictureFlag("plot", plot)
+			if err != nil {
+				return err
 			}
 			start, ok := source.ParseTime(from)
 			if !ok {
-				return usageError{errors.New("--plot-from takes a time, such as 90, 90s or 1:30")}
+				return usagef("--plot-from takes a time, such as 90, 90s or 1:30")
 			}
 			recording, err := soundFile(args[0], raw)
 			if err != nil {

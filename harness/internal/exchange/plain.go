@@ -23,13 +23,7 @@ func writePlainCSV(e *export) {
 		return strings.TrimSuffix(string(sheet.Encode([][]string{texts})), "\n")
 	}
 	if !e.continued {
-		heads := slices.Concat(e.point.Keys, plainHeads, laterHeads)
-		for _, label := range e.labels {
-			if slices.Contains(heads, label) {
-				label = "label_" + label
-			}
-			heads = append(heads, label)
-		}
+		heads := sheet.WithLabels(slices.Concat(e.point.Keys, plainHeads, laterHeads), e.labels)
 		e.line(',', fields(heads...))
 	}
 	users := slice.Map(e.set.Users, func(user string) string { return fields(user) })

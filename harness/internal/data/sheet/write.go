@@ -29,3 +29,14 @@ func Encode(records [][]string) []byte {
 	writer.Flush()
 	return out.Bytes()
 }
+
+// WithLabels appends the names of further labels to a header. One that is taken gets the prefix label_.
+func WithLabels(header, labels []string) []string {
+	for _, label := range labels {
+		if slices.Contains(header, label) {
+			label = "label_" + label
+		}
+		header = append(header, label)
+	}
+	return header
+}

@@ -63,13 +63,7 @@ func (h *Handover) takeRows() [][]string {
 	if hasCuts {
 		header = append(header, "start", "end")
 	}
-	for _, label := range labels {
-		if slices.Contains(header, label) {
-			label = "label_" + label
-		}
-		header = append(header, label)
-	}
-	rows := [][]string{header}
+	rows := [][]string{sheet.WithLabels(header, labels)}
 	for id, take := range h.Data.Takes {
 		row := []string{strconv.Itoa(id), take.Path, take.User, take.Session, take.Take}
 		if hasCuts {

@@ -2,7 +2,6 @@ package press
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 	"sync"
 
@@ -10,6 +9,7 @@ import (
 
 	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/kernel"
+	"earmark/harness/internal/signal/dsp"
 )
 
 const (
@@ -46,7 +46,7 @@ func earFor(rate int) *ear {
 		e.rate, e.halvings = e.rate/2, e.halvings+1
 	}
 	e.frame, e.hop = int(frameSeconds*e.rate), int(math.Round(hopSeconds*e.rate))
-	fft := 1 << bits.Len(uint(e.frame-1))
+	fft := dsp.PowerOfTwo(e.frame)
 	hann := make([]float32, e.frame)
 	for i := range hann {
 		sine := math.Sin(math.Pi * (float64(i) + 0.5) / float64(e.frame))
