@@ -77,7 +77,9 @@ func (l *loader) isLog(file string) bool {
 
 // readLogs returns the takes of each file. They have the file's labels, which win over their own.
 func (l *loader) readLogs(ctx context.Context, paths []string, files []dataset.Take) ([][]dataset.Take, error) {
-	options := keylog.Options{Roles: l.Columns.places, Labels: l.Columns.Labels, Fold: norm.NFC.String, Sheets: l.Sheets}
+	options := keylog.Options{
+		Roles: l.Columns.places, Labels: l.Columns.Labels, Fold: norm.NFC.String, Sheets: l.Sheets,
+	}
 	if l.Lookalikes == Same {
 		options.Fold = sheet.Gist
 	}

@@ -39,7 +39,7 @@ func TestWhereKeyLogsLie(t *testing.T) {
 		{"keys: logs, columns: {user: who}", files{"logs/1.csv": keyLog("", "pq")}, "error: …no column for the user…"},
 		{"path: data", files{"data/keys.csv": keyLog("user,", "a,pq", "b,rs")}, "a/1/1:pq b/1/1:rs"},
 		{sounds + "log.csv", files{"log.csv": keyLog("user,", "a,pq")}, "a/1/1:pq b/1/1:; no keys are logged for 1…"},
-		{sounds + "log.csv", files{"log.csv": keyLog("", "pq")}, "error: …could be those of a/1/1.wav or of b/1/1.wav…"},
+		{sounds + "log.csv", files{"log.csv": keyLog("", "pq")}, "error: …those of a/1/1.wav or of b/1/1.wav…"},
 		{sounds + "logs", files{"logs/a.csv": keyLog("", "pq"), "logs/b.csv": keyLog("", "rs")}, "a/1/1:pq b/1/1:rs"},
 		{sounds + "logs", files{"logs/1.csv": keyLog("user,", "b,rs"), "logs/2.csv": keyLog("user,", "a,pq")},
 			"a/1/1:pq b/1/1:rs"},
