@@ -5,6 +5,12 @@
 package kernel
 
 //go:noescape
+func boundSIMD(bounds, least, cells, tables, offsets *uint8, frames, quarterBytes, pairs int)
+
+//go:noescape
+func betweenSIMD(masks *uint64, firsts *uint32, found *int, bounds, low, high *uint8, count int)
+
+//go:noescape
 func manhattanSIMD(sum, a, b *float32, n int)
 
 //go:noescape
@@ -57,12 +63,6 @@ func accumulateSIMD(sums, centres, rows *float32, columns, stride int, shares, s
 //go:noescape
 func convolvePeriodsSIMD(dst *float32, dstStride int, src *float32, srcStride int,
 	weights *float32, alone int, shared int)
-
-//go:noescape
-func boundSIMD(bounds, least, cells, tables, offsets *uint8, frames, quarterBytes, pairs int)
-
-//go:noescape
-func betweenSIMD(masks *uint64, firsts *uint32, found *int, bounds, low, high *uint8, count int)
 
 //go:noescape
 func listSIMD(meetings *uint32, listed *int, masks *uint64, firsts *uint32, count int)

@@ -4,6 +4,14 @@
 
 package kernel
 
+func boundSIMD(bounds, least, cells, tables, offsets *uint8, frames, quarterBytes, pairs int) {
+	panic("kernel: needs amd64 or arm64")
+}
+
+func betweenSIMD(masks *uint64, firsts *uint32, found *int, bounds, low, high *uint8, count int) {
+	panic("kernel: needs amd64 or arm64")
+}
+
 func manhattanSIMD(sum, a, b *float32, n int) {
 	panic("kernel: needs amd64 or arm64")
 }
@@ -72,14 +80,6 @@ func accumulateSIMD(sums, centres, rows *float32, columns, stride int, shares, s
 
 func convolvePeriodsSIMD(dst *float32, dstStride int, src *float32, srcStride int,
 	weights *float32, alone int, shared int) {
-	panic("kernel: needs amd64 or arm64")
-}
-
-func boundSIMD(bounds, least, cells, tables, offsets *uint8, frames, quarterBytes, pairs int) {
-	panic("kernel: needs amd64 or arm64")
-}
-
-func betweenSIMD(masks *uint64, firsts *uint32, found *int, bounds, low, high *uint8, count int) {
 	panic("kernel: needs amd64 or arm64")
 }
 

@@ -118,17 +118,6 @@ func (f fft) pairs(count int) []binPair {
 	return pairs
 }
 
-// toRows makes lane l of row i src[l*srcStride+i], for a multiple of four rows.
-func toRows(dst []float32, dstStride int, src []float32, srcStride, rows int) {
-	lanes := rowLanes()
-	dst, src = dst[:(rows-1)*dstStride+lanes], src[:(lanes-1)*srcStride+rows]
-	if active == portable {
-		toRowsPortable(dst, dstStride, src, srcStride, rows)
-		return
-	}
-	toRowsSIMD(&dst[0], 4*dstStride, &src[0], 4*srcStride, rows)
-}
-
 // zeroExtended returns samples[start:start+len(spare)], with zeros beyond both ends. It
 // copies into spare only if zeros are needed.
 func zeroExtended(spare, samples []float32, start int) []float32 {

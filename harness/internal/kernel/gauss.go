@@ -55,12 +55,12 @@ func (g *Gaussians) Append(weight float64, means, variances []float32) {
 	g.Values = append(g.Values, float32(math.Log2E*(math.Log(weight/math.Sqrt(product))-logDeterminant/2)))
 }
 
-// Score computes the log-likelihood of the first frames of a tile, which has one [Lanes] for each
+// Score computes the log-likelihood of the first frames of a tile, which has [Tile] values for each
 // dimension, under the listed Gaussians, of which there is at least one. The posterior of Gaussian
 // list[i] is shares[i] / total. The results for the remaining frames are undefined.
-func (g Gaussians) Score(logLikelihood, total *Lanes, shares, tile []Lanes, frames int, list []int32) {
+func (g Gaussians) Score(logLikelihood, total *Lanes, shares []Lanes, tile []float32, frames int, list []int32) {
 	checkList(list, g.Len())
-	_, _, _ = shares[len(list)-1], tile[g.Width-1], total[frames-1] // the assembly checks no bounds
+	_, _, _ = shares[len(list)-1], tile[g.Width*Tile-1], total[frames-1] // the assembly checks no bounds
 	for t := range logLikelihood {
 		logLikelihood[t] = LeastLogLikelihood
 	}
@@ -69,7 +69,7 @@ func (g Gaussians) Score(logLikelihood, total *Lanes, shares, tile []Lanes, fram
 		exponentiatePortable(shares[:len(list)], logLikelihood, total, frames)
 		return
 	}
-	densitiesSIMD(&shares[0][0], &logLikelihood[0], &tile[0][0], frames, g.Width, &g.Values[0], &list[0], len(list))
+	densitiesSIMD(&shares[0][0], &logLikelihood[0], &tile[0], frames, g.Width, &g.Values[0], &list[0], len(list))
 	exponentiateSIMD(&shares[0][0], &logLikelihood[0], &total[0], frames, len(list))
 }
 

@@ -13,7 +13,7 @@ var polynomialScratch = sync.Pool{New: func() any { return new([]float64) }}
 
 // densitiesPortable expands each square into a polynomial, so that a density is one long dot
 // product, which the f64 library does quickly. The expanded form needs float64.
-func (g Gaussians) densitiesPortable(out []Lanes, top *Lanes, tile []Lanes, frames int, list []int32) {
+func (g Gaussians) densitiesPortable(out []Lanes, top *Lanes, tile []float32, frames int, list []int32) {
 	n := 2 * g.Width
 	scratch := polynomialScratch.Get().(*[]float64)
 	defer polynomialScratch.Put(scratch)
@@ -23,7 +23,7 @@ func (g Gaussians) densitiesPortable(out []Lanes, top *Lanes, tile []Lanes, fram
 	for t := range frames {
 		powers[t] = (*scratch)[(t+1)*n : (t+2)*n]
 		for i := range g.Width {
-			x := float64(tile[i][t])
+			x := float64(tile[i*Tile+t])
 			powers[t][2*i], powers[t][2*i+1] = x*x, x
 		}
 	}

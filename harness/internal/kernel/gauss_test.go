@@ -17,7 +17,7 @@ import (
 type gaussCase struct {
 	packed           kernel.Gaussians
 	means, variances [][]float32
-	tile             []kernel.Lanes
+	tile             []float32
 	rows             []float32
 	list             []int32
 }
@@ -27,7 +27,7 @@ func newGaussCase(width, count int, deviation float64) gaussCase {
 	stride := kernel.Stride(width)
 	c := gaussCase{
 		packed: kernel.Gaussians{Width: width},
-		tile:   make([]kernel.Lanes, width),
+		tile:   make([]float32, width*kernel.Tile),
 		rows:   make([]float32, kernel.Tile*stride),
 	}
 	for g := range count {
@@ -39,10 +39,10 @@ func newGaussCase(width, count int, deviation float64) gaussCase {
 		c.packed.Append(1/float64(count), means, variances)
 		c.means, c.variances, c.list = append(c.means, means), append(c.variances, variances), append(c.list, int32(g))
 	}
-	for i := range c.tile {
+	for i := range c.packed.Width {
 		for t := range kernel.Tile {
-			c.tile[i][t] = float32(3 + deviation*random.NormFloat64())
-			c.rows[t*stride+i] = c.tile[i][t]
+			c.tile[i*kernel.Tile+t] = float32(3 + deviation*random.NormFloat64())
+			c.rows[t*stride+i] = c.tile[i*kernel.Tile+t]
 		}
 	}
 	return c
@@ -52,9 +52,9 @@ func (c gaussCase) logDensities(frame int, list []int32) []float64 {
 	logs := make([]float64, len(list))
 	for row, g := range list {
 		logs[row] = -math.Log(float64(len(c.means)))
-		for i := range c.tile {
+		for i := range c.packed.Width {
 			normal := distuv.Normal{Mu: float64(c.means[g][i]), Sigma: math.Sqrt(float64(c.variances[g][i]))}
-			logs[row] += normal.LogProb(float64(c.tile[i][frame]))
+			logs[row] += normal.LogProb(float64(c.tile[i*kernel.Tile+frame]))
 		}
 	}
 	return logs
@@ -107,7 +107,7 @@ func TestSmallVariancesKeepTheirPrecision(t *testing.T) {
 func TestFarFramesScoreFinitely(t *testing.T) {
 	kerneltest.EachPath(t, func(t *testing.T) {
 		c := newGaussCase(3, 5, 0.01)
-		copy(c.tile[0][:], []float32{1e6, -1e20, math.MaxFloat32})
+		copy(c.tile, []float32{1e6, -1e20, math.MaxFloat32})
 		var got, total kernel.Lanes
 		c.packed.Score(&got, &total, make([]kernel.Lanes, 5), c.tile, 3, c.list)
 		for _, score := range got[:3] {
@@ -151,7 +151,7 @@ func TestMomentsMatchFloat64(t *testing.T) {
 						t.Fatalf("width %d: bit %d of mask %d is wrong", width, frame, row)
 					}
 					for i := 0; i < width && p > least; i++ {
-						d := float64(c.tile[i][frame]) - float64(c.means[g][i])
+						d := float64(c.tile[i*kernel.Tile+frame]) - float64(c.means[g][i])
 						want[2*int(g)*stride+i] += calls * float64(p) * d
 						want[(2*int(g)+1)*stride+i] += calls * float64(p) * d * d
 					}

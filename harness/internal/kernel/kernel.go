@@ -43,7 +43,7 @@ func Paths() []Path {
 		return []Path{neon, portable}
 	case !x86.HasAVX2 || !x86.HasFMA:
 		return []Path{portable}
-	case !x86.HasAVX512F || !x86.HasAVX512DQ:
+	case !x86.HasAVX512F || !x86.HasAVX512DQ || !x86.HasAVX512BW:
 		return []Path{avx2, portable}
 	}
 	return []Path{avx512, avx2, portable}

@@ -13,10 +13,8 @@ const (
 	fewPhaseWeights = 1 << 15
 	// tilePeriods is how many periods the assembly computes at once.
 	tilePeriods = 6
-	// bandLanes is the outputs in a vector. The kernel has as many on every path.
-	bandLanes = 8
-	// leastPeriod keeps small the share of lanes that spill into the next period.
-	leastPeriod = 48
+	// leastVectors in a period keep small the share of lanes that spill into the next period.
+	leastVectors = 6
 )
 
 // Polyphase resamples by the ratio up/down. It is safe for concurrent use.
@@ -26,6 +24,7 @@ type Polyphase struct {
 	phases       int       // up, unless the table would be too large
 	table        []float32 // 2 reach weights for each phase, from 0 to phases inclusive
 	bands        []float32 // for each vector of a period's outputs, a row for each sample that they read
+	lanes        int       // outputs in a vector
 	rows, period int
 }
 
@@ -33,7 +32,8 @@ type Polyphase struct {
 // samples that ends at ±reach. The numbers up and down have no common factor.
 func NewPolyphase(up, down, reach int, response func(distance float64) float64) *Polyphase {
 	taps := 2 * reach
-	p := &Polyphase{up: up, down: down, reach: reach, phases: up}
+	p := &Polyphase{up: up, down: down, reach: reach, phases: up, lanes: rowLanes()}
+	p.period = roundUp(leastVectors*p.lanes, up)
 	if up*taps > maxPhaseWeights {
 		p.phases = max(fewPhaseWeights/taps, 1)
 	}
@@ -42,7 +42,7 @@ func NewPolyphase(up, down, reach int, response func(distance float64) float64) 
 		weight := float32(response(float64(i%taps-reach+1) - float64(i/taps)/float64(p.phases)))
 		p.table[i], p.table[len(p.table)-1-i] = weight, weight
 	}
-	if active != portable && max(up, leastPeriod)*taps <= maxPhaseWeights {
+	if active != portable && max(up, leastVectors*p.lanes)*taps <= maxPhaseWeights {
 		p.layBands()
 	}
 	return p
@@ -55,15 +55,14 @@ func (p *Polyphase) weights(phase int) []float32 { return p.table[2*p.reach*phas
 func (p *Polyphase) sample(output int) int { return output * p.down / p.up }
 
 func (p *Polyphase) layBands() {
-	p.period = roundUp(leastPeriod, p.up)
-	p.rows = max(2*p.reach+p.sample(bandLanes-1), p.sample(bandLanes)) + 1
-	outputs := roundUp(p.period, 2*bandLanes)
+	p.rows = max(2*p.reach+p.sample(p.lanes-1), p.sample(p.lanes)) + 1
+	outputs := roundUp(p.period, 2*p.lanes)
 	p.bands = make([]float32, outputs*p.rows)
 	for output := range outputs {
-		lane := output % bandLanes
-		band := p.bands[(output-lane)*p.rows+(p.sample(output)-p.sample(output-lane))*bandLanes:]
+		lane := output % p.lanes
+		band := p.bands[(output-lane)*p.rows+(p.sample(output)-p.sample(output-lane))*p.lanes:]
 		for i, weight := range p.weights(output * p.down % p.up) {
-			band[i*bandLanes+lane] = weight
+			band[i*p.lanes+lane] = weight
 		}
 	}
 }
@@ -72,7 +71,7 @@ func (p *Polyphase) layBands() {
 // at samples[0]. Beyond both ends it assumes zeros.
 func (p *Polyphase) Apply(samples []float32) []float32 {
 	n := (len(samples)*p.up + p.down - 1) / p.down
-	if p.bands != nil && active != portable {
+	if p.bands != nil && active != portable && p.lanes == rowLanes() {
 		return p.applyBands(samples, n)
 	}
 	outputs, spare := make([]float32, n), make([]float32, 2*p.reach)
@@ -98,14 +97,14 @@ func (p *Polyphase) Apply(samples []float32) []float32 {
 // applyBands lets a period's last vectors spill into the next period, whose own values they repeat.
 func (p *Polyphase) applyBands(samples []float32, n int) []float32 {
 	tile, advance := tilePeriods*p.period, p.sample(p.period)
-	outputs := make([]float32, roundUp(n, tile)+2*bandLanes)
+	outputs := make([]float32, roundUp(n, tile)+2*p.lanes)
 	spare := memory.Borrow(tilePeriods*advance + 2*p.rows)
 	defer spare.Return()
 	for first := 0; first < n; first += tile {
 		near := zeroExtended(spare.Values, samples, p.sample(first)+1-p.reach)
-		for i := 0; i < p.period; i += 2 * bandLanes {
+		for i := 0; i < p.period; i += 2 * p.lanes {
 			dst, src, weights := &outputs[first+i], &near[p.sample(i)], &p.bands[i*p.rows]
-			alone := p.sample(i+bandLanes) - p.sample(i)
+			alone := p.sample(i+p.lanes) - p.sample(i)
 			convolvePeriodsSIMD(dst, 4*p.period, src, 4*advance, weights, alone, p.rows-alone)
 		}
 	}
@@ -116,7 +115,7 @@ func (p *Polyphase) applyBands(samples []float32, n int) []float32 {
 // the outputs that are certain by then, and the last call all the rest. They are the same, bit for bit.
 func (p *Polyphase) Stream() func(block []float32, last bool) []float32 {
 	// Apply repeats its arithmetic after a cycle, so it can start anew at any multiple of one.
-	cycle := p.sample(tilePeriods * roundUp(leastPeriod, p.up))
+	cycle := p.sample(tilePeriods * p.period)
 	margin := roundUp(p.reach+1, cycle)
 	var held []float32
 	done := 0 // of the held samples, whose outputs have been returned

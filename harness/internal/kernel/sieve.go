@@ -19,7 +19,7 @@ const boundStep = 4
 
 // Sieve holds the Gaussians of some mixtures so that most can be dismissed at a frame without computing their
 // density. For each Gaussian and dimension, a table holds the least (ax+b)² of every cell. Their sum over a
-// frame's cells bounds the density from above, and one instruction looks up a table for 32 frames.
+// frame's cells bounds the density from above, and one instruction looks up a table for 32 frames or more.
 // It needs [HasAssembly].
 type Sieve struct {
 	width, mixtures int

@@ -17,7 +17,7 @@ func Speed() float64 {
 		list = append(list, i)
 	}
 	var logLikelihood, total Lanes
-	shares, tile, fastest := make([]Lanes, gaussians), make([]Lanes, width), time.Hour
+	shares, tile, fastest := make([]Lanes, gaussians), make([]float32, width*Tile), time.Hour
 	for range tries {
 		started := time.Now()
 		for range tiles {

@@ -42,7 +42,7 @@ type kernel struct {
 var families = map[string][]kernel{}
 
 // onlyAVX2 names the families that use AVX2 on either path: their AVX-512 form would gain nothing, or is untested.
-var onlyAVX2 = map[string]bool{"distance": true, "polyphase": true, "sieve": true, "tiles": true, "variance": true}
+var onlyAVX2 = map[string]bool{"distance": true, "sieve": true, "tiles": true, "variance": true}
 
 func main() {
 	for name, text := range files() {

@@ -192,7 +192,7 @@ func (a *arm) vectorInstruction(opcode string, ops []operand.Op) {
 		opcode, bytes = strings.TrimSuffix(opcode, "SS")+"PS", 4
 	}
 	switch opcode {
-	case "VMOVUPS", "VMOVDQU", "VMOVPS", "MOVPS":
+	case "VMOVUPS", "VMOVPS", "MOVPS":
 		if m, ok := last.(mem); !ok {
 			a.move(first, a.halves(last), bytes)
 		} else if x := a.halves(first); bytes == 32 {

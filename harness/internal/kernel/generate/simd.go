@@ -17,7 +17,7 @@ type (
 
 // simd emits code for one instruction set. Instructions that both sets spell alike,
 // such as v.VADDPS, come straight from avo, in Go's order: the destination is last.
-// At most 16 vectors may be live at once, and AVX-512 is limited to its F and DQ parts.
+// At most 16 vectors may be live at once, and AVX-512 is limited to its F, DQ and BW parts.
 // The form for NEON is translated from that for AVX2, by [arm].
 type simd struct {
 	*build.Context

@@ -29,7 +29,7 @@ func (e *Expectation) Score(logLikelihoods []float32, mixture kernel.Gaussians, 
 	var scores kernel.Lanes
 	for tile, list := range shortlist.lists {
 		places := placesIn(frames.places, tile)
-		mixture.Score(&scores, &e.totals[tile], shares, frames.columns[tile*frames.width:], len(places), list)
+		mixture.Score(&scores, &e.totals[tile], shares, frames.tile(tile), len(places), list)
 		for t, place := range places {
 			logLikelihoods[place] = scores[t]
 		}
@@ -49,7 +49,7 @@ func (e *Expectation) Accumulate(into Accumulator, weights []float32, least floa
 				scale[t] = weights[place] / e.totals[tile][t]
 			}
 		}
-		rows := frames.rows[tile*kernel.Tile*frames.stride:]
+		rows := frames.rowsOf(tile)
 		into.moments.Accumulate(e.masks[pair:], rows, e.shares[pair:], &scale, float32(max(least, negligible)), list)
 		pair += len(list)
 	}

@@ -8,14 +8,14 @@ import (
 // Frames holds training frames in tiles, by column for scoring and by row for accumulating.
 type Frames struct {
 	width, stride int
-	places        []int32        // each frame's index among all frames of the takes
-	columns       []kernel.Lanes // width for each tile
-	rows          []float32      // stride values for each frame: its own, a 1, and padding
+	places        []int32   // each frame's index among all frames of the takes
+	columns       []float32 // for each tile and dimension, a value of each frame
+	rows          []float32 // stride values for each frame: its own, a 1, and padding
 }
 
 func newFrames(width int, places []int32) *Frames {
 	f := &Frames{width: width, stride: kernel.Stride(width + 1), places: places}
-	f.columns, f.rows = make([]kernel.Lanes, f.tiles()*width), make([]float32, f.tiles()*kernel.Tile*f.stride)
+	f.columns, f.rows = make([]float32, f.tiles()*kernel.Tile*width), make([]float32, f.tiles()*kernel.Tile*f.stride)
 	return f
 }
 
@@ -28,15 +28,13 @@ func NewFrames(takes []feature.Matrix, width int) *Frames {
 	f := newFrames(width, countTo(nil, n))
 	at := 0
 	for _, take := range takes {
-		for t := range take.Frames {
-			row := f.row(at)
-			for i := range width {
-				row[i] = take.At(t, i)
-			}
-			row[width] = 1
-			f.transpose(at)
-			at++
+		kernel.Transpose(f.rows[at*f.stride:], f.stride, take.Data, take.Frames, width, take.Frames)
+		for end := at + take.Frames; at < end; at++ {
+			f.row(at)[width] = 1
 		}
+	}
+	for tile := range f.tiles() {
+		f.transpose(tile)
 	}
 	return f
 }
@@ -52,11 +50,11 @@ func (f *Frames) pick(places []int32) *Frames {
 		positions[place] = int32(at)
 	}
 	picked := newFrames(f.width, places)
-	for at, place := range places {
-		copy(picked.row(at), f.row(int(positions[place])))
-	}
-	for at := range places {
-		picked.transpose(at)
+	for tile := range picked.tiles() {
+		for t, place := range placesIn(places, tile) {
+			copy(picked.row(tile*kernel.Tile+t), f.row(int(positions[place])))
+		}
+		picked.transpose(tile)
 	}
 	return picked
 }
@@ -68,11 +66,12 @@ func (f *Frames) tiles() int { return (f.Len() + kernel.Tile - 1) / kernel.Tile 
 
 func (f *Frames) row(at int) []float32 { return f.rows[at*f.stride:][:f.stride] }
 
-func (f *Frames) transpose(at int) {
-	tile := f.columns[at/kernel.Tile*f.width:][:f.width]
-	for i, x := range f.row(at)[:len(tile)] {
-		tile[i][uint(at)%kernel.Tile] = x
-	}
+func (f *Frames) tile(i int) []float32 { return f.columns[i*kernel.Tile*f.width:] }
+
+func (f *Frames) rowsOf(tile int) []float32 { return f.rows[tile*kernel.Tile*f.stride:] }
+
+func (f *Frames) transpose(tile int) {
+	kernel.Transpose(f.tile(tile), kernel.Tile, f.rowsOf(tile), f.stride, kernel.Tile, f.width)
 }
 
 // placesIn returns the places of a tile's frames.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"earmark/harness/feature"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/kernel"
 )
 
@@ -50,13 +51,13 @@ func NewPool(takes []feature.Matrix, grid Grid) *Pool {
 		frames += take.Frames
 	}
 	p := &Pool{width: len(grid), columns: kernel.SieveColumns(len(grid))}
-	p.frames.Rows, p.frames.Cells = make([]float32, frames*p.columns), make([]uint8, frames*p.columns)
+	p.frames.Rows, p.frames.Cells = memory.Large[float32](frames*p.columns), make([]uint8, frames*p.columns)
 	first := 0
 	for _, take := range takes {
+		kernel.Transpose(p.frames.Rows[first*p.columns:], p.columns, take.Data, take.Frames, p.width, take.Frames)
 		for i := range grid {
 			for t, x := range take.Column(i) {
-				at := (first+t)*p.columns + i
-				p.frames.Rows[at], p.frames.Cells[at] = x, cell(&grid[i], x)
+				p.frames.Cells[(first+t)*p.columns+i] = cell(&grid[i], x)
 			}
 		}
 		first += take.Frames

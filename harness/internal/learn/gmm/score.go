@@ -9,7 +9,8 @@ import (
 )
 
 type scratch struct {
-	tile, shares         []kernel.Lanes
+	tile                 []float32
+	shares               []kernel.Lanes
 	logLikelihood, total kernel.Lanes
 	all                  []int32
 }
@@ -29,12 +30,12 @@ func countTo(list []int32, n int) []int32 {
 func Score(mixtures []kernel.Gaussians, take feature.Matrix, first, end int) feature.Matrix {
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
-	s.tile = slice.Resized(s.tile, mixtures[0].Width)
+	s.tile = slice.Resized(s.tile, mixtures[0].Width*kernel.Tile)
 	scores := feature.NewMatrix(end-first, len(mixtures))
 	for at := first; at < end; at += kernel.Tile {
 		frames := min(kernel.Tile, end-at)
-		for i := range s.tile {
-			copy(s.tile[i][:], take.Column(i)[at:])
+		for i := range mixtures[0].Width {
+			copy(s.tile[i*kernel.Tile:][:frames], take.Column(i)[at:])
 		}
 		for i, mixture := range mixtures {
 			n := mixture.Len()

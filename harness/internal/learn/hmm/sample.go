@@ -31,7 +31,7 @@ func newSample(weights []float64) sample {
 		_, even := math.Modf(float64(t+1) * math.Phi)
 		s.order[t], priorities[t] = t, weight/even
 	}
-	slices.SortStableFunc(s.order, func(a, b int) int { return cmp.Compare(priorities[b], priorities[a]) })
+	slices.SortFunc(s.order, func(a, b int) int { return cmp.Or(cmp.Compare(priorities[b], priorities[a]), a-b) })
 	for n := SampleStep; n < frames; n += max(SampleStep, min(n/8, (frames-n)/2)) {
 		r, total := round{unseen: make([]float64, n)}, 0.0
 		for i, t := range s.order[:n] {

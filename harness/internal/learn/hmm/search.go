@@ -15,7 +15,7 @@ import (
 // They are searched in step, so that a model is read from memory once for all of them,
 // but no test's result depends on another.
 func Search(models []HMM, guides []Guide, pool *gmm.Pool) [][]float64 {
-	s := search{models, pool}
+	s := search{models, pool, make([][]int32, len(models))}
 	var races []*race
 	var favourites []*rival
 	first := 0
@@ -49,6 +49,7 @@ func Search(models []HMM, guides []Guide, pool *gmm.Pool) [][]float64 {
 type search struct {
 	models []HMM
 	pool   *gmm.Pool
+	places [][]int32 // room for each model's part of a round
 }
 
 func (s search) byUser(rivals []*rival) [][]*rival {
@@ -81,21 +82,22 @@ func (s search) finish(rivals []*rival) {
 	}
 }
 
-// sample gives each rival one more round.
+// sample gives each rival one more round. Only the scoring goes user by user, since rivals share their race's memory.
 func (s search) sample(rivals []*rival) {
-	var places []int32
-	for _, group := range s.byUser(rivals) {
-		places = places[:0]
-		for _, u := range group {
-			for _, t := range u.unsampled() {
-				places = append(places, int32(u.first+t))
-			}
+	for _, u := range rivals {
+		for _, t := range u.unsampled() {
+			s.places[u.user] = append(s.places[u.user], int32(u.first+t))
 		}
-		best := bestStates(s.models[group[0].user].roughEmissions(s.pool, places))
-		for _, u := range group {
-			n := len(u.unsampled())
-			u.estimate(best[:n])
-			best = best[n:]
+	}
+	best := make([][]float32, len(s.models))
+	for user, places := range s.places {
+		if len(places) > 0 {
+			best[user], s.places[user] = bestStates(s.models[user].roughEmissions(s.pool, places)), places[:0]
 		}
+	}
+	for _, u := range rivals {
+		n := len(u.unsampled())
+		u.estimate(best[u.user][:n])
+		best[u.user] = best[u.user][n:]
 	}
 }
