@@ -2,7 +2,7 @@
 # Measures earmark and rewrites the tables of docs/speed.md: benchmark.sh [SECTION...].
 # A section is a file of scripts/benchmark, which prints a table. Without names, all run but arm64 and figure4.
 #
-# It needs GNU time, sox, ffmpeg and about 6 GB under TMPDIR. PYTHON names an interpreter that has numpy, scipy,
+# It needs GNU time, sox, ffmpeg, curl and about 6 GB under TMPDIR. PYTHON names an interpreter that has numpy, scipy,
 # librosa, soundfile, soxr and scikit-learn. EARMARK_DATA names the folder that "earmark fetch" has filled.
 # The results of the shipped experiments stay in results/runs, for "go run ./scripts/results -runs results/runs".
 set -euo pipefail
