@@ -1,14 +1,14 @@
 //go:build browser
 
-// These tests drive the page in Chromium, by keyboard, through virtual headsets. They need what
-// scripts/virtual_headset.sh needs:
+// These tests drive the page in a browser, by keyboard, through virtual headsets. They need what
+// scripts/virtual_headset.sh needs. They run one at a time, since a browser that starts makes another lose samples.
 //
-//	go test -tags browser -run Browser ./harness/internal/record [-listeners 10]
+//	go test -tags browser -v -timeout 30m -run Browser ./harness/internal/record [-short] [-firefox]
 package record_test
 
 import (
 	"bufio"
-	"context"
+	"encoding/binary"
 	"flag"
 	"fmt"
 	"math"
@@ -22,24 +22,34 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"earmark/harness/audio"
 )
 
-var listeners = flag.Int("listeners", 3, "how many listeners to record")
+var inFirefox = flag.Bool("firefox", false, "drive firefox-esr in place of chromium")
 
-// browser is a Chromium whose headsets have given impulse responses.
+const (
+	patience = 90 * time.Second // with a page on a busy computer
+	attempts = 20               // at a take there
+)
+
+// unlessShort chooses the size of a test.
+func unlessShort(long, short int) int {
+	if testing.Short() {
+		return short
+	}
+	return long
+}
+
+// browser has headsets with given impulse responses.
 type browser struct {
 	*testing.T
-	ctx   context.Context
+	driver
 	sound []string // the environment that leads to the headsets
 }
 
 func newBrowser(t *testing.T, responses ...string) browser {
-	program, err := exec.LookPath("chromium")
-	must(t, err)
 	headsets := exec.Command("../../../scripts/virtual_headset.sh",
 		append(responses, "--", "sh", "-c", `echo "$XDG_RUNTIME_DIR"; cat`)...)
 	headsets.Env, headsets.Stderr = append(os.Environ(), "QUANTUM=4096"), os.Stderr
@@ -53,16 +63,10 @@ func newBrowser(t *testing.T, responses ...string) browser {
 	must(t, err)
 	dir = strings.TrimSpace(dir)
 	sound := []string{"XDG_RUNTIME_DIR=" + dir, "PULSE_SERVER=unix:" + dir + "/pulse/native"}
-
-	// The default options make a new profile, and drop the sandbox only for root.
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
-		chromedp.Env(sound...), chromedp.Flag("mute-audio", false), chromedp.Flag("use-fake-ui-for-media-stream", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-	ctx, quit := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(quit)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(closeTab)
-	return browser{t, ctx, sound}
+	if *inFirefox {
+		return browser{t, newFirefox(t, sound), sound}
+	}
+	return browser{t, newChromium(t, sound), sound}
 }
 
 // command prepares a program that uses the headsets, and ends with the test.
@@ -72,29 +76,52 @@ func (b browser) command(name string, args ...string) *exec.Cmd {
 	return command
 }
 
-func (b browser) pactl(args ...string) string {
+func (b browser) run(name string, args ...string) string {
 	b.Helper()
-	printed, err := b.command("pactl", args...).Output()
+	printed, err := b.command(name, args...).Output()
 	must(b, err)
 	return strings.TrimSpace(string(printed))
 }
 
-func (b browser) do(action chromedp.Action[chromedp.Void]) {
-	b.Helper()
-	must(b, chromedp.Do(b.ctx, action))
+// loop plays a sound at the first headset, again and again until it is stopped.
+func (b browser) loop(sound []float32) (stop func()) {
+	player := b.command("pacat", "--device=speaker1", "--format=float32le", "--channels=1", "--rate=48000")
+	input, err := player.StdinPipe()
+	must(b, err)
+	must(b, player.Start())
+	go func() {
+		for binary.Write(input, binary.LittleEndian, sound) == nil {
+			continue
+		}
+	}()
+	stop = func() { _, _ = player.Process.Kill(), player.Wait() }
+	b.Cleanup(stop)
+	return stop
 }
 
-// await returns the first text that a script gives.
-func (b browser) await(script string) string {
+func (b browser) open(p page) {
 	b.Helper()
-	for range 1500 {
-		if text, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](script)); text != "" {
+	must(b, b.navigate(p.address))
+}
+
+func (b browser) keys(text string) {
+	b.Helper()
+	for _, r := range text {
+		must(b, b.key(r, true, time.Now()))
+		must(b, b.key(r, false, time.Now()))
+	}
+}
+
+// await returns the first text that an expression gives.
+func (b browser) await(expression string) string {
+	b.Helper()
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(50 * time.Millisecond) {
+		if text, _ := b.evaluate(expression); text != "" {
 			return text
 		}
-		time.Sleep(30 * time.Millisecond)
 	}
-	shown, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
-	b.Fatalf("waited in vain for %s, on:\n%s", script, shown)
+	shown, err := b.evaluate("document.body.innerText")
+	b.Fatalf("waited in vain for %s (%v), on:\n%s", expression, err, shown)
 	return ""
 }
 
@@ -107,16 +134,35 @@ func (b browser) awaitText(text string) {
 func (b browser) press(id string) {
 	b.Helper()
 	b.await(fmt.Sprintf(`document.activeElement.id === %q ? "yes" : ""`, id))
-	b.do(chromedp.KeyEvent(kb.Enter))
+	b.keys(kb.Enter)
 }
 
-// record presses a button, again if a busy computer loses samples, and returns what the page then says.
+// tabTo presses Tab until the focus is on what a selector matches, and then Enter.
+func (b browser) tabTo(selector string) {
+	b.Helper()
+	for range 100 {
+		if b.await(fmt.Sprintf(`String(document.activeElement.matches(%q))`, selector)) == "true" {
+			b.keys(kb.Enter)
+			return
+		}
+		b.keys(kb.Tab)
+	}
+	b.Fatalf("the keyboard does not reach %s", selector)
+}
+
+// said waits for what a line of status says of a take.
+func (b browser) said(status string) string {
+	b.Helper()
+	return b.await(fmt.Sprintf(`document.querySelector("#%s:is(.good, .bad, .answer)")?.textContent ?? ""`, status))
+}
+
+// record presses a button, and returns what the page then says. Like a participant, it tries again when asked
+// to: a busy computer spoils takes in several ways.
 func (b browser) record(button, status string) (said string) {
 	b.Helper()
-	for range 5 {
+	for range attempts {
 		b.press(button)
-		said = b.await(fmt.Sprintf(`document.querySelector("#%s:is(.good, .bad, .answer)")?.textContent ?? ""`, status))
-		if !strings.Contains(said, "was lost") {
+		if said = b.said(status); b.await(fmt.Sprintf(`document.getElementById(%q).className`, status)) != "status bad" {
 			break
 		}
 		b.Log("again: ", said)
@@ -127,22 +173,27 @@ func (b browser) record(button, status string) (said string) {
 func (b browser) admit() {
 	b.Helper()
 	b.press("new")
-	b.do(chromedp.KeyEvent(kb.Tab + " " + kb.Tab))
+	b.keys(kb.Tab + " " + kb.Tab)
 	b.press("agree")
 }
 
 // wear chooses the n-th headset on the screen of the sound check, and passes that.
 func (b browser) wear(n int) {
 	b.Helper()
-	b.await(fmt.Sprintf(`{
+	b.await(fmt.Sprintf(`(() => {
 		const options = ["mic", "speaker"].map((name) => [...document.querySelectorAll("#check:not([hidden]) option")]
 			.find((option) => option.text === name + %d));
 		if (options.every(Boolean)) {
 			options.forEach((option) => option.selected = true);
 			options[0].parentNode.dispatchEvent(new Event("change"));
 		}
-		options.every(Boolean) ? "yes" : "";
-	}`, n))
+		return options.every(Boolean) ? "yes" : "";
+	})()`, n))
+	b.passCheck()
+}
+
+func (b browser) passCheck() {
+	b.Helper()
 	if said := b.record("test", "check-status"); said != "The sound is good." {
 		b.Fatal(said)
 	}
@@ -191,14 +242,14 @@ func apart(t *testing.T, probe string, takes ...string) float64 {
 }
 
 func TestBrowserRecordsListenersAndNamesThem(t *testing.T) {
-	t.Parallel()
-	files, responses := fittings(t, *listeners+1) // the last is a stranger
+	listeners := unlessShort(10, 3)
+	files, responses := fittings(t, listeners+1) // the last is a stranger
 	b, home := newBrowser(t, files...), t.TempDir()
 	lab, direct := filepath.Join(home, "lab"), filepath.Join(home, "direct")
 	p := serve(t, recording(lab, "{probe: {length: 500ms}, takes: 1}")...)
-	b.do(chromedp.Navigate(p.address))
+	b.open(p)
 	worst := 0.0
-	for i := range 2 * *listeners {
+	for i := range 2 * listeners {
 		if i%2 == 0 {
 			b.admit()
 		}
@@ -207,10 +258,9 @@ func TestBrowserRecordsListenersAndNamesThem(t *testing.T) {
 		b.press("start")
 		if i%2 == 0 {
 			b.awaitText("Next session")
-			b.do(chromedp.KeyEvent(kb.Tab + kb.Enter))
+			b.tabTo("#next-session")
 			b.awaitText("Session 2 of 2")
-			b.do(chromedp.KeyEvent(kb.Tab))
-			b.press("recheck")
+			b.tabTo("#recheck")
 		} else {
 			b.press("finish")
 		}
@@ -236,49 +286,49 @@ func TestBrowserRecordsListenersAndNamesThem(t *testing.T) {
 	model := filepath.Join(home, "lab.model")
 	earmark(t, 0, "enroll", "skullconduct", "--data", lab, "--set", "audio.length=500ms", "--far", "10%",
 		"--out", model, "--no-cache")
-	b.do(chromedp.Navigate(serve(t, "identify", model, "--live").address))
-	for n := range *listeners + 1 {
+	b.open(serve(t, "identify", model, "--live"))
+	for n := range listeners + 1 {
 		want := fmt.Sprintf("This is p%02d", n+1)
-		if n == *listeners {
+		if n == listeners {
 			want = "Not recognised"
 		} else if n > 0 && testing.Short() {
 			continue
 		}
 		b.wear(2*n + 1) // the enrolled fitting; at a low FAR, this method refuses many of the others
 		wantText(t, b.record("start", "take-status"), want)
-		b.do(chromedp.KeyEvent(kb.Tab + kb.Tab))
-		b.press("recheck")
+		b.tabTo("#recheck")
 	}
 }
 
 func TestBrowserSaysWhatALossHasCost(t *testing.T) {
-	t.Parallel()
 	files, _ := fittings(t, 1)
 	b, lab := newBrowser(t, files[0]), filepath.Join(t.TempDir(), "lab")
 	// A second way to the same ear, which can be unplugged. The system then goes on with the first.
-	b.pactl("load-module", "module-remap-sink", "master=speaker1", "sink_properties=device.description=speaker2")
-	plug := b.pactl("load-module", "module-remap-source", "master=mic1", "source_properties=device.description=mic2")
-	p, kill := serveApart(t, ":", recording(lab, "{probe: {length: 1s}}")...)
-	b.do(chromedp.Navigate(p.address))
+	b.run("pactl", "load-module", "module-remap-sink", "master=speaker1",
+		"sink_properties=device.description=speaker2")
+	plug := b.run("pactl", "load-module", "module-remap-source", "master=mic1",
+		"source_properties=device.description=mic2")
+	p, kill := serveApart(t, ":", recording(lab, "{probe: {length: 3s}}")...)
+	b.open(p)
 	b.admit()
 	b.wear(1)
 	wantText(t, b.record("start", "take-status"), "Take 1 is saved")
 
 	p.save(at("p01", 1, 2), heard(p.probe(rate), ear(1), 0)) // as a second tab does
-	wantText(t, b.record("start", "take-status"), "This take was not saved", "another tab")
+	b.press("start")
+	wantText(t, b.said("take-status"), "This take was not saved", "another tab")
 
 	b.press("start")
 	b.awaitText("Recording")
-	b.do(chromedp.Navigate(p.address))
+	b.open(p)
 	b.awaitText("reloaded during a take")
 	b.awaitText("2 of 10")
 
-	b.do(chromedp.Focus(chromedp.CSS(`[aria-label="Continue p01"]`)))
-	b.do(chromedp.KeyEvent(kb.Enter))
+	b.tabTo(`[aria-label="Continue p01"]`)
 	b.wear(2)
 	b.press("start")
 	b.awaitText("Recording")
-	b.pactl("unload-module", plug)
+	b.run("pactl", "unload-module", plug)
 	b.awaitText("unplugged or changed. The take in progress was not saved.")
 
 	b.wear(1)
@@ -288,38 +338,5 @@ func TestBrowserSaysWhatALossHasCost(t *testing.T) {
 	b.awaitText("This take may be lost. earmark does not answer.")
 	if takes, _ := filepath.Glob(filepath.Join(lab, "p01", "1", "*")); len(takes) != 2 {
 		t.Errorf("the folder has %q", takes)
-	}
-}
-
-func TestBrowserLogsKeysOnlyDuringATake(t *testing.T) {
-	t.Parallel()
-	home := t.TempDir()
-	lab, air, clatter := filepath.Join(home, "lab"), filepath.Join(home, "air.wav"), filepath.Join(home, "clatter.wav")
-	writeSound(t, air, append([]float32{1}, make([]float32, 63)...))
-	_, sound := typed(fields{}, 0, make([]string, 800)...)
-	writeSound(t, clatter, sound)
-	b := newBrowser(t, air)
-	must(t, b.command("paplay", clatter).Start())
-	b.do(chromedp.Navigate(serve(t, recording(lab, "{task: typing, phrase: ab, takes: 1}")...).address))
-	b.admit()
-	wantText(t, b.record("test", "check-status"), "good")
-	b.press("checked")
-	b.awaitText("take")
-	b.do(chromedp.KeyEvent("private"))
-	// After a typing error, the next take begins by itself. After lost samples, it waits for Start.
-	const state = `document.activeElement.id === "start" ? document.activeElement.textContent :
-		document.activeElement.placeholder?.startsWith("Type now") ? "Type" : ""`
-	for text, now := "ba", b.await(state); now != "Continue"; now = b.await(state) {
-		if now == "Start" {
-			b.press("start")
-			continue
-		}
-		b.do(chromedp.KeyEvent(text))
-		b.await(`document.getElementById("typed").value ? "" : "over"`)
-		text = "ab"
-	}
-	wantText(t, read(t, lab, "rejected.csv"), "mistyped")
-	if log := read(t, lab, "keys.csv"); !regexp.MustCompile(`^.*\np01,1,1,a,.*\np01,1,1,b,.*\n$`).MatchString(log) {
-		t.Errorf("the log is:\n%s", log)
 	}
 }

@@ -121,13 +121,15 @@ export class Headset {
 
   /**
    * The sample that was being taken at a time of the page's clock. Blocks arrive late by varying amounts,
-   * so the one that was least late within half a second sets the clock.
-   * @param {number} time in ms
+   * so the one that was least late sets the clock.
+   * @param {number} time in ms, as are the others
+   * @param {number} since the earliest arrival that counts
+   * @param {number} until the latest
    */
-  sampleAt(time) {
+  sampleAt(time, since, until) {
     let sample = -Infinity;
     for (const block of this.#blocks) {
-      if (Math.abs(block.arrived - time) <= 500) {
+      if (block.arrived >= since && block.arrived <= until) {
         sample = Math.max(sample, block.start + (time - block.arrived) / 1000 * this.rate);
       }
     }

@@ -14,6 +14,7 @@
 const settling = 0.4; // seconds in which the sound of the start button dies away
 const lead = 0.3; // seconds of quiet at the start of a take
 const tail = 0.45; // seconds after the last key
+const reach = 2000; // ms around a key in which the two clocks are compared
 
 /**
  * @param {Run} run
@@ -34,12 +35,15 @@ async function wait({ headset, signal, onProgress }, seconds, shown = false) {
  * Ends a take that began at a time of the page's clock.
  * @param {Headset} headset
  * @param {number} began in ms
- * @returns {Take & {from: number}}
+ * @returns {Take & {inTake: (time: number) => number}} `inTake` turns such a time into ms from the first sample
  */
 function finish(headset, began) {
-  const ended = performance.now(), first = headset.sampleAt(began), from = Math.max(Math.round(first), 0);
-  const lag = (ended - began) / 1000 - (headset.sampleAt(ended) - first) / headset.rate;
-  return { channels: headset.cut(from, headset.received), lag, from };
+  // What was lost before the take must not count. Within the reach, a sound card's clock drifts too little to matter.
+  const sampleAt = (/** @type {number} */ time) => headset.sampleAt(time, Math.max(began, time - reach), time + reach);
+  const ended = performance.now(), first = sampleAt(began), from = Math.max(Math.round(first), 0);
+  const lag = (ended - began) / 1000 - (headset.sampleAt(ended, ended - 500, ended) - first) / headset.rate;
+  const inTake = (/** @type {number} */ time) => (sampleAt(time) - from) / headset.rate * 1000;
+  return { channels: headset.cut(from, headset.received), lag, inTake };
 }
 
 /**
@@ -129,7 +133,7 @@ export async function recordTyping(run, field, phrase, seconds) {
   } else {
     take = await recordFor({ ...run, onBegin: begin }, seconds);
   }
-  const inTake = (/** @type {number} */ time) => (headset.sampleAt(time) - take.from) / headset.rate * 1000;
+  const { inTake } = take;
   const keys = log.keys.map(({ key, down, up }) => (
     { key, down: inTake(down), up: up === null ? null : Math.max(inTake(up), inTake(down)) }
   ));
