@@ -129,10 +129,7 @@ type Share struct{ Errors, Trials float64 }
 // Rate is NaN without trials.
 func (s Share) Rate() float64 { return s.Errors / s.Trials }
 
-func (s *Share) add(wrong bool) {
-	s.Trials++
-	s.Errors += float64(bit(wrong))
-}
+func (s *Share) add(errors, trials int) { s.Errors, s.Trials = s.Errors+float64(errors), s.Trials+float64(trials) }
 
 // Errors are those of one user, or of the tests with one value of a label. Claims are judged at the
 // threshold of the pooled EER.
@@ -207,20 +204,24 @@ func (a *Analysis) countErrors(owner func(*score.Test) *Errors, claimed []Errors
 	for row := range a.set.Rows(a.keep) {
 		table := &a.set.Tables[row.Table]
 		errors, scores := owner(&table.Tests[row.Test]), table.Row(row.Test)
+		accepted, trials := 0, 0
 		for _, m := range row.Columns {
-			accepted := scores[m] >= threshold
-			switch {
-			case !row.Kind.Counts(scores[m]):
-			case row.Kind == score.Genuine:
-				errors.Rejected.add(!accepted)
-			case row.Kind == score.Attack:
-				errors.Attacked.add(accepted)
-			default:
-				errors.Accepted.add(accepted)
-				if claimed != nil {
-					claimed[table.Models[m].User].Impersonated.add(accepted)
-				}
+			if !row.Kind.Counts(scores[m]) {
+				continue
 			}
+			passed := bit(scores[m] >= threshold)
+			accepted, trials = accepted+passed, trials+1
+			if claimed != nil && row.Kind == score.Impostor {
+				claimed[table.Models[m].User].Impersonated.add(passed, 1)
+			}
+		}
+		switch row.Kind {
+		case score.Genuine:
+			errors.Rejected.add(trials-accepted, trials)
+		case score.Attack:
+			errors.Attacked.add(accepted, trials)
+		default:
+			errors.Accepted.add(accepted, trials)
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package metric
 
-import "slices"
+import (
+	"slices"
+
+	"earmark/harness/internal/base/memory"
+)
 
 // eachUserCurve gives the curve of the claims to be each user who has both kinds of trial. A curve
 // lasts only during the call, and gives rates but no intervals.
@@ -9,7 +13,7 @@ func (c *curve) eachUserCurve(visit func(user int, own *curve)) {
 	const batches, leastBatch = 4, 1 << 20
 	trials := c.genuine.len() + c.impostor.len()
 	room := max(trials/batches, leastBatch)
-	buffer := make([]uint32, min(room+slices.Max(c.genuine.claims)+slices.Max(c.impostor.claims), trials))
+	buffer := memory.Large[uint32](min(room+slices.Max(c.genuine.claims)+slices.Max(c.impostor.claims), trials))
 	for from, to, users := 0, 0, len(c.genuine.claims); from < users; from = to {
 		for size := 0; to < users && size < room; to++ {
 			size += c.genuine.claims[to] + c.impostor.claims[to]

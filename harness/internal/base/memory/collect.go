@@ -25,6 +25,19 @@ func TuneCollector() {
 	debug.SetMemoryLimit(int64(0.9*Available().Bytes) + ballastBytes) // near it, collections come sooner
 }
 
+// Large returns n zeros that will be read in no order. Where they are many, it first collects the garbage, whose
+// memory it can then reuse, and asks for large pages, of which the processor keeps track of far more.
+func Large[T number](n int) []T {
+	const many = 1 << 24
+	if n < many {
+		return make([]T, n)
+	}
+	runtime.GC()
+	values := make([]T, n)
+	adviseLargePages(Bytes(values))
+	return values
+}
+
 // Live collects the garbage, and returns the bytes of data that remain.
 func Live() float64 {
 	runtime.GC()

@@ -50,14 +50,3 @@ func Recycle(samples []float32) {
 		recycled.Put(&samples)
 	}
 }
-
-// Large returns n zeros that will be read in no order. It asks for large pages, of which the processor
-// can keep track of far more memory.
-func Large[T number](n int) []T {
-	const leastBytes = 16 << 20
-	values := make([]T, n)
-	if bytes := Bytes(values); len(bytes) >= leastBytes {
-		adviseLargePages(bytes)
-	}
-	return values
-}
