@@ -13,7 +13,7 @@ import (
 	"github.com/tphakala/simd/f32"
 	"github.com/zeebo/xxh3"
 
-	buffers "earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/memory"
 )
 
 // Recording is decoded sound. Full scale is 1, and all channels have one length.
@@ -47,7 +47,7 @@ func (r Recording) Fingerprint() xxh3.Uint128 {
 func (r Recording) WriteContent(hash io.Writer) {
 	for _, channel := range r.Channels {
 		fmt.Fprintln(hash, r.Rate, len(channel))
-		_, _ = hash.Write(buffers.Bytes(channel))
+		_, _ = hash.Write(memory.Bytes(channel))
 	}
 }
 

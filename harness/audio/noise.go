@@ -14,7 +14,7 @@ import (
 	"github.com/tphakala/simd/f32"
 	"github.com/zeebo/xxh3"
 
-	buffers "earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/parallel"
 	"earmark/harness/internal/signal/dsp"
 	"earmark/harness/internal/signal/synth"
@@ -104,7 +104,7 @@ func ReadLoop(path string) (*Loop, error) {
 		return nil, fmt.Errorf("%s is silent; choose a file that holds sound", path)
 	}
 	loop := NewLoop(func(rate int) []float32 { return Resample(sound, rate).Samples })
-	loop.digest = xxh3.Hash128Seed(buffers.Bytes(sound.Samples), uint64(sound.Rate))
+	loop.digest = xxh3.Hash128Seed(memory.Bytes(sound.Samples), uint64(sound.Rate))
 	return loop, nil
 }
 

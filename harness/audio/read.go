@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"earmark/harness/internal/base/lfs"
-	buffers "earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/engine/cache"
 	"earmark/harness/internal/store/staging"
 )
@@ -103,7 +103,7 @@ func (f *File) Read(from, to int) (Recording, error) {
 	}
 	channels := make([][]float32, f.Channels)
 	for c := range channels {
-		channels[c] = buffers.Samples(length)
+		channels[c] = memory.Samples(length)
 	}
 	step := blockSamples / f.Channels
 	for done := 0; done < length; {

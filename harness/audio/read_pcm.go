@@ -9,7 +9,7 @@ import (
 
 	"github.com/tphakala/simd/f32"
 
-	buffers "earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/memory"
 )
 
 type numberKind int
@@ -64,9 +64,9 @@ func (e encoding) decode(channels [][]float32, at int, stored []byte, s *scratch
 func (e encoding) convert(samples []float32, stored []byte, integers []int32) {
 	switch {
 	case e.kind == floatPCM && e.width == 4:
-		copy(samples, buffers.View[float32](stored))
+		copy(samples, memory.View[float32](stored))
 	case e.kind == floatPCM:
-		for i, value := range buffers.View[float64](stored) {
+		for i, value := range memory.View[float64](stored) {
 			samples[i] = float32(value)
 		}
 	case e.width == 1:
@@ -77,7 +77,7 @@ func (e encoding) convert(samples []float32, stored []byte, integers []int32) {
 			f32.Scale(samples, samples, e.scale()*128)
 		}
 	case e.width == 2:
-		f32.Int16ToFloat32Scale(samples, buffers.View[int16](stored), e.scale())
+		f32.Int16ToFloat32Scale(samples, memory.View[int16](stored), e.scale())
 	case e.width == 3:
 		for i := range integers {
 			sample := stored[3*i:][:3]
@@ -85,7 +85,7 @@ func (e encoding) convert(samples []float32, stored []byte, integers []int32) {
 		}
 		f32.Int32ToFloat32Scale(samples, integers, e.scale()/256)
 	default:
-		for i, value := range buffers.View[int32](stored) {
+		for i, value := range memory.View[int32](stored) {
 			integers[i] = value << (e.spare & 31)
 		}
 		f32.Int32ToFloat32Scale(samples, integers, 1.0/(1<<31))

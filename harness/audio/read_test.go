@@ -16,7 +16,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	buffers "earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/memory"
 	_ "earmark/harness/internal/base/testenv"
 )
 
@@ -223,7 +223,7 @@ func TestReadAgreesWithSox(t *testing.T) {
 			return out
 		}
 		run("-R -n -r 24000 " + form + " synth 2 whitenoise sine 300 vol 0.9")
-		want := buffers.View[float64](run(filepath.Base(path) + " -t f64 -"))
+		want := memory.View[float64](run(filepath.Base(path) + " -t f64 -"))
 		file, err := Open(path, nil)
 		if err != nil || file.Length != 48000 || file.Rate != 24000 {
 			t.Fatal(form, file, err)

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	buffers "earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/wording"
 )
 
@@ -275,7 +275,7 @@ func (r *riff) isPacked(bits int) bool {
 func (r *riff) spareBits() (spare int, certain bool) {
 	for done := int64(0); done < r.dataSize; done += 4 * blockSamples {
 		used, topUsed := int32(0), false
-		for _, slot := range buffers.View[int32](r.peek(r.data+done, int(min(4*blockSamples, r.dataSize-done)))) {
+		for _, slot := range memory.View[int32](r.peek(r.data+done, int(min(4*blockSamples, r.dataSize-done)))) {
 			used |= slot
 			topUsed = topUsed || slot>>24 != 0 && slot>>23 != -1
 		}

@@ -3,9 +3,9 @@ package audio
 import (
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/setting"
 )
 
@@ -67,7 +67,7 @@ func (s Settings) Centre(sig Signal) Signal {
 		return sig
 	}
 	if offset := offsetOf(sig.Samples); offset != 0 {
-		sig.Samples = slices.Clone(sig.Samples)
+		sig.Samples = memory.Copy(sig.Samples)
 		subtract(sig.Samples, offset)
 	}
 	return sig

@@ -9,7 +9,7 @@ import (
 	"github.com/go-audio/wav"
 	"github.com/tphakala/simd/f32"
 
-	buffers "earmark/harness/internal/base/memory"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/store/staging"
 )
 
@@ -62,7 +62,7 @@ func encodeWAV[T int16 | float32](file io.WriteSeeker, r Recording, tag int, sam
 		}
 		encoder.Metadata = &wav.Metadata{Comments: comment}
 	}
-	err := encoder.WriteFrame(buffers.Bytes(samples))
+	err := encoder.WriteFrame(memory.Bytes(samples))
 	if err == nil {
 		encoder.NumChans = len(samples) // to size the data chunk, which was written as one frame
 		err = encoder.Close()

@@ -129,7 +129,9 @@ type Share struct{ Errors, Trials float64 }
 // Rate is NaN without trials.
 func (s Share) Rate() float64 { return s.Errors / s.Trials }
 
-func (s *Share) add(errors, trials int) { s.Errors, s.Trials = s.Errors+float64(errors), s.Trials+float64(trials) }
+func (s *Share) add(errors, trials int) {
+	s.Errors, s.Trials = s.Errors+float64(errors), s.Trials+float64(trials)
+}
 
 // Errors are those of one user, or of the tests with one value of a label. Claims are judged at the
 // threshold of the pooled EER.

@@ -97,7 +97,7 @@ func (p *Polyphase) Apply(samples []float32) []float32 {
 // applyBands lets a period's last vectors spill into the next period, whose own values they repeat.
 func (p *Polyphase) applyBands(samples []float32, n int) []float32 {
 	tile, advance := tilePeriods*p.period, p.sample(p.period)
-	outputs := make([]float32, roundUp(n, tile)+2*p.lanes)
+	outputs := memory.Samples(roundUp(n, tile) + 2*p.lanes)
 	spare := memory.Borrow(tilePeriods*advance + 2*p.rows)
 	defer spare.Return()
 	for first := 0; first < n; first += tile {
@@ -108,7 +108,7 @@ func (p *Polyphase) applyBands(samples []float32, n int) []float32 {
 			convolvePeriodsSIMD(dst, 4*p.period, src, 4*advance, weights, alone, p.rows-alone)
 		}
 	}
-	return outputs[:n:n]
+	return outputs[:n]
 }
 
 // Stream returns a function that is [Polyphase.Apply] for a signal that comes in blocks. Each call returns

@@ -10,6 +10,7 @@ import (
 	"earmark/harness/audio"
 	"earmark/harness/dataset"
 	"earmark/harness/feature"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/base/slice"
 	"earmark/harness/internal/data/source"
 	"earmark/harness/setting"
@@ -41,6 +42,8 @@ type Content struct {
 	Stream    *audio.Stream // has the samples of a long recording, in place of Recording; otherwise nil
 	Values    feature.Matrix
 	Joined    []feature.Matrix // the values of [Input].Joined
+
+	copies *[][]float32 // that were made of the recording, for [Input.Release]; may be nil
 }
 
 // signal returns the channel that the steps choose, with their offset and at their rate.
@@ -53,7 +56,18 @@ func (c Content) signal(steps audio.Settings) (audio.Signal, error) {
 	if err != nil {
 		return channel, err
 	}
-	return audio.Resample(steps.Centre(channel), cmp.Or(steps.Rate, channel.Rate)), nil
+	centred := steps.Centre(channel)
+	resampled := audio.Resample(centred, cmp.Or(steps.Rate, channel.Rate))
+	c.noteCopy(centred.Samples, channel.Samples)
+	c.noteCopy(resampled.Samples, centred.Samples)
+	return resampled, nil
+}
+
+// noteCopy lists the samples that a step returned, unless they are those that it was given.
+func (c Content) noteCopy(returned, given []float32) {
+	if c.copies != nil && len(given) > 0 && &returned[0] != &given[0] {
+		*c.copies = append(*c.copies, returned)
+	}
 }
 
 // Name says where the input lies, for messages.
@@ -71,6 +85,7 @@ func (in Input) Load() (content Content, err error) {
 	}
 	switch in.Kind {
 	case Audio:
+		content.copies = new([][]float32)
 		content.Recording, content.Stream, err = source.LoadOrStream(in.Take.Audio)
 	case Table:
 		content.Values = feature.Vector(in.Take.Values)
@@ -87,7 +102,14 @@ func (in Input) Load() (content Content, err error) {
 
 // Release lets later takes reuse the memory of the input's content. Of what was acquired from it,
 // all but the Sound stays valid.
-func (in Input) Release(content Content) { source.Release(in.Take.Audio, content.Recording) }
+func (in Input) Release(content Content) {
+	source.Release(in.Take.Audio, content.Recording)
+	if content.copies != nil {
+		for _, samples := range *content.copies {
+			memory.Recycle(samples)
+		}
+	}
+}
 
 // InputsOf returns what a part reads of each of a dataset's takes. It may add to the dataset's warnings.
 func InputsOf(data *dataset.Dataset, part Part) ([]Input, error) {

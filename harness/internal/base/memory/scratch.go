@@ -1,6 +1,9 @@
 package memory
 
-import "sync"
+import (
+	"math/bits"
+	"sync"
+)
 
 // leastSize is large enough for the allocator to start a buffer on a page, and so on a cache line.
 const leastSize = 1 << 14
@@ -27,26 +30,27 @@ func (b *Buffer) Return() { buffers.Put(b) }
 // Only buffers of these sizes are reused: smaller ones cost little, and larger ones would hold on to much memory.
 const fewestReused, mostReused = 1 << 12, 1 << 23
 
-var recycled sync.Pool // of *[]float32
+// recycled[i] holds *[]float32 with room for at least 1<<i values.
+var recycled [24]sync.Pool
 
 // Samples returns n values, which are whatever their last owner left. The caller may keep them.
 func Samples(n int) []float32 {
 	if n < fewestReused || n > mostReused {
 		return make([]float32, n)
 	}
-	used, found := recycled.Get().(*[]float32)
-	switch {
-	case !found || cap(*used) > 8*n:
-		return make([]float32, n)
-	case cap(*used) < n:
-		return make([]float32, n, n+n/4) // takes differ in length, so leave room for the next
+	class := bits.Len(uint(n - 1))
+	if used, found := recycled[class].Get().(*[]float32); found {
+		return (*used)[:n]
 	}
-	return (*used)[:n]
+	return make([]float32, n, 1<<class)
 }
+
+// Copy returns the same values in memory from [Samples].
+func Copy(samples []float32) []float32 { return append(Samples(len(samples))[:0], samples...) }
 
 // Recycle offers memory to [Samples]. Nothing may refer to it any more.
 func Recycle(samples []float32) {
 	if cap(samples) >= fewestReused && cap(samples) <= mostReused {
-		recycled.Put(&samples)
+		recycled[bits.Len(uint(cap(samples)))-1].Put(&samples)
 	}
 }

@@ -57,8 +57,7 @@ func (c spanCut) Load() (audio.Recording, error) {
 	first := audio.Samples(c.span.start, recording.Rate)
 	from, to := audio.Samples(c.start, recording.Rate)-first, audio.Samples(c.end, recording.Rate)-first
 	recording.Channels = slice.Map(recording.Channels, func(channel []float32) []float32 {
-		part := channel[min(from, len(channel)):min(to, len(channel))] // the last end may have been rounded up
-		return append(memory.Samples(len(part))[:0], part...)
+		return memory.Copy(channel[min(from, len(channel)):min(to, len(channel))]) // the last end may be rounded up
 	})
 	return recording, nil
 }

@@ -41,6 +41,7 @@ func sketchOf(recording audio.Recording) (s Sketch) {
 		samples = samples[:min(len(samples), sketchRate*sketchSeconds)]
 	} else {
 		samples = bandPass(recording.Rate).Apply(samples)
+		defer memory.Recycle(samples)
 	}
 	if len(samples) < frameLength || !varied(samples, fewestValues) {
 		return Sketch{}
