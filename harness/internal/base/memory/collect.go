@@ -25,16 +25,17 @@ func TuneCollector() {
 	debug.SetMemoryLimit(int64(0.9*Available().Bytes) + ballastBytes) // near it, collections come sooner
 }
 
-// Large returns n zeros that will be read in no order. Where they are many, it first collects the garbage, whose
-// memory it can then reuse, and asks for large pages, of which the processor keeps track of far more.
+// Large returns n zeros that will be read in no order. If they are many, it asks for large pages, of which
+// the processor keeps track of far more. If very many, it first collects the garbage, to reuse its memory.
 func Large[T number](n int) []T {
-	const many = 1 << 24
-	if n < many {
-		return make([]T, n)
+	const many, veryMany = 1 << 22, 1 << 24
+	if n >= veryMany {
+		runtime.GC()
 	}
-	runtime.GC()
 	values := make([]T, n)
-	adviseLargePages(Bytes(values))
+	if n >= many {
+		adviseLargePages(Bytes(values))
+	}
 	return values
 }
 

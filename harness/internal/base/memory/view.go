@@ -3,7 +3,7 @@ package memory
 import "unsafe"
 
 type number interface {
-	int16 | int32 | uint32 | float32 | float64
+	uint8 | int16 | int32 | uint32 | float32 | float64
 }
 
 // View reads bytes as numbers in place, which spares copies of all samples, features and scores.

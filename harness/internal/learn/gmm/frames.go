@@ -2,6 +2,7 @@ package gmm
 
 import (
 	"earmark/harness/feature"
+	"earmark/harness/internal/base/memory"
 	"earmark/harness/internal/kernel"
 )
 
@@ -13,11 +14,18 @@ type Frames struct {
 	rows          []float32 // stride values for each frame: its own, a 1, and padding
 }
 
+// newFrames leaves the rows of its frames for the caller to fill.
 func newFrames(width int, places []int32) *Frames {
 	f := &Frames{width: width, stride: kernel.Stride(width + 1), places: places}
-	f.columns, f.rows = make([]float32, f.tiles()*kernel.Tile*width), make([]float32, f.tiles()*kernel.Tile*f.stride)
+	padded := f.tiles() * kernel.Tile
+	values := memory.Samples(padded * (width + f.stride))
+	f.columns, f.rows = values[:padded*width], values[padded*width:]
+	clear(f.rows[len(places)*f.stride:])
 	return f
 }
+
+// Recycle lets later frames reuse the memory. Nothing may refer to these any more.
+func (f *Frames) Recycle() { memory.Recycle(f.columns) }
 
 // NewFrames joins the frames of the takes. Columns beyond the width are ignored.
 func NewFrames(takes []feature.Matrix, width int) *Frames {
@@ -26,6 +34,7 @@ func NewFrames(takes []feature.Matrix, width int) *Frames {
 		n += take.Frames
 	}
 	f := newFrames(width, countTo(nil, n))
+	clear(f.rows)
 	at := 0
 	for _, take := range takes {
 		kernel.Transpose(f.rows[at*f.stride:], f.stride, take.Data, take.Frames, width, take.Frames)

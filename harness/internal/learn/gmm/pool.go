@@ -51,7 +51,7 @@ func NewPool(takes []feature.Matrix, grid Grid) *Pool {
 		frames += take.Frames
 	}
 	p := &Pool{width: len(grid), columns: kernel.SieveColumns(len(grid))}
-	p.frames.Rows, p.frames.Cells = memory.Large[float32](frames*p.columns), make([]uint8, frames*p.columns)
+	p.frames.Rows, p.frames.Cells = memory.Large[float32](frames*p.columns), memory.Large[uint8](frames*p.columns)
 	first := 0
 	for _, take := range takes {
 		kernel.Transpose(p.frames.Rows[first*p.columns:], p.columns, take.Data, take.Frames, p.width, take.Frames)
@@ -71,10 +71,14 @@ func (p *Pool) Places() []int32 { return countTo(nil, len(p.frames.Rows)/p.colum
 // Pick returns the frames at some places.
 func (p *Pool) Pick(places []int32) feature.Matrix {
 	picked := feature.NewMatrix(len(places), p.width)
-	for t, place := range places {
-		for i, x := range p.frames.Rows[int(place)*p.columns:][:p.width] {
-			picked.Data[i*len(places)+t] = x
+	rows := memory.Borrow(kernel.Tile * p.columns)
+	defer rows.Return()
+	for first := 0; first < len(places); first += kernel.Tile {
+		tile := placesIn(places, first/kernel.Tile)
+		for t, place := range tile {
+			copy(rows.Values[t*p.columns:], p.frames.Rows[int(place)*p.columns:][:p.columns])
 		}
+		kernel.Transpose(picked.Data[first:], len(places), rows.Values, p.columns, len(tile), p.width)
 	}
 	return picked
 }

@@ -14,6 +14,15 @@ type batch struct {
 	ends   []int // the frame at which each take ends
 }
 
+// recycleCopies ends the life of shortlists.
+func (b batch) recycleCopies(shortlists []gmm.Shortlist) {
+	for _, list := range shortlists {
+		if list.Frames() != b.frames {
+			list.Frames().Recycle()
+		}
+	}
+}
+
 // newBatches groups the takes into batches. A take that is longer than a batch is cut into several.
 func newBatches(takes []feature.Matrix, width int) []batch {
 	var batches []batch

@@ -90,6 +90,9 @@ func (s Stage) refine(ctx context.Context, heirs []gmm.Heirs, passes []alignment
 				shortlists[b] = s.shortlists(b, heirs)
 			}
 			found[b] = e.run(s.batches[b], shortlists[b])
+			if pass == len(passes)-1 {
+				s.batches[b].recycleCopies(shortlists[b])
+			}
 			return nil
 		})
 		if err != nil {
@@ -115,8 +118,10 @@ func (s Stage) shortlists(batch int, heirs []gmm.Heirs) []gmm.Shortlist {
 			lists[i] = frames.Inherit(s.support[batch][i], heirs[i])
 		}
 	}
-	if len(lists) == 1 { // one state has every frame, so their new order can replace the old, in half the memory
+	// One state has every frame, so their new order can replace the old, in half the memory.
+	if len(lists) == 1 && s.support != nil {
 		s.batches[batch].frames = lists[0].Frames()
+		frames.Recycle()
 	}
 	return lists
 }
