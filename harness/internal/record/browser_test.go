@@ -162,7 +162,8 @@ func (b browser) record(button, status string) (said string) {
 	b.Helper()
 	for range attempts {
 		b.press(button)
-		if said = b.said(status); b.await(fmt.Sprintf(`document.getElementById(%q).className`, status)) != "status bad" {
+		said = b.said(status)
+		if b.await(fmt.Sprintf(`document.getElementById(%q).className`, status)) != "status bad" {
 			break
 		}
 		b.Log("again: ", said)

@@ -133,7 +133,8 @@ func (f firefox) evaluate(expression string) (string, error) {
 
 func (f firefox) key(r rune, down bool, _ time.Time) error {
 	action := fields{"type": map[bool]string{true: "keyDown", false: "keyUp"}[down], "value": string(r)}
-	if name, special := map[string]string{kb.Tab: "\ue004", kb.Enter: "\ue006", kb.Escape: "\ue00c"}[string(r)]; special {
+	specials := map[string]string{kb.Tab: "\ue004", kb.Enter: "\ue006", kb.Escape: "\ue00c"}
+	if name, special := specials[string(r)]; special {
 		action["value"] = name
 	}
 	keyboard := fields{"type": "key", "id": "keyboard", "actions": []fields{action}}

@@ -51,7 +51,8 @@ func (r *report) widths(p *study.Power) *exhibit {
 	t.Marks = r.findingMarks(r.Metric, p.Point)
 	t.text(keys("Users"), func(s study.Size) string { return strconv.Itoa(s.Users) })
 	t.text(numbers(head(r.Metric)), func(s study.Size) string { return format(s.Value) })
-	t.add(ranges(differenceHead("Width", r.Metric)), func(s study.Size) table.Cell { return rangeCell(s.Width, format) })
+	width := func(s study.Size) table.Cell { return rangeCell(s.Width, format) }
+	t.add(ranges(differenceHead("Width", r.Metric)), width)
 	return t.exhibit("widths")
 }
 
@@ -102,7 +103,8 @@ func PowerFigure(run *study.Result, p *study.Power, format chart.Format) ([]byte
 	widths := slice.Map(p.Studies, func(s study.Size) metric.Range { return s.Width })
 	figure := &chart.Figure{Width: chart.Page, RowHeight: 170, Stamps: []string{"predicted"}}
 	figure.Panels = []chart.Panel{{
-		Title: "Interval of the " + inSentence(r.Metric), X: x, Y: chart.Axis{Label: differenceHead("Width", r.Metric), FromZero: true},
+		Title: "Interval of the " + inSentence(r.Metric), X: x,
+		Y:      chart.Axis{Label: differenceHead("Width", r.Metric), FromZero: true},
 		Series: []chart.Series{series(r.name(p.Point), chart.Dotted(p.Point), inUnits(r.Metric, 1), widths)},
 	}}
 	addChances := func(title string, prospects []study.Prospect) {

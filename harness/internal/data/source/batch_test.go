@@ -124,7 +124,8 @@ func TestADatasetSharesProcesses(t *testing.T) {
 			recordings[i], err = data.Takes[i].Audio.Load()
 			return err
 		}))
-		if n := started(); n != 2 || slices.ContainsFunc(recordings, func(r audio.Recording) bool { return r.Rate != 16000 }) {
+		otherRate := func(r audio.Recording) bool { return r.Rate != 16000 }
+		if n := started(); n != 2 || slices.ContainsFunc(recordings, otherRate) {
 			t.Errorf("%s: %d processes", keys, n)
 		}
 	}
