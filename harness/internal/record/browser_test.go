@@ -181,15 +181,20 @@ func (b browser) admit() {
 // wear chooses the n-th headset on the screen of the sound check, and passes that.
 func (b browser) wear(n int) {
 	b.Helper()
+	devices := `["mic", "speaker"]`
+	if *inFirefox { // where only the system chooses the output
+		devices = `["mic"]`
+		b.run("pactl", "set-default-sink", fmt.Sprint("speaker", n))
+	}
 	b.await(fmt.Sprintf(`(() => {
-		const options = ["mic", "speaker"].map((name) => [...document.querySelectorAll("#check:not([hidden]) option")]
+		const options = %s.map((name) => [...document.querySelectorAll("#check:not([hidden]) option")]
 			.find((option) => option.text === name + %d));
 		if (options.every(Boolean)) {
 			options.forEach((option) => option.selected = true);
 			options[0].parentNode.dispatchEvent(new Event("change"));
 		}
 		return options.every(Boolean) ? "yes" : "";
-	})()`, n))
+	})()`, devices, n))
 	b.passCheck()
 }
 
