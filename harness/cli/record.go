@@ -34,6 +34,10 @@ Each take is checked and stored at once. The same command goes on with a study o
 			if err != nil {
 				return err
 			}
+			// The rest of the experiment need not be written yet.
+			if whole, err := experiment.Load(args[0], experiment.Overrides{Set: overrides.Set}); err == nil {
+				warn(cmd.ErrOrStderr(), record.Rehearse(whole))
+			}
 			page, err := record.OpenStudy(out, e)
 			if err == nil {
 				err = flags.serve(cmd, page)

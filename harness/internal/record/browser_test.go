@@ -326,6 +326,11 @@ func TestBrowserSaysWhatALossHasCost(t *testing.T) {
 
 	b.press("start")
 	b.awaitText("Recording")
+	b.tabTo("#halt")
+	b.awaitText("Stopped.")
+
+	b.press("start")
+	b.awaitText("Recording")
 	b.open(p)
 	b.awaitText("reloaded during a take")
 	b.awaitText("2 of 10")

@@ -51,7 +51,7 @@ const (
 
 var advice = map[string]string{
 	processed:    "The browser filters the microphone's sound, and will not stop. Try another browser or microphone.",
-	silence:      "The microphone gave no sound. Check that it is plugged in and not muted.",
+	silence:      "The microphone gave no sound. Check that it is not muted, and that the right devices are chosen.",
 	clipping:     "The sound was too loud for the microphone. Lower the volume, or the microphone's gain.",
 	narrowBand:   "The high sounds are missing, as with a Bluetooth headset. Use a microphone with a cable.",
 	lostSamples:  "A piece of the sound was lost. Close other programs, and keep this page in front.",
@@ -59,7 +59,7 @@ var advice = map[string]string{
 	probeErased:  "The sound vanished from the recording. Check for mute, and turn off the system's noise filters.",
 	probeCut:     "Only a part of the sound was heard. Check the cable, and keep the headset on until the end.",
 	noise:        "The sound was too faint against the noise. Make the room quiet, or the sound louder.",
-	mistyped:     "That was not the phrase. Type it without corrections, and without Enter.",
+	mistyped:     "That was not the phrase. Type it in one go, without corrections or Enter.",
 	noKeys:       "No key presses arrived. Type on a real keyboard; one on a screen does not report its keys.",
 }
 

@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"earmark/harness/audio"
+	"earmark/harness/experiment"
+	"earmark/harness/internal/record"
 )
 
 const shortProbe = "{probe: {length: 200ms}, sessions: 2, takes: 2, ask: {age: number, hand: [left, right]}}"
@@ -356,5 +358,22 @@ func TestTypingLeadsToFiguresAndToAModel(t *testing.T) {
 	take, sound := typing(fields{}, 1, 14)
 	if a := serve(t, "identify", model, "--live").post("takes", take, sound...); a.Decision.User != "p02" {
 		t.Errorf("got %+v", a)
+	}
+}
+
+func TestAnExperimentThatAsksForMoreThanItRecordsIsWarnedOf(t *testing.T) {
+	for command, want := range map[string]string{
+		"skullconduct": "",
+		"keystroke":    "",
+		"skullconduct --set record.probe.length=2s": "the probe lasts 2s, but the experiment asks for more",
+		"keystroke --set record.sessions=3":         "protocol.train_sessions: training on 3 of the data's 3",
+	} {
+		name, set, _ := strings.Cut(command, " --set ")
+		e, err := experiment.Load(name, experiment.Overrides{Set: strings.Fields(set)})
+		must(t, err)
+		got := record.Rehearse(e)
+		if want == "" && got != nil || want != "" && (len(got) != 1 || !strings.Contains(got[0], want)) {
+			t.Errorf("%s: got %q, want %q", command, got, want)
+		}
 	}
 }

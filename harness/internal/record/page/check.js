@@ -14,7 +14,7 @@ const slider = element("volume", HTMLInputElement);
 const help = {
   probe: "Put the headset on, and press Test. The sound starts quietly. " +
     "Raise the volume step by step, and only as far as is comfortable.",
-  typing: "Press Test, and then type a few keys. These are not stored.",
+  typing: "Press Test, and type a few keys when the page says so. These are not stored.",
   prompt: "Press Test, and then make a sound as you will in the takes. It is not stored.",
 };
 
@@ -146,6 +146,7 @@ export class SoundCheck {
     const { signal } = this.#testing = new AbortController();
     const now = { probe: "Listening…", typing: "Type now…", prompt: "Make a sound now…" }[this.task];
     const run = { headset, signal, onBegin: () => status("check-status", now), onProgress() {} };
+    status("check-status", "Wait…");
     try {
       part("check").querySelector("h1")?.focus(); // so that a typed space presses no button
       await headset.context.resume();

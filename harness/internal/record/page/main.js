@@ -99,13 +99,14 @@ async function showTakes() {
 async function showSessionEnd(session) {
   const p = (await ask("state")).overview.participants.find((p) => p.code === user);
   if (p?.next) {
-    write("between-title", `Session ${session} of ${setup.sessions} is complete`);
+    write("between-title", `Before session ${session + 1} of ${setup.sessions}`);
     write("between-text", setup.between);
     write("between-code", `You can also go on another day. Your code is ${user}.`);
     show("between");
   } else {
     check.end();
-    write("done-text", `Your code is ${user}. Keep it: you need it to withdraw from the study.`);
+    write("done-text", `Your code is ${user}. Keep it: you need it to withdraw from the study. ` +
+      "Please hand back to whoever runs the study.");
     show("done", "finish");
   }
 }

@@ -18,7 +18,8 @@ export const underWay = "take under way";
 function instruction({ task, phrase, seconds }) {
   const length = `${Number(seconds.toFixed(1))} s`;
   if (phrase) {
-    return "Press Start, and type this in your usual way each time the box says so. Your text is not shown.";
+    return "Press Start. Whenever the box says “Type now”, type this in your usual way, without corrections " +
+      "or Enter. The box hides what you type.";
   }
   return {
     probe: `Press Start. Stay still and quiet while the sound plays, for ${length}.`,
@@ -59,6 +60,7 @@ export class Takes {
     field.onblur = () => this.interrupt(); // releases would go unseen
     field.onpaste = field.ondrop = (/** @type {Event} */ event) => event.preventDefault();
     button("start").onclick = action(() => this.#isDue() ? this.#record() : onSessionEnd(this.#session));
+    button("halt").onclick = () => this.interrupt();
     button("replay").onclick = () => this.#replay();
   }
 
@@ -111,6 +113,7 @@ export class Takes {
     Object.assign(field, { disabled: false, readOnly: true });
     (field.hidden ? part("place") : field).focus();
     buttons.forEach((b) => b.disabled = true);
+    button("halt").hidden = false;
     this.#run = new AbortController();
     try {
       while (await this.#take(headset)) {
@@ -122,6 +125,7 @@ export class Takes {
     } finally {
       sessionStorage.removeItem(underWay);
       buttons.forEach((b) => b.disabled = false);
+      button("halt").hidden = true;
       // Someone who is still typing free text must not start the next take with a space.
       part(this.setup.task === "typing" && !this.setup.phrase ? "place" : "start").focus();
       Object.assign(field, { disabled: true, placeholder: "" });

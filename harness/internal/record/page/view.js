@@ -101,7 +101,8 @@ export function draw({ response, waveform }, seconds) {
     const top = Math.max(...response), span = 60; // dB
     const height = (/** @type {number} */ gain) => 10 + 85 * Math.min((top - gain) / span, 1);
     path = "M" + response.map((gain, i) => `${100 * i / (response.length - 1)} ${height(gain)}`).join("L");
-    captions = ["125 Hz", "Response of the last take", `${Math.round(2 ** ((response.length - 1) / 3) / 8)} kHz`];
+    const highest = Math.round(2 ** ((response.length - 1) / 3) / 8);
+    captions = ["125 Hz", `Response of the last take, over ${span} dB`, `${highest} kHz`];
   } else {
     const top = Math.max(...waveform, 0.01);
     const bar = (/** @type {number} */ peak) => `${49.5 - 45 * peak / top}v${1 + 90 * peak / top}`;
