@@ -7,7 +7,7 @@ dataset:
 protocol:
   type: session-split
   train: [1]
-  user_folds: 2
+  user_folds: 2 # each half of the users is the other's background, which takes about 20 users
 metrics:
   headline: eer
 sweep:

@@ -199,10 +199,11 @@ func (c Contrast) NoWorse(users int, margin float64) Range {
 // over all that the true difference may be.
 func (o outlook) chance(excess float64) Range {
 	cdf, standardError := distuv.UnitNormal.CDF, o.study.standardError()
-	return Range{
-		Value: cdf(excess / math.Hypot(standardError, o.doubt)),
-		Low:   cdf((excess - rangeReach*o.doubt) / standardError),
-		High:  cdf((excess + rangeReach*o.doubt) / standardError),
+	mean := cdf(excess / math.Hypot(standardError, o.doubt))
+	return Range{ // near 0 and 1, a mean can lie beyond the quantiles
+		Value: mean,
+		Low:   min(cdf((excess-rangeReach*o.doubt)/standardError), mean),
+		High:  max(cdf((excess+rangeReach*o.doubt)/standardError), mean),
 	}
 }
 

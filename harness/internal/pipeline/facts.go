@@ -55,7 +55,7 @@ func cutToLengths(whole, trimmed audio.Signal, facts *quality.Facts, tasks []tas
 // ForChecks returns the take as package quality sees it.
 func (f *Facts) ForChecks(in Input, steps audio.Settings) quality.Take {
 	take := quality.Take{User: in.Take.User, Session: in.Take.Session, Place: in.Name(), Facts: f.Whole}
-	take.Recorded, take.ProbeFound = f.Recorded, f.ProbeFound
+	take.Recorded, take.Labels, take.ProbeFound = f.Recorded, in.Take.Labels, f.ProbeFound
 	if !steps.End.Onset { // the silence before a sound may be of any length
 		take.Kept, take.Available = f.Seconds, f.Available
 	}

@@ -37,6 +37,9 @@ func (r *report) addMetric(t *listing[int], name string) {
 	if isAttackRate(name) {
 		column.Note = "An attack rate is the share of those attacks that are accepted at the threshold of the EER."
 	}
+	if strings.HasPrefix(name, metric.FARAtTAR) && slices.Contains(r.metrics(), metric.OpenSetEER) {
+		column.Note = "Where there is an open-set EER, the FAR at a TAR is read off the open-set curve too."
+	}
 	t.add(column, func(p int) table.Cell { return r.withOptimism(estimateCell(r.estimate(p, name), fine), name, p) })
 	t.text(beside(metric.Title(name)+" SD", deviationNote), func(p int) string { return r.deviation(p, name) })
 }
@@ -60,6 +63,9 @@ func (r *report) headline() *exhibit {
 	if slices.Contains(metrics, metric.Accuracy) {
 		column := numbers("Enrolled")
 		column.Note = "Enrolled is the number of users among whom each test is identified."
+		if slices.ContainsFunc(r.Points, func(p study.Point) bool { return math.Mod(p.Summary.Enrolled, 1) > 0 }) {
+			column.Note += " Where it differs between tests, as between groups of user_folds, it is the mean."
+		}
 		t.text(column, func(p int) string { return amount(cmp.Or(r.Points[p].Summary.Enrolled, math.NaN())) })
 		t.text(beside("Chance (%)", ""), func(p int) string { return percent(chance(r.Points[p])) })
 	}

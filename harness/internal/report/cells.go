@@ -19,7 +19,7 @@ var (
 	selectedMark = table.Mark{Sign: "§", Word: "chosen without the tested users",
 		Meaning: "Chosen for each group of users from the other groups' trials, so the choice adds no bias."}
 	tooFewMark = table.Mark{Sign: "‡", Word: metric.TooFewTrials,
-		Meaning: "Uncertain: there are too few users or independent trials for so strict a target."}
+		Meaning: "Uncertain: there are too few users or independent trials for this figure."}
 	failedMark = table.Mark{Sign: "×", Word: "every test failed",
 		Meaning: "No test could be scored: every one was a failure to acquire."}
 )

@@ -46,7 +46,7 @@ func (r *report) comparisons() *exhibit {
 		if r.NoWorse(c) {
 			return "yes"
 		}
-		return "not shown"
+		return "unproven"
 	})
 	return t.exhibit("comparisons")
 }
@@ -66,7 +66,7 @@ func (r *report) shortestLengths() *exhibit {
 	})
 	t.add(table.Column{Head: "Shortest length"}, func(s study.Shortest) table.Cell {
 		if s.Point == s.Baseline {
-			return words("no shorter one shown")
+			return words("no shorter one is proven")
 		}
 		return words(study.WithUnit(r.Keys[s.Key], r.Points[s.Point].Values[s.Key]), r.marks(s.Point)...)
 	})

@@ -42,13 +42,25 @@ func usersCell(users metric.Range) table.Cell {
 	})
 }
 
+func (r *report) titleAt(title string, point int) string {
+	if len(r.axes) == 0 {
+		return title
+	}
+	return title + ": " + r.name(point)
+}
+
+// pilotMarks pass on to a prediction what makes its pilot's figure doubtful.
+func (r *report) pilotMarks(name string, point int) []table.Mark {
+	if r.IsBestSystem(point) && !r.IsSelected(point) {
+		return append([]table.Mark{bestMark}, r.findingMarks(name, point)...)
+	}
+	return r.findingMarks(name, point)
+}
+
 func (r *report) widths(p *study.Power) *exhibit {
 	format := func(value float64) string { return inDecimals(r.Metric, value) }
-	t := list(r, "Width of the 95 % interval", p.Studies)
-	if len(r.axes) > 0 {
-		t.Title += ": " + r.name(p.Point)
-	}
-	t.Marks = r.findingMarks(r.Metric, p.Point)
+	t := list(r, r.titleAt("Width of the 95 % interval", p.Point), p.Studies)
+	t.Marks = r.pilotMarks(r.Metric, p.Point)
 	t.text(keys("Users"), func(s study.Size) string { return strconv.Itoa(s.Users) })
 	t.text(numbers(head(r.Metric)), func(s study.Size) string { return format(s.Value) })
 	width := func(s study.Size) table.Cell { return rangeCell(s.Width, format) }
@@ -60,7 +72,8 @@ func (r *report) usersForWidth(p *study.Power) *exhibit {
 	if p.Width == 0 {
 		return nil
 	}
-	t := list(r, "Users needed for a width", []metric.Range{p.ForWidth})
+	t := list(r, r.titleAt("Users needed for a width", p.Point), []metric.Range{p.ForWidth})
+	t.Marks = r.pilotMarks(r.Metric, p.Point)
 	t.text(keys(differenceHead("Width", r.Metric)), func(metric.Range) string { return inDecimals(r.Metric, p.Width) })
 	t.add(ranges("Users"), usersCell)
 	return t.exhibit("users")
@@ -69,7 +82,7 @@ func (r *report) usersForWidth(p *study.Power) *exhibit {
 func (r *report) prospects(title string, studies []study.Size, prospects []study.Prospect) *exhibit {
 	t := list(r, title, prospects)
 	t.add(keys("Point"), func(p study.Prospect) table.Cell {
-		return words(r.name(p.Point), r.findingMarks(p.Name, p.Point)...)
+		return words(r.name(p.Point), r.pilotMarks(p.Name, p.Point)...)
 	})
 	for i, s := range studies {
 		t.add(ranges(fmt.Sprint(s.Users, " users")), func(p study.Prospect) table.Cell {
@@ -79,6 +92,7 @@ func (r *report) prospects(title string, studies []study.Size, prospects []study
 			return rangeCell(p.Chances[i], func(chance float64) string { return fixed(100*chance, 0) })
 		})
 	}
+	t.Note = fmt.Sprintf("More than %d users means that the pilot does not show such a finding.", metric.MostUsers)
 	t.add(ranges(fmt.Sprintf("Users for %g %%", 100*study.WantedChance)), func(p study.Prospect) table.Cell {
 		if p.Chances == nil {
 			return words("", table.Mark{Sign: "‡", Meaning: "The pilot has too few errors to tell."})

@@ -90,7 +90,7 @@ func describe(data store.Data) string {
 	if data.Excluded > 0 {
 		text += fmt.Sprintf("; %d excluded", data.Excluded)
 	}
-	if data.Collection != nil {
+	if data.Collection != nil && data.Collection.Rejections() > 0 {
 		text += fmt.Sprintf("; %d more rejected while recording", data.Collection.Rejections())
 	}
 	return text + "."

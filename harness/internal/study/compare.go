@@ -79,7 +79,11 @@ func (c Comparison) Significant() bool { return c.P < significance }
 func (c Comparison) Better() bool { return loss(c.Name, c.Value) < 0 }
 
 // NoWorse reports whether the point is shown to be no worse than its baseline by the run's margin.
-func (r *Result) NoWorse(c Comparison) bool { return r.Margin > 0 && c.Worst < r.Margin }
+// Nothing is shown of a length that was not recorded, nor against one.
+func (r *Result) NoWorse(c Comparison) bool {
+	unrecorded := func(point int) bool { return r.Points[point].Findings.Has(audit.NotRecorded) }
+	return r.Margin > 0 && c.Worst < r.Margin && !unrecorded(c.Point) && !unrecorded(c.Baseline)
+}
 
 // Shortest is the shortest length that is no worse than a baseline.
 type Shortest struct {

@@ -138,7 +138,8 @@ func (r *Result) checkUsers(run, baseline NamedRun) error {
 		r.Warnings = append(r.Warnings, fmt.Sprintf(
 			"%s share only %d of their %d users, so a difference may come from the people", both, shared, either))
 	case !sameData:
-		r.Warnings = append(r.Warnings, both+" did not read the same data; users of the same name count as one person")
+		r.Warnings = append(r.Warnings,
+			both+" did not read the same sound, keys or values; users of the same name count as one person")
 	}
 	return nil
 }

@@ -39,9 +39,9 @@ func Clocks(ctx context.Context, takes []dataset.Take) (offsets []float64, sente
 		clear(offsets)
 		return offsets, "the logged keys are not heard, so the logger's clock cannot be checked", err
 	}
-	sentence = fmt.Sprintf("the sound is %+.0f ms off the logger's clock (the median; %+.0f to %+.0f ms), "+
-		"and %.0f%% of the logged keys are then heard", 1000*slice.Median(sure), 1000*slices.Min(sure),
-		1000*slices.Max(sure), 100*float64(met)/float64(keys))
+	sentence = fmt.Sprintf("the sound is %+.0f ms off the logger's clock (+ is later; the median of %+.0f to "+
+		"%+.0f ms), and %.0f%% of the logged keys are then heard", 1000*slice.Median(sure),
+		1000*slices.Min(sure), 1000*slices.Max(sure), 100*float64(met)/float64(keys))
 	for _, i := range unsure {
 		offsets[i] = slice.Median(sure)
 	}

@@ -85,7 +85,13 @@ func (s *Survey) printFacts(w io.Writer) {
 		}
 	}
 	for _, label := range s.Data.FurtherLabels() {
-		fact("label", label+", with "+counted(dataset.Distinct(takes, label)))
+		values := slice.Filter(dataset.Distinct(takes, label), func(value string) bool { return value != "" })
+		if len(values) > 0 {
+			fact("label", label+", with "+counted(values))
+		}
+	}
+	if c := s.Data.Collection; c != nil {
+		fact("rejected", wording.Count(c.Rejections(), "take")+", while recording")
 	}
 	if s.Data.Excluded > 0 {
 		fact("left out", fmt.Sprint(s.Data.Excluded))

@@ -54,7 +54,7 @@ func (s *Survey) settle(ctx context.Context, takes []dataset.Take) error {
 		}
 	}
 	if chosen.passedOver != "" {
-		s.problem("the draft is not the usual one for such data, as under that one %s", chosen.passedOver)
+		s.problem("the usual experiment for such data does not suit, so init writes another: %s", chosen.passedOver)
 	}
 	if days := chosen.dataset.Sessions; days != nil && days.DateOrder != "" {
 		s.guess("dates such as %s can be read day-first or month-first, and %s is only a guess; if it is wrong, "+
@@ -99,7 +99,9 @@ func (s *Survey) search(ctx context.Context, settings source.Settings) (best *tr
 				best = next
 			case next.failing() < best.failing()-tolerated:
 				failures := best.Points[0].NotAcquired
-				best, next.passedOver = next, fmt.Sprintf("%d takes fail, such as %s", len(failures), failures[0])
+				next.passedOver = fmt.Sprintf("with %s, %d takes fail, such as %s",
+					best.features.text, len(failures), failures[0])
+				best = next
 			}
 			if best.failing() <= tolerated {
 				break
@@ -177,6 +179,6 @@ func (s *Survey) listCopies(r *engine.Rehearsal) (files []string) {
 	}
 	s.list("duplicates", "take", exact)
 	s.list("copies that were rescaled, resampled or compressed", "pair", altered)
-	s.list("stretches of sound in common", "pair", partial)
+	s.list("stretches of sound in common, which a run refuses between training and tests", "pair", partial)
 	return files
 }

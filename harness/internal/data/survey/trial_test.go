@@ -292,5 +292,5 @@ func TestTakesThatTrainingRefusesCountAgainstADraft(t *testing.T) {
 	_, err := source.WriteSimulated(t.Context(), "keystroke", 2, 4, dir, func(string, int, int) {})
 	must(t, err)
 	_, text := surveyed(t, dir)
-	holds(t, text, "the draft is not the usual one", "more than 7 presses heard")
+	holds(t, text, "the usual experiment for such data does not suit", "more than 7 presses heard")
 }

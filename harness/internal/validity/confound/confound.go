@@ -37,6 +37,9 @@ func Find(takes []quality.Take) (warnings []string) {
 	if !recorder("lossy coding", func(t quality.Take) string { return cmp.Or(t.Recorded.LossyCodec, "none") }) {
 		recorder("format", func(t quality.Take) string { return t.Recorded.Format })
 	}
+	for _, label := range []string{"microphone", "output", "volume"} { // which earmark record notes
+		recorder(label, func(t quality.Take) string { return cmp.Or(t.Labels[label], "unknown") })
+	}
 	// A trait that hardly varies tells nobody apart, however exactly it goes with the user.
 	measure := func(name string, leastDeviation float64, of func(quality.Take) float64) {
 		share := explainedByUser(independentValues(users, of))

@@ -24,6 +24,9 @@ func TestFind(t *testing.T) {
 		"the rate alone would tell users apart (u0: 16000 Hz; u1: 32000 Hz)": func(take *quality.Take, user, _ int) {
 			take.Recorded.Rate = 16000 * (user + 1)
 		},
+		"the microphone alone would tell users apart (u0: USB; u2: jack)": func(take *quality.Take, user, _ int) {
+			take.Labels = map[string]string{"microphone": []string{"USB", "jack"}[user/2], "volume": "-30"}
+		},
 		"the number of channels alone": func(take *quality.Take, user, _ int) { take.Recorded.Channels += user / 2 },
 		"the format alone": func(take *quality.Take, user, _ int) {
 			take.Recorded.Format += fmt.Sprint(user)

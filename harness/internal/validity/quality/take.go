@@ -13,6 +13,7 @@ type Take struct {
 	User, Session string
 	Place         string // for messages
 	Recorded      Recorder
+	Labels        map[string]string
 	*Facts
 	Kept       float32 // seconds of it that are used; 0 stands for all of them
 	Available  float32 // seconds that would be used without a limit on the length; 0 stands for Kept
