@@ -1,13 +1,23 @@
 # shellcheck shell=bash disable=SC2154 # the variables are those of benchmark.sh and lib/measure.sh
 # Whole jobs, beside the programs of scripts/peers.
 
-# beside JOB ARGUMENT... runs earmark, and sets it beside the peer that has just run.
+# beside JOB PEER [ARGUMENT...] -- ARGUMENT... runs a peer and earmark in turn, three times, and keeps each one's best.
 beside() {
-  local job=$1 peer=$cpu
+  local job=$1 script=() theirs=() ours=()
   shift
-  cold earmark run "$@" --no-report
-  row "$job" "$peer" "$cpu" "$(ratio "$peer" "$cpu")"
+  while [ "$1" != -- ]; do script+=("$1") && shift; done
+  shift
+  for _ in 1 2 3; do
+    cold "${python[@]}" "$peers/${script[0]}" "${script[@]:1}"
+    theirs+=("$cpu")
+    cold earmark run "$@" --no-report
+    ours+=("$cpu")
+  done
+  set -- "$(least "${theirs[@]}")" "$(least "${ours[@]}")"
+  row "$job" "$1" "$2" "$(ratio "$1" "$2")"
 }
+
+least() { printf '%s\n' "$@" | sort -g | sed -n 1p; }
 
 simulated skull skull
 simulated keystroke keystroke
@@ -21,17 +31,13 @@ END
 warm "${python[@]}" "$peers/skull_peer.py" two-skulls framed # fills numba's cache
 
 header Job 'Peer, CPU s' 'earmark, CPU s' Ratio
-cold "${python[@]}" "$peers/skull_peer.py" skull whole
-beside "SkullConduct's seven lengths, against SciPy" skullconduct --data skull
-cold "${python[@]}" "$peers/skull_peer.py" skull framed
-beside "The same with \`{preset: htk, pool: mean}\`, against librosa" \
+beside "SkullConduct's seven lengths, against SciPy" skull_peer.py skull whole -- skullconduct --data skull
+beside "The same with \`{preset: htk, pool: mean}\`, against librosa" skull_peer.py skull framed -- \
   skullconduct --data skull --set 'system.features={preset: htk, pool: mean}'
-cold "${python[@]}" "$peers/keystroke_peer.py" keystroke
-beside "One cell of Pleva's Figure 4 (50 users, 1 x 256), against NumPy" \
+beside "One cell of Pleva's Figure 4 (50 users, 1 x 256), against NumPy" keystroke_peer.py keystroke -- \
   keystroke --data keystroke --workers 1 --set 'protocol={train: [1, 2, 3]}'
-cold "${python[@]}" "$peers/classifier_peer.py" "$EARMARK_DATA"/cmu-keystroke/*.csv
 beside "\`lda\`, \`logistic\`, \`svm\` and \`forest\` on \`cmu-keystroke\`, against scikit-learn" \
-  four.yaml --data "$EARMARK_DATA/cmu-keystroke"
+  classifier_peer.py "$EARMARK_DATA"/cmu-keystroke/*.csv -- four.yaml --data "$EARMARK_DATA/cmu-keystroke"
 
 cold "${python[@]}" "$peers/presses_peer.py" earmark typing.wav
 peer=$(awk '$1 == "librosa:" {print $2}' "$scratch/output")
