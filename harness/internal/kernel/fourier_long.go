@@ -35,12 +35,7 @@ func FastSize(n int) int {
 // that call, which may overwrite them.
 func PowerSpectrum(samples []float32, use func(power []float32, size int)) {
 	size := FastSize(len(samples))
-	key := longKey{size, rowLanes()}
-	known, ok := longFFTs.Load(key)
-	if !ok {
-		known, _ = longFFTs.LoadOrStore(key, newLongFFT(size))
-	}
-	f := known.(*longFFT)
+	f := longFFTOf(size)
 	// Whole rows are written, which reach a little beyond both ends.
 	power := memory.Borrow(f.lanes + size/2 + f.height + f.lanes)
 	defer power.Return()
@@ -53,6 +48,15 @@ type longKey struct{ size, lanes int }
 // longFFTs caches the plans. It needs no limit: fast sizes are few, and a plan grows
 // with the size's square root.
 var longFFTs sync.Map
+
+func longFFTOf(size int) *longFFT {
+	key := longKey{size, rowLanes()}
+	known, ok := longFFTs.Load(key)
+	if !ok {
+		known, _ = longFFTs.LoadOrStore(key, newLongFFT(size))
+	}
+	return known.(*longFFT)
+}
 
 // longFFT is the four-step transform of one long real signal, laid out as a table of
 // height lines of width samples. It transforms down the columns, two in each lane.
@@ -88,6 +92,16 @@ func newLongFFT(size int) *longFFT {
 
 // power writes bin k to dst[f.lanes+k].
 func (f *longFFT) power(dst, samples []float32, sweepValues int) {
+	f.transform(samples, sweepValues, func(group []float32, first int) {
+		// A bin above size/2 stands for its mirror image, so those rows run backwards.
+		upper := f.across.rows[f.width/2:]
+		scatterPower(dst, f.lanes+first, f.height, group, f.across.rows[:len(upper)])
+		scatterPower(dst, len(upper)*f.height-first+1, -f.height, group, upper)
+	})
+}
+
+// transform passes on each group of lines. Its complex row across.rows[j] has the bins from first + height j on.
+func (f *longFFT) transform(samples []float32, sweepValues int, use func(group []float32, first int)) {
 	groups, groupValues := len(f.pairs)/f.lanes, 2*f.lanes*roundUp(f.width, 2*f.lanes)
 	perSweep := min(groups, max(sweepValues/groupValues, groups/maxSweeps+1))
 	lines := memory.Borrow(perSweep * groupValues)
@@ -104,7 +118,9 @@ func (f *longFFT) power(dst, samples []float32, sweepValues int) {
 		for n, phase := range exact {
 			phases[n], exact[n] = complex64(phase), phase*f.steps[n]
 		}
-		f.transformAcross(dst, lines.Values[group%perSweep*groupValues:][:groupValues], group*f.lanes, phases)
+		values := lines.Values[group%perSweep*groupValues:][:groupValues]
+		f.transformAcross(values, phases)
+		use(values, group*f.lanes)
 	}
 }
 
@@ -144,18 +160,14 @@ func (f *longFFT) copyColumns(dst, samples []float32, column int) {
 	}
 }
 
-// transformAcross finishes the group of lines from first on.
-func (f *longFFT) transformAcross(dst, group []float32, first int, phases []complex64) {
+// transformAcross finishes a group of lines.
+func (f *longFFT) transformAcross(group []float32, phases []complex64) {
 	if active == portable {
 		turnPortable(group, f.turns, phases)
 	} else {
 		turnSIMD(&group[0], &f.turns[0], &phases[0], f.width)
 	}
 	f.across.transform(group)
-	// A bin above size/2 stands for its mirror image, so those rows run backwards.
-	upper := f.across.rows[f.width/2:]
-	scatterPower(dst, f.lanes+first, f.height, group, f.across.rows[:len(upper)])
-	scatterPower(dst, len(upper)*f.height-first+1, -f.height, group, upper)
 }
 
 var lanesBackwards = [16]int32{15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0}

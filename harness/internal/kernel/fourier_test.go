@@ -36,6 +36,32 @@ func exactModuli(padded []float64) (moduli []float64) {
 	return moduli
 }
 
+func TestSpectrumMatchesFloat64AndIsInverted(t *testing.T) {
+	onEachPath(t, func(t *testing.T) {
+		for size := 4; size <= 1<<16; size *= 2 {
+			for _, n := range []int{size / 3, size, size + 5} {
+				samples, padded := whiteNoise(n), make([]float64, size)
+				for i := range min(n, size) {
+					padded[i] = float64(samples[i])
+				}
+				bins, back := make([]complex64, size/2+1), make([]float32, size)
+				Spectrum(bins, samples)
+				for k, want := range fourier.NewFFT(size).Coefficients(nil, padded) {
+					if !(cmplx.Abs(complex128(bins[k])-want) < 2e-6*math.Sqrt(float64(size))) {
+						t.Fatalf("%d samples in %d: bin %d is %v, want %v", n, size, k, bins[k], want)
+					}
+				}
+				InverseSpectrum(back, bins)
+				for i, want := range padded {
+					if !(math.Abs(float64(back[i])-want) < 3e-6) {
+						t.Fatalf("%d samples in %d: sample %d comes back as %v, want %v", n, size, i, back[i], want)
+					}
+				}
+			}
+		}
+	})
+}
+
 func TestFastSize(t *testing.T) {
 	// From scipy.fft.next_fast_len(n, real=True).
 	for n, want := range map[int]int{

@@ -7,6 +7,8 @@ import (
 
 	"github.com/tphakala/simd/c64"
 	"github.com/tphakala/simd/f32"
+
+	"earmark/harness/internal/kernel"
 )
 
 // FFT is a borrowed transform of real signals, for one goroutine.
@@ -30,6 +32,27 @@ func BorrowFFT(size int) FFT {
 
 // Return ends the loan.
 func (f FFT) Return() { plans[bits.Len(uint(f.NFFT()))].Put(f.STFTPlan) }
+
+// From this size on, the library's reordering of samples misses the cache, and the kernel is up to four times faster.
+const long = 1 << 15
+
+// RFFT is the library's, for all the bins.
+func (f FFT) RFFT(spectrum []complex64, samples, window []float32) {
+	if f.NFFT() >= long && window == nil {
+		kernel.Spectrum(spectrum[:f.NumBins()], samples)
+		return
+	}
+	f.STFTPlan.RFFT(spectrum, samples, window)
+}
+
+// IRFFT is the library's, for all the samples.
+func (f FFT) IRFFT(samples []float32, spectrum []complex64) {
+	if f.NFFT() >= long {
+		kernel.InverseSpectrum(samples[:f.NFFT()], spectrum)
+		return
+	}
+	f.STFTPlan.IRFFT(samples, spectrum)
+}
 
 // Spectrum returns the unscaled bins of samples, which it pads with zeros, from 0 to half the rate.
 func (f FFT) Spectrum(samples []float32) []complex64 {

@@ -155,7 +155,7 @@ func whiten(spectrum []complex64, power []float32) {
 func (l *locator) search(fft dsp.FFT, memory *dsp.Memory, spectrum []complex64, length int) (lag int, peak float64) {
 	least := l.leastOverlap(length)
 	lags := span{least - length, l.length - least}
-	product, correlation := memory.Bins(len(spectrum)), memory.Floats(l.piece)
+	product, correlation := memory.Bins(len(spectrum)), memory.Floats(fft.NFFT())
 	energy := tiny
 	for i, segment := range l.segments {
 		first := i*l.piece - l.padding
