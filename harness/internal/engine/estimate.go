@@ -12,15 +12,17 @@ import (
 	"earmark/harness/internal/pipeline"
 )
 
-// Times, in the multiply-adds of [classifier.Cost].
+// scoreCost is that of keeping one score, in the multiply-adds of [classifier.Cost].
+const scoreCost = 1500
+
+// What wider vectors do not speed up is counted in the steps of [kernel.PlainSpeed].
 const (
-	scoreCost     = 1500 // of keeping one score
-	rankCost      = 10e3 // of taking one score through the metrics, and writing it
-	testCost      = 60e3 // the same for one test
-	recordingCost = 5e6  // of one recording's digest, checks and search for copies
-	reportCost    = 45e9 // of the pages and pictures
-	pointCost     = 1e9  // more for each point
-	userCost      = 4e8  // and for each of the first users
+	rankSteps      = 25   // to take one score through the metrics, and write it
+	testSteps      = 200  // the same for one test
+	recordingSteps = 17e3 // for one recording's digest, checks and search for copies
+	reportSteps    = 15e7 // for the pages and pictures
+	pointSteps     = 3e6  // more for each point
+	userSteps      = 13e5 // and for each of the first users
 )
 
 // Estimate is what a run takes with a cold cache, planning included.
@@ -34,29 +36,29 @@ func (p *Plan) Estimate(ctx context.Context) (Estimate, error) {
 	if err := p.sample(ctx, mostTakes); err != nil {
 		return Estimate{}, err
 	}
-	perSecond, workers := kernel.Speed(), parallel.Workers(ctx)
-	// lasts is the time of a cost that can be shared out in so many parts.
-	lasts := func(cost float64, parts int) time.Duration {
-		return time.Duration(cost / perSecond / float64(min(parts, workers, runtime.NumCPU())) * float64(time.Second))
+	multiplyAdd, step, workers := 1/kernel.Speed(), 1/kernel.PlainSpeed(), parallel.Workers(ctx)
+	// lasts is the time of one core's seconds that can be shared out in so many parts.
+	lasts := func(seconds float64, parts int) time.Duration {
+		return time.Duration(seconds / float64(min(parts, workers, runtime.NumCPU())) * float64(time.Second))
 	}
 	const reportParts, mostDrawnUsers = 4, 100
 	points, users := len(p.evaluations), min(len(p.corpora.all[0].roster.Users), mostDrawnUsers)
-	report := lasts(reportCost+pointCost*float64(points)+userCost*float64(users), reportParts)
+	report := lasts(step*(reportSteps+pointSteps*float64(points)+userSteps*float64(users)), reportParts)
 	total := p.planning + report
 	passes := float64(len(batches(p.jobs.all)) + 1) // each reads the audio, and computes some of the features
 	for _, r := range p.readings.all {
-		cost := r.usual.work * perSecond * passes / 2
+		each := r.usual.work * passes / 2
 		if r.kind == pipeline.Audio {
-			cost += recordingCost
+			each += step * recordingSteps
 		}
-		total += lasts(cost*float64(len(r.Takes)), len(r.Takes))
+		total += lasts(each*float64(len(r.Takes)), len(r.Takes))
 	}
 	for _, j := range p.jobs.all {
-		total += lasts(j.cost(j.outputs.all), workers)
+		total += lasts(multiplyAdd*j.cost(j.outputs.all), workers)
 	}
 	for _, v := range p.evaluations {
 		scores, tests := v.count()
-		total += lasts(rankCost*float64(scores*(1+len(v.shuffled)))+testCost*float64(tests), points)
+		total += lasts(step*(rankSteps*float64(scores*(1+len(v.shuffled)))+testSteps*float64(tests)), points)
 	}
 	return Estimate{total, report, p.peak(p.jobs.all, workers)}, nil
 }
