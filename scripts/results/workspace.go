@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -99,7 +100,11 @@ func checkUnchanged(name, folder string) error {
 	if err != nil {
 		return err
 	}
-	if got, want := earlier.Resolved.YAML(), shipped.Resolved.YAML(); got != want {
+	// A public dataset's key log is chosen by its name alone, but is resolved against the working folder.
+	settings := func(e *experiment.Experiment) string {
+		return regexp.MustCompile(`/\S*/(\w+\.csv)`).ReplaceAllString(e.Resolved.YAML(), "$1")
+	}
+	if got, want := settings(earlier), settings(shipped); got != want {
 		return fmt.Errorf("%s has other settings than %s; delete it, or run it again.\nIt has:\n%s\nExpected:\n%s",
 			folder, name, got, want)
 	}
